@@ -1,0 +1,34 @@
+import { parse } from "node:path/win32";
+import { readModel } from "../readers/read-model.ts";
+import type { TypeCache } from "../readers/read-types.ts";
+import { DEFAULT_LIMITS, type Limits } from "../records/limits.ts";
+import { type Checked, check, type Fault, isError } from "../records/problem.ts";
+import { type OutlinedModel, outlineModel } from "../walker/outline-model.ts";
+
+export interface PrepareOptions {
+  /** The model's name. By default, that of its root. */
+  name?: string;
+  fileName?: string;
+  limits?: Limits;
+  cache?: TypeCache;
+}
+
+/** Reads, checks and outlines a model's file. Every fault of reader and walker comes at once, with its line. */
+export function prepareModel(source: Uint8Array | string, options: PrepareOptions = {}): Checked<OutlinedModel> {
+  const { name, fileName, limits = DEFAULT_LIMITS, cache } = options;
+  // The Windows rules split a path at either kind of slash.
+  const fallbackName = name ?? (parse(fileName?.replace(/\.gz$/i, "") ?? "").name || undefined);
+  const { bundle, faults, locate } = readModel(source, { limits, fallbackName, cache });
+  if (!bundle) return check<OutlinedModel>(undefined, faults, locate);
+
+  const walked: Fault[] = [];
+  const model = outlineModel(bundle, name ?? bundle.root.name, limits, walked);
+  return check(model, [...faults, ...withoutEchoes(walked, faults)], locate);
+}
+
+/** The reader leaves a placeholder for a value that it cannot read. What the walker says of that is no news. */
+function withoutEchoes(walked: readonly Fault[], read: readonly Fault[]): Fault[] {
+  const unreadable = new Set(read.filter(isError).map((fault) => JSON.stringify(fault.at)));
+  if (unreadable.size === 0) return [...walked];
+  return walked.filter(({ at }) => !at.some((_, index) => unreadable.has(JSON.stringify(at.slice(0, index + 1)))));
+}

@@ -1,0 +1,67 @@
+import { z } from "zod";
+import { isMapping, type TypeDefinition } from "../records/bundle.ts";
+import { limitError } from "../records/limits.ts";
+import { addFaults, error, type Fault, type Path } from "../records/problem.ts";
+import { conform } from "./conform.ts";
+import { foldKey } from "./document.ts";
+import type { DocumentFormat } from "./format.ts";
+import { readType, schemasFor } from "./read-types.ts";
+import { isConnection } from "./tg-model-spellings.ts";
+
+/** The bundle itself, as the exporter writes it or a person does. */
+export const bundleFormat: DocumentFormat = {
+  recognizes: (keys) => keys.has("types") || keys.has("root") || String(keys.get("format")).includes("bundle"),
+
+  read({ value, locate }, keys, { limits, cache }) {
+    const written = keys.get("types");
+    if (isMapping(written) && countDeclarations(Object.values(written)) > limits.records) {
+      return { faults: [limitError(limits, "records", ["types"], "The model has too many records")], locate };
+    }
+
+    // The types are left out here and read one by one, so that a cache can serve those that have not changed.
+    const faults: Fault[] = [];
+    const { bundle: schema, name } = schemasFor(limits);
+    const { format, root } = conform(schema.extend({ types: z.unknown() }), value, faults);
+    const types = new Map<string, TypeDefinition>();
+    if (!isMapping(written)) {
+      faults.push(
+        error("invalid-value", ["types"], "A bundle needs `types`: a mapping from each type's name to its behavior."),
+      );
+      return { faults, locate };
+    }
+    for (const [typeName, definition] of Object.entries(written)) {
+      const read = readType(definition, limits, cache);
+      const own = [...read.faults];
+      conform(name, typeName, own);
+      addFaults(faults, ["types", typeName], own);
+      types.set(typeName, read.type);
+    }
+    return {
+      bundle: { format, types, root },
+      faults,
+      locate: (paths) => locate(paths.map((path) => asWritten(path, written))),
+    };
+  },
+};
+
+const RECORD_LISTS = new Set(["states", "transitions", "actions", "decisions", "merges", "forkjoins", "successions"]);
+
+/** A count that needs nothing built, to refuse an oversized model before its types are parsed. */
+export function countDeclarations(types: readonly unknown[]): number {
+  let count = 0;
+  for (const type of types.filter(isMapping)) {
+    for (const [key, list] of Object.entries(type)) {
+      if (Array.isArray(list) && (RECORD_LISTS.has(key) || RECORD_LISTS.has(foldKey(key)))) count += list.length;
+    }
+  }
+  return count;
+}
+
+/** A type's `edges` are read without those that are not connections, which moves the rest up. */
+function asWritten(path: Path, types: Record<string, unknown>): Path {
+  const [top, typeName, key, index, ...rest] = path;
+  const type = top === "types" && key === "edges" ? types[typeName as string] : undefined;
+  if (!isMapping(type) || !Array.isArray(type.edges) || typeof index !== "number") return path;
+  const positions = type.edges.flatMap((edge, position) => (isConnection(edge) ? [position] : []));
+  return [...path.slice(0, 3), positions[index] ?? index, ...rest];
+}

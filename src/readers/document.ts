@@ -1,0 +1,36 @@
+import type { Bundle } from "../records/bundle.ts";
+import type { Fault, Locate, Position } from "../records/problem.ts";
+
+/** Parsed JSON or YAML. */
+export interface Document {
+  value: unknown;
+  locate: Locate;
+}
+
+/** What a reader makes of a text. With errors there may still be a bundle, in which to look for further errors. */
+export interface Reading {
+  bundle?: Bundle;
+  faults: Fault[];
+  /** Finds paths of the bundle in the text. */
+  locate?: Locate;
+}
+
+/** Spellings of one of a format's own keys, such as `Fork Joins` and `forkJoins`, fold to the same text. */
+export function foldKey(key: string): string {
+  return key.toLowerCase().replace(/[\s_-]+/g, "");
+}
+
+/** Returns a function from an offset in `text` to its line and column, both counted from 1. */
+export function positionsIn(text: string): (offset: number) => Position {
+  const starts = [0];
+  for (let end = text.indexOf("\n"); end >= 0; end = text.indexOf("\n", end + 1)) starts.push(end + 1);
+  return (offset) => {
+    let [low, high] = [0, starts.length - 1];
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2);
+      if ((starts[middle] as number) <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return { line: low + 1, column: offset - (starts[low] as number) + 1 };
+  };
+}

@@ -1,0 +1,18 @@
+import type { Limits } from "../records/limits.ts";
+import type { Document, Reading } from "./document.ts";
+import type { TypeCache } from "./read-types.ts";
+
+export interface ReadContext {
+  limits: Limits;
+  /** What to call a model that has no name of its own. */
+  fallbackName?: string;
+  /** Makes reading faster, and changes no result. */
+  cache?: TypeCache;
+}
+
+/** A format that is written in JSON or YAML. */
+export interface DocumentFormat {
+  /** `keys` holds the document's top-level values by folded key. */
+  recognizes(keys: ReadonlyMap<string, unknown>): boolean;
+  read(document: Document, keys: ReadonlyMap<string, unknown>, context: ReadContext): Reading;
+}

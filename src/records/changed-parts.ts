@@ -1,0 +1,23 @@
+import type { Outline, PartOutline } from "./outline.ts";
+
+/** A part that is new, changed or gone. */
+export interface PartChange {
+  id: string;
+  before?: PartOutline;
+  after?: PartOutline;
+}
+
+/** The parts whose fingerprints differ between two outlines, or with `all`, every part of either. */
+export function changedParts(before: Outline | undefined, after: Outline | undefined, all = false): PartChange[] {
+  const gone = new Map(before?.parts.map((part) => [part.id, part]));
+  const changes: PartChange[] = [];
+  for (const part of after?.parts ?? []) {
+    const old = gone.get(part.id);
+    gone.delete(part.id);
+    // What `partFingerprint` hashes, compared without hashing it.
+    const isSame = old && before?.rules === after?.rules && JSON.stringify(old) === JSON.stringify(part);
+    if (all || !isSame) changes.push({ id: part.id, before: old, after: part });
+  }
+  for (const part of gone.values()) changes.push({ id: part.id, before: part });
+  return changes;
+}

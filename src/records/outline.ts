@@ -1,0 +1,46 @@
+import type { ItemFlowRecord } from "./behavior-records.ts";
+import { contentHash } from "./ids.ts";
+
+/** All that decides one part's records. Its behavior is named by the content hash of its type. */
+export interface PartOutline {
+  id: string;
+  name: string;
+  parent_id: string | null;
+  type_hash: string;
+  label?: string;
+  anchor?: string;
+  has_states: boolean;
+  has_actions: boolean;
+  /** How many records the part has. */
+  size: number;
+  ports?: { id: string; name: string }[];
+  /** The flows that leave the part. They stand here, worked out, because they depend on other parts. */
+  flows?: ItemFlowRecord[];
+}
+
+/** A bundle with its part tree laid flat and its types replaced by their hashes. One outline is one revision. */
+export interface Outline {
+  /** The version of the mapping rules that made it. */
+  rules: number;
+  /** Each type's name and hash, by name. */
+  types: [name: string, hash: string][];
+  /** Each part comes before its children; the root is first. */
+  parts: [PartOutline, ...PartOutline[]];
+  /** Where each part's type stands in `types`. Kept apart from the parts, so that renaming a type changes none. */
+  part_types: number[];
+}
+
+/** Two parts with one fingerprint have the same records. */
+export function partFingerprint(rules: number, part: PartOutline): string {
+  return contentHash(`${rules}:${JSON.stringify(part)}`);
+}
+
+/** The ids of a part and of its ports. */
+export function anchorIds(part: PartOutline): string[] {
+  return [part.id, ...(part.ports ?? []).map((port) => port.id)];
+}
+
+/** How many records the model has. */
+export function recordsIn(outline: Outline): number {
+  return outline.parts.reduce((sum, part) => sum + part.size, 0);
+}

@@ -1,0 +1,95 @@
+import { z } from "zod";
+
+/** The keys and list positions that lead to a value in a document. */
+export type Path = readonly (string | number)[];
+
+export interface Position {
+  line: number;
+  column: number;
+}
+
+/** Something wrong with a model. An error stops the upload; a warning travels with its job. */
+export interface Fault {
+  severity: "error" | "warning";
+  code: string;
+  message: string;
+  at: Path;
+  position?: Position;
+}
+
+/** A fault as users see it. */
+export const problemSchema = z.object({
+  code: z.string(),
+  message: z.string(),
+  path: z.string(),
+  line: z.int().optional(),
+  column: z.int().optional(),
+});
+export type Problem = z.infer<typeof problemSchema>;
+
+export type Checked<T> =
+  { ok: true; value: T; warnings: Problem[] } | { ok: false; errors: Problem[]; warnings: Problem[] };
+
+export function error(code: string, at: Path, message: string, position?: Position): Fault {
+  return { severity: "error", code, message, at, position };
+}
+
+export function warning(code: string, at: Path, message: string, position?: Position): Fault {
+  return { severity: "warning", code, message, at, position };
+}
+
+export function isError(fault: Fault): boolean {
+  return fault.severity === "error";
+}
+
+/** Appends `faults`, whose paths are relative to `base`. */
+export function addFaults(list: Fault[], base: Path, faults: readonly Fault[]): void {
+  for (const fault of faults) list.push({ ...fault, at: [...base, ...fault.at] });
+}
+
+const LONGEST_QUOTE = 80;
+
+/** Users' text as it appears in a message: quoted, escaped and short. */
+export function quote(text: string | readonly string[]): string {
+  if (typeof text !== "string") return `[${text.map((name) => quote(name)).join(", ")}]`;
+  return JSON.stringify(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text);
+}
+
+/** `types["demo.Pump"].states[0]` */
+export function formatPath(path: Path): string {
+  const steps = path.map((step) => {
+    if (typeof step === "number") return `[${step}]`;
+    return /^[A-Za-z_]\w{0,79}$/.test(step) ? `.${step}` : `[${quote(step)}]`;
+  });
+  return steps.join("").replace(/^\./, "");
+}
+
+/** Finds where in the source text each path stands. */
+export type Locate = (paths: readonly Path[]) => (Position | undefined)[];
+
+const MOST_PROBLEMS = 1000;
+
+/** Lists faults for users. A list too long to read ends with the count of the rest. */
+export function toProblems(faults: readonly Fault[], locate?: Locate): Problem[] {
+  const listed = faults.slice(0, MOST_PROBLEMS);
+  const positions = locate && listed.length > 0 ? locate(listed.map((fault) => fault.at)) : [];
+  const problems: Problem[] = listed.map(({ code, message, at, position }, index) => ({
+    code,
+    message,
+    path: formatPath(at),
+    ...(position ?? positions[index]),
+  }));
+  const rest = faults.length - listed.length;
+  if (rest > 0) problems.push({ code: "more-problems", message: `${rest} more are not listed.`, path: "" });
+  return problems;
+}
+
+/** Sorts faults into errors and warnings. There is a value only if there is no error. */
+export function check<T>(value: T | undefined, faults: readonly Fault[], locate?: Locate): Checked<T> {
+  const errors = toProblems(faults.filter(isError), locate);
+  const warnings = toProblems(
+    faults.filter((fault) => !isError(fault)),
+    locate,
+  );
+  return value === undefined || errors.length > 0 ? { ok: false, errors, warnings } : { ok: true, value, warnings };
+}

@@ -1,0 +1,99 @@
+import { z } from "zod";
+import { CONTROL_NODE_TYPES } from "./behavior-records.ts";
+import { STATE_KINDS, TRANSITION_ORIGINS } from "./bundle.ts";
+
+// Both are null where the view shows what another writer stored, which has no revision.
+const provenance = { model: z.string().nullable(), revision: z.int().nullable() };
+
+const stateSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  state_type: z.string(),
+  kind: z.enum(STATE_KINDS),
+  parent_state: z.string().nullable(),
+  parent_part: z.string(),
+  parent_part_id: z.string(),
+  is_initial: z.boolean(),
+  is_parallel: z.boolean(),
+  entry_action: z.string().nullable(),
+  exit_action: z.string().nullable(),
+  do_action: z.string().nullable(),
+  doc: z.string().nullable(),
+});
+
+const transitionSchema = z.object({
+  id: z.string(),
+  source: z.string(),
+  target: z.string(),
+  trigger: z.string(),
+  guard: z.string(),
+  effect: z.string(),
+  priority: z.int().optional(),
+  origin: z.enum(TRANSITION_ORIGINS).optional(),
+});
+
+export const stateViewSchema = z.object({
+  part: z.object({ id: z.string(), name: z.string() }),
+  ...provenance,
+  states: z.array(stateSchema),
+  transitions: z.array(transitionSchema),
+});
+
+const flowNode = {
+  id: z.string(),
+  name: z.string(),
+  parent_action: z.string().optional(),
+  parent_part: z.string(),
+  parent_part_id: z.string(),
+  doc: z.string().optional(),
+};
+
+const actionSchema = z.object({
+  ...flowNode,
+  action_type: z.string(),
+  input_params: z.string().optional(),
+  output_params: z.string().optional(),
+  effect_only: z.literal(true).optional(),
+  stand_in: z.literal(true).optional(),
+  external: z.literal(true).optional(),
+});
+
+const controlNodeSchema = z.object({ ...flowNode, node_type: z.enum(CONTROL_NODE_TYPES) });
+
+const successionSchema = z.object({
+  id: z.string(),
+  source: z.string(),
+  target: z.string(),
+  guard: z.string().optional(),
+  label: z.string().optional(),
+});
+
+const itemFlowSchema = z.object({
+  id: z.string(),
+  source: z.string(),
+  target: z.string(),
+  source_path: z.string(),
+  target_path: z.string(),
+  item_kind: z.string(),
+});
+
+export const flowViewSchema = z.object({
+  root: z.object({ id: z.string(), name: z.string(), type: z.enum(["action", "part"]) }),
+  ...provenance,
+  actions: z.array(actionSchema),
+  control_nodes: z.array(controlNodeSchema),
+  successions: z.array(successionSchema),
+  item_flows: z.array(itemFlowSchema),
+});
+
+export type StateData = z.infer<typeof stateSchema>;
+export type TransitionData = z.infer<typeof transitionSchema>;
+export type StateViewData = z.infer<typeof stateViewSchema>;
+export type ActionData = z.infer<typeof actionSchema>;
+export type ControlNodeData = z.infer<typeof controlNodeSchema>;
+export type SuccessionData = z.infer<typeof successionSchema>;
+export type ItemFlowData = z.infer<typeof itemFlowSchema>;
+export type FlowViewData = z.infer<typeof flowViewSchema>;
+
+/** The model and revision that a view shows. */
+export type Provenance = Pick<StateViewData, "model" | "revision">;

@@ -1,0 +1,40 @@
+import type { TypeDefinition } from "../records/bundle.ts";
+import { append } from "../records/collections.ts";
+import { flowNodeId } from "./local-ids.ts";
+import { resolveCheckedType } from "./walk-type.ts";
+
+/** How a type deals with items. Actions are named by the type's half of their id. */
+export interface ItemInterface {
+  declared: Set<string>;
+  events: Set<string>;
+  /** By item kind. An entry without a port emits on every port. */
+  emitters: Map<string, { action: string; port?: string }[]>;
+  /** By event: the effects of the transitions on it. */
+  effects: Map<string, string[]>;
+}
+
+const interfaces = new WeakMap<TypeDefinition, ItemInterface>();
+
+export function itemInterfaceOf(type: TypeDefinition): ItemInterface {
+  const known = interfaces.get(type);
+  if (known) return known;
+  const { machine, flow } = resolveCheckedType(type);
+  const found: ItemInterface = {
+    declared: new Set(type.item_kinds.map(({ name }) => name)),
+    events: new Set(type.events.map(({ name }) => name)),
+    emitters: new Map(),
+    effects: new Map(),
+  };
+  for (const node of flow.nodes) {
+    for (const { item_kind, port } of node.action?.emits ?? []) {
+      append(found.emitters, item_kind, { action: flowNodeId(node), port });
+    }
+  }
+  for (const { definition, effect } of machine.transitions) {
+    if (definition.event === undefined) continue;
+    found.events.add(definition.event);
+    if (effect) append(found.effects, definition.event, flowNodeId(effect));
+  }
+  interfaces.set(type, found);
+  return found;
+}

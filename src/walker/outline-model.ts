@@ -1,0 +1,112 @@
+import type { ItemFlowRecord } from "../records/behavior-records.ts";
+import type { Bundle, TypeDefinition } from "../records/bundle.ts";
+import { append, compareText, required } from "../records/collections.ts";
+import { type Limits, limitError } from "../records/limits.ts";
+import type { Outline, PartOutline } from "../records/outline.ts";
+import { addFaults, type Fault, isError } from "../records/problem.ts";
+import { connectPorts, type Wiring } from "./connect-ports.ts";
+import { type PlacedPart, placeParts } from "./place-parts.ts";
+import { summarizeType } from "./summarize-type.ts";
+import { traceItemFlows } from "./trace-item-flows.ts";
+
+/** Raise this with every change that gives some bundle other records. Each part is then written afresh. */
+export const RULES_VERSION = 1;
+
+// A long text in a type is copied to each of its parts, which a count of records does not see.
+const MOST_GROWTH = 8;
+
+export interface OutlinedModel {
+  name: string;
+  bundle: Bundle;
+  outline: Outline;
+  /** By content hash. */
+  types: Map<string, TypeDefinition>;
+}
+
+/** Checks a whole bundle and outlines it. No state or action record is built, however many the model has. */
+export function outlineModel(bundle: Bundle, name: string, limits: Limits, faults: Fault[]): OutlinedModel | undefined {
+  const types = new Map<string, TypeDefinition>();
+  const hashes: Outline["types"] = [];
+  for (const [typeName, type] of bundle.types) {
+    const summary = summarizeType(type, limits);
+    addFaults(faults, ["types", typeName], summary.faults);
+    types.set(summary.hash, type);
+    hashes.push([typeName, summary.hash]);
+  }
+  hashes.sort(([a], [b]) => compareText(a, b));
+
+  const parts = placeParts(bundle, name, limits, faults);
+  const spend = budget(limits, faults);
+  let structure = 0;
+  for (const { type, instance } of parts) {
+    if (!type) continue;
+    const { size, characters } = summarizeType(type, limits);
+    if (!spend(size, characters + size * instance.name.length)) return undefined;
+    structure += 1 + type.ports.length + type.edges.length;
+  }
+  if (structure > limits.records) {
+    faults.push(limitError(limits, "records", ["root"], "The model has too many parts, ports and connections"));
+    return undefined;
+  }
+  const wiring = connectPorts(parts, faults);
+  if (faults.some(isError)) return undefined;
+
+  const flows = new Map<string, ItemFlowRecord[]>();
+  for (const flow of traceItemFlows(wiring.connections)) {
+    // A view draws one arrow from each emitting action to each receiving one.
+    const arrows = (flow.source_action_ids.length || 1) * (flow.target_action_ids.length || 1);
+    if (!spend(arrows, JSON.stringify(flow).length)) return undefined;
+    append(flows, flow.source_part_id, flow);
+  }
+
+  const typeIndex = new Map(hashes.map(([typeName], index) => [typeName, index]));
+  const outline: Outline = {
+    rules: RULES_VERSION,
+    types: hashes,
+    parts: parts.map((part) => outlinePart(part, wiring, flows.get(part.id), limits)) as Outline["parts"],
+    part_types: parts.map((part) => required(typeIndex, part.instance.type)),
+  };
+  return { name, bundle, outline, types };
+}
+
+/** Returns a function that adds to the model's size, and says whether it is still within the limits. */
+function budget(limits: Limits, faults: Fault[]): (records: number, characters: number) => boolean {
+  let [recordsLeft, charactersLeft] = [limits.records, limits.uploadBytes * MOST_GROWTH];
+  return (records, characters) => {
+    recordsLeft -= records;
+    charactersLeft -= characters;
+    if (recordsLeft < 0) {
+      faults.push(
+        limitError(limits, "records", ["root"], "With types applied to parts, the model has too many records"),
+      );
+    } else if (charactersLeft < 0) {
+      const what = `With types applied to parts, the model's text is over ${MOST_GROWTH} times the bytes of the largest upload`;
+      faults.push(limitError(limits, "uploadBytes", ["root"], what));
+    }
+    return recordsLeft >= 0 && charactersLeft >= 0;
+  };
+}
+
+function outlinePart(
+  part: PlacedPart,
+  wiring: Wiring,
+  flows: ItemFlowRecord[] | undefined,
+  limits: Limits,
+): PartOutline {
+  const type = part.type as TypeDefinition;
+  const { hash, size } = summarizeType(type, limits);
+  const ports = [...required(wiring.ports, part).values()].map(({ id, name }) => ({ id, name }));
+  return {
+    id: part.id,
+    name: part.instance.name,
+    parent_id: part.parent?.id ?? null,
+    type_hash: hash,
+    label: type.label,
+    anchor: type.anchor,
+    has_states: type.states.length > 0,
+    has_actions: [type.actions, type.decisions, type.merges, type.fork_joins].some((list) => list.length > 0),
+    size: size + (flows?.length ?? 0),
+    ports: ports.length > 0 ? ports.sort((a, b) => compareText(a.name, b.name)) : undefined,
+    flows: flows?.sort((a, b) => compareText(a.stable_id, b.stable_id)),
+  };
+}

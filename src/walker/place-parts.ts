@@ -1,0 +1,57 @@
+import type { Bundle, PartInstance, TypeDefinition } from "../records/bundle.ts";
+import { deriveId } from "../records/ids.ts";
+import { type Limits, limitError } from "../records/limits.ts";
+import { suggestFrom } from "../records/nearest-name.ts";
+import { error, type Fault, type Path, quote } from "../records/problem.ts";
+
+/** A part instance with its id, its type and its neighbours. */
+export interface PlacedPart {
+  instance: PartInstance;
+  id: string;
+  at: Path;
+  parent?: PlacedPart;
+  children: Map<string, PlacedPart>;
+  /** Absent where the part names a type that the bundle lacks. */
+  type?: TypeDefinition;
+}
+
+/** Lays the part tree flat, parents first. Reports unknown types, repeated names and ids, and excessive depth. */
+export function placeParts(bundle: Bundle, modelName: string, limits: Limits, faults: Fault[]): PlacedPart[] {
+  const parts: PlacedPart[] = [];
+  const owners = new Map<string, string>();
+  const suggestType = suggestFrom(() => bundle.types.keys());
+
+  function claim(id: string, name: string, at: Path): void {
+    const owner = owners.get(id);
+    if (owner === undefined) owners.set(id, name);
+    else faults.push(error("duplicate-id", at, `${quote(name)} has the id ${quote(id)}, and so has ${quote(owner)}.`));
+  }
+
+  function place(instance: PartInstance, at: Path, depth: number, parent?: PlacedPart): void {
+    const { name, stable_id } = instance;
+    if (depth > limits.nesting) {
+      faults.push(limitError(limits, "nesting", at, "The part is nested too many levels deep"));
+      return;
+    }
+    const id = stable_id ?? (parent ? deriveId(parent.id, "part", name) : deriveId(modelName, "root", name));
+    const part: PlacedPart = { instance, id, at, parent, children: new Map(), type: bundle.types.get(instance.type) };
+    if (!part.type) {
+      const message = `There is no type ${quote(instance.type)}.${suggestType(instance.type)}`;
+      faults.push(error("dangling-reference", [...at, "type"], message));
+    }
+    if (parent?.children.has(name)) {
+      const message = `${quote(parent.instance.name)} has two parts named ${quote(name)}.`;
+      faults.push(error("duplicate-name", [...at, "name"], message));
+      part.id = deriveId(id, "part", String(parts.length));
+    } else {
+      parent?.children.set(name, part);
+      claim(id, name, [...at, "stable_id"]);
+    }
+    for (const [port, portId] of instance.ports ?? []) claim(portId, port, [...at, "ports", port]);
+    parts.push(part);
+    for (const [index, child] of instance.parts.entries()) place(child, [...at, "parts", index], depth + 1, part);
+  }
+
+  place(bundle.root, ["root"], 1);
+  return parts;
+}

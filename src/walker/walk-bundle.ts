@@ -1,0 +1,37 @@
+import type { BehaviorRecords } from "../records/behavior-records.ts";
+import type { Bundle } from "../records/bundle.ts";
+import { required } from "../records/collections.ts";
+import { DEFAULT_LIMITS, type Limits } from "../records/limits.ts";
+import type { Outline } from "../records/outline.ts";
+import { type Checked, check, type Fault } from "../records/problem.ts";
+import { type OutlinedModel, outlineModel } from "./outline-model.ts";
+import { walkPart } from "./walk-part.ts";
+import { type Template, walkType } from "./walk-type.ts";
+
+export interface WalkedModel {
+  name: string;
+  outline: Outline;
+  /** By part id. */
+  records: Map<string, BehaviorRecords>;
+}
+
+/** Every record of a bundle, or all its errors. */
+export function walkBundle(
+  bundle: Bundle,
+  { name = bundle.root.name, limits = DEFAULT_LIMITS }: { name?: string; limits?: Limits } = {},
+): Checked<WalkedModel> {
+  const faults: Fault[] = [];
+  const model = outlineModel(bundle, name, limits, faults);
+  return check(model && walkModel(model), faults);
+}
+
+export function walkModel({ name, outline, types }: OutlinedModel): WalkedModel {
+  const templates = new Map<string, Template>();
+  const records = new Map<string, BehaviorRecords>();
+  for (const part of outline.parts) {
+    const template = templates.get(part.type_hash) ?? walkType(required(types, part.type_hash));
+    templates.set(part.type_hash, template);
+    records.set(part.id, walkPart(part, template));
+  }
+  return { name, outline, records };
+}

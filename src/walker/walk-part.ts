@@ -1,0 +1,40 @@
+import type { BehaviorRecords } from "../records/behavior-records.ts";
+import { idPrefix } from "../records/ids.ts";
+import type { PartOutline } from "../records/outline.ts";
+import type { Template } from "./walk-type.ts";
+
+/** One part's records: its type's, under its own ids, and the item flows that leave it. */
+export function walkPart(part: PartOutline, template: Template): BehaviorRecords {
+  const prefix = idPrefix(part.id);
+  const flowNode = <T extends { stable_id: string; parent_action: string | null }>(node: T): T => ({
+    ...node,
+    stable_id: prefix + node.stable_id,
+    parent_action: node.parent_action && prefix + node.parent_action,
+    owner_stable_id: part.id,
+    parent_part: part.name,
+  });
+  return {
+    states: template.states.map((state) => ({
+      ...state,
+      stable_id: prefix + state.stable_id,
+      parent_state: state.parent_state && prefix + state.parent_state,
+      owner_stable_id: part.id,
+      parent_part: part.name,
+    })),
+    transitions: template.transitions.map((transition) => ({
+      ...transition,
+      stable_id: prefix + transition.stable_id,
+      from_stable_id: prefix + transition.from_stable_id,
+      to_stable_id: prefix + transition.to_stable_id,
+    })),
+    actions: template.actions.map(flowNode),
+    control_nodes: template.control_nodes.map(flowNode),
+    successions: template.successions.map((succession) => ({
+      ...succession,
+      stable_id: prefix + succession.stable_id,
+      source_stable_id: prefix + succession.source_stable_id,
+      target_stable_id: prefix + succession.target_stable_id,
+    })),
+    item_flows: part.flows ?? [],
+  };
+}

@@ -1,0 +1,63 @@
+"""A lander in tg-model. Upload it with `behavior-projector ingest examples/lander.py:Lander --project demo`."""
+
+from tg_model import Part, System
+from tg_model.execution.behavior import emit_item
+
+
+def always(ctx, part):
+    return True
+
+
+class Altimeter(Part):
+    """An activity flow: a fork, a decision, and an action that sends an item."""
+
+    @classmethod
+    def define(cls, model):
+        model.name("Radar altimeter")
+        model.port("altitude_out", direction="out")
+        model.item_kind("low_altitude")
+
+        model.action("ping", then="measure")
+        model.action("measure_range")
+        model.action("measure_rate")
+        model.action("report", effect=lambda ctx, part: emit_item(ctx, None, part.altitude_out, "low_altitude", {}))
+        model.action("keep_tracking")
+        model.action("store_sample")
+
+        model.fork_join("measure", branches=[["measure_range"], ["measure_rate"]], then_action="near_ground")
+        model.decision(
+            "near_ground",
+            branches=[(model.guard("below_50_m", predicate=always), "report")],
+            default_action="keep_tracking",
+            merge_point=model.merge("sampled", then_action="store_sample"),
+        )
+
+
+class Engine(Part):
+    """A state machine that reacts to the altimeter's item."""
+
+    @classmethod
+    def define(cls, model):
+        model.name("Descent engine")
+        model.port("altitude_in", direction="in")
+
+        safe = model.state("safe", initial=True)
+        braking = model.state("braking", do_action="full_thrust")
+        hovering = model.state("hovering", do_action="hold_rate")
+        arm, low, touchdown = model.event("arm"), model.event("low_altitude"), model.event("touchdown")
+        model.action("ignite")
+        model.action("throttle_down", doc="Reduce thrust for the last metres.")
+
+        model.transition(safe, braking, arm, guard=model.guard("tanks_pressurized", predicate=always), effect="ignite")
+        model.transition(braking, hovering, low, effect="throttle_down")
+        model.transition(hovering, safe, touchdown)
+        model.scenario("landing", expected_event_order=[arm, low, touchdown], expected_final_behavior_state="safe")
+
+
+class Lander(System):
+    @classmethod
+    def define(cls, model):
+        model.name("Lander")
+        altimeter = model.composed_of("altimeter", Altimeter)
+        engine = model.composed_of("engine", Engine)
+        model.connect(altimeter.altitude_out, engine.altitude_in, carrying="low_altitude")

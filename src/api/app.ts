@@ -1,0 +1,100 @@
+import cors from "cors";
+import express, { type Express, type Request, type RequestHandler } from "express";
+import type { Logger } from "pino";
+import type { z } from "zod";
+import { groupBy } from "../records/collections.ts";
+import { quote } from "../records/problem.ts";
+import type { ProjectId } from "../records/project-id.ts";
+import { Refusal } from "../records/refusal.ts";
+import { guardBrowsers } from "./guard-browsers.ts";
+import type { Metrics } from "./metrics.ts";
+import { observeRequests } from "./observe-requests.ts";
+import { describeApi } from "./openapi.ts";
+import { sendProblem } from "./problems.ts";
+import { PREFIX, type Route, type Services } from "./route.ts";
+import { JOB_ROUTES } from "./routes/job-routes.ts";
+import { MODEL_ROUTES } from "./routes/model-routes.ts";
+import { VIEW_ROUTES } from "./routes/view-routes.ts";
+import { authenticate, type Tokens } from "./tokens.ts";
+
+export interface AppParts extends Services {
+  log: Logger;
+  metrics: Metrics;
+  version: string;
+  tokens?: Tokens;
+  corsOrigins: string[];
+  allowedHosts: string[];
+  phase(): "starting" | "serving" | "stopping";
+}
+
+const ROUTES = [...VIEW_ROUTES, ...JOB_ROUTES, ...MODEL_ROUTES];
+
+export function createApp(parts: AppParts): Express {
+  const { log, metrics, tokens, corsOrigins, catalog, phase } = parts;
+  const app = express().disable("x-powered-by").disable("etag");
+  app.use(observeRequests(log, metrics));
+  if (!tokens) app.use(guardBrowsers(corsOrigins, parts.allowedHosts));
+  if (corsOrigins.length > 0) {
+    const exposedHeaders = ["ETag", "Location", "Retry-After", "X-Request-Id"];
+    app.use(cors({ origin: corsOrigins.includes("*") ? "*" : corsOrigins, exposedHeaders, maxAge: 600 }));
+  }
+
+  for (const [path, routes] of groupBy(ROUTES, (route) => route.path)) {
+    const mount = app.route(PREFIX + path.replace(/\{(\w+)\}/g, ":$1"));
+    for (const route of routes) mount[route.method](handlerFor(route, parts));
+    mount.all((request, response) => {
+      response.set("Allow", routes.map((route) => route.method.toUpperCase()).join(", "));
+      throw new Refusal("method-not-allowed", `This route does not take ${request.method}.`);
+    });
+  }
+
+  const openApi = describeApi(ROUTES, parts.version);
+  app.get("/openapi.json", (_request, response) => response.json(openApi));
+  app.get("/healthz", (_request, response) => response.json({ status: "alive" }));
+  app.get("/readyz", async (_request, response) => {
+    if (!(await catalog.database.answers())) throw new Refusal("unavailable", "Neo4j does not answer.");
+    if (phase() !== "serving") throw new Refusal("unavailable", `The service is ${phase()}.`);
+    response.json({ status: "ready" });
+  });
+  app.get("/metrics", async (_request, response) => {
+    const { contentType, text } = await metrics.render();
+    response.type(contentType).send(text);
+  });
+  app.use(() => {
+    throw new Refusal("not-found", "There is no such route. /openapi.json lists them.");
+  });
+  return app.use(sendProblem);
+}
+
+function handlerFor(route: Route, { tokens, phase, catalog, jobs, limits, waitMs }: AppParts): RequestHandler {
+  return (request, response) => {
+    const may = authenticate(tokens, request.headers.authorization);
+    const query = parseQuery(route.query, request);
+    const project = query.project_id as ProjectId | undefined;
+    response.locals.project = project;
+    if (project !== undefined && !may(route.role, project)) {
+      throw new Refusal("forbidden", `The token may not ${route.role} the project ${quote(project)}.`);
+    }
+    if (phase() === "starting")
+      throw new Refusal("unavailable", "The service is waiting for Neo4j. Try again shortly.");
+    return route.handle({ catalog, jobs, limits, waitMs, query, request, response, mayRead: (id) => may("read", id) });
+  };
+}
+
+/** An empty parameter counts as absent, as it does when a form or a script fills in nothing. */
+function parseQuery(schema: z.ZodObject, request: Request): Record<string, unknown> {
+  const given = Object.fromEntries(Object.entries(request.query).filter(([, value]) => value !== ""));
+  const parsed = schema.safeParse(given);
+  if (parsed.success) return parsed.data;
+  const errors = parsed.error.issues.map((issue) => {
+    const path = issue.code === "unrecognized_keys" ? String(issue.keys[0]) : String(issue.path[0]);
+    const value = given[path];
+    let message = issue.message;
+    if (issue.code === "unrecognized_keys")
+      message = `It is unknown here. Known are: ${Object.keys(schema.shape).join(", ")}.`;
+    else if (value === undefined) message = "It is required.";
+    else if (Array.isArray(value)) message = "It is given more than once.";
+    return { code: "bad-parameter", message: `The parameter ${quote(path)}: ${message}`, path };
+  });
+  throw new Refusal("bad-request", errors.map((error) => error.message).join(" "), { errors });
+}

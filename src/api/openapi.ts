@@ -1,0 +1,68 @@
+import { STATUS_CODES } from "node:http";
+import { z } from "zod";
+import { REFUSALS, type RefusalCode } from "../records/refusal.ts";
+import { PROBLEM_TYPE, problemDetailsSchema } from "./problems.ts";
+import { PREFIX, type Route } from "./route.ts";
+
+const COMMON_REFUSALS: RefusalCode[] = ["bad-request", "unauthenticated", "forbidden", "not-found", "unavailable"];
+
+function jsonSchema(schema: z.ZodType): Record<string, unknown> {
+  const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, { unrepresentable: "any" });
+  return rest;
+}
+
+function parametersOf({ path, query }: Route): object[] {
+  const inPath = [...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => ({
+    name,
+    in: "path",
+    required: true,
+    schema: { type: "string" },
+  }));
+  const inQuery = Object.entries(query.shape as Record<string, z.ZodType>).map(([name, parameter]) => {
+    const { description, ...schema } = jsonSchema(parameter);
+    const required = !parameter.safeParse(undefined).success;
+    // A parameter that is decoded into something of our own, such as a cursor, is text to the caller.
+    return { name, in: "query", required, description, schema: { type: "string", ...schema } };
+  });
+  return [...inPath, ...inQuery];
+}
+
+function responsesOf(route: Route): Record<string, object> {
+  const responses: Record<string, object> = {};
+  for (const [status, { description, schema, otherTypes = [] }] of Object.entries(route.responses)) {
+    const others = Object.fromEntries(otherTypes.map((type) => [type, { schema: { type: "string" } }]));
+    responses[status] = { description, content: { "application/json": { schema: jsonSchema(schema) }, ...others } };
+  }
+  for (const code of [...COMMON_REFUSALS, ...(route.refusals ?? [])]) {
+    const content = { [PROBLEM_TYPE]: { schema: { $ref: "#/components/schemas/Problem" } } };
+    responses[REFUSALS[code]] = { description: STATUS_CODES[REFUSALS[code]], content };
+  }
+  return responses;
+}
+
+/** OpenAPI 3.1, from the schemas that parse requests and type responses. */
+export function describeApi(routes: readonly Route[], version: string): object {
+  const paths: Record<string, Record<string, object>> = {};
+  for (const route of routes) {
+    paths[PREFIX + route.path] = {
+      ...paths[PREFIX + route.path],
+      [route.method]: {
+        summary: route.summary,
+        description: `Needs the role \`${route.role}\` where the service has tokens.`,
+        parameters: parametersOf(route),
+        requestBody: route.body,
+        responses: responsesOf(route),
+      },
+    };
+  }
+  return {
+    openapi: "3.1.0",
+    info: { title: "behavior-projector", version },
+    security: [{ token: [] }, {}],
+    paths,
+    components: {
+      schemas: { Problem: jsonSchema(problemDetailsSchema) },
+      securitySchemes: { token: { type: "http", scheme: "bearer" } },
+    },
+  };
+}

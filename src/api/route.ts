@@ -1,0 +1,67 @@
+import type { Request, Response } from "express";
+import { z } from "zod";
+import type { Catalog } from "../catalog/serve-views.ts";
+import type { Jobs } from "../jobs/jobs.ts";
+import type { Limits } from "../records/limits.ts";
+import { type ProjectId, projectIdSchema } from "../records/project-id.ts";
+import type { RefusalCode } from "../records/refusal.ts";
+import type { Role } from "./tokens.ts";
+
+export const PREFIX = "/systems-model";
+
+/** What routes work with. */
+export interface Services {
+  catalog: Catalog;
+  jobs: Jobs;
+  limits: Limits;
+  /** How long `wait=true` waits. */
+  waitMs: number;
+}
+
+export interface Call<Query> extends Services {
+  query: Query;
+  request: Request;
+  response: Response;
+  mayRead(project: ProjectId): boolean;
+}
+
+/** One table entry drives routing, input parsing, access checks and the OpenAPI document. */
+export interface Route<Query extends z.ZodObject = z.ZodObject> {
+  method: "get" | "post" | "delete";
+  /** Below the prefix, with parameters in braces. */
+  path: string;
+  summary: string;
+  /** Needed in the project that `project_id` names. */
+  role: Role;
+  query: Query;
+  /** The request's body, as OpenAPI describes one. */
+  body?: Record<string, unknown>;
+  responses: Record<number, { description: string; schema: z.ZodType; otherTypes?: string[] }>;
+  /** Beyond those that any route may give. */
+  refusals?: RefusalCode[];
+  handle(call: Call<z.output<Query>>): Promise<void>;
+}
+
+export function defineRoute<Query extends z.ZodObject>(route: Route<Query>): Route {
+  return route;
+}
+
+export const project_id = projectIdSchema.describe("The project: 1 to 64 letters, digits, `_` and `-`. Case matters.");
+
+export function flag(description: string, byDefault = false) {
+  return z.stringbool("Expected true or false.").default(byDefault).describe(description);
+}
+
+export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER) {
+  const message = `Expected a whole number from ${least}${most < Number.MAX_SAFE_INTEGER ? ` to ${most}` : " up"}.`;
+  return z
+    .string()
+    .regex(/^\d+$/, message)
+    .transform(Number)
+    .pipe(z.int(message).min(least, message).max(most, message));
+}
+
+/** A parameter of the route's path. */
+export function pathParameter(request: Request, name: string): string {
+  return String(request.params[name]);
+}

@@ -1,0 +1,26 @@
+import { hasEnded, type Job, jobSchema } from "../../records/job.ts";
+import type { ProjectId } from "../../records/project-id.ts";
+import { Refusal } from "../../records/refusal.ts";
+import { type Call, PREFIX, type Route } from "../route.ts";
+
+export const JOB_RESPONSES: Route["responses"] = {
+  200: { description: "The job has ended. Its `status` says how.", schema: jobSchema },
+  202: { description: "The job is accepted and will end. Follow `Location`.", schema: jobSchema },
+};
+
+export function queueIsFull(): Refusal {
+  return new Refusal("queue-full", "The project has as many queued jobs as MAX_QUEUED_JOBS allows. Try again shortly.");
+}
+
+/** 200 if the job has ended, after waiting if the caller asked for that, and else 202. */
+export async function answerWithJob(
+  call: Call<{ project_id: ProjectId; wait?: boolean }>,
+  accepted: Job,
+): Promise<void> {
+  const { project_id, wait } = call.query;
+  const job = wait ? await call.jobs.wait(project_id, accepted, call.waitMs) : accepted;
+  call.response
+    .status(hasEnded(job.status) ? 200 : 202)
+    .location(`${PREFIX}/ingest-jobs/${job.id}?project_id=${project_id}`)
+    .json(job);
+}

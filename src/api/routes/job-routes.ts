@@ -1,0 +1,123 @@
+import { z } from "zod";
+import { listJobs, readJob } from "../../jobs/read-jobs.ts";
+import { JOB_STATUSES, jobSchema } from "../../records/job.ts";
+import { limitMessage } from "../../records/limits.ts";
+import { type Problem, quote } from "../../records/problem.ts";
+import { Refusal } from "../../records/refusal.ts";
+import { page, pageQuery, pageSchema } from "../paging.ts";
+import { readUpload } from "../read-upload.ts";
+import { defineRoute, flag, pathParameter, project_id } from "../route.ts";
+import { answerWithJob, JOB_RESPONSES, queueIsFull } from "./answer-with-job.ts";
+
+const FILE = { type: "string", contentMediaType: "application/octet-stream" };
+
+function invalidModel({ errors, warnings }: { errors: Problem[]; warnings: Problem[] }): Refusal {
+  const count = errors.length === 1 ? "1 error" : `${errors.length} errors`;
+  return new Refusal("invalid-model", `The model has ${count}. The first: ${errors[0]?.message}`, { errors, warnings });
+}
+
+function noSuchJob(id: string): Refusal {
+  return new Refusal("not-found", `The project has no job ${quote(id)}. Ended jobs are pruned after a time.`);
+}
+
+const upload = defineRoute({
+  method: "post",
+  path: "/ingest-jobs",
+  summary: "Upload a model, which replaces the project's model of that name.",
+  role: "write",
+  // Strict, because a misspelled `dry_run` would write.
+  query: z.strictObject({
+    project_id,
+    name: z.string().optional().describe("The model's name. By default, that of its root."),
+    wait: flag("Answer when the job has ended, or when that takes too long."),
+    dry_run: flag("Report the changes and write nothing."),
+    force: flag("Compare every part with what the graph really holds, and repair drift."),
+  }),
+  body: {
+    required: true,
+    description: "The model in any format, told by its content. It may be gzipped.",
+    content: {
+      "application/octet-stream": { schema: FILE },
+      "multipart/form-data": { schema: { type: "object", required: ["file"], properties: { file: FILE } } },
+    },
+  },
+  responses: JOB_RESPONSES,
+  refusals: ["too-large", "unsupported-encoding", "invalid-model", "queue-full"],
+  async handle(call) {
+    const { query, jobs, limits } = call;
+    const { project_id: project, name, dry_run, force } = query;
+    if (name !== undefined && name.length > limits.nameLength) {
+      throw new Refusal("bad-request", limitMessage(limits, "nameLength", "The name has too many characters"));
+    }
+    // Not in a variable, so that the bytes can be freed while the job is waited for.
+    const acceptance = await jobs.upload({
+      ...(await readUpload(call.request, call.response, limits)),
+      project,
+      name,
+      dry_run,
+      force,
+    });
+    if (acceptance.outcome === "invalid") throw invalidModel(acceptance);
+    if (acceptance.outcome === "queue-full") throw queueIsFull();
+    if (acceptance.outcome === "out-of-memory") {
+      const message =
+        "The upload does not fit the service's heap. Send JSON, which needs least, or raise --max-old-space-size.";
+      throw new Refusal("too-large", message);
+    }
+    await answerWithJob(call, acceptance.job);
+  },
+});
+
+const list = defineRoute({
+  method: "get",
+  path: "/ingest-jobs",
+  summary: "List the project's jobs, newest first.",
+  role: "read",
+  query: z.object({
+    project_id,
+    model: z.string().optional().describe("Only this model's jobs."),
+    status: z.enum(JOB_STATUSES).optional().describe("Only jobs with this status."),
+    ...pageQuery(z.int()),
+  }),
+  responses: { 200: { description: "A page of jobs.", schema: pageSchema("jobs", jobSchema) } },
+  async handle({ query: { project_id: project, model, status, cursor, limit }, catalog, response }) {
+    const found = await listJobs(catalog.database, project, { model, status, before: cursor, limit: limit + 1 });
+    if (found.length === 0) await catalog.snapshots.models(project);
+    const entries = found.map(({ job, sequence }) => [job, sequence] as const);
+    response.json(page("jobs", entries, limit));
+  },
+});
+
+const read = defineRoute({
+  method: "get",
+  path: "/ingest-jobs/{id}",
+  summary: "Read a job.",
+  role: "read",
+  query: z.object({ project_id, wait: flag("Answer when the job has ended, or when that takes too long.") }),
+  responses: { 200: { description: "The job.", schema: jobSchema } },
+  async handle({ query: { project_id: project, wait }, catalog, jobs, waitMs, request, response }) {
+    const id = pathParameter(request, "id");
+    const job = await readJob(catalog.database, project, id);
+    if (!job) throw noSuchJob(id);
+    response.json(wait ? await jobs.wait(project, job, waitMs) : job);
+  },
+});
+
+const cancel = defineRoute({
+  method: "post",
+  path: "/ingest-jobs/{id}/cancel",
+  summary: "Cancel a job. The graph stays as it was.",
+  role: "write",
+  query: z.strictObject({ project_id, wait: flag("Answer when the job has stopped.") }),
+  responses: JOB_RESPONSES,
+  refusals: ["job-ended"],
+  async handle(call) {
+    const id = pathParameter(call.request, "id");
+    const result = await call.jobs.cancel(call.query.project_id, id);
+    if (!result) throw noSuchJob(id);
+    if (result.isRefused) throw new Refusal("job-ended", `The job has already ended as ${result.job.status}.`);
+    await answerWithJob(call, result.job);
+  },
+});
+
+export const JOB_ROUTES = [upload, list, read, cancel];

@@ -1,0 +1,97 @@
+import { z } from "zod";
+import { listParts, partSchema } from "../../catalog/list-parts.ts";
+import { hasOpenJob } from "../../jobs/read-jobs.ts";
+import { quote } from "../../records/problem.ts";
+import { Refusal } from "../../records/refusal.ts";
+import { readProjects } from "../../store/projects.ts";
+import { page, pageQuery, pageSchema } from "../paging.ts";
+import { defineRoute, flag, pathParameter, project_id } from "../route.ts";
+import { answerWithJob, JOB_RESPONSES, queueIsFull } from "./answer-with-job.ts";
+
+const modelSchema = z.object({
+  name: z.string(),
+  root_id: z.string(),
+  revision: z.int(),
+  updated_at: z.iso.datetime(),
+});
+
+const projects = defineRoute({
+  method: "get",
+  path: "/projects",
+  summary: "List the projects that hold a model and that the caller may read.",
+  role: "read",
+  query: z.object(pageQuery(z.string())),
+  responses: {
+    200: { description: "A page of projects.", schema: pageSchema("projects", z.object({ id: z.string() })) },
+  },
+  async handle({ query: { cursor = "", limit }, catalog, mayRead, response }) {
+    const ids = (await readProjects(catalog.database.run)).filter((id) => id > cursor && mayRead(id));
+    const entries = ids.map((id) => [{ id }, id] as const);
+    response.json(page("projects", entries, limit));
+  },
+});
+
+const models = defineRoute({
+  method: "get",
+  path: "/models",
+  summary: "List the project's models, by name.",
+  role: "read",
+  query: z.object({ project_id, ...pageQuery(z.string()) }),
+  responses: { 200: { description: "A page of models.", schema: pageSchema("models", modelSchema) } },
+  async handle({ query: { project_id: project, cursor = "", limit }, catalog, response }) {
+    const entries = (await catalog.snapshots.models(project))
+      .filter(({ name }) => name > cursor)
+      .map(
+        ({ name, root_id, revision, created_at }) =>
+          [{ name, root_id, revision, updated_at: created_at }, name] as const,
+      );
+    response.json(page("models", entries, limit));
+  },
+});
+
+const remove = defineRoute({
+  method: "delete",
+  path: "/models/{name}",
+  summary: "Remove a model and its revisions, in order with its other jobs.",
+  role: "write",
+  query: z.strictObject({
+    project_id,
+    wait: flag("Answer when the model is gone, or when that takes too long.", true),
+    dry_run: flag("Report the changes and write nothing."),
+  }),
+  responses: JOB_RESPONSES,
+  refusals: ["queue-full"],
+  async handle(call) {
+    const { catalog, jobs, query } = call;
+    const [project, name] = [query.project_id, pathParameter(call.request, "name")];
+    // Open jobs first: an upload that ends between the two checks is then seen by the second.
+    const isKnown =
+      (await hasOpenJob(catalog.database, project, name)) ||
+      (await catalog.snapshots.models(project)).some((model) => model.name === name);
+    if (!isKnown) throw new Refusal("not-found", `The project has no model ${quote(name)}.`);
+    const enqueued = await jobs.deleteModel(project, name, query.dry_run);
+    if (enqueued.outcome !== "queued") throw queueIsFull();
+    await answerWithJob(call, enqueued.job);
+  },
+});
+
+const parts = defineRoute({
+  method: "get",
+  path: "/parts",
+  summary: "List the project's parts, by model, parents first.",
+  role: "read",
+  query: z.object({
+    project_id,
+    model: z.string().optional().describe("Only this model's parts."),
+    parent_id: z.string().optional().describe("Only this part's children."),
+    q: z.string().optional().describe("Only parts whose path or label holds this text, in any letter case."),
+    ...pageQuery(z.tuple([z.string(), z.int()])),
+  }),
+  responses: { 200: { description: "A page of parts.", schema: pageSchema("parts", partSchema) } },
+  async handle({ query: { project_id: project, cursor, limit, ...filter }, catalog, response }) {
+    const entries = await listParts(catalog.snapshots, project, { ...filter, after: cursor, limit: limit + 1 });
+    response.json(page("parts", entries, limit));
+  },
+});
+
+export const MODEL_ROUTES = [projects, models, remove, parts];

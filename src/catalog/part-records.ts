@@ -1,0 +1,60 @@
+import { LRUCache } from "lru-cache";
+import { storedWalker } from "../pipeline/walk-stored.ts";
+import { type Aspect, type BehaviorRecords, noRecords } from "../records/behavior-records.ts";
+import { batches } from "../records/collections.ts";
+import { type PartOutline, partFingerprint } from "../records/outline.ts";
+import type { ProjectId } from "../records/project-id.ts";
+import { readTypes } from "../store/archive.ts";
+import type { Database } from "../store/database.ts";
+import { Unavailable } from "../store/neo4j-errors.ts";
+import { readParts, type SealedRead } from "../store/read-parts.ts";
+import { matchesSeal } from "../store/seal.ts";
+import { gather } from "./gather.ts";
+import type { Snapshot } from "./snapshots.ts";
+
+/** Small enough that unpacking one answer does not hold up other requests. */
+const RECORDS_A_READ = 3000;
+
+export type ReadRecords = (
+  snapshot: Snapshot,
+  parts: readonly PartOutline[],
+  aspect: Aspect,
+) => Promise<Map<string, BehaviorRecords>>;
+
+/**
+ * Returns a function that gives parts' records exactly as a revision has them, without taking any lock. It reads
+ * the graph and verifies each part. One that is being rewritten, or has drifted, is walked from the stored bundle.
+ */
+export function recordReader(database: Database, onFallback: (parts: number) => void): ReadRecords {
+  type Reads = Map<string, SealedRead>;
+  const readers = new LRUCache<string, (partIds: readonly string[]) => Promise<Reads>>({ max: 1000 });
+
+  function readGraph(project: ProjectId, parts: readonly PartOutline[], aspect: Aspect): Promise<Reads> {
+    const key = `${project} ${aspect}`;
+    const read = readers.get(key) ?? gather((ids: string[]) => readParts(database.runAnywhere, project, ids, aspect));
+    readers.set(key, read);
+    return read(parts.map((part) => part.id)).catch((thrown): Reads => {
+      if (thrown instanceof Unavailable) throw thrown;
+      // Neo4j can fail a read that meets a node half deleted. That is one more way of being torn.
+      return new Map();
+    });
+  }
+
+  return async ({ project, key, tree }, parts, aspect) => {
+    const records = new Map(parts.map((part) => [part.id, noRecords()]));
+    const walk = storedWalker((hashes) => readTypes(database.run, key, hashes));
+    const filled = parts.filter((part) => (aspect === "machine" ? part.has_states : part.has_actions || part.flows));
+    for (const batch of batches(filled, RECORDS_A_READ, (part) => part.size)) {
+      const reads = await readGraph(project, batch, aspect);
+      const unverified = batch.filter((part) => {
+        const read = reads.get(part.id);
+        if (read) records.set(part.id, read.records);
+        return !read || !matchesSeal(read.seal, partFingerprint(tree.outline.rules, part), read.records, aspect);
+      });
+      if (unverified.length === 0) continue;
+      onFallback(unverified.length);
+      for (const [part, walked] of await walk(unverified)) records.set(part.id, walked);
+    }
+    return records;
+  };
+}

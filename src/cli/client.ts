@@ -1,0 +1,61 @@
+import type { ProblemDetails } from "../api/problems.ts";
+import { CommandFailure } from "./exit.ts";
+
+export interface ClientOptions {
+  url: string;
+  project: string;
+}
+
+/** The service answered with a problem. */
+export class Refused extends CommandFailure {
+  readonly problem: ProblemDetails;
+
+  constructor(problem: ProblemDetails) {
+    const { status, detail } = problem;
+    const isPassing = status === 429 || status >= 500;
+    const reason = isPassing ? "unavailable" : [400, 401, 403].includes(status) ? "usage" : "model";
+    super(reason, status === 401 ? `${detail} This command takes its token from API_TOKEN.` : detail);
+    this.problem = problem;
+  }
+}
+
+export type Parameters = Record<string, string | number | boolean | undefined>;
+
+/** Calls a route of the project, and returns the body of a successful answer. */
+export async function call(
+  options: ClientOptions,
+  path: string,
+  parameters: Parameters,
+  init?: RequestInit,
+): Promise<string> {
+  const url = /^https?:\/\//.test(options.url) && URL.parse(`${options.url.replace(/\/+$/, "")}/systems-model${path}`);
+  if (!url || url.username) throw new CommandFailure("usage", "--url must look like http://127.0.0.1:3000.");
+  for (const [key, value] of Object.entries({ project_id: options.project, ...parameters })) {
+    if (value !== undefined && (value as unknown) !== false) url.searchParams.set(key, String(value));
+  }
+  // From the environment only, since any user of the machine can read a command line.
+  const token = (process.env.API_TOKEN || process.env.BEHAVIOR_PROJECTOR_TOKEN)?.trim();
+  if (token && !/^[!-~]+$/.test(token))
+    throw new CommandFailure("usage", "API_TOKEN holds characters that no token has.");
+
+  let response: Response;
+  let body: string;
+  try {
+    response = await fetch(url, { ...init, headers: token ? { Authorization: `Bearer ${token}` } : {} });
+    body = await response.text();
+  } catch (thrown) {
+    const cause = (thrown as { cause?: NodeJS.ErrnoException }).cause;
+    const advice = "Start it with `behavior-projector serve`, or pass --url.";
+    throw new CommandFailure(
+      "unavailable",
+      `The service at ${url.origin} cannot be reached (${cause?.code ?? cause?.message}). ${advice}`,
+    );
+  }
+  const type = response.headers.get("Content-Type") ?? "";
+  if (response.ok && !type.startsWith("text/html")) return body;
+  if (type.startsWith("application/problem+json")) throw new Refused(JSON.parse(body));
+  throw new CommandFailure(
+    "unavailable",
+    `${url.origin} answered ${response.status}, and not as behavior-projector does. Check --url.`,
+  );
+}

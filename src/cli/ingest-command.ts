@@ -1,0 +1,82 @@
+import { basename } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
+import { gzip } from "node:zlib";
+import { hasEnded, type Job } from "../records/job.ts";
+import { type ClientOptions, call, Refused } from "./client.ts";
+import { CommandFailure, EXIT } from "./exit.ts";
+import { type LoadedTarget, loadTarget, type TargetOptions } from "./load-target.ts";
+import { count, print, tell, tellProblems } from "./terminal.ts";
+
+export interface IngestOptions extends ClientOptions, TargetOptions {
+  dryRun?: boolean;
+  force?: boolean;
+}
+
+const PROGRESS_MS = 2000;
+const SMALLEST_TO_COMPRESS = 64 * 1024;
+/** An accepted job outlives a restart of the service or of Neo4j, so the command waits through one. */
+const PATIENCE_MS = 120_000;
+
+export async function ingestCommand(target: string, options: IngestOptions): Promise<void> {
+  const started = Date.now();
+  let stage = `Reading ${target}`;
+  const progress = setInterval(() => tell(`${stage} (${Math.round((Date.now() - started) / 1000)} s)`), PROGRESS_MS);
+  try {
+    const loaded = await loadTarget(target, options);
+    stage = `Uploading ${count(loaded.bytes.length, "byte")}`;
+    const accepted = await upload(loaded, options);
+    stage = `Waiting for job ${accepted.id}`;
+    const job = await follow(accepted, options);
+
+    tellProblems("warning", job.warnings, loaded.fileName);
+    if (job.status !== "succeeded")
+      throw new CommandFailure("model", `Job ${job.id} ${job.status}. ${job.error?.message ?? ""}`);
+    print(summarize(job));
+  } finally {
+    clearInterval(progress);
+  }
+}
+
+async function upload({ bytes, fileName }: LoadedTarget, options: IngestOptions): Promise<Job> {
+  const body = new FormData();
+  const packed = bytes.length < SMALLEST_TO_COMPRESS ? bytes : await promisify(gzip)(bytes, { level: 1 });
+  body.set("file", new Blob([packed]), basename(fileName ?? "bundle.json"));
+  const parameters = { name: options.name, dry_run: options.dryRun, force: options.force };
+  try {
+    return JSON.parse(await call(options, "/ingest-jobs", parameters, { method: "POST", body }));
+  } catch (thrown) {
+    if (!(thrown instanceof Refused) || thrown.problem.code !== "invalid-model") throw thrown;
+    const { errors = [], warnings = [] } = thrown.problem;
+    tellProblems("warning", warnings, fileName);
+    tellProblems("error", errors, fileName);
+    throw new CommandFailure("model", `The model has ${count(errors.length, "error")}. Nothing was stored.`);
+  }
+}
+
+async function follow(accepted: Job, options: IngestOptions): Promise<Job> {
+  let job = accepted;
+  for (let lastAnswer = Date.now(); !hasEnded(job.status); ) {
+    try {
+      job = JSON.parse(await call(options, `/ingest-jobs/${job.id}`, { wait: true }));
+      lastAnswer = Date.now();
+    } catch (thrown) {
+      if ((thrown as CommandFailure).exitCode !== EXIT.unavailable) throw thrown;
+      if (Date.now() - lastAnswer > PATIENCE_MS) {
+        throw new CommandFailure(
+          "unavailable",
+          `Job ${job.id} was accepted and will run, but the service no longer answers.`,
+        );
+      }
+      await sleep(1000);
+    }
+  }
+  return job;
+}
+
+function summarize({ model, revision, changes, dry_run }: Job): string {
+  const counts = (["created", "updated", "deleted", "unchanged"] as const)
+    .map((key) => `${changes?.[key]} ${key}`)
+    .join(", ");
+  return `${model}: ${dry_run ? "dry run, nothing written" : `revision ${revision}`}: ${counts}`;
+}

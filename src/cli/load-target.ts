@@ -1,0 +1,53 @@
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { promisify } from "node:util";
+import { gunzip } from "node:zlib";
+import { runExporter } from "../exporter/run-exporter.ts";
+import type { OutlinedModel } from "../walker/outline-model.ts";
+import { CommandFailure } from "./exit.ts";
+import { count, tellProblems } from "./terminal.ts";
+
+export interface TargetOptions {
+  python: string;
+  name?: string;
+}
+
+export interface LoadedTarget {
+  bytes: Buffer;
+  /** Absent where the bytes come from the exporter. */
+  fileName?: string;
+}
+
+function isPython(target: string): boolean {
+  return target.endsWith(".py") || (/.:[\p{L}_][\p{L}\p{N}_.]*$/u.test(target) && !existsSync(target));
+}
+
+/** A model file's bytes, or the bundle that the exporter makes of a Python model. */
+export async function loadTarget(target: string, { python }: TargetOptions): Promise<LoadedTarget> {
+  if (isPython(target)) {
+    const bytes = await runExporter(python, target);
+    if (!bytes) throw new CommandFailure("model", "");
+    return { bytes };
+  }
+  try {
+    const bytes = await readFile(target);
+    return { bytes: bytes[0] === 0x1f && bytes[1] === 0x8b ? await promisify(gunzip)(bytes) : bytes, fileName: target };
+  } catch (thrown) {
+    const { code, message } = thrown as NodeJS.ErrnoException;
+    const cause =
+      code === "ENOENT"
+        ? "there is no such file. For a Python model, write file.py:Root or package.module:Root"
+        : message;
+    throw new CommandFailure("usage", `${target} cannot be read: ${cause}.`);
+  }
+}
+
+/** Reads and checks the target here, with no service, and tells of its warnings and errors. */
+export async function checkTarget({ bytes, fileName }: LoadedTarget, name?: string): Promise<OutlinedModel> {
+  const { prepareModel } = await import("../pipeline/prepare-model.ts");
+  const prepared = prepareModel(bytes, { name, fileName });
+  tellProblems("warning", prepared.warnings, fileName);
+  if (prepared.ok) return prepared.value;
+  tellProblems("error", prepared.errors, fileName);
+  throw new CommandFailure("model", `The model has ${count(prepared.errors.length, "error")}.`);
+}

@@ -1,0 +1,86 @@
+#!/usr/bin/env node
+import { Argument, Command, CommanderError, Option } from "commander";
+import { SetupError } from "../records/setup-error.ts";
+import { VERSION } from "../service/package-info.ts";
+import { SETTINGS } from "../service/settings.ts";
+import { CommandFailure, EXIT } from "./exit.ts";
+import { tell } from "./terminal.ts";
+
+// Each command's code is loaded when it runs, so that `ingest` does not wait for express and the driver to load.
+
+const TARGET = "a model file, file.py:Root or package.module:Root";
+const { PYTHON, BEHAVIOR_PROJECTOR_URL, PORT } = process.env;
+
+const program = new Command("behavior-projector")
+  .description("Projects state machines and activity flows into Neo4j, and serves them as diagram views.")
+  .version(VERSION)
+  .showHelpAfterError("(--help shows the usage)")
+  .exitOverride()
+  .addHelpText(
+    "after",
+    `
+Exit codes: 0 done, ${EXIT.model} the model is wrong or not found, ${EXIT.usage} wrong usage or set-up, ${EXIT.unavailable} service unavailable.
+Commands that call the service take their token from API_TOKEN.`,
+  );
+
+function withTarget(command: Command): Command {
+  return command
+    .argument("<target>", TARGET)
+    .option("--python <path>", "the Python that has tg-model, also taken from PYTHON", PYTHON || "python3")
+    .option("--name <name>", "the model's name (default: its root's)");
+}
+
+function withService(command: Command): Command {
+  const url = BEHAVIOR_PROJECTOR_URL || `http://127.0.0.1:${PORT || SETTINGS.shape.PORT.parse(undefined)}`;
+  return command
+    .requiredOption("--project <id>", "the project")
+    .option("--url <url>", "the service, also taken from BEHAVIOR_PROJECTOR_URL", url);
+}
+
+const settingOptions = Object.entries(SETTINGS.shape).map(([name, schema]) => {
+  const byDefault = String(schema.parse(undefined) ?? "");
+  const flag = `--${name.toLowerCase().replaceAll("_", "-")} <value>`;
+  return [name, new Option(flag, `${schema.description}${byDefault && ` (default: ${byDefault})`}`)] as const;
+});
+const serve = program
+  .command("serve")
+  .description("run the service; each flag is also an environment variable, such as NEO4J_URI")
+  .option("--example", "Load an example into the project demo, unless NEO4J_URI is set.")
+  .action(async (options) => {
+    const flags = Object.fromEntries(settingOptions.map(([name, option]) => [name, options[option.attributeName()]]));
+    await (await import("./serve-command.ts")).serveCommand(flags, Boolean(options.example));
+  });
+for (const [, option] of settingOptions) serve.addOption(option);
+
+withTarget(program.command("export"))
+  .description("print a model's bundle")
+  .action(async (target, options) => (await import("./export-command.ts")).exportCommand(target, options));
+
+withService(withTarget(program.command("ingest")))
+  .description("upload a model, wait for its job and print what changed")
+  .option("--dry-run", "report the changes and write nothing")
+  .option("--force", "compare every part with the graph, and repair drift")
+  .action(async (target, options) => (await import("./ingest-command.ts")).ingestCommand(target, options));
+
+withService(program.command("view"))
+  .description("print a view")
+  .addArgument(new Argument("<kind>", "which view").choices(["state", "action"]))
+  .argument("<view-id>", "a stable id, or a dotted path such as Plant.left")
+  .option("--depth <levels>", "levels of parts below it (default: 0 for states, all for actions)")
+  .addOption(new Option("--hide <what>", "actions to leave out").choices(["effect_only"]))
+  .action(async (kind, viewId, options) => (await import("./view-command.ts")).viewCommand(kind, viewId, options));
+
+// A reader that has seen enough, such as `head`, closes the pipe.
+process.stdout.on("error", (thrown: NodeJS.ErrnoException) => {
+  if (thrown.code !== "EPIPE") throw thrown;
+});
+
+try {
+  await program.parseAsync();
+} catch (thrown) {
+  if (thrown instanceof CommanderError) process.exitCode = thrown.exitCode === 0 ? 0 : EXIT.usage;
+  else if (thrown instanceof CommandFailure || thrown instanceof SetupError) {
+    if (thrown.message) tell(`error: ${thrown.message}`);
+    process.exitCode = thrown instanceof CommandFailure ? thrown.exitCode : EXIT.usage;
+  } else throw thrown;
+}

@@ -1,0 +1,54 @@
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { projectIdSchema } from "../records/project-id.ts";
+import { PACKAGE_ROOT } from "../service/package-info.ts";
+import { readSettings } from "../service/settings.ts";
+import { type Service, startService } from "../service/start-service.ts";
+import { print, tell } from "./terminal.ts";
+
+const DEMO = projectIdSchema.parse("demo");
+const EXAMPLE = new URL("examples/pump-station.yaml", PACKAGE_ROOT);
+
+/** Runs the service until a signal stops it. `flags` are settings by their own names. */
+export async function serveCommand(flags: Record<string, string | undefined>, withExample: boolean): Promise<void> {
+  const settings = readSettings(process.env, flags);
+  const stopping = new AbortController();
+  const stopped = once(stopping.signal, "abort");
+  // A second signal changes nothing: npm passes on the one that the terminal has already sent.
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, () => stopping.abort());
+
+  const service = await startService(settings, { progress: tell, signal: stopping.signal }).catch((thrown) => {
+    if (!stopping.signal.aborted) throw thrown;
+  });
+  if (!service) return;
+  try {
+    // A server that the user named may be a real one, which is no place for an example.
+    const hasExample = withExample && !settings.NEO4J_URI && (await loadExample(service));
+    print(`behavior-projector is ready at ${service.url}`);
+    if (hasExample) printExample(service.url);
+    await stopped;
+    tell("Stopping");
+  } finally {
+    await service.stop();
+  }
+}
+
+async function loadExample({ jobs }: Service): Promise<boolean> {
+  const acceptance = await jobs.upload({ project: DEMO, bytes: await readFile(EXAMPLE), dry_run: false, force: false });
+  const isLoaded =
+    acceptance.outcome === "queued" && (await jobs.wait(DEMO, acceptance.job, 60_000)).status === "succeeded";
+  if (!isLoaded) tell("The example could not be loaded under the present settings.");
+  return isLoaded;
+}
+
+function printExample(url: string): void {
+  const api = `${url}/systems-model`;
+  print(`
+The example is in the project "${DEMO}":
+  parts        ${api}/parts?project_id=${DEMO}
+  state view   ${api}/state-view?project_id=${DEMO}&view_id=PumpStation.duty_pump
+  action view  ${api}/action-view?project_id=${DEMO}&view_id=PumpStation
+
+Upload your own, from another terminal:
+  npx behavior-projector ingest model.py:Root --project ${DEMO} --url ${url}`);
+}

@@ -1,0 +1,28 @@
+import type { Problem } from "../records/problem.ts";
+
+/** Users' text must not steer the terminal. */
+function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n]/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+/** Progress, warnings and errors. */
+export function tell(message: string): void {
+  process.stderr.write(`${printable(message)}\n`);
+}
+
+/** A result. */
+export function print(line: string): void {
+  process.stdout.write(`${printable(line)}\n`);
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+/** `file:line:column: severity: message`, which editors can follow. Lines of an exported bundle would mislead. */
+export function tellProblems(severity: "error" | "warning", problems: readonly Problem[], fileName?: string): void {
+  for (const { code, message, path, line, column } of problems) {
+    const place = fileName === undefined ? "" : `${[fileName, line, column].filter(Boolean).join(":")}: `;
+    tell(`${place}${severity}: ${message} (${code}${path ? ` at ${path}` : ""})`);
+  }
+}

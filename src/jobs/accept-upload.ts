@@ -1,0 +1,61 @@
+import { LRUCache } from "lru-cache";
+import { prepareModel } from "../pipeline/prepare-model.ts";
+import { createTypeCache } from "../readers/read-types.ts";
+import { required } from "../records/collections.ts";
+import { contentHash } from "../records/ids.ts";
+import type { Limits } from "../records/limits.ts";
+import type { Problem } from "../records/problem.ts";
+import type { ProjectId } from "../records/project-id.ts";
+import type { Database } from "../store/database.ts";
+import { typeText } from "../walker/summarize-type.ts";
+import { type Enqueued, enqueueJob, type JobRequest } from "./enqueue-job.ts";
+
+export interface Upload {
+  project: ProjectId;
+  bytes: Uint8Array;
+  name?: string;
+  fileName?: string;
+  dry_run: boolean;
+  force: boolean;
+}
+
+export type Acceptance =
+  Exclude<Enqueued, { outcome: "needs-bundle" }> | { outcome: "invalid"; errors: Problem[]; warnings: Problem[] };
+
+const CACHED_TYPE_CHARACTERS = 24_000_000;
+const REMEMBERED_CHARACTERS = 2_000_000;
+
+/** Returns a function that reads and checks an upload, and makes a job of it if it is sound. */
+export function uploadAcceptor(
+  database: Database,
+  limits: Limits,
+  mostQueued: number,
+): (upload: Upload) => Promise<Acceptance> {
+  const cache = createTypeCache(CACHED_TYPE_CHARACTERS);
+  // What earlier uploads were read into. Reading is pure, so the same bytes need not be read again.
+  const seen = new LRUCache<string, Pick<JobRequest, "model" | "outline" | "warnings">>({
+    maxSize: REMEMBERED_CHARACTERS,
+    sizeCalculation: (entry) => JSON.stringify(entry).length,
+  });
+
+  return async ({ project, bytes, name, fileName, dry_run, force }) => {
+    const key = contentHash(JSON.stringify([contentHash(bytes), name, fileName]));
+    const known = seen.get(key);
+    const again = known && (await enqueueJob(database, { ...known, project, dry_run, force }, mostQueued));
+    if (again && again.outcome !== "needs-bundle") return again;
+
+    const prepared = prepareModel(bytes, { name, fileName, limits, cache });
+    if (!prepared.ok) return { outcome: "invalid", errors: prepared.errors, warnings: prepared.warnings };
+    const { name: model, outline, types } = prepared.value;
+    const outlineText = JSON.stringify(outline);
+    const read = { model, outline: contentHash(outlineText), warnings: prepared.warnings };
+    seen.set(key, read);
+    const bundle = {
+      outlineText,
+      typeHashes: [...types.keys()],
+      characters: outlineText.length + bytes.length,
+      typeText: (hash: string) => typeText(required(types, hash)),
+    };
+    return (await enqueueJob(database, { ...read, project, dry_run, force, bundle }, mostQueued)) as Acceptance;
+  };
+}

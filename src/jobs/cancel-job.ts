@@ -1,0 +1,23 @@
+import type { Logger } from "pino";
+import type { Job } from "../records/job.ts";
+import type { ProjectId } from "../records/project-id.ts";
+import type { Database } from "../store/database.ts";
+import { lockJob, moveJob } from "./move-job.ts";
+
+/** Cancels a queued job, or asks a running one to stop within `deadlineMs`. An ended job refuses. */
+export function cancelJob(
+  database: Database,
+  { project, id, deadlineMs }: { project: ProjectId; id: string; deadlineMs: number },
+  log: Logger,
+): Promise<{ job: Job; isRefused: boolean } | undefined> {
+  let hasMoved = false;
+  return database.transact(async (run) => {
+    const stored = await lockJob(run, id);
+    if (stored?.job.project_id !== project) return undefined;
+    const { status } = stored.job;
+    if (status === "cancelling" || (status === "cancelled" && hasMoved)) return { job: stored.job, isRefused: false };
+    const job = await moveJob(run, stored, { on: "cancel", cancelMs: deadlineMs }, log);
+    hasMoved = true;
+    return { job: job ?? stored.job, isRefused: !job };
+  });
+}

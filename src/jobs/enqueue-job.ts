@@ -1,0 +1,80 @@
+import { randomUUID } from "node:crypto";
+import type { Job } from "../records/job.ts";
+import type { ProjectId } from "../records/project-id.ts";
+import { type ArchivedBundle, openArchive, storeBundle } from "../store/archive.ts";
+import type { Database } from "../store/database.ts";
+import { modelKey } from "../store/keys.ts";
+
+export interface JobRequest extends Pick<Job, "model" | "dry_run" | "force" | "warnings"> {
+  project: ProjectId;
+  /** The outline's hash, or null to delete the model. */
+  outline: string | null;
+  /** Needed only if the archive lacks the outline. */
+  bundle?: ArchivedBundle;
+}
+
+export type Enqueued = { outcome: "queued"; job: Job } | { outcome: "queue-full" } | { outcome: "needs-bundle" };
+
+class QueueFull extends Error {}
+
+/** Time allowed for storing one type, on top of a short transaction's. */
+const MS_A_TYPE = 2;
+const CHARACTERS_A_MS = 2000;
+
+/** Stores a job with its bundle, in one transaction. Once this returns, the job will end. */
+export async function enqueueJob(database: Database, request: JobRequest, mostQueued: number): Promise<Enqueued> {
+  const { project, model, outline, bundle } = request;
+  const key = modelKey(project, model);
+  const job: Job = {
+    id: randomUUID(),
+    project_id: project,
+    model,
+    kind: outline === null ? "delete" : "ingest",
+    dry_run: request.dry_run,
+    force: request.force,
+    status: "queued",
+    revision: null,
+    changes: null,
+    warnings: request.warnings,
+    error: null,
+    history: [{ status: "queued", at: new Date().toISOString() }],
+  };
+  const extraMs = bundle ? bundle.typeHashes.length * MS_A_TYPE + bundle.characters / CHARACTERS_A_MS : 0;
+
+  let isRepeat = false;
+  try {
+    return await database.transact(async (run): Promise<Enqueued> => {
+      const mayExist = isRepeat;
+      isRepeat = true;
+      const isStored = await openArchive(run, key, outline);
+      // An earlier try may have committed and lost its answer. It held the archive's lock, so by now it shows.
+      if (mayExist && (await run("MATCH (j:BehaviorJob {id: $id}) RETURN j.id", { id: job.id })).length > 0) {
+        return { outcome: "queued", job };
+      }
+      if (outline !== null && !isStored) {
+        if (!bundle) return { outcome: "needs-bundle" };
+        await storeBundle(run, key, outline, bundle);
+      }
+      // The project's lock comes last and is brief. It makes the order of sequence numbers that of the commits.
+      const created = await run(
+        `MERGE (p:BehaviorProject {id: $project}) ON CREATE SET p.sequence = 0
+         SET p.sequence = p.sequence + 1
+         WITH p WHERE COUNT {
+           MATCH (open:BehaviorOpenJob {project: $project}) USING INDEX open:BehaviorOpenJob(project)
+           WHERE open.status = "queued"
+         } < $mostQueued
+         CREATE (j:BehaviorJob:BehaviorOpenJob {
+           id: $id, project: $project, model_key: $key, sequence: p.sequence, status: "queued", document: $document,
+           outline: $outline, tries: 0, alone: false, queued_at: timestamp()
+         })
+         RETURN j.id`,
+        { id: job.id, project, key, outline, mostQueued, document: JSON.stringify(job) },
+      );
+      if (created.length === 0) throw new QueueFull();
+      return { outcome: "queued", job };
+    }, extraMs);
+  } catch (thrown) {
+    if (thrown instanceof QueueFull) return { outcome: "queue-full" };
+    throw thrown;
+  }
+}

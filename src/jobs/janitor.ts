@@ -1,0 +1,43 @@
+import type { Logger } from "pino";
+import type { Job } from "../records/job.ts";
+import type { Database } from "../store/database.ts";
+import { IS_OVERDUE } from "./move-job.ts";
+import { releaseJob } from "./release-job.ts";
+
+/** Takes back each job whose worker has gone silent or has ignored a cancel. Returns the jobs that it moved. */
+export async function recoverJobs(database: Database, log: Logger): Promise<Job[]> {
+  if ((await database.run("MATCH (j:BehaviorOpenJob) RETURN j.id LIMIT 1")).length === 0) return [];
+
+  // Transactions first, then leases: a lease is committed before its transaction begins, so none is missed.
+  const transactions = await database.run<{ id: string; lease: string }>(
+    `SHOW TRANSACTIONS YIELD transactionId, metaData, status
+     WHERE metaData.behavior_database = $database AND NOT status STARTS WITH "Terminated"
+     RETURN transactionId AS id, metaData.behavior_lease AS lease`,
+    { database: database.name },
+  );
+  const claims = await database.run<{ id: string; lease: string; overdue: boolean }>(
+    `MATCH (j:BehaviorOpenJob) WHERE j.lease IS NOT NULL RETURN j.id AS id, j.lease AS lease, ${IS_OVERDUE} AS overdue`,
+  );
+
+  // A frozen worker cannot commit, but its transaction would keep the model's lock from the next one.
+  const valid = new Set(claims.filter((claim) => !claim.overdue).map((claim) => claim.lease));
+  const ids = transactions.filter(({ lease }) => !valid.has(lease)).map(({ id }) => id);
+  if (ids.length > 0) await database.run("TERMINATE TRANSACTIONS $ids", { ids });
+
+  const overdue = claims.filter((claim) => claim.overdue);
+  const moves = await Promise.allSettled(
+    overdue.map((claim) => releaseJob(database, claim, { cause: "overdue" }, log)),
+  );
+  return moves.flatMap((move) => (move.status === "fulfilled" && move.value ? [move.value] : []));
+}
+
+const JOBS_A_QUERY = 1000;
+
+/** Deletes the jobs that ended more than `retentionMs` ago. */
+export async function pruneJobs(database: Database, retentionMs: number): Promise<void> {
+  const query = `MATCH (j:BehaviorJob) WHERE j.ended_at < timestamp() - $retentionMs
+                 WITH j LIMIT ${JOBS_A_QUERY} DELETE j RETURN count(*) AS pruned`;
+  for (let pruned = JOBS_A_QUERY; pruned === JOBS_A_QUERY; ) {
+    pruned = (await database.run<{ pruned: number }>(query, { retentionMs }))[0]?.pruned ?? 0;
+  }
+}

@@ -1,0 +1,136 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Logger } from "pino";
+import type { Job } from "../records/job.ts";
+import type { Database } from "../store/database.ts";
+import { type Candidate, type Claim, claimJob, findCandidates, renewLease } from "./claim-job.ts";
+import type { JobSettings } from "./job-settings.ts";
+import { releaseJob, type Setback } from "./release-job.ts";
+import { repeat } from "./repeat.ts";
+
+export interface RunnerParts {
+  database: Database;
+  log: Logger;
+  settings: JobSettings;
+  apply(claim: Claim, stopFlag: Int32Array): Promise<Job | Setback>;
+  /** Told of each job that this runner has ended or handed back. */
+  onMoved(job: Job): void;
+}
+
+interface Work {
+  claim: Claim;
+  stopFlag: Int32Array;
+  done: Promise<void>;
+}
+
+/** Jobs accepted here start at once. This interval finds those that other instances accepted or handed back. */
+const POLL_MS = 250;
+/** The heartbeat also brings word of a cancel from another instance, so it is frequent even under a long lease. */
+const SLOWEST_HEARTBEAT_MS = 1000;
+const STOP_GRACE_MS = 3000;
+
+/** Claims jobs, keeps their leases alive while a thread runs them, and hands back what does not commit. */
+export class Runner {
+  readonly #parts: RunnerParts;
+  readonly #work = new Set<Work>();
+  /** When each waiting project last had a job started here. */
+  #turns = new Map<string, number>();
+  #filling?: Promise<void>;
+  #wakes = 0;
+  #isStopping = false;
+  readonly #stopPolling: () => void;
+
+  constructor(parts: RunnerParts) {
+    this.#parts = parts;
+    const timer = setInterval(() => this.wake(), POLL_MS);
+    this.#stopPolling = () => clearInterval(timer);
+  }
+
+  /** Looks for work now. */
+  wake(): void {
+    const wake = ++this.#wakes;
+    this.#filling ??= this.#fill()
+      .catch((err) => this.#parts.log.debug({ err }, "could not look for jobs"))
+      .finally(() => {
+        this.#filling = undefined;
+        // A job may have been accepted after the search began.
+        if (this.#wakes > wake) this.wake();
+      });
+  }
+
+  /** Asks the job to stop, if it runs here. */
+  interrupt(jobId: string): void {
+    for (const { claim, stopFlag } of this.#work) if (claim.job.id === jobId) Atomics.store(stopFlag, 0, 1);
+  }
+
+  /** Takes no more jobs, and hands back those that are running. */
+  async stop(): Promise<void> {
+    this.#isStopping = true;
+    this.#stopPolling();
+    await this.#filling;
+    for (const { claim } of this.#work) this.interrupt(claim.job.id);
+    await Promise.race([
+      Promise.all([...this.#work].map((work) => work.done)),
+      sleep(STOP_GRACE_MS, null, { ref: false }),
+    ]);
+    await Promise.all([...this.#work].map((work) => this.#release(work.claim, { cause: "stop" })));
+  }
+
+  #hasRoom(): boolean {
+    const isReserved = [...this.#work].some((work) => work.claim.alone);
+    return !this.#isStopping && !isReserved && this.#work.size < this.#parts.settings.concurrency;
+  }
+
+  async #fill(): Promise<void> {
+    const { database, settings, log } = this.#parts;
+    while (this.#hasRoom()) {
+      const next = this.#choose(await findCandidates(database));
+      if (!next) return;
+      const claim = await claimJob(database, next.id, settings.leaseMs, log);
+      if (!claim) continue;
+      const stopFlag = new Int32Array(new SharedArrayBuffer(4));
+      const work: Work = { claim, stopFlag, done: this.#run(claim, stopFlag, [...this.#work]) };
+      this.#work.add(work);
+      void work.done.then(() => {
+        this.#work.delete(work);
+        this.wake();
+      });
+    }
+  }
+
+  /** The project with the fewest running jobs, then the one that has waited longest for a turn. */
+  #choose(candidates: Candidate[]): Candidate | undefined {
+    const turn = ({ project }: Candidate): number => this.#turns.get(project) ?? 0;
+    const [next] = candidates.sort((a, b) => a.running - b.running || turn(a) - turn(b));
+    this.#turns = new Map(candidates.map((candidate) => [candidate.project, turn(candidate)]));
+    if (next) this.#turns.set(next.project, performance.now());
+    return next;
+  }
+
+  async #run(claim: Claim, stopFlag: Int32Array, others: readonly Work[]): Promise<void> {
+    const { database, settings, log, apply, onMoved } = this.#parts;
+    const stopHeartbeat = repeat(
+      "renew a lease",
+      Math.min(settings.leaseMs / 5, SLOWEST_HEARTBEAT_MS),
+      log,
+      async () => {
+        if (!(await renewLease(database, claim, settings.leaseMs))) Atomics.store(stopFlag, 0, 1);
+      },
+    );
+    if (claim.alone) await Promise.all(others.map((work) => work.done));
+    const result = await apply(claim, stopFlag);
+    stopHeartbeat();
+    if ("cause" in result) await this.#release(claim, result);
+    else onMoved(result);
+  }
+
+  /** If this fails, the lease runs out and a janitor releases the job. */
+  async #release({ job, lease }: Claim, setback: Setback): Promise<void> {
+    const { database, log, onMoved } = this.#parts;
+    try {
+      const moved = await releaseJob(database, { id: job.id, lease }, setback, log);
+      if (moved) onMoved(moved);
+    } catch (err) {
+      log.warn({ job_id: job.id, err }, "could not hand a job back");
+    }
+  }
+}

@@ -1,0 +1,71 @@
+import type { Logger } from "pino";
+import { Piscina } from "piscina";
+import type { Job } from "../records/job.ts";
+import { Unavailable } from "../store/neo4j-errors.ts";
+import type { Acceptance, Upload } from "./accept-upload.ts";
+import type { Claim } from "./claim-job.ts";
+import type { JobSettings } from "./job-settings.ts";
+import type { Setback } from "./release-job.ts";
+import type * as tasks from "./thread-tasks.ts";
+
+/** A thread that dies takes all its uploads with it. One smaller than this was not the cause. */
+const HARMLESS_BYTES = 1024 * 1024;
+
+/** The worker threads: one or two that read uploads, and one that runs jobs. A thread that dies is replaced. */
+export class Threads {
+  readonly #readers: Piscina;
+  readonly #writer: Piscina;
+
+  constructor(settings: JobSettings, log: Logger) {
+    const pool = (maxThreads: number): Piscina =>
+      new Piscina({
+        filename: new URL("./thread-tasks.js", import.meta.url).href,
+        workerData: settings,
+        minThreads: 1,
+        maxThreads,
+        idleTimeout: 60_000,
+        // Tasks spend most of their time waiting for Neo4j, whose sockets need the thread's event loop.
+        concurrentTasksPerWorker: settings.concurrency + 16,
+        atomics: "disabled",
+        recordTiming: false,
+      }).on("error", (err) => log.error({ err }, "worker thread failed"));
+    // The second reader starts only while the first is busy, so that a long parse holds up no other upload.
+    this.#readers = pool(2);
+    this.#writer = pool(1);
+  }
+
+  async accept(upload: Upload): Promise<Acceptance | { outcome: "out-of-memory" }> {
+    const { buffer, byteLength } = upload.bytes;
+    // A small Buffer shares its memory with others, and must be copied instead.
+    const transferList = byteLength === buffer.byteLength && byteLength > HARMLESS_BYTES ? [buffer as ArrayBuffer] : [];
+    try {
+      const result: Awaited<ReturnType<typeof tasks.accept>> = await this.#readers.run(upload, {
+        name: "accept",
+        transferList,
+      });
+      if (result.outcome === "unavailable") throw new Unavailable("Neo4j is not available.");
+      return result;
+    } catch (thrown) {
+      if ((thrown as NodeJS.ErrnoException).code !== "ERR_WORKER_OUT_OF_MEMORY") throw thrown;
+      if (byteLength < HARMLESS_BYTES) throw new Unavailable("The service ran out of memory.", { cause: thrown });
+      return { outcome: "out-of-memory" };
+    }
+  }
+
+  async apply(claim: Claim, stopFlag: Int32Array): Promise<Job | Setback> {
+    try {
+      return await this.#writer.run({ claim, stopFlag }, { name: "apply" });
+    } catch (thrown) {
+      return { cause: "interruption", reason: `The worker's thread died: ${(thrown as Error).message}` };
+    }
+  }
+
+  sweep(): Promise<void> {
+    return this.#writer.run(undefined, { name: "sweep" });
+  }
+
+  /** Ends the threads at once. Neo4j rolls back whatever they had open. */
+  async close(): Promise<void> {
+    await Promise.all([this.#readers.destroy(), this.#writer.destroy()]);
+  }
+}

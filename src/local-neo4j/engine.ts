@@ -1,0 +1,27 @@
+export const NEO4J_VERSION = "5.26.30";
+
+export interface EngineOptions {
+  /** The server's own folder. Its store is in `data` below. */
+  home: string;
+  password: string;
+  /** Neo4j settings, by their names in `neo4j.conf`. */
+  settings: Record<string, string>;
+  heap?: string;
+  progress(message: string): void;
+}
+
+export interface RunningServer {
+  /** Settles when the server has ended, for whatever reason. */
+  ended: Promise<void>;
+  stop(): Promise<void>;
+  /** The last lines that the server wrote. */
+  lastOutput(): Promise<string>;
+}
+
+/** A way to run Neo4j. */
+export interface Engine {
+  /** Stops a server that a killed service left running on this folder. */
+  removeLeftover(): Promise<void>;
+  /** Starts a server on this loopback port. It does not answer yet. */
+  launch(port: number): Promise<RunningServer>;
+}

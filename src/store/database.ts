@@ -1,0 +1,172 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import neo4j, { type Driver, type Result, type Session, type SessionMode } from "neo4j-driver";
+import { isAuthenticationFailure, isOutOfMemory, isPassing, Unavailable } from "./neo4j-errors.ts";
+
+export interface Connection {
+  uri: string;
+  username: string;
+  password?: string;
+  database: string;
+}
+
+/** Runs one statement, and returns its rows as objects. */
+export type Run = <Row>(text: string, parameters?: Record<string, unknown>) => Promise<Row[]>;
+
+export interface OpenTransaction {
+  run: Run;
+  commit(): Promise<void>;
+  /** Rolls back unless committed. */
+  close(): Promise<void>;
+}
+
+const CONNECT_MS = 3000;
+const RETRY_PAUSES_MS = [0, 50, 200, 600];
+/** The server ends a short transaction after this, so that an instance which froze keeps no lock. */
+const SHORT_TRANSACTION_MS = 10_000;
+const LONGEST_QUERY_MS = 60_000;
+const TICK_MS = 250;
+const TICKS_BETWEEN_PROBES = 4;
+const TICKS_FOR_A_PROBE = 12;
+
+/**
+ * The connection to Neo4j. The driver's managed transactions are not used: they retry for 30 s, too long for a
+ * request, and repeat a write that has run out of memory.
+ */
+export class Database {
+  readonly name: string;
+  readonly #driver: Driver;
+  #probe?: Promise<boolean>;
+
+  constructor({ uri, username, password, database }: Connection) {
+    this.name = database;
+    this.#driver = neo4j.driver(uri, password === undefined ? undefined : neo4j.auth.basic(username, password), {
+      disableLosslessIntegers: true,
+      connectionTimeout: CONNECT_MS,
+      connectionAcquisitionTimeout: 2 * CONNECT_MS,
+      notificationFilter: { minimumSeverityLevel: "OFF" },
+      telemetryDisabled: true,
+      fetchSize: -1,
+    });
+  }
+
+  /** One statement on the leader, which alone has every commit. It may be sent twice. */
+  readonly run: Run = (text, parameters) => this.#autoCommit("WRITE", text, parameters);
+
+  /** One statement on any member of a cluster. The answer may be out of date, so the caller must verify it. */
+  readonly runAnywhere: Run = (text, parameters) => this.#autoCommit("READ", text, parameters);
+
+  /** A short transaction. If the answer to its commit is lost `work` runs again, and must notice its own result. */
+  transact<T>(work: (run: Run) => Promise<T>, extraMs = 0): Promise<T> {
+    return this.#persist(async () => {
+      const transaction = this.begin({ timeout: SHORT_TRANSACTION_MS + Math.ceil(extraMs) });
+      try {
+        const result = await work(transaction.run);
+        await transaction.commit();
+        return result;
+      } finally {
+        await transaction.close();
+      }
+    });
+  }
+
+  /** A transaction that is never repeated and may take any time. */
+  begin(config: { timeout?: number; metadata?: Record<string, string> }): OpenTransaction {
+    const session = this.#session("WRITE");
+    const transaction = session.beginTransaction(config);
+    // A failure to begin also fails the first statement, which is where it is reported.
+    transaction.catch(() => {});
+    // Statements behind a failed one fail too, with errors that hide the cause.
+    let cause: unknown;
+    return {
+      run: <Row>(text: string, parameters?: Record<string, unknown>) =>
+        rowsOf<Row>(transaction.run(text, parameters)).catch((thrown) => {
+          cause ??= thrown;
+          throw cause;
+        }),
+      commit: () => transaction.commit(),
+      close: () => session.close().catch(() => {}),
+    };
+  }
+
+  /** Whether Neo4j answers a trivial query within seconds. Callers at the same time share one query. */
+  answers(): Promise<boolean> {
+    this.#probe ??= new Promise<boolean>((resolve) => {
+      // Counted in ticks and not by the clock: time in which this thread was busy is no fault of the server's.
+      const stop = everyTick((tick) => tick >= TICKS_FOR_A_PROBE && settle(false));
+      const settle = (answered: boolean): void => {
+        stop();
+        resolve(answered);
+      };
+      this.#once("WRITE", "RETURN 1").then(
+        () => settle(true),
+        (thrown) => settle(isOutOfMemory(thrown)),
+      );
+    }).finally(() => {
+      this.#probe = undefined;
+    });
+    return this.#probe;
+  }
+
+  close(): Promise<void> {
+    return this.#driver.close();
+  }
+
+  #session(defaultAccessMode: SessionMode): Session {
+    return this.#driver.session({ database: this.name, defaultAccessMode });
+  }
+
+  async #once<Row>(mode: SessionMode, text: string, parameters?: Record<string, unknown>): Promise<Row[]> {
+    const session = this.#session(mode);
+    try {
+      return await rowsOf<Row>(session.run(text, parameters));
+    } finally {
+      await session.close().catch(() => {});
+    }
+  }
+
+  #autoCommit<Row>(mode: SessionMode, text: string, parameters?: Record<string, unknown>): Promise<Row[]> {
+    return this.#persist(() => this.#once<Row>(mode, text, parameters), LONGEST_QUERY_MS);
+  }
+
+  /** Repeats `attempt` through passing faults. A slow answer is waited for, but only while the server is alive. */
+  #persist<T>(attempt: () => Promise<T>, longestMs = Number.POSITIVE_INFINITY): Promise<T> {
+    let isOver = false;
+    const repeat = async (): Promise<T> => {
+      for (let failures = 0; ; failures++) {
+        try {
+          return await attempt();
+        } catch (cause) {
+          const isRefused = isAuthenticationFailure(cause) || isOutOfMemory(cause);
+          if (!isRefused && !isPassing(cause)) throw cause;
+          const pause = RETRY_PAUSES_MS[failures];
+          if (isRefused || isOver || pause === undefined) throw new Unavailable("Neo4j is not available.", { cause });
+          await sleep(pause);
+        }
+      }
+    };
+    return new Promise<T>((resolve, reject) => {
+      const stop = everyTick(async (tick) => {
+        if (tick % TICKS_BETWEEN_PROBES !== 0 || (tick * TICK_MS < longestMs && (await this.answers()))) return;
+        isOver = true;
+        stop();
+        reject(new Unavailable("Neo4j does not answer."));
+      });
+      repeat().then(resolve, reject).finally(stop);
+    });
+  }
+}
+
+async function rowsOf<Row>(result: Result): Promise<Row[]> {
+  return (await result).records.map((record) => record.toObject() as Row);
+}
+
+function everyTick(listener: (tick: number) => unknown): () => void {
+  let tick = 0;
+  const timer = setInterval(() => listener(++tick), TICK_MS).unref();
+  return () => clearInterval(timer);
+}
+
+/** Cypher that takes a node's write lock. Neo4j protects only what is read after it. */
+export function lock(variable: string): string {
+  return `SET ${variable}.lock = true REMOVE ${variable}.lock`;
+}

@@ -1,0 +1,146 @@
+import type {
+  ActionRecord,
+  ControlNodeRecord,
+  ItemFlowRecord,
+  RecordKind,
+  StateRecord,
+  SuccessionRecord,
+  TransitionRecord,
+} from "../records/behavior-records.ts";
+import type { ProjectId } from "../records/project-id.ts";
+
+export type Value = string | number | boolean | null | string[];
+
+/** On every node that this service made. */
+export const OWN_LABEL = "BehaviorElement";
+
+export type ElementLabel = "Element" | "Part" | "Port" | "State" | "Action";
+
+/** The label of a project's elements, as Neo4j names it. */
+export function labelName(label: ElementLabel, project: ProjectId): string {
+  return `${label}_${project}`;
+}
+
+/** The same, for a query's text. A label passed as a parameter would make Neo4j scan every node. */
+export function labelText(label: ElementLabel, project: ProjectId): string {
+  return `\`${labelName(label, project)}\``;
+}
+
+/** How one kind of thing is stored. Its first column is always `stable_id`. */
+export type GraphKind = { columns: string[] } & ({ label: ElementLabel } | { type: string });
+export type NodeKind = Extract<GraphKind, { label: ElementLabel }>;
+export type EdgeKind = Extract<GraphKind, { type: string }>;
+
+type Fields = Record<string, Value>;
+
+export type StoredKind = GraphKind & {
+  /** The record's fields that are not properties: a node's owner, or an edge's source and target. */
+  ends: string[];
+  /** The record's other fields. They are the first columns. */
+  fields: string[];
+  /** Tells this kind from another under the same label. */
+  filter?: string;
+  values(record: object): Value[];
+};
+
+function kind<R>(
+  definition: ({ label: ElementLabel } | { type: string }) & {
+    ends: (keyof R & string)[];
+    fields: ["stable_id", ...(keyof R & string)[]];
+    derived?: Record<string, (record: R) => Value>;
+    filter?: string;
+  },
+): StoredKind {
+  const { fields, derived = {} } = definition;
+  const derivations = Object.values(derived);
+  return {
+    ...definition,
+    columns: [...fields, ...Object.keys(derived)],
+    values(record) {
+      const values = fields.map((field) => (record as Fields)[field] as Value);
+      for (const derive of derivations) values.push(derive(record as R));
+      return values;
+    },
+  };
+}
+
+/** This table drives the diff, the writes, the deletes, the reads and the digests. */
+export const RECORD_KINDS: Record<RecordKind, StoredKind> = {
+  states: kind<StateRecord>({
+    label: "State",
+    ends: ["owner_stable_id"],
+    fields: [
+      "stable_id",
+      "name",
+      "kind",
+      "parent_state",
+      "parent_part",
+      "is_initial",
+      "is_parallel",
+      "entry_action",
+      "exit_action",
+      "do_action",
+      "doc",
+    ],
+    derived: { id: (state) => state.stable_id, state_type: (state) => state.name },
+  }),
+  actions: kind<ActionRecord>({
+    label: "Action",
+    ends: ["owner_stable_id"],
+    fields: [
+      "stable_id",
+      "name",
+      "parent_action",
+      "parent_part",
+      "input_params",
+      "output_params",
+      "doc",
+      "effect_only",
+    ],
+    derived: { action_type: (action) => action.name, is_control_node: () => false },
+    filter: "NOT n.is_control_node",
+  }),
+  control_nodes: kind<ControlNodeRecord>({
+    label: "Action",
+    ends: ["owner_stable_id"],
+    fields: ["stable_id", "name", "node_type", "parent_action", "parent_part", "doc"],
+    derived: { is_control_node: () => true },
+    filter: "n.is_control_node",
+  }),
+  transitions: kind<TransitionRecord>({
+    type: "TRANSITION",
+    ends: ["from_stable_id", "to_stable_id"],
+    fields: ["stable_id", "trigger", "guard", "effect", "priority", "origin"],
+  }),
+  successions: kind<SuccessionRecord>({
+    type: "SUCCESSION",
+    ends: ["source_stable_id", "target_stable_id"],
+    fields: ["stable_id", "guard", "label"],
+  }),
+  item_flows: kind<ItemFlowRecord>({
+    type: "ITEM_FLOW",
+    ends: ["source_port_stable_id", "target_port_stable_id"],
+    fields: [
+      "stable_id",
+      "item_kind",
+      "source_path",
+      "target_path",
+      "source_part_id",
+      "target_part_id",
+      "source_action_ids",
+      "target_action_ids",
+    ],
+  }),
+};
+
+const ANCHOR_COLUMNS = ["stable_id", "name", "label", "anchor"];
+
+/** What behavior hangs on. These are no records, and another writer may have made them. */
+export const PART: NodeKind = { label: "Part", columns: ANCHOR_COLUMNS };
+export const PORT: NodeKind = { label: "Port", columns: ANCHOR_COLUMNS };
+/** From a part to a part or port inside it. */
+export const CONTAINMENT: EdgeKind = { type: "AGGREGATES", columns: ["stable_id"] };
+
+export function endsOf(kind: StoredKind, record: object): string[] {
+  return kind.ends.map((end) => (record as Fields)[end] as string);
+}

@@ -1,0 +1,95 @@
+import { z } from "zod";
+import { compareText } from "../records/collections.ts";
+import type { ProjectId } from "../records/project-id.ts";
+import { lock, type Run } from "./database.ts";
+import { modelKey } from "./keys.ts";
+import { Unavailable } from "./neo4j-errors.ts";
+
+const revisionSchema = z.object({
+  revision: z.int(),
+  /** The content hash of the revision's outline. */
+  outline: z.string(),
+  root_id: z.string(),
+  root_name: z.string(),
+  records: z.int(),
+  job_id: z.string(),
+  created_at: z.string(),
+});
+export type Revision = z.infer<typeof revisionSchema>;
+
+// One property, since a reader could see one of two properties updated and not the other.
+const headSchema = z.object({ last: z.int(), current: revisionSchema.nullable() });
+
+/** `last` outlives a delete, so that revisions never restart. */
+export type Head = z.infer<typeof headSchema>;
+
+export interface ModelRevision extends Revision {
+  project: ProjectId;
+  name: string;
+  key: string;
+}
+
+/** The current revision of each model of these projects, by name. */
+export async function readModels(run: Run, projects: readonly ProjectId[]): Promise<ModelRevision[]> {
+  // A property that is being replaced can be unreadable for an instant.
+  for (let tries = 0; tries < 5; tries++) {
+    const rows = await run<{ project: ProjectId; name: string; key: string; head: string }>(
+      `UNWIND $projects AS project
+       MATCH (m:BehaviorModel {project: project}) USING INDEX m:BehaviorModel(project)
+       RETURN project, m.name AS name, m.key AS key, m.head AS head`,
+      { projects },
+    );
+    const heads = rows.map((row) => (row.name && row.key ? parseHead(row.head) : undefined));
+    if (heads.includes(undefined)) continue;
+    return rows
+      .flatMap(({ project, name, key }, index) => {
+        const current = heads[index]?.current;
+        return current ? [{ project, name, key, ...current }] : [];
+      })
+      .sort((a, b) => compareText(a.name, b.name));
+  }
+  throw new Unavailable("A model's head cannot be read.");
+}
+
+function parseHead(text: string): Head | undefined {
+  try {
+    return headSchema.parse(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Waits until the model's previous writer has committed in full, and keeps every other out. Readers take no lock. */
+export async function lockModel(run: Run, project: ProjectId, name: string): Promise<Head> {
+  const [row] = await run<{ head: string }>(
+    `MERGE (m:BehaviorModel {key: $key}) ON CREATE SET m.project = $project, m.name = $name, m.head = $empty
+     ${lock("m")} RETURN m.head AS head`,
+    { key: modelKey(project, name), project, name, empty: JSON.stringify({ last: 0, current: null } satisfies Head) },
+  );
+  return headSchema.parse(JSON.parse(row?.head ?? ""));
+}
+
+/** Makes `head` the model's, and keeps its last `keep` revisions. A deleted model keeps none. */
+export async function moveHead(run: Run, key: string, head: Head, keep: number): Promise<void> {
+  await run(
+    `MATCH (m:BehaviorModel {key: $key}) SET m.head = $head
+     WITH m
+     CALL () {
+       MATCH (old:BehaviorRevision {model_key: $key}) USING INDEX old:BehaviorRevision(model_key)
+       WHERE old.revision <= $forget DELETE old
+     }
+     UNWIND $added AS added
+     CREATE (r:BehaviorRevision {model_key: $key}) SET r += added`,
+    { key, head: JSON.stringify(head), added: head.current ?? [], forget: head.last - (head.current ? keep : 0) },
+  );
+}
+
+/** The revisions that are kept, newest first. */
+export async function readRevisions(run: Run, key: string): Promise<Revision[]> {
+  const rows = await run<{ revision: unknown }>(
+    `MATCH (r:BehaviorRevision {model_key: $key}) USING INDEX r:BehaviorRevision(model_key)
+     RETURN properties(r) AS revision ORDER BY r.revision DESC`,
+    { key },
+  );
+  return rows.flatMap((row) => revisionSchema.safeParse(row.revision).data ?? []);
+}

@@ -1,0 +1,52 @@
+import { batches } from "../records/collections.ts";
+import { readOutline } from "./archive.ts";
+import { type Database, lock } from "./database.ts";
+import { readRevisions } from "./models.ts";
+
+const BLOBS_A_QUERY = 2000;
+
+/** Deletes the blobs that no kept revision needs. A model with an open job waits for a later sweep. */
+export async function sweepArchives(database: Database): Promise<void> {
+  const archives = await database.run<{ key: string; mark: string }>(
+    "MATCH (a:BehaviorArchive) WHERE a.unswept IS NOT NULL RETURN a.key AS key, a.unswept AS mark",
+  );
+  for (const { key, mark } of archives) {
+    const garbage = await findGarbage(database, key);
+    if (!garbage) continue;
+    await database.transact(async (run) => {
+      // Every new job changes the mark. It may rely on a blob that looked like garbage a moment ago.
+      const unchanged = await run(
+        `MATCH (a:BehaviorArchive {key: $key}) ${lock("a")}
+         WITH a WHERE a.unswept = $mark REMOVE a.unswept RETURN true AS unchanged`,
+        { key, mark },
+      );
+      if (unchanged.length === 0) return;
+      for (const keys of batches(garbage, BLOBS_A_QUERY)) {
+        await run("UNWIND $keys AS key MATCH (blob:BehaviorBlob {key: key}) DELETE blob", { keys });
+      }
+    }, garbage.length);
+  }
+}
+
+async function findGarbage(database: Database, key: string): Promise<string[] | undefined> {
+  if ((await database.run("MATCH (j:BehaviorOpenJob {model_key: $key}) RETURN j.id LIMIT 1", { key })).length > 0) {
+    return undefined;
+  }
+  const revisions = await database.transact(async (run) => {
+    // The last job may look ended while its revision is still being applied. Its lock lasts until that is done.
+    await run(`MATCH (m:BehaviorModel {key: $key}) ${lock("m")}`, { key });
+    return readRevisions(run, key);
+  });
+  const blobs = await database.run<{ key: string; isOutline: true | null }>(
+    `MATCH (blob:BehaviorBlob) USING INDEX blob:BehaviorBlob(key) WHERE blob.key STARTS WITH $key
+     RETURN blob.key AS key, blob.is_outline AS isOutline`,
+    { key },
+  );
+  const outlines = new Set(revisions.map((revision) => revision.outline));
+  const needed = new Set([...outlines].map((hash) => key + hash));
+  if (blobs.every((blob) => !blob.isOutline || needed.has(blob.key))) return [];
+  for (const hash of outlines) {
+    for (const [, typeHash] of (await readOutline(database.run, key, hash)).outline.types) needed.add(key + typeHash);
+  }
+  return blobs.map((blob) => blob.key).filter((blobKey) => !needed.has(blobKey));
+}

@@ -1,0 +1,89 @@
+import type { BehaviorRecords } from "../records/behavior-records.ts";
+import { changedParts, type PartChange } from "../records/changed-parts.ts";
+import { batches, required } from "../records/collections.ts";
+import type { Changes } from "../records/job.ts";
+import { anchorIds, type Outline, type PartOutline, recordsIn } from "../records/outline.ts";
+import { type Fault, quote, warning } from "../records/problem.ts";
+import { releaseAnchors, settleAnchors } from "./anchors.ts";
+import { type WantedNode, wantedAnchors } from "./graph-elements.ts";
+import type { Target } from "./write-elements.ts";
+import { type PartsWritten, writeParts } from "./write-parts.ts";
+
+export interface ModelWrite extends Target {
+  model: string;
+  /** What the graph was last given. Absent for a new model. */
+  before?: Outline;
+  /** Absent to delete the model. */
+  after?: Outline;
+  /** Compare every part with the graph, and not only those whose fingerprint has changed. */
+  force: boolean;
+  /** Asked only for the parts that are written, a batch at a time, so that a large model is never in memory whole. */
+  recordsOf(parts: PartOutline[]): Promise<Map<PartOutline, BehaviorRecords>>;
+}
+
+const RECORDS_A_BATCH = 5000;
+/** With two batches under way, one is walked and packed while Neo4j writes the other. */
+const BATCHES_AT_ONCE = 2;
+
+/** Writes the difference between two outlines of a model. The caller owns the transaction and the model's lock. */
+export async function writeModel(write: ModelWrite): Promise<{ changes: Changes; faults: Fault[] }> {
+  const { before, after } = write;
+  const changes = changedParts(before, after, write.force);
+  const wanted = anchorsNeeded(changes, after);
+  const leaving = changes
+    .flatMap((change) => (change.before ? anchorIds(change.before) : []))
+    .filter((id) => !wanted.has(id));
+  // A part that is gone is settled like any other, so that states which have lost it can be found and removed.
+  for (const { before: part, after: stays } of changes) {
+    if (part && !stays && !wanted.has(part.id)) wanted.set(part.id, wantedAnchors(part)[0] as WantedNode);
+  }
+  const anchors = await settleAnchors(
+    write,
+    write.model,
+    wanted,
+    leaving.filter((id) => !wanted.has(id)),
+  );
+
+  const results: PartsWritten[] = [];
+  const weigh = (change: PartChange): number => 1 + Math.max(change.before?.size ?? 0, change.after?.size ?? 0);
+  const pending = batches(changes, RECORDS_A_BATCH, weigh);
+  const lane = async (): Promise<void> => {
+    for (const batch of pending) {
+      const records = await write.recordsOf(batch.flatMap((change) => change.after ?? []));
+      results.push(await writeParts({ ...write, rules: after?.rules ?? 0, anchors }, batch, records));
+    }
+  };
+  await Promise.all(Array.from({ length: BATCHES_AT_ONCE }, lane));
+  await releaseAnchors(
+    write,
+    leaving.map((id) => required(anchors, id)),
+  );
+
+  const sum = (key: "created" | "updated" | "deleted"): number => results.reduce((total, part) => total + part[key], 0);
+  const [created, updated, deleted] = [sum("created"), sum("updated"), sum("deleted")];
+  const faults = results
+    .flatMap((result) => result.unlinked)
+    .map((name) =>
+      warning(
+        "foreign-link-removed",
+        [],
+        `${quote(name)} was removed, and with it another writer's relationship to it.`,
+      ),
+    );
+  return {
+    changes: { created, updated, deleted, unchanged: (after ? recordsIn(after) : 0) - created - updated },
+    faults,
+  };
+}
+
+/** The nodes of the changed parts, and of the parts at the far ends of their edges. */
+function anchorsNeeded(changes: readonly PartChange[], after: Outline | undefined): Map<string, WantedNode> {
+  const needed = new Set<string | null>();
+  for (const { after: part } of changes) {
+    if (!part) continue;
+    needed.add(part.id).add(part.parent_id);
+    for (const flow of part.flows ?? []) needed.add(flow.target_part_id);
+  }
+  const nodes = (after?.parts ?? []).filter((part) => needed.has(part.id)).flatMap(wantedAnchors);
+  return new Map(nodes.map((node) => [node.id, node]));
+}

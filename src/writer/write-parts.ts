@@ -1,0 +1,111 @@
+import type { BehaviorRecords } from "../records/behavior-records.ts";
+import type { PartChange } from "../records/changed-parts.ts";
+import { required } from "../records/collections.ts";
+import { anchorIds, type PartOutline, partFingerprint } from "../records/outline.ts";
+import { CONTAINMENT } from "../store/graph-kinds.ts";
+import { sealOf } from "../store/seal.ts";
+import { type Anchor, writeSeals } from "./anchors.ts";
+import { diffEdges, diffNodes } from "./diff-graph.ts";
+import { wantedGraph } from "./graph-elements.ts";
+import { type HeldGraph, type HeldPart, readHeld, reattachStrays } from "./read-held.ts";
+import {
+  createEdges,
+  createNodes,
+  deleteEdges,
+  deleteNodes,
+  type Target,
+  updateEdges,
+  updateNodes,
+} from "./write-elements.ts";
+
+export interface PartsWrite extends Target {
+  rules: number;
+  anchors: ReadonlyMap<string, Anchor>;
+}
+
+export interface PartsWritten {
+  created: number;
+  updated: number;
+  deleted: number;
+  /** The names of removed nodes to which another writer had linked. */
+  unlinked: string[];
+}
+
+/** Makes the graph hold exactly `records` for each part of `changes`, and nothing for those that are gone. */
+export async function writeParts(
+  write: PartsWrite,
+  changes: readonly PartChange[],
+  records: ReadonlyMap<PartOutline, BehaviorRecords>,
+): Promise<PartsWritten> {
+  const held = await readParts(write, changes);
+  const wanted = [...records].map(([part, own]) => wantedGraph(part, own));
+  const elements = new Map<string, string>();
+  const findElement = (id: string): string | undefined => elements.get(id) ?? write.anchors.get(id)?.element;
+  const elementOf = (id: string): string => required({ get: findElement }, id);
+
+  const nodes = diffNodes(
+    wanted.flatMap((graph) => graph.nodes),
+    held.flatMap((graph) => graph.nodes),
+    write.project,
+  );
+  for (const [node, found] of [...nodes.keep, ...nodes.update]) elements.set(node.id, found.element);
+  const edges = diffEdges(
+    wanted.flatMap((graph) => graph.edges),
+    held.flatMap((graph) => graph.edges),
+    findElement,
+  );
+
+  // Our edges go first, so that whatever is still at a removed node is another writer's.
+  await deleteEdges(write, edges.remove);
+  const unlinked = await deleteNodes(write, nodes.remove);
+  const seals = changes.map(({ id, after }): [Anchor, string | null] => [
+    required(write.anchors, id),
+    after ? sealOf(partFingerprint(write.rules, after), required(records, after)) : null,
+  ]);
+  const [created] = await Promise.all([
+    createNodes(write, nodes.create, elementOf),
+    updateNodes(write, nodes.update),
+    updateEdges(write, edges.update),
+    writeSeals(write, seals),
+  ]);
+  for (const [id, element] of created) elements.set(id, element);
+  await createEdges(write, edges.create, elementOf);
+
+  return {
+    created: nodes.create.length + edges.create.filter((edge) => edge.kind !== CONTAINMENT).length,
+    updated: nodes.update.length + edges.update.length,
+    deleted: recordCount({ nodes: nodes.remove, edges: edges.remove }),
+    unlinked,
+  };
+}
+
+function recordCount({ nodes, edges }: HeldGraph): number {
+  return nodes.length + edges.filter((edge) => edge.type !== CONTAINMENT.type).length;
+}
+
+/** What the graph holds of these parts. A part that is new in the graph is not read. */
+async function readParts(write: PartsWrite, changes: readonly PartChange[]): Promise<HeldGraph[]> {
+  const parts = changes.flatMap(({ id, before, after }): (HeldPart & { expected: number })[] => {
+    const { element, isNew } = required(write.anchors, id);
+    if (!element || (isNew && !before)) return [];
+    const ids = new Set([before, after].flatMap((part) => (part ? anchorIds(part) : [])));
+    const anchors = [...ids].flatMap((anchorId) => write.anchors.get(anchorId)?.element ?? []);
+    return [{ id, element, anchors, expected: before?.size ?? 0 }];
+  });
+  const held = await readHeld(write, parts);
+  const damaged = parts.filter(({ id, expected }) => {
+    const graph = held.get(id);
+    return !graph || recordCount(graph) < expected || hasLooseEnd(graph);
+  });
+  if (damaged.length > 0) {
+    await reattachStrays(write, damaged);
+    for (const [id, graph] of await readHeld(write, damaged)) held.set(id, graph);
+  }
+  return [...held.values()];
+}
+
+/** An edge between states or actions leads to a node that does not hang under the part. */
+function hasLooseEnd({ nodes, edges }: HeldGraph): boolean {
+  const elements = new Set(nodes.map((node) => node.element));
+  return edges.some((edge) => elements.has(edge.source) && !elements.has(edge.target));
+}

@@ -1,0 +1,93 @@
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, expect, it } from "vitest";
+import { Database } from "../../src/store/database.ts";
+import { MIGRATIONS, migrate } from "../../src/store/migrate.ts";
+import { fleet } from "../support/fleet.ts";
+import { client, runCli, settingsFor, spawnService, startService } from "../support/service.ts";
+
+// These tests tell one story, in order, on a Neo4j of their own: they kill it, starve it and change its format.
+const DATA_DIR = mkdtempSync(join(tmpdir(), "behavior data "));
+const settings = { DATA_DIR, NEO4J_HEAP: "256m" };
+let service: Awaited<ReturnType<typeof startService>>;
+
+function connectionOf({ log }) {
+  const password = readFileSync(join(DATA_DIR, "neo4j/password"), "utf8");
+  return { uri: /bolt:[^,]+/.exec(log())[0], username: "neo4j", password, database: "neo4j" };
+}
+
+async function withDatabase(connection, use) {
+  const database = new Database(connection);
+  return use(database).finally(() => database.close());
+}
+
+afterAll(async () => {
+  await service?.stop();
+  rmSync(DATA_DIR, { recursive: true });
+});
+
+it("starts with the example, and prints addresses that work", async () => {
+  service = await startService(settings, { args: ["--example"] });
+  await expect.poll(service.output).toContain("Upload your own");
+  const addresses = service.output().match(/http\S+\?\S+/g);
+  expect(addresses.length).toBeGreaterThanOrEqual(3);
+  for (const address of addresses) expect((await fetch(address)).status, address).toBe(200);
+  expect(service.log()).not.toContain(connectionOf(service).password);
+});
+
+it("refuses a second service on the same folder, or the same port", async () => {
+  const [sameFolder, samePort] = [
+    spawnService(settings),
+    spawnService({ ...settings, PORT: new URL(service.url).port }),
+  ];
+  expect([await sameFolder.exited, sameFolder.log()]).toEqual([2, expect.stringContaining("already using")]);
+  expect([await samePort.exited, samePort.log()]).toEqual([2, expect.stringContaining("already in use")]);
+});
+
+it("fails a model too large for Neo4j's memory, names the setting, and keeps the old revision", async () => {
+  const api = client(service.url);
+  await api.ingest(fleet(2));
+  const { body } = await api.upload(fleet(2500), { wait: true });
+  expect(body).toMatchObject({
+    status: "failed",
+    error: { code: "out-of-memory", message: expect.stringContaining("server.memory.heap.max_size") },
+  });
+  expect(body.history).toHaveLength(3);
+  expect(await api.stateView("Fleet", { depth: 2 })).toMatchObject({ revision: 1, states: { length: 20 } });
+});
+
+it("replaces the Neo4j that a killed service left, and keeps its data", async () => {
+  const leftover = connectionOf(service);
+  await service.stop("SIGKILL");
+  service = await startService(settings);
+  expect(await withDatabase(leftover, (database) => database.answers())).toBe(false);
+  expect((await client(service.url, "demo").stateView("PumpStation.duty_pump")).states).toHaveLength(4);
+});
+
+it("runs a migration once when instances start together, and then refuses the newer format", async () => {
+  const connection = connectionOf(service);
+  const next = {
+    schema: ["CREATE INDEX behavior_next IF NOT EXISTS FOR (n:BehaviorNext) ON (n.key)"],
+    data: (run) => run("CREATE (:BehaviorNext)"),
+  };
+  await withDatabase(connection, async (database) => {
+    await Promise.all([1, 2, 3, 4].map(() => migrate(database, [...MIGRATIONS, next])));
+    expect(await database.run("MATCH (s:BehaviorStore), (:BehaviorNext) RETURN s.format AS format")).toEqual([
+      { format: MIGRATIONS.length + 1 },
+    ]);
+  });
+  const older = spawnService(settingsFor(connection));
+  expect([await older.exited, older.log()]).toEqual([2, expect.stringContaining("Upgrade behavior-projector")]);
+});
+
+it("stops its Neo4j when it stops", async () => {
+  const connection = connectionOf(service);
+  expect(await service.stop()).toBe(0);
+  expect(await withDatabase(connection, (database) => database.answers())).toBe(false);
+});
+
+it("says what to install where it finds neither Docker nor Java", async () => {
+  const result = await runCli(["serve"], { env: { DATA_DIR, PORT: "0", PATH: DATA_DIR, JAVA_HOME: "" } });
+  expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining("needs Java 17 or 21 and Maven") });
+});

@@ -1,0 +1,27 @@
+import { expect, it } from "vitest";
+import { soak } from "../soak/soak.ts";
+import { connection } from "../support/harness.ts";
+import { startProxy } from "../support/proxy.ts";
+
+it("loses, repeats, reorders and tears nothing in a short soak", { timeout: 400_000 }, async () => {
+  // The Neo4j that all tests share is not restarted. Its network is cut instead.
+  const proxy = await startProxy(connection);
+  const restart = async () => {
+    proxy.set("cut");
+    await new Promise((resolve) => setTimeout(resolve, 1500));
+    proxy.set("open");
+  };
+  const plan = { uploads: 60, kills: 3, freezes: 1, restarts: 1, seed: 1, seconds: 180 };
+  const { done, faults } = await soak({ connection: proxy.connection, restart }, plan).finally(proxy.close);
+  expect(faults).toEqual({
+    lost: 0,
+    appliedTwice: 0,
+    outOfOrder: 0,
+    tornViews: 0,
+    staleViews: 0,
+    serverErrors: 0,
+    wrongGraphs: 0,
+  });
+  expect(done).toMatchObject({ kills: 3, freezes: 1, restarts: 1 });
+  expect(Math.min(done.uploads, done.views)).toBeGreaterThanOrEqual(60);
+});

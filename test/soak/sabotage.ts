@@ -1,0 +1,28 @@
+import { cpSync, mkdtempSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { ROOT } from "../support/paths.ts";
+
+/** Edits to the built service that each take one protection out. The product itself has no such switch. */
+export const SABOTAGES = {
+  "read-protection": [["catalog/part-records.js", /!read \|\| !matchesSeal\(.*\);/, "!read;"]],
+  // The lease is enforced at the commit, where it is checked with the job's status, and by stopping the worker early.
+  "lease-check": [
+    ["jobs/apply-job.js", /stored\?\.lease === claim\.lease &&/, '(stored.job.status = "running") &&'],
+    ["jobs/apply-job.js", /shouldStop\(\) \?/, "false ?"],
+    ["jobs/janitor.js", /if \(ids\.length > 0\)/, "if (false)"],
+  ],
+};
+
+/** A copy of the built service with that protection taken out. Returns its folder. */
+export function sabotagedCopy(name) {
+  const folder = mkdtempSync(join(tmpdir(), "behavior-sabotage-"));
+  for (const entry of ["dist", "package.json"]) cpSync(join(ROOT, entry), join(folder, entry), { recursive: true });
+  symlinkSync(join(ROOT, "node_modules"), join(folder, "node_modules"), "junction");
+  for (const [file, pattern, replacement] of SABOTAGES[name]) {
+    const text = readFileSync(join(folder, "dist", file), "utf8");
+    if (!pattern.test(text)) throw new Error(`${file} no longer has ${pattern}.`);
+    writeFileSync(join(folder, "dist", file), text.replace(pattern, replacement));
+  }
+  return folder;
+}

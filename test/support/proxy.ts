@@ -1,0 +1,61 @@
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
+
+/** Bolt's COMMIT, as one chunk: a structure of no fields with the tag 0x12. */
+const COMMIT = Buffer.from([0x00, 0x02, 0xb0, 0x12, 0x00, 0x00]);
+
+/** A loopback TCP relay in front of a real Neo4j, through which a test breaks the network. */
+export async function startProxy(connection) {
+  const { hostname, port } = new URL(connection.uri);
+  const sockets = new Set();
+  let mode = "open";
+  let lost: { marker: string; done(): void } | undefined;
+
+  const server = createServer({ noDelay: true }, (near) => {
+    if (mode === "cut") return void near.destroy();
+    const far = connect({ host: hostname, port: Number(port), noDelay: true });
+    let [isMarked, isDoomed] = [false, false];
+    for (const [socket, other] of [
+      [near, far],
+      [far, near],
+    ]) {
+      sockets.add(socket);
+      socket.on("error", () => {}).on("close", () => sockets.delete(socket) && other.destroy());
+    }
+    near.on("data", (chunk) => {
+      if (mode === "silent") return;
+      if (lost && chunk.includes(lost.marker)) isMarked = true;
+      if (lost && isMarked && chunk.includes(COMMIT)) isDoomed = true;
+      far.write(chunk);
+    });
+    far.on("data", (chunk) => {
+      if (isDoomed) {
+        lost?.done();
+        lost = undefined;
+        near.destroy();
+      } else if (mode !== "silent") near.write(chunk);
+    });
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+
+  const dropAll = () => {
+    for (const socket of sockets) socket.destroy();
+  };
+  return {
+    connection: { ...connection, uri: `bolt://127.0.0.1:${server.address().port}` },
+    /** `cut` closes every connection, as a stopped server does. `silent` answers nothing, as a lost network does. */
+    set(next: "open" | "cut" | "silent") {
+      mode = next;
+      if (next !== "silent") dropAll();
+    },
+    /** Lets the next transaction that sends `marker` commit, and loses the answer. Resolves when it has. */
+    loseCommitAnswer: (marker) =>
+      new Promise((done) => {
+        lost = { marker, done };
+      }),
+    close() {
+      dropAll();
+      server.close();
+    },
+  };
+}

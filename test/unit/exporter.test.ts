@@ -1,0 +1,163 @@
+import { execFileSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { transitionsIn, walk } from "../support/models.ts";
+import { PYTHON, ROOT } from "../support/paths.ts";
+import { runCli } from "../support/service.ts";
+
+function folderWith(files) {
+  const folder = mkdtempSync(join(tmpdir(), "behavior-model-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  }
+  return folder;
+}
+
+const source = (body, prelude = "") => `from tg_model import Part, System
+${prelude}
+class Root(System):
+    @classmethod
+    def define(cls, model):
+        model.name("Root")
+${body.replace(/^/gm, "        ")}
+`;
+const exportOf = (text, target = "model.py:Root") =>
+  runCli(["export", target], { cwd: folderWith({ "model.py": text }) });
+const python = (code, cwd) => execFileSync(PYTHON, ["-B", "-c", code], { cwd, encoding: "utf8" }).trim();
+
+describe("failures", () => {
+  it.each([
+    ["a syntax error", "def (", /model\.py failed to import: SyntaxError.*\n {2}at .*model\.py:1/],
+    ["a missing module", "import nowhere", /No module named 'nowhere'.*\n.*model\.py:1.*\n.*--python/],
+    ["an exit", "import sys; sys.exit(0)", /failed to import: SystemExit/],
+    ["a model that does not compile", source('model.state("a")'), /Root failed to compile: ModelDefinitionError/],
+    ["a fault in define", source("1 / 0"), /ZeroDivisionError.*\n {2}at .*model\.py:7: 1 \/ 0/],
+  ])("explains %s briefly", async (_, text, message) => {
+    const { code, stdout, stderr } = await exportOf(text);
+    expect({ code, stdout }).toEqual({ code: 1, stdout: "" });
+    expect(stderr).toMatch(message);
+    expect(stderr).not.toContain("Traceback");
+  });
+
+  it.each(["model.py:Rot", "model.py"])("names the roots that %s could mean", async (target) => {
+    expect(await exportOf(source("pass"), target)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("Try model.py:Root."),
+    });
+  });
+
+  it("says what to install where Python lacks tg-model, or is missing", async () => {
+    const cwd = folderWith({ "model.py": source("pass") });
+    execFileSync(PYTHON, ["-m", "venv", "--without-pip", join(cwd, "bare")]);
+    const run = (interpreter) => runCli(["export", "model.py:Root", "--python", join(cwd, interpreter)], { cwd });
+    expect((await run("bare/bin/python")).stderr).toContain("pip install thundergraph-model");
+    expect(await run("none")).toMatchObject({ code: 2, stderr: expect.stringContaining("Install Python 3.11") });
+  });
+});
+
+it("keeps whatever the model prints out of the bundle, and leaves no files behind", async () => {
+  const prelude = 'import atexit, os\nprint("one")\nos.system("echo two")\natexit.register(print, "three")';
+  const cwd = folderWith({ "model.py": source("pass", prelude) });
+  const { stdout, stderr } = await runCli(["export", "model.py:Root"], { cwd });
+  expect(JSON.parse(stdout).root.name).toBe("Root");
+  expect(stderr.split(/\s+/)).toEqual(expect.arrayContaining(["one", "two", "three"]));
+  expect(readdirSync(cwd)).toEqual(["model.py"]);
+});
+
+it("gives a file in a package the ids that `import` gives it", async () => {
+  const cwd = folderWith({
+    "pkg/__init__.py": "",
+    "pkg/names.py": "",
+    "pkg/plant.py": source("pass", "from . import names"),
+  });
+  const id = python("from pkg.plant import Root; print(Root.instantiate().root.stable_id)", cwd);
+  for (const target of ["pkg/plant.py:Root", "pkg.plant:Root"]) {
+    expect(JSON.parse((await runCli(["export", target], { cwd })).stdout).root.stable_id).toBe(id);
+  }
+});
+
+it("passes view keywords on, names a Ref, and warns of what JSON cannot hold", async () => {
+  const { stdout, stderr } = await exportOf(
+    source(`model.anchor("A-1")
+top = model.state("top", initial=True, is_parallel=True, doc=object(), colour="red")
+model.state("inner", parent_state=top, entry_action=model.action("wake", input_params=("a", "b")))`),
+  );
+  expect(JSON.parse(stdout).types["model.Root"]).toEqual({
+    label: "Root",
+    anchor: "A-1",
+    states: [
+      { name: "top", initial: true, is_parallel: true },
+      { name: "inner", entry_action: "wake", parent_state: "top" },
+    ],
+    actions: [{ name: "wake", input_params: ["a", "b"] }],
+  });
+  expect(stderr).toMatch(/^warning: Root\.top: doc= is left out/);
+});
+
+it("reads what effects emit, and runs none", async () => {
+  const prelude = `import functools
+from tg_model.execution import behavior
+from tg_model.execution.behavior import emit_item, emit_item as send
+
+def function(ctx, part):
+    raise SystemExit("An effect was run.")
+    behavior.emit_item(ctx, None, item_kind="by_function", source_port=part.out, payload={})
+
+def general(kind, ctx, part):
+    send(ctx, None, part.out, kind, {})
+
+def computed(ctx, part):
+    emit_item(ctx, None, part.out, str(ctx), {})
+
+class Radio:
+    def method(self, ctx, part):
+        emit_item(ctx, None, part.out, "by_method", {})
+`;
+  const { stdout, stderr } = await exportOf(
+    source(
+      `model.port("out", direction="out")
+one, two = lambda c, p: emit_item(c, None, p.out, "first", {}), lambda c, p: emit_item(c, None, p.out, "second", {})
+effects = dict(a=function, b=functools.partial(general, "by_partial"), c=Radio().method, d=one, e=two, f=computed, g=print)
+for name, effect in effects.items():
+    model.action(name, effect=effect)`,
+      prelude,
+    ),
+  );
+  const emitted = JSON.parse(stdout).types["model.Root"].actions.map((action) =>
+    action.emits?.map((item) => `${item.port} ${item.item_kind}`).join(),
+  );
+  expect(emitted).toEqual([
+    "out by_function",
+    "out by_partial",
+    "out by_method",
+    "out first",
+    "out second",
+    undefined,
+    undefined,
+  ]);
+  expect(stderr).toMatch(/^warning: Root\.f emits an item whose kind is not a literal/);
+});
+
+it("accepts the hook's raw output as one part, and warns of what it cannot say", () => {
+  const hookOutput = (type) =>
+    python(
+      `import json, vehicle
+from tg_model.execution.behavior import behavior_authoring_projection as hook
+print(json.dumps(hook(vehicle.${type})))`,
+      join(ROOT, "test/fixtures"),
+    );
+  const engine = walk(hookOutput("PropulsionSystem"));
+  expect(engine.stateView().part.name).toBe("PropulsionSystem");
+  expect(transitionsIn(engine.stateView())).toContain("idle > spooling: start_cmd [<inline>] / log_start");
+  expect(engine.warnings[0].message).toContain("no initial state");
+
+  const guidance = walk(hookOutput("GuidanceComputer")).actionView();
+  expect(guidance.control_nodes.map((node) => node.node_type).sort()).toEqual(["decision", "fork", "join", "merge"]);
+  expect(walk(hookOutput("Vehicle")).warnings.map((warning) => warning.path)).toContain(
+    'types["vehicle.Vehicle"].edges',
+  );
+});

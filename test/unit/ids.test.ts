@@ -1,0 +1,72 @@
+import { expect, it } from "vitest";
+import { flawsOf, onePart, toggle, walk } from "../support/models.ts";
+import { randomModel, reordered, seededRandom } from "../support/random-models.ts";
+
+const SEEDS = Array.from({ length: 200 }, (_, seed) => seed);
+
+it("keeps the ids that users' databases hold", () => {
+  const view = walk(toggle()).stateView();
+  expect([view.part.id, ...view.states.map((state) => state.id), view.transitions[0].id]).toMatchInlineSnapshot(`
+    [
+      "e8720530-52fe-8732-8fc5-b9efb3ceb6ca",
+      "5d3cd53e-b103-8e43-80cb-46ef15a9403c",
+      "5d3cd53e-b103-8e43-8adc-cb3a91bf45ad",
+      "5d3cd53e-b103-8e43-89aa-c19ad6389694",
+    ]
+  `);
+});
+
+it("keeps a transition's id when its guard changes", () => {
+  const [before, after] = ["old", "new"].map((guard) => walk(toggle(guard)).stateView().transitions[0]);
+  expect(after).toEqual({ ...before, guard: "new" });
+});
+
+it("tells a user's action from the control node of that name, and two instances of a type apart", () => {
+  const T = {
+    actions: [{ name: "start", then: "x" }, "x__fork"],
+    fork_joins: [{ name: "x", branches: [["x__fork"]] }],
+  };
+  const parts = ["left", "right"].map((name) => ({ name, type: "T" }));
+  const view = walk({ types: { T, Root: {} }, root: { name: "M", type: "Root", parts } }).actionView();
+  expect(new Set([...view.actions, ...view.control_nodes].map((node) => node.id)).size).toBe(12);
+});
+
+it("tells a name with a dot from a nested name", () => {
+  const { states } = walk(onePart({ states: ["a", { name: "b", parent_state: "a" }, "a.b"] })).stateView();
+  expect(new Set(states.map((state) => state.id)).size).toBe(3);
+});
+
+it("changes no node's id when declarations are reordered", () => {
+  const nodesOf = ({ records }) =>
+    [...records.values()]
+      .flatMap((part) => [...part.states, ...part.actions, ...part.control_nodes])
+      // A loop is entered at its first-declared action, so the order decides which of its levels needs a start.
+      .filter((node) => node.node_type !== "start")
+      .map(({ stable_id, name }) => `${stable_id} ${name}`)
+      .sort();
+  for (const seed of SEEDS) {
+    const random = seededRandom(seed);
+    const model = randomModel(random);
+    expect(nodesOf(walk(reordered(random, model))), `seed ${seed}`).toEqual(nodesOf(walk(model)));
+  }
+});
+
+it("gives closed, ordered views of every part and action, and counts records rightly in advance", () => {
+  for (const seed of SEEDS) {
+    const model = walk(randomModel(seededRandom(seed)));
+    for (const { id, size } of model.outline.parts) {
+      const records = model.records.get(id);
+      const views = [
+        model.stateView(id, { depth: 2 }),
+        model.actionView(id),
+        model.actionView(id, { depth: 0, hideEffectOnly: true }),
+        ...records.actions.flatMap(({ stable_id: actionId }) => [
+          model.actionView(id, { actionId }),
+          model.actionView(id, { actionId, depth: 0 }),
+        ]),
+      ];
+      expect(views.flatMap(flawsOf), `seed ${seed}`).toEqual([]);
+      expect(Object.values(records).flat().length, `seed ${seed}`).toBe(size);
+    }
+  }
+});

@@ -1,0 +1,80 @@
+import { describe, expect, it } from "vitest";
+import { createTypeCache } from "../../src/readers/read-types.ts";
+import { errorsOf, onePart, prepare, toggle, transitionsIn, walk } from "../support/models.ts";
+import { randomEdit, randomModel, seededRandom } from "../support/random-models.ts";
+
+it("reads JSON and YAML, long and short spellings, into one bundle", () => {
+  const yaml = `
+root: {type: T, name: M, parts: []}
+types:
+  T:
+    transitions: [{guard: ready, event: go, to: on, from: off, effect: null}]
+    states: [{initial: true, name: off}, {name: on, initial: false, kind: state}]
+    actions: []`;
+  expect(walk(yaml).outline).toEqual(walk(toggle()).outline);
+});
+
+it("keeps `__proto__` as a type's and a port's name", () => {
+  const text =
+    '{"types": {"__proto__": {"states": ["s"]}}, "root": {"name": "M", "type": "__proto__", "ports": {"__proto__": "id"}}}';
+  for (const source of [text, `# YAML\n${text}`, text.replace("]}}", "],},}")]) {
+    expect(walk(source).outline.parts[0]).toMatchObject({ has_states: true, ports: [{ id: "id", name: "__proto__" }] });
+  }
+});
+
+it("refuses a key that stands twice, which a parser would drop in silence", () => {
+  expect(errorsOf('{"types": {"T": {}, "T": {}}, "root": {"name": "M", "type": "T"}}')).toEqual([
+    "duplicate-name at types.T",
+  ]);
+  expect(prepare("types:\n  T: {}\n  T: {}\nroot: {name: M, type: T}").errors).toMatchObject([
+    { code: "syntax", line: 3 },
+  ]);
+});
+
+it("gives the line and column of a syntax error", () => {
+  expect(prepare('{\n  "types": {}\n  "root": {}\n}').errors).toMatchObject([{ code: "syntax", line: 3, column: 3 }]);
+  expect(prepare("types:\n  T: [\nroot: 1").errors).toMatchObject([{ code: "syntax", line: 3 }]);
+});
+
+it("refuses a bundle format that it does not know", () => {
+  expect(errorsOf({ ...toggle(), format: "behavior-bundle/2" })).toEqual(["invalid-value at format"]);
+});
+
+it("says what to do with Python", () => {
+  expect(prepare("from tg_model import Part\n\nclass A(Part): ...").errors[0].message).toContain(
+    "ingest model.py:Root",
+  );
+});
+
+it("gives the same result with a cache as without", () => {
+  const [random, cache] = [seededRandom(1), createTypeCache(1e6)];
+  let model = randomModel(random);
+  for (let edit = 0; edit < 50; edit++) {
+    model = randomEdit(random, model);
+    const [cached, fresh] = [walk(model, { cache }), walk(model)];
+    expect([cached.outline, cached.warnings]).toEqual([fresh.outline, fresh.warnings]);
+  }
+});
+
+describe("tg-model's own spellings", () => {
+  const ref = (name) => ({ owner: "T", path: [name], kind: "state" });
+
+  it("reads the specification's transitions", () => {
+    const transitions = [
+      { from_state: ref("a"), to_state: "<Ref: T.b>", on: "x", guard_ref: ref("g"), when: null, effect: null },
+      { from_state: "b", to_state: "a", on: "y", guard_ref: null, when: "<function <lambda>>" },
+    ];
+    const model = walk(onePart({ states: ["a", "b"], transitions }));
+    expect([transitionsIn(model.stateView()), model.warnings]).toEqual([["a > b: x [g]", "b > a: y [<inline>]"], []]);
+  });
+
+  it("passes over edges that are not connections, and still finds the line of a later one", () => {
+    const text = `types:
+  T:
+    edges:
+      - {kind: allocate, source: {path: []}, target: {path: []}, _allocate_inputs: {}}
+      - {kind: connect, source: {path: [nowhere, out], kind: port, owner: T}, target: {path: [in]}}
+root: {name: M, type: T}`;
+    expect(prepare(text)).toMatchObject({ errors: [{ code: "dangling-reference", line: 5 }], warnings: [] });
+  });
+});

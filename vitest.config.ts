@@ -1,0 +1,22 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    // Services on one database take each other's jobs, so files run one at a time.
+    fileParallelism: false,
+    testTimeout: 120_000,
+    hookTimeout: 300_000,
+    projects: [
+      { extends: true, test: { name: "unit", include: ["test/unit/*.test.ts"] } },
+      {
+        extends: true,
+        test: {
+          name: "integration",
+          include: ["test/integration/*.test.ts"],
+          globalSetup: "test/support/global-setup.ts",
+          expect: { poll: { timeout: 60_000, interval: 50 } },
+        },
+      },
+    ],
+  },
+});

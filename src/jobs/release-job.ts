@@ -45,7 +45,7 @@ function moveAfter(setback: Setback, { job, tries, alone }: StoredJob): Move {
 
   const reason = setback.cause === "overdue" ? "The worker's lease ran out." : setback.reason;
   if (tries >= MOST_TRIES) {
-    const message = `The job was interrupted ${tries} times, and may itself be the cause. The last time: ${reason}`;
+    const message = `The job was interrupted ${tries} times, and may itself be the cause, by exhausting the heap of the service or of Neo4j. The last time: ${reason}`;
     return { on: "fail", result: { error: { code: "too-many-tries", message, path: "" } } };
   }
   return { on: "release", reason, alone: alone || tries >= TRIES_IN_COMPANY || ("alone" in setback && setback.alone) };

@@ -9,7 +9,7 @@ import { client, runCli, settingsFor, spawnService, startService } from "../supp
 
 // These tests tell one story, in order, on a Neo4j of their own: they kill it, starve it and change its format.
 const DATA_DIR = mkdtempSync(join(tmpdir(), "behavior data "));
-const settings = { DATA_DIR, NEO4J_HEAP: "256m" };
+const settings = { DATA_DIR, NEO4J_HEAP: "512m" };
 let service: Awaited<ReturnType<typeof startService>>;
 
 function connectionOf({ log }) {
@@ -48,7 +48,7 @@ it("refuses a second service on the same folder, or the same port", async () => 
 it("fails a model too large for Neo4j's memory, names the setting, and keeps the old revision", async () => {
   const api = client(service.url);
   await api.ingest(fleet(2));
-  const { body } = await api.upload(fleet(2500), { wait: true });
+  const { body } = await api.upload(fleet(4000), { wait: true });
   expect(body).toMatchObject({
     status: "failed",
     error: { code: "out-of-memory", message: expect.stringContaining("server.memory.heap.max_size") },

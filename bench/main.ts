@@ -1,0 +1,80 @@
+import { readFileSync } from "node:fs";
+import { cpus, totalmem } from "node:os";
+import { Command } from "commander";
+import { Database } from "../src/store/database.ts";
+import { startScratchNeo4j, startTestNeo4j } from "../test/support/neo4j.ts";
+import { settingsFor, startService } from "../test/support/service.ts";
+import { ingestRound, timeProduct } from "./ingests.ts";
+import { samples } from "./measure.ts";
+import { report } from "./report.ts";
+import { checkSameViews, eachPartOnce, randomParts, startPlainView, viewPaths, wholeModel } from "./views.ts";
+
+const [SMALL, LARGE] = [1000, 10_000];
+const { rounds, largeRounds, warmUps } = new Command("npm run bench --")
+  .option("--rounds <count>", "at 1,000 parts", Number, 5)
+  .option("--large-rounds <count>", "at 10,000 parts", Number, 3)
+  .option("--warm-ups <count>", "rounds that are not counted", Number, 2)
+  .parse()
+  .opts();
+
+const neo4j = await (process.env.TEST_NEO4J_URI ? startTestNeo4j() : startScratchNeo4j("6g"));
+const database = new Database(neo4j.connection);
+const stops = [neo4j.stop, () => database.close()];
+const results = samples();
+
+try {
+  const service = await startService({ ...settingsFor(neo4j.connection), WAIT_SECONDS: "600" });
+  stops.push(service.stop);
+  const metric = async (name) =>
+    Number(new RegExp(`^${name} (.+)`, "m").exec(await (await fetch(`${service.url}/metrics`)).text())[1]);
+
+  const small = [];
+  for (let turn = -warmUps; turn < rounds; turn++) {
+    console.error(turn < 0 ? "Warming up" : `Round ${turn + 1} at 1,000 parts`);
+    small.push(await ingestRound({ database, service }, SMALL, Math.abs(turn), turn < 0 ? () => {} : results.add));
+  }
+
+  const large = [];
+  for (let turn = 0; turn < largeRounds; turn++) {
+    console.error(`Round ${turn + 1} at 10,000 parts`);
+    // Each scrape starts the event loop's histogram afresh.
+    const watchingTheLoop = async (work) => {
+      await metric("nodejs_eventloop_lag_max_seconds");
+      await work();
+      results.add("stall", 1000 * (await metric("nodejs_eventloop_lag_max_seconds")));
+    };
+    large.push(await timeProduct(service, LARGE, (name, ms) => results.add(`large ${name}`, ms), watchingTheLoop));
+  }
+
+  console.error("Views");
+  const plain = await startPlainView(neo4j.connection, small.at(-1).sweep);
+  stops.push(plain.stop);
+  const paths = await viewPaths(service.url, small.at(-1).product);
+  const largePaths = large[0] && (await viewPaths(service.url, large[0].project));
+  // The first of these warm the code of both servers, and are not counted.
+  await randomParts(plain.url, paths);
+  for (const [turn, { product }] of small.entries()) {
+    const rate = await eachPartOnce(service.url, await viewPaths(service.url, product));
+    if (turn >= warmUps) results.add("part uncached", rate);
+  }
+  if (largePaths) results.add("large part uncached", await eachPartOnce(service.url, largePaths));
+  await checkSameViews([service.url, plain.url], paths);
+  for (let turn = 0; turn < rounds; turn++) {
+    results.add("plain part", await randomParts(plain.url, paths));
+    results.add("part", await randomParts(service.url, paths));
+    if (largePaths) results.add("large part", await randomParts(service.url, largePaths));
+    results.add("plain whole", await wholeModel(plain.url, paths));
+    results.add("whole", await wholeModel(service.url, paths));
+  }
+  if (largePaths && process.platform === "linux") {
+    results.add("memory", Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${service.pid}/status`, "utf8"))[1]) / 1024);
+  }
+
+  const { nodes, edges } = small[0].counts;
+  console.log(
+    `${cpus().length} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.versions.node}`,
+  );
+  console.log(`At 1,000 parts each contender left ${nodes} nodes and ${edges} edges.\n\n${report(results)}`);
+} finally {
+  for (const stop of stops.reverse()) await stop();
+}

@@ -1,0 +1,34 @@
+const number = (value) => value.toLocaleString("en", { maximumFractionDigits: value < 10 ? 2 : value < 100 ? 1 : 0 });
+
+/** The results as a Markdown table. A row whose series was not measured is left out. */
+export function report({ has, median, highest }) {
+  const lines = ["| | product | compared with | result | must reach | aim |", "|---|---|---|---|---|---|"];
+  function compare(title, series, unit, [baseName, base], ratioOf, must = "", aim = "") {
+    if (!has(series)) return;
+    const [own, other] = [median(series), median(base)];
+    lines.push(
+      `| ${title} | ${number(own)} ${unit} | ${baseName} ${number(other)} ${unit} | ${ratioOf(own, other)} | ${must} | ${aim} |`,
+    );
+  }
+  const times = (own, other) => `${number(own / other)} ×`;
+  const faster = (own, other) => `${number(other / own)} × faster`;
+  const timesAsLong = (own, other) => times(other, own);
+  const small = (series) => ["at 1,000:", series];
+
+  compare("first ingest", "first", "ms", ["floor", "floor"], times, "≤ 1.5 ×", "1.1 ×");
+  compare("the same bytes again", "same", "ms", ["sweep", "sweep same"], faster, "20 ×", "50 ×");
+  compare("one guard changed", "edit", "ms", ["sweep", "sweep edit"], faster, "6 ×", "15 ×");
+  compare("one part's state view", "part", "/s", ["plain view", "plain part"], times, "2 ×", "4 ×");
+  compare("the same, never seen before", "part uncached", "/s", ["plain view", "plain part"], times);
+  compare("the whole action view", "whole", "/s", ["plain view", "plain whole"], times, "10 ×", "50 ×");
+  compare("10,000 parts: first ingest", "large first", "ms", small("first"), times, "≤ 12 ×", "10 ×");
+  compare("10,000 parts: the same bytes", "large same", "ms", small("same"), times, "≤ 12 ×", "10 ×");
+  compare("10,000 parts: one guard", "large edit", "ms", small("edit"), times, "≤ 12 ×", "10 ×");
+  compare("10,000 parts: one part's view", "large part", "/s", small("part"), timesAsLong, "≤ 1.3 ×", "1.0 ×");
+  compare("the same, never seen before", "large part uncached", "/s", small("part uncached"), timesAsLong);
+  if (has("memory"))
+    lines.push(`| 10,000 parts: peak memory | | | ${number(highest("memory"))} MiB | ≤ 1,024 MiB | 500 MiB |`);
+  if (has("stall"))
+    lines.push(`| 10,000 parts: longest stall | | | ${number(highest("stall"))} ms | ≤ 100 ms | 20 ms |`);
+  return lines.join("\n");
+}

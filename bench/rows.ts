@@ -1,4 +1,4 @@
-import { RECORD_KINDS } from "../src/store/graph-kinds.ts";
+import { OWN_LABEL, RECORD_KINDS } from "../src/store/graph-kinds.ts";
 import { walk } from "../test/support/models.ts";
 
 const NODE_KINDS = ["states", "actions", "control_nodes"];
@@ -35,7 +35,7 @@ export function rowsOf(model) {
 }
 
 export function labels(project, label) {
-  return `:\`Element_${project}\`:\`${label}_${project}\``;
+  return `:\`Element_${project}\`:\`${label}_${project}\`:${OWN_LABEL}`;
 }
 
 /** Elements, and relationships between elements. */

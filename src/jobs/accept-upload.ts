@@ -7,7 +7,7 @@ import type { Limits } from "../records/limits.ts";
 import type { Problem } from "../records/problem.ts";
 import type { ProjectId } from "../records/project-id.ts";
 import type { Database } from "../store/database.ts";
-import { typeText } from "../walker/summarize-type.ts";
+import { summarizeType } from "../walker/summarize-type.ts";
 import { type Enqueued, enqueueJob, type JobRequest } from "./enqueue-job.ts";
 
 export interface Upload {
@@ -54,7 +54,7 @@ export function uploadAcceptor(
       outlineText,
       typeHashes: [...types.keys()],
       characters: outlineText.length + bytes.length,
-      typeText: (hash: string) => typeText(required(types, hash)),
+      typeText: (hash: string) => summarizeType(required(types, hash), limits).text,
     };
     return (await enqueueJob(database, { ...read, project, dry_run, force, bundle }, mostQueued)) as Acceptance;
   };

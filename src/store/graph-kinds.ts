@@ -21,13 +21,19 @@ export function labelName(label: ElementLabel, project: ProjectId): string {
   return `${label}_${project}`;
 }
 
-/** The same, for a query's text. A label passed as a parameter would make Neo4j scan every node. */
+/** The same, for a query's text. Matching by a label that is a parameter would scan every node. */
 export function labelText(label: ElementLabel, project: ProjectId): string {
   return `\`${labelName(label, project)}\``;
 }
 
-/** How one kind of thing is stored. Its first column is always `stable_id`. */
-export type GraphKind = { columns: string[] } & ({ label: ElementLabel } | { type: string });
+/** A property that repeats one of the record's fields, or is the same for the whole kind. */
+type Derived<Field = string> = { copy: Field } | { constant: boolean };
+
+/** How one kind of thing is stored. Its columns are `stable_id`, further fields, and last the derived ones. */
+export type GraphKind = { columns: string[]; derived?: Record<string, Derived> } & (
+  | { label: ElementLabel }
+  | { type: string }
+);
 export type NodeKind = Extract<GraphKind, { label: ElementLabel }>;
 export type EdgeKind = Extract<GraphKind, { type: string }>;
 
@@ -47,7 +53,7 @@ function kind<R>(
   definition: ({ label: ElementLabel } | { type: string }) & {
     ends: (keyof R & string)[];
     fields: ["stable_id", ...(keyof R & string)[]];
-    derived?: Record<string, (record: R) => Value>;
+    derived?: Record<string, Derived<keyof R & string>>;
     filter?: string;
   },
 ): StoredKind {
@@ -58,13 +64,17 @@ function kind<R>(
     columns: [...fields, ...Object.keys(derived)],
     values(record) {
       const values = fields.map((field) => (record as Fields)[field] as Value);
-      for (const derive of derivations) values.push(derive(record as R));
+      for (const how of derivations)
+        values.push("copy" in how ? ((record as Fields)[how.copy] as Value) : how.constant);
       return values;
     },
   };
 }
 
-/** This table drives the diff, the writes, the deletes, the reads and the digests. */
+/**
+ * This table drives the diff, the writes, the deletes, the reads and the digests.
+ * Fields that are often null stand last, where a write need not send them.
+ */
 export const RECORD_KINDS: Record<RecordKind, StoredKind> = {
   states: kind<StateRecord>({
     label: "State",
@@ -73,16 +83,16 @@ export const RECORD_KINDS: Record<RecordKind, StoredKind> = {
       "stable_id",
       "name",
       "kind",
-      "parent_state",
       "parent_part",
       "is_initial",
       "is_parallel",
+      "parent_state",
       "entry_action",
       "exit_action",
       "do_action",
       "doc",
     ],
-    derived: { id: (state) => state.stable_id, state_type: (state) => state.name },
+    derived: { id: { copy: "stable_id" }, state_type: { copy: "name" } },
   }),
   actions: kind<ActionRecord>({
     label: "Action",
@@ -90,21 +100,21 @@ export const RECORD_KINDS: Record<RecordKind, StoredKind> = {
     fields: [
       "stable_id",
       "name",
-      "parent_action",
       "parent_part",
+      "effect_only",
+      "parent_action",
       "input_params",
       "output_params",
       "doc",
-      "effect_only",
     ],
-    derived: { action_type: (action) => action.name, is_control_node: () => false },
+    derived: { action_type: { copy: "name" }, is_control_node: { constant: false } },
     filter: "NOT n.is_control_node",
   }),
   control_nodes: kind<ControlNodeRecord>({
     label: "Action",
     ends: ["owner_stable_id"],
-    fields: ["stable_id", "name", "node_type", "parent_action", "parent_part", "doc"],
-    derived: { is_control_node: () => true },
+    fields: ["stable_id", "name", "node_type", "parent_part", "parent_action", "doc"],
+    derived: { is_control_node: { constant: true } },
     filter: "n.is_control_node",
   }),
   transitions: kind<TransitionRecord>({

@@ -6,6 +6,7 @@ export interface FlowNode extends Declared<FlowNode> {
   type: "action" | ControlNodeType;
   /** The node's place in its graph: actions as declared, then decisions, merges, forks and joins. */
   index: number;
+  label?: string;
   doc?: string;
   action?: TypeDefinition["actions"][number];
   outgoing: FlowEdge[];
@@ -44,6 +45,7 @@ export function addNode(graph: FlowGraph, node: Omit<FlowNode, "index" | "outgoi
     type: node.type,
     name: node.name,
     at: node.at,
+    label: node.label,
     doc: node.doc,
     action: node.action,
     parentReference: node.parentReference,

@@ -40,8 +40,8 @@ export function outlineModel(bundle: Bundle, name: string, limits: Limits, fault
   let structure = 0;
   for (const { type, instance } of parts) {
     if (!type) continue;
-    const { size, characters } = summarizeType(type, limits);
-    if (!spend(size, characters + size * instance.name.length)) return undefined;
+    const { size, text } = summarizeType(type, limits);
+    if (!spend(size, text.length + size * instance.name.length)) return undefined;
     structure += 1 + type.ports.length + type.edges.length;
   }
   if (structure > limits.records) {

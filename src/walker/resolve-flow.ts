@@ -6,6 +6,7 @@ import { buildNamespace, type Namespace } from "./namespace.ts";
 
 interface FlowDeclaration {
   name: string;
+  label?: string;
   doc?: string;
   parent_action?: Reference;
 }
@@ -19,8 +20,8 @@ export function resolveFlow(
   const graph: FlowGraph = { nodes: [], edges: new Map(), sequences: [] };
   function declare<D extends FlowDeclaration>(key: string, nodeType: FlowNode["type"], declarations: readonly D[]) {
     return declarations.map((declaration, index): [FlowNode, D] => {
-      const { name, doc, parent_action: parentReference } = declaration;
-      return [addNode(graph, { type: nodeType, name, doc, parentReference, at: [key, index] }), declaration];
+      const { name, label, doc, parent_action: parentReference } = declaration;
+      return [addNode(graph, { type: nodeType, name, label, doc, parentReference, at: [key, index] }), declaration];
     });
   }
   const actions = declare("actions", "action", type.actions);

@@ -7,16 +7,11 @@ import { resolveType } from "./resolve-type.ts";
 /** What the outline needs to know of a type. */
 export interface TypeSummary {
   hash: string;
-  /** The length of the type's stored text. */
-  characters: number;
+  /** The form in which the type is hashed and stored. */
+  text: string;
   /** How many records one part of this type has, item flows aside. */
   size: number;
   faults: Fault[];
-}
-
-/** The form in which a type is hashed and stored. */
-export function typeText(type: TypeDefinition): string {
-  return JSON.stringify(type);
 }
 
 // Readers hand back the same object for a type that they have read before, so an edit checks only what it changed.
@@ -26,9 +21,9 @@ export function summarizeType(type: TypeDefinition, limits: Limits): TypeSummary
   const known = summaries.get(type);
   if (known?.nesting === limits.nesting) return known;
   const { machine, flow, faults } = resolveType(type, limits);
-  const text = typeText(type);
+  const text = JSON.stringify(type);
   const size = machine.states.length + machine.transitions.length + flow.nodes.length + flow.edges.size;
-  const summary = { hash: contentHash(text), characters: text.length, size, faults, nesting: limits.nesting };
+  const summary = { hash: contentHash(text), text, size, faults, nesting: limits.nesting };
   summaries.set(type, summary);
   return summary;
 }

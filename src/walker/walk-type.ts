@@ -30,7 +30,7 @@ function addMachine(template: Template, { machine }: ResolvedType): void {
     const { definition } = state;
     template.states.push({
       stable_id: required(ids, state),
-      name: state.name,
+      name: definition.label ?? state.name,
       is_initial: definition.initial ?? false,
       kind: definition.kind ?? "state",
       parent_state: state.parent ? required(ids, state.parent) : null,
@@ -51,7 +51,7 @@ function addMachine(template: Template, { machine }: ResolvedType): void {
       to_stable_id: to,
       trigger: event,
       guard,
-      effect: transition.effect?.name ?? "",
+      effect: transition.effect?.label ?? transition.effect?.name ?? "",
       priority,
       origin,
     });
@@ -63,7 +63,8 @@ function addFlow(template: Template, { machine, flow }: ResolvedType): void {
   const effects = new Set(machine.transitions.map((transition) => transition.effect));
   const inFlow = new Set(nodesInFlow(flow));
   for (const node of flow.nodes) {
-    const { type, name, action } = node;
+    const { type, action } = node;
+    const name = node.label ?? node.name;
     const [stable_id, doc] = [required(ids, node), node.doc ?? null];
     const parent_action = node.parent ? required(ids, node.parent) : null;
     if (type === "action") {

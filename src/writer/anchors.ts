@@ -1,10 +1,11 @@
-import { required } from "../records/collections.ts";
+import { groupBy, required } from "../records/collections.ts";
 import { quote } from "../records/problem.ts";
 import { labelText, OWN_LABEL, PART, PORT } from "../store/graph-kinds.ts";
 import { anchorKey } from "../store/keys.ts";
 import { isUpToDate, labelsOf } from "./diff-graph.ts";
 import type { HeldNode, WantedNode } from "./graph-elements.ts";
-import { createNodes, runBatched, type Target, updateNodes } from "./write-elements.ts";
+import { propertyMap, runBatched, type Target, toRow } from "./rows.ts";
+import { updateNodes } from "./write-elements.ts";
 
 // Each part and port has a `BehaviorAnchor` node of ours that points at its element. The anchor is unique within
 // the project, so no two models can own one id. It also lets us find another writer's element by an index, and
@@ -57,16 +58,23 @@ export async function settleAnchors(
     held.set(id, node);
     required(anchors, id).element = node.element;
   }
-  const missing = [...wanted.values()].filter((node) => !held.has(node.id));
-  for (const [id, element] of await createNodes(target, missing, (id) => id)) {
-    Object.assign(required(anchors, id), { element, isNew: true });
-  }
   await runBatched(
     run,
     `MATCH (anchor) WHERE elementId(anchor) = row[0] MATCH (n) WHERE elementId(n) = row[1]
      CREATE (anchor)-[:BEHAVIOR_OF]->(n)`,
     unlinked.map((id) => required(anchors, id)).flatMap(({ self, element }) => (element ? [[self, element]] : [])),
   );
+  const missing = [...wanted.values()].filter((node) => !held.has(node.id));
+  for (const [kind, nodes] of groupBy(missing, (node) => node.kind)) {
+    const created = await runBatched<[id: string, element: string]>(
+      run,
+      `MATCH (anchor) WHERE elementId(anchor) = row[0]
+       CREATE (anchor)-[:BEHAVIOR_OF]->(n:$($labels) ${propertyMap(kind, 1)}) RETURN collect([row[1], elementId(n)]) AS found`,
+      nodes.map((node) => toRow(node, required(anchors, node.id).self)),
+      { labels: labelsOf(kind, project) },
+    );
+    for (const [id, element] of created) Object.assign(required(anchors, id), { element, isNew: true });
+  }
 
   const outdated = [...held].flatMap(([id, found]): [WantedNode, HeldNode][] => {
     const node = wanted.get(id);

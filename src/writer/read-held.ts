@@ -1,7 +1,7 @@
 import { ID_PREFIX_LENGTH, idPrefix } from "../records/ids.ts";
 import { labelName, labelText, OWN_LABEL } from "../store/graph-kinds.ts";
 import type { Graph, HeldEdge, HeldNode } from "./graph-elements.ts";
-import { runBatched, type Target } from "./write-elements.ts";
+import { runBatched, type Target } from "./rows.ts";
 
 /** A part, by the element ids of its node and of its ports'. */
 export interface HeldPart {

@@ -6,7 +6,7 @@ import { anchorIds, type Outline, type PartOutline, recordsIn } from "../records
 import { type Fault, quote, warning } from "../records/problem.ts";
 import { releaseAnchors, settleAnchors } from "./anchors.ts";
 import { type WantedNode, wantedAnchors } from "./graph-elements.ts";
-import type { Target } from "./write-elements.ts";
+import type { Target } from "./rows.ts";
 import { type PartsWritten, writeParts } from "./write-parts.ts";
 
 export interface ModelWrite extends Target {
@@ -22,8 +22,8 @@ export interface ModelWrite extends Target {
 }
 
 const RECORDS_A_BATCH = 5000;
-/** With two batches under way, one is walked and packed while Neo4j writes the other. */
-const BATCHES_AT_ONCE = 2;
+/** With several batches under way, the next are walked and packed while Neo4j writes one. */
+const BATCHES_AT_ONCE = 3;
 
 /** Writes the difference between two outlines of a model. The caller owns the transaction and the model's lock. */
 export async function writeModel(write: ModelWrite): Promise<{ changes: Changes; faults: Fault[] }> {
@@ -37,7 +37,7 @@ export async function writeModel(write: ModelWrite): Promise<{ changes: Changes;
   for (const { before: part, after: stays } of changes) {
     if (part && !stays && !wanted.has(part.id)) wanted.set(part.id, wantedAnchors(part)[0] as WantedNode);
   }
-  const anchors = await settleAnchors(
+  const settling = settleAnchors(
     write,
     write.model,
     wanted,
@@ -50,10 +50,10 @@ export async function writeModel(write: ModelWrite): Promise<{ changes: Changes;
   const lane = async (): Promise<void> => {
     for (const batch of pending) {
       const records = await write.recordsOf(batch.flatMap((change) => change.after ?? []));
-      results.push(await writeParts({ ...write, rules: after?.rules ?? 0, anchors }, batch, records));
+      results.push(await writeParts({ ...write, rules: after?.rules ?? 0, anchors: await settling }, batch, records));
     }
   };
-  await Promise.all(Array.from({ length: BATCHES_AT_ONCE }, lane));
+  const [anchors] = await Promise.all([settling, ...Array.from({ length: BATCHES_AT_ONCE }, lane)]);
   await releaseAnchors(
     write,
     leaving.map((id) => required(anchors, id)),

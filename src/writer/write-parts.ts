@@ -5,18 +5,12 @@ import { anchorIds, type PartOutline, partFingerprint } from "../records/outline
 import { CONTAINMENT } from "../store/graph-kinds.ts";
 import { sealOf } from "../store/seal.ts";
 import { type Anchor, writeSeals } from "./anchors.ts";
+import { createRecords } from "./create-records.ts";
 import { diffEdges, diffNodes } from "./diff-graph.ts";
 import { wantedGraph } from "./graph-elements.ts";
 import { type HeldGraph, type HeldPart, readHeld, reattachStrays } from "./read-held.ts";
-import {
-  createEdges,
-  createNodes,
-  deleteEdges,
-  deleteNodes,
-  type Target,
-  updateEdges,
-  updateNodes,
-} from "./write-elements.ts";
+import type { Target } from "./rows.ts";
+import { deleteEdges, deleteNodes, updateEdges, updateNodes } from "./write-elements.ts";
 
 export interface PartsWrite extends Target {
   rules: number;
@@ -62,14 +56,12 @@ export async function writeParts(
     required(write.anchors, id),
     after ? sealOf(partFingerprint(write.rules, after), required(records, after)) : null,
   ]);
-  const [created] = await Promise.all([
-    createNodes(write, nodes.create, elementOf),
+  await Promise.all([
+    writeSeals(write, seals),
     updateNodes(write, nodes.update),
     updateEdges(write, edges.update),
-    writeSeals(write, seals),
+    createRecords(write, { nodes: nodes.create, edges: edges.create }, elementOf),
   ]);
-  for (const [id, element] of created) elements.set(id, element);
-  await createEdges(write, edges.create, elementOf);
 
   return {
     created: nodes.create.length + edges.create.filter((edge) => edge.kind !== CONTAINMENT).length,

@@ -1,8 +1,9 @@
 import { parse } from "node:path/win32";
+import { withoutEchoes } from "../readers/conform.ts";
 import { readModel } from "../readers/read-model.ts";
 import type { TypeCache } from "../readers/read-types.ts";
 import { DEFAULT_LIMITS, type Limits } from "../records/limits.ts";
-import { type Checked, check, type Fault, isError } from "../records/problem.ts";
+import { type Checked, check, type Fault } from "../records/problem.ts";
 import { type OutlinedModel, outlineModel } from "../walker/outline-model.ts";
 
 export interface PrepareOptions {
@@ -24,11 +25,4 @@ export function prepareModel(source: Uint8Array | string, options: PrepareOption
   const walked: Fault[] = [];
   const model = outlineModel(bundle, name ?? bundle.root.name, limits, walked);
   return check(model, [...faults, ...withoutEchoes(walked, faults)], locate);
-}
-
-/** The reader leaves a placeholder for a value that it cannot read. What the walker says of that is no news. */
-function withoutEchoes(walked: readonly Fault[], read: readonly Fault[]): Fault[] {
-  const unreadable = new Set(read.filter(isError).map((fault) => JSON.stringify(fault.at)));
-  if (unreadable.size === 0) return [...walked];
-  return walked.filter(({ at }) => !at.some((_, index) => unreadable.has(JSON.stringify(at.slice(0, index + 1)))));
 }

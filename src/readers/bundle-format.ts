@@ -1,4 +1,3 @@
-import { z } from "zod";
 import { isMapping, type TypeDefinition } from "../records/bundle.ts";
 import { limitError } from "../records/limits.ts";
 import { addFaults, error, type Fault, type Path } from "../records/problem.ts";
@@ -20,8 +19,8 @@ export const bundleFormat: DocumentFormat = {
 
     // The types are left out here and read one by one, so that a cache can serve those that have not changed.
     const faults: Fault[] = [];
-    const { bundle: schema, name } = schemasFor(limits);
-    const { format, root } = conform(schema.extend({ types: z.unknown() }), value, faults);
+    const { frame, name } = schemasFor(limits);
+    const { format, root } = conform(frame, value, faults);
     const types = new Map<string, TypeDefinition>();
     if (!isMapping(written)) {
       faults.push(

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { isMapping } from "../records/bundle.ts";
 import { suggestFrom } from "../records/nearest-name.ts";
-import { error, type Fault, type Path, quote, warning } from "../records/problem.ts";
+import { error, type Fault, isError, type Path, quote, warning } from "../records/problem.ts";
 import { foldKey } from "./document.ts";
 
 /**
@@ -117,4 +117,13 @@ function mismatch(expected: string, found: unknown, at: Path): Fault {
   const hint =
     expected === "text" && (found === null || typeof found !== "object") ? " If that is a name, put it in quotes." : "";
   return error("invalid-value", at, `Expected ${expected}, but found ${description}.${hint}`);
+}
+
+/** `conform` leaves a placeholder for a value that it cannot read. What a later step says of that is no news. */
+export function withoutEchoes(later: readonly Fault[], read: readonly Fault[]): Fault[] {
+  const unreadable = new Set(
+    read.filter((fault) => isError(fault) && fault.at.length > 0).map((fault) => JSON.stringify(fault.at)),
+  );
+  if (unreadable.size === 0) return [...later];
+  return later.filter(({ at }) => !at.some((_, index) => unreadable.has(JSON.stringify(at.slice(0, index + 1)))));
 }

@@ -10,6 +10,12 @@ export interface ReadContext {
   cache?: TypeCache;
 }
 
+/** A format with a syntax of its own. */
+export interface TextFormat {
+  recognizes(text: string): boolean;
+  read(text: string, context: ReadContext): Reading;
+}
+
 /** A format that is written in JSON or YAML. */
 export interface DocumentFormat {
   /** `keys` holds the document's top-level values by folded key. */

@@ -1,10 +1,11 @@
 import { BUNDLE_FORMAT } from "../records/bundle.ts";
 import { limitError } from "../records/limits.ts";
-import { addFaults, error, type Fault, warning } from "../records/problem.ts";
+import { addFaults, type Fault, warning } from "../records/problem.ts";
 import { countDeclarations } from "./bundle-format.ts";
 import { conform } from "./conform.ts";
 import type { DocumentFormat } from "./format.ts";
 import { readType, schemasFor } from "./read-types.ts";
+import { missingName } from "./translation.ts";
 
 const USE_THE_EXPORTER = "For whole diagrams, upload the model with `behavior-projector ingest model.py:Root`.";
 
@@ -19,9 +20,7 @@ export const hookFormat: DocumentFormat = {
     const owner = keys.get("owner");
     const typeName = typeof owner === "string" && owner !== "" ? owner : fallbackName;
     if (typeName === undefined) {
-      return {
-        faults: [error("missing-name", [], "The model has no name. Give it an `owner`, or upload it with a name.")],
-      };
+      return { faults: [missingName()] };
     }
     const faults: Fault[] = [];
     const name = conform(

@@ -30,7 +30,7 @@ function measure(text: string, limits: Limits, faults: Fault[]): number | undefi
   for (let at = 0; at < text.length; at++) {
     const character = text[at];
     if (character === '"') {
-      for (at++; at < text.length && text[at] !== '"'; at++) if (text[at] === "\\") at++;
+      at = stringEnd(text, at);
     } else if (character === ":") keys++;
     else if (character === "}" || character === "]") depth = Math.max(0, depth - 1);
     else if (character === "/") at = commentEnd(text, at);
@@ -44,6 +44,15 @@ function measure(text: string, limits: Limits, faults: Fault[]): number | undefi
     }
   }
   return keys;
+}
+
+function stringEnd(text: string, start: number): number {
+  for (let end = text.indexOf('"', start + 1); end >= 0; end = text.indexOf('"', end + 1)) {
+    let escapes = 0;
+    while (text[end - escapes - 1] === "\\") escapes++;
+    if (escapes % 2 === 0) return end;
+  }
+  return text.length;
 }
 
 function commentEnd(text: string, start: number): number {

@@ -31,7 +31,12 @@ export function parseYaml(text: string, limits: Limits, faults: Fault[]): Docume
     const documents = constructFromEvents(events, { source: text, schema: SCHEMA, maxTotalMergeKeys: UNLIMITED });
     const filled = documents.filter((document) => document !== null && document !== "");
     if (filled.length > 1) {
-      faults.push(error("syntax", [], `The text holds ${filled.length} YAML documents. Upload one model at a time.`));
+      faults.push(
+        error("syntax", [], `The text holds ${filled.length} YAML documents. Upload one model at a time.`, {
+          line: 1,
+          column: 1,
+        }),
+      );
       return undefined;
     }
     return { value: filled[0], locate: pathFinder(text, (visitor) => visitValues(text, events, visitor)) };

@@ -44,7 +44,7 @@ function oneOrMore<T extends z.ZodType>(entry: T) {
 
 /** An object, or just the value of its `key`. */
 function shorthand<S extends z.ZodRawShape>(key: string, shape: S) {
-  const expand = (value: unknown): unknown => (typeof value === "object" ? value : { [key]: value });
+  const expand = (value: unknown): unknown => (typeof value === "object" && value !== null ? value : { [key]: value });
   return z.preprocess(expand, z.strictObject(shape));
 }
 
@@ -61,11 +61,14 @@ export function bundleSchemas(limits: Limits) {
   const reference = z.union([name, z.array(name).min(1, "A list of names must not be empty.")]);
   const doc = text.optional();
   const declaration = shorthand("name", { name, doc });
-  const flowNode = { name, doc, parent_action: reference.optional() };
+  // `label` is shown in place of the name, and unlike a name may repeat.
+  const label = name.optional();
+  const flowNode = { name, label, doc, parent_action: reference.optional() };
   const portEnd = z.strictObject({ path: z.array(name).min(1, "A port's path must not be empty.") });
 
   const state = shorthand("name", {
     name,
+    label,
     doc,
     initial: flag,
     kind: z
@@ -114,6 +117,7 @@ export function bundleSchemas(limits: Limits) {
     label: text.optional(),
     anchor: text.optional(),
     as_written: flag,
+    no_inheritance: flag,
     states: list(state),
     transitions: list(transition),
     actions: list(action),
@@ -156,7 +160,9 @@ export function bundleSchemas(limits: Limits) {
     types: dictionary(name, type),
     root: part,
   });
-  return { name, type, bundle };
+  // The bundle with its types unread, for a reader that takes those one by one.
+  const frame = bundle.extend({ types: z.unknown().optional() });
+  return { name, type, frame, bundle };
 }
 
 export const bundleSchema = bundleSchemas(DEFAULT_LIMITS).bundle;

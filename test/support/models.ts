@@ -1,4 +1,7 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { buildPartTree, prepareModel, shapeActionView, shapeStateView, walkModel } from "../../src/index.ts";
+import { ROOT } from "./paths.ts";
 
 /** A bundle of one part, `M`. */
 export function onePart(type, name = "M") {
@@ -104,4 +107,18 @@ export function flawsOf(view) {
     seen.add(id);
   }
   return flaws;
+}
+
+export function example(name) {
+  return readFileSync(join(ROOT, "examples", name), "utf8");
+}
+
+/** Each state or action as its path of names, with `*` after an initial state. */
+export function nestingIn(view) {
+  const nodes = new Map((view.states ?? view.actions).map((node) => [node.id, node]));
+  const pathOf = (node) => {
+    const parent = nodes.get(node.parent_state ?? node.parent_action);
+    return parent ? `${pathOf(parent)}/${node.name}` : node.name;
+  };
+  return [...nodes.values()].map((node) => pathOf(node) + (node.is_initial ? "*" : "")).sort();
 }

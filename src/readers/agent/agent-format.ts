@@ -1,0 +1,34 @@
+import { isMapping } from "../../records/bundle.ts";
+import { error, type Fault, isError, type Path } from "../../records/problem.ts";
+import { conform, withoutEchoes } from "../conform.ts";
+import type { DocumentFormat } from "../format.ts";
+import { missingName, onePartBundle, Translation } from "../translation.ts";
+import { agentSchema } from "./agent-schema.ts";
+import { addStates, type StateNode } from "./agent-states.ts";
+import { addTransitions } from "./agent-transitions.ts";
+
+/** An agent of the ai-agents framework. Its `name` and its `states:` block are read, and nothing else. */
+export const agentFormat: DocumentFormat = {
+  recognizes: (keys) => isMapping(keys.get("states")) || keys.has("systemprompt"),
+
+  read({ value, locate }, keys, { limits, fallbackName }) {
+    if (!keys.get("states"))
+      return { faults: [error("missing-key", [], "The agent has no `states:`, so there is nothing to draw.")], locate };
+    const unreadable: Fault[] = [];
+    const { name = fallbackName, states: machine } = conform(agentSchema, value, unreadable);
+    if (name === undefined) return { faults: [...unreadable, missingName()], locate };
+
+    const [type, found] = [new Translation<Path>(), [] as Fault[]];
+    const top: StateNode = { path: [], at: ["states"], definition: machine, children: new Map() };
+    addTransitions(type, machine, { top, states: addStates(type, top, found) }, limits, found);
+    const faults = [...unreadable, ...withoutEchoes(found, unreadable)];
+    // With values missing, the walker could only repeat what has been said.
+    if (unreadable.some(isError)) return { faults, locate };
+    return {
+      bundle: onePartBundle(name, type.finish(name, { no_inheritance: true }, limits, faults), limits, faults),
+      faults,
+      locate: (paths) =>
+        locate(paths.map((path) => (path[0] === "types" ? (type.placeOf(path.slice(2)) ?? []) : path))),
+    };
+  },
+};

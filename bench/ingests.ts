@@ -4,7 +4,7 @@ import { client, newProjectId } from "../test/support/service.ts";
 import { prepareFloor } from "./floor.ts";
 import { time } from "./measure.ts";
 import { countGraph, rowsOf } from "./rows.ts";
-import { indexForSweep, prepareSweep } from "./sweep.ts";
+import { prepareSweep } from "./sweep.ts";
 
 const EDITS = 5;
 
@@ -32,15 +32,14 @@ export async function timeProduct(service, units, record, around = (work) => wor
 }
 
 /** One round of every contender, each into a new project. `turn` rotates who goes first. */
-export async function ingestRound({ database, service }, units, turn, record) {
+export async function ingestRound({ database, service }, units, { turn, sweepProject }, record) {
   const version = versions(units);
   const [rows, edited] = [rowsOf(version()), rowsOf(version(0))];
-  const projects = { floor: newProjectId(), sweep: newProjectId() };
+  const projects = { floor: newProjectId(), sweep: sweepProject };
   const contenders = [
     async () => Object.assign(projects, { product: (await timeProduct(service, units, record)).project }),
     async () => record("floor", await time(await prepareFloor(database, projects.floor, rows))),
     async () => {
-      await indexForSweep(database, projects.sweep);
       const sweep = prepareSweep(database, projects.sweep, rows);
       record("sweep first", await time(sweep));
       record("sweep same", await time(sweep));

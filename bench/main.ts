@@ -3,10 +3,11 @@ import { cpus, totalmem } from "node:os";
 import { Command } from "commander";
 import { Database } from "../src/store/database.ts";
 import { startScratchNeo4j, startTestNeo4j } from "../test/support/neo4j.ts";
-import { settingsFor, startService } from "../test/support/service.ts";
+import { newProjectId, settingsFor, startService } from "../test/support/service.ts";
 import { ingestRound, timeProduct } from "./ingests.ts";
 import { samples } from "./measure.ts";
 import { report } from "./report.ts";
+import { indexForSweep } from "./sweep.ts";
 import { checkSameViews, eachPartOnce, randomParts, startPlainView, viewPaths, wholeModel } from "./views.ts";
 
 const [SMALL, LARGE] = [1000, 10_000];
@@ -28,10 +29,21 @@ try {
   const metric = async (name) =>
     Number(new RegExp(`^${name} (.+)`, "m").exec(await (await fetch(`${service.url}/metrics`)).text())[1]);
 
+  // A new index makes Neo4j plan every query again, which would be charged to whoever came next.
+  const sweepProjects = Array.from({ length: warmUps + rounds }, newProjectId);
+  for (const project of sweepProjects) await indexForSweep(database, project);
+
   const small = [];
   for (let turn = -warmUps; turn < rounds; turn++) {
     console.error(turn < 0 ? "Warming up" : `Round ${turn + 1} at 1,000 parts`);
-    small.push(await ingestRound({ database, service }, SMALL, Math.abs(turn), turn < 0 ? () => {} : results.add));
+    small.push(
+      await ingestRound(
+        { database, service },
+        SMALL,
+        { turn: Math.abs(turn), sweepProject: sweepProjects.pop() },
+        turn < 0 ? () => {} : results.add,
+      ),
+    );
   }
 
   const large = [];

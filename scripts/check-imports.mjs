@@ -12,21 +12,25 @@ const FOLDERS = {
   readers: ["records"],
   walker: ["records"],
   views: ["records"],
-  pipeline: ["records", "readers", "walker"],
+  replay: ["records", "walker"],
+  findings: ["records", "walker", "views", "replay"],
+  pipeline: ["records", "readers", "walker", "views"],
+  pictures: ["records", "views"],
   store: ["records"],
   writer: ["records", "store"],
   "local-neo4j": ["records", "store"],
-  jobs: ["records", "log", "readers", "walker", "pipeline", "store", "writer"],
-  catalog: ["records", "views", "pipeline", "store"],
-  api: ["records", "store", "jobs", "catalog"],
-  service: ["records", "log", "store", "local-neo4j", "jobs", "catalog", "api"],
-  cli: ["records", "exporter", "walker", "pipeline", "api", "service"],
-  "index.ts": ["records", "walker", "views", "pipeline"],
+  jobs: ["records", "log", "readers", "walker", "findings", "pipeline", "store", "writer"],
+  catalog: ["records", "views", "replay", "findings", "pipeline", "pictures", "store"],
+  api: ["records", "replay", "pictures", "store", "jobs", "catalog"],
+  page: [],
+  service: ["records", "log", "pictures", "store", "local-neo4j", "jobs", "catalog", "api"],
+  cli: ["records", "exporter", "walker", "views", "findings", "pipeline", "pictures", "api", "service"],
+  "index.ts": ["records", "walker", "views", "replay", "findings", "pipeline", "pictures"],
 };
 
 /** @type {Record<string, string>} */
 const LIBRARY_HOMES = { express: "api", "neo4j-driver": "store" };
-const PURE_FOLDERS = ["records", "readers", "walker", "views", "pipeline"];
+const PURE_FOLDERS = ["records", "readers", "walker", "views", "replay", "findings", "pipeline"];
 const PURE_BUILTINS = ["node:buffer", "node:crypto", "node:path/win32", "node:util"];
 
 const order = Object.keys(FOLDERS);

@@ -12,9 +12,12 @@ import { observeRequests } from "./observe-requests.ts";
 import { describeApi } from "./openapi.ts";
 import { sendProblem } from "./problems.ts";
 import { PREFIX, type Route, type Services } from "./route.ts";
+import { INSPECTION_ROUTES } from "./routes/inspection-routes.ts";
 import { JOB_ROUTES } from "./routes/job-routes.ts";
 import { MODEL_ROUTES } from "./routes/model-routes.ts";
+import { REVISION_ROUTES } from "./routes/revision-routes.ts";
 import { VIEW_ROUTES } from "./routes/view-routes.ts";
+import { servePage } from "./serve-page.ts";
 import { authenticate, type Tokens } from "./tokens.ts";
 
 export interface AppParts extends Services {
@@ -27,7 +30,7 @@ export interface AppParts extends Services {
   phase(): "starting" | "serving" | "stopping";
 }
 
-const ROUTES = [...VIEW_ROUTES, ...JOB_ROUTES, ...MODEL_ROUTES];
+const ROUTES = [...VIEW_ROUTES, ...JOB_ROUTES, ...MODEL_ROUTES, ...REVISION_ROUTES, ...INSPECTION_ROUTES];
 
 export function createApp(parts: AppParts): Express {
   const { log, metrics, tokens, corsOrigins, catalog, phase } = parts;
@@ -60,6 +63,7 @@ export function createApp(parts: AppParts): Express {
     const { contentType, text } = await metrics.render();
     response.type(contentType).send(text);
   });
+  app.use(servePage);
   app.use(() => {
     throw new Refusal("not-found", "There is no such route. /openapi.json lists them.");
   });

@@ -6,7 +6,7 @@ import { PREFIX, type Route } from "./route.ts";
 
 const COMMON_REFUSALS: RefusalCode[] = ["bad-request", "unauthenticated", "forbidden", "not-found", "unavailable"];
 
-function jsonSchema(schema: z.ZodType): Record<string, unknown> {
+export function jsonSchema(schema: z.ZodType): Record<string, unknown> {
   const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, { unrepresentable: "any" });
   return rest;
 }

@@ -44,3 +44,13 @@ export function page(
     next: last ? Buffer.from(JSON.stringify(last[1])).toString("base64url") : null,
   };
 }
+
+/** A page of a list that can only be made from its start, so that an entry's place is the count of those up to it. */
+export async function countedPage(
+  name: string,
+  { cursor = 0, limit }: { cursor?: number; limit: number },
+  first: (most: number) => Promise<unknown[]>,
+): Promise<object> {
+  const entries = (await first(cursor + limit + 1)).map((entry, index) => [entry, index + 1] as const);
+  return page(name, entries.slice(cursor), limit);
+}

@@ -1,6 +1,6 @@
 import type { Request, Response } from "express";
 import { z } from "zod";
-import type { Catalog } from "../catalog/serve-views.ts";
+import type { Catalog } from "../catalog/catalog.ts";
 import type { Jobs } from "../jobs/jobs.ts";
 import type { Limits } from "../records/limits.ts";
 import { type ProjectId, projectIdSchema } from "../records/project-id.ts";
@@ -60,6 +60,13 @@ export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER) {
     .transform(Number)
     .pipe(z.int(message).min(least, message).max(most, message));
 }
+
+/** The parameters that name a part. */
+export const partQuery = {
+  project_id,
+  view_id: z.string().describe("A stable id, or a dotted path such as `Plant.left`."),
+  revision: wholeNumber(1).optional().describe("A revision that is kept. By default the current one."),
+};
 
 /** A parameter of the route's path. */
 export function pathParameter(request: Request, name: string): string {

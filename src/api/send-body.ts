@@ -8,6 +8,8 @@ const SMALLEST_TO_COMPRESS = 16 * 1024;
 export async function sendBody(request: Request, response: Response, body: Body): Promise<void> {
   response.setHeader("ETag", `W/"${body.hash}"`);
   response.setHeader("Cache-Control", "private, no-cache");
+  // An SVG opened by itself is a document of this origin.
+  if (body.contentType.startsWith("image/")) response.setHeader("Content-Security-Policy", "default-src 'none'");
   response.appendHeader("Vary", "Accept-Encoding");
   // Not `request.fresh`: `fetch` adds `Cache-Control: no-cache` to a conditional request, and express then says no.
   const known = request.headers["if-none-match"];

@@ -40,19 +40,19 @@ export function recordReader(database: Database, onFallback: (parts: number) => 
     });
   }
 
-  return async ({ project, key, tree }, parts, aspect) => {
+  return async ({ project, key, tree, isCurrent }, parts, aspect) => {
     const records = new Map(parts.map((part) => [part.id, noRecords()]));
     const walk = storedWalker((hashes) => readTypes(database.run, key, hashes));
     const filled = parts.filter((part) => (aspect === "machine" ? part.has_states : part.has_actions || part.flows));
     for (const batch of batches(filled, RECORDS_A_READ, (part) => part.size)) {
-      const reads = await readGraph(project, batch, aspect);
+      const reads = isCurrent ? await readGraph(project, batch, aspect) : undefined;
       const unverified = batch.filter((part) => {
-        const read = reads.get(part.id);
+        const read = reads?.get(part.id);
         if (read) records.set(part.id, read.records);
         return !read || !matchesSeal(read.seal, partFingerprint(tree.outline.rules, part), read.records, aspect);
       });
       if (unverified.length === 0) continue;
-      onFallback(unverified.length);
+      if (isCurrent) onFallback(unverified.length);
       for (const [part, walked] of await walk(unverified)) records.set(part.id, walked);
     }
     return records;

@@ -1,113 +1,70 @@
-import { required } from "../records/collections.ts";
-import { quote } from "../records/problem.ts";
-import type { ProjectId } from "../records/project-id.ts";
-import { Refusal } from "../records/refusal.ts";
-import type { FlowViewData, Provenance } from "../records/views.ts";
-import type { Database } from "../store/database.ts";
-import { type ForeignNode, findElement, partsWithForeignStates } from "../store/read-foreign-states.ts";
-import { partsForActionView, shapeActionView } from "../views/action-view.ts";
-import type { Found } from "../views/find-part.ts";
-import { shapeStateView } from "../views/state-view.ts";
-import { type Body, type BodyCache, jsonBody } from "./body-cache.ts";
-import { descend, identify, readForeignMachine } from "./foreign-machines.ts";
-import type { ReadRecords } from "./part-records.ts";
-import type { Snapshot, Snapshots } from "./snapshots.ts";
+import { PICTURE_TYPES, type PictureFormat } from "../pictures/picture-formats.ts";
+import { type ForeignNode, partsWithForeignStates } from "../store/read-foreign-states.ts";
+import { compareViews, type View } from "../views/compare-views.ts";
+import { type Found, findPart } from "../views/find-part.ts";
+import { type Body, jsonBody, toBody } from "./body-cache.ts";
+import { buildActionView, buildForeignView, buildStateView, type ViewQuery } from "./build-views.ts";
+import { type Catalog, find, unknown } from "./catalog.ts";
+import type { Snapshot } from "./snapshots.ts";
 
-/** What reading needs. None of it is state that matters: an instance that starts afresh gives the same answers. */
-export interface Catalog {
-  database: Database;
-  snapshots: Snapshots;
-  readRecords: ReadRecords;
-  cached: BodyCache;
-}
-
-export interface ViewQuery {
-  project: ProjectId;
-  viewId: string;
-  depth?: number;
-  hideEffectOnly?: boolean;
-}
-
-const NO_REVISION: Provenance = { model: null, revision: null };
-
-function provenanceOf({ name, revision }: Snapshot): Provenance {
-  return { model: name, revision };
+export interface ViewRequest extends ViewQuery {
+  format: "json" | PictureFormat;
+  /** The revision against which changes are marked. */
+  compare?: number;
 }
 
 /** The outline's hash is in the key, because a database restored from a backup can give a number to other content. */
-function cacheKey({ model, part, actionId }: Found<Snapshot>, ...options: unknown[]): string {
-  return `${model.key} ${model.revision} ${model.outline} ${options.join(" ")} ${JSON.stringify([part.id, actionId])}`;
+function keyOf({ key, revision, outline }: Snapshot): string {
+  return `${key} ${revision} ${outline}`;
 }
 
-function unknown({ project, viewId }: ViewQuery, what: string): Refusal {
-  const message = `The project ${quote(project)} has no ${what} ${quote(viewId)}. GET /systems-model/parts lists its parts.`;
-  return new Refusal("not-found", message);
-}
-
-async function find({ snapshots }: Catalog, query: ViewQuery): Promise<Found<Snapshot> | undefined> {
-  return snapshots.find(await snapshots.models(query.project), query.viewId);
-}
-
-async function findForeign({ database }: Catalog, query: ViewQuery): Promise<ForeignNode> {
-  const element = await findElement(database.run, query.project, query.viewId);
-  if (!element) throw unknown(query, "part");
-  return element;
-}
-
-export async function serveStateView(catalog: Catalog, query: ViewQuery): Promise<Body> {
-  const { project, depth = 0 } = query;
-  const { run } = catalog.database;
-  const found = await find(catalog, query);
-  if (!found) {
-    const top = await findForeign(catalog, query);
-    const owners = new Map(
-      [top, ...(await descend(run, project, top, "Part", depth))].map((node) => [node.element, node]),
-    );
-    const machines = [];
-    for (const owner of owners.values()) machines.push(await readForeignMachine(run, project, owner));
-    return jsonBody(shapeStateView(identify(top), NO_REVISION, machines));
-  }
-  if (found.actionId !== undefined) throw unknown(query, "part");
-
-  const { model, part } = found;
-  const parts = model.tree.below(part, depth);
-  // Another writer's states have no revision that would tell when they change, so they are looked for every time.
-  const stateless = parts.filter((each) => !each.has_states).map((each) => each.id);
-  const hosts = stateless.length > 0 ? await partsWithForeignStates(run, project, stateless) : [];
-  const build = async (): Promise<Body> => {
-    const records = await catalog.readRecords(model, parts, "machine");
-    for (const host of hosts) {
-      const known = records.get(identify(host).id);
-      if (known) Object.assign(known, await readForeignMachine(run, project, host));
-    }
-    const isAllForeign = hosts.length > 0 && stateless.length === parts.length;
-    const machines = parts.map(({ id }) => required(records, id));
-    return jsonBody(shapeStateView(part, isAllForeign ? NO_REVISION : provenanceOf(model), machines));
+export async function serveView(catalog: Catalog, request: ViewRequest): Promise<Body> {
+  const { kind, format, depth, hideEffectOnly, revision, compare } = request;
+  const render = async (view: View | undefined): Promise<Body> => {
+    if (!view) throw unknown(request, kind === "state" ? "part" : "part or action");
+    return format === "json"
+      ? jsonBody(view)
+      : toBody(await catalog.painter.draw(view, format), `${PICTURE_TYPES[format]}; charset=utf-8`);
   };
-  return hosts.length > 0 ? build() : catalog.cached(cacheKey(found, "state", depth), build);
+  const build = (found: Found<Snapshot> | undefined, hosts?: ForeignNode[]): Promise<View | undefined> | undefined =>
+    found &&
+    (kind === "state" ? buildStateView(catalog, found, request, hosts) : buildActionView(catalog, found, request));
+  const cached = (
+    { part, actionId }: Found<Snapshot>,
+    snapshots: Snapshot[],
+    make: () => Promise<View | undefined> | undefined,
+  ) => {
+    const key = JSON.stringify([snapshots.map(keyOf), kind, format, depth, hideEffectOnly, part.id, actionId]);
+    return catalog.cached(key, async () => render(await make()));
+  };
+
+  const found = await find(catalog, request);
+  if (compare !== undefined) {
+    // The part may be in only one of the two revisions.
+    const seen = found ?? (await find(catalog, { ...request, revision: compare }));
+    if (!seen) throw unknown(request);
+    const { snapshots } = catalog;
+    const model = await snapshots.model(request.project, seen.model.name);
+    const [before, after] = [
+      await snapshots.kept(model, compare),
+      await snapshots.kept(model, revision ?? model.revision),
+    ];
+    return cached(seen, [before, after], async () => {
+      const [was, is] = [
+        await build(findPart([before], request.viewId)),
+        await build(findPart([after], request.viewId)),
+      ];
+      return (was || is) && { ...compareViews(was, is), revision: after.revision, compared_with: compare };
+    });
+  }
+  if (!found) return render(revision === undefined ? await buildForeignView(catalog, request) : undefined);
+
+  // Another writer's states have no revision that would tell when they change, so they are looked for every time.
+  const hosts = kind === "state" && revision === undefined ? await foreignHosts(catalog, found, depth) : [];
+  return hosts.length > 0 ? render(await build(found, hosts)) : cached(found, [found.model], () => build(found));
 }
 
-export async function serveActionView(catalog: Catalog, query: ViewQuery): Promise<Body> {
-  const { depth, hideEffectOnly = false } = query;
-  const found = await find(catalog, query);
-  if (!found) {
-    const root = { ...identify(await findForeign(catalog, query)), type: "part" as const };
-    const empty: FlowViewData = {
-      root,
-      ...NO_REVISION,
-      actions: [],
-      control_nodes: [],
-      successions: [],
-      item_flows: [],
-    };
-    return jsonBody(empty);
-  }
-  return catalog.cached(cacheKey(found, "action", depth, hideEffectOnly), async () => {
-    const { model, part, actionId } = found;
-    const request = { part, actionId, depth, hideEffectOnly };
-    const records = await catalog.readRecords(model, partsForActionView(model.tree, request), "activity");
-    const view = shapeActionView(model.tree, provenanceOf(model), records, request);
-    if (!view) throw unknown(query, "part or action");
-    return jsonBody(view);
-  });
+function foreignHosts({ database }: Catalog, { model, part }: Found<Snapshot>, depth = 0): Promise<ForeignNode[]> | [] {
+  const stateless = model.tree.below(part, depth).flatMap((each) => (each.has_states ? [] : each.id));
+  return stateless.length > 0 ? partsWithForeignStates(database.run, model.project, stateless) : [];
 }

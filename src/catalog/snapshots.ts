@@ -5,7 +5,7 @@ import type { ProjectId } from "../records/project-id.ts";
 import { Refusal } from "../records/refusal.ts";
 import { readOutline } from "../store/archive.ts";
 import type { Database } from "../store/database.ts";
-import { type ModelRevision, readModels } from "../store/models.ts";
+import { type ModelRevision, readModels, readRevisions } from "../store/models.ts";
 import { projectExists } from "../store/projects.ts";
 import { type Found, findPart } from "../views/find-part.ts";
 import { buildPartTree, type PartTree } from "../views/part-tree.ts";
@@ -45,6 +45,31 @@ export class Snapshots {
     const models = (await this.#readModels([project])).get(project);
     if (models || (await projectExists(this.#database.run, project))) return models ?? [];
     throw new Refusal("not-found", `There is no project ${quote(project)}. Its first upload will create it.`);
+  }
+
+  /** The model's current revision. Refuses an unknown model. */
+  async model(project: ProjectId, name: string): Promise<ModelRevision> {
+    const model = (await this.models(project)).find((each) => each.name === name);
+    if (!model) throw new Refusal("not-found", `The project has no model ${quote(name)}.`);
+    return model;
+  }
+
+  /** Another revision of the same model, if it is kept. */
+  async at(model: ModelRevision, revision: number): Promise<ModelRevision | undefined> {
+    if (revision === model.revision) return model;
+    const other = (await readRevisions(this.#database.run, model.key)).find((each) => each.revision === revision);
+    return other && { ...model, ...other, isCurrent: false };
+  }
+
+  /** The same, opened. Refuses a revision that is not kept. */
+  async kept(model: ModelRevision, revision: number): Promise<Snapshot> {
+    const found = await this.at(model, revision);
+    if (!found)
+      throw new Refusal(
+        "not-found",
+        `Revision ${revision} of ${quote(model.name)} does not exist or is no longer kept.`,
+      );
+    return this.open(found);
   }
 
   async open(model: ModelRevision): Promise<Snapshot> {

@@ -4,13 +4,15 @@ import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import { hasEnded, type Job } from "../records/job.ts";
 import { type ClientOptions, call, Refused } from "./client.ts";
+import { describeChange } from "./describe-change.ts";
 import { CommandFailure, EXIT } from "./exit.ts";
 import { type LoadedTarget, loadTarget, type TargetOptions } from "./load-target.ts";
-import { count, print, tell, tellProblems } from "./terminal.ts";
+import { count, countFindings, print, tell, tellProblems } from "./terminal.ts";
 
 export interface IngestOptions extends ClientOptions, TargetOptions {
   dryRun?: boolean;
   force?: boolean;
+  watch?: boolean;
 }
 
 const PROGRESS_MS = 2000;
@@ -19,6 +21,11 @@ const SMALLEST_TO_COMPRESS = 64 * 1024;
 const PATIENCE_MS = 120_000;
 
 export async function ingestCommand(target: string, options: IngestOptions): Promise<void> {
+  const once = (): Promise<void> => ingest(target, options);
+  await (options.watch ? (await import("./watch-target.ts")).watchTarget(target, once) : once());
+}
+
+async function ingest(target: string, options: IngestOptions): Promise<void> {
   const started = Date.now();
   let stage = `Reading ${target}`;
   const progress = setInterval(() => tell(`${stage} (${Math.round((Date.now() - started) / 1000)} s)`), PROGRESS_MS);
@@ -32,7 +39,13 @@ export async function ingestCommand(target: string, options: IngestOptions): Pro
     tellProblems("warning", job.warnings, loaded.fileName);
     if (job.status !== "succeeded")
       throw new CommandFailure("model", `Job ${job.id} ${job.status}. ${job.error?.message ?? ""}`);
+    for (const change of job.change_list ?? []) print(describeChange(change));
+    const { created = 0, updated = 0, deleted = 0 } = job.changes ?? {};
+    const unlisted = job.change_list ? created + updated + deleted - job.change_list.length : 0;
+    if (unlisted > 0) print(`… and ${count(unlisted, "more change")}`);
     print(summarize(job));
+    if (job.findings && job.findings.error + job.findings.warning > 0)
+      tell(`Findings: ${countFindings(job.findings)}. \`behavior-projector check\` lists them.`);
   } finally {
     clearInterval(progress);
   }

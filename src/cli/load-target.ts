@@ -18,7 +18,7 @@ export interface LoadedTarget {
   fileName?: string;
 }
 
-function isPython(target: string): boolean {
+export function isPython(target: string): boolean {
   return target.endsWith(".py") || (/.:[\p{L}_][\p{L}\p{N}_.]*$/u.test(target) && !existsSync(target));
 }
 

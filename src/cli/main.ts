@@ -1,5 +1,6 @@
 #!/usr/bin/env node
-import { Argument, Command, CommanderError, Option } from "commander";
+import { Argument, Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { PICTURE_FORMATS } from "../pictures/picture-formats.ts";
 import { SetupError } from "../records/setup-error.ts";
 import { VERSION } from "../service/package-info.ts";
 import { SETTINGS } from "../service/settings.ts";
@@ -9,6 +10,7 @@ import { tell } from "./terminal.ts";
 // Each command's code is loaded when it runs, so that `ingest` does not wait for express and the driver to load.
 
 const TARGET = "a model file, file.py:Root or package.module:Root";
+const VIEW_ID = "a stable id, or a dotted path such as Plant.left";
 const { PYTHON, BEHAVIOR_PROJECTOR_URL, PORT } = process.env;
 
 const program = new Command("behavior-projector")
@@ -37,6 +39,19 @@ function withService(command: Command): Command {
     .option("--url <url>", "the service, also taken from BEHAVIOR_PROJECTOR_URL", url);
 }
 
+function wholeNumber(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("Expected a whole number.");
+  return Number(text);
+}
+
+function withView(command: Command, format: string): Command {
+  return command
+    .addArgument(new Argument("<kind>", "which view").choices(["state", "action"]))
+    .addOption(new Option("--format <format>", "what to print").choices(["json", ...PICTURE_FORMATS]).default(format))
+    .option("--depth <levels>", "levels of parts below it (default: 0 for states, all for actions)", wholeNumber)
+    .addOption(new Option("--hide <what>", "actions to leave out").choices(["effect_only"]));
+}
+
 const settingOptions = Object.entries(SETTINGS.shape).map(([name, schema]) => {
   const byDefault = String(schema.parse(undefined) ?? "");
   const flag = `--${name.toLowerCase().replaceAll("_", "-")} <value>`;
@@ -58,17 +73,29 @@ withTarget(program.command("export"))
 
 withService(withTarget(program.command("ingest")))
   .description("upload a model, wait for its job and print what changed")
-  .option("--dry-run", "report the changes and write nothing")
+  .option("--dry-run", "list the changes by name, and write nothing")
+  .option("--watch", "upload again on every save")
   .option("--force", "compare every part with the graph, and repair drift")
   .action(async (target, options) => (await import("./ingest-command.ts")).ingestCommand(target, options));
 
-withService(program.command("view"))
-  .description("print a view")
-  .addArgument(new Argument("<kind>", "which view").choices(["state", "action"]))
-  .argument("<view-id>", "a stable id, or a dotted path such as Plant.left")
-  .option("--depth <levels>", "levels of parts below it (default: 0 for states, all for actions)")
-  .addOption(new Option("--hide <what>", "actions to leave out").choices(["effect_only"]))
+withService(withView(program.command("view"), "json"))
+  .description("print a view that the service has")
+  .argument("<view-id>", VIEW_ID)
+  .option("--revision <number>", "an earlier revision", wholeNumber)
+  .option("--compare <number>", "mark what has changed since this revision", wholeNumber)
   .action(async (kind, viewId, options) => (await import("./view-command.ts")).viewCommand(kind, viewId, options));
+
+withTarget(program.command("check"))
+  .description("list a model's findings, with no service; exits 1 on errors")
+  .option("--strict", "exit 1 on warnings too")
+  .action(async (target, options) => (await import("./check-command.ts")).checkCommand(target, options));
+
+withTarget(withView(program.command("draw"), "svg"))
+  .description("draw a model, with no service")
+  .argument("[view-id]", `${VIEW_ID} (default: the whole model)`)
+  .action(async (kind, target, viewId, options) =>
+    (await import("./draw-command.ts")).drawCommand(kind, target, viewId, options),
+  );
 
 // A reader that has seen enough, such as `head`, closes the pipe.
 process.stdout.on("error", (thrown: NodeJS.ErrnoException) => {

@@ -14,7 +14,7 @@ const EXAMPLE = new URL("examples/pump-station.yaml", PACKAGE_ROOT);
 export async function serveCommand(flags: Record<string, string | undefined>, withExample: boolean): Promise<void> {
   const settings = readSettings(process.env, flags);
   // V8 lets a heap grow to four times what is live before it collects, in each thread. That doubled our peak memory.
-  setFlagsFromString("--heap-growing-percent=40");
+  setFlagsFromString("--heap-growing-percent=70");
   const stopping = new AbortController();
   const stopped = once(stopping.signal, "abort");
   // A second signal changes nothing: npm passes on the one that the terminal has already sent.
@@ -48,6 +48,7 @@ function printExample(url: string): void {
   const api = `${url}/systems-model`;
   print(`
 The example is in the project "${DEMO}":
+  diagrams     ${url}/?project=${DEMO}
   parts        ${api}/parts?project_id=${DEMO}
   state view   ${api}/state-view?project_id=${DEMO}&view_id=PumpStation.duty_pump
   action view  ${api}/action-view?project_id=${DEMO}&view_id=PumpStation

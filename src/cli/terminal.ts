@@ -1,3 +1,4 @@
+import type { FindingCounts } from "../records/finding.ts";
 import type { Problem } from "../records/problem.ts";
 
 /** Users' text must not steer the terminal. */
@@ -17,6 +18,10 @@ export function print(line: string): void {
 
 export function count(amount: number, noun: string): string {
   return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+export function countFindings({ error, warning, note }: FindingCounts): string {
+  return `${count(error, "error")}, ${count(warning, "warning")}, ${count(note, "note")}`;
 }
 
 /** `file:line:column: severity: message`, which editors can follow. Lines of an exported bundle would mislead. */

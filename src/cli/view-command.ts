@@ -1,11 +1,15 @@
 import { type ClientOptions, call } from "./client.ts";
 
 export interface ViewOptions extends ClientOptions {
-  depth?: string;
+  format: string;
+  depth?: number;
   hide?: string;
+  revision?: number;
+  compare?: number;
 }
 
 export async function viewCommand(kind: "state" | "action", viewId: string, options: ViewOptions): Promise<void> {
-  const body = await call(options, `/${kind}-view`, { view_id: viewId, depth: options.depth, hide: options.hide });
-  process.stdout.write(`${JSON.stringify(JSON.parse(body), null, 2)}\n`);
+  const { format, depth, hide, revision, compare } = options;
+  const body = await call(options, `/${kind}-view`, { view_id: viewId, format, depth, hide, revision, compare });
+  process.stdout.write(format === "json" ? `${JSON.stringify(JSON.parse(body), null, 2)}\n` : body);
 }

@@ -1,4 +1,6 @@
 import { LRUCache } from "lru-cache";
+import { countFindings } from "../findings/find-in-model.ts";
+import { findInType } from "../findings/find-in-part.ts";
 import { prepareModel } from "../pipeline/prepare-model.ts";
 import { createTypeCache } from "../readers/read-types.ts";
 import { required } from "../records/collections.ts";
@@ -33,7 +35,7 @@ export function uploadAcceptor(
 ): (upload: Upload) => Promise<Acceptance> {
   const cache = createTypeCache(CACHED_TYPE_CHARACTERS);
   // What earlier uploads were read into. Reading is pure, so the same bytes need not be read again.
-  const seen = new LRUCache<string, Pick<JobRequest, "model" | "outline" | "warnings">>({
+  const seen = new LRUCache<string, Pick<JobRequest, "model" | "outline" | "warnings" | "findings">>({
     maxSize: REMEMBERED_CHARACTERS,
     sizeCalculation: (entry) => JSON.stringify(entry).length,
   });
@@ -44,11 +46,16 @@ export function uploadAcceptor(
     const again = known && (await enqueueJob(database, { ...known, project, dry_run, force }, mostQueued));
     if (again && again.outcome !== "needs-bundle") return again;
 
-    const prepared = prepareModel(bytes, { name, fileName, limits, cache });
+    const prepared = prepareModel(bytes, { name, fileName, limits, cache, onResolved: findInType });
     if (!prepared.ok) return { outcome: "invalid", errors: prepared.errors, warnings: prepared.warnings };
     const { name: model, outline, types } = prepared.value;
     const outlineText = JSON.stringify(outline);
-    const read = { model, outline: contentHash(outlineText), warnings: prepared.warnings };
+    const read = {
+      model,
+      outline: contentHash(outlineText),
+      warnings: prepared.warnings,
+      findings: countFindings(prepared.value),
+    };
     seen.set(key, read);
     const bundle = {
       outlineText,

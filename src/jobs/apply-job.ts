@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import type { Logger } from "pino";
-import { storedWalker } from "../pipeline/walk-stored.ts";
+import { listChanges } from "../pipeline/list-changes.ts";
+import { type LoadTypes, storedWalker } from "../pipeline/walk-stored.ts";
 import type { Job } from "../records/job.ts";
 import { type Outline, recordsIn } from "../records/outline.ts";
 import { type Problem, quote, toProblems } from "../records/problem.ts";
@@ -21,6 +22,8 @@ export interface Workplace {
 
 /** The worker was told to stop, or found that the job is no longer its own. */
 export class Stopped extends Error {}
+
+const MOST_LISTED_CHANGES = 1000;
 
 /** The next edit of a model starts from the outline that the last one left here. */
 const outlines = new LRUCache<string, Outline>({ maxSize: 10_000_000 });
@@ -68,17 +71,20 @@ async function changeModel(run: Run, { database, keptRevisions }: Workplace, cla
     return {
       revision: current?.revision ?? null,
       changes: { created: 0, updated: 0, deleted: 0, unchanged: current?.records ?? 0 },
+      change_list: job.dry_run ? [] : undefined,
     };
   }
 
   const [before, after] = await Promise.all(
     [current?.outline, hash].map((wanted) => loadOutline(database, key, wanted)),
   );
-  const recordsOf = storedWalker((hashes) => readTypes(database.run, key, hashes));
+  const loadTypes: LoadTypes = (hashes) => readTypes(database.run, key, hashes);
+  const recordsOf = storedWalker(loadTypes);
   const written = await writeModel({ run, project, model: job.model, before, after, force: job.force, recordsOf });
   const { changes } = written;
   const warnings = [...job.warnings, ...rootWarning(before, after), ...toProblems(written.faults)];
-  if (isSame || job.dry_run) return { revision: current?.revision ?? null, changes, warnings };
+  const change_list = job.dry_run ? await listChanges(before, after, loadTypes, MOST_LISTED_CHANGES) : undefined;
+  if (isSame || job.dry_run) return { revision: current?.revision ?? null, changes, change_list, warnings };
   if (!after || !hash) {
     await moveHead(run, key, { last, current: null }, keptRevisions);
     return { changes, warnings };
@@ -86,7 +92,16 @@ async function changeModel(run: Run, { database, keptRevisions }: Workplace, cla
 
   const [revision, { id: root_id, name: root_name }] = [last + 1, after.parts[0]];
   const created_at = new Date().toISOString();
-  const next = { revision, outline: hash, root_id, root_name, records: recordsIn(after), job_id: job.id, created_at };
+  const next = {
+    revision,
+    previous: current?.revision ?? 0,
+    outline: hash,
+    root_id,
+    root_name,
+    records: recordsIn(after),
+    job_id: job.id,
+    created_at,
+  };
   await moveHead(run, key, { last: revision, current: next }, keptRevisions);
   return { revision, changes, warnings };
 }

@@ -5,7 +5,7 @@ import { type ArchivedBundle, openArchive, storeBundle } from "../store/archive.
 import type { Database } from "../store/database.ts";
 import { modelKey } from "../store/keys.ts";
 
-export interface JobRequest extends Pick<Job, "model" | "dry_run" | "force" | "warnings"> {
+export interface JobRequest extends Pick<Job, "model" | "dry_run" | "force" | "warnings" | "findings"> {
   project: ProjectId;
   /** The outline's hash, or null to delete the model. */
   outline: string | null;
@@ -35,6 +35,7 @@ export async function enqueueJob(database: Database, request: JobRequest, mostQu
     status: "queued",
     revision: null,
     changes: null,
+    findings: request.findings,
     warnings: request.warnings,
     error: null,
     history: [{ status: "queued", at: new Date().toISOString() }],

@@ -4,9 +4,13 @@ import type { Database } from "../store/database.ts";
 import { IS_OVERDUE } from "./move-job.ts";
 import { releaseJob } from "./release-job.ts";
 
+const SUSPICIOUS_AGE_MS = 5000;
+
 /** Takes back each job whose worker has gone silent or has ignored a cancel. Returns the jobs that it moved. */
 export async function recoverJobs(database: Database, log: Logger): Promise<Job[]> {
-  if ((await database.run("MATCH (j:BehaviorOpenJob) RETURN j.id LIMIT 1")).length === 0) return [];
+  // Listing transactions is costly, so it waits until some job is overdue, or old enough to be stuck behind one.
+  const suspect = `MATCH (j:BehaviorOpenJob) WHERE ${IS_OVERDUE} OR j.queued_at < timestamp() - ${SUSPICIOUS_AGE_MS} RETURN j.id LIMIT 1`;
+  if ((await database.run(suspect)).length === 0) return [];
 
   // Transactions first, then leases: a lease is committed before its transaction begins, so none is missed.
   const transactions = await database.run<{ id: string; lease: string }>(

@@ -17,6 +17,8 @@ const RECOVERY_MS = 500;
 const TIDY_MS = 60_000;
 /** A job that ends here wakes its waiters at once. This is for one that another instance runs. */
 const WAIT_POLL_MS = 100;
+/** A job that runs here is read only now and then, to keep its status current. */
+const TICKS_FOR_OWN_JOB = 20;
 
 /** One instance's share of the job system. The queue itself is in Neo4j, and any instance may run any job. */
 export class Jobs {
@@ -58,7 +60,7 @@ export class Jobs {
   }
 
   async deleteModel(project: ProjectId, model: string, dry_run: boolean): Promise<Enqueued> {
-    const request = { project, model, outline: null, dry_run, force: false, warnings: [] };
+    const request = { project, model, outline: null, dry_run, force: false, warnings: [], findings: null };
     const enqueued = await enqueueJob(this.#database, request, this.#settings.mostQueued);
     this.#runner?.wake();
     return enqueued;
@@ -89,9 +91,11 @@ export class Jobs {
         if (hasEnded(seen.status)) finish();
       };
       const timer = setTimeout(finish, ms);
+      let ticks = 0;
       const stopPolling = repeat("read a job", WAIT_POLL_MS, this.#log, async () => {
         if (this.#isStopping) finish();
-        else notice(await readJob(this.#database, project, job.id));
+        else if (++ticks % TICKS_FOR_OWN_JOB === 0 || !this.#runner?.isRunning(job.id))
+          notice(await readJob(this.#database, project, job.id));
       });
       this.events.on("ended", notice);
       notice(job);

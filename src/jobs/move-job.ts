@@ -35,7 +35,7 @@ export async function lockJob(run: Run, id: string): Promise<StoredJob | undefin
 export interface Move {
   on: JobEvent;
   reason?: string;
-  result?: Partial<Pick<Job, "revision" | "changes" | "warnings" | "error">>;
+  result?: Partial<Pick<Job, "revision" | "changes" | "change_list" | "warnings" | "error">>;
   tries?: number;
   alone?: boolean;
   lease?: { id: string; ms: number };

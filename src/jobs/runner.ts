@@ -23,7 +23,7 @@ interface Work {
 }
 
 /** Jobs accepted here start at once. This interval finds those that other instances accepted or handed back. */
-const POLL_MS = 250;
+const POLL_MS = 500;
 /** The heartbeat also brings word of a cancel from another instance, so it is frequent even under a long lease. */
 const SLOWEST_HEARTBEAT_MS = 1000;
 const STOP_GRACE_MS = 3000;
@@ -55,6 +55,10 @@ export class Runner {
         // A job may have been accepted after the search began.
         if (this.#wakes > wake) this.wake();
       });
+  }
+
+  isRunning(jobId: string): boolean {
+    return [...this.#work].some(({ claim }) => claim.job.id === jobId);
   }
 
   /** Asks the job to stop, if it runs here. */

@@ -5,6 +5,7 @@ import type { TypeCache } from "../readers/read-types.ts";
 import { DEFAULT_LIMITS, type Limits } from "../records/limits.ts";
 import { type Checked, check, type Fault } from "../records/problem.ts";
 import { type OutlinedModel, outlineModel } from "../walker/outline-model.ts";
+import type { OnResolved } from "../walker/summarize-type.ts";
 
 export interface PrepareOptions {
   /** The model's name. By default, that of its root. */
@@ -12,6 +13,7 @@ export interface PrepareOptions {
   fileName?: string;
   limits?: Limits;
   cache?: TypeCache;
+  onResolved?: OnResolved;
 }
 
 /** Reads, checks and outlines a model's file. Every fault of reader and walker comes at once, with its line. */
@@ -23,6 +25,6 @@ export function prepareModel(source: Uint8Array | string, options: PrepareOption
   if (!bundle) return check<OutlinedModel>(undefined, faults, locate);
 
   const walked: Fault[] = [];
-  const model = outlineModel(bundle, name ?? bundle.root.name, limits, walked);
+  const model = outlineModel(bundle, name ?? bundle.root.name, limits, walked, options.onResolved);
   return check(model, [...faults, ...withoutEchoes(walked, faults)], locate);
 }

@@ -27,9 +27,20 @@ export function idPrefix(partId: string): string {
   return firstHalf(hashOf(["owner", partId]));
 }
 
+// Names recur from type to type, and hashing them is a tenth of a first ingest's work.
+const recentSuffixes = new Map<string, string>();
+const MOST_RECENT_SUFFIXES = 2000;
+
 /** The rest of a record's id, from its kind and the names that identify it within its part. */
 export function idSuffix(...words: readonly unknown[]): string {
-  return secondHalf(hashOf(words));
+  const key = JSON.stringify(words);
+  let suffix = recentSuffixes.get(key);
+  if (suffix === undefined) {
+    suffix = secondHalf(hash("sha256", key));
+    if (recentSuffixes.size >= MOST_RECENT_SUFFIXES) recentSuffixes.clear();
+    if (key.length < 200) recentSuffixes.set(key, suffix);
+  }
+  return suffix;
 }
 
 /** The id of a part or port that the bundle gives none. */

@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { changeSchema } from "./change.ts";
+import { findingCountsSchema } from "./finding.ts";
 import { problemSchema } from "./problem.ts";
 
 export const JOB_STATUSES = ["queued", "running", "cancelling", "succeeded", "failed", "cancelled"] as const;
@@ -19,6 +21,10 @@ export const jobSchema = z.object({
   /** The model's revision when the job succeeded. Null before that, and where the model then had none. */
   revision: z.int().nullable(),
   changes: changesSchema.nullable(),
+  /** A dry run's changes by name: the first 1,000. */
+  change_list: z.array(changeSchema).optional(),
+  /** Null for a delete. */
+  findings: findingCountsSchema.nullable(),
   warnings: z.array(problemSchema),
   error: problemSchema.nullable(),
   history: z.array(z.object({ status: z.enum(JOB_STATUSES), at: z.iso.datetime(), reason: z.string().optional() })),

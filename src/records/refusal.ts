@@ -10,6 +10,7 @@ export const REFUSALS = {
   "too-large": 413,
   "unsupported-encoding": 415,
   "invalid-model": 422,
+  "picture-too-large": 422,
   "queue-full": 429,
   "internal-error": 500,
   unavailable: 503,

@@ -1,12 +1,16 @@
 import { z } from "zod";
 import { CONTROL_NODE_TYPES } from "./behavior-records.ts";
 import { STATE_KINDS, TRANSITION_ORIGINS } from "./bundle.ts";
+import { changeTypeSchema } from "./change.ts";
 
 // Both are null where the view shows what another writer stored, which has no revision.
-const provenance = { model: z.string().nullable(), revision: z.int().nullable() };
+const provenance = { model: z.string().nullable(), revision: z.int().nullable(), compared_with: z.int().optional() };
+
+// `change` is there only in a comparison, on what has changed.
+const element = { id: z.string(), change: changeTypeSchema.optional() };
 
 const stateSchema = z.object({
-  id: z.string(),
+  ...element,
   name: z.string(),
   state_type: z.string(),
   kind: z.enum(STATE_KINDS),
@@ -22,7 +26,7 @@ const stateSchema = z.object({
 });
 
 const transitionSchema = z.object({
-  id: z.string(),
+  ...element,
   source: z.string(),
   target: z.string(),
   trigger: z.string(),
@@ -40,7 +44,7 @@ export const stateViewSchema = z.object({
 });
 
 const flowNode = {
-  id: z.string(),
+  ...element,
   name: z.string(),
   parent_action: z.string().optional(),
   parent_part: z.string(),
@@ -61,7 +65,7 @@ const actionSchema = z.object({
 const controlNodeSchema = z.object({ ...flowNode, node_type: z.enum(CONTROL_NODE_TYPES) });
 
 const successionSchema = z.object({
-  id: z.string(),
+  ...element,
   source: z.string(),
   target: z.string(),
   guard: z.string().optional(),
@@ -69,7 +73,7 @@ const successionSchema = z.object({
 });
 
 const itemFlowSchema = z.object({
-  id: z.string(),
+  ...element,
   source: z.string(),
   target: z.string(),
   source_path: z.string(),

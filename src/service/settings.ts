@@ -3,6 +3,7 @@ import envPaths from "env-paths";
 import { z } from "zod";
 import { wholeNumber } from "../api/route.ts";
 import { tokensSchema } from "../api/tokens.ts";
+import { DEFAULT_PICTURE_LIMITS } from "../pictures/picture-formats.ts";
 import { DEFAULT_LIMITS } from "../records/limits.ts";
 import { SetupError } from "../records/setup-error.ts";
 
@@ -64,6 +65,8 @@ export const SETTINGS = z.object({
   VIEW_CACHE_BYTES: wholeNumber(1)
     .default(128 * 1024 * 1024)
     .describe("Memory for cached views."),
+  MAX_PICTURE_ELEMENTS: wholeNumber(1).default(DEFAULT_PICTURE_LIMITS.elements).describe("Nodes and edges in one SVG."),
+  PICTURE_SECONDS: seconds.default(DEFAULT_PICTURE_LIMITS.seconds).describe("Time to lay out one SVG."),
   MAX_QUEUED_JOBS: wholeNumber(1).default(100).describe("Queued jobs in one project."),
   MAX_UPLOAD_BYTES: wholeNumber(1, 500_000_000)
     .default(DEFAULT_LIMITS.uploadBytes)

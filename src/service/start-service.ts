@@ -7,6 +7,7 @@ import type { JobSettings } from "../jobs/job-settings.ts";
 import { Jobs } from "../jobs/jobs.ts";
 import { startLocalNeo4j } from "../local-neo4j/local-neo4j.ts";
 import { createLog } from "../log/create-log.ts";
+import { Painter } from "../pictures/painter.ts";
 import { type Connection, Database } from "../store/database.ts";
 import { listen } from "./listen.ts";
 import { VERSION } from "./package-info.ts";
@@ -61,7 +62,9 @@ export async function startService(settings: Settings, { progress, signal }: Sta
       snapshots: new Snapshots(database),
       readRecords: recordReader(database, metrics.countFallbacks),
       cached: createBodyCache(settings.VIEW_CACHE_BYTES),
+      painter: new Painter({ elements: settings.MAX_PICTURE_ELEMENTS, seconds: settings.PICTURE_SECONDS }),
     };
+    cleanups.push(() => catalog.painter.close());
     listener.serve(
       createApp({
         catalog,

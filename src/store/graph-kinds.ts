@@ -30,10 +30,12 @@ export function labelText(label: ElementLabel, project: ProjectId): string {
 type Derived<Field = string> = { copy: Field } | { constant: boolean };
 
 /** How one kind of thing is stored. Its columns are `stable_id`, further fields, and last the derived ones. */
-export type GraphKind = { columns: string[]; derived?: Record<string, Derived> } & (
-  | { label: ElementLabel }
-  | { type: string }
-);
+export type GraphKind = {
+  columns: string[];
+  derived?: Record<string, Derived>;
+  /** The most frequent values of fields that are never null. */
+  usual?: Record<string, Value>;
+} & ({ label: ElementLabel } | { type: string });
 export type NodeKind = Extract<GraphKind, { label: ElementLabel }>;
 export type EdgeKind = Extract<GraphKind, { type: string }>;
 
@@ -54,6 +56,7 @@ function kind<R>(
     ends: (keyof R & string)[];
     fields: ["stable_id", ...(keyof R & string)[]];
     derived?: Record<string, Derived<keyof R & string>>;
+    usual?: Partial<R> & Record<string, Value>;
     filter?: string;
   },
 ): StoredKind {
@@ -73,7 +76,7 @@ function kind<R>(
 
 /**
  * This table drives the diff, the writes, the deletes, the reads and the digests.
- * Fields that are often null stand last, where a write need not send them.
+ * Fields that are often null or usual stand last, where a write need not send them.
  */
 export const RECORD_KINDS: Record<RecordKind, StoredKind> = {
   states: kind<StateRecord>({
@@ -82,16 +85,17 @@ export const RECORD_KINDS: Record<RecordKind, StoredKind> = {
     fields: [
       "stable_id",
       "name",
-      "kind",
       "parent_part",
       "is_initial",
-      "is_parallel",
       "parent_state",
+      "is_parallel",
+      "kind",
       "entry_action",
       "exit_action",
       "do_action",
       "doc",
     ],
+    usual: { is_initial: false, is_parallel: false, kind: "state" },
     derived: { id: { copy: "stable_id" }, state_type: { copy: "name" } },
   }),
   actions: kind<ActionRecord>({
@@ -107,6 +111,7 @@ export const RECORD_KINDS: Record<RecordKind, StoredKind> = {
       "output_params",
       "doc",
     ],
+    usual: { effect_only: false },
     derived: { action_type: { copy: "name" }, is_control_node: { constant: false } },
     filter: "NOT n.is_control_node",
   }),
@@ -121,11 +126,13 @@ export const RECORD_KINDS: Record<RecordKind, StoredKind> = {
     type: "TRANSITION",
     ends: ["from_stable_id", "to_stable_id"],
     fields: ["stable_id", "trigger", "guard", "effect", "priority", "origin"],
+    usual: { guard: "", effect: "" },
   }),
   successions: kind<SuccessionRecord>({
     type: "SUCCESSION",
     ends: ["source_stable_id", "target_stable_id"],
     fields: ["stable_id", "guard", "label"],
+    usual: { guard: "" },
   }),
   item_flows: kind<ItemFlowRecord>({
     type: "ITEM_FLOW",

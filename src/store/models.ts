@@ -7,6 +7,8 @@ import { Unavailable } from "./neo4j-errors.ts";
 
 const revisionSchema = z.object({
   revision: z.int(),
+  /** 0 for a model's first revision, and its first after a delete. */
+  previous: z.int(),
   /** The content hash of the revision's outline. */
   outline: z.string(),
   root_id: z.string(),
@@ -27,6 +29,8 @@ export interface ModelRevision extends Revision {
   project: ProjectId;
   name: string;
   key: string;
+  /** The graph holds this revision, or did a moment ago. */
+  isCurrent: boolean;
 }
 
 /** The current revision of each model of these projects, by name. */
@@ -44,7 +48,7 @@ export async function readModels(run: Run, projects: readonly ProjectId[]): Prom
     return rows
       .flatMap(({ project, name, key }, index) => {
         const current = heads[index]?.current;
-        return current ? [{ project, name, key, ...current }] : [];
+        return current ? [{ project, name, key, isCurrent: true, ...current }] : [];
       })
       .sort((a, b) => compareText(a.name, b.name));
   }

@@ -1,5 +1,4 @@
 import { ASPECTS, type Aspect, type BehaviorRecords } from "../records/behavior-records.ts";
-import { compareText } from "../records/collections.ts";
 import { contentHash } from "../records/ids.ts";
 import { RECORD_KINDS } from "./graph-kinds.ts";
 
@@ -10,11 +9,11 @@ const ASPECT_NAMES = Object.keys(ASPECTS) as Aspect[];
 
 function digest(records: BehaviorRecords, aspect: Aspect): string {
   const lists = ASPECTS[aspect].map((name) => {
-    const keys = [...RECORD_KINDS[name].ends, ...RECORD_KINDS[name].fields];
-    const sorted = (records[name] as { stable_id: string }[]).toSorted((a, b) => compareText(a.stable_id, b.stable_id));
-    return sorted.map((record) => keys.map((key) => record[key as "stable_id"]));
+    const keys = [...RECORD_KINDS[name].fields, ...RECORD_KINDS[name].ends];
+    const lines = records[name].map((record) => JSON.stringify(keys.map((key) => record[key as "stable_id"])));
+    return lines.sort().join();
   });
-  return contentHash(JSON.stringify(lists));
+  return contentHash(lists.join("\n"));
 }
 
 export function sealOf(fingerprint: string, records: BehaviorRecords): string {

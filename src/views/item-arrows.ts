@@ -11,6 +11,10 @@ export interface Arrow {
   ends: [source: ActionData, target: ActionData];
 }
 
+export function standInId(type: "send" | "accept", partId: string, portId: string, kind: string): string {
+  return idPrefix(partId) + idSuffix(type, portId, kind);
+}
+
 /** Every arrow between the parts of `records`: from each action that emits an item to each that takes it. */
 export function itemArrows(tree: PartTree, records: ReadonlyMap<string, BehaviorRecords>): Arrow[] {
   const flows = [...records.values()]
@@ -25,7 +29,7 @@ export function itemArrows(tree: PartTree, records: ReadonlyMap<string, Behavior
   function ends(ids: readonly string[], type: "send" | "accept", partId: string, portId: string, kind: string) {
     if (ids.length > 0) return ids.map((id) => toAction(required(actions, id)));
     const standIn: ActionData = {
-      id: idPrefix(partId) + idSuffix(type, portId, kind),
+      id: standInId(type, partId, portId, kind),
       name: `${type} ${kind}`,
       action_type: type,
       parent_part: required(tree, partId).name,

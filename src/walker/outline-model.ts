@@ -6,7 +6,7 @@ import type { Outline, PartOutline } from "../records/outline.ts";
 import { addFaults, type Fault, isError } from "../records/problem.ts";
 import { connectPorts, type Wiring } from "./connect-ports.ts";
 import { type PlacedPart, placeParts } from "./place-parts.ts";
-import { summarizeType } from "./summarize-type.ts";
+import { type OnResolved, summarizeType } from "./summarize-type.ts";
 import { traceItemFlows } from "./trace-item-flows.ts";
 
 /** Raise this with every change that gives some bundle other records. Each part is then written afresh. */
@@ -24,11 +24,17 @@ export interface OutlinedModel {
 }
 
 /** Checks a whole bundle and outlines it. No state or action record is built, however many the model has. */
-export function outlineModel(bundle: Bundle, name: string, limits: Limits, faults: Fault[]): OutlinedModel | undefined {
+export function outlineModel(
+  bundle: Bundle,
+  name: string,
+  limits: Limits,
+  faults: Fault[],
+  onResolved?: OnResolved,
+): OutlinedModel | undefined {
   const types = new Map<string, TypeDefinition>();
   const hashes: Outline["types"] = [];
   for (const [typeName, type] of bundle.types) {
-    const summary = summarizeType(type, limits);
+    const summary = summarizeType(type, limits, onResolved);
     addFaults(faults, ["types", typeName], summary.faults);
     types.set(summary.hash, type);
     hashes.push([typeName, summary.hash]);

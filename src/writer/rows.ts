@@ -32,20 +32,21 @@ export async function runBatched<Found>(
 
 /**
  * `lead`, then the element's fields. Packing values is the larger part of a write's cost here, so a row is a list
- * and not a map, and leaves out derived columns and the nulls at its end.
+ * and not a map, and leaves out derived columns and the usual values at its end.
  */
 export function toRow({ kind, values }: WantedNode | WantedEdge, ...lead: unknown[]): unknown[] {
   let length = kind.columns.length - Object.keys(kind.derived ?? {}).length;
-  while (values[length - 1] === null) length--;
+  while (values[length - 1] === (kind.usual?.[kind.columns[length - 1] as string] ?? null)) length--;
   for (let index = 0; index < length; index++) lead.push(values[index]);
   return lead;
 }
 
 /** The Cypher map of a kind's properties, from a `row` that has `lead` values before them. */
-export function propertyMap({ columns, derived = {} }: GraphKind, lead = 0): string {
+export function propertyMap({ columns, derived = {}, usual = {} }: GraphKind, lead = 0): string {
   const entries = columns.map((column) => {
     const how = derived[column] ?? { copy: column };
     const value = "copy" in how ? `row[${lead + columns.indexOf(how.copy)}]` : String(how.constant);
+    if (column in usual) return `${column}: coalesce(${value}, ${JSON.stringify(usual[column])})`;
     // The driver sends every number as a float.
     return `${column}: ${column === "priority" ? `toInteger(${value})` : value}`;
   });

@@ -1,8 +1,6 @@
 import { z } from "zod";
 import { listParts, partSchema } from "../../catalog/list-parts.ts";
 import { hasOpenJob } from "../../jobs/read-jobs.ts";
-import { quote } from "../../records/problem.ts";
-import { Refusal } from "../../records/refusal.ts";
 import { readProjects } from "../../store/projects.ts";
 import { page, pageQuery, pageSchema } from "../paging.ts";
 import { defineRoute, flag, pathParameter, project_id } from "../route.ts";
@@ -65,10 +63,7 @@ const remove = defineRoute({
     const { catalog, jobs, query } = call;
     const [project, name] = [query.project_id, pathParameter(call.request, "name")];
     // Open jobs first: an upload that ends between the two checks is then seen by the second.
-    const isKnown =
-      (await hasOpenJob(catalog.database, project, name)) ||
-      (await catalog.snapshots.models(project)).some((model) => model.name === name);
-    if (!isKnown) throw new Refusal("not-found", `The project has no model ${quote(name)}.`);
+    if (!(await hasOpenJob(catalog.database, project, name))) await catalog.snapshots.model(project, name);
     const enqueued = await jobs.deleteModel(project, name, query.dry_run);
     if (enqueued.outcome !== "queued") throw queueIsFull();
     await answerWithJob(call, enqueued.job);

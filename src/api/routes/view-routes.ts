@@ -1,10 +1,26 @@
 import { z } from "zod";
-import { serveActionView, serveStateView } from "../../catalog/serve-views.ts";
+import { serveView } from "../../catalog/serve-views.ts";
+import { PICTURE_FORMATS, PICTURE_TYPES } from "../../pictures/picture-formats.ts";
 import { flowViewSchema, stateViewSchema } from "../../records/views.ts";
-import { defineRoute, project_id, wholeNumber } from "../route.ts";
+import { defineRoute, partQuery, type Route, wholeNumber } from "../route.ts";
 import { sendBody } from "../send-body.ts";
 
-const view_id = z.string().describe("A stable id, or a dotted path such as `Plant.left`.");
+const common = {
+  ...partQuery,
+  compare: wholeNumber(1).optional().describe("Show this revision's elements too, and mark what has changed since."),
+  format: z
+    .enum(["json", ...PICTURE_FORMATS])
+    .default("json")
+    .describe("The view as data, or drawn."),
+};
+
+function answers(schema: z.ZodType): Pick<Route, "responses" | "refusals"> {
+  const description = "The view. With a matching `If-None-Match` the answer is 304.";
+  return {
+    responses: { 200: { description, schema, otherTypes: Object.values(PICTURE_TYPES) } },
+    refusals: ["ambiguous-path", "picture-too-large"],
+  };
+}
 
 const stateView = defineRoute({
   method: "get",
@@ -12,16 +28,12 @@ const stateView = defineRoute({
   summary: "A part's state machine.",
   role: "read",
   query: z.object({
-    project_id,
-    view_id,
+    ...common,
     depth: wholeNumber(0).default(0).describe("Add the machines of this many levels of parts below."),
   }),
-  responses: {
-    200: { description: "The view. With a matching `If-None-Match` the answer is 304.", schema: stateViewSchema },
-  },
-  refusals: ["ambiguous-path"],
-  async handle({ query: { project_id: project, view_id: viewId, depth }, catalog, request, response }) {
-    await sendBody(request, response, await serveStateView(catalog, { project, viewId, depth }));
+  ...answers(stateViewSchema),
+  async handle({ query: { project_id: project, view_id: viewId, ...rest }, catalog, request, response }) {
+    await sendBody(request, response, await serveView(catalog, { kind: "state", project, viewId, ...rest }));
   },
 });
 
@@ -31,20 +43,19 @@ const actionView = defineRoute({
   summary: "The actions of a part and of all below it, or an action's decomposition.",
   role: "read",
   query: z.object({
-    project_id,
-    view_id,
+    ...common,
     depth: wholeNumber(0)
       .optional()
       .describe("Only this many levels below. 0 is the part alone, or the action's children."),
     hide: z.literal("effect_only").optional().describe("Leave out effect-only actions on which no item flow ends."),
   }),
-  responses: {
-    200: { description: "The view. With a matching `If-None-Match` the answer is 304.", schema: flowViewSchema },
-  },
-  refusals: ["ambiguous-path"],
-  async handle({ query: { project_id: project, view_id: viewId, depth, hide }, catalog, request, response }) {
-    const body = await serveActionView(catalog, { project, viewId, depth, hideEffectOnly: hide !== undefined });
-    await sendBody(request, response, body);
+  ...answers(flowViewSchema),
+  async handle({ query: { project_id: project, view_id: viewId, hide, ...rest }, catalog, request, response }) {
+    await sendBody(
+      request,
+      response,
+      await serveView(catalog, { kind: "action", project, viewId, hideEffectOnly: Boolean(hide), ...rest }),
+    );
   },
 });
 

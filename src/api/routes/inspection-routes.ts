@@ -1,0 +1,55 @@
+import express from "express";
+import { z } from "zod";
+import { listFindings, replayPart } from "../../catalog/inspect-parts.ts";
+import { findingSchema } from "../../records/finding.ts";
+import { formatPath, type Path } from "../../records/problem.ts";
+import { Refusal } from "../../records/refusal.ts";
+import { replayRequestSchema, replaySchema } from "../../replay/replay.ts";
+import { jsonSchema } from "../openapi.ts";
+import { countedPage, pageQuery, pageSchema } from "../paging.ts";
+import { defineRoute, partQuery } from "../route.ts";
+
+const findings = defineRoute({
+  method: "get",
+  path: "/findings",
+  summary: "List the findings of a part and of all below it.",
+  role: "read",
+  query: z.object({ ...partQuery, ...pageQuery(z.int().min(0)) }),
+  responses: { 200: { description: "A page of findings.", schema: pageSchema("findings", findingSchema) } },
+  refusals: ["ambiguous-path"],
+  async handle({ query, catalog, response }) {
+    const part = { project: query.project_id, viewId: query.view_id, revision: query.revision };
+    response.json(await countedPage("findings", query, (most) => listFindings(catalog, part, most)));
+  },
+});
+
+const readJson = express.json({ type: () => true, limit: "1mb" });
+
+const replay = defineRoute({
+  method: "post",
+  path: "/replay",
+  summary: "Run events on a part's machine. Nothing is stored.",
+  role: "read",
+  query: z.object(partQuery),
+  body: { required: true, content: { "application/json": { schema: jsonSchema(replayRequestSchema) } } },
+  responses: { 200: { description: "What each step did.", schema: replaySchema } },
+  refusals: ["ambiguous-path"],
+  async handle({ query: { project_id: project, view_id: viewId, revision }, catalog, request, response }) {
+    const failure = await new Promise<Error | undefined>((resolve) => readJson(request, response, resolve));
+    if (failure) throw new Refusal("bad-request", `The body must be JSON of at most 1 MiB: ${failure.message}.`);
+    const parsed = replayRequestSchema.safeParse(request.body);
+    if (!parsed.success) {
+      const errors = parsed.error.issues
+        .slice(0, 100)
+        .map(({ message, path }) => ({ code: "invalid-value", message, path: formatPath(path as Path) }));
+      throw new Refusal(
+        "bad-request",
+        `The body is not {from?, steps: [{event?, guards?}]}. At ${errors[0]?.path || "the top"}: ${errors[0]?.message}.`,
+        { errors },
+      );
+    }
+    response.json(await replayPart(catalog, { project, viewId, revision }, parsed.data));
+  },
+});
+
+export const INSPECTION_ROUTES = [findings, replay];

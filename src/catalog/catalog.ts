@@ -1,0 +1,58 @@
+import type { Painter } from "../pictures/painter.ts";
+import { quote } from "../records/problem.ts";
+import type { ProjectId } from "../records/project-id.ts";
+import { Refusal } from "../records/refusal.ts";
+import type { Database } from "../store/database.ts";
+import type { Found } from "../views/find-part.ts";
+import type { BodyCache } from "./body-cache.ts";
+import type { ReadRecords } from "./part-records.ts";
+import type { Snapshot, Snapshots } from "./snapshots.ts";
+
+/** What reading needs. None of it is state that matters: an instance that starts afresh gives the same answers. */
+export interface Catalog {
+  database: Database;
+  snapshots: Snapshots;
+  readRecords: ReadRecords;
+  cached: BodyCache;
+  painter: Painter;
+}
+
+export interface PartQuery {
+  project: ProjectId;
+  viewId: string;
+  /** By default, the current one. */
+  revision?: number;
+}
+
+export function unknown({ project, viewId, revision }: PartQuery, what = "part"): Refusal {
+  const when = revision === undefined ? "" : ` in a kept revision ${revision}`;
+  return new Refusal(
+    "not-found",
+    `The project ${quote(project)} has no ${what} ${quote(viewId)}${when}. GET /systems-model/parts lists its parts.`,
+  );
+}
+
+/** What `viewId` names in our own models. */
+export async function find(
+  { snapshots }: Catalog,
+  { project, viewId, revision }: PartQuery,
+): Promise<Found<Snapshot> | undefined> {
+  const models = await snapshots.models(project);
+  const current = await snapshots.find(models, viewId);
+  if (revision === undefined) return current;
+  // A part that has been removed since could have been in any model.
+  const candidates = await Promise.all(
+    (current ? [current.model] : models).map((model) => snapshots.at(model, revision)),
+  );
+  return snapshots.find(
+    candidates.filter((model) => model !== undefined),
+    viewId,
+  );
+}
+
+/** The same, where only a part will do. */
+export async function findOwnPart(catalog: Catalog, query: PartQuery): Promise<Found<Snapshot>> {
+  const found = await find(catalog, query);
+  if (!found || found.actionId !== undefined) throw unknown(query);
+  return found;
+}

@@ -1,0 +1,32 @@
+import { findInPart } from "../findings/find-in-part.ts";
+import { batches, required } from "../records/collections.ts";
+import type { Finding } from "../records/finding.ts";
+import { type Replay, type ReplayRequest, replay } from "../replay/replay.ts";
+import { readTypes } from "../store/archive.ts";
+import { type Catalog, findOwnPart, type PartQuery } from "./catalog.ts";
+
+// Both work on the stored bundle, which has what no record holds: scenarios, unused events, the order of branches.
+
+const RECORDS_A_READ = 3000;
+
+/** The first `most` findings of a part and all below it. */
+export async function listFindings(catalog: Catalog, query: PartQuery, most: number): Promise<Finding[]> {
+  const { model, part: top } = await findOwnPart(catalog, query);
+  const findings: Finding[] = [];
+  for (const parts of batches(
+    model.tree.below(top, Number.POSITIVE_INFINITY),
+    RECORDS_A_READ,
+    (part) => 1 + part.size,
+  )) {
+    const types = await readTypes(catalog.database.run, model.key, [...new Set(parts.map((part) => part.type_hash))]);
+    for (const finding of parts.flatMap((part) => findInPart(model.tree, part, required(types, part.type_hash)))) {
+      if (findings.push(finding) === most) return findings;
+    }
+  }
+  return findings;
+}
+
+export async function replayPart(catalog: Catalog, query: PartQuery, request: ReplayRequest): Promise<Replay> {
+  const { model, part } = await findOwnPart(catalog, query);
+  return replay(required(await readTypes(catalog.database.run, model.key, [part.type_hash]), part.type_hash), request);
+}

@@ -1,0 +1,32 @@
+import { listChanges } from "../pipeline/list-changes.ts";
+import type { Change } from "../records/change.ts";
+import type { ProjectId } from "../records/project-id.ts";
+import { readTypes } from "../store/archive.ts";
+import type { Catalog } from "./catalog.ts";
+
+export interface ChangesQuery {
+  project: ProjectId;
+  name: string;
+  /** By default the revision before `to`. 0 stands for no model at all. */
+  from?: number;
+  /** By default the current revision. */
+  to?: number;
+}
+
+/** The first `most` changes between two revisions of a model. */
+export async function revisionChanges(
+  { snapshots, database }: Catalog,
+  query: ChangesQuery,
+  most: number,
+): Promise<Change[]> {
+  const model = await snapshots.model(query.project, query.name);
+  const after = await snapshots.kept(model, query.to ?? model.revision);
+  const from = query.from ?? after.previous;
+  const before = from === 0 ? undefined : await snapshots.kept(model, from);
+  return listChanges(
+    before?.tree.outline,
+    after.tree.outline,
+    (hashes) => readTypes(database.run, model.key, hashes),
+    most,
+  );
+}

@@ -1,0 +1,15 @@
+import { findInModel } from "../findings/find-in-model.ts";
+import { CommandFailure } from "./exit.ts";
+import { checkTarget, loadTarget, type TargetOptions } from "./load-target.ts";
+import { countFindings, print } from "./terminal.ts";
+
+export async function checkCommand(target: string, options: TargetOptions & { strict?: boolean }): Promise<void> {
+  const model = await checkTarget(await loadTarget(target, options), options.name);
+  const counts = { error: 0, warning: 0, note: 0 };
+  for (const { part, severity, message, code } of findInModel(model)) {
+    counts[severity]++;
+    print(`${part}: ${severity}: ${message} (${code})`);
+  }
+  print(`${model.name}: ${countFindings(counts)}`);
+  if (counts.error > 0 || (options.strict && counts.warning > 0)) throw new CommandFailure("model", "");
+}

@@ -1,0 +1,80 @@
+import type { ItemFlowRecord } from "../records/behavior-records.ts";
+import type { TypeDefinition } from "../records/bundle.ts";
+import type { Finding } from "../records/finding.ts";
+import { idPrefix } from "../records/ids.ts";
+import type { PartOutline } from "../records/outline.ts";
+import { quote } from "../records/problem.ts";
+import { buildStatechart } from "../replay/statechart.ts";
+import { standInId } from "../views/item-arrows.ts";
+import type { PartTree } from "../views/part-tree.ts";
+import type { ResolvedType } from "../walker/resolve-type.ts";
+import { resolveCheckedType } from "../walker/walk-type.ts";
+import { checkFlow } from "./check-flow.ts";
+import { checkMachine } from "./check-machine.ts";
+import { checkScenarios } from "./check-scenarios.ts";
+import { checkUsage } from "./check-usage.ts";
+import type { TypeFinding } from "./type-finding.ts";
+
+const known = new WeakMap<TypeDefinition, TypeFinding[]>();
+
+/** A type is checked once. A caller that has just resolved it can spare that work too. */
+export function findInType(type: TypeDefinition, resolved?: ResolvedType): TypeFinding[] {
+  let findings = known.get(type);
+  if (!findings) {
+    const own = resolved ?? resolveCheckedType(type);
+    const chart = buildStatechart(own.machine, type);
+    findings = [
+      ...checkMachine(chart),
+      ...checkScenarios(chart, own.machine.scenarios),
+      ...checkFlow(own.flow, type),
+      ...checkUsage(own, type),
+    ];
+    known.set(type, findings);
+  }
+  return findings;
+}
+
+/** The flows into a part that no transition of it takes, and that it does not pass on. */
+export function unacceptedFlows(tree: PartTree, part: PartOutline, type: TypeDefinition): ItemFlowRecord[] {
+  const senders = new Set(tree.sendersTo(part));
+  if (senders.size === 0) return [];
+  const events = new Set(type.transitions.map(({ event }) => event));
+  const settled = new Set(part.flows?.map((flow) => JSON.stringify([flow.source_port_stable_id, flow.item_kind])));
+  return [...senders]
+    .flatMap((sender) => sender.flows ?? [])
+    .filter((flow) => {
+      const arrival = JSON.stringify([flow.target_port_stable_id, flow.item_kind]);
+      return (
+        flow.target_part_id === part.id && !events.has(flow.item_kind) && !settled.has(arrival) && settled.add(arrival)
+      );
+    });
+}
+
+export function findInPart(tree: PartTree, part: PartOutline, type: TypeDefinition): Finding[] {
+  const [path, prefix] = [tree.pathOf(part), idPrefix(part.id)];
+  const own = findInType(type).map(
+    ({ code, severity, message, name, view, halfId }): Finding => ({
+      code,
+      severity,
+      message,
+      part: path,
+      part_id: part.id,
+      element_id: halfId ? prefix + halfId : part.id,
+      name,
+      view,
+    }),
+  );
+  const unaccepted = unacceptedFlows(tree, part, type).map(
+    ({ item_kind: name, target_path, target_port_stable_id }): Finding => ({
+      code: "item-not-accepted",
+      severity: "warning",
+      message: `The item ${quote(name)} arrives at ${quote(target_path)}, and no transition there takes it. Add one on an event of that name.`,
+      part: path,
+      part_id: part.id,
+      element_id: standInId("accept", part.id, target_port_stable_id, name),
+      name,
+      view: "action",
+    }),
+  );
+  return [...own, ...unaccepted];
+}

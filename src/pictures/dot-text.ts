@@ -1,0 +1,44 @@
+const LINE_CHARACTERS = 30;
+const MOST_LINES = 8;
+const SEGMENTER = new Intl.Segmenter("en", { granularity: "grapheme" });
+
+/** Control characters become their pictures, since XML cannot hold them. */
+function visible(text: string): string {
+  const picture = (character: string): string => {
+    const code = character.charCodeAt(0);
+    return code < 0x20 ? String.fromCharCode(0x2400 + code) : "\ufffd";
+  };
+  return text.replace(/[\n\t]/g, " ").replace(/[\p{Cc}\ufffe\uffff]/gu, picture);
+}
+
+/** Breaks at spaces where it can. What would fill more than a few lines ends in an ellipsis. */
+export function wrap(text: string): string[] {
+  const lines: string[] = [];
+  const longest = LINE_CHARACTERS * MOST_LINES;
+  for (const word of visible(text.slice(0, longest).toWellFormed()).split(" ")) {
+    const last = lines.at(-1);
+    if (last !== undefined && last.length + word.length < LINE_CHARACTERS) lines[lines.length - 1] = `${last} ${word}`;
+    else if (word.length <= 2 * LINE_CHARACTERS) lines.push(word);
+    else {
+      const letters = Array.from(SEGMENTER.segment(word), ({ segment }) => segment);
+      while (letters.length > 0) lines.push(letters.splice(0, LINE_CHARACTERS).join(""));
+    }
+  }
+  return text.length > longest ? [...lines, "…"] : lines;
+}
+
+/** Text for an HTML-like label. Graphviz would replace `\N` and its like even there. */
+export function escapeDot(text: string): string {
+  return text.replace(/[&<>"\]]/g, (character) => `&#${character.charCodeAt(0)};`).replaceAll("\\", "\\\\");
+}
+
+/**
+ * Graphviz has no fonts here. It knows the widths of ASCII letters, and takes each byte of any other for a space.
+ * This is a width in points that the widest line surely fits, or 0 where Graphviz's own figure will do.
+ */
+export function roomFor(lines: readonly string[], fontSize: number): number {
+  const widths = lines
+    .filter((line) => /[^ -~]/.test(line))
+    .map((line) => [...line].reduce((sum, letter) => sum + (letter > "\u2e7f" ? 1.05 : 0.66), 0));
+  return Math.ceil(Math.max(0, ...widths) * fontSize);
+}

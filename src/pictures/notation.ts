@@ -1,0 +1,49 @@
+import type { ChangeType } from "../records/change.ts";
+import type { StateData, SuccessionData, TransitionData } from "../records/views.ts";
+
+// What is written on a picture, in whichever format. `text` makes users' words safe for that format.
+
+type Escape = (text: string) => string;
+
+/** A change is marked by a sign as well as by colour and line. */
+export const CHANGE_MARKS: Record<ChangeType, { sign: string; colour: string; fill: string }> = {
+  created: { sign: "+", colour: "#116329", fill: "#dafbe1" },
+  updated: { sign: "~", colour: "#8a4600", fill: "#fff1cc" },
+  deleted: { sign: "−", colour: "#b3122a", fill: "#ffebe9" },
+};
+
+export function signed(text: string, change?: ChangeType): string {
+  return change ? `${CHANGE_MARKS[change].sign} ${text}`.trimEnd() : text;
+}
+
+/** `trigger [guard] / effect {origin, priority N}` */
+export function transitionLabel({ trigger, guard, effect, origin, priority }: TransitionData, text: Escape): string {
+  const tags = [origin !== "declared" && origin, priority !== undefined && `priority ${priority}`]
+    .filter(Boolean)
+    .join(", ");
+  return [text(trigger), guard && `[${text(guard)}]`, effect && `/ ${text(effect)}`, tags && `{${tags}}`]
+    .filter(Boolean)
+    .join(" ");
+}
+
+export function successionLabel({ guard, label }: SuccessionData): string {
+  return [guard && `[${guard}]`, label].filter(Boolean).join(" ");
+}
+
+/** `entry / x`, `do / y`, `exit / z` */
+export function stateActions(state: StateData, text: Escape): string[] {
+  return (["entry", "do", "exit"] as const).flatMap((when) => {
+    const action = state[`${when}_action`];
+    return action ? [`${when} / ${text(action)}`] : [];
+  });
+}
+
+/** Returns a function that gives each id a short name of its own, so that no user's text is ever an identifier. */
+export function shortNames(prefix: string): (id: string) => string {
+  const names = new Map<string, string>();
+  return (id) => {
+    const name = names.get(id) ?? `${prefix}${names.size + 1}`;
+    names.set(id, name);
+    return name;
+  };
+}

@@ -1,0 +1,17 @@
+export const PICTURE_TYPES = {
+  svg: "image/svg+xml",
+  mermaid: "text/plain",
+  dot: "text/vnd.graphviz",
+} as const;
+
+export type PictureFormat = keyof typeof PICTURE_TYPES;
+export const PICTURE_FORMATS = Object.keys(PICTURE_TYPES) as PictureFormat[];
+
+/** What laying out one SVG may cost. */
+export interface PictureLimits {
+  /** Nodes and edges together. */
+  elements: number;
+  seconds: number;
+}
+
+export const DEFAULT_PICTURE_LIMITS: PictureLimits = { elements: 1500, seconds: 10 };

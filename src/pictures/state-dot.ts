@@ -1,0 +1,54 @@
+import { groupBy } from "../records/collections.ts";
+import type { StateData, StateViewData } from "../records/views.ts";
+import { DotGraph, drawByPart, FAINT, label, SHAPES, smallLabel } from "./dot-graph.ts";
+import { stateActions, transitionLabel } from "./notation.ts";
+
+const asWritten = (text: string): string => text;
+
+export function stateDot({ part, states, transitions }: StateViewData): string {
+  const graph = new DotGraph();
+  const children = groupBy(states, (state) => state.parent_state);
+  const initials: StateData[] = [];
+
+  function drawLevel(level: readonly StateData[], parent?: StateData): void {
+    // The initial state goes first, so that an edge into the box around it arrives at the top.
+    for (const state of level.toSorted((a, b) => Number(b.is_initial) - Number(a.is_initial))) {
+      if (state.is_initial) {
+        graph.node({ id: `${state.id} initial` }, SHAPES.dot);
+        initials.push(state);
+      }
+      const inside = children.get(state.id);
+      const text = label(state.name, state.change, stateActions(state, asWritten));
+      const isRegion = parent?.is_parallel;
+      if (inside) {
+        const look = isRegion
+          ? { style: "dashed", color: `"${FAINT}"`, labeljust: "l" }
+          : { style: '"rounded,filled"', fillcolor: '"#fafcff"', labeljust: "c" };
+        graph.box(state, { label: text, margin: 14, ...look }, () => drawLevel(inside, state));
+      } else graph.node(state, isRegion ? { label: text, style: "dashed" } : lookOf(state, text));
+    }
+  }
+
+  const tops = groupBy(children.get(null) ?? [], (state) => state.parent_part_id);
+  drawByPart(graph, tops, part.id, drawLevel);
+  for (const { id } of initials) graph.edge({ id: `${id} start` }, `${id} initial`, id, "");
+  // Graphviz would draw a state's loops one inside the other, with each label across the next loop.
+  const loops = groupBy(transitions, (edge) => (edge.source === edge.target && !edge.change ? edge.source : edge));
+  for (const [first, ...others] of loops.values()) {
+    if (!first) continue;
+    const text = [first, ...others].map((edge) => transitionLabel(edge, asWritten));
+    graph.edge(first, first.source, first.target, text);
+  }
+  return graph.finish(`${part.name} has no states. Parts below it may have some.`);
+}
+
+function lookOf({ kind, name, change }: StateData, text: string): Parameters<DotGraph["node"]>[1] {
+  if (kind === "state") return { label: text };
+  if (kind === "history") return { shape: "circle", width: 0.3, fixedsize: "true", fillcolor: "white", label: "H" };
+  if (kind === "choice") return { ...SHAPES.diamond, label: smallLabel(name, change), fontsize: 11 };
+  return {
+    ...(kind === "final" ? SHAPES.target : SHAPES.bar),
+    xlabel: name === kind ? undefined : smallLabel(name, change),
+    fontsize: 11,
+  };
+}

@@ -1,0 +1,35 @@
+import type { Change } from "../records/change.ts";
+import { changedParts } from "../records/changed-parts.ts";
+import { batches } from "../records/collections.ts";
+import type { Outline } from "../records/outline.ts";
+import { diffRecords } from "../views/diff-records.ts";
+import { buildPartTree } from "../views/part-tree.ts";
+import { type LoadTypes, storedWalker } from "./walk-stored.ts";
+
+const RECORDS_A_BATCH = 3000;
+
+/** The first `most` records that differ between two bundles of a model. Only parts that differ are walked. */
+export async function listChanges(
+  before: Outline | undefined,
+  after: Outline | undefined,
+  load: LoadTypes,
+  most: number,
+): Promise<Change[]> {
+  const walk = storedWalker(load);
+  const [oldTree, newTree] = [before && buildPartTree(before), after && buildPartTree(after)];
+  const changes: Change[] = [];
+  for (const batch of batches(
+    changedParts(before, after),
+    RECORDS_A_BATCH,
+    (part) => 1 + (part.after ?? part.before ?? { size: 0 }).size,
+  )) {
+    const records = await walk(batch.flatMap((part) => [part.before ?? [], part.after ?? []].flat()));
+    for (const { before: was, after: is } of batch) {
+      const path = (is ? newTree?.pathOf(is) : was && oldTree?.pathOf(was)) ?? "";
+      for (const change of diffRecords(path, was && records.get(was), is && records.get(is))) {
+        if (changes.push(change) === most) return changes;
+      }
+    }
+  }
+  return changes;
+}

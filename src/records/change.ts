@@ -1,0 +1,20 @@
+import { z } from "zod";
+
+export const changeTypeSchema = z.enum(["created", "updated", "deleted"]);
+export type ChangeType = z.infer<typeof changeTypeSchema>;
+
+const record = z.record(z.string(), z.unknown()).nullable();
+
+/** One record that differs between two revisions. */
+export const changeSchema = z.object({
+  change: changeTypeSchema,
+  kind: z.enum(["state", "transition", "action", "control_node", "succession", "item_flow"]),
+  id: z.string(),
+  /** The part's path. */
+  part: z.string(),
+  /** An edge is named by its ends. */
+  name: z.string(),
+  before: record,
+  after: record,
+});
+export type Change = z.infer<typeof changeSchema>;

@@ -1,0 +1,36 @@
+import { z } from "zod";
+
+export const FINDING_CODES = [
+  "unreachable-state",
+  "dead-end-state",
+  "no-initial-state",
+  "ambiguous-transition",
+  "unused-event",
+  "unused-guard",
+  "unused-action",
+  "unreachable-action",
+  "shadowed-branch",
+  "decision-without-default",
+  "endless-flow",
+  "item-not-accepted",
+  "scenario-fails",
+] as const;
+
+/** Something in a valid model that its author probably did not mean. */
+export const findingSchema = z.object({
+  code: z.enum(FINDING_CODES),
+  severity: z.enum(["error", "warning", "note"]),
+  message: z.string(),
+  /** The part's path. */
+  part: z.string(),
+  part_id: z.string(),
+  /** The part's own id where the thing is not drawn, as an event or a scenario is not. */
+  element_id: z.string(),
+  name: z.string(),
+  /** The view that shows the element. */
+  view: z.enum(["state", "action"]),
+});
+export type Finding = z.infer<typeof findingSchema>;
+
+export const findingCountsSchema = z.object({ error: z.int(), warning: z.int(), note: z.int() });
+export type FindingCounts = z.infer<typeof findingCountsSchema>;

@@ -41,7 +41,9 @@ export async function prepareFloor(database, project, { parts, records, nodeTabl
     return { id, name, ...Object.fromEntries(lists) };
   });
   const queries = [...batches(rows, PARTS_A_QUERY)];
-  await database.run(`EXPLAIN ${create}`, { parts: queries[0] });
+  const rehearsal = database.begin({});
+  for (const batch of queries.slice(0, 2)) await rehearsal.run(create, { parts: batch });
+  await rehearsal.close();
 
   return async () => {
     const transaction = database.begin({});

@@ -14,7 +14,7 @@ const [SMALL, LARGE] = [1000, 10_000];
 const { rounds, largeRounds, warmUps } = new Command("npm run bench --")
   .option("--rounds <count>", "at 1,000 parts", Number, 5)
   .option("--large-rounds <count>", "at 10,000 parts", Number, 3)
-  .option("--warm-ups <count>", "rounds that are not counted", Number, 2)
+  .option("--warm-ups <count>", "rounds that are not counted", Number, 3)
   .parse()
   .opts();
 

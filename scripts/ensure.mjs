@@ -59,7 +59,8 @@ function build() {
   const sources = filesIn("src");
   whenChanged("dist/.stamp", [...sources, "tsconfig.json", "package-lock.json"], "Building", () => {
     rmSync("dist", { recursive: true, force: true });
-    run(process.execPath, ["node_modules/typescript/bin/tsc"], "The build failed.");
+    for (const project of [".", "src/page"])
+      run(process.execPath, ["node_modules/typescript/bin/tsc", "-p", project], "The build failed.");
     for (const file of sources) if (!/\.ts$|tsconfig/.test(file)) cpSync(file, join("dist", file.slice("src/".length)));
     chmodSync("dist/cli/main.js", 0o755);
   });

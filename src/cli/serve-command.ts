@@ -1,6 +1,5 @@
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
-import { setFlagsFromString } from "node:v8";
 import { projectIdSchema } from "../records/project-id.ts";
 import { PACKAGE_ROOT } from "../service/package-info.ts";
 import { readSettings } from "../service/settings.ts";
@@ -13,8 +12,6 @@ const EXAMPLE = new URL("examples/pump-station.yaml", PACKAGE_ROOT);
 /** Runs the service until a signal stops it. `flags` are settings by their own names. */
 export async function serveCommand(flags: Record<string, string | undefined>, withExample: boolean): Promise<void> {
   const settings = readSettings(process.env, flags);
-  // V8 lets a heap grow to four times what is live before it collects, in each thread. That doubled our peak memory.
-  setFlagsFromString("--heap-growing-percent=70");
   const stopping = new AbortController();
   const stopped = once(stopping.signal, "abort");
   // A second signal changes nothing: npm passes on the one that the terminal has already sent.
@@ -39,7 +36,8 @@ export async function serveCommand(flags: Record<string, string | undefined>, wi
 async function loadExample({ jobs }: Service): Promise<boolean> {
   const acceptance = await jobs.upload({ project: DEMO, bytes: await readFile(EXAMPLE), dry_run: false, force: false });
   const isLoaded =
-    acceptance.outcome === "queued" && (await jobs.wait(DEMO, acceptance.job, 60_000)).status === "succeeded";
+    acceptance.outcome === "queued" &&
+    (await jobs.wait(DEMO, acceptance.job, AbortSignal.timeout(60_000))).status === "succeeded";
   if (!isLoaded) tell("The example could not be loaded under the present settings.");
   return isLoaded;
 }

@@ -53,12 +53,10 @@ export function claimJob(database: Database, id: string, leaseMs: number, log: L
 
 /** Extends the lease, and says whether the work should go on. */
 export async function renewLease(database: Database, { job, lease }: Claim, leaseMs: number): Promise<boolean> {
-  const [row] = await database.transact((run) =>
-    run<{ status: string }>(
-      `MATCH (j:BehaviorJob {id: $id}) ${lock("j")}
-       WITH j WHERE j.lease = $lease SET j.lease_until = timestamp() + toInteger($leaseMs) RETURN j.status AS status`,
-      { id: job.id, lease, leaseMs },
-    ),
+  const [row] = await database.run<{ status: string }>(
+    `MATCH (j:BehaviorJob {id: $id}) ${lock("j")}
+     WITH j WHERE j.lease = $lease SET j.lease_until = timestamp() + toInteger($leaseMs) RETURN j.status AS status`,
+    { id: job.id, lease, leaseMs },
   );
   return row?.status === "running";
 }

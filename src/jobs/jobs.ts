@@ -15,10 +15,10 @@ import { Threads } from "./threads.ts";
 
 const RECOVERY_MS = 500;
 const TIDY_MS = 60_000;
-/** A job that ends here wakes its waiters at once. This is for one that another instance runs. */
-const WAIT_POLL_MS = 100;
-/** A job that runs here is read only now and then, to keep its status current. */
-const TICKS_FOR_OWN_JOB = 20;
+// A job that ends here wakes its waiters at once. One that runs elsewhere is polled, ever less often, so that
+// waiters on a slow database do not make it slower still.
+const FIRST_PAUSE_MS = 50;
+const LONGEST_PAUSE_MS = 1000;
 
 /** One instance's share of the job system. The queue itself is in Neo4j, and any instance may run any job. */
 export class Jobs {
@@ -75,31 +75,33 @@ export class Jobs {
     return result;
   }
 
-  /** The job once it has ended, or as it last was when the time is up or the service stops. Never throws. */
-  wait(project: ProjectId, job: Job, ms: number): Promise<Job> {
-    return new Promise((resolve) => {
-      let latest = job;
-      const finish = (): void => {
-        stopPolling();
-        clearTimeout(timer);
-        this.events.off("ended", notice);
-        resolve(latest);
-      };
-      const notice = (seen: Job | undefined): void => {
-        if (seen?.id !== job.id) return;
-        latest = seen;
-        if (hasEnded(seen.status)) finish();
-      };
-      const timer = setTimeout(finish, ms);
-      let ticks = 0;
-      const stopPolling = repeat("read a job", WAIT_POLL_MS, this.#log, async () => {
-        if (this.#isStopping) finish();
-        else if (++ticks % TICKS_FOR_OWN_JOB === 0 || !this.#runner?.isRunning(job.id))
-          notice(await readJob(this.#database, project, job.id));
+  /** The job once it has ended, or as it last was when `signal` aborts or the service stops. Never throws. */
+  async wait(project: ProjectId, job: Job, signal: AbortSignal): Promise<Job> {
+    let latest = job;
+    let interrupt = (): void => {};
+    const onEnded = (ended: Job): void => {
+      if (ended.id !== job.id) return;
+      latest = ended;
+      interrupt();
+    };
+    const onAbort = (): void => interrupt();
+    const goesOn = (): boolean => !hasEnded(latest.status) && !signal.aborted && !this.#isStopping;
+    this.events.on("ended", onEnded);
+    signal.addEventListener("abort", onAbort);
+    for (let pause = FIRST_PAUSE_MS; goesOn(); pause = Math.min(LONGEST_PAUSE_MS, pause * 1.5)) {
+      await new Promise<void>((resolve) => {
+        const timer = setTimeout(resolve, this.#runner?.isRunning(job.id) ? LONGEST_PAUSE_MS : pause);
+        interrupt = () => {
+          clearTimeout(timer);
+          resolve();
+        };
       });
-      this.events.on("ended", notice);
-      notice(job);
-    });
+      const read = goesOn() ? await readJob(this.#database, project, job.id).catch(() => undefined) : undefined;
+      if (read && !hasEnded(latest.status)) latest = read;
+    }
+    this.events.off("ended", onEnded);
+    signal.removeEventListener("abort", onAbort);
+    return latest;
   }
 
   /** Hands running jobs back. Uploads are still accepted, for other instances or the next start to run. */

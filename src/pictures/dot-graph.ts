@@ -15,10 +15,19 @@ export const FAINT = "#6e7781";
 const [NAME_SIZE, DETAIL_SIZE] = [13, 11];
 
 export const SHAPES = {
-  dot: { shape: "circle", width: 0.16, fixedsize: "true", style: "filled", fillcolor: `"${INK}"`, label: '""' },
+  dot: {
+    shape: "circle",
+    width: 0.18,
+    height: 0.18,
+    fixedsize: "true",
+    style: "filled",
+    fillcolor: `"${INK}"`,
+    label: '""',
+  },
   target: {
     shape: "doublecircle",
     width: 0.14,
+    height: 0.14,
     fixedsize: "true",
     style: "filled",
     fillcolor: `"${INK}"`,
@@ -66,7 +75,7 @@ export function label(
       `<tr><td align="left" width="${roomFor(more, DETAIL_SIZE)}"><font point-size="${DETAIL_SIZE}">${body}</font></td></tr>`,
     );
   }
-  return `<<table border="0" cellspacing="0" cellpadding="3">${rows.join("")}</table>>`;
+  return `<<table border="0" cellspacing="0" cellpadding="4">${rows.join("")}</table>>`;
 }
 
 export function smallLabel(text: string | readonly string[], change?: ChangeType): string {
@@ -87,8 +96,13 @@ export class DotGraph {
 
   node(element: Drawn, attributes: Attributes): void {
     this.#around.set(element.id, [...this.#open]);
-    for (const box of this.#open)
-      this.#inside.set(box, { first: this.#inside.get(box)?.first ?? element.id, last: element.id });
+    for (const [depth, box] of this.#open.entries()) {
+      const known = this.#inside.get(box);
+      // With its two ends in different inner boxes, a loop through the outer one would stack those that should stand side by side.
+      const inner = this.#open[depth + 1];
+      if (known && inner !== undefined && this.#around.get(known.first)?.[depth + 1] !== inner) continue;
+      this.#inside.set(box, { first: known?.first ?? element.id, last: element.id });
+    }
     const isSolid = attributes.fillcolor === SHAPES.dot.fillcolor;
     const fillcolor = element.change
       ? `"${CHANGE_MARKS[element.change][isSolid ? "colour" : "fill"]}"`
@@ -147,9 +161,9 @@ export class DotGraph {
     );
     return [
       "digraph diagram {",
-      `graph [compound=true, newrank=true, fontname="Helvetica,Arial,sans-serif", fontsize=${NAME_SIZE}, nodesep=0.45, ranksep=0.4, pad=0.2, bgcolor=white];`,
-      `node [fontname="Helvetica,Arial,sans-serif", fontsize=${NAME_SIZE}, shape=box, style="rounded,filled", fillcolor="#f0f5fc", color="${INK}", fontcolor="${INK}", margin="0.12,0.04", height=0.4];`,
-      `edge [fontname="Helvetica,Arial,sans-serif", fontsize=${DETAIL_SIZE}, color="${INK}", fontcolor="${INK}", arrowhead=vee, arrowsize=0.8];`,
+      `graph [compound=true, newrank=true, fontname=Helvetica, fontsize=${NAME_SIZE}, nodesep=0.45, ranksep=0.4, pad=0.2, bgcolor=white];`,
+      `node [fontname=Helvetica, fontsize=${NAME_SIZE}, shape=box, style="rounded,filled", fillcolor="#f0f5fc", color="${INK}", fontcolor="${INK}", margin="0.12,0.04", height=0.4];`,
+      `edge [fontname=Helvetica, fontsize=${DETAIL_SIZE}, color="${INK}", fontcolor="${INK}", arrowhead=vee, arrowsize=0.8];`,
       ...this.#lines,
       ...this.#edges,
       // Set last, so that no box inherits it.
@@ -194,7 +208,7 @@ export function drawByPart<T extends { parent_part: string; parent_part_id: stri
     if (parts.size === 1 && id === ownId) draw(elements);
     else {
       const look = {
-        label: label(`«part» ${elements[0]?.parent_part}`),
+        label: label(`part ${elements[0]?.parent_part}`),
         labeljust: "l",
         style: "solid",
         color: `"${FAINT}"`,

@@ -1,4 +1,4 @@
-const LINE_CHARACTERS = 30;
+const LINE_CHARACTERS = 34;
 const MOST_LINES = 8;
 const SEGMENTER = new Intl.Segmenter("en", { granularity: "grapheme" });
 
@@ -8,11 +8,15 @@ function visible(text: string): string {
     const code = character.charCodeAt(0);
     return code < 0x20 ? String.fromCharCode(0x2400 + code) : "\ufffd";
   };
-  return text.replace(/[\n\t]/g, " ").replace(/[\p{Cc}\ufffe\uffff]/gu, picture);
+  return text.replace(/\t/g, " ").replace(/[\p{Cc}\ufffe\uffff]/gu, picture);
 }
 
 /** Breaks at spaces where it can. What would fill more than a few lines ends in an ellipsis. */
 export function wrap(text: string): string[] {
+  return text.split("\n", MOST_LINES).flatMap(wrapLine);
+}
+
+function wrapLine(text: string): string[] {
   const lines: string[] = [];
   const longest = LINE_CHARACTERS * MOST_LINES;
   for (const word of visible(text.slice(0, longest).toWellFormed()).split(" ")) {
@@ -25,6 +29,11 @@ export function wrap(text: string): string[] {
     }
   }
   return text.length > longest ? [...lines, "…"] : lines;
+}
+
+/** The pieces on one line if they fit, and else each on its own. */
+export function stack(pieces: readonly string[]): string {
+  return pieces.join(pieces.join(" ").length <= LINE_CHARACTERS ? " " : "\n");
 }
 
 /** Text for an HTML-like label. Graphviz would replace `\N` and its like even there. */

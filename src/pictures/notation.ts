@@ -16,14 +16,14 @@ export function signed(text: string, change?: ChangeType): string {
   return change ? `${CHANGE_MARKS[change].sign} ${text}`.trimEnd() : text;
 }
 
-/** `trigger [guard] / effect {origin, priority N}` */
-export function transitionLabel({ trigger, guard, effect, origin, priority }: TransitionData, text: Escape): string {
+/** The pieces of `trigger [guard] / effect {origin, priority N}` */
+export function transitionLabel({ trigger, guard, effect, origin, priority }: TransitionData, text: Escape): string[] {
   const tags = [origin !== "declared" && origin, priority !== undefined && `priority ${priority}`]
     .filter(Boolean)
     .join(", ");
-  return [text(trigger), guard && `[${text(guard)}]`, effect && `/ ${text(effect)}`, tags && `{${tags}}`]
-    .filter(Boolean)
-    .join(" ");
+  return [text(trigger), guard && `[${text(guard)}]`, effect && `/ ${text(effect)}`, tags && `{${tags}}`].filter(
+    Boolean,
+  );
 }
 
 export function successionLabel({ guard, label }: SuccessionData): string {

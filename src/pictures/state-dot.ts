@@ -1,6 +1,7 @@
 import { groupBy } from "../records/collections.ts";
 import type { StateData, StateViewData } from "../records/views.ts";
 import { DotGraph, drawByPart, FAINT, label, SHAPES, smallLabel } from "./dot-graph.ts";
+import { stack } from "./dot-text.ts";
 import { stateActions, transitionLabel } from "./notation.ts";
 
 const asWritten = (text: string): string => text;
@@ -36,7 +37,7 @@ export function stateDot({ part, states, transitions }: StateViewData): string {
   const loops = groupBy(transitions, (edge) => (edge.source === edge.target && !edge.change ? edge.source : edge));
   for (const [first, ...others] of loops.values()) {
     if (!first) continue;
-    const text = [first, ...others].map((edge) => transitionLabel(edge, asWritten));
+    const text = [first, ...others].map((edge) => stack(transitionLabel(edge, asWritten)));
     graph.edge(first, first.source, first.target, text);
   }
   return graph.finish(`${part.name} has no states. Parts below it may have some.`);
@@ -44,7 +45,10 @@ export function stateDot({ part, states, transitions }: StateViewData): string {
 
 function lookOf({ kind, name, change }: StateData, text: string): Parameters<DotGraph["node"]>[1] {
   if (kind === "state") return { label: text };
-  if (kind === "history") return { shape: "circle", width: 0.3, fixedsize: "true", fillcolor: "white", label: "H" };
+  // A name beside a target could be taken for an edge's label.
+  if (kind === "final" && name !== kind) return { label: text, peripheries: 2 };
+  if (kind === "history")
+    return { shape: "circle", width: 0.3, height: 0.3, fixedsize: "true", fillcolor: "white", label: "H" };
   if (kind === "choice") return { ...SHAPES.diamond, label: smallLabel(name, change), fontsize: 11 };
   return {
     ...(kind === "final" ? SHAPES.target : SHAPES.bar),

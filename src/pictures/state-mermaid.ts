@@ -58,7 +58,7 @@ export function stateMermaid({ part, states, transitions }: StateViewData): stri
       : [`state "${escapeMermaid(tops[0]?.parent_part ?? "")}" as ${partName(id)} {`, ...indent(lines), "}"];
   });
   const edges = transitions.map((edge) => {
-    const text = signed(transitionLabel(edge, escapeMermaid), edge.change);
+    const text = signed(transitionLabel(edge, escapeMermaid).join(" "), edge.change);
     return `${nameOf(edge.source)} --> ${nameOf(edge.target)}${text && ` : ${text}`}`;
   });
   const classes = changeClasses(states.map(({ id, change }) => [nameOf(id), change]));

@@ -21,7 +21,7 @@ export interface ModelWrite extends Target {
   recordsOf(parts: PartOutline[]): Promise<Map<PartOutline, BehaviorRecords>>;
 }
 
-const RECORDS_A_BATCH = 5000;
+const RECORDS_A_BATCH = 3000;
 /** With several batches under way, the next are walked and packed while Neo4j writes one. */
 const BATCHES_AT_ONCE = 3;
 

@@ -306,6 +306,15 @@ describe("operating", () => {
       for (const view_id of ["Fleet", "Nowhere", ""]) await check("get", path, { query: { view_id, depth: 2 } });
     }
     for (const path of ["/ingest-jobs", "/parts", "/models", "/projects"]) await check("get", path);
+    await api.ingest(fleet(1));
+    await check("post", "/ingest-jobs", { body: JSON.stringify(model), query: { wait: true, dry_run: true } });
+    await check("get", "/action-view", { query: { view_id: "Fleet", compare: 1 } });
+    await check("get", "/findings", { query: { view_id: "Fleet", revision: 1 } });
+    await check("post", "/replay", {
+      query: { view_id: "Fleet.group_0.unit_0" },
+      body: '{"steps": [{"event": "ev_0_0"}]}',
+    });
+    for (const list of ["revisions", "changes"]) await check("get", `/models/{name}/${list}`, { value: "Fleet" });
     await check("delete", "/models/{name}", { value: "Fleet" });
     expect([...untried]).toEqual([]);
   });

@@ -112,7 +112,7 @@ describe("the command line", () => {
     );
   });
 
-  it.each(["serve", "export", "ingest", "view"])("has help for %s", async (command) => {
+  it.each(["serve", "export", "ingest", "view", "check", "draw"])("has help for %s", async (command) => {
     expect(await runCli([command, "--help"])).toMatchObject({
       code: 0,
       stdout: expect.stringContaining(`behavior-projector ${command}`),

@@ -1,5 +1,5 @@
 import { pino } from "pino";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { applyJob, Stopped } from "../../src/jobs/apply-job.ts";
 import { claimJob, findCandidates, renewLease } from "../../src/jobs/claim-job.ts";
 import { pruneJobs, recoverJobs } from "../../src/jobs/janitor.ts";
@@ -11,6 +11,9 @@ import { sweepArchives } from "../../src/store/sweep-archives.ts";
 import { dumpGraph, inProject } from "../support/graph.ts";
 import { connection, hold, holdModel, serviceForTest, useDatabase, useService } from "../support/harness.ts";
 import { system, toggle } from "../support/models.ts";
+
+import { startProxy } from "../support/proxy.ts";
+import { settingsFor } from "../support/service.ts";
 
 const database = useDatabase();
 const log = pino({ level: "silent" });
@@ -269,6 +272,29 @@ describe("when an instance ends", () => {
     });
     expect((await heir.job((await waiting).body.id, { wait: true })).revision).toBe(2);
   });
+});
+
+it("stops polling for a job once its waiter has gone", async () => {
+  const proxy = await startProxy(connection);
+  onTestFinished(proxy.close);
+  const api = (await serviceForTest({ ...settingsFor(proxy.connection), JOB_CONCURRENCY: "0" })).api();
+  const { body: job } = await api.upload(toggle());
+  const leaving = new AbortController();
+  const waits = [1, 2, 3].map(() =>
+    api.send("GET", `/ingest-jobs/${job.id}`, { wait: true }, { signal: leaving.signal }),
+  );
+  await expect.poll(() => proxy.count("AS isFresh")).toBeGreaterThan(6);
+  leaving.abort();
+  await Promise.allSettled(waits);
+
+  // The janitor's rounds serve as the clock.
+  const rounds = (more) =>
+    expect.poll(() => proxy.count("j.cancel_by <")).toBeGreaterThan(proxy.count("j.cancel_by <") + more);
+  await rounds(1);
+  const polls = proxy.count("AS isFresh");
+  await rounds(3);
+  expect(proxy.count("AS isFresh")).toBe(polls);
+  await api.send("POST", `/ingest-jobs/${job.id}/cancel`);
 });
 
 it("lets a project's job pass another's backlog", async () => {

@@ -8,6 +8,7 @@ const COMMIT = Buffer.from([0x00, 0x02, 0xb0, 0x12, 0x00, 0x00]);
 export async function startProxy(connection) {
   const { hostname, port } = new URL(connection.uri);
   const sockets = new Set();
+  const sent = [];
   let mode = "open";
   let lost: { marker: string; done(): void } | undefined;
 
@@ -26,6 +27,7 @@ export async function startProxy(connection) {
       if (mode === "silent") return;
       if (lost && chunk.includes(lost.marker)) isMarked = true;
       if (lost && isMarked && chunk.includes(COMMIT)) isDoomed = true;
+      sent.push(chunk);
       far.write(chunk);
     });
     far.on("data", (chunk) => {
@@ -53,6 +55,8 @@ export async function startProxy(connection) {
       new Promise((done) => {
         lost = { marker, done };
       }),
+    /** How many of the packets sent to Neo4j held this text. */
+    count: (text) => sent.filter((chunk) => chunk.includes(text)).length,
     close() {
       dropAll();
       server.close();

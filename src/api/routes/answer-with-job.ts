@@ -12,13 +12,25 @@ export function queueIsFull(): Refusal {
   return new Refusal("queue-full", "The project has as many queued jobs as MAX_QUEUED_JOBS allows. Try again shortly.");
 }
 
+/** Waits for the job's end, but no longer than the setting allows, nor once the caller has gone. */
+export async function waitFor(
+  { jobs, query, response, waitMs }: Call<{ project_id: ProjectId }>,
+  job: Job,
+): Promise<Job> {
+  if (response.destroyed) return job;
+  const patience = new AbortController();
+  const timer = setTimeout(() => patience.abort(), waitMs);
+  response.once("close", () => patience.abort());
+  return jobs.wait(query.project_id, job, patience.signal).finally(() => clearTimeout(timer));
+}
+
 /** 200 if the job has ended, after waiting if the caller asked for that, and else 202. */
 export async function answerWithJob(
   call: Call<{ project_id: ProjectId; wait?: boolean }>,
   accepted: Job,
 ): Promise<void> {
   const { project_id, wait } = call.query;
-  const job = wait ? await call.jobs.wait(project_id, accepted, call.waitMs) : accepted;
+  const job = wait ? await waitFor(call, accepted) : accepted;
   call.response
     .status(hasEnded(job.status) ? 200 : 202)
     .location(`${PREFIX}/ingest-jobs/${job.id}?project_id=${project_id}`)

@@ -7,7 +7,7 @@ import { Refusal } from "../../records/refusal.ts";
 import { page, pageQuery, pageSchema } from "../paging.ts";
 import { readUpload } from "../read-upload.ts";
 import { defineRoute, flag, pathParameter, project_id } from "../route.ts";
-import { answerWithJob, JOB_RESPONSES, queueIsFull } from "./answer-with-job.ts";
+import { answerWithJob, JOB_RESPONSES, queueIsFull, waitFor } from "./answer-with-job.ts";
 
 const FILE = { type: "string", contentMediaType: "application/octet-stream" };
 
@@ -95,11 +95,17 @@ const read = defineRoute({
   role: "read",
   query: z.object({ project_id, wait: flag("Answer when the job has ended, or when that takes too long.") }),
   responses: { 200: { description: "The job.", schema: jobSchema } },
-  async handle({ query: { project_id: project, wait }, catalog, jobs, waitMs, request, response }) {
+  async handle(call) {
+    const {
+      query: { project_id: project, wait },
+      catalog,
+      request,
+      response,
+    } = call;
     const id = pathParameter(request, "id");
     const job = await readJob(catalog.database, project, id);
     if (!job) throw noSuchJob(id);
-    response.json(wait ? await jobs.wait(project, job, waitMs) : job);
+    response.json(wait ? await waitFor(call, job) : job);
   },
 });
 

@@ -93,5 +93,11 @@ export function notCarried(message: string, position: Position): Fault {
 /** A label as Mermaid would show it, on one line. Its parser hands over `#91;` as `&#91;`. */
 export function plainText(label: string): string {
   const lines = label.split(/<br ?\/?>|\n/i).map((line) => line.trim());
-  return decodeHTMLStrict(lines.filter(Boolean).join(" "));
+  // HTML would turn the codes of control characters into other characters.
+  const decode = (entity: string, code?: string): string =>
+    Number(code) < 0xa0 ? String.fromCharCode(Number(code)) : decodeHTMLStrict(entity);
+  return lines
+    .filter(Boolean)
+    .join(" ")
+    .replace(/&(?:#(\d+)|#?\w+);/g, decode);
 }

@@ -1,0 +1,31 @@
+// Draws the manual's pictures with the built product: `npm run pictures`. A test checks that they are current.
+
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { hasEnded, JOB_MOVES, JOB_STATUSES } from "../src/records/job.ts";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const output = process.argv[2] ?? join(root, "docs");
+const scratch = mkdtempSync(join(tmpdir(), "behavior-docs-"));
+
+const job = {
+  states: JOB_STATUSES.map((name) => ({ name, initial: name === "queued", kind: hasEnded(name) ? "final" : "state" })),
+  transitions: JOB_MOVES.map(({ from, on, to }) => ({ from, to, event: on })),
+};
+writeFileSync(join(scratch, "job.json"), JSON.stringify({ types: { job }, root: { name: "Job", type: "job" } }));
+
+const PICTURES: Record<string, string[]> = {
+  "job-life-cycle.svg": ["state", join(scratch, "job.json")],
+  "pump-states.svg": ["state", "examples/pump-station.yaml", "PumpStation.duty_pump"],
+  "tank-actions.svg": ["action", "examples/pump-station.yaml", "PumpStation.tank"],
+};
+for (const [file, args] of Object.entries(PICTURES)) {
+  writeFileSync(
+    join(output, file),
+    execFileSync(process.execPath, ["dist/cli/main.js", "draw", ...args], { cwd: root }),
+  );
+}
+rmSync(scratch, { recursive: true });

@@ -1,0 +1,141 @@
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { decodeXML } from "entities";
+import { describe, expect, it } from "vitest";
+import { toDot, toMermaid } from "../../src/index.ts";
+import layOut from "../../src/pictures/layout-thread.ts";
+import { compareViews } from "../../src/views/compare-views.ts";
+import { example, nestingIn, onePart, successionsIn, toggle, transitionsIn, walk } from "../support/models.ts";
+import { ROOT } from "../support/paths.ts";
+import { randomModel, seededRandom } from "../support/random-models.ts";
+import { runCli } from "../support/service.ts";
+
+const NAMES = [
+  "<img src=x onerror=alert(1)>",
+  'say "hi"',
+  "C:\\",
+  "\\N\\G\\n",
+  "&lt; & #59;",
+  "a; b",
+  "[*]",
+  "a / b [c]",
+  "x --> y",
+  "%% end",
+  "`a`",
+  "**b**",
+  "{priority 1}",
+  "direction LR",
+  "待机",
+  "state",
+  "entry / x",
+];
+const textsIn = (svg) => [...svg.matchAll(/<text[^>]*>([^<]*)<\/text>/g)].map(([, text]) => decodeXML(text));
+const machineOf = (view) => ({
+  nesting: nestingIn(view),
+  transitions: transitionsIn(view),
+  states: view.states
+    .map(({ id: _, parent_state: _1, parent_part: _2, parent_part_id: _3, ...rest }) => JSON.stringify(rest))
+    .sort(),
+  tags: view.transitions.map(({ priority, origin = "declared" }) => `${priority} ${origin}`).sort(),
+});
+const again = (view) => walk(toMermaid(view), { name: "M" });
+
+describe.each(NAMES)("the name %s", (name) => {
+  const model = walk(
+    onePart(
+      {
+        states: [
+          { name, initial: true, do_action: name, doc: name },
+          { name: "inner", parent_state: name },
+          { name: `${name}.`, entry_action: name },
+        ],
+        transitions: [{ from: name, to: `${name}.`, event: name, guard: name, effect: name }],
+        actions: [name],
+        decisions: [{ name: "d", branches: [{ guard: name, to: name }] }],
+      },
+      name,
+    ),
+  );
+
+  it("stays text in an SVG", async () => {
+    for (const view of [model.stateView(), model.actionView()]) {
+      const svg = await layOut(toDot(view));
+      expect(textsIn(svg)).toContain(name);
+      expect(new Set(svg.match(/(?<=<)\w+/g))).toSatisfy((tags) =>
+        [...tags].every((tag) => /^(svg|g|text|path|polygon|polyline|ellipse)$/.test(tag)),
+      );
+    }
+  });
+
+  it("stays text in Mermaid", () => {
+    expect(machineOf(again(model.stateView()).stateView())).toEqual(machineOf(model.stateView()));
+    expect(successionsIn(again(model.actionView()).actionView())).toContain(`d > ${name} [${name}]`);
+  });
+});
+
+it("gives Mermaid that reads into the same machine, for every example and for random machines", () => {
+  const files = readdirSync(join(ROOT, "examples")).filter((file) => !file.endsWith(".py"));
+  const models = [...files.map(example), ...Array.from({ length: 30 }, (_, seed) => randomModel(seededRandom(seed)))];
+  for (const model of models.map((source) => walk(source, { name: "M" }))) {
+    for (const { id } of model.outline.parts.filter((part) => part.has_states)) {
+      const view = model.stateView(id);
+      expect(machineOf(again(view).stateView()), toMermaid(view)).toEqual(machineOf(view));
+    }
+  }
+});
+
+it("lays out random models and their comparisons, with every node", async () => {
+  for (let seed = 0; seed < 25; seed++) {
+    const [before, after] = [seed, seed + 100].map((each) => walk(randomModel(seededRandom(each))));
+    for (const viewOf of [(model) => model.stateView(undefined, { depth: 9 }), (model) => model.actionView()]) {
+      for (const view of [viewOf(after), compareViews(viewOf(before), viewOf(after))]) {
+        const svg = decodeXML(await layOut(toDot(view)));
+        expect(
+          (view.states ?? view.actions).filter(({ id }) => !svg.includes(`id="${id}"`)),
+          `seed ${seed}`,
+        ).toEqual([]);
+      }
+    }
+  }
+});
+
+it("marks changes by signs, and says so where there is nothing to draw", async () => {
+  const after = toggle("new");
+  after.types.T.states.push("added");
+  const before = toggle("old");
+  before.types.T.states.push("removed");
+  const texts = textsIn(await layOut(toDot(compareViews(walk(before).stateView(), walk(after).stateView()))));
+  expect(texts).toEqual(expect.arrayContaining(["+ added", "− removed", "~ go [new]", "off"]));
+  expect(textsIn(await layOut(toDot(walk(toggle()).actionView())))).toEqual(["M has no actions."]);
+});
+
+it("draws and checks from the command line, with no service", async () => {
+  expect((await runCli(["draw", "state", "examples/lander.py:Lander", "--format", "mermaid"])).stdout).toContain(
+    "arm [tanks_pressurized] / ignite",
+  );
+  expect(await runCli(["draw", "action", "examples/mind.yaml", "Mnid"])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('Did you mean "Mind"?'),
+  });
+  expect(await runCli(["check", "examples/lander.py:Lander", "--strict"])).toMatchObject({
+    code: 0,
+    stdout: "Lander: 0 errors, 0 warnings, 0 notes\n",
+  });
+  expect(await runCli(["check", "test/fixtures/awkward.py:Awkward"])).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('Awkward.derived: error: The state "extra" cannot be reached'),
+  });
+  expect((await runCli(["check", "test/fixtures/broken.yaml"])).code).toBe(1);
+});
+
+it("has the manual's pictures as the product draws them now", () => {
+  const folder = mkdtempSync(join(tmpdir(), "behavior-pictures-"));
+  execFileSync(process.execPath, ["--import", "tsx", "scripts/draw-docs.ts", folder], { cwd: ROOT });
+  const stale = readdirSync(folder).filter(
+    (file) => readFileSync(join(folder, file), "utf8") !== readFileSync(join(ROOT, "docs", file), "utf8"),
+  );
+  rmSync(folder, { recursive: true });
+  expect(stale, "Run `npm run pictures`.").toEqual([]);
+});

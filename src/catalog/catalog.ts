@@ -28,7 +28,7 @@ export function unknown({ project, viewId, revision }: PartQuery, what = "part")
   const when = revision === undefined ? "" : ` in a kept revision ${revision}`;
   return new Refusal(
     "not-found",
-    `The project ${quote(project)} has no ${what} ${quote(viewId)}${when}. GET /systems-model/parts lists its parts.`,
+    `The project ${quote(project)} has no ${what} ${quote(viewId)}${when}. GET /systems-model/parts?project_id=${project} lists its parts.`,
   );
 }
 

@@ -34,7 +34,7 @@ export async function call(
     if (value !== undefined && (value as unknown) !== false) url.searchParams.set(key, String(value));
   }
   // From the environment only, since any user of the machine can read a command line.
-  const token = (process.env.API_TOKEN || process.env.BEHAVIOR_PROJECTOR_TOKEN)?.trim();
+  const token = process.env.API_TOKEN?.trim();
   if (token && !/^[!-~]+$/.test(token))
     throw new CommandFailure("usage", "API_TOKEN holds characters that no token has.");
 

@@ -34,6 +34,7 @@ export async function serveCommand(flags: Record<string, string | undefined>, wi
 }
 
 async function loadExample({ jobs }: Service): Promise<boolean> {
+  tell("Loading the example");
   const acceptance = await jobs.upload({ project: DEMO, bytes: await readFile(EXAMPLE), dry_run: false, force: false });
   const isLoaded =
     acceptance.outcome === "queued" &&

@@ -53,6 +53,10 @@ class ExportError(Exception):
     """A fault that the model's author can mend. The message says how."""
 
 
+class SetupError(ExportError):
+    """The Python that runs this file cannot run any model."""
+
+
 def warn(message: str) -> None:
     print(f"warning: {message}", file=sys.stderr)
 
@@ -62,12 +66,12 @@ def warn(message: str) -> None:
 
 def import_tg_model() -> ModuleType:
     if sys.version_info < (3, 11):  # noqa: UP036 - The user chooses the Python that runs this file.
-        raise ExportError(f"tg-model needs Python 3.11 or later, and {sys.executable} is older. Pass --python.")
+        raise SetupError(f"tg-model needs Python 3.11 or later, and {sys.executable} is older. Pass --python.")
     try:
         importlib.import_module("tg_model.model.definition_context")
         return importlib.import_module("tg_model")
     except ImportError as error:
-        raise ExportError(
+        raise SetupError(
             f"tg-model is not installed for {sys.executable} ({error}). Install it with "
             f"`{sys.executable} -m pip install thundergraph-model`, or choose another Python with --python."
         ) from error
@@ -133,27 +137,34 @@ def find_root(module: ModuleType, where: str, name: str, tg_model: ModuleType) -
     raise ExportError(f"{problem} Try {where}:{choices[0]}. It defines: {', '.join(choices[:20])}.")
 
 
+def place_of(error: BaseException) -> str:
+    """The last line of the user's that ran, or the class that tg-model was checking when it gave up."""
+    if isinstance(error, SyntaxError):
+        return f"\n  at {error.filename}:{error.lineno}: {(error.text or '').strip()}"
+    place = ""
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        filename = frame.f_code.co_filename
+        if "tg_model" in Path(filename).parts:
+            cls = frame.f_locals.get("element_cls")
+            code = getattr(getattr(cls, "define", None), "__code__", None)
+            if cls and code:
+                place = f"\n  in {cls.__name__}, defined at {code.co_filename}:{code.co_firstlineno}"
+        elif filename not in (__file__, importlib.__file__) and not filename.startswith("<"):
+            place = f"\n  at {filename}:{line}: {linecache.getline(filename, line).strip()}"
+    return place
+
+
 def attempt(what: str, step: Callable[[], T]) -> T:
-    """Run the user's code, and turn its failure into a short message with the last line of theirs that ran."""
+    """Run the user's code, and turn its failure into a short message with its place."""
     try:
         return step()
     except ExportError:
         raise
     except (Exception, SystemExit) as error:
-        frames = [
-            frame
-            for frame in traceback.extract_tb(error.__traceback__)
-            if frame.filename not in (__file__, importlib.__file__)
-            and not frame.filename.startswith("<")
-            and "tg_model" not in Path(frame.filename).parts
-        ]
-        place = f"\n  at {frames[-1].filename}:{frames[-1].lineno}: {frames[-1].line}" if frames else ""
-        if isinstance(error, SyntaxError):
-            place = f"\n  at {error.filename}:{error.lineno}: {(error.text or '').strip()}"
         advice = "Mend the model and try again."
         if isinstance(error, ModuleNotFoundError):
             advice = f"Check the name, install it for {sys.executable}, or choose another Python with --python."
-        raise ExportError(f"{what}: {type(error).__name__}: {error}{place}\n{advice}") from error
+        raise ExportError(f"{what}: {type(error).__name__}: {error}{place_of(error)}\n{advice}") from error
 
 
 # Reading what an action's effect emits, without running it
@@ -374,7 +385,7 @@ def main() -> int:
             json.dump(export(target), output, indent=2)
         except ExportError as error:
             print(f"error: {error}", file=sys.stderr)
-            return 1
+            return 2 if isinstance(error, SetupError) else 1
         output.write("\n")
     return 0
 

@@ -17,7 +17,8 @@ export type Enqueued = { outcome: "queued"; job: Job } | { outcome: "queue-full"
 
 class QueueFull extends Error {}
 
-/** Time allowed for storing one type, on top of a short transaction's. */
+// Time allowed on top of a short transaction's. A busy Neo4j that has just started can plan one query for seconds.
+const PLANNING_MS = 30_000;
 const MS_A_TYPE = 2;
 const CHARACTERS_A_MS = 2000;
 
@@ -40,7 +41,8 @@ export async function enqueueJob(database: Database, request: JobRequest, mostQu
     error: null,
     history: [{ status: "queued", at: new Date().toISOString() }],
   };
-  const extraMs = bundle ? bundle.typeHashes.length * MS_A_TYPE + bundle.characters / CHARACTERS_A_MS : 0;
+  const extraMs =
+    PLANNING_MS + (bundle ? bundle.typeHashes.length * MS_A_TYPE + bundle.characters / CHARACTERS_A_MS : 0);
 
   let isRepeat = false;
   try {

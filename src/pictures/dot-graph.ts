@@ -137,19 +137,25 @@ export class DotGraph {
     const holds = (box: string, other: string): boolean =>
       this.#inside.has(box) && (box === other || Boolean(this.#around.get(other)?.includes(box)));
     const caption = [text].flat().some(Boolean) || element.change ? smallLabel(text, element.change) : undefined;
-    if (!holds(source, target) && !holds(target, source)) {
+    const staysInside = holds(source, target) || holds(target, source);
+    if (!staysInside && !(caption && (this.#inside.has(source) || this.#inside.has(target)))) {
       this.#link(element, source, target, { ...attributes, label: caption });
       return;
     }
-    // Graphviz cannot cut off an edge that never leaves the box, so this one goes by way of its label, outside.
+    // Graphviz cannot cut off an edge that never leaves the box, and may put a label on the piece that it cuts off.
+    // So such an edge goes by way of its label, which stands outside.
     const waypoint = `${element.id} waypoint`;
     const look = caption
       ? { shape: "plain", label: caption, fontsize: DETAIL_SIZE, style: '""' }
       : { shape: "point", width: 0.01 };
     const fontcolor = element.change && `"${CHANGE_MARKS[element.change].colour}"`;
-    this.#edges.push(`${this.#nameOf(waypoint)} [${this.#list({ id: waypoint }, { ...look, fontcolor }, "")}];`);
+    const shared = (this.#around.get(source) ?? []).filter((box) => this.#around.get(target)?.includes(box));
+    const opening = shared.map((box) => `subgraph cluster_${this.#nameOf(box)} { `).join("");
+    this.#edges.push(
+      `${opening}${this.#nameOf(waypoint)} [${this.#list({ id: waypoint }, { ...look, fontcolor }, "")}];${" }".repeat(shared.length)}`,
+    );
     this.#link({ ...element, id: waypoint }, source, waypoint, { ...attributes, arrowhead: "none" });
-    this.#link(element, waypoint, target, { ...attributes, constraint: "false" });
+    this.#link(element, waypoint, target, { ...attributes, constraint: String(!staysInside) });
   }
 
   /** `hint` is shown where there is nothing else. */
@@ -161,7 +167,7 @@ export class DotGraph {
     );
     return [
       "digraph diagram {",
-      `graph [compound=true, newrank=true, fontname=Helvetica, fontsize=${NAME_SIZE}, nodesep=0.45, ranksep=0.4, pad=0.2, bgcolor=white];`,
+      `graph [compound=true, fontname=Helvetica, fontsize=${NAME_SIZE}, nodesep=0.45, ranksep=0.4, pad=0.2, bgcolor=white];`,
       `node [fontname=Helvetica, fontsize=${NAME_SIZE}, shape=box, style="rounded,filled", fillcolor="#f0f5fc", color="${INK}", fontcolor="${INK}", margin="0.12,0.04", height=0.4];`,
       `edge [fontname=Helvetica, fontsize=${DETAIL_SIZE}, color="${INK}", fontcolor="${INK}", arrowhead=vee, arrowsize=0.8];`,
       ...this.#lines,

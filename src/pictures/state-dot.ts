@@ -1,5 +1,5 @@
 import { groupBy } from "../records/collections.ts";
-import type { StateData, StateViewData } from "../records/views.ts";
+import type { StateData, StateViewData, TransitionData } from "../records/views.ts";
 import { DotGraph, drawByPart, FAINT, label, SHAPES, smallLabel } from "./dot-graph.ts";
 import { stack } from "./dot-text.ts";
 import { stateActions, transitionLabel } from "./notation.ts";
@@ -33,9 +33,12 @@ export function stateDot({ part, states, transitions }: StateViewData): string {
   const tops = groupBy(children.get(null) ?? [], (state) => state.parent_part_id);
   drawByPart(graph, tops, part.id, drawLevel);
   for (const { id } of initials) graph.edge({ id: `${id} start` }, `${id} initial`, id, "");
-  // Graphviz would draw a state's loops one inside the other, with each label across the next loop.
-  const loops = groupBy(transitions, (edge) => (edge.source === edge.target && !edge.change ? edge.source : edge));
-  for (const [first, ...others] of loops.values()) {
+  // Graphviz would draw a state's loops with each label across the next loop, and global transitions would fill the
+  // picture. So these share an arrow where their ends are the same.
+  const shares = ({ source, target, origin, change }: TransitionData): boolean =>
+    !change && (source === target || origin === "global" || origin === "fallback");
+  const arrows = groupBy(transitions, (edge) => (shares(edge) ? `${edge.source} ${edge.target}` : edge));
+  for (const [first, ...others] of arrows.values()) {
     if (!first) continue;
     const text = [first, ...others].map((edge) => stack(transitionLabel(edge, asWritten)));
     graph.edge(first, first.source, first.target, text);

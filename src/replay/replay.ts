@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { TypeDefinition } from "../records/bundle.ts";
+import { INLINE_GUARD, type TypeDefinition } from "../records/bundle.ts";
 import { groupBy } from "../records/collections.ts";
 import { suggestFrom } from "../records/nearest-name.ts";
 import { quote } from "../records/problem.ts";
@@ -36,6 +36,7 @@ export type Replay = z.infer<typeof replaySchema>;
 
 /** Runs the steps on a type's machine. A guard holds unless the step says otherwise. */
 export function replay(type: TypeDefinition, request: ReplayRequest): Replay {
+  checkGuards(type, request);
   const chart = buildStatechart(resolveCheckedType(type).machine, type);
   const run = new Run(chart, startOf(chart, [request.from ?? []].flat()));
   const active = (): string[] => run.active.map(shownName);
@@ -46,6 +47,22 @@ export function replay(type: TypeDefinition, request: ReplayRequest): Replay {
     return { event: event ?? "", outcome, from, to: active(), effect: effects.join(", ") };
   });
   return { steps, final: active() };
+}
+
+/** A misspelled guard would hold by default, and give a wrong answer that looks right. */
+function checkGuards(type: TypeDefinition, { steps }: ReplayRequest): void {
+  const known = new Set([
+    ...type.transitions.flatMap(({ guard }) => guard ?? []),
+    ...type.guards.map(({ name }) => name),
+  ]);
+  for (const [index, { guards }] of steps.entries()) {
+    const wrong = Object.keys(guards ?? {}).find((guard) => !known.has(guard) && guard !== INLINE_GUARD);
+    if (wrong === undefined) continue;
+    throw new Refusal(
+      "bad-request",
+      `Step ${index + 1}: the machine has no guard ${quote(wrong)}.${suggestFrom(() => known)(wrong)}`,
+    );
+  }
 }
 
 /** `from` is read as `final` is written: a repeated name means the state inside the one named before it. */

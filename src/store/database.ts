@@ -22,7 +22,7 @@ export interface OpenTransaction {
 const CONNECT_MS = 3000;
 const RETRY_PAUSES_MS = [0, 50, 200, 600];
 /** The server ends a short transaction after this, so that an instance which froze keeps no lock. */
-const SHORT_TRANSACTION_MS = 10_000;
+const SHORT_TRANSACTION_MS = 15_000;
 const LONGEST_QUERY_MS = 60_000;
 const TICK_MS = 250;
 const TICKS_BETWEEN_PROBES = 4;

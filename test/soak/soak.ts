@@ -67,7 +67,7 @@ export async function soak(neo4j, plan) {
       .catch(() => undefined);
     if (response?.status === 500) faults.serverErrors++;
     if (response?.status < 300) return response;
-    await sleep(50);
+    await sleep(200);
   }
 
   let [isChaosOver, generations] = [false, 0];
@@ -102,12 +102,13 @@ export async function soak(neo4j, plan) {
     while (goesOn()) {
       const [name, kind] = [random.pick(MODELS), random.pick(["state", "action"])];
       const [model, path] = [seen.get(name), random.int(3) === 0 ? name : `${name}.p${random.int(PARTS)}`];
-      const atLeast = model.latest;
+      const [atLeast, asked] = [model.latest, performance.now()];
       const response = await ask("GET", `/${kind}-view`, { view_id: path, depth: 1 });
       if (!response) continue;
       model.views.push({ kind, path, atLeast, revision: response.body.revision, hash: contentHash(response.text) });
       done.views++;
-      await sleep(random.int(40));
+      // A reader that never rests would starve the writers of a small machine.
+      await sleep(random.int(40) + 3 * (performance.now() - asked));
     }
   }
 
@@ -136,6 +137,8 @@ export async function soak(neo4j, plan) {
 
   const database = new Database(neo4j.connection);
   try {
+    const rehearsal = client(instances[0].url);
+    for (const number of [1, 2]) await rehearsal.ingest(generation("Rehearsal", number));
     await Promise.all([disturb(), ...Array.from({ length: WRITERS }, write), ...Array.from({ length: READERS }, read)]);
     const jobs = await allJobs(apis[0]);
     done.takenOver = jobs.filter((job) => job.history.filter((move) => move.status === "running").length > 1).length;

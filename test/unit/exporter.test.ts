@@ -34,7 +34,11 @@ describe("failures", () => {
     ["a syntax error", "def (", /model\.py failed to import: SyntaxError.*\n {2}at .*model\.py:1/],
     ["a missing module", "import nowhere", /No module named 'nowhere'.*\n.*model\.py:1.*\n.*--python/],
     ["an exit", "import sys; sys.exit(0)", /failed to import: SystemExit/],
-    ["a model that does not compile", source('model.state("a")'), /Root failed to compile: ModelDefinitionError/],
+    [
+      "a model that does not compile",
+      source('model.state("a")'),
+      /Root failed to compile: ModelDefinitionError.*\n {2}in Root, defined at .*model\.py:4/,
+    ],
     ["a fault in define", source("1 / 0"), /ZeroDivisionError.*\n {2}at .*model\.py:7: 1 \/ 0/],
   ])("explains %s briefly", async (_, text, message) => {
     const { code, stdout, stderr } = await exportOf(text);
@@ -54,7 +58,10 @@ describe("failures", () => {
     const cwd = folderWith({ "model.py": source("pass") });
     execFileSync(PYTHON, ["-m", "venv", "--without-pip", join(cwd, "bare")]);
     const run = (interpreter) => runCli(["export", "model.py:Root", "--python", join(cwd, interpreter)], { cwd });
-    expect((await run("bare/bin/python")).stderr).toContain("pip install thundergraph-model");
+    expect(await run("bare/bin/python")).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("pip install thundergraph-model"),
+    });
     expect(await run("none")).toMatchObject({ code: 2, stderr: expect.stringContaining("Install Python 3.11") });
   });
 });

@@ -1,5 +1,8 @@
 import { expect, it } from "vitest";
-import { flawsOf, onePart, toggle, walk } from "../support/models.ts";
+import { contentHash } from "../../src/records/ids.ts";
+import { partFingerprint } from "../../src/records/outline.ts";
+import { sealOf } from "../../src/store/seal.ts";
+import { example, flawsOf, onePart, toggle, walk } from "../support/models.ts";
 import { randomModel, reordered, seededRandom } from "../support/random-models.ts";
 
 const SEEDS = Array.from({ length: 200 }, (_, seed) => seed);
@@ -14,6 +17,15 @@ it("keeps the ids that users' databases hold", () => {
       "5d3cd53e-b103-8e43-89aa-c19ad6389694",
     ]
   `);
+});
+
+it("keeps the hashes and seals that users' databases hold", () => {
+  const { outline, records } = walk(example("pump-station.yaml"));
+  const seals = outline.parts.map((part) => sealOf(partFingerprint(outline.rules, part), records.get(part.id)));
+  expect(
+    contentHash(JSON.stringify([outline, seals])),
+    "Raise RULES_VERSION, or add a migration.",
+  ).toMatchInlineSnapshot(`"08b2bb3dcd3ce2ca1ee03841f2a6ce06"`);
 });
 
 it("keeps a transition's id when its guard changes", () => {

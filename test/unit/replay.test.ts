@@ -53,6 +53,11 @@ it("loops an agent back on no, and goes on on yes", () => {
   expect([after("yes"), after("no")]).toEqual([["solving", "draft"], ["answered"]]);
 });
 
+it("refuses a guard that the machine does not have", () => {
+  const steps = [{ event: "interrupt", guards: { same_turn: false } }];
+  expect(() => replay(typeOf(example("mind.yaml")), { steps })).toThrow('Did you mean "same turn"?');
+});
+
 it("moves every region on one event, leaves them together, and passes through a choice", () => {
   const steps = [
     ...events("idle timeout", "call"),

@@ -26,6 +26,7 @@ describe.each(Object.entries(SAMPLES))("%s", (format, text) => {
     "big-endian UTF-16": Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
     "Windows-1252": Uint8Array.from([...text], (character) => windows1252.indexOf(character)),
     CRLF: text.replaceAll("\n", "\r\n"),
+    "trailing spaces": text.replaceAll("\n", " \t\n"),
     "a path above it": `models/pump v2.txt\n\n${text}`,
     "a Windows path above it": `C:\\models\\pump.txt\n${text}`,
     "a title above it": `Draft: the pump\n\n${text}`,

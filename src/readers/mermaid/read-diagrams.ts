@@ -38,7 +38,7 @@ export interface Block extends DiagramSource {
 export function readDiagrams(blocks: readonly Block[], { limits, fallbackName }: ReadContext): Reading {
   const faults: Fault[] = [];
   const diagrams = new Map<string, ReadDiagram>();
-  for (const block of blocks) {
+  for (const block of blocks.map(withoutTrailingSpaces)) {
     const { line, offset } = headerOf(block.text);
     const read = READERS.find(([header]) => header.test(line))?.[1];
     if (!read)
@@ -88,6 +88,13 @@ export function readDiagrams(blocks: readonly Block[], { limits, fallbackName }:
     faults,
     locate: (paths) => paths.map((path) => diagrams.get(String(path[1]))?.type.placeOf(path.slice(2))),
   };
+}
+
+/** Mermaid refuses spaces after some statements. They move behind the line break, so that no position changes. */
+function withoutTrailingSpaces(block: Block): Block {
+  const moved = (line: string): string => `${line.trimEnd()}\n${" ".repeat(line.length - line.trimEnd().length)}`;
+  const { offset } = headerOf(block.text);
+  return { ...block, text: block.text.slice(0, offset) + block.text.slice(offset).split("\n").map(moved).join("") };
 }
 
 /** Mermaid's keyword in its own letter case. The length stays, and so do all positions. */

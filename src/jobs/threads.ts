@@ -6,8 +6,8 @@ import { Unavailable } from "../store/neo4j-errors.ts";
 import type { Acceptance, Upload } from "./accept-upload.ts";
 import type { Claim } from "./claim-job.ts";
 import type { JobSettings } from "./job-settings.ts";
+import type accept from "./reader-thread.ts";
 import type { Setback } from "./release-job.ts";
-import type * as tasks from "./thread-tasks.ts";
 
 /** A thread that dies takes all its uploads with it. One smaller than this was not the cause. */
 const HARMLESS_BYTES = 1024 * 1024;
@@ -23,9 +23,9 @@ export class Threads {
   readonly #writer: Piscina;
 
   constructor(settings: JobSettings, log: Logger) {
-    const pool = (maxThreads: number, resourceLimits: ResourceLimits): Piscina =>
+    const pool = (file: string, maxThreads: number, resourceLimits: ResourceLimits): Piscina =>
       new Piscina({
-        filename: new URL("./thread-tasks.js", import.meta.url).href,
+        filename: new URL(file, import.meta.url).href,
         workerData: settings,
         minThreads: 1,
         maxThreads,
@@ -37,8 +37,8 @@ export class Threads {
         recordTiming: false,
       }).on("error", (err) => log.error({ err }, "worker thread failed"));
     // The second reader starts only while the first is busy, so that a long parse holds up no other upload.
-    this.#readers = pool(2, READER_HEAP);
-    this.#writer = pool(1, WRITER_HEAP);
+    this.#readers = pool("./reader-thread.js", 2, READER_HEAP);
+    this.#writer = pool("./writer-thread.js", 1, WRITER_HEAP);
   }
 
   async accept(upload: Upload): Promise<Acceptance | { outcome: "out-of-memory" }> {
@@ -46,8 +46,7 @@ export class Threads {
     // A small Buffer shares its memory with others, and must be copied instead.
     const transferList = byteLength === buffer.byteLength && byteLength > HARMLESS_BYTES ? [buffer as ArrayBuffer] : [];
     try {
-      const result: Awaited<ReturnType<typeof tasks.accept>> = await this.#readers.run(upload, {
-        name: "accept",
+      const result: Awaited<ReturnType<typeof accept>> = await this.#readers.run(upload, {
         transferList,
       });
       if (result.outcome === "unavailable") throw new Unavailable("Neo4j is not available.");
@@ -61,7 +60,7 @@ export class Threads {
 
   async apply(claim: Claim, stopFlag: Int32Array): Promise<Job | Setback> {
     try {
-      return await this.#writer.run({ claim, stopFlag }, { name: "apply" });
+      return await this.#writer.run({ claim, stopFlag });
     } catch (thrown) {
       return { cause: "interruption", reason: `The worker's thread died: ${(thrown as Error).message}` };
     }

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
+import { setFlagsFromString } from "node:v8";
 import { projectIdSchema } from "../records/project-id.ts";
 import { PACKAGE_ROOT } from "../service/package-info.ts";
 import { readSettings } from "../service/settings.ts";
@@ -12,6 +13,8 @@ const EXAMPLE = new URL("examples/pump-station.yaml", PACKAGE_ROOT);
 /** Runs the service until a signal stops it. `flags` are settings by their own names. */
 export async function serveCommand(flags: Record<string, string | undefined>, withExample: boolean): Promise<void> {
   const settings = readSettings(process.env, flags);
+  // By default V8 lets each thread's heap grow to four times what is live before it collects.
+  setFlagsFromString("--heap-growing-percent=40");
   const stopping = new AbortController();
   const stopped = once(stopping.signal, "abort");
   // A second signal changes nothing: npm passes on the one that the terminal has already sent.

@@ -1,4 +1,3 @@
-import type { ResourceLimits } from "node:worker_threads";
 import type { Logger } from "pino";
 import { Piscina } from "piscina";
 import type { Job } from "../records/job.ts";
@@ -12,24 +11,18 @@ import type { Setback } from "./release-job.ts";
 /** A thread that dies takes all its uploads with it. One smaller than this was not the cause. */
 const HARMLESS_BYTES = 1024 * 1024;
 
-/** From 2 GiB up, V8 lets a heap grow to four times what is live, and below that to twice. Node's own flag overrides this. */
-const READER_HEAP = { maxOldGenerationSizeMb: 2040 };
-/** Room for a batch's records to die young. */
-const WRITER_HEAP = { maxYoungGenerationSizeMb: 96 };
-
 /** The worker threads: one or two that read uploads, and one that runs jobs. A thread that dies is replaced. */
 export class Threads {
   readonly #readers: Piscina;
   readonly #writer: Piscina;
 
   constructor(settings: JobSettings, log: Logger) {
-    const pool = (file: string, maxThreads: number, resourceLimits: ResourceLimits): Piscina =>
+    const pool = (file: string, maxThreads: number): Piscina =>
       new Piscina({
         filename: new URL(file, import.meta.url).href,
         workerData: settings,
         minThreads: 1,
         maxThreads,
-        resourceLimits,
         idleTimeout: 60_000,
         // Tasks spend most of their time waiting for Neo4j, whose sockets need the thread's event loop.
         concurrentTasksPerWorker: settings.concurrency + 16,
@@ -37,8 +30,8 @@ export class Threads {
         recordTiming: false,
       }).on("error", (err) => log.error({ err }, "worker thread failed"));
     // The second reader starts only while the first is busy, so that a long parse holds up no other upload.
-    this.#readers = pool("./reader-thread.js", 2, READER_HEAP);
-    this.#writer = pool("./writer-thread.js", 1, WRITER_HEAP);
+    this.#readers = pool("./reader-thread.js", 2);
+    this.#writer = pool("./writer-thread.js", 1);
   }
 
   async accept(upload: Upload): Promise<Acceptance | { outcome: "out-of-memory" }> {

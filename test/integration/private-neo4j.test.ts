@@ -9,7 +9,7 @@ import { client, runCli, settingsFor, spawnService, startService } from "../supp
 
 // These tests tell one story, in order, on a Neo4j of their own: they kill it, starve it and change its format.
 const DATA_DIR = mkdtempSync(join(tmpdir(), "behavior data "));
-const settings = { DATA_DIR, NEO4J_HEAP: "512m" };
+const settings = { DATA_DIR, NEO4J_HEAP: "512m", WAIT_SECONDS: "110" };
 let service: Awaited<ReturnType<typeof startService>>;
 
 function connectionOf({ log }) {

@@ -3,7 +3,7 @@ import type { Logger } from "pino";
 import { SetupError } from "../records/setup-error.ts";
 import type { Database } from "../store/database.ts";
 import { migrate, NewerFormat } from "../store/migrate.ts";
-import { isAuthenticationFailure, isMissingDatabase, isPassing } from "../store/neo4j-errors.ts";
+import { isAuthenticationFailure, isMissingDatabase, isPassing, Unavailable } from "../store/neo4j-errors.ts";
 
 const RETRY_MS = 1000;
 
@@ -14,7 +14,7 @@ export async function prepareDatabase(database: Database, log: Logger, signal?: 
       await migrate(database);
       return;
     } catch (thrown) {
-      const cause = (thrown as Error).cause ?? thrown;
+      const cause = thrown instanceof Unavailable ? (thrown.cause ?? thrown) : thrown;
       if (thrown instanceof NewerFormat) throw new SetupError(thrown.message);
       if (isAuthenticationFailure(cause)) {
         throw new SetupError(

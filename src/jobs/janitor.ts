@@ -4,14 +4,33 @@ import type { Database } from "../store/database.ts";
 import { IS_OVERDUE } from "./move-job.ts";
 import { releaseJob } from "./release-job.ts";
 
-const SUSPICIOUS_AGE_MS = 5000;
+/** A job that is this old may be waiting behind a transaction whose lease is gone. */
+export const SUSPICIOUS_AGE_MS = 5000;
 
 /** Takes back each job whose worker has gone silent or has ignored a cancel. Returns the jobs that it moved. */
 export async function recoverJobs(database: Database, log: Logger): Promise<Job[]> {
-  // Listing transactions is costly, so it waits until some job is overdue, or old enough to be stuck behind one.
-  const suspect = `MATCH (j:BehaviorOpenJob) WHERE ${IS_OVERDUE} OR j.queued_at < timestamp() - ${SUSPICIOUS_AGE_MS} RETURN j.id LIMIT 1`;
-  if ((await database.run(suspect)).length === 0) return [];
+  const overdue = await database.run<{ id: string; lease: string }>(
+    `MATCH (j:BehaviorOpenJob) WHERE j.lease IS NOT NULL AND ${IS_OVERDUE} RETURN j.id AS id, j.lease AS lease`,
+  );
+  if (overdue.length === 0) return [];
+  await endLostTransactions(database);
+  const moves = await Promise.allSettled(
+    overdue.map((claim) => releaseJob(database, claim, { cause: "overdue" }, log)),
+  );
+  return moves.flatMap((move) => (move.status === "fulfilled" && move.value ? [move.value] : []));
+}
 
+/** Covers the worker that began its transaction after its job was taken back, and then froze. */
+export async function unblockJobs(database: Database): Promise<void> {
+  const old = `MATCH (j:BehaviorOpenJob) WHERE j.queued_at < timestamp() - ${SUSPICIOUS_AGE_MS} RETURN j.id LIMIT 1`;
+  if ((await database.run(old)).length > 0) await endLostTransactions(database);
+}
+
+/**
+ * A frozen worker cannot commit, but its transaction would keep the model's lock from the next one. Call this
+ * seldom: to list transactions Neo4j visits every lock that they hold, and a large write holds a million.
+ */
+async function endLostTransactions(database: Database): Promise<void> {
   // Transactions first, then leases: a lease is committed before its transaction begins, so none is missed.
   const transactions = await database.run<{ id: string; lease: string }>(
     `SHOW TRANSACTIONS YIELD transactionId, metaData, status
@@ -19,20 +38,12 @@ export async function recoverJobs(database: Database, log: Logger): Promise<Job[
      RETURN transactionId AS id, metaData.behavior_lease AS lease`,
     { database: database.name },
   );
-  const claims = await database.run<{ id: string; lease: string; overdue: boolean }>(
-    `MATCH (j:BehaviorOpenJob) WHERE j.lease IS NOT NULL RETURN j.id AS id, j.lease AS lease, ${IS_OVERDUE} AS overdue`,
+  const claims = await database.run<{ lease: string }>(
+    `MATCH (j:BehaviorOpenJob) WHERE j.lease IS NOT NULL AND NOT ${IS_OVERDUE} RETURN j.lease AS lease`,
   );
-
-  // A frozen worker cannot commit, but its transaction would keep the model's lock from the next one.
-  const valid = new Set(claims.filter((claim) => !claim.overdue).map((claim) => claim.lease));
+  const valid = new Set(claims.map((claim) => claim.lease));
   const ids = transactions.filter(({ lease }) => !valid.has(lease)).map(({ id }) => id);
   if (ids.length > 0) await database.run("TERMINATE TRANSACTIONS $ids", { ids });
-
-  const overdue = claims.filter((claim) => claim.overdue);
-  const moves = await Promise.allSettled(
-    overdue.map((claim) => releaseJob(database, claim, { cause: "overdue" }, log)),
-  );
-  return moves.flatMap((move) => (move.status === "fulfilled" && move.value ? [move.value] : []));
 }
 
 const JOBS_A_QUERY = 1000;

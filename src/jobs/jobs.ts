@@ -6,7 +6,7 @@ import type { Database } from "../store/database.ts";
 import type { Upload } from "./accept-upload.ts";
 import { cancelJob } from "./cancel-job.ts";
 import { type Enqueued, enqueueJob } from "./enqueue-job.ts";
-import { pruneJobs, recoverJobs } from "./janitor.ts";
+import { pruneJobs, recoverJobs, SUSPICIOUS_AGE_MS, unblockJobs } from "./janitor.ts";
 import type { JobSettings } from "./job-settings.ts";
 import { readJob } from "./read-jobs.ts";
 import { repeat } from "./repeat.ts";
@@ -46,6 +46,7 @@ export class Jobs {
     this.#runner = new Runner({ database, settings, log, onMoved, apply: (claim, flag) => threads.apply(claim, flag) });
     this.#timers.push(
       repeat("recover jobs", RECOVERY_MS, log, async () => (await recoverJobs(database, log)).forEach(onMoved)),
+      repeat("unblock jobs", SUSPICIOUS_AGE_MS, log, () => unblockJobs(database)),
       repeat("tidy the store", Math.min(TIDY_MS, settings.retentionMs), log, async () => {
         await pruneJobs(database, settings.retentionMs);
         await threads.sweep();

@@ -1,55 +1,57 @@
 import { batches } from "../src/records/collections.ts";
+import { toColumn, unpacked } from "../src/writer/columns.ts";
 import { labels } from "./rows.ts";
 
 const PARTS_A_QUERY = 100;
 
 /**
  * The fastest bare CREATE of the graph that we know: one transaction, no index, no look-up of a state or action,
- * edges by position among a part's nodes, all queries pipelined and planned beforehand. Returns the work to time.
+ * edges by position, rows joined into columns, all queries pipelined and planned beforehand. Returns the work to time.
  */
-export async function prepareFloor(database, project, { parts, records, nodeTables, edgeTables }) {
+export async function prepareFloor(database, project, { parts, nodeTables, edgeTables }) {
+  const cell = (index) => `table[${index}][i]`;
+  const eachRowOf = (name) =>
+    `WITH ${unpacked(`$batch.${name}`)} AS table UNWIND range(0, size(table[0]) - 1) AS i WITH table, i`;
   const createNodes = nodeTables.map(
-    ({ name, label, map }) => `CALL (part, owner) {
-       UNWIND part.${name} AS row CREATE (owner)-[:AGGREGATES]->(n${labels(project, label)} ${map}) RETURN collect(n) AS ${name} }`,
+    ({ name, label, map }) => `CALL (owners) { ${eachRowOf(name)}, owners[toInteger(table[-1][i])] AS owner
+       CREATE (owner)-[:AGGREGATES]->(n${labels(project, label)} ${map(cell)}) RETURN collect(n) AS ${name} }`,
   );
   const createEdges = edgeTables.map(
-    ({ name, type, map }) => `CALL (part, nodes) {
-       UNWIND part.${name} AS row WITH row, nodes[toInteger(row[-2])] AS a, nodes[toInteger(row[-1])] AS b
-       CREATE (a)-[:${type} ${map}]->(b) }`,
+    ({ name, type, map }) => `CALL (nodes) {
+       ${eachRowOf(name)}, nodes[toInteger(table[-2][i])] AS a, nodes[toInteger(table[-1][i])] AS b
+       CREATE (a)-[:${type} ${map(cell)}]->(b) }`,
   );
-  const create = `UNWIND $parts AS part
-    CREATE (owner${labels(project, "Part")} {stable_id: part.id, name: part.name}) WITH part, owner
+  const create = `UNWIND $batch.parts AS part
+    CREATE (owner${labels(project, "Part")} {stable_id: part[0], name: part[1]}) WITH collect(owner) AS owners
     ${createNodes.join("\n")}
-    WITH part, owner, ${nodeTables.map(({ name }) => name).join(" + ")} AS nodes
+    WITH owners, ${nodeTables.map(({ name }) => name).join(" + ")} AS nodes
     ${createEdges.join("\n")}
-    RETURN collect(elementId(owner)) AS owners`;
+    RETURN [owner IN owners | elementId(owner)] AS owners`;
   const link = `UNWIND $pairs AS pair MATCH (a) WHERE elementId(a) = pair[0] MATCH (b) WHERE elementId(b) = pair[1]
     CREATE (a)-[:AGGREGATES]->(b)`;
 
-  const rows = parts.map(({ id, name }) => {
-    const own = records.get(id);
-    const places = new Map(
-      nodeTables.flatMap((table) => own[table.name]).map((record, place) => [record.stable_id, place]),
-    );
-    const lists = [
-      ...nodeTables.map((table) => [table.name, own[table.name].map(table.row)]),
-      ...edgeTables.map((table) => [
-        table.name,
-        own[table.name].map((edge) => [...table.row(edge), ...table.ends.map((end) => places.get(edge[end]))]),
-      ]),
-    ];
-    return { id, name, ...Object.fromEntries(lists) };
+  const queries = [...batches(parts, PARTS_A_QUERY)].map((batch) => {
+    const nodes = nodeTables.flatMap(({ name }) => batch.flatMap((part) => part.rows[name]));
+    const positions = new Map(nodes.map(([id], position) => [id, position]));
+    const pack = ({ name, values }, links) => {
+      const rows = batch.flatMap((part, owner) => part.rows[name].map((row) => [...values(row), ...links(row, owner)]));
+      return [name, rows[0]?.map((_, index) => toColumn(rows.map((row) => row[index]))) ?? [[]]];
+    };
+    return Object.fromEntries([
+      ["parts", batch.map(({ id, name }) => [id, name])],
+      ...nodeTables.map((table) => pack(table, (_, owner) => [owner])),
+      ...edgeTables.map((table) => pack(table, (row) => row.slice(-2).map((id) => positions.get(id)))),
+    ]);
   });
-  const queries = [...batches(rows, PARTS_A_QUERY)];
   const rehearsal = database.begin({});
-  for (const batch of queries.slice(0, 2)) await rehearsal.run(create, { parts: batch });
+  for (const batch of queries.slice(0, 2)) await rehearsal.run(create, { batch });
   await rehearsal.close();
 
   return async () => {
     const transaction = database.begin({});
     const results = [];
     for (const batch of queries) {
-      results.push(transaction.run(create, { parts: batch }));
+      results.push(transaction.run(create, { batch }));
       // Lets this query leave before the next is packed.
       await new Promise(setImmediate);
     }

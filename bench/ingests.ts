@@ -25,8 +25,6 @@ export async function timeProduct(service, units, record, around = (work) => wor
   }
   const bytesOf = (edit?) => Buffer.from(JSON.stringify(version(edit)));
   const first = bytesOf();
-  // As for the floor, a small write that is rolled back has Neo4j plan the project's queries.
-  await api.ingest(versions(200)(), { dry_run: true, name: "rehearsal" });
   await around(() => ingest("first", first, { created: records }));
   for (let again = 0; again < EDITS; again++) await ingest("same", first, { unchanged: records });
   for (let edit = 0; edit < EDITS; edit++) await ingest("edit", bytesOf(edit), { updated: 1, unchanged: records - 1 });

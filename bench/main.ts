@@ -12,9 +12,9 @@ import { checkSameViews, eachPartOnce, randomParts, startPlainView, viewPaths, w
 
 const [SMALL, LARGE] = [1000, 10_000];
 const { rounds, largeRounds, warmUps } = new Command("npm run bench --")
-  .option("--rounds <count>", "at 1,000 parts", Number, 5)
+  .option("--rounds <count>", "at 1,000 parts", Number, 9)
   .option("--large-rounds <count>", "at 10,000 parts", Number, 3)
-  .option("--warm-ups <count>", "rounds that are not counted", Number, 3)
+  .option("--warm-ups <count>", "rounds that are not counted", Number, 5)
   .parse()
   .opts();
 

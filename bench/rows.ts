@@ -1,37 +1,27 @@
-import { OWN_LABEL, RECORD_KINDS } from "../src/store/graph-kinds.ts";
+import { OWN_LABEL, RECORD_KINDS, toRows } from "../src/store/graph-kinds.ts";
+import { propertyMap } from "../src/writer/rows.ts";
 import { walk } from "../test/support/models.ts";
 
 const NODE_KINDS = ["states", "actions", "control_nodes"];
 const EDGE_KINDS = ["transitions", "successions"];
 
 /** The baselines write the product's own properties, less those that are null throughout the benchmark's model. */
-function table(name, records) {
+function table(name, sample) {
   const kind = RECORD_KINDS[name];
-  const sample = records.map((record) => kind.values(record));
-  const used = kind.columns.flatMap((_, index) => (sample.some((values) => values[index] !== null) ? [index] : []));
-  return {
-    ...kind,
-    name,
-    map: `{${used.map((column, index) => `${kind.columns[column]}: row[${index}]`).join(", ")}}`,
-    row(record) {
-      const values = kind.values(record);
-      return used.map((column) => values[column]);
-    },
-  };
+  const used = [...kind.fields.keys()].filter((index) =>
+    sample.some((rows) => rows[name].some((row) => row[index] !== null)),
+  );
+  const lean = { ...kind, fields: used.map((index) => kind.fields[index]) };
+  return { ...kind, name, map: (cell) => propertyMap(lean, cell), values: (row) => used.map((index) => row[index]) };
 }
 
 /** A model as the baselines take it. Making this is not timed. */
 export function rowsOf(model) {
   const { outline, records } = walk(model);
-  const sample = [...records.values()].slice(0, 10);
-  const tables = (names) =>
-    names.map((name) =>
-      table(
-        name,
-        sample.flatMap((part) => part[name]),
-      ),
-    );
-  return { parts: outline.parts, records, nodeTables: tables(NODE_KINDS), edgeTables: tables(EDGE_KINDS) };
+  const parts = outline.parts.map((part) => ({ ...part, rows: toRows(records.get(part.id)) }));
+  const sample = parts.slice(0, 10).map((part) => part.rows);
+  const tables = (names) => names.map((name) => table(name, sample));
+  return { parts, nodeTables: tables(NODE_KINDS), edgeTables: tables(EDGE_KINDS) };
 }
 
 export function labels(project, label) {

@@ -1,4 +1,5 @@
 import { batches } from "../src/records/collections.ts";
+import { after } from "../src/writer/rows.ts";
 import { labels } from "./rows.ts";
 
 const ROWS_A_QUERY = 10_000;
@@ -9,12 +10,10 @@ export async function indexForSweep(database, project) {
 }
 
 /** What graph sync tools do: MERGE everything with an update tag, then delete what lacks it. Returns the work to time. */
-export function prepareSweep(database, project, { parts, records, nodeTables, edgeTables }) {
+export function prepareSweep(database, project, { parts, nodeTables, edgeTables }) {
   const element = `:\`Element_${project}\``;
-  const all = ({ name, row, ends }) =>
-    [...records.values()]
-      .flatMap((own) => own[name])
-      .map((record) => [...row(record), ...ends.map((end) => record[end])]);
+  const all = ({ name, type, values }) =>
+    parts.flatMap((part) => part.rows[name].map((row) => [...values(row), ...(type ? row.slice(-2) : [part.id])]));
   const own = `WITH n, row MATCH (owner${element} {stable_id: row[-1]}) MERGE (owner)-[r:AGGREGATES]->(n) SET r.tag = $tag`;
   const mergeNode = (label, map) =>
     `MERGE (n${element} {stable_id: row[0]}) ON CREATE SET n${labels(project, label)} SET n += ${map}, n.tag = $tag`;
@@ -22,10 +21,10 @@ export function prepareSweep(database, project, { parts, records, nodeTables, ed
   const steps = [
     [mergeNode("Part", "{name: row[1]}"), partRows],
     [`MATCH (n${element} {stable_id: row[0]}) ${own}`, partRows.slice(1)],
-    ...nodeTables.map((table) => [`${mergeNode(table.label, table.map)} ${own}`, all(table)]),
+    ...nodeTables.map((table) => [`${mergeNode(table.label, table.map(after(0)))} ${own}`, all(table)]),
     ...edgeTables.map((table) => [
       `MATCH (a${element} {stable_id: row[-2]}), (b${element} {stable_id: row[-1]})
-       MERGE (a)-[r:${table.type} {stable_id: row[0]}]->(b) SET r += ${table.map}, r.tag = $tag`,
+       MERGE (a)-[r:${table.type} {stable_id: row[0]}]->(b) SET r += ${table.map(after(0))}, r.tag = $tag`,
       all(table),
     ]),
   ].flatMap(([query, rows]) =>

@@ -2,7 +2,7 @@ import { findInPart } from "../findings/find-in-part.ts";
 import { batches, required } from "../records/collections.ts";
 import type { Finding } from "../records/finding.ts";
 import { type Replay, type ReplayRequest, replay } from "../replay/replay.ts";
-import { readTypes } from "../store/archive.ts";
+import { typeLoader } from "../store/archive.ts";
 import { type Catalog, findOwnPart, type PartQuery } from "./catalog.ts";
 
 // Both work on the stored bundle, which has what no record holds: scenarios, unused events, the order of branches.
@@ -12,13 +12,14 @@ const RECORDS_A_READ = 3000;
 /** The first `most` findings of a part and all below it. */
 export async function listFindings(catalog: Catalog, query: PartQuery, most: number): Promise<Finding[]> {
   const { model, part: top } = await findOwnPart(catalog, query);
+  const loadTypes = typeLoader(catalog.database.run, model.key, model.tree.outline);
   const findings: Finding[] = [];
   for (const parts of batches(
     model.tree.below(top, Number.POSITIVE_INFINITY),
     RECORDS_A_READ,
     (part) => 1 + part.size,
   )) {
-    const types = await readTypes(catalog.database.run, model.key, [...new Set(parts.map((part) => part.type_hash))]);
+    const types = await loadTypes(parts.map((part) => part.type_hash));
     for (const finding of parts.flatMap((part) => findInPart(model.tree, part, required(types, part.type_hash)))) {
       if (findings.push(finding) === most) return findings;
     }
@@ -28,5 +29,6 @@ export async function listFindings(catalog: Catalog, query: PartQuery, most: num
 
 export async function replayPart(catalog: Catalog, query: PartQuery, request: ReplayRequest): Promise<Replay> {
   const { model, part } = await findOwnPart(catalog, query);
-  return replay(required(await readTypes(catalog.database.run, model.key, [part.type_hash]), part.type_hash), request);
+  const types = await typeLoader(catalog.database.run, model.key, model.tree.outline)([part.type_hash]);
+  return replay(required(types, part.type_hash), request);
 }

@@ -4,8 +4,9 @@ import { type Aspect, type BehaviorRecords, noRecords } from "../records/behavio
 import { batches } from "../records/collections.ts";
 import { type PartOutline, partFingerprint } from "../records/outline.ts";
 import type { ProjectId } from "../records/project-id.ts";
-import { readTypes } from "../store/archive.ts";
+import { typeLoader } from "../store/archive.ts";
 import type { Database } from "../store/database.ts";
+import { fromRows } from "../store/graph-kinds.ts";
 import { Unavailable } from "../store/neo4j-errors.ts";
 import { readParts, type SealedRead } from "../store/read-parts.ts";
 import { matchesSeal } from "../store/seal.ts";
@@ -42,14 +43,14 @@ export function recordReader(database: Database, onFallback: (parts: number) => 
 
   return async ({ project, key, tree, isCurrent }, parts, aspect) => {
     const records = new Map(parts.map((part) => [part.id, noRecords()]));
-    const walk = storedWalker((hashes) => readTypes(database.run, key, hashes));
+    const walk = storedWalker(typeLoader(database.run, key, tree.outline));
     const filled = parts.filter((part) => (aspect === "machine" ? part.has_states : part.has_actions || part.flows));
     for (const batch of batches(filled, RECORDS_A_READ, (part) => part.size)) {
       const reads = isCurrent ? await readGraph(project, batch, aspect) : undefined;
       const unverified = batch.filter((part) => {
         const read = reads?.get(part.id);
-        if (read) records.set(part.id, read.records);
-        return !read || !matchesSeal(read.seal, partFingerprint(tree.outline.rules, part), read.records, aspect);
+        if (read) records.set(part.id, fromRows(read.rows, part.id));
+        return !read || !matchesSeal(read.seal, partFingerprint(tree.outline.rules, part), read.rows, aspect);
       });
       if (unverified.length === 0) continue;
       if (isCurrent) onFallback(unverified.length);

@@ -1,7 +1,7 @@
 import { listChanges } from "../pipeline/list-changes.ts";
 import type { Change } from "../records/change.ts";
 import type { ProjectId } from "../records/project-id.ts";
-import { readTypes } from "../store/archive.ts";
+import { typeLoader } from "../store/archive.ts";
 import type { Catalog } from "./catalog.ts";
 
 export interface ChangesQuery {
@@ -23,10 +23,6 @@ export async function revisionChanges(
   const after = await snapshots.kept(model, query.to ?? model.revision);
   const from = query.from ?? after.previous;
   const before = from === 0 ? undefined : await snapshots.kept(model, from);
-  return listChanges(
-    before?.tree.outline,
-    after.tree.outline,
-    (hashes) => readTypes(database.run, model.key, hashes),
-    most,
-  );
+  const [was, is] = [before?.tree.outline, after.tree.outline];
+  return listChanges(was, is, typeLoader(database.run, model.key, is, was), most);
 }

@@ -59,7 +59,7 @@ export function uploadAcceptor(
     seen.set(key, read);
     const bundle = {
       outlineText,
-      typeHashes: [...types.keys()],
+      outline,
       characters: outlineText.length + bytes.length,
       typeText: (hash: string) => summarizeType(required(types, hash), limits).text,
     };

@@ -1,12 +1,12 @@
 import { LRUCache } from "lru-cache";
 import type { Logger } from "pino";
 import { listChanges } from "../pipeline/list-changes.ts";
-import { type LoadTypes, storedWalker } from "../pipeline/walk-stored.ts";
+import { storedWalker } from "../pipeline/walk-stored.ts";
 import type { Job } from "../records/job.ts";
 import { type Outline, recordsIn } from "../records/outline.ts";
 import { type Problem, quote, toProblems } from "../records/problem.ts";
 import { projectIdSchema } from "../records/project-id.ts";
-import { readOutline, readTypes } from "../store/archive.ts";
+import { readOutline, typeLoader } from "../store/archive.ts";
 import type { Database, Run } from "../store/database.ts";
 import { modelKey } from "../store/keys.ts";
 import { lockModel, moveHead } from "../store/models.ts";
@@ -78,7 +78,7 @@ async function changeModel(run: Run, { database, keptRevisions }: Workplace, cla
   const [before, after] = await Promise.all(
     [current?.outline, hash].map((wanted) => loadOutline(database, key, wanted)),
   );
-  const loadTypes: LoadTypes = (hashes) => readTypes(database.run, key, hashes);
+  const loadTypes = typeLoader(database.run, key, after, before);
   const recordsOf = storedWalker(loadTypes);
   const written = await writeModel({ run, project, model: job.model, before, after, force: job.force, recordsOf });
   const { changes } = written;

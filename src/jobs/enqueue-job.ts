@@ -19,7 +19,6 @@ class QueueFull extends Error {}
 
 // Time allowed on top of a short transaction's. A busy Neo4j that has just started can plan one query for seconds.
 const PLANNING_MS = 30_000;
-const MS_A_TYPE = 2;
 const CHARACTERS_A_MS = 2000;
 
 /** Stores a job with its bundle, in one transaction. Once this returns, the job will end. */
@@ -41,8 +40,7 @@ export async function enqueueJob(database: Database, request: JobRequest, mostQu
     error: null,
     history: [{ status: "queued", at: new Date().toISOString() }],
   };
-  const extraMs =
-    PLANNING_MS + (bundle ? bundle.typeHashes.length * MS_A_TYPE + bundle.characters / CHARACTERS_A_MS : 0);
+  const extraMs = PLANNING_MS + (bundle?.characters ?? 0) / CHARACTERS_A_MS;
 
   let isRepeat = false;
   try {

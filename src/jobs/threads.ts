@@ -11,6 +11,9 @@ import type { Setback } from "./release-job.ts";
 /** A thread that dies takes all its uploads with it. One smaller than this was not the cause. */
 const HARMLESS_BYTES = 1024 * 1024;
 
+/** Twice Node's own. A batch's records then die before the collector has had to copy them. */
+const YOUNG_HEAP_MB = 96;
+
 /** The worker threads: one or two that read uploads, and one that runs jobs. A thread that dies is replaced. */
 export class Threads {
   readonly #readers: Piscina;
@@ -28,6 +31,7 @@ export class Threads {
         concurrentTasksPerWorker: settings.concurrency + 16,
         atomics: "disabled",
         recordTiming: false,
+        resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
       }).on("error", (err) => log.error({ err }, "worker thread failed"));
     // The second reader starts only while the first is busy, so that a long parse holds up no other upload.
     this.#readers = pool("./reader-thread.js", 2);

@@ -13,6 +13,8 @@ const JAVA_FLAGS = [
   ...["java.nio", "java.io", "sun.nio.ch"].map((name) => `--add-opens=java.base/${name}=ALL-UNNAMED`),
   "-Dio.netty.tryReflectionSetAccessible=true",
   "-XX:+ExitOnOutOfMemoryError",
+  // A large commit reads gigabytes of heap at random.
+  ...(process.platform === "linux" ? ["-XX:+UseTransparentHugePages"] : []),
 ];
 const STOP_MS = 30_000;
 

@@ -1,10 +1,10 @@
 import type { Change } from "../records/change.ts";
 import { changedParts } from "../records/changed-parts.ts";
 import { batches } from "../records/collections.ts";
-import type { Outline } from "../records/outline.ts";
+import type { LoadTypes, Outline } from "../records/outline.ts";
 import { diffRecords } from "../views/diff-records.ts";
 import { buildPartTree } from "../views/part-tree.ts";
-import { type LoadTypes, storedWalker } from "./walk-stored.ts";
+import { storedWalker } from "./walk-stored.ts";
 
 const RECORDS_A_BATCH = 3000;
 

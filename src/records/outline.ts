@@ -1,4 +1,5 @@
 import type { ItemFlowRecord } from "./behavior-records.ts";
+import type { TypeDefinition } from "./bundle.ts";
 import { contentHash } from "./ids.ts";
 
 /** All that decides one part's records. Its behavior is named by the content hash of its type. */
@@ -29,6 +30,9 @@ export interface Outline {
   /** Where each part's type stands in `types`. Kept apart from the parts, so that renaming a type changes none. */
   part_types: number[];
 }
+
+/** Fetches types by their hashes. */
+export type LoadTypes = (hashes: string[]) => Promise<Map<string, TypeDefinition>>;
 
 /** Two parts with one fingerprint have the same records. */
 export function partFingerprint(rules: number, part: PartOutline): string {

@@ -1,15 +1,18 @@
+import { promisify } from "node:util";
+import { constants, gunzip, gzip } from "node:zlib";
 import type { TypeDefinition } from "../records/bundle.ts";
-import { batches } from "../records/collections.ts";
-import type { Outline } from "../records/outline.ts";
+import { batches, groupBy, required } from "../records/collections.ts";
+import type { LoadTypes, Outline } from "../records/outline.ts";
 import type { Run } from "./database.ts";
+import { packsOf, type TypePack } from "./type-packs.ts";
 
 // A model's archive holds its bundles as blobs under their content hashes: an outline for each bundle, and each
-// type once, however many revisions use it. Where an outline is, all its types are.
+// pack of types once, however many revisions use it. Where an outline is, all its packs are.
 
 /** A bundle as the archive takes it. */
 export interface ArchivedBundle {
+  outline: Outline;
   outlineText: string;
-  typeHashes: string[];
   /** Roughly how long all the texts are. */
   characters: number;
   typeText(hash: string): string;
@@ -18,7 +21,9 @@ export interface ArchivedBundle {
 /** The blob was swept, so the revision that named it is no longer kept. */
 export class MissingBlob extends Error {}
 
-const KEYS_A_QUERY = 10_000;
+const COMPRESSED_AT_ONCE = 16;
+/** Room for a usual pack, so that unpacking it takes one turn of the event loop. */
+const CHUNK_BYTES = 128 * 1024;
 const CHARACTERS_A_QUERY = 1_000_000;
 
 /** Takes the archive's lock, which keeps the sweep out, and says whether the outline is stored. */
@@ -31,38 +36,57 @@ export async function openArchive(run: Run, key: string, outline: string | null)
   return row?.stored ?? false;
 }
 
-/** Stores an outline that the open archive lacks, with those of its types that it lacks. */
+/** Stores an outline that the open archive lacks, with those of its packs that it lacks. */
 export async function storeBundle(run: Run, key: string, outline: string, bundle: ArchivedBundle): Promise<void> {
-  const blobs: [hash: string, text: string, isOutline: true | null][] = [[outline, bundle.outlineText, true]];
-  for (const hashes of batches(bundle.typeHashes, KEYS_A_QUERY)) {
-    const [row] = await run<{ missing: string[] }>(
-      `UNWIND split($hashes, ",") AS hash
+  const packs = new Map([...packsOf(bundle.outline).values()].map(({ hash, types }) => [hash, types]));
+  const [compressedOutline, [found]] = await Promise.all([
+    compress(bundle.outlineText),
+    run<{ missing: string[] }>(
+      `UNWIND $hashes AS hash
        OPTIONAL MATCH (blob:BehaviorBlob {key: $key + hash}) USING INDEX blob:BehaviorBlob(key)
        WITH hash WHERE blob IS NULL RETURN collect(hash) AS missing`,
-      // One string packs far faster than a list of thousands.
-      { key, hashes: hashes.join(",") },
+      { key, hashes: [...packs.keys()] },
+    ),
+  ]);
+  const blobs: [hash: string, gzip: string, isOutline?: true][] = [[outline, compressedOutline, true]];
+  for (const hashes of batches(found?.missing ?? [], COMPRESSED_AT_ONCE)) {
+    const textOf = (hash: string): string => required(packs, hash).map(bundle.typeText).join("\n");
+    blobs.push(
+      ...(await Promise.all(
+        hashes.map(async (hash): Promise<[string, string]> => [hash, await compress(textOf(hash))]),
+      )),
     );
-    for (const hash of row?.missing ?? []) blobs.push([hash, bundle.typeText(hash), null]);
   }
   for (const rows of batches(blobs, CHARACTERS_A_QUERY, ([, text]) => text.length)) {
-    await run("UNWIND $rows AS row CREATE (:BehaviorBlob {key: $key + row[0], text: row[1], is_outline: row[2]})", {
+    await run("UNWIND $rows AS row CREATE (:BehaviorBlob {key: $key + row[0], gzip: row[1], is_outline: row[2]})", {
       key,
       rows,
     });
   }
 }
 
-export async function readBlobs(run: Run, key: string, hashes: readonly string[]): Promise<Map<string, string>> {
-  if (hashes.length === 0) return new Map();
-  const rows = await run<{ hash: string; text: string | null }>(
+/** In base64, since the driver packs an array of bytes one byte at a time. */
+async function compress(text: string): Promise<string> {
+  return (await promisify(gzip)(text, { level: constants.Z_BEST_SPEED })).toString("base64");
+}
+
+/** The blobs' texts, in the order of `hashes`. */
+async function readBlobs(run: Run, key: string, hashes: readonly string[]): Promise<string[]> {
+  if (hashes.length === 0) return [];
+  const rows = await run<{ hash: string; gzip: string | null }>(
     `UNWIND $hashes AS hash
      MATCH (blob:BehaviorBlob {key: $key + hash}) USING INDEX blob:BehaviorBlob(key)
-     RETURN hash, blob.text AS text`,
+     RETURN hash, blob.gzip AS gzip`,
     { key, hashes },
   );
-  const blobs = new Map(rows.flatMap(({ hash, text }) => (text ? [[hash, text] as const] : [])));
-  if (blobs.size < new Set(hashes).size) throw new MissingBlob("The archive no longer holds that revision.");
-  return blobs;
+  const blobs = new Map(rows.map((row) => [row.hash, row.gzip]));
+  return Promise.all(
+    hashes.map(async (hash) => {
+      const blob = blobs.get(hash);
+      if (!blob) throw new MissingBlob("The archive no longer holds that revision.");
+      return (await promisify(gunzip)(Buffer.from(blob, "base64"), { chunkSize: CHUNK_BYTES })).toString();
+    }),
+  );
 }
 
 export async function readOutline(
@@ -70,14 +94,28 @@ export async function readOutline(
   key: string,
   hash: string,
 ): Promise<{ outline: Outline; characters: number }> {
-  const text = (await readBlobs(run, key, [hash])).get(hash) as string;
+  const [text] = (await readBlobs(run, key, [hash])) as [string];
   return { outline: JSON.parse(text), characters: text.length };
 }
 
-export async function readTypes(
-  run: Run,
-  key: string,
-  hashes: readonly string[],
-): Promise<Map<string, TypeDefinition>> {
-  return new Map([...(await readBlobs(run, key, hashes))].map(([hash, text]) => [hash, JSON.parse(text)]));
+/** Returns a function that fetches types of these stored outlines. */
+export function typeLoader(run: Run, key: string, ...outlines: (Outline | undefined)[]): LoadTypes {
+  const packOf = (type: string): TypePack | undefined => {
+    const holder = outlines.find((outline) => outline && packsOf(outline).has(type));
+    return holder && packsOf(holder).get(type);
+  };
+  return async (hashes) => {
+    const wanted = [...groupBy(new Set(hashes), (hash) => required({ get: packOf }, hash))];
+    const texts = await readBlobs(
+      run,
+      key,
+      wanted.map(([pack]) => pack.hash),
+    );
+    const types = new Map<string, TypeDefinition>();
+    for (const [index, [pack, members]] of wanted.entries()) {
+      const lines = (texts[index] as string).split("\n");
+      for (const hash of members) types.set(hash, JSON.parse(lines[pack.types.indexOf(hash)] as string));
+    }
+    return types;
+  };
 }

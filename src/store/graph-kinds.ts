@@ -1,11 +1,13 @@
-import type {
-  ActionRecord,
-  ControlNodeRecord,
-  ItemFlowRecord,
-  RecordKind,
-  StateRecord,
-  SuccessionRecord,
-  TransitionRecord,
+import {
+  type ActionRecord,
+  type BehaviorRecords,
+  type ControlNodeRecord,
+  type ItemFlowRecord,
+  noRecords,
+  type RecordKind,
+  type StateRecord,
+  type SuccessionRecord,
+  type TransitionRecord,
 } from "../records/behavior-records.ts";
 import type { ProjectId } from "../records/project-id.ts";
 
@@ -29,59 +31,43 @@ export function labelText(label: ElementLabel, project: ProjectId): string {
 /** A property that repeats one of the record's fields, or is the same for the whole kind. */
 type Derived<Field = string> = { copy: Field } | { constant: boolean };
 
-/** How one kind of thing is stored. Its columns are `stable_id`, further fields, and last the derived ones. */
+/** How one kind of thing is stored. */
 export type GraphKind = {
-  columns: string[];
+  /** The properties that a row holds, `stable_id` first. */
+  fields: string[];
   derived?: Record<string, Derived>;
-  /** The most frequent values of fields that are never null. */
-  usual?: Record<string, Value>;
+  /** The fields that are not text, with the Cypher function that restores each after it has travelled as text. */
+  casts?: Partial<Record<string, "toBoolean" | "toInteger">>;
 } & ({ label: ElementLabel } | { type: string });
 export type NodeKind = Extract<GraphKind, { label: ElementLabel }>;
 export type EdgeKind = Extract<GraphKind, { type: string }>;
 
-type Fields = Record<string, Value>;
+/** The values of a kind's fields. An edge's are followed by the ids of its source and target. */
+export type Row = Value[];
+export type Rows = Record<RecordKind, Row[]>;
 
 export type StoredKind = GraphKind & {
-  /** The record's fields that are not properties: a node's owner, or an edge's source and target. */
-  ends: string[];
-  /** The record's other fields. They are the first columns. */
-  fields: string[];
+  /** The record's keys, in the order of a row. */
+  keys: string[];
   /** Tells this kind from another under the same label. */
   filter?: string;
-  values(record: object): Value[];
 };
 
-function kind<R>(
-  definition: ({ label: ElementLabel } | { type: string }) & {
-    ends: (keyof R & string)[];
-    fields: ["stable_id", ...(keyof R & string)[]];
-    derived?: Record<string, Derived<keyof R & string>>;
-    usual?: Partial<R> & Record<string, Value>;
+function kind<R, Key extends string = keyof R & string>(
+  definition: ({ label: ElementLabel; ends?: never } | { type: string; ends: [source: Key, target: Key] }) & {
+    fields: ["stable_id", ...Key[]];
+    derived?: Record<string, Derived<Key>>;
+    casts?: Partial<Record<Key, "toBoolean" | "toInteger">>;
     filter?: string;
   },
 ): StoredKind {
-  const { fields, derived = {} } = definition;
-  const derivations = Object.values(derived);
-  return {
-    ...definition,
-    columns: [...fields, ...Object.keys(derived)],
-    values(record) {
-      const values = fields.map((field) => (record as Fields)[field] as Value);
-      for (const how of derivations)
-        values.push("copy" in how ? ((record as Fields)[how.copy] as Value) : how.constant);
-      return values;
-    },
-  };
+  return { ...definition, keys: [...definition.fields, ...(definition.ends ?? [])] };
 }
 
-/**
- * This table drives the diff, the writes, the deletes, the reads and the digests.
- * Fields that are often null or usual stand last, where a write need not send them.
- */
+/** This table drives the diff, the writes, the deletes, the reads and the digests. */
 export const RECORD_KINDS: Record<RecordKind, StoredKind> = {
   states: kind<StateRecord>({
     label: "State",
-    ends: ["owner_stable_id"],
     fields: [
       "stable_id",
       "name",
@@ -95,12 +81,11 @@ export const RECORD_KINDS: Record<RecordKind, StoredKind> = {
       "do_action",
       "doc",
     ],
-    usual: { is_initial: false, is_parallel: false, kind: "state" },
+    casts: { is_initial: "toBoolean", is_parallel: "toBoolean" },
     derived: { id: { copy: "stable_id" }, state_type: { copy: "name" } },
   }),
   actions: kind<ActionRecord>({
     label: "Action",
-    ends: ["owner_stable_id"],
     fields: [
       "stable_id",
       "name",
@@ -111,13 +96,12 @@ export const RECORD_KINDS: Record<RecordKind, StoredKind> = {
       "output_params",
       "doc",
     ],
-    usual: { effect_only: false },
+    casts: { effect_only: "toBoolean" },
     derived: { action_type: { copy: "name" }, is_control_node: { constant: false } },
     filter: "NOT n.is_control_node",
   }),
   control_nodes: kind<ControlNodeRecord>({
     label: "Action",
-    ends: ["owner_stable_id"],
     fields: ["stable_id", "name", "node_type", "parent_part", "parent_action", "doc"],
     derived: { is_control_node: { constant: true } },
     filter: "n.is_control_node",
@@ -126,13 +110,12 @@ export const RECORD_KINDS: Record<RecordKind, StoredKind> = {
     type: "TRANSITION",
     ends: ["from_stable_id", "to_stable_id"],
     fields: ["stable_id", "trigger", "guard", "effect", "priority", "origin"],
-    usual: { guard: "", effect: "" },
+    casts: { priority: "toInteger" },
   }),
   successions: kind<SuccessionRecord>({
     type: "SUCCESSION",
     ends: ["source_stable_id", "target_stable_id"],
     fields: ["stable_id", "guard", "label"],
-    usual: { guard: "" },
   }),
   item_flows: kind<ItemFlowRecord>({
     type: "ITEM_FLOW",
@@ -150,14 +133,35 @@ export const RECORD_KINDS: Record<RecordKind, StoredKind> = {
   }),
 };
 
-const ANCHOR_COLUMNS = ["stable_id", "name", "label", "anchor"];
+const ANCHOR_FIELDS = ["stable_id", "name", "label", "anchor"];
 
 /** What behavior hangs on. These are no records, and another writer may have made them. */
-export const PART: NodeKind = { label: "Part", columns: ANCHOR_COLUMNS };
-export const PORT: NodeKind = { label: "Port", columns: ANCHOR_COLUMNS };
+export const PART: NodeKind = { label: "Part", fields: ANCHOR_FIELDS };
+export const PORT: NodeKind = { label: "Port", fields: ANCHOR_FIELDS };
 /** From a part to a part or port inside it. */
-export const CONTAINMENT: EdgeKind = { type: "AGGREGATES", columns: ["stable_id"] };
+export const CONTAINMENT: EdgeKind = { type: "AGGREGATES", fields: ["stable_id"] };
 
-export function endsOf(kind: StoredKind, record: object): string[] {
-  return kind.ends.map((end) => (record as Fields)[end] as string);
+export const RECORD_KIND_NAMES = Object.keys(RECORD_KINDS) as RecordKind[];
+
+export function toRows(records: BehaviorRecords): Rows {
+  const rows = {} as Rows;
+  for (const name of RECORD_KIND_NAMES) {
+    const { keys } = RECORD_KINDS[name];
+    rows[name] = records[name].map((record) => keys.map((key) => record[key as "stable_id"]));
+  }
+  return rows;
+}
+
+/** A part's records. Kinds without rows stay empty. */
+export function fromRows(rows: Partial<Rows>, partId: string): BehaviorRecords {
+  const records = noRecords();
+  for (const name of RECORD_KIND_NAMES) {
+    const kind = RECORD_KINDS[name];
+    for (const row of rows[name] ?? []) {
+      const record: Record<string, unknown> = "type" in kind ? {} : { owner_stable_id: partId };
+      for (const [index, key] of kind.keys.entries()) record[key] = row[index];
+      (records[name] as unknown[]).push(record);
+    }
+  }
+  return records;
 }

@@ -1,14 +1,14 @@
-import { ASPECTS, type Aspect, type BehaviorRecords, noRecords } from "../records/behavior-records.ts";
+import { ASPECTS, type Aspect } from "../records/behavior-records.ts";
 import { idPrefix } from "../records/ids.ts";
 import type { ProjectId } from "../records/project-id.ts";
 import type { Run } from "./database.ts";
-import { labelName, RECORD_KINDS, type StoredKind, type Value } from "./graph-kinds.ts";
+import { labelName, RECORD_KINDS, type Rows, type StoredKind } from "./graph-kinds.ts";
 import { anchorKey } from "./keys.ts";
 
 /** What the graph showed of a part. It may be torn or have drifted: check it against its seal. */
 export interface SealedRead {
   seal: unknown;
-  records: BehaviorRecords;
+  rows: Partial<Rows>;
 }
 
 function listOf(kind: StoredKind): string {
@@ -16,7 +16,7 @@ function listOf(kind: StoredKind): string {
   const isOurs = "n.stable_id STARTS WITH part.prefix";
   if ("type" in kind) {
     return `COLLECT { UNWIND members AS a MATCH (a)-[n:${kind.type}]->(b) WHERE ${isOurs}
-                      RETURN [a.stable_id, b.stable_id, ${fields}] }`;
+                      RETURN [${fields}, a.stable_id, b.stable_id] }`;
   }
   return `[n IN members WHERE $labels.${kind.label} IN labels(n) AND ${kind.filter ?? "true"} AND ${isOurs} | [${fields}]]`;
 }
@@ -28,7 +28,7 @@ function queryFor(aspect: Aspect): string {
     MATCH (anchor:BehaviorAnchor {key: part.key})-[:BEHAVIOR_OF]->(owner) USING INDEX anchor:BehaviorAnchor(key)
     WITH part, anchor, [(owner)-[:AGGREGATES]->(member) | member] AS members
     RETURN part.id AS id, anchor.seal AS seal,
-           [${ASPECTS[aspect].map((name) => listOf(RECORD_KINDS[name])).join(",\n")}] AS lists`;
+           {${ASPECTS[aspect].map((name) => `${name}: ${listOf(RECORD_KINDS[name])}`).join(",\n")}} AS rows`;
 }
 
 const QUERIES = { machine: queryFor("machine"), activity: queryFor("activity") };
@@ -40,23 +40,9 @@ export async function readParts(
   partIds: readonly string[],
   aspect: Aspect,
 ): Promise<Map<string, SealedRead>> {
-  const rows = await run<{ id: string; seal: unknown; lists: Value[][][] }>(QUERIES[aspect], {
+  const found = await run<{ id: string; seal: unknown; rows: Partial<Rows> }>(QUERIES[aspect], {
     parts: partIds.map((id) => ({ id, key: anchorKey(project, id), prefix: idPrefix(id) })),
     labels: { State: labelName("State", project), Action: labelName("Action", project) },
   });
-  return new Map(rows.map(({ id, seal, lists }) => [id, { seal, records: toRecords(id, aspect, lists) }]));
-}
-
-function toRecords(partId: string, aspect: Aspect, lists: Value[][][]): BehaviorRecords {
-  const records = noRecords();
-  for (const [index, name] of ASPECTS[aspect].entries()) {
-    const kind = RECORD_KINDS[name];
-    const keys = "type" in kind ? [...kind.ends, ...kind.fields] : kind.fields;
-    for (const values of lists[index] ?? []) {
-      const record: Record<string, unknown> = "type" in kind ? {} : { owner_stable_id: partId };
-      for (const [column, key] of keys.entries()) record[key] = values[column];
-      (records[name] as unknown[]).push(record);
-    }
-  }
-  return records;
+  return new Map(found.map((read) => [read.id, read]));
 }

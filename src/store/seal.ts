@@ -1,27 +1,25 @@
-import { ASPECTS, type Aspect, type BehaviorRecords } from "../records/behavior-records.ts";
+import { ASPECTS, type Aspect } from "../records/behavior-records.ts";
+import { compareText } from "../records/collections.ts";
 import { contentHash } from "../records/ids.ts";
-import { RECORD_KINDS } from "./graph-kinds.ts";
+import type { Row, Rows } from "./graph-kinds.ts";
 
 // Neo4j has no snapshots: a reader can see half of a commit. So each part is committed with a seal, which names
 // what the part was built from and digests its records. A read that matches its seal is one whole revision.
 
 const ASPECT_NAMES = Object.keys(ASPECTS) as Aspect[];
 
-function digest(records: BehaviorRecords, aspect: Aspect): string {
-  const lists = ASPECTS[aspect].map((name) => {
-    const keys = [...RECORD_KINDS[name].fields, ...RECORD_KINDS[name].ends];
-    const lines = records[name].map((record) => JSON.stringify(keys.map((key) => record[key as "stable_id"])));
-    return lines.sort().join();
-  });
-  return contentHash(lists.join("\n"));
+const byId = (a: Row, b: Row): number => compareText(a[0] as string, b[0] as string);
+
+function digest(rows: Partial<Rows>, aspect: Aspect): string {
+  return contentHash(JSON.stringify(ASPECTS[aspect].map((name) => rows[name]?.toSorted(byId))));
 }
 
-export function sealOf(fingerprint: string, records: BehaviorRecords): string {
-  return [fingerprint, ...ASPECT_NAMES.map((aspect) => digest(records, aspect))].join(" ");
+export function sealOf(fingerprint: string, rows: Rows): string {
+  return [fingerprint, ...ASPECT_NAMES.map((aspect) => digest(rows, aspect))].join(" ");
 }
 
-/** Whether `records` are exactly this aspect of the part with that fingerprint. */
-export function matchesSeal(seal: unknown, fingerprint: string, records: BehaviorRecords, aspect: Aspect): boolean {
+/** Whether `rows` are exactly this aspect of the part with that fingerprint. */
+export function matchesSeal(seal: unknown, fingerprint: string, rows: Partial<Rows>, aspect: Aspect): boolean {
   const [sealed, ...digests] = String(seal).split(" ");
-  return sealed === fingerprint && digests[ASPECT_NAMES.indexOf(aspect)] === digest(records, aspect);
+  return sealed === fingerprint && digests[ASPECT_NAMES.indexOf(aspect)] === digest(rows, aspect);
 }

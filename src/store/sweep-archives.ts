@@ -2,6 +2,7 @@ import { batches } from "../records/collections.ts";
 import { readOutline } from "./archive.ts";
 import { type Database, lock } from "./database.ts";
 import { readRevisions } from "./models.ts";
+import { packsOf } from "./type-packs.ts";
 
 const BLOBS_A_QUERY = 2000;
 
@@ -46,7 +47,8 @@ async function findGarbage(database: Database, key: string): Promise<string[] | 
   const needed = new Set([...outlines].map((hash) => key + hash));
   if (blobs.every((blob) => !blob.isOutline || needed.has(blob.key))) return [];
   for (const hash of outlines) {
-    for (const [, typeHash] of (await readOutline(database.run, key, hash)).outline.types) needed.add(key + typeHash);
+    const { outline } = await readOutline(database.run, key, hash);
+    for (const pack of packsOf(outline).values()) needed.add(key + pack.hash);
   }
   return blobs.map((blob) => blob.key).filter((blobKey) => !needed.has(blobKey));
 }

@@ -1,6 +1,6 @@
 import { type BehaviorRecords, noRecords } from "../records/behavior-records.ts";
 import type { TypeDefinition } from "../records/bundle.ts";
-import { groupBy, required } from "../records/collections.ts";
+import { groupBy } from "../records/collections.ts";
 import { DEFAULT_LIMITS } from "../records/limits.ts";
 import { nodesInFlow } from "./flow-graph.ts";
 import { flowNodeId, stateId, successionId, transitionId } from "./local-ids.ts";
@@ -8,8 +8,6 @@ import { type ResolvedType, resolveType } from "./resolve-type.ts";
 
 /** A type's records, with half ids and no owner. `walkPart` completes them for one part. */
 export type Template = BehaviorRecords;
-
-const NO_OWNER = { owner_stable_id: "", parent_part: "" };
 
 /** Resolves a type that has passed its checks, whichever limits held then. */
 export function resolveCheckedType(type: TypeDefinition): ResolvedType {
@@ -24,26 +22,36 @@ export function walkType(type: TypeDefinition): Template {
   return template;
 }
 
+/** Works each id out once. */
+function idsOf<T extends { index: number }>(
+  members: readonly T[],
+  identify: (member: T) => string,
+): (member: T) => string {
+  const ids = members.map(identify);
+  return ({ index }) => ids[index] as string;
+}
+
 function addMachine(template: Template, { machine }: ResolvedType): void {
-  const ids = new Map(machine.states.map((state) => [state, stateId(state)]));
+  const idOf = idsOf(machine.states, stateId);
   for (const state of machine.states) {
     const { definition } = state;
     template.states.push({
-      stable_id: required(ids, state),
+      stable_id: idOf(state),
       name: definition.label ?? state.name,
       is_initial: definition.initial ?? false,
       kind: definition.kind ?? "state",
-      parent_state: state.parent ? required(ids, state.parent) : null,
+      parent_state: state.parent ? idOf(state.parent) : null,
       is_parallel: definition.is_parallel ?? false,
       entry_action: definition.entry_action ?? null,
       exit_action: definition.exit_action ?? null,
       do_action: definition.do_action ?? null,
       doc: definition.doc ?? null,
-      ...NO_OWNER,
+      owner_stable_id: "",
+      parent_part: "",
     });
   }
   for (const transition of machine.transitions) {
-    const [from, to] = [required(ids, transition.from), required(ids, transition.to)];
+    const [from, to] = [idOf(transition.from), idOf(transition.to)];
     const { event = "", guard = "", priority = null, origin = null } = transition.definition;
     template.transitions.push({
       stable_id: transitionId(transition, from, to),
@@ -59,14 +67,14 @@ function addMachine(template: Template, { machine }: ResolvedType): void {
 }
 
 function addFlow(template: Template, { machine, flow }: ResolvedType): void {
-  const ids = new Map(flow.nodes.map((node) => [node, flowNodeId(node)]));
+  const idOf = idsOf(flow.nodes, flowNodeId);
   const effects = new Set(machine.transitions.map((transition) => transition.effect));
   const inFlow = new Set(nodesInFlow(flow));
   for (const node of flow.nodes) {
     const { type, action } = node;
     const name = node.label ?? node.name;
-    const [stable_id, doc] = [required(ids, node), node.doc ?? null];
-    const parent_action = node.parent ? required(ids, node.parent) : null;
+    const [stable_id, doc] = [idOf(node), node.doc ?? null];
+    const parent_action = node.parent ? idOf(node.parent) : null;
     if (type === "action") {
       template.actions.push({
         stable_id,
@@ -76,24 +84,32 @@ function addFlow(template: Template, { machine, flow }: ResolvedType): void {
         input_params: action?.input_params ? JSON.stringify(action.input_params) : null,
         output_params: action?.output_params ? JSON.stringify(action.output_params) : null,
         effect_only: effects.has(node) && !inFlow.has(node),
-        ...NO_OWNER,
+        owner_stable_id: "",
+        parent_part: "",
       });
     } else {
       const shown = type === "fork" || type === "join" ? `${name}__${type}` : name;
-      template.control_nodes.push({ stable_id, name: shown, node_type: type, doc, parent_action, ...NO_OWNER });
+      template.control_nodes.push({
+        stable_id,
+        name: shown,
+        node_type: type,
+        doc,
+        parent_action,
+        owner_stable_id: "",
+        parent_part: "",
+      });
     }
 
-    for (const [target, twins] of groupBy(node.outgoing, (edge) => edge.target)) {
-      const targetId = required(ids, target);
-      for (const edge of twins) {
-        template.successions.push({
-          stable_id: successionId(edge, stable_id, targetId, twins.length > 1),
-          source_stable_id: stable_id,
-          target_stable_id: targetId,
-          guard: edge.guard,
-          label: edge.label,
-        });
-      }
+    const byTarget = node.outgoing.length > 1 ? groupBy(node.outgoing, (edge) => edge.target) : undefined;
+    for (const edge of node.outgoing) {
+      const targetId = idOf(edge.target);
+      template.successions.push({
+        stable_id: successionId(edge, stable_id, targetId, (byTarget?.get(edge.target)?.length ?? 1) > 1),
+        source_stable_id: stable_id,
+        target_stable_id: targetId,
+        guard: edge.guard,
+        label: edge.label,
+      });
     }
   }
 }

@@ -4,7 +4,7 @@ import { labelText, OWN_LABEL, PART, PORT } from "../store/graph-kinds.ts";
 import { anchorKey } from "../store/keys.ts";
 import { isUpToDate, labelsOf } from "./diff-graph.ts";
 import type { HeldNode, WantedNode } from "./graph-elements.ts";
-import { propertyMap, runBatched, type Target, toRow } from "./rows.ts";
+import { after, propertyMap, runBatched, type Target } from "./rows.ts";
 import { updateNodes } from "./write-elements.ts";
 
 // Each part and port has a `BehaviorAnchor` node of ours that points at its element. The anchor is unique within
@@ -69,8 +69,8 @@ export async function settleAnchors(
     const created = await runBatched<[id: string, element: string]>(
       run,
       `MATCH (anchor) WHERE elementId(anchor) = row[0]
-       CREATE (anchor)-[:BEHAVIOR_OF]->(n:$($labels) ${propertyMap(kind, 1)}) RETURN collect([row[1], elementId(n)]) AS found`,
-      nodes.map((node) => toRow(node, required(anchors, node.id).self)),
+       CREATE (anchor)-[:BEHAVIOR_OF]->(n:$($labels) ${propertyMap(kind, after(1))}) RETURN collect([row[1], elementId(n)]) AS found`,
+      nodes.map((node) => [required(anchors, node.id).self, ...node.row]),
       { labels: labelsOf(kind, project) },
     );
     for (const [id, element] of created) Object.assign(required(anchors, id), { element, isNew: true });
@@ -115,9 +115,9 @@ export async function releaseAnchors({ run, project }: Target, anchors: readonly
     // Removing the label also takes the node's lock, so nobody links to it between the check and the delete.
     `MATCH (n) WHERE elementId(n) = row AND $own IN labels(n) REMOVE n:${OWN_LABEL}
      WITH n WHERE COUNT { (n)--() } = 0
-       AND all(label IN labels(n) WHERE label IN $labels) AND all(key IN keys(n) WHERE key IN $columns)
+       AND all(label IN labels(n) WHERE label IN $labels) AND all(key IN keys(n) WHERE key IN $fields)
      DELETE n`,
     anchors.flatMap((anchor) => anchor.element ?? []),
-    { own: OWN_LABEL, labels: [...labelsOf(PART, project), ...labelsOf(PORT, project)], columns: PART.columns },
+    { own: OWN_LABEL, labels: [...labelsOf(PART, project), ...labelsOf(PORT, project)], fields: PART.fields },
   );
 }

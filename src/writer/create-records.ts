@@ -1,93 +1,130 @@
-import { batches, groupBy } from "../records/collections.ts";
-import type { ProjectId } from "../records/project-id.ts";
-import { type EdgeKind, type NodeKind, RECORD_KINDS } from "../store/graph-kinds.ts";
-import { labelsOf } from "./diff-graph.ts";
+import { batches } from "../records/collections.ts";
+import {
+  CONTAINMENT,
+  type EdgeKind,
+  labelName,
+  type NodeKind,
+  OWN_LABEL,
+  RECORD_KINDS,
+  type Value,
+} from "../store/graph-kinds.ts";
+import { Unavailable } from "../store/neo4j-errors.ts";
+import { type Column, toColumn, unpacked } from "./columns.ts";
 import type { Graph, WantedEdge, WantedNode } from "./graph-elements.ts";
-import { type ElementOf, expectAll, propertyMap, ROWS_A_QUERY, type Target, toRow } from "./rows.ts";
-import { createEdges } from "./write-elements.ts";
+import { propertyMap, ROWS_A_QUERY, type Target } from "./rows.ts";
 
-// Looking up an edge's ends costs more than creating it. So a part's new nodes go in one bunch with the edges
-// between them, which name their ends by position in the bunch. Only the remaining edges need a second query.
+// Looking up an edge's ends costs more than creating it. So new nodes go in one bunch with their edges, which name
+// their ends by position in the bunch.
 
 const NODE_KINDS: NodeKind[] = Object.values(RECORD_KINDS).filter((kind) => "label" in kind);
-const EDGE_KINDS: EdgeKind[] = Object.values(RECORD_KINDS).filter((kind) => "type" in kind);
+const EDGE_KINDS: EdgeKind[] = [...Object.values(RECORD_KINDS).filter((kind) => "type" in kind), CONTAINMENT];
 
+type ElementOf = (id: string) => string;
+
+/** One table for each kind. After its fields comes the position of a node's owner, or those of an edge's ends. */
 interface Bunch {
-  owner: string;
-  /** Rows, by the place of their kind in `NODE_KINDS` and `EDGE_KINDS`. */
-  nodes: unknown[][][];
-  edges: unknown[][][];
-  size: number;
-  /** An edge outside the bunch ends on one of its nodes. */
-  returnsIds: boolean;
+  nodes: Column[][];
+  edges: Column[][];
+  /** The element ids of the owners and ends that exist already. Their positions count down from -1. */
+  existing: string[];
 }
 
-// Labels as parameters would save planning this for each project, but cost a fifth more on each node.
-const queryFor = (project: ProjectId): string => `
-  UNWIND $bunches AS bunch
-  MATCH (owner) WHERE elementId(owner) = bunch.owner
-  ${NODE_KINDS.map(
-    (kind, index) => `CALL (bunch, owner) {
-      UNWIND bunch.nodes[${index}] AS row
-      CREATE (owner)-[:AGGREGATES]->(n:\`${labelsOf(kind, project).join("`:`")}\` ${propertyMap(kind)}) RETURN collect(n) AS nodes${index} }`,
-  ).join("\n")}
-  WITH bunch, ${NODE_KINDS.map((_, index) => `nodes${index}`).join(" + ")} AS nodes
-  ${EDGE_KINDS.map(
-    (kind, index) => `CALL (bunch, nodes) {
-      UNWIND bunch.edges[${index}] AS row WITH row, nodes[toInteger(row[0])] AS a, nodes[toInteger(row[1])] AS b
-      CREATE (a)-[:${kind.type} ${propertyMap(kind, 2)}]->(b) }`,
-  ).join("\n")}
-  RETURN collect(CASE WHEN bunch.returnsIds THEN [n IN nodes | [n.stable_id, elementId(n)]] ELSE [] END) AS ids`;
+const cell = (index: number): string => `table[${index}][i]`;
+const eachRowOf = (table: string): string =>
+  `WITH ${unpacked(`$bunch.${table}`)} AS table UNWIND range(0, size(coalesce(table[0], [])) - 1) AS i WITH table, i`;
+
+const createNodes = (kind: NodeKind, index: number): string => `CALL (existing) {
+  ${eachRowOf(`nodes[${index}]`)}, existing[toInteger(${cell(-1)})] AS owner
+  CREATE (owner)-[:AGGREGATES]->(n:${OWN_LABEL}:$($labels.Element):$($labels.${kind.label}) ${propertyMap(kind, cell)})
+  WITH n ORDER BY i RETURN collect(n) AS nodes${index} }`;
+
+// Where another writer has joined two parts already, its edge serves.
+const createEdges = (kind: EdgeKind, index: number): string => `CALL (nodes) {
+  ${eachRowOf(`edges[${index}]`)}, nodes[toInteger(${cell(-2)})] AS a, nodes[toInteger(${cell(-1)})] AS b
+  ${kind === CONTAINMENT ? "WHERE NOT a IN [(b)<-[:AGGREGATES]-(parent) | parent]" : ""}
+  CREATE (a)-[:${kind.type} ${propertyMap(kind, cell)}]->(b) }`;
+
+// Planning this takes 0.4 s. So one plan serves every project, with the labels as parameters, and is kept as the
+// database grows: it has no choice that statistics could improve.
+const QUERY = `CYPHER replan=skip
+  WITH [element IN reverse($bunch.existing) | head(COLLECT { MATCH (n) WHERE elementId(n) = element RETURN n })] AS existing
+  WHERE none(n IN existing WHERE n IS NULL)
+  ${NODE_KINDS.map(createNodes).join("\n")}
+  WITH existing, ${NODE_KINDS.map((_, index) => `nodes${index}`).join(" + ")} AS created
+  WITH created, created + existing AS nodes
+  ${EDGE_KINDS.map(createEdges).join("\n")}
+  RETURN CASE WHEN $returnsIds THEN [n IN created | [n.stable_id, elementId(n)]] ELSE [] END AS ids`;
 
 /** Creates states, actions and control nodes under their parts, and edges of any kind. */
-export async function createRecords(
+export function createRecords(
+  target: Target,
+  graph: Graph<WantedNode, WantedEdge>,
+  elementOf: ElementOf,
+): Promise<unknown> {
+  const size = graph.nodes.length + graph.edges.length;
+  if (size === 0) return Promise.resolve();
+  return size <= ROWS_A_QUERY ? send(target, toBunch(graph, elementOf)) : createInSteps(target, graph, elementOf);
+}
+
+/** For a part that is too large for one query. */
+async function createInSteps(
   target: Target,
   graph: Graph<WantedNode, WantedEdge>,
   elementOf: ElementOf,
 ): Promise<void> {
-  const { bunches, remaining } = intoBunches(graph, elementOf);
   const created = new Map<string, string>();
-  for (const batch of batches(bunches, 2 * ROWS_A_QUERY, (bunch) => bunch.size)) {
-    const [row] = await target.run<{ ids: [id: string, element: string][][] }>(queryFor(target.project), {
-      bunches: batch,
-    });
-    expectAll(row?.ids.length ?? 0, batch.length);
-    for (const [id, element] of row?.ids.flat() ?? []) created.set(id, element);
+  for (const nodes of batches(graph.nodes, ROWS_A_QUERY)) {
+    for (const [id, element] of await send(target, toBunch({ nodes, edges: [] }, elementOf), true))
+      created.set(id, element);
   }
-  await createEdges(target, remaining, (id) => created.get(id) ?? elementOf(id));
+  for (const edges of batches(graph.edges, ROWS_A_QUERY)) {
+    await send(
+      target,
+      toBunch({ nodes: [], edges }, (id) => created.get(id) ?? elementOf(id)),
+    );
+  }
 }
 
-function intoBunches({ nodes, edges }: Graph<WantedNode, WantedEdge>, elementOf: ElementOf) {
-  const bunches: Bunch[] = [];
-  const places = new Map<string, { bunch: Bunch; position: number }>();
-  for (const [owner, owned] of groupBy(nodes, (node) => node.owner as string)) {
-    for (const members of batches(owned, ROWS_A_QUERY)) {
-      const bunch: Bunch = {
-        owner: elementOf(owner),
-        nodes: [],
-        edges: EDGE_KINDS.map(() => []),
-        size: 0,
-        returnsIds: false,
-      };
-      for (const kind of NODE_KINDS) {
-        const ofKind = members.filter((node) => node.kind === kind);
-        for (const node of ofKind) places.set(node.id, { bunch, position: bunch.size++ });
-        bunch.nodes.push(ofKind.map((node) => toRow(node)));
-      }
-      bunches.push(bunch);
-    }
-  }
+async function send(
+  { run, project }: Target,
+  bunch: Bunch,
+  returnsIds = false,
+): Promise<[id: string, element: string][]> {
+  const labels = Object.fromEntries(
+    (["Element", "State", "Action"] as const).map((label) => [label, labelName(label, project)]),
+  );
+  const [row] = await run<{ ids: [string, string][] }>(QUERY, { bunch, labels, returnsIds });
+  if (!row) throw new Unavailable("Another writer removed an element while it was being written to.");
+  return row.ids;
+}
 
-  const remaining = edges.filter((edge) => {
-    const [source, target] = [places.get(edge.source), places.get(edge.target)];
-    const rows = source?.bunch.edges[EDGE_KINDS.indexOf(edge.kind)];
-    if (source && rows && source.bunch === target?.bunch && source.bunch.size < 2 * ROWS_A_QUERY) {
-      rows.push(toRow(edge, source.position, target.position));
-      source.bunch.size++;
-      return false;
+function toBunch({ nodes, edges }: Graph<WantedNode, WantedEdge>, elementOf: ElementOf): Bunch {
+  const nodesByKind = NODE_KINDS.map((kind) => nodes.filter((node) => node.kind === kind));
+  const positions = new Map<string, number>();
+  for (const ofKind of nodesByKind) for (const { id } of ofKind) positions.set(id, positions.size);
+  const existing: string[] = [];
+  function positionOf(id: string): number {
+    let position = positions.get(id);
+    if (position === undefined) {
+      position = -existing.push(elementOf(id));
+      positions.set(id, position);
     }
-    for (const end of [source, target]) if (end) end.bunch.returnsIds = true;
-    return true;
-  });
-  return { bunches, remaining };
+    return position;
+  }
+  return {
+    nodes: nodesByKind.map((ofKind) => toTable(ofKind, (node) => positionOf(node.owner as string))),
+    edges: EDGE_KINDS.map((kind) =>
+      toTable(
+        edges.filter((edge) => edge.kind === kind),
+        (edge) => positionOf(edge.source),
+        (edge) => positionOf(edge.target),
+      ),
+    ),
+    existing,
+  };
+}
+
+function toTable<E extends WantedNode | WantedEdge>(elements: E[], ...links: ((element: E) => number)[]): Column[] {
+  const fields = (elements[0]?.kind.fields ?? []).map((_, index) => elements.map(({ row }) => row[index] as Value));
+  return [...fields, ...links.map((link) => elements.map(link))].map(toColumn);
 }

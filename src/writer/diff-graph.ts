@@ -14,9 +14,14 @@ export function labelsOf(kind: NodeKind, project: ProjectId): string[] {
   return [labelName("Element", project), labelName(kind.label, project), OWN_LABEL];
 }
 
-/** Only the kind's own columns count. Any other property is another writer's. */
-function hasValues({ kind, values }: WantedNode | WantedEdge, { properties }: HeldNode | HeldEdge): boolean {
-  return kind.columns.every((column, index) => isDeepStrictEqual(properties[column] ?? null, values[index]));
+/** Only the kind's own properties count. Any other is another writer's. */
+function hasValues({ kind, row }: WantedNode | WantedEdge, { properties }: HeldNode | HeldEdge): boolean {
+  return (
+    kind.fields.every((field, index) => isDeepStrictEqual(properties[field] ?? null, row[index])) &&
+    Object.entries(kind.derived ?? {}).every(
+      ([name, how]) => properties[name] === ("copy" in how ? properties[how.copy] : how.constant),
+    )
+  );
 }
 
 export function isUpToDate(wanted: WantedNode, held: HeldNode, project: ProjectId): boolean {

@@ -2,10 +2,12 @@ import type { BehaviorRecords } from "../records/behavior-records.ts";
 import { changedParts, type PartChange } from "../records/changed-parts.ts";
 import { batches, required } from "../records/collections.ts";
 import type { Changes } from "../records/job.ts";
-import { anchorIds, type Outline, type PartOutline, recordsIn } from "../records/outline.ts";
+import { anchorIds, type Outline, type PartOutline, partFingerprint, recordsIn } from "../records/outline.ts";
 import { type Fault, quote, warning } from "../records/problem.ts";
-import { releaseAnchors, settleAnchors } from "./anchors.ts";
-import { type WantedNode, wantedAnchors } from "./graph-elements.ts";
+import { toRows } from "../store/graph-kinds.ts";
+import { sealOf } from "../store/seal.ts";
+import { releaseAnchors, settleAnchors, writeSeals } from "./anchors.ts";
+import { addPart, type Graph, type WantedEdge, type WantedNode, wantedAnchors } from "./graph-elements.ts";
 import type { Target } from "./rows.ts";
 import { type PartsWritten, writeParts } from "./write-parts.ts";
 
@@ -18,12 +20,12 @@ export interface ModelWrite extends Target {
   /** Compare every part with the graph, and not only those whose fingerprint has changed. */
   force: boolean;
   /** Asked only for the parts that are written, a batch at a time, so that a large model is never in memory whole. */
-  recordsOf(parts: PartOutline[]): Promise<Map<PartOutline, BehaviorRecords>>;
+  recordsOf(parts: PartOutline[]): Promise<Iterable<[PartOutline, BehaviorRecords]>>;
 }
 
 const RECORDS_A_BATCH = 3000;
 /** With several batches under way, the next are walked and packed while Neo4j writes one. */
-const BATCHES_AT_ONCE = 3;
+const BATCHES_AT_ONCE = 5;
 
 /** Writes the difference between two outlines of a model. The caller owns the transaction and the model's lock. */
 export async function writeModel(write: ModelWrite): Promise<{ changes: Changes; faults: Fault[] }> {
@@ -44,16 +46,28 @@ export async function writeModel(write: ModelWrite): Promise<{ changes: Changes;
     leaving.filter((id) => !wanted.has(id)),
   );
 
+  const seals = new Map<string, string>();
+  async function writeBatch(batch: PartChange[]): Promise<PartsWritten> {
+    const graph: Graph<WantedNode, WantedEdge> = { nodes: [], edges: [] };
+    for (const [part, records] of await write.recordsOf(batch.flatMap((change) => change.after ?? []))) {
+      const rows = toRows(records);
+      addPart(graph, part, rows);
+      seals.set(part.id, sealOf(partFingerprint(after?.rules ?? 0, part), rows));
+    }
+    return writeParts({ ...write, anchors: await settling }, batch, graph);
+  }
+
   const results: PartsWritten[] = [];
   const weigh = (change: PartChange): number => 1 + Math.max(change.before?.size ?? 0, change.after?.size ?? 0);
   const pending = batches(changes, RECORDS_A_BATCH, weigh);
   const lane = async (): Promise<void> => {
-    for (const batch of pending) {
-      const records = await write.recordsOf(batch.flatMap((change) => change.after ?? []));
-      results.push(await writeParts({ ...write, rules: after?.rules ?? 0, anchors: await settling }, batch, records));
-    }
+    for (const batch of pending) results.push(await writeBatch(batch));
   };
   const [anchors] = await Promise.all([settling, ...Array.from({ length: BATCHES_AT_ONCE }, lane)]);
+  await writeSeals(
+    write,
+    changes.map(({ id }) => [required(anchors, id), seals.get(id) ?? null]),
+  );
   await releaseAnchors(
     write,
     leaving.map((id) => required(anchors, id)),

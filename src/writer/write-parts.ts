@@ -1,19 +1,16 @@
-import type { BehaviorRecords } from "../records/behavior-records.ts";
 import type { PartChange } from "../records/changed-parts.ts";
 import { required } from "../records/collections.ts";
-import { anchorIds, type PartOutline, partFingerprint } from "../records/outline.ts";
+import { anchorIds } from "../records/outline.ts";
 import { CONTAINMENT } from "../store/graph-kinds.ts";
-import { sealOf } from "../store/seal.ts";
-import { type Anchor, writeSeals } from "./anchors.ts";
+import type { Anchor } from "./anchors.ts";
 import { createRecords } from "./create-records.ts";
 import { diffEdges, diffNodes } from "./diff-graph.ts";
-import { wantedGraph } from "./graph-elements.ts";
+import type { Graph, WantedEdge, WantedNode } from "./graph-elements.ts";
 import { type HeldGraph, type HeldPart, readHeld, reattachStrays } from "./read-held.ts";
 import type { Target } from "./rows.ts";
 import { deleteEdges, deleteNodes, updateEdges, updateNodes } from "./write-elements.ts";
 
 export interface PartsWrite extends Target {
-  rules: number;
   anchors: ReadonlyMap<string, Anchor>;
 }
 
@@ -25,50 +22,42 @@ export interface PartsWritten {
   unlinked: string[];
 }
 
-/** Makes the graph hold exactly `records` for each part of `changes`, and nothing for those that are gone. */
+/** Makes the graph hold exactly `wanted` for the parts of `changes`, and nothing for those that are gone. */
 export async function writeParts(
   write: PartsWrite,
   changes: readonly PartChange[],
-  records: ReadonlyMap<PartOutline, BehaviorRecords>,
+  wanted: Graph<WantedNode, WantedEdge>,
 ): Promise<PartsWritten> {
   const held = await readParts(write, changes);
-  const wanted = [...records].map(([part, own]) => wantedGraph(part, own));
   const elements = new Map<string, string>();
   const findElement = (id: string): string | undefined => elements.get(id) ?? write.anchors.get(id)?.element;
-  const elementOf = (id: string): string => required({ get: findElement }, id);
 
   const nodes = diffNodes(
-    wanted.flatMap((graph) => graph.nodes),
+    wanted.nodes,
     held.flatMap((graph) => graph.nodes),
     write.project,
   );
   for (const [node, found] of [...nodes.keep, ...nodes.update]) elements.set(node.id, found.element);
   const edges = diffEdges(
-    wanted.flatMap((graph) => graph.edges),
+    wanted.edges,
     held.flatMap((graph) => graph.edges),
     findElement,
   );
 
   // Our edges go first, so that whatever is still at a removed node is another writer's.
   await deleteEdges(write, edges.remove);
-  const unlinked = await deleteNodes(write, nodes.remove);
-  const seals = changes.map(({ id, after }): [Anchor, string | null] => [
-    required(write.anchors, id),
-    after ? sealOf(partFingerprint(write.rules, after), required(records, after)) : null,
-  ]);
-  await Promise.all([
-    writeSeals(write, seals),
-    updateNodes(write, nodes.update),
-    updateEdges(write, edges.update),
-    createRecords(write, { nodes: nodes.create, edges: edges.create }, elementOf),
-  ]);
-
-  return {
+  const written: PartsWritten = {
     created: nodes.create.length + edges.create.filter((edge) => edge.kind !== CONTAINMENT).length,
     updated: nodes.update.length + edges.update.length,
     deleted: recordCount({ nodes: nodes.remove, edges: edges.remove }),
-    unlinked,
+    unlinked: await deleteNodes(write, nodes.remove),
   };
+  // Not awaited here, which would keep every record in memory for as long as Neo4j is writing.
+  return Promise.all([
+    updateNodes(write, nodes.update),
+    updateEdges(write, edges.update),
+    createRecords(write, { nodes: nodes.create, edges: edges.create }, (id) => required({ get: findElement }, id)),
+  ]).then(() => written);
 }
 
 function recordCount({ nodes, edges }: HeldGraph): number {

@@ -135,7 +135,7 @@ describe("with the test as the worker", () => {
     await cancel(api, open);
   });
 
-  it("stores a type once, keeps what kept revisions and open jobs need, and sweeps the rest", async () => {
+  it("stores the same types once, keeps what kept revisions and open jobs need, and sweeps the rest", async () => {
     const api = service.api();
     const key = modelKey(api.project, "M");
     const blobs = async () => {
@@ -145,11 +145,11 @@ describe("with the test as the worker", () => {
     const version = (guard) => system({ steady: { states: ["s"] }, edited: toggle(guard).types.T });
     for (const guard of "abc") await apply(await claim(await accept(api, version(guard))));
     const open = await accept(api, version("a"));
-    // The root's type and the steady one, and an outline and a type for each version.
-    expect(await blobs()).toBe(2 + 3 * 2);
+    // An outline and a pack of types for each version.
+    expect(await blobs()).toBe(3 * 2);
     await apply(await claim(open));
     expect([await blobs(), (await readRevisions(database.run, key)).map(({ revision }) => revision)]).toEqual([
-      2 + 2 * 2,
+      2 * 2,
       [4, 3],
     ]);
 

@@ -97,6 +97,41 @@ it("stores the labels, relationships and properties of the contract", async () =
   ).toEqual([["out", "in", "k"]]);
 });
 
+it.each(["\u001f", "a\u001fb", "true", "null", " ", "\0"])("stores the name %j as it is", async (name) => {
+  const api = service.api();
+  const model = onePart({
+    states: [
+      { name, doc: name, initial: true },
+      { name: "other", doc: "" },
+    ],
+    transitions: [
+      { from: name, to: "other", event: name, priority: Number.MAX_SAFE_INTEGER },
+      { from: "other", to: name, priority: -1 },
+    ],
+  });
+  await api.ingest(model);
+  expect(
+    await cypher(
+      api,
+      "MATCH (a:State_P {is_initial: true})-[t]->(b) RETURN a.name AS name, a.doc AS doc, t.trigger AS trigger, t.guard AS guard, toString(t.priority) AS priority, b.doc AS empty",
+    ),
+  ).toEqual([{ name, doc: name, trigger: name, guard: "", priority: "9007199254740991", empty: "" }]);
+  expect((await api.ingest(model, { force: true })).changes).toEqual(expectedChanges(model, model));
+});
+
+it("writes a part that is too large for one query", async () => {
+  const api = service.api();
+  const states = Array.from({ length: 5500 }, (_, index) => `s${index}`);
+  const model = onePart({ states, transitions: states.map((from, index) => ({ from, to: states.at(-index) })) });
+  await api.ingest(model);
+  expect((await api.ingest(model, { force: true })).changes).toEqual({
+    created: 0,
+    updated: 0,
+    deleted: 0,
+    unchanged: 11_000,
+  });
+});
+
 it("keeps the very nodes and edges that an edit leaves or updates", async () => {
   const api = service.api();
   const identities = () =>

@@ -1,7 +1,10 @@
 import { expect, it } from "vitest";
 import { contentHash } from "../../src/records/ids.ts";
 import { partFingerprint } from "../../src/records/outline.ts";
+import { toRows } from "../../src/store/graph-kinds.ts";
 import { sealOf } from "../../src/store/seal.ts";
+import { packsOf } from "../../src/store/type-packs.ts";
+import { fleet } from "../support/fleet.ts";
 import { example, flawsOf, onePart, toggle, walk } from "../support/models.ts";
 import { randomModel, reordered, seededRandom } from "../support/random-models.ts";
 
@@ -21,11 +24,25 @@ it("keeps the ids that users' databases hold", () => {
 
 it("keeps the hashes and seals that users' databases hold", () => {
   const { outline, records } = walk(example("pump-station.yaml"));
-  const seals = outline.parts.map((part) => sealOf(partFingerprint(outline.rules, part), records.get(part.id)));
+  const seals = outline.parts.map((part) => sealOf(partFingerprint(outline.rules, part), toRows(records.get(part.id))));
   expect(
     contentHash(JSON.stringify([outline, seals])),
     "Raise RULES_VERSION, or add a migration.",
-  ).toMatchInlineSnapshot(`"08b2bb3dcd3ce2ca1ee03841f2a6ce06"`);
+  ).toMatchInlineSnapshot(`"8ddb24c96f90652521815a5b940ef4fb"`);
+});
+
+it("keeps the packs that users' archives hold, and changes few of them in an edit", () => {
+  const packs = (model) => new Set([...packsOf(walk(model).outline).values()].map((pack) => pack.hash));
+  const before = packs(fleet(300));
+  expect([before.size, contentHash([...before].join())], "Add a migration.").toMatchInlineSnapshot(`
+    [
+      8,
+      "4e2839a7b2ecb80f6d5ce053e59e519f",
+    ]
+  `);
+  for (const unit of [0, 150, 299]) {
+    expect([...packs(fleet(300, { [unit]: "edited" }))].filter((hash) => !before.has(hash)).length).toBeOneOf([1, 2]);
+  }
 });
 
 it("keeps a transition's id when its guard changes", () => {

@@ -47,10 +47,11 @@ export async function buildActionView(
 }
 
 /** The view of an element that is in none of our models. */
-export async function buildForeignView({ database: { run } }: Catalog, query: ViewQuery): Promise<View> {
+export async function buildForeignView(catalog: Catalog, query: ViewQuery): Promise<View> {
+  const { run } = catalog.database;
   const { project, viewId, kind, depth = 0 } = query;
   const top = await findElement(run, project, viewId);
-  if (!top) throw unknown(query);
+  if (!top) throw await unknown(catalog, query);
   if (kind === "action") {
     return {
       root: { ...identify(top), type: "part" },

@@ -1,4 +1,5 @@
 import type { Painter } from "../pictures/painter.ts";
+import { suggestFrom } from "../records/nearest-name.ts";
 import { quote } from "../records/problem.ts";
 import type { ProjectId } from "../records/project-id.ts";
 import { Refusal } from "../records/refusal.ts";
@@ -24,11 +25,21 @@ export interface PartQuery {
   revision?: number;
 }
 
-export function unknown({ project, viewId, revision }: PartQuery, what = "part"): Refusal {
+const MOST_TYPOS = 3;
+
+/** The refusal of a `viewId` that names nothing, with the nearest path if one is near. */
+export async function unknown(
+  { snapshots }: Catalog,
+  { project, viewId, revision }: PartQuery,
+  what = "part",
+): Promise<Refusal> {
+  const models = revision === undefined ? await snapshots.models(project) : [];
+  const trees = await Promise.all(models.map(async (model) => (await snapshots.open(model)).tree));
+  const hint = suggestFrom(() => trees.flatMap((tree) => tree.outline.parts.map(tree.pathOf)), MOST_TYPOS)(viewId);
   const when = revision === undefined ? "" : ` in a kept revision ${revision}`;
   return new Refusal(
     "not-found",
-    `The project ${quote(project)} has no ${what} ${quote(viewId)}${when}. GET /systems-model/parts?project_id=${project} lists its parts.`,
+    `The project ${quote(project)} has no ${what} ${quote(viewId)}${when}.${hint} GET /systems-model/parts?project_id=${project} lists its parts.`,
   );
 }
 
@@ -53,6 +64,6 @@ export async function find(
 /** The same, where only a part will do. */
 export async function findOwnPart(catalog: Catalog, query: PartQuery): Promise<Found<Snapshot>> {
   const found = await find(catalog, query);
-  if (!found || found.actionId !== undefined) throw unknown(query);
+  if (!found || found.actionId !== undefined) throw await unknown(catalog, query);
   return found;
 }

@@ -21,7 +21,7 @@ function keyOf({ key, revision, outline }: Snapshot): string {
 export async function serveView(catalog: Catalog, request: ViewRequest): Promise<Body> {
   const { kind, format, depth, hideEffectOnly, revision, compare } = request;
   const render = async (view: View | undefined): Promise<Body> => {
-    if (!view) throw unknown(request, kind === "state" ? "part" : "part or action");
+    if (!view) throw await unknown(catalog, request, kind === "state" ? "part" : "part or action");
     return format === "json"
       ? jsonBody(view)
       : toBody(await catalog.painter.draw(view, format), `${PICTURE_TYPES[format]}; charset=utf-8`);
@@ -42,7 +42,7 @@ export async function serveView(catalog: Catalog, request: ViewRequest): Promise
   if (compare !== undefined) {
     // The part may be in only one of the two revisions.
     const seen = found ?? (await find(catalog, { ...request, revision: compare }));
-    if (!seen) throw unknown(request);
+    if (!seen) throw await unknown(catalog, request);
     const { snapshots } = catalog;
     const model = await snapshots.model(request.project, seen.model.name);
     const [before, after] = [

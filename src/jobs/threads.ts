@@ -1,3 +1,4 @@
+import type { ResourceLimits } from "node:worker_threads";
 import type { Logger } from "pino";
 import { Piscina } from "piscina";
 import type { Job } from "../records/job.ts";
@@ -11,8 +12,8 @@ import type { Setback } from "./release-job.ts";
 /** A thread that dies takes all its uploads with it. One smaller than this was not the cause. */
 const HARMLESS_BYTES = 1024 * 1024;
 
-/** Twice Node's own. A batch's records then die before the collector has had to copy them. */
-const YOUNG_HEAP_MB = 96;
+/** Four times Node's own. Most batches are then written before the collector has had to copy their records. */
+const WRITER_LIMITS = { maxYoungGenerationSizeMb: 192 };
 
 /** The worker threads: one or two that read uploads, and one that runs jobs. A thread that dies is replaced. */
 export class Threads {
@@ -20,7 +21,7 @@ export class Threads {
   readonly #writer: Piscina;
 
   constructor(settings: JobSettings, log: Logger) {
-    const pool = (file: string, maxThreads: number): Piscina =>
+    const pool = (file: string, maxThreads: number, resourceLimits?: ResourceLimits): Piscina =>
       new Piscina({
         filename: new URL(file, import.meta.url).href,
         workerData: settings,
@@ -31,11 +32,11 @@ export class Threads {
         concurrentTasksPerWorker: settings.concurrency + 16,
         atomics: "disabled",
         recordTiming: false,
-        resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
+        resourceLimits,
       }).on("error", (err) => log.error({ err }, "worker thread failed"));
     // The second reader starts only while the first is busy, so that a long parse holds up no other upload.
     this.#readers = pool("./reader-thread.js", 2);
-    this.#writer = pool("./writer-thread.js", 1);
+    this.#writer = pool("./writer-thread.js", 1, WRITER_LIMITS);
   }
 
   async accept(upload: Upload): Promise<Acceptance | { outcome: "out-of-memory" }> {

@@ -23,7 +23,7 @@ export async function listChanges(
     RECORDS_A_BATCH,
     (part) => 1 + (part.after ?? part.before ?? { size: 0 }).size,
   )) {
-    const records = await walk(batch.flatMap((part) => [part.before ?? [], part.after ?? []].flat()));
+    const records = new Map(await walk(batch.flatMap((part) => [part.before ?? [], part.after ?? []].flat())));
     for (const { before: was, after: is } of batch) {
       const path = (is ? newTree?.pathOf(is) : was && oldTree?.pathOf(was)) ?? "";
       for (const change of diffRecords(path, was && records.get(was), is && records.get(is))) {

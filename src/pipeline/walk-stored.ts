@@ -5,25 +5,29 @@ import type { LoadTypes, PartOutline } from "../records/outline.ts";
 import { walkPart } from "../walker/walk-part.ts";
 import { type Template, walkType } from "../walker/walk-type.ts";
 
+/** Each part is walked only when its turn comes, so that its records need not outlive their use. */
+export type WalkParts = (parts: readonly PartOutline[]) => Promise<Iterable<[PartOutline, BehaviorRecords]>>;
+
 const REMEMBERED_RECORDS = 20_000;
 
 /** Returns a function that walks parts of a stored bundle. The parts of one type share its walk. */
-export function storedWalker(
-  load: LoadTypes,
-): (parts: readonly PartOutline[]) => Promise<Map<PartOutline, BehaviorRecords>> {
+export function storedWalker(load: LoadTypes): WalkParts {
   const walked = new Set<string>();
   // Only a type that comes up a second time is kept: keeping those that one part uses would burden the collector.
   const shared = new LRUCache<string, Template>({ maxSize: REMEMBERED_RECORDS });
+
   return async (parts) => {
-    const templates = new Map(parts.map((part) => [part.type_hash, shared.get(part.type_hash)]));
-    const missing = [...templates].filter(([, template]) => !template).map(([hash]) => hash);
-    for (const [hash, type] of await load(missing)) {
-      const template = walkType(type);
-      templates.set(hash, template);
-      const size = Object.values(template).reduce((sum, list) => sum + list.length, 1);
-      if (walked.has(hash)) shared.set(hash, template, { size });
-      else walked.add(hash);
+    const known = new Map(parts.map(({ type_hash }) => [type_hash, shared.get(type_hash)]));
+    const types = await load([...known].filter(([, template]) => !template).map(([hash]) => hash));
+    function* walk(): Generator<[PartOutline, BehaviorRecords]> {
+      for (const part of parts) {
+        const { type_hash: hash, size } = part;
+        const template = known.get(hash) ?? shared.get(hash) ?? walkType(required(types, hash));
+        if (walked.has(hash)) shared.set(hash, template, { size: 1 + size });
+        walked.add(hash);
+        yield [part, walkPart(part, template)];
+      }
     }
-    return new Map(parts.map((part) => [part, walkPart(part, required(templates, part.type_hash) as Template)]));
+    return walk();
   };
 }

@@ -124,6 +124,14 @@ describe("views", () => {
     expect((await api.send("GET", "/action-view", { view_id: state.id })).status).toBe(404);
   });
 
+  it("names the nearest path to a misspelled one", async () => {
+    const api = service.api();
+    await api.ingest(system({ pump: {} }));
+    for (const route of ["/state-view", "/action-view", "/findings"]) {
+      expect((await api.send("GET", route, { view_id: "M.pmup" })).body.detail).toContain('Did you mean "M.pump"?');
+    }
+  });
+
   it("lists the ids of a path that fits two parts, in one model or in two", async () => {
     const api = service.api();
     const dotted = system({ a: {}, "a.b": {} });

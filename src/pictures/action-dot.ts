@@ -1,6 +1,7 @@
 import { groupBy } from "../records/collections.ts";
 import type { ActionData, ControlNodeData, FlowViewData } from "../records/views.ts";
-import { DotGraph, drawByPart, FAINT, label, SHAPES, smallLabel } from "./dot-graph.ts";
+import { DotGraph, drawByPart } from "./dot-graph.ts";
+import { FAINT, label, SHAPES, smallLabel } from "./dot-look.ts";
 import { successionLabel } from "./notation.ts";
 
 type FlowNode = ActionData | ControlNodeData;
@@ -25,8 +26,7 @@ export function actionDot({ root, actions, control_nodes, successions, item_flow
           node,
           {
             label: actionLook(node).label,
-            style: '"rounded,filled"',
-            fillcolor: '"#fafcff"',
+            style: "rounded",
             labeljust: "l",
             margin: 14,
           },
@@ -51,7 +51,7 @@ export function actionDot({ root, actions, control_nodes, successions, item_flow
 function actionLook({ name, change, input_params, output_params, stand_in, external, effect_only }: ActionData) {
   const list = (direction: string, names?: string): string[] =>
     names ? [`${direction}: ${JSON.parse(names).join(", ")}`] : [];
-  const text = label(effect_only ? ["«effect»", name] : name, change, [
+  const text = label(effect_only ? `«effect»\n${name}` : name, change, [
     ...list("in", input_params),
     ...list("out", output_params),
   ]);

@@ -1,97 +1,43 @@
 import type { ChangeType } from "../records/change.ts";
-import { escapeDot, roomFor, wrap } from "./dot-text.ts";
-import { CHANGE_MARKS, shortNames, signed } from "./notation.ts";
+import { backEdges, type Link } from "./back-edges.ts";
+import {
+  type Attributes,
+  DETAIL_SIZE,
+  edgeLabel,
+  FAINT,
+  INK,
+  label,
+  NAME_SIZE,
+  partLabel,
+  SHAPES,
+  smallLabel,
+} from "./dot-look.ts";
+import { CHANGE_MARKS, shortNames } from "./notation.ts";
 
 export interface Drawn {
   id: string;
   change?: ChangeType;
 }
 
-/** Values are DOT as it stands. Users' text gets there only through `label`. */
-type Attributes = Record<string, string | number | undefined>;
-
-export const INK = "#24292f";
-export const FAINT = "#6e7781";
-const [NAME_SIZE, DETAIL_SIZE] = [13, 11];
-
-export const SHAPES = {
-  dot: {
-    shape: "circle",
-    width: 0.18,
-    height: 0.18,
-    fixedsize: "true",
-    style: "filled",
-    fillcolor: `"${INK}"`,
-    label: '""',
-  },
-  target: {
-    shape: "doublecircle",
-    width: 0.14,
-    height: 0.14,
-    fixedsize: "true",
-    style: "filled",
-    fillcolor: `"${INK}"`,
-    label: '""',
-  },
-  bar: {
-    shape: "box",
-    width: 1.1,
-    height: 0.07,
-    fixedsize: "true",
-    style: "filled",
-    fillcolor: `"${INK}"`,
-    label: '""',
-  },
-  diamond: {
-    shape: "diamond",
-    width: 0.34,
-    height: 0.34,
-    style: "filled",
-    fillcolor: "white",
-    label: '""',
-    margin: 0.02,
-  },
-} satisfies Record<string, Attributes>;
-
-/** A name, and below a rule any details. */
-export function label(
-  name: string | readonly string[],
-  change?: ChangeType,
-  details: readonly string[] = [],
-  size = NAME_SIZE,
-): string {
-  const lines = [name]
-    .flat()
-    .flatMap((text) => wrap(signed(text, change)))
-    .filter((line) => line.trim() !== "");
-  if (lines.length === 0) return '""';
-  const text = lines.map(escapeDot).join("<br/>");
-  const rows = [`<tr><td width="${roomFor(lines, size)}">${change === "deleted" ? `<s>${text}</s>` : text}</td></tr>`];
-  const more = details.flatMap(wrap).filter((line) => line.trim() !== "");
-  if (more.length > 0) {
-    const body = more.map((line) => `${escapeDot(line)}<br align="left"/>`).join("");
-    rows.push(
-      "<hr/>",
-      `<tr><td align="left" width="${roomFor(more, DETAIL_SIZE)}"><font point-size="${DETAIL_SIZE}">${body}</font></td></tr>`,
-    );
-  }
-  return `<<table border="0" cellspacing="0" cellpadding="4">${rows.join("")}</table>>`;
+interface Edge extends Link {
+  element: Drawn;
+  caption?: string;
+  attributes: Attributes;
 }
 
-export function smallLabel(text: string | readonly string[], change?: ChangeType): string {
-  return label(text, change, [], DETAIL_SIZE);
-}
+const MOST_EDGES_BESIDE_A_LOOP = 3;
 
 /** Writes a DOT graph in which a box can hold other nodes and still be the end of an edge. */
 export class DotGraph {
   readonly #lines: string[] = [];
-  readonly #edges: string[] = [];
+  readonly #edges: Edge[] = [];
   readonly #nameOf = shortNames("n");
   /** The boxes that are open now, and those around each node and box. */
   readonly #open: string[] = [];
   readonly #around = new Map<string, string[]>();
   /** Graphviz joins only nodes, so an edge at a box goes to a node in it and is cut off at the border. */
   readonly #inside = new Map<string, { first: string; last: string }>();
+  readonly #degrees = new Map<string, number>();
   #hasChanges = false;
 
   node(element: Drawn, attributes: Attributes): void {
@@ -134,34 +80,19 @@ export class DotGraph {
     text: string | readonly string[],
     attributes: Attributes = {},
   ): void {
-    const holds = (box: string, other: string): boolean =>
-      this.#inside.has(box) && (box === other || Boolean(this.#around.get(other)?.includes(box)));
-    const caption = [text].flat().some(Boolean) || element.change ? smallLabel(text, element.change) : undefined;
-    const staysInside = holds(source, target) || holds(target, source);
-    if (!staysInside && !(caption && (this.#inside.has(source) || this.#inside.has(target)))) {
-      this.#link(element, source, target, { ...attributes, label: caption });
-      return;
-    }
-    // Graphviz cannot cut off an edge that never leaves the box, and may put a label on the piece that it cuts off.
-    // So such an edge goes by way of its label, which stands outside.
-    const waypoint = `${element.id} waypoint`;
-    const look = caption
-      ? { shape: "plain", label: caption, fontsize: DETAIL_SIZE, style: '""' }
-      : { shape: "point", width: 0.01 };
-    const fontcolor = element.change && `"${CHANGE_MARKS[element.change].colour}"`;
-    const shared = (this.#around.get(source) ?? []).filter((box) => this.#around.get(target)?.includes(box));
-    const opening = shared.map((box) => `subgraph cluster_${this.#nameOf(box)} { `).join("");
-    this.#edges.push(
-      `${opening}${this.#nameOf(waypoint)} [${this.#list({ id: waypoint }, { ...look, fontcolor }, "")}];${" }".repeat(shared.length)}`,
-    );
-    this.#link({ ...element, id: waypoint }, source, waypoint, { ...attributes, arrowhead: "none" });
-    this.#link(element, waypoint, target, { ...attributes, constraint: String(!staysInside) });
+    const caption =
+      [text].flat().some(Boolean) || element.change ? edgeLabel([text].flat(), element.change) : undefined;
+    this.#edges.push({ element, source, target, caption, attributes });
+    for (const end of source === target ? [] : [source, target])
+      this.#degrees.set(end, (this.#degrees.get(end) ?? 0) + 1);
   }
 
   /** `hint` is shown where there is nothing else. */
   finish(hint: string): string {
     if (this.#lines.length === 0)
       this.node({ id: " hint" }, { shape: "plain", style: '""', fontcolor: `"${FAINT}"`, label: label(hint) });
+    const back = backEdges(this.#around, this.#edges);
+    const edges = this.#edges.flatMap((edge) => this.#route(edge, back.has(edge)));
     const legend = Object.entries(CHANGE_MARKS).map(
       ([change, { sign, colour }]) => `<td><font color="${colour}">${sign} ${change}</font></td>`,
     );
@@ -169,22 +100,57 @@ export class DotGraph {
       "digraph diagram {",
       `graph [compound=true, fontname=Helvetica, fontsize=${NAME_SIZE}, nodesep=0.45, ranksep=0.4, pad=0.2, bgcolor=white];`,
       `node [fontname=Helvetica, fontsize=${NAME_SIZE}, shape=box, style="rounded,filled", fillcolor="#f0f5fc", color="${INK}", fontcolor="${INK}", margin="0.12,0.04", height=0.4];`,
-      `edge [fontname=Helvetica, fontsize=${DETAIL_SIZE}, color="${INK}", fontcolor="${INK}", arrowhead=vee, arrowsize=0.8];`,
+      `edge [fontname=Helvetica, fontsize=${DETAIL_SIZE}, color="${INK}", fontcolor="${INK}", arrowhead=vee, arrowtail=vee, arrowsize=0.8];`,
       ...this.#lines,
-      ...this.#edges,
+      ...edges,
       // Set last, so that no box inherits it.
       ...(this.#hasChanges ? [`label=<<table border="0" cellpadding="8"><tr>${legend.join("")}</tr></table>>;`] : []),
       "}\n",
     ].join("\n");
   }
 
-  #link(element: Drawn, source: string, target: string, attributes: Attributes): void {
-    const [from, to] = [this.#inside.get(source), this.#inside.get(target)];
-    const ltail = from && `cluster_${this.#nameOf(source)}`;
-    const lhead = to && `cluster_${this.#nameOf(target)}`;
+  /** An edge that leads back is written from its target, which is the upper end, with the arrow at its tail. */
+  #route({ element, source, target, caption, attributes }: Edge, leadsBack: boolean): string[] {
+    const holds = (box: string, other: string): boolean =>
+      this.#inside.has(box) && (box === other || Boolean(this.#around.get(other)?.includes(box)));
+    const staysInside = holds(source, target) || holds(target, source);
+    const isBack = leadsBack && !staysInside && source !== target;
+    const [upper, lower] = isBack ? [target, source] : [source, target];
+    const isAtBox = this.#inside.has(source) || this.#inside.has(target);
+    const isCrowdedLoop = source === target && (this.#degrees.get(source) ?? 0) > MOST_EDGES_BESIDE_A_LOOP;
+    if (!staysInside && !(caption && (isAtBox || isCrowdedLoop))) {
+      return [this.#link(element, upper, lower, { ...attributes, label: caption, dir: isBack ? "back" : undefined })];
+    }
+
+    // Graphviz cannot cut off an edge that never leaves the box, may put a label on the piece that it cuts off, and
+    // leads other edges across a loop's label. So such an edge goes by way of its label, which is a node.
+    const waypoint = { ...element, id: `${element.id} waypoint` };
+    const look = caption
+      ? { shape: "plain", label: caption, fontsize: DETAIL_SIZE, style: '""' }
+      : { shape: "point", width: 0.01 };
+    const fontcolor = element.change && `"${CHANGE_MARKS[element.change].colour}"`;
+    const shared = (this.#around.get(source) ?? []).filter((box) => this.#around.get(target)?.includes(box));
+    const opening = shared.map((box) => `subgraph cluster_${this.#nameOf(box)} { `).join("");
+    const [plain, arrow] = [
+      { ...attributes, dir: "none" },
+      { ...attributes, dir: "back" },
+    ];
+    return [
+      `${opening}${this.#nameOf(waypoint.id)} [${this.#list({ id: waypoint.id }, { ...look, fontcolor }, "")}];${" }".repeat(shared.length)}`,
+      isBack ? this.#link(waypoint, waypoint.id, source, plain) : this.#link(waypoint, source, waypoint.id, plain),
+      leadsBack || staysInside
+        ? this.#link(element, target, waypoint.id, arrow)
+        : this.#link(element, waypoint.id, target, attributes),
+    ];
+  }
+
+  #link(element: Drawn, upper: string, lower: string, attributes: Attributes): string {
+    const [from, to] = [this.#inside.get(upper), this.#inside.get(lower)];
+    const ltail = from && `cluster_${this.#nameOf(upper)}`;
+    const lhead = to && `cluster_${this.#nameOf(lower)}`;
     const minlen = from || to ? 2 : undefined;
-    const ends = `${this.#nameOf(from?.last ?? source)} -> ${this.#nameOf(to?.first ?? target)}`;
-    this.#edges.push(`${ends} [${this.#list(element, { ...attributes, ltail, lhead, minlen }, "")}];`);
+    const ends = `${this.#nameOf(from?.last ?? upper)} -> ${this.#nameOf(to?.first ?? lower)}`;
+    return `${ends} [${this.#list(element, { ...attributes, ltail, lhead, minlen }, "")}];`;
   }
 
   /** The attributes, with the element's id for a page to find it by, and the marks of its change. */
@@ -214,7 +180,7 @@ export function drawByPart<T extends { parent_part: string; parent_part_id: stri
     if (parts.size === 1 && id === ownId) draw(elements);
     else {
       const look = {
-        label: label(`part ${elements[0]?.parent_part}`),
+        label: partLabel(elements[0]?.parent_part ?? ""),
         labeljust: "l",
         style: "solid",
         color: `"${FAINT}"`,

@@ -1,6 +1,7 @@
 import { groupBy } from "../records/collections.ts";
 import type { StateData, StateViewData, TransitionData } from "../records/views.ts";
-import { DotGraph, drawByPart, FAINT, label, SHAPES, smallLabel } from "./dot-graph.ts";
+import { DotGraph, drawByPart } from "./dot-graph.ts";
+import { FAINT, label, SHAPES, smallLabel } from "./dot-look.ts";
 import { stack } from "./dot-text.ts";
 import { stateActions, transitionLabel } from "./notation.ts";
 
@@ -24,7 +25,7 @@ export function stateDot({ part, states, transitions }: StateViewData): string {
       if (inside) {
         const look = isRegion
           ? { style: "dashed", color: `"${FAINT}"`, labeljust: "l" }
-          : { style: '"rounded,filled"', fillcolor: '"#fafcff"', labeljust: "c" };
+          : { style: "rounded", labeljust: "c" };
         graph.box(state, { label: text, margin: 14, ...look }, () => drawLevel(inside, state));
       } else graph.node(state, isRegion ? { label: text, style: "dashed" } : lookOf(state, text));
     }
@@ -40,7 +41,7 @@ export function stateDot({ part, states, transitions }: StateViewData): string {
   const arrows = groupBy(transitions, (edge) => (shares(edge) ? `${edge.source} ${edge.target}` : edge));
   for (const [first, ...others] of arrows.values()) {
     if (!first) continue;
-    const text = [first, ...others].map((edge) => stack(transitionLabel(edge, asWritten)));
+    const text = [first, ...others].map((edge) => stack(transitionLabel(edge, asWritten))).sort();
     graph.edge(first, first.source, first.target, text);
   }
   return graph.finish(`${part.name} has no states. Parts below it may have some.`);

@@ -101,6 +101,17 @@ it("lays out random models and their comparisons, with every node", async () => 
   }
 });
 
+it("draws a machine from its initial state down, with each arrow at its target", async () => {
+  const view = walk("stateDiagram-v2\n[*] --> z\nz --> a\na --> z : back\nstate a {\n[*] --> inner\n}").stateView();
+  const svg = decodeXML(await layOut(toDot(view)));
+  const heightOf = (name) => Number(new RegExp(`y="([-\\d.]+)"[^>]*>${name}<`).exec(svg)[1]);
+  expect(heightOf("z")).toBeLessThan(heightOf("back"));
+  expect(heightOf("back")).toBeLessThan(heightOf("inner"));
+  const { id } = view.transitions.find(({ trigger }) => trigger === "back");
+  const tip = new RegExp(`id="${id}"[\\s\\S]*?<polygon[^>]*points="[-\\d.]+,([-\\d.]+)`).exec(svg)[1];
+  expect(Number(tip)).toBeLessThan(heightOf("back"));
+});
+
 it("marks changes by signs, and says so where there is nothing to draw", async () => {
   const after = toggle("new");
   after.types.T.states.push("added");

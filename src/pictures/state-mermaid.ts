@@ -8,7 +8,8 @@ const KEYWORDS =
   /^(state|note|class|classDef|style|click|direction|as|end|hide|scale|default|href|title|acc\w+|stateDiagram|[sp]\d+)$/i;
 
 /** Uploaded again, this gives the same machine. What Mermaid has no syntax for is marked by a class. */
-export function stateMermaid({ part, states, transitions }: StateViewData): string {
+export function stateMermaid(view: StateViewData): string {
+  const { part, states, transitions } = view;
   const children = groupBy(states, (state) => state.parent_state);
   const [shortName, partName] = [shortNames("s"), shortNames("p")];
   const namesakes = groupBy(states, (state) => state.name);
@@ -24,6 +25,9 @@ export function stateMermaid({ part, states, transitions }: StateViewData): stri
   const bareNames = new Map(bare.map(({ id, name }) => [id, name]));
   const nameOf = (id: string): string => bareNames.get(id) ?? shortName(id);
   const marks: string[] = [];
+  const parts = groupBy(children.get(null) ?? [], (state) => state.parent_part_id);
+  const end = parts.size === 1 ? namesakes.get("final")?.find((state) => isEndMark(state, view)) : undefined;
+  if (end) bareNames.set(end.id, "[*]");
 
   function declare(state: StateData, isRegion: boolean): string[] {
     const [name, inside = []] = [nameOf(state.id), children.get(state.id)];
@@ -50,9 +54,8 @@ export function stateMermaid({ part, states, transitions }: StateViewData): stri
     return lines;
   }
 
-  const parts = groupBy(children.get(null) ?? [], (state) => state.parent_part_id);
   const declarations = [...parts].flatMap(([id, tops]) => {
-    const lines = tops.flatMap((state) => declare(state, false));
+    const lines = tops.flatMap((state) => (state === end ? [] : declare(state, false)));
     return parts.size === 1
       ? lines
       : [`state "${escapeMermaid(tops[0]?.parent_part ?? "")}" as ${partName(id)} {`, ...indent(lines), "}"];
@@ -68,4 +71,16 @@ export function stateMermaid({ part, states, transitions }: StateViewData): stri
     ...indent([...declarations, ...edges, ...marks, ...classes]),
     "",
   ].join("\n");
+}
+
+/** Whether `--> [*]` at the top level says all that there is to say of this state. */
+function isEndMark(state: StateData, { states, transitions }: StateViewData): boolean {
+  const { id, kind, parent_state, is_initial, is_parallel, doc, change } = state;
+  return (
+    kind === "final" &&
+    ![parent_state, is_initial, is_parallel, doc, change, ...stateActions(state, String)].some(Boolean) &&
+    !states.some((other) => other.parent_state === id) &&
+    transitions.some(({ target }) => target === id) &&
+    !transitions.some(({ source }) => source === id)
+  );
 }

@@ -102,7 +102,9 @@ it("lays out random models and their comparisons, with every node", async () => 
 });
 
 it("draws a machine from its initial state down, with each arrow at its target", async () => {
-  const view = walk("stateDiagram-v2\n[*] --> z\nz --> a\na --> z : back\nstate a {\n[*] --> inner\n}").stateView();
+  const view = walk("stateDiagram-v2\n[*] --> z\nz --> a\na --> z : back\nstate a {\n[*] --> inner\n}", {
+    name: "M",
+  }).stateView();
   const svg = decodeXML(await layOut(toDot(view)));
   const heightOf = (name) => Number(new RegExp(`y="([-\\d.]+)"[^>]*>${name}<`).exec(svg)[1]);
   expect(heightOf("z")).toBeLessThan(heightOf("back"));
@@ -110,6 +112,10 @@ it("draws a machine from its initial state down, with each arrow at its target",
   const { id } = view.transitions.find(({ trigger }) => trigger === "back");
   const tip = new RegExp(`id="${id}"[\\s\\S]*?<polygon[^>]*points="[-\\d.]+,([-\\d.]+)`).exec(svg)[1];
   expect(Number(tip)).toBeLessThan(heightOf("back"));
+});
+
+it("writes Mermaid's own end mark for a final state without a name", () => {
+  expect(toMermaid(walk(example("elevator.mmd")).stateView())).toContain("--> [*] : decommission");
 });
 
 it("marks changes by signs, and says so where there is nothing to draw", async () => {

@@ -1,8 +1,9 @@
 import { groupBy } from "../records/collections.ts";
 import type { ActionData, ControlNodeData, FlowViewData } from "../records/views.ts";
-import { DotGraph, drawByPart } from "./dot-graph.ts";
-import { FAINT, label, SHAPES, smallLabel } from "./dot-look.ts";
+import { DotGraph } from "./dot-graph.ts";
+import { caption, DETAIL_SIZE, FAINT, label, SHAPES, smallLabel } from "./dot-look.ts";
 import { successionLabel } from "./notation.ts";
+import { drawByPart } from "./part-boxes.ts";
 
 type FlowNode = ActionData | ControlNodeData;
 
@@ -25,7 +26,7 @@ export function actionDot({ root, actions, control_nodes, successions, item_flow
         graph.box(
           node,
           {
-            label: actionLook(node).label,
+            label: actionLook(node, caption).label,
             style: "rounded",
             labeljust: "l",
             margin: 14,
@@ -48,10 +49,13 @@ export function actionDot({ root, actions, control_nodes, successions, item_flow
   return graph.finish(`${root.name} has no actions.`);
 }
 
-function actionLook({ name, change, input_params, output_params, stand_in, external, effect_only }: ActionData) {
+function actionLook(
+  { name, change, input_params, output_params, stand_in, external, effect_only }: ActionData,
+  write = label,
+) {
   const list = (direction: string, names?: string): string[] =>
     names ? [`${direction}: ${JSON.parse(names).join(", ")}`] : [];
-  const text = label(effect_only ? `«effect»\n${name}` : name, change, [
+  const text = write(effect_only ? `«effect»\n${name}` : name, change, [
     ...list("in", input_params),
     ...list("out", output_params),
   ]);
@@ -61,7 +65,7 @@ function actionLook({ name, change, input_params, output_params, stand_in, exter
 }
 
 function controlLook({ node_type, name, change }: ControlNodeData) {
-  if (node_type === "decision") return { ...SHAPES.diamond, label: smallLabel(name, change), fontsize: 11 };
+  if (node_type === "decision") return { ...SHAPES.diamond, label: smallLabel(name, change), fontsize: DETAIL_SIZE };
   return { start: SHAPES.dot, done: SHAPES.target, fork: SHAPES.bar, join: SHAPES.bar, merge: SHAPES.diamond }[
     node_type
   ];

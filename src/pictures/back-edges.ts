@@ -24,7 +24,7 @@ export function backEdges<E extends Link>(boxes: ReadonlyMap<string, readonly st
     for (const edge of leaving.get(id) ?? []) {
       const entered = boxes.get(edge.target)?.filter((box) => box !== id && !boxes.get(id)?.includes(box)) ?? [];
       if ([edge.target, ...entered].some((each) => open.has(each))) back.add(edge);
-      else yield edge.target;
+      else yield* [...entered, edge.target];
     }
     open.delete(id);
   }

@@ -2,7 +2,7 @@ import type { ChangeType } from "../records/change.ts";
 import { escapeDot, roomFor, wrap } from "./dot-text.ts";
 import { signed } from "./notation.ts";
 
-/** Values are DOT as it stands. Users' text gets there only through `label`. */
+/** Values are DOT as it stands. Users' text gets there only through the functions of this file. */
 export type Attributes = Record<string, string | number | undefined>;
 
 export const INK = "#24292f";
@@ -30,47 +30,52 @@ function linesOf(text: string): string[] {
   return wrap(text).filter((line) => line.trim() !== "");
 }
 
-function cell(lines: readonly string[], size: number, change?: ChangeType, backed = false): string {
+/** On white, a text hides the lines that pass behind it. */
+const ON_WHITE = 'bgcolor="white"';
+
+function cell(lines: readonly string[], size: number, change?: ChangeType, look = ""): string {
   const text = lines.map(escapeDot).join("<br/>");
-  const background = backed ? ' bgcolor="white"' : "";
-  return `<td width="${roomFor(lines, size)}"${background}>${change === "deleted" ? `<s>${text}</s>` : text}</td>`;
+  return `<td width="${roomFor(lines, size)}" ${look}>${change === "deleted" ? `<s>${text}</s>` : text}</td>`;
 }
 
-function table(cells: readonly string[], spacing: string, between: string): string {
+function table(cells: readonly string[], look: string, between = ""): string {
   const rows = cells.map((each) => `<tr>${each}</tr>`);
-  return rows.length > 0 ? `<<table border="0" ${spacing}>${rows.join(between)}</table>>` : '""';
+  return rows.length > 0 ? `<<table border="0" ${look}>${rows.join(between)}</table>>` : '""';
 }
 
-/** A name, and below a rule any details. */
-export function label(name: string, change?: ChangeType, details: readonly string[] = []): string {
+function nameAndDetails(name: string, change: ChangeType | undefined, details: readonly string[]): string[] {
   const [lines, more] = [linesOf(signed(name, change)), details.flatMap(linesOf)];
   const cells = lines.length > 0 ? [cell(lines, NAME_SIZE, change)] : [];
-  if (more.length > 0) {
-    const body = more.map((line) => `${escapeDot(line)}<br align="left"/>`).join("");
-    cells.push(
-      `<td align="left" width="${roomFor(more, DETAIL_SIZE)}"><font point-size="${DETAIL_SIZE}">${body}</font></td>`,
-    );
-  }
-  return table(cells, 'cellspacing="0" cellpadding="4"', "<hr/>");
+  if (more.length === 0) return cells;
+  const body = more.map((line) => `${escapeDot(line)}<br align="left"/>`).join("");
+  return [
+    ...cells,
+    `<td align="left" width="${roomFor(more, DETAIL_SIZE)}"><font point-size="${DETAIL_SIZE}">${body}</font></td>`,
+  ];
+}
+
+/** A node's name, and below a rule any details. */
+export function label(name: string, change?: ChangeType, details: readonly string[] = []): string {
+  return table(nameAndDetails(name, change, details), 'cellspacing="0" cellpadding="4"', "<hr/>");
+}
+
+/** The same for a box. */
+export function caption(name: string, change?: ChangeType, details: readonly string[] = []): string {
+  return table(nameAndDetails(name, change, details), `cellspacing="0" cellpadding="3" ${ON_WHITE}`, "<hr/>");
+}
+
+function smallCells(texts: readonly string[], change?: ChangeType, look?: string): string[] {
+  const entries = texts.map((text) => linesOf(signed(text, change))).filter((lines) => lines.length > 0);
+  return entries.map((lines) => cell(lines, DETAIL_SIZE, change, look));
 }
 
 /** For a diamond, or beside a node that has no room. */
 export function smallLabel(text: string, change?: ChangeType): string {
-  return freeLabel([text], DETAIL_SIZE, change, false);
+  return table(smallCells([text], change), 'cellspacing="0" cellpadding="4"');
 }
 
 /** One text for each of the transitions that share the arrow. */
 export function edgeLabel(texts: readonly string[], change?: ChangeType): string {
-  return freeLabel(texts, DETAIL_SIZE, change, true);
-}
-
-export function partLabel(name: string): string {
-  return freeLabel([`part ${name}`], NAME_SIZE, undefined, true);
-}
-
-/** A `backed` text hides the lines that pass behind it. */
-function freeLabel(texts: readonly string[], size: number, change: ChangeType | undefined, backed: boolean): string {
-  const entries = texts.map((text) => linesOf(signed(text, change))).filter((lines) => lines.length > 0);
-  const cells = entries.map((lines) => cell(lines, size, change, backed));
-  return table(cells, 'cellspacing="3" cellpadding="1"', `<tr><td><font color="${FAINT}"><i>or</i></font></td></tr>`);
+  const or = `<tr><td><font color="${FAINT}"><i>or</i></font></td></tr>`;
+  return table(smallCells(texts, change, ON_WHITE), 'cellspacing="3" cellpadding="1"', or);
 }

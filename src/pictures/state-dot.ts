@@ -1,9 +1,10 @@
 import { groupBy } from "../records/collections.ts";
 import type { StateData, StateViewData, TransitionData } from "../records/views.ts";
-import { DotGraph, drawByPart } from "./dot-graph.ts";
-import { FAINT, label, SHAPES, smallLabel } from "./dot-look.ts";
+import { DotGraph } from "./dot-graph.ts";
+import { caption, DETAIL_SIZE, FAINT, label, SHAPES, smallLabel } from "./dot-look.ts";
 import { stack } from "./dot-text.ts";
 import { stateActions, transitionLabel } from "./notation.ts";
+import { drawByPart } from "./part-boxes.ts";
 
 const asWritten = (text: string): string => text;
 
@@ -20,7 +21,7 @@ export function stateDot({ part, states, transitions }: StateViewData): string {
         initials.push(state);
       }
       const inside = children.get(state.id);
-      const text = label(state.name, state.change, stateActions(state, asWritten));
+      const text = (inside ? caption : label)(state.name, state.change, stateActions(state, asWritten));
       const isRegion = parent?.is_parallel;
       if (inside) {
         const look = isRegion
@@ -35,13 +36,16 @@ export function stateDot({ part, states, transitions }: StateViewData): string {
   drawByPart(graph, tops, part.id, drawLevel);
   for (const { id } of initials) graph.edge({ id: `${id} start` }, `${id} initial`, id, "");
   // Graphviz would draw a state's loops with each label across the next loop, and global transitions would fill the
-  // picture. So these share an arrow where their ends are the same.
-  const shares = ({ source, target, origin, change }: TransitionData): boolean =>
-    !change && (source === target || origin === "global" || origin === "fallback");
+  // picture. So these share an arrow where their ends are the same. One without a label would leave no trace there.
+  const textOf = (edge: TransitionData): string => stack(transitionLabel(edge, asWritten));
+  const shares = (edge: TransitionData): boolean =>
+    !edge.change &&
+    textOf(edge).trim() !== "" &&
+    (edge.source === edge.target || edge.origin === "global" || edge.origin === "fallback");
   const arrows = groupBy(transitions, (edge) => (shares(edge) ? `${edge.source} ${edge.target}` : edge));
   for (const [first, ...others] of arrows.values()) {
     if (!first) continue;
-    const text = [first, ...others].map((edge) => stack(transitionLabel(edge, asWritten))).sort();
+    const text = [first, ...others].map(textOf).sort();
     graph.edge(first, first.source, first.target, text);
   }
   return graph.finish(`${part.name} has no states. Parts below it may have some.`);
@@ -53,10 +57,10 @@ function lookOf({ kind, name, change }: StateData, text: string): Parameters<Dot
   if (kind === "final" && name !== kind) return { label: text, peripheries: 2 };
   if (kind === "history")
     return { shape: "circle", width: 0.3, height: 0.3, fixedsize: "true", fillcolor: "white", label: "H" };
-  if (kind === "choice") return { ...SHAPES.diamond, label: smallLabel(name, change), fontsize: 11 };
+  if (kind === "choice") return { ...SHAPES.diamond, label: smallLabel(name, change), fontsize: DETAIL_SIZE };
   return {
     ...(kind === "final" ? SHAPES.target : SHAPES.bar),
     xlabel: name === kind ? undefined : smallLabel(name, change),
-    fontsize: 11,
+    fontsize: DETAIL_SIZE,
   };
 }

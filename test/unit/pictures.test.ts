@@ -118,6 +118,12 @@ it("writes Mermaid's own end mark for a final state without a name", () => {
   expect(toMermaid(walk(example("elevator.mmd")).stateView())).toContain("--> [*] : decommission");
 });
 
+it("leaves no loop out of a shared arrow", async () => {
+  const view = walk("stateDiagram-v2\nA --> A : tick\nA --> A : tock\nA --> A", { name: "M" }).stateView();
+  const svg = await layOut(toDot(view));
+  expect([textsIn(svg), svg.match(/class="edge"/g).length]).toEqual([["A", "tick", "or", "tock"], 2]);
+});
+
 it("marks changes by signs, and says so where there is nothing to draw", async () => {
   const after = toggle("new");
   after.types.T.states.push("added");

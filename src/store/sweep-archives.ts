@@ -2,6 +2,7 @@ import { batches } from "../records/collections.ts";
 import { readOutline } from "./archive.ts";
 import { type Database, lock } from "./database.ts";
 import { readRevisions } from "./models.ts";
+import { Unavailable } from "./neo4j-errors.ts";
 import { packsOf } from "./type-packs.ts";
 
 const BLOBS_A_QUERY = 2000;
@@ -11,22 +12,32 @@ export async function sweepArchives(database: Database): Promise<void> {
   const archives = await database.run<{ key: string; mark: string }>(
     "MATCH (a:BehaviorArchive) WHERE a.unswept IS NOT NULL RETURN a.key AS key, a.unswept AS mark",
   );
+  // One archive that cannot be read must not keep the others unswept.
+  const failures: unknown[] = [];
   for (const { key, mark } of archives) {
-    const garbage = await findGarbage(database, key);
-    if (!garbage) continue;
-    await database.transact(async (run) => {
-      // Every new job changes the mark. It may rely on a blob that looked like garbage a moment ago.
-      const unchanged = await run(
-        `MATCH (a:BehaviorArchive {key: $key}) ${lock("a")}
-         WITH a WHERE a.unswept = $mark REMOVE a.unswept RETURN true AS unchanged`,
-        { key, mark },
-      );
-      if (unchanged.length === 0) return;
-      for (const keys of batches(garbage, BLOBS_A_QUERY)) {
-        await run("UNWIND $keys AS key MATCH (blob:BehaviorBlob {key: key}) DELETE blob", { keys });
-      }
-    }, garbage.length);
+    await sweepArchive(database, key, mark).catch((thrown) => {
+      if (thrown instanceof Unavailable) throw thrown;
+      failures.push(thrown);
+    });
   }
+  if (failures.length > 0) throw failures[0];
+}
+
+async function sweepArchive(database: Database, key: string, mark: string): Promise<void> {
+  const garbage = await findGarbage(database, key);
+  if (!garbage) return;
+  await database.transact(async (run) => {
+    // Every new job changes the mark. It may rely on a blob that looked like garbage a moment ago.
+    const unchanged = await run(
+      `MATCH (a:BehaviorArchive {key: $key}) ${lock("a")}
+         WITH a WHERE a.unswept = $mark REMOVE a.unswept RETURN true AS unchanged`,
+      { key, mark },
+    );
+    if (unchanged.length === 0) return;
+    for (const keys of batches(garbage, BLOBS_A_QUERY)) {
+      await run("UNWIND $keys AS key MATCH (blob:BehaviorBlob {key: key}) DELETE blob", { keys });
+    }
+  }, garbage.length);
 }
 
 async function findGarbage(database: Database, key: string): Promise<string[] | undefined> {

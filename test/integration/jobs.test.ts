@@ -158,6 +158,19 @@ describe("with the test as the worker", () => {
     await apply(await claim((await api.send("DELETE", "/models/M", { wait: false })).body));
     expect(await blobs()).toBe(0);
   });
+
+  it("sweeps the other archives when one cannot be read", async () => {
+    const apis = [service.api(), service.api(), service.api()];
+    const keys = apis.map((api) => modelKey(api.project, "M"));
+    for (const api of apis) for (const guard of "abc") await apply(await claim(await accept(api, toggle(guard))));
+    await database.run("MATCH (b:BehaviorBlob) WHERE b.key STARTS WITH $key REMOVE b.gzip", { key: keys[1] });
+    await expect(sweepArchives(database)).rejects.toThrow("no longer holds");
+    const marks = await database.run(
+      "UNWIND $keys AS key MATCH (a:BehaviorArchive {key: key}) WITH a, a.unswept IS NULL AS swept REMOVE a.unswept RETURN swept",
+      { keys },
+    );
+    expect(marks.map(({ swept }) => swept)).toEqual([true, false, true]);
+  });
 });
 
 describe("with two instances", () => {

@@ -1,5 +1,5 @@
 import { batches } from "../src/records/collections.ts";
-import { after } from "../src/writer/rows.ts";
+import { cellsFrom } from "../src/writer/rows.ts";
 import { labels } from "./rows.ts";
 
 const ROWS_A_QUERY = 10_000;
@@ -21,10 +21,10 @@ export function prepareSweep(database, project, { parts, nodeTables, edgeTables 
   const steps = [
     [mergeNode("Part", "{name: row[1]}"), partRows],
     [`MATCH (n${element} {stable_id: row[0]}) ${own}`, partRows.slice(1)],
-    ...nodeTables.map((table) => [`${mergeNode(table.label, table.map(after(0)))} ${own}`, all(table)]),
+    ...nodeTables.map((table) => [`${mergeNode(table.label, table.map(cellsFrom(0)))} ${own}`, all(table)]),
     ...edgeTables.map((table) => [
       `MATCH (a${element} {stable_id: row[-2]}), (b${element} {stable_id: row[-1]})
-       MERGE (a)-[r:${table.type} {stable_id: row[0]}]->(b) SET r += ${table.map(after(0))}, r.tag = $tag`,
+       MERGE (a)-[r:${table.type} {stable_id: row[0]}]->(b) SET r += ${table.map(cellsFrom(0))}, r.tag = $tag`,
       all(table),
     ]),
   ].flatMap(([query, rows]) =>

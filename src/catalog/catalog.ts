@@ -1,10 +1,9 @@
 import type { Painter } from "../pictures/painter.ts";
-import { suggestFrom } from "../records/nearest-name.ts";
 import { quote } from "../records/problem.ts";
 import type { ProjectId } from "../records/project-id.ts";
 import { Refusal } from "../records/refusal.ts";
 import type { Database } from "../store/database.ts";
-import type { Found } from "../views/find-part.ts";
+import { type Found, suggestPath } from "../views/find-part.ts";
 import type { BodyCache } from "./body-cache.ts";
 import type { ReadRecords } from "./part-records.ts";
 import type { Snapshot, Snapshots } from "./snapshots.ts";
@@ -25,9 +24,7 @@ export interface PartQuery {
   revision?: number;
 }
 
-const MOST_TYPOS = 3;
-
-/** The refusal of a `viewId` that names nothing, with the nearest path if one is near. */
+/** The refusal of a `viewId` that names nothing, with a hint from the current revisions. */
 export async function unknown(
   { snapshots }: Catalog,
   { project, viewId, revision }: PartQuery,
@@ -35,7 +32,7 @@ export async function unknown(
 ): Promise<Refusal> {
   const models = revision === undefined ? await snapshots.models(project) : [];
   const trees = await Promise.all(models.map(async (model) => (await snapshots.open(model)).tree));
-  const hint = suggestFrom(() => trees.flatMap((tree) => tree.outline.parts.map(tree.pathOf)), MOST_TYPOS)(viewId);
+  const hint = suggestPath(trees, viewId);
   const when = revision === undefined ? "" : ` in a kept revision ${revision}`;
   return new Refusal(
     "not-found",

@@ -1,13 +1,12 @@
 import { findInPart } from "../findings/find-in-part.ts";
 import { batches, required } from "../records/collections.ts";
 import type { Finding } from "../records/finding.ts";
+import { RECORDS_A_BATCH } from "../records/outline.ts";
 import { type Replay, type ReplayRequest, replay } from "../replay/replay.ts";
 import { typeLoader } from "../store/archive.ts";
 import { type Catalog, findOwnPart, type PartQuery } from "./catalog.ts";
 
 // Both work on the stored bundle, which has what no record holds: scenarios, unused events, the order of branches.
-
-const RECORDS_A_READ = 3000;
 
 /** The first `most` findings of a part and all below it. */
 export async function listFindings(catalog: Catalog, query: PartQuery, most: number): Promise<Finding[]> {
@@ -16,7 +15,7 @@ export async function listFindings(catalog: Catalog, query: PartQuery, most: num
   const findings: Finding[] = [];
   for (const parts of batches(
     model.tree.below(top, Number.POSITIVE_INFINITY),
-    RECORDS_A_READ,
+    RECORDS_A_BATCH,
     (part) => 1 + part.size,
   )) {
     const types = await loadTypes(parts.map((part) => part.type_hash));

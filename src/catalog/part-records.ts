@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import { storedWalker } from "../pipeline/walk-stored.ts";
 import { type Aspect, type BehaviorRecords, noRecords } from "../records/behavior-records.ts";
 import { batches } from "../records/collections.ts";
-import { type PartOutline, partFingerprint } from "../records/outline.ts";
+import { type PartOutline, partFingerprint, RECORDS_A_BATCH } from "../records/outline.ts";
 import type { ProjectId } from "../records/project-id.ts";
 import { typeLoader } from "../store/archive.ts";
 import type { Database } from "../store/database.ts";
@@ -12,9 +12,6 @@ import { readParts, type SealedRead } from "../store/read-parts.ts";
 import { matchesSeal } from "../store/seal.ts";
 import { gather } from "./gather.ts";
 import type { Snapshot } from "./snapshots.ts";
-
-/** Small enough that unpacking one answer does not hold up other requests. */
-const RECORDS_A_READ = 3000;
 
 export type ReadRecords = (
   snapshot: Snapshot,
@@ -45,7 +42,7 @@ export function recordReader(database: Database, onFallback: (parts: number) => 
     const records = new Map(parts.map((part) => [part.id, noRecords()]));
     const walk = storedWalker(typeLoader(database.run, key, tree.outline));
     const filled = parts.filter((part) => (aspect === "machine" ? part.has_states : part.has_actions || part.flows));
-    for (const batch of batches(filled, RECORDS_A_READ, (part) => part.size)) {
+    for (const batch of batches(filled, RECORDS_A_BATCH, (part) => part.size)) {
       const reads = isCurrent ? await readGraph(project, batch, aspect) : undefined;
       const unverified = batch.filter((part) => {
         const read = reads?.get(part.id);

@@ -1,12 +1,11 @@
 import { Painter } from "../pictures/painter.ts";
 import { DEFAULT_PICTURE_LIMITS, type PictureFormat } from "../pictures/picture-formats.ts";
 import { required } from "../records/collections.ts";
-import { suggestFrom } from "../records/nearest-name.ts";
 import { quote } from "../records/problem.ts";
 import { Refusal } from "../records/refusal.ts";
 import { shapeActionView } from "../views/action-view.ts";
 import type { View } from "../views/compare-views.ts";
-import { findPart } from "../views/find-part.ts";
+import { findPart, suggestPath } from "../views/find-part.ts";
 import { buildPartTree } from "../views/part-tree.ts";
 import { shapeStateView } from "../views/state-view.ts";
 import { type WalkedModel, walkModel } from "../walker/walk-bundle.ts";
@@ -60,6 +59,6 @@ function viewOf(
   const request = part && { part, actionId, depth: options.depth, hideEffectOnly: Boolean(options.hide) };
   const view = kind === "action" && request && shapeActionView(tree, provenance, records, request);
   if (view) return view;
-  const hint = suggestFrom(() => outline.parts.map(tree.pathOf))(viewId ?? "");
+  const hint = suggestPath([tree], viewId ?? "");
   throw new Refusal("not-found", `The model has no part ${quote(viewId ?? "")}.${hint}`);
 }

@@ -27,8 +27,8 @@ export async function unblockJobs(database: Database): Promise<void> {
 }
 
 /**
- * A frozen worker cannot commit, but its transaction would keep the model's lock from the next one. Call this
- * seldom: to list transactions Neo4j visits every lock that they hold, and a large write holds a million.
+ * A frozen worker cannot commit, but its transaction would keep the model's lock from the next one. This is
+ * too costly for every tick: to list transactions Neo4j visits each of their locks, and a large write holds a million.
  */
 async function endLostTransactions(database: Database): Promise<void> {
   // Transactions first, then leases: a lease is committed before its transaction begins, so none is missed.

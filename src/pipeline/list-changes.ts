@@ -1,12 +1,10 @@
 import type { Change } from "../records/change.ts";
-import { changedParts } from "../records/changed-parts.ts";
+import { changedParts, weightOf } from "../records/changed-parts.ts";
 import { batches } from "../records/collections.ts";
-import type { LoadTypes, Outline } from "../records/outline.ts";
+import { type LoadTypes, type Outline, RECORDS_A_BATCH } from "../records/outline.ts";
 import { diffRecords } from "../views/diff-records.ts";
 import { buildPartTree } from "../views/part-tree.ts";
 import { storedWalker } from "./walk-stored.ts";
-
-const RECORDS_A_BATCH = 3000;
 
 /** The first `most` records that differ between two bundles of a model. Only parts that differ are walked. */
 export async function listChanges(
@@ -18,11 +16,7 @@ export async function listChanges(
   const walk = storedWalker(load);
   const [oldTree, newTree] = [before && buildPartTree(before), after && buildPartTree(after)];
   const changes: Change[] = [];
-  for (const batch of batches(
-    changedParts(before, after),
-    RECORDS_A_BATCH,
-    (part) => 1 + (part.after ?? part.before ?? { size: 0 }).size,
-  )) {
+  for (const batch of batches(changedParts(before, after), RECORDS_A_BATCH, weightOf)) {
     const records = new Map(await walk(batch.flatMap((part) => [part.before ?? [], part.after ?? []].flat())));
     for (const { before: was, after: is } of batch) {
       const path = (is ? newTree?.pathOf(is) : was && oldTree?.pathOf(was)) ?? "";

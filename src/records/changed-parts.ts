@@ -21,3 +21,8 @@ export function changedParts(before: Outline | undefined, after: Outline | undef
   for (const part of gone.values()) changes.push({ id: part.id, before: part });
   return changes;
 }
+
+/** How many records a change may touch, the part itself counted as one. */
+export function weightOf({ before, after }: PartChange): number {
+  return 1 + Math.max(before?.size ?? 0, after?.size ?? 0);
+}

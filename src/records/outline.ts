@@ -31,6 +31,9 @@ export interface Outline {
   part_types: number[];
 }
 
+/** So many records at a time keep memory small, and do not hold up the other work of a thread. */
+export const RECORDS_A_BATCH = 3000;
+
 /** Fetches types by their hashes. */
 export type LoadTypes = (hashes: string[]) => Promise<Map<string, TypeDefinition>>;
 

@@ -1,7 +1,10 @@
+import { suggestFrom } from "../records/nearest-name.ts";
 import type { PartOutline } from "../records/outline.ts";
 import { quote } from "../records/problem.ts";
 import { Refusal } from "../records/refusal.ts";
 import type { PartTree } from "./part-tree.ts";
+
+const MOST_TYPOS = 4;
 
 /** What a `view_id` names: a part, or perhaps one of its actions. */
 export interface Found<Model> {
@@ -34,4 +37,10 @@ export function findPart<Model extends { name: string; tree: PartTree }>(
     if (part) return { model, part, actionId: viewId };
   }
   return undefined;
+}
+
+/** A hint at the path that `viewId` was meant to be, if one is near. */
+export function suggestPath(trees: readonly PartTree[], viewId: string): string {
+  const paths = (): string[] => trees.flatMap((tree) => tree.outline.parts.map(tree.pathOf));
+  return suggestFrom(paths, Math.min(MOST_TYPOS, Math.floor(viewId.length / 2)))(viewId);
 }

@@ -4,7 +4,7 @@ import { labelText, OWN_LABEL, PART, PORT } from "../store/graph-kinds.ts";
 import { anchorKey } from "../store/keys.ts";
 import { isUpToDate, labelsOf } from "./diff-graph.ts";
 import type { HeldNode, WantedNode } from "./graph-elements.ts";
-import { after, propertyMap, runBatched, type Target } from "./rows.ts";
+import { cellsFrom, propertyMap, runBatched, type Target } from "./rows.ts";
 import { updateNodes } from "./write-elements.ts";
 
 // Each part and port has a `BehaviorAnchor` node of ours that points at its element. The anchor is unique within
@@ -69,7 +69,7 @@ export async function settleAnchors(
     const created = await runBatched<[id: string, element: string]>(
       run,
       `MATCH (anchor) WHERE elementId(anchor) = row[0]
-       CREATE (anchor)-[:BEHAVIOR_OF]->(n:$($labels) ${propertyMap(kind, after(1))}) RETURN collect([row[1], elementId(n)]) AS found`,
+       CREATE (anchor)-[:BEHAVIOR_OF]->(n:$($labels) ${propertyMap(kind, cellsFrom(1))}) RETURN collect([row[1], elementId(n)]) AS found`,
       nodes.map((node) => [required(anchors, node.id).self, ...node.row]),
       { labels: labelsOf(kind, project) },
     );

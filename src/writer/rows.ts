@@ -37,6 +37,6 @@ export function propertyMap({ fields, derived = {}, casts = {} }: GraphKind, cel
 }
 
 /** The cells of a `row` in which `lead` other values stand before the fields. */
-export function after(lead: number): (index: number) => string {
+export function cellsFrom(lead: number): (index: number) => string {
   return (index) => `row[${lead + index}]`;
 }

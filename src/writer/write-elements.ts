@@ -2,13 +2,13 @@ import { groupBy } from "../records/collections.ts";
 import { labelText, PART, PORT } from "../store/graph-kinds.ts";
 import { labelsOf } from "./diff-graph.ts";
 import type { HeldEdge, HeldNode, WantedEdge, WantedNode } from "./graph-elements.ts";
-import { after, propertyMap, runBatched, type Target } from "./rows.ts";
+import { cellsFrom, propertyMap, runBatched, type Target } from "./rows.ts";
 
 export async function updateNodes({ run, project }: Target, pairs: readonly [WantedNode, HeldNode][]): Promise<void> {
   for (const [kind, group] of groupBy(pairs, ([node]) => node.kind)) {
     // An id can pass from a part to a port, or back.
     const former = kind === PART ? PORT : kind === PORT ? PART : undefined;
-    const query = `MATCH (n) WHERE elementId(n) = row[0] SET n += ${propertyMap(kind, after(1))}, n:$($labels)
+    const query = `MATCH (n) WHERE elementId(n) = row[0] SET n += ${propertyMap(kind, cellsFrom(1))}, n:$($labels)
                    ${former ? `REMOVE n:${labelText(former.label, project)}` : ""}`;
     await runBatched(run, query, group.map(withElement), { labels: labelsOf(kind, project) });
   }
@@ -31,7 +31,7 @@ export function deleteNodes({ run }: Target, nodes: readonly HeldNode[]): Promis
 
 export async function updateEdges({ run }: Target, pairs: readonly [WantedEdge, HeldEdge][]): Promise<void> {
   for (const [kind, group] of groupBy(pairs, ([edge]) => edge.kind)) {
-    const query = `MATCH ()-[r]->() WHERE elementId(r) = row[0] SET r += ${propertyMap(kind, after(1))}`;
+    const query = `MATCH ()-[r]->() WHERE elementId(r) = row[0] SET r += ${propertyMap(kind, cellsFrom(1))}`;
     await runBatched(run, query, group.map(withElement));
   }
 }

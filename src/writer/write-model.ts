@@ -1,8 +1,15 @@
 import type { BehaviorRecords } from "../records/behavior-records.ts";
-import { changedParts, type PartChange } from "../records/changed-parts.ts";
+import { changedParts, type PartChange, weightOf } from "../records/changed-parts.ts";
 import { batches, required } from "../records/collections.ts";
 import type { Changes } from "../records/job.ts";
-import { anchorIds, type Outline, type PartOutline, partFingerprint, recordsIn } from "../records/outline.ts";
+import {
+  anchorIds,
+  type Outline,
+  type PartOutline,
+  partFingerprint,
+  RECORDS_A_BATCH,
+  recordsIn,
+} from "../records/outline.ts";
 import { type Fault, quote, warning } from "../records/problem.ts";
 import { toRows } from "../store/graph-kinds.ts";
 import { sealOf } from "../store/seal.ts";
@@ -23,7 +30,6 @@ export interface ModelWrite extends Target {
   recordsOf(parts: PartOutline[]): Promise<Iterable<[PartOutline, BehaviorRecords]>>;
 }
 
-const RECORDS_A_BATCH = 3000;
 /** With several batches under way, the next are walked and packed while Neo4j writes one. */
 const BATCHES_AT_ONCE = 5;
 
@@ -58,8 +64,7 @@ export async function writeModel(write: ModelWrite): Promise<{ changes: Changes;
   }
 
   const results: PartsWritten[] = [];
-  const weigh = (change: PartChange): number => 1 + Math.max(change.before?.size ?? 0, change.after?.size ?? 0);
-  const pending = batches(changes, RECORDS_A_BATCH, weigh);
+  const pending = batches(changes, RECORDS_A_BATCH, weightOf);
   const lane = async (): Promise<void> => {
     for (const batch of pending) results.push(await writeBatch(batch));
   };

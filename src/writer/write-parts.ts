@@ -52,7 +52,7 @@ export async function writeParts(
     deleted: recordCount({ nodes: nodes.remove, edges: edges.remove }),
     unlinked: await deleteNodes(write, nodes.remove),
   };
-  // Not awaited here, which would keep every record in memory for as long as Neo4j is writing.
+  // With `await` in place of `then`, this frame would hold every record for as long as Neo4j is writing.
   return Promise.all([
     updateNodes(write, nodes.update),
     updateEdges(write, edges.update),

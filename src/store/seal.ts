@@ -1,5 +1,4 @@
 import { ASPECTS, type Aspect } from "../records/behavior-records.ts";
-import { compareText } from "../records/collections.ts";
 import { contentHash } from "../records/ids.ts";
 import type { Row, Rows } from "./graph-kinds.ts";
 
@@ -8,7 +7,8 @@ import type { Row, Rows } from "./graph-kinds.ts";
 
 const ASPECT_NAMES = Object.keys(ASPECTS) as Aspect[];
 
-const byId = (a: Row, b: Row): number => compareText(a[0] as string, b[0] as string);
+/** No two ids are equal, so one comparison will do. */
+const byId = (a: Row, b: Row): number => ((a[0] as string) < (b[0] as string) ? -1 : 1);
 
 function digest(rows: Partial<Rows>, aspect: Aspect): string {
   return contentHash(JSON.stringify(ASPECTS[aspect].map((name) => rows[name]?.toSorted(byId))));

@@ -1,6 +1,6 @@
 import type { Logger } from "pino";
 import type { Database } from "../store/database.ts";
-import { isOutOfMemory, isPassing, isRefusal } from "../store/neo4j-errors.ts";
+import { isOutOfMemory, isPassing, isRefusal, Unavailable } from "../store/neo4j-errors.ts";
 import { IdConflict } from "../writer/anchors.ts";
 import { Stopped } from "./apply-job.ts";
 import type { Claim } from "./claim-job.ts";
@@ -16,12 +16,14 @@ export async function explainFailure(thrown: unknown, claim: Claim, database: Da
   if (thrown instanceof IdConflict) return failure("id-conflict", thrown.message);
   log.warn({ job_id: claim.job.id, err: thrown }, "job did not commit");
 
-  if (isOutOfMemory(thrown)) {
+  // The pool that a write has filled may next refuse one of the job's own reads, which reports an outage.
+  const origin = thrown instanceof Unavailable ? thrown.cause : thrown;
+  if (isOutOfMemory(origin)) {
     // All transactions share one pool, so this job may only be the one that came after a large one.
     if (!claim.alone && (await hasCompany(database, claim))) {
       return { cause: "interruption", reason: "Neo4j ran out of memory beside other jobs.", alone: true };
     }
-    const setting = /\b(db|dbms)\.memory\.transaction(\.total)?\.max\b/.exec((thrown as Error).message)?.[0];
+    const setting = /\b(db|dbms)\.memory\.transaction(\.total)?\.max\b/.exec((origin as Error).message)?.[0];
     return failure(
       "out-of-memory",
       `The model is too large for Neo4j's memory, and nothing was changed. Raise server.memory.heap.max_size (NEO4J_HEAP for the private Neo4j)${setting ? `, and ${setting} if it is set` : ""}.`,

@@ -1,7 +1,9 @@
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { pino } from "pino";
 import { afterAll, expect, it } from "vitest";
+import { explainFailure } from "../../src/jobs/explain-failure.ts";
 import { Database } from "../../src/store/database.ts";
 import { MIGRATIONS, migrate } from "../../src/store/migrate.ts";
 import { fleet } from "../support/fleet.ts";
@@ -53,8 +55,21 @@ it("fails a model too large for Neo4j's memory, names the setting, and keeps the
     status: "failed",
     error: { code: "out-of-memory", message: expect.stringContaining("server.memory.heap.max_size") },
   });
-  expect(body.history).toHaveLength(3);
+  expect(body.history.map((entry) => entry.reason ?? entry.status)).toEqual(["queued", "running", "failed"]);
   expect(await api.stateView("Fleet", { depth: 2 })).toMatchObject({ revision: 1, states: { length: 20 } });
+});
+
+it("fails a job in the same way when the full pool refuses its read, and not its write", async () => {
+  const setback = await withDatabase(connectionOf(service), async (database) => {
+    const thrown = await database
+      .run("UNWIND range(1, 100000000) AS i RETURN size(collect([i, toString(i)]))")
+      .catch((refusal) => refusal);
+    return explainFailure(thrown, { job: { id: "none" }, alone: false }, database, pino({ enabled: false }));
+  });
+  expect(setback).toMatchObject({
+    cause: "failure",
+    error: { code: "out-of-memory", message: expect.stringContaining("dbms.memory.transaction.total.max") },
+  });
 });
 
 it("replaces the Neo4j that a killed service left, and keeps its data", async () => {

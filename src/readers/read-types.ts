@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import { z } from "zod";
 import { bundleSchemas, type TypeDefinition } from "../records/bundle.ts";
 import { contentHash } from "../records/ids.ts";
 import type { Limits } from "../records/limits.ts";
@@ -22,8 +23,12 @@ export function createTypeCache(characters: number): TypeCache {
 const schemas = new WeakMap<Limits, ReturnType<typeof bundleSchemas>>();
 
 export function schemasFor(limits: Limits): ReturnType<typeof bundleSchemas> {
-  const known = schemas.get(limits) ?? bundleSchemas(limits);
-  schemas.set(limits, known);
+  let known = schemas.get(limits);
+  if (!known) {
+    const plain = bundleSchemas(limits);
+    known = { ...plain, type: z.compile(plain.type) };
+    schemas.set(limits, known);
+  }
   return known;
 }
 

@@ -2,8 +2,7 @@ import { hash } from "node:crypto";
 
 /** 128 bits of SHA-256, in hex. */
 export function contentHash(text: string | Uint8Array): string {
-  // Encoding the 16 bytes afresh, since a slice of the longer text would keep all of it in memory.
-  return hash("sha256", text, "buffer").toString("hex", 0, 16);
+  return hash("sha256", text).slice(0, 32);
 }
 
 function hashOf(words: readonly unknown[]): string {

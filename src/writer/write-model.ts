@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { BehaviorRecords } from "../records/behavior-records.ts";
 import { changedParts, type PartChange, weightOf } from "../records/changed-parts.ts";
 import { batches, required } from "../records/collections.ts";
@@ -53,9 +54,14 @@ export async function writeModel(write: ModelWrite): Promise<{ changes: Changes;
   );
 
   const seals = new Map<string, string>();
+  let turn = Promise.resolve();
   async function writeBatch(batch: PartChange[]): Promise<PartsWritten> {
     const graph: Graph<WantedNode, WantedEdge> = { nodes: [], edges: [] };
-    for (const [part, records] of await write.recordsOf(batch.flatMap((change) => change.after ?? []))) {
+    const parts = await write.recordsOf(batch.flatMap((change) => change.after ?? []));
+    // One walk in each turn of the event loop. Several in a row would leave Neo4j idle, its last answer unread.
+    turn = turn.then(() => nextTurn());
+    await turn;
+    for (const [part, records] of parts) {
       const rows = toRows(records);
       addPart(graph, part, rows);
       seals.set(part.id, sealOf(partFingerprint(after?.rules ?? 0, part), rows));

@@ -26,20 +26,42 @@ export function idPrefix(partId: string): string {
   return firstHalf(hashOf(["owner", partId]));
 }
 
-// Names recur from type to type, and hashing them is a tenth of a first ingest's work.
-const recentSuffixes = new Map<string, string>();
-const MOST_RECENT_SUFFIXES = 2000;
+type Word = string | number;
+
+/** A tree with a level for each word, so that a look-up builds no key. */
+interface KnownSuffixes {
+  suffix?: string;
+  further?: Map<Word, KnownSuffixes>;
+}
+
+// Names recur from type to type, and hashing them afresh is a tenth of a first ingest's work.
+const MOST_KNOWN_SUFFIXES = 2000;
+let known: { root: KnownSuffixes; size: number } | undefined;
 
 /** The rest of a record's id, from its kind and the names that identify it within its part. */
-export function idSuffix(...words: readonly unknown[]): string {
-  const key = JSON.stringify(words);
-  let suffix = recentSuffixes.get(key);
-  if (suffix === undefined) {
-    suffix = secondHalf(hash("sha256", key));
-    if (recentSuffixes.size >= MOST_RECENT_SUFFIXES) recentSuffixes.clear();
-    if (key.length < 200) recentSuffixes.set(key, suffix);
+export function idSuffix(...words: readonly Word[]): string {
+  if (!known || known.size > MOST_KNOWN_SUFFIXES) {
+    known = { root: {}, size: 0 };
+    // Forgotten soon, since a name may be a slice that keeps a whole upload in memory.
+    queueMicrotask(() => {
+      known = undefined;
+    });
   }
-  return suffix;
+  let level = known.root;
+  for (const word of words) {
+    level.further ??= new Map();
+    let next = level.further.get(word);
+    if (!next) {
+      next = {};
+      level.further.set(word, next);
+    }
+    level = next;
+  }
+  if (level.suffix === undefined) {
+    level.suffix = secondHalf(hash("sha256", JSON.stringify(words)));
+    known.size++;
+  }
+  return level.suffix;
 }
 
 /** The id of a part or port that the bundle gives none. */

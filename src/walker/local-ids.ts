@@ -6,11 +6,11 @@ import type { StateNode, Transition } from "./resolve-machine.ts";
 // These functions fix the ids in users' databases. Each gives the half of an id that does not depend on the part.
 
 export function stateId(state: StateNode): string {
-  return idSuffix("state", namePath(state));
+  return idSuffix("state", ...namePath(state));
 }
 
 export function flowNodeId(node: FlowNode): string {
-  return idSuffix(node.type, namePath(node));
+  return idSuffix(node.type, ...namePath(node));
 }
 
 /** The guard counts only between twins, so that editing a guard updates the edge and does not replace it. */
@@ -20,7 +20,7 @@ export function transitionId({ definition, hasTwin }: Transition, fromId: string
 }
 
 export function successionId(edge: FlowEdge, sourceId: string, targetId: string, hasTwin: boolean): string {
-  return idSuffix("succession", sourceId, targetId, ...(hasTwin ? [edge.guard, edge.label] : []));
+  return idSuffix("succession", sourceId, targetId, ...(hasTwin ? [edge.guard, edge.label ?? ""] : []));
 }
 
 export function itemFlowId(sourcePortId: string, targetPortId: string, itemKind: string): string {

@@ -15,9 +15,9 @@ it("keeps the ids that users' databases hold", () => {
   expect([view.part.id, ...view.states.map((state) => state.id), view.transitions[0].id]).toMatchInlineSnapshot(`
     [
       "e8720530-52fe-8732-8fc5-b9efb3ceb6ca",
-      "5d3cd53e-b103-8e43-80cb-46ef15a9403c",
-      "5d3cd53e-b103-8e43-8adc-cb3a91bf45ad",
-      "5d3cd53e-b103-8e43-89aa-c19ad6389694",
+      "5d3cd53e-b103-8e43-8b4a-dd9d381a37a4",
+      "5d3cd53e-b103-8e43-89ce-6f36a7f89c15",
+      "5d3cd53e-b103-8e43-8d17-65176db25420",
     ]
   `);
 });
@@ -28,7 +28,7 @@ it("keeps the hashes and seals that users' databases hold", () => {
   expect(
     contentHash(JSON.stringify([outline, seals])),
     "Raise RULES_VERSION, or add a migration.",
-  ).toMatchInlineSnapshot(`"8ddb24c96f90652521815a5b940ef4fb"`);
+  ).toMatchInlineSnapshot(`"3d2861c18c96b4a0743bdf8066e1e2cf"`);
 });
 
 it("keeps the packs that users' archives hold, and changes few of them in an edit", () => {

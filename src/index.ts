@@ -1,6 +1,6 @@
 export { findInModel } from "./findings/find-in-model.ts";
 export { toDot, toMermaid } from "./pictures/painter.ts";
-export { type PrepareOptions, prepareModel } from "./pipeline/prepare-model.ts";
+export { type PreparedModel, type PrepareOptions, prepareModel } from "./pipeline/prepare-model.ts";
 export type {
   ActionRecord,
   BehaviorRecords,

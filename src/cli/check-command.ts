@@ -5,9 +5,8 @@ import { countFindings, print } from "./terminal.ts";
 
 export async function checkCommand(target: string, options: TargetOptions & { strict?: boolean }): Promise<void> {
   const model = await checkTarget(await loadTarget(target, options), options.name);
-  const counts = { error: 0, warning: 0, note: 0 };
+  const counts = model.findings;
   for (const { part, severity, message, code } of findInModel(model)) {
-    counts[severity]++;
     print(`${part}: ${severity}: ${message} (${code})`);
   }
   print(`${model.name}: ${countFindings(counts)}`);

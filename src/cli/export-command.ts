@@ -1,11 +1,13 @@
 import { BUNDLE_FORMAT } from "../records/bundle.ts";
+import { definitionOf } from "../walker/summarize-type.ts";
 import { checkTarget, loadTarget, type TargetOptions } from "./load-target.ts";
 
 /** A Python model's bundle as the exporter wrote it, or a file's as it is read. */
 export async function exportCommand(target: string, options: TargetOptions): Promise<void> {
   const loaded = await loadTarget(target, options);
   if (loaded.fileName === undefined) return void process.stdout.write(loaded.bytes);
-  const { types, root } = (await checkTarget(loaded, options.name)).bundle;
+  const { types: summaries, root } = (await checkTarget(loaded, options.name)).bundle;
+  const types = new Map([...summaries].map(([name, summary]) => [name, definitionOf(summary)]));
   process.stdout.write(`${JSON.stringify({ format: BUNDLE_FORMAT, types, root }, asPlainJson, 2)}\n`);
 }
 

@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import { runExporter } from "../exporter/run-exporter.ts";
-import type { OutlinedModel } from "../walker/outline-model.ts";
+import type { PreparedModel } from "../pipeline/prepare-model.ts";
 import { CommandFailure } from "./exit.ts";
 import { count, tellProblems } from "./terminal.ts";
 
@@ -43,7 +43,7 @@ export async function loadTarget(target: string, { python }: TargetOptions): Pro
 }
 
 /** Reads and checks the target here, with no service, and tells of its warnings and errors. */
-export async function checkTarget({ bytes, fileName }: LoadedTarget, name?: string): Promise<OutlinedModel> {
+export async function checkTarget({ bytes, fileName }: LoadedTarget, name?: string): Promise<PreparedModel> {
   const { prepareModel } = await import("../pipeline/prepare-model.ts");
   const prepared = prepareModel(bytes, { name, fileName });
   tellProblems("warning", prepared.warnings, fileName);

@@ -1,23 +1,28 @@
 import { required } from "../records/collections.ts";
-import type { Finding, FindingCounts } from "../records/finding.ts";
+import { countBySeverity, type Finding, type FindingCounts } from "../records/finding.ts";
 import { buildPartTree } from "../views/part-tree.ts";
 import type { OutlinedModel } from "../walker/outline-model.ts";
-import { findInPart, findInType, unacceptedFlows } from "./find-in-part.ts";
+import { findInPart, unacceptedFlows } from "./find-in-part.ts";
 
 /** Every finding of a model, parents' first. */
-export function findInModel({ outline, types }: OutlinedModel): Finding[] {
+export function findInModel({ outline, typeOf }: OutlinedModel): Finding[] {
   const tree = buildPartTree(outline);
-  return outline.parts.flatMap((part) => findInPart(tree, part, required(types, part.type_hash)));
+  return outline.parts.flatMap((part) => findInPart(tree, part, typeOf(part)));
 }
 
-/** How many findings `findInModel` would give, without making them. */
-export function countFindings({ outline, types }: OutlinedModel): FindingCounts {
-  const counts = { error: 0, warning: 0, note: 0 };
+/** How many findings `findInModel` would give, from the counts of the types, which are known by their hashes. */
+export function countFindings(
+  { outline, typeOf }: OutlinedModel,
+  ofTypes: ReadonlyMap<string, FindingCounts>,
+): FindingCounts {
+  const counts = countBySeverity([]);
   const tree = outline.parts.some((part) => part.flows) ? buildPartTree(outline) : undefined;
   for (const part of outline.parts) {
-    const type = required(types, part.type_hash);
-    for (const { severity } of findInType(type)) counts[severity]++;
-    if (tree) counts.warning += unacceptedFlows(tree, part, type).length;
+    const own = required(ofTypes, part.type_hash);
+    counts.error += own.error;
+    counts.warning += own.warning;
+    counts.note += own.note;
+    if (tree?.sendersTo(part).length) counts.warning += unacceptedFlows(tree, part, typeOf(part)).length;
   }
   return counts;
 }

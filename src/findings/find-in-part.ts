@@ -15,23 +15,14 @@ import { checkScenarios } from "./check-scenarios.ts";
 import { checkUsage } from "./check-usage.ts";
 import type { TypeFinding } from "./type-finding.ts";
 
-const known = new WeakMap<TypeDefinition, TypeFinding[]>();
-
-/** A type is checked once. A caller that has just resolved it can spare that work too. */
-export function findInType(type: TypeDefinition, resolved?: ResolvedType): TypeFinding[] {
-  let findings = known.get(type);
-  if (!findings) {
-    const own = resolved ?? resolveCheckedType(type);
-    const chart = buildStatechart(own.machine, type);
-    findings = [
-      ...checkMachine(chart),
-      ...checkScenarios(chart, own.machine.scenarios),
-      ...checkFlow(own.flow, type),
-      ...checkUsage(own, type),
-    ];
-    known.set(type, findings);
-  }
-  return findings;
+export function findInType(type: TypeDefinition, resolved: ResolvedType): TypeFinding[] {
+  const chart = buildStatechart(resolved.machine, type);
+  return [
+    ...checkMachine(chart),
+    ...checkScenarios(chart, resolved.machine.scenarios),
+    ...checkFlow(resolved.flow, type),
+    ...checkUsage(resolved, type),
+  ];
 }
 
 /** The flows into a part that no transition of it takes, and that it does not pass on. */
@@ -50,9 +41,14 @@ export function unacceptedFlows(tree: PartTree, part: PartOutline, type: TypeDef
     });
 }
 
+/** A type is checked once, however many parts have it. */
+const known = new WeakMap<TypeDefinition, TypeFinding[]>();
+
 export function findInPart(tree: PartTree, part: PartOutline, type: TypeDefinition): Finding[] {
   const [path, prefix] = [tree.pathOf(part), idPrefix(part.id)];
-  const own = findInType(type).map(
+  const inType = known.get(type) ?? findInType(type, resolveCheckedType(type));
+  known.set(type, inType);
+  const own = inType.map(
     ({ code, severity, message, name, view, halfId }): Finding => ({
       code,
       severity,

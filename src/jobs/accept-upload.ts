@@ -1,15 +1,12 @@
 import { LRUCache } from "lru-cache";
-import { countFindings } from "../findings/find-in-model.ts";
-import { findInType } from "../findings/find-in-part.ts";
+import { createTypeCache } from "../pipeline/check-type.ts";
 import { prepareModel } from "../pipeline/prepare-model.ts";
-import { createTypeCache } from "../readers/read-types.ts";
 import { required } from "../records/collections.ts";
 import { contentHash } from "../records/ids.ts";
 import type { Limits } from "../records/limits.ts";
 import type { Problem } from "../records/problem.ts";
 import type { ProjectId } from "../records/project-id.ts";
 import type { Database } from "../store/database.ts";
-import { summarizeType } from "../walker/summarize-type.ts";
 import { type Enqueued, enqueueJob, type JobRequest } from "./enqueue-job.ts";
 
 export interface Upload {
@@ -46,22 +43,23 @@ export function uploadAcceptor(
     const again = known && (await enqueueJob(database, { ...known, project, dry_run, force }, mostQueued));
     if (again && again.outcome !== "needs-bundle") return again;
 
-    const prepared = prepareModel(bytes, { name, fileName, limits, cache, onResolved: findInType });
+    const prepared = prepareModel(bytes, { name, fileName, limits, cache });
     if (!prepared.ok) return { outcome: "invalid", errors: prepared.errors, warnings: prepared.warnings };
-    const { name: model, outline, types } = prepared.value;
+    const { name: model, outline, findings } = prepared.value;
     const outlineText = JSON.stringify(outline);
     const read = {
       model,
       outline: contentHash(outlineText),
       warnings: prepared.warnings,
-      findings: countFindings(prepared.value),
+      findings,
     };
     seen.set(key, read);
+    const texts = new Map([...prepared.value.bundle.types.values()].map(({ hash, text }) => [hash, text]));
     const bundle = {
       outlineText,
       outline,
       characters: outlineText.length + bytes.length,
-      typeText: (hash: string) => summarizeType(required(types, hash), limits).text,
+      typeText: (hash: string) => required(texts, hash),
     };
     return (await enqueueJob(database, { ...read, project, dry_run, force, bundle }, mostQueued)) as Acceptance;
   };

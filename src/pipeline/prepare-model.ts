@@ -1,30 +1,45 @@
 import { parse } from "node:path/win32";
+import { countFindings } from "../findings/find-in-model.ts";
 import { withoutEchoes } from "../readers/conform.ts";
 import { readModel } from "../readers/read-model.ts";
-import type { TypeCache } from "../readers/read-types.ts";
+import type { FindingCounts } from "../records/finding.ts";
 import { DEFAULT_LIMITS, type Limits } from "../records/limits.ts";
-import { type Checked, check, type Fault } from "../records/problem.ts";
+import { addFaults, type Checked, check, type Fault } from "../records/problem.ts";
 import { type OutlinedModel, outlineModel } from "../walker/outline-model.ts";
-import type { OnResolved } from "../walker/summarize-type.ts";
+import type { TypeSummary } from "../walker/summarize-type.ts";
+import { checkType, type TypeCache } from "./check-type.ts";
 
 export interface PrepareOptions {
   /** The model's name. By default, that of its root. */
   name?: string;
   fileName?: string;
   limits?: Limits;
+  /** Makes it faster, and changes no result. */
   cache?: TypeCache;
-  onResolved?: OnResolved;
+}
+
+export interface PreparedModel extends OutlinedModel {
+  findings: FindingCounts;
 }
 
 /** Reads, checks and outlines a model's file. Every fault of reader and walker comes at once, with its line. */
-export function prepareModel(source: Uint8Array | string, options: PrepareOptions = {}): Checked<OutlinedModel> {
+export function prepareModel(source: Uint8Array | string, options: PrepareOptions = {}): Checked<PreparedModel> {
   const { name, fileName, limits = DEFAULT_LIMITS, cache } = options;
   // The Windows rules split a path at either kind of slash.
   const fallbackName = name ?? (parse(fileName?.replace(/\.gz$/i, "") ?? "").name || undefined);
-  const { bundle, faults, locate } = readModel(source, { limits, fallbackName, cache });
-  if (!bundle) return check<OutlinedModel>(undefined, faults, locate);
+  const { bundle, faults, locate } = readModel(source, { limits, fallbackName });
+  if (!bundle) return check<PreparedModel>(undefined, faults, locate);
 
+  const types = new Map<string, TypeSummary>();
+  const findingsByHash = new Map<string, FindingCounts>();
+  for (const [typeName, definition] of bundle.types) {
+    const { summary, readFaults, findings } = checkType(definition, limits, cache);
+    addFaults(faults, ["types", typeName], readFaults);
+    types.set(typeName, summary);
+    findingsByHash.set(summary.hash, findings);
+  }
   const walked: Fault[] = [];
-  const model = outlineModel(bundle, name ?? bundle.root.name, limits, walked, options.onResolved);
-  return check(model, [...faults, ...withoutEchoes(walked, faults)], locate);
+  const model = outlineModel({ types, root: bundle.root }, name ?? bundle.root.name, limits, walked);
+  const prepared = model && { ...model, findings: countFindings(model, findingsByHash) };
+  return check(prepared, [...faults, ...withoutEchoes(walked, faults)], locate);
 }

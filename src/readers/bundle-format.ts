@@ -1,27 +1,26 @@
-import { isMapping, type TypeDefinition } from "../records/bundle.ts";
+import { isMapping } from "../records/bundle.ts";
 import { limitError } from "../records/limits.ts";
 import { addFaults, error, type Fault, type Path } from "../records/problem.ts";
 import { conform } from "./conform.ts";
-import { foldKey } from "./document.ts";
+import { foldKey, type UnreadType } from "./document.ts";
 import type { DocumentFormat } from "./format.ts";
-import { readType, schemasFor } from "./read-types.ts";
+import { schemasFor } from "./read-types.ts";
 import { isConnection } from "./tg-model-spellings.ts";
 
 /** The bundle itself, as the exporter writes it or a person does. */
 export const bundleFormat: DocumentFormat = {
   recognizes: (keys) => keys.has("types") || keys.has("root") || String(keys.get("format")).includes("bundle"),
 
-  read({ value, locate }, keys, { limits, cache }) {
+  read({ value, locate }, keys, { limits }) {
     const written = keys.get("types");
     if (isMapping(written) && countDeclarations(Object.values(written)) > limits.records) {
       return { faults: [limitError(limits, "records", ["types"], "The model has too many records")], locate };
     }
 
-    // The types are left out here and read one by one, so that a cache can serve those that have not changed.
     const faults: Fault[] = [];
     const { frame, name } = schemasFor(limits);
-    const { format, root } = conform(frame, value, faults);
-    const types = new Map<string, TypeDefinition>();
+    const { root } = conform(frame, value, faults);
+    const types = new Map<string, UnreadType>();
     if (!isMapping(written)) {
       faults.push(
         error("invalid-value", ["types"], "A bundle needs `types`: a mapping from each type's name to its behavior."),
@@ -29,14 +28,13 @@ export const bundleFormat: DocumentFormat = {
       return { faults, locate };
     }
     for (const [typeName, definition] of Object.entries(written)) {
-      const read = readType(definition, limits, cache);
-      const own = [...read.faults];
+      const own: Fault[] = [];
       conform(name, typeName, own);
       addFaults(faults, ["types", typeName], own);
-      types.set(typeName, read.type);
+      types.set(typeName, { written: definition });
     }
     return {
-      bundle: { format, types, root },
+      bundle: { types, root },
       faults,
       locate: (paths) => locate(paths.map((path) => asWritten(path, written))),
     };

@@ -1,4 +1,4 @@
-import type { Bundle } from "../records/bundle.ts";
+import type { PartInstance, TypeDefinition } from "../records/bundle.ts";
 import type { Fault, Locate, Position } from "../records/problem.ts";
 
 /** Parsed JSON or YAML. */
@@ -7,9 +7,14 @@ export interface Document {
   locate: Locate;
 }
 
+/** A type as the file has it. It is left to `readType`, so that one which is known already need not be read. */
+export interface UnreadType {
+  written: unknown;
+}
+
 /** What a reader makes of a text. With errors there may still be a bundle, in which to look for further errors. */
 export interface Reading {
-  bundle?: Bundle;
+  bundle?: { types: ReadonlyMap<string, TypeDefinition | UnreadType>; root: PartInstance };
   faults: Fault[];
   /** Finds paths of the bundle in the text. */
   locate?: Locate;

@@ -1,13 +1,10 @@
 import type { Limits } from "../records/limits.ts";
 import type { Document, Reading } from "./document.ts";
-import type { TypeCache } from "./read-types.ts";
 
 export interface ReadContext {
   limits: Limits;
   /** What to call a model that has no name of its own. */
   fallbackName?: string;
-  /** Makes reading faster, and changes no result. */
-  cache?: TypeCache;
 }
 
 /** A format with a syntax of its own. */

@@ -1,4 +1,3 @@
-import { BUNDLE_FORMAT } from "../records/bundle.ts";
 import { limitError } from "../records/limits.ts";
 import { addFaults, type Fault, warning } from "../records/problem.ts";
 import { countDeclarations } from "./bundle-format.ts";
@@ -48,7 +47,6 @@ export const hookFormat: DocumentFormat = {
 
     return {
       bundle: {
-        format: BUNDLE_FORMAT,
         types: new Map([[typeName, { ...type, as_written, edges }]]),
         root: { name, type: typeName, parts: [] },
       },

@@ -1,24 +1,9 @@
-import { LRUCache } from "lru-cache";
 import { z } from "zod";
-import { bundleSchemas, type TypeDefinition } from "../records/bundle.ts";
-import { contentHash } from "../records/ids.ts";
+import { bundleSchemas, list, type TypeDefinition } from "../records/bundle.ts";
 import type { Limits } from "../records/limits.ts";
 import type { Fault } from "../records/problem.ts";
 import { conform } from "./conform.ts";
 import { respellType } from "./tg-model-spellings.ts";
-
-/** Faults' paths start at the type. */
-interface ReadType {
-  type: TypeDefinition;
-  faults: Fault[];
-}
-
-/** Types that were read before, by the hash of how they were written. One cache serves one set of limits. */
-export type TypeCache = LRUCache<string, ReadType>;
-
-export function createTypeCache(characters: number): TypeCache {
-  return new LRUCache({ maxSize: characters });
-}
 
 const schemas = new WeakMap<Limits, ReturnType<typeof bundleSchemas>>();
 
@@ -26,22 +11,18 @@ export function schemasFor(limits: Limits): ReturnType<typeof bundleSchemas> {
   let known = schemas.get(limits);
   if (!known) {
     const plain = bundleSchemas(limits);
-    known = { ...plain, type: z.compile(plain.type) };
+    // Entry by entry: the code for a whole type is too long for V8 to optimize.
+    const compiled = Object.entries(plain.type.shape).flatMap(([key, field]) =>
+      field instanceof z.ZodDefault ? [[key, list(z.compile(field.unwrap().element))]] : [],
+    );
+    known = { ...plain, type: plain.type.extend(Object.fromEntries(compiled)) as unknown as typeof plain.type };
     schemas.set(limits, known);
   }
   return known;
 }
 
-// What a cached type costs beyond its text.
-const ENTRY_CHARACTERS = 300;
-
-export function readType(written: unknown, limits: Limits, cache?: TypeCache): ReadType {
-  const text = cache ? JSON.stringify(written) : "";
-  const key = cache ? contentHash(text) : "";
-  const known = cache?.get(key);
-  if (known) return known;
+/** Faults' paths start at the type. */
+export function readType(written: unknown, limits: Limits): { type: TypeDefinition; faults: Fault[] } {
   const faults: Fault[] = [];
-  const read = { type: conform(schemasFor(limits).type, respellType(written, faults), faults), faults };
-  cache?.set(key, read, { size: text.length + ENTRY_CHARACTERS });
-  return read;
+  return { type: conform(schemasFor(limits).type, respellType(written, faults), faults), faults };
 }

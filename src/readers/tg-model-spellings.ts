@@ -14,14 +14,15 @@ const PLAIN_KEYS = new Set(["from", "to", "event", "guard", "effect", "priority"
 export function respellType(type: unknown, faults: Fault[]): unknown {
   if (type === null) return {};
   if (!isMapping(type)) return type;
-  const entries = Object.entries(type).flatMap(([key, value]): [string, unknown][] => {
-    const folded = foldKey(key);
-    if (folded === "owner") return [];
-    if (!Array.isArray(value)) return [[key, value]];
-    if (folded === "transitions") return [[key, value.map((entry, i) => respellTransition(entry, [key, i], faults))]];
-    return [[key, folded === "edges" ? value.filter(isConnection).map(respellEdge) : value]];
-  });
-  return Object.fromEntries(entries);
+  const respelled = { ...type };
+  for (const key of Object.keys(type)) {
+    const [folded, value] = [foldKey(key), type[key]];
+    if (folded === "owner") delete respelled[key];
+    if (!Array.isArray(value)) continue;
+    if (folded === "transitions") respelled[key] = value.map((entry, i) => respellTransition(entry, [key, i], faults));
+    if (folded === "edges") respelled[key] = value.filter(isConnection).map(respellEdge);
+  }
+  return respelled;
 }
 
 function respellTransition(transition: unknown, at: Path, faults: Fault[]): unknown {

@@ -1,7 +1,8 @@
-import { BUNDLE_FORMAT, type Bundle, type TypeDefinition } from "../records/bundle.ts";
+import type { TypeDefinition } from "../records/bundle.ts";
 import type { Limits } from "../records/limits.ts";
 import { addFaults, error, type Fault, type Path } from "../records/problem.ts";
 import { conform } from "./conform.ts";
+import type { Reading } from "./document.ts";
 import { schemasFor } from "./read-types.ts";
 
 type ListKey =
@@ -41,7 +42,7 @@ export function missingName(): Fault {
 }
 
 /** A bundle whose root is its only part. */
-export function onePartBundle(name: string, type: TypeDefinition, limits: Limits, faults: Fault[]): Bundle {
+export function onePartBundle(name: string, type: TypeDefinition, limits: Limits, faults: Fault[]): Reading["bundle"] {
   conform(schemasFor(limits).name, name, faults);
-  return { format: BUNDLE_FORMAT, types: new Map([[name, type]]), root: { name, type: name, parts: [] } };
+  return { types: new Map([[name, type]]), root: { name, type: name, parts: [] } };
 }

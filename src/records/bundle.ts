@@ -33,7 +33,7 @@ const flag = z
   .optional()
   .overwrite((value) => value || undefined);
 
-function list<T extends z.ZodType>(entry: T) {
+export function list<T extends z.ZodType>(entry: T) {
   return z.array(entry).default([]);
 }
 

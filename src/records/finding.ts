@@ -34,3 +34,9 @@ export type Finding = z.infer<typeof findingSchema>;
 
 export const findingCountsSchema = z.object({ error: z.int(), warning: z.int(), note: z.int() });
 export type FindingCounts = z.infer<typeof findingCountsSchema>;
+
+export function countBySeverity(findings: readonly Pick<Finding, "severity">[]): FindingCounts {
+  const counts = { error: 0, warning: 0, note: 0 };
+  for (const { severity } of findings) counts[severity]++;
+  return counts;
+}

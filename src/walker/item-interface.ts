@@ -1,6 +1,6 @@
-import type { TypeDefinition } from "../records/bundle.ts";
 import { append } from "../records/collections.ts";
 import { flowNodeId } from "./local-ids.ts";
+import { definitionOf, type TypeSummary } from "./summarize-type.ts";
 import { resolveCheckedType } from "./walk-type.ts";
 
 /** How a type deals with items. Actions are named by the type's half of their id. */
@@ -13,11 +13,12 @@ export interface ItemInterface {
   effects: Map<string, string[]>;
 }
 
-const interfaces = new WeakMap<TypeDefinition, ItemInterface>();
+const interfaces = new WeakMap<TypeSummary, ItemInterface>();
 
-export function itemInterfaceOf(type: TypeDefinition): ItemInterface {
-  const known = interfaces.get(type);
+export function itemInterfaceOf(summary: TypeSummary): ItemInterface {
+  const known = interfaces.get(summary);
   if (known) return known;
+  const type = definitionOf(summary);
   const { machine, flow } = resolveCheckedType(type);
   const found: ItemInterface = {
     declared: new Set(type.item_kinds.map(({ name }) => name)),
@@ -35,6 +36,6 @@ export function itemInterfaceOf(type: TypeDefinition): ItemInterface {
     found.events.add(definition.event);
     if (effect) append(found.effects, definition.event, flowNodeId(effect));
   }
-  interfaces.set(type, found);
+  interfaces.set(summary, found);
   return found;
 }

@@ -1,12 +1,12 @@
 import type { ItemFlowRecord } from "../records/behavior-records.ts";
-import type { Bundle, TypeDefinition } from "../records/bundle.ts";
+import type { TypeDefinition } from "../records/bundle.ts";
 import { append, compareText, required } from "../records/collections.ts";
 import { type Limits, limitError } from "../records/limits.ts";
 import type { Outline, PartOutline } from "../records/outline.ts";
 import { addFaults, type Fault, isError } from "../records/problem.ts";
 import { connectPorts, type Wiring } from "./connect-ports.ts";
 import { type PlacedPart, placeParts } from "./place-parts.ts";
-import { type OnResolved, summarizeType } from "./summarize-type.ts";
+import { definitionOf, type SummarizedBundle, type TypeSummary } from "./summarize-type.ts";
 import { traceItemFlows } from "./trace-item-flows.ts";
 
 /** Raise this with every change that gives some bundle other records. Each part is then written afresh. */
@@ -17,26 +17,23 @@ const MOST_GROWTH = 8;
 
 export interface OutlinedModel {
   name: string;
-  bundle: Bundle;
+  bundle: SummarizedBundle;
   outline: Outline;
-  /** By content hash. */
-  types: Map<string, TypeDefinition>;
+  typeOf(part: PartOutline): TypeDefinition;
 }
 
 /** Checks a whole bundle and outlines it. No state or action record is built, however many the model has. */
 export function outlineModel(
-  bundle: Bundle,
+  bundle: SummarizedBundle,
   name: string,
   limits: Limits,
   faults: Fault[],
-  onResolved?: OnResolved,
 ): OutlinedModel | undefined {
-  const types = new Map<string, TypeDefinition>();
+  const types = new Map<string, TypeSummary>();
   const hashes: Outline["types"] = [];
-  for (const [typeName, type] of bundle.types) {
-    const summary = summarizeType(type, limits, onResolved);
+  for (const [typeName, summary] of bundle.types) {
     addFaults(faults, ["types", typeName], summary.faults);
-    types.set(summary.hash, type);
+    types.set(summary.hash, summary);
     hashes.push([typeName, summary.hash]);
   }
   hashes.sort(([a], [b]) => compareText(a, b));
@@ -46,7 +43,7 @@ export function outlineModel(
   let structure = 0;
   for (const { type, instance } of parts) {
     if (!type) continue;
-    const { size, text } = summarizeType(type, limits);
+    const { size, text } = type;
     if (!spend(size, text.length + size * instance.name.length)) return undefined;
     structure += 1 + type.ports.length + type.edges.length;
   }
@@ -69,10 +66,15 @@ export function outlineModel(
   const outline: Outline = {
     rules: RULES_VERSION,
     types: hashes,
-    parts: parts.map((part) => outlinePart(part, wiring, flows.get(part.id), limits)) as Outline["parts"],
+    parts: parts.map((part) => outlinePart(part, wiring, flows.get(part.id))) as Outline["parts"],
     part_types: parts.map((part) => required(typeIndex, part.instance.type)),
   };
-  return { name, bundle, outline, types };
+  const definitions = new Map<string, TypeDefinition>();
+  function typeOf({ type_hash: hash }: PartOutline): TypeDefinition {
+    if (!definitions.has(hash)) definitions.set(hash, definitionOf(required(types, hash)));
+    return required(definitions, hash);
+  }
+  return { name, bundle, outline, typeOf };
 }
 
 /** Returns a function that adds to the model's size, and says whether it is still within the limits. */
@@ -93,24 +95,18 @@ function budget(limits: Limits, faults: Fault[]): (records: number, characters: 
   };
 }
 
-function outlinePart(
-  part: PlacedPart,
-  wiring: Wiring,
-  flows: ItemFlowRecord[] | undefined,
-  limits: Limits,
-): PartOutline {
-  const type = part.type as TypeDefinition;
-  const { hash, size } = summarizeType(type, limits);
+function outlinePart(part: PlacedPart, wiring: Wiring, flows: ItemFlowRecord[] | undefined): PartOutline {
+  const { hash, size, label, anchor, has_states, has_actions } = part.type as TypeSummary;
   const ports = [...required(wiring.ports, part).values()].map(({ id, name }) => ({ id, name }));
   return {
     id: part.id,
     name: part.instance.name,
     parent_id: part.parent?.id ?? null,
     type_hash: hash,
-    label: type.label,
-    anchor: type.anchor,
-    has_states: type.states.length > 0,
-    has_actions: [type.actions, type.decisions, type.merges, type.fork_joins].some((list) => list.length > 0),
+    label,
+    anchor,
+    has_states,
+    has_actions,
     size: size + (flows?.length ?? 0),
     ports: ports.length > 0 ? ports.sort((a, b) => compareText(a.name, b.name)) : undefined,
     flows: flows?.sort((a, b) => compareText(a.stable_id, b.stable_id)),

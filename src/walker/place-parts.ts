@@ -1,8 +1,9 @@
-import type { Bundle, PartInstance, TypeDefinition } from "../records/bundle.ts";
+import type { PartInstance } from "../records/bundle.ts";
 import { deriveId } from "../records/ids.ts";
 import { type Limits, limitError } from "../records/limits.ts";
 import { suggestFrom } from "../records/nearest-name.ts";
 import { error, type Fault, type Path, quote } from "../records/problem.ts";
+import type { SummarizedBundle, TypeSummary } from "./summarize-type.ts";
 
 /** A part instance with its id, its type and its neighbours. */
 export interface PlacedPart {
@@ -12,11 +13,11 @@ export interface PlacedPart {
   parent?: PlacedPart;
   children: Map<string, PlacedPart>;
   /** Absent where the part names a type that the bundle lacks. */
-  type?: TypeDefinition;
+  type?: TypeSummary;
 }
 
 /** Lays the part tree flat, parents first. Reports unknown types, repeated names and ids, and excessive depth. */
-export function placeParts(bundle: Bundle, modelName: string, limits: Limits, faults: Fault[]): PlacedPart[] {
+export function placeParts(bundle: SummarizedBundle, modelName: string, limits: Limits, faults: Fault[]): PlacedPart[] {
   const parts: PlacedPart[] = [];
   const owners = new Map<string, string>();
   const suggestType = suggestFrom(() => bundle.types.keys());

@@ -1,11 +1,11 @@
 import type { ItemFlowRecord } from "../records/behavior-records.ts";
-import type { TypeDefinition } from "../records/bundle.ts";
 import { groupBy } from "../records/collections.ts";
 import { idPrefix } from "../records/ids.ts";
 import type { Connection, Port } from "./connect-ports.ts";
 import { type ItemInterface, itemInterfaceOf } from "./item-interface.ts";
 import { itemFlowId } from "./local-ids.ts";
 import type { PlacedPart } from "./place-parts.ts";
+import type { TypeSummary } from "./summarize-type.ts";
 
 /** One flow for each source port, target port and kind. Lazy, so that the caller can stop at a limit. */
 export function* traceItemFlows(connections: readonly Connection[]): Generator<ItemFlowRecord> {
@@ -44,7 +44,7 @@ export function* traceItemFlows(connections: readonly Connection[]): Generator<I
 }
 
 function itemsOf(part: PlacedPart): ItemInterface {
-  return itemInterfaceOf(part.type as TypeDefinition);
+  return itemInterfaceOf(part.type as TypeSummary);
 }
 
 function emittersOn(port: Port, kind: string): string[] {

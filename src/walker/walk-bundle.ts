@@ -1,10 +1,11 @@
 import type { BehaviorRecords } from "../records/behavior-records.ts";
 import type { Bundle } from "../records/bundle.ts";
-import { required } from "../records/collections.ts";
 import { DEFAULT_LIMITS, type Limits } from "../records/limits.ts";
 import type { Outline } from "../records/outline.ts";
 import { type Checked, check, type Fault } from "../records/problem.ts";
 import { type OutlinedModel, outlineModel } from "./outline-model.ts";
+import { resolveType } from "./resolve-type.ts";
+import { summarizeType } from "./summarize-type.ts";
 import { walkPart } from "./walk-part.ts";
 import { type Template, walkType } from "./walk-type.ts";
 
@@ -21,15 +22,16 @@ export function walkBundle(
   { name = bundle.root.name, limits = DEFAULT_LIMITS }: { name?: string; limits?: Limits } = {},
 ): Checked<WalkedModel> {
   const faults: Fault[] = [];
-  const model = outlineModel(bundle, name, limits, faults);
+  const types = new Map([...bundle.types].map(([key, type]) => [key, summarizeType(type, resolveType(type, limits))]));
+  const model = outlineModel({ types, root: bundle.root }, name, limits, faults);
   return check(model && walkModel(model), faults);
 }
 
-export function walkModel({ name, outline, types }: OutlinedModel): WalkedModel {
+export function walkModel({ name, outline, typeOf }: OutlinedModel): WalkedModel {
   const templates = new Map<string, Template>();
   const records = new Map<string, BehaviorRecords>();
   for (const part of outline.parts) {
-    const template = templates.get(part.type_hash) ?? walkType(required(types, part.type_hash));
+    const template = templates.get(part.type_hash) ?? walkType(typeOf(part));
     templates.set(part.type_hash, template);
     records.set(part.id, walkPart(part, template));
   }

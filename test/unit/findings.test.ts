@@ -1,5 +1,4 @@
 import { describe, expect, it } from "vitest";
-import { countFindings } from "../../src/findings/find-in-model.ts";
 import { findInModel } from "../../src/index.ts";
 import { connect, example, onePart, prepare, system, walk } from "../support/models.ts";
 import { randomModel, seededRandom } from "../support/random-models.ts";
@@ -151,8 +150,6 @@ it("points at elements that the views have, and counts what it lists", () => {
         `seed ${seed}`,
       ).toContain(`"id":"${element_id}"`);
     }
-    expect(Object.values(countFindings(prepare(model).value)).reduce((sum, count) => sum + count)).toBe(
-      findings.length,
-    );
+    expect(Object.values(prepare(model).value.findings).reduce((sum, count) => sum + count)).toBe(findings.length);
   }
 });

@@ -149,8 +149,11 @@ it("keeps no prompt, key or argument, in the bundle or in a message", () => {
     system_prompt: "SECRET",
     llms: { default: { api_key: "SECRET" } },
   });
-  expect([...value.types.values()][0].states[0].entry_action).toBe("prompt, tool: t, set_context");
-  expect([warnings, JSON.stringify([value.outline, ...value.types.values()]).includes("SECRET")]).toEqual([[], false]);
+  expect(value.typeOf(value.outline.parts[0]).states[0].entry_action).toBe("prompt, tool: t, set_context");
+  expect([warnings, JSON.stringify([value.outline, ...value.bundle.types.values()]).includes("SECRET")]).toEqual([
+    [],
+    false,
+  ]);
   expect(JSON.stringify(prepare("name: A\napi_key: SECRET\nstates: [\n  x: }"))).not.toContain("SECRET");
 });
 

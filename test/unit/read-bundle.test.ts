@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { createTypeCache } from "../../src/readers/read-types.ts";
+import { createTypeCache } from "../../src/pipeline/check-type.ts";
 import { errorsOf, onePart, prepare, toggle, transitionsIn, walk } from "../support/models.ts";
 import { randomEdit, randomModel, seededRandom } from "../support/random-models.ts";
 

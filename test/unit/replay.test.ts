@@ -6,8 +6,8 @@ import { PYTHON, ROOT } from "../support/paths.ts";
 import { runCli } from "../support/service.ts";
 
 function typeOf(model, part?) {
-  const { outline, types } = prepare(model).value;
-  return types.get(outline.parts.find(({ name }) => name === (part ?? name)).type_hash);
+  const { outline, typeOf } = prepare(model).value;
+  return typeOf(outline.parts.find(({ name }) => name === (part ?? name)));
 }
 const events = (...names) => names.map((event) => ({ event }));
 

@@ -1,4 +1,4 @@
-import { BUNDLE_FORMAT, type PartInstance, type TypeDefinition } from "../../records/bundle.ts";
+import type { PartInstance, TypeDefinition } from "../../records/bundle.ts";
 import { error, type Fault, isError, type Position } from "../../records/problem.ts";
 import { conform } from "../conform.ts";
 import type { Reading } from "../document.ts";
@@ -81,7 +81,6 @@ export function readDiagrams(blocks: readonly Block[], { limits, fallbackName }:
   });
   return {
     bundle: {
-      format: BUNDLE_FORMAT,
       types,
       root: { name: conform(schemasFor(limits).name, name, faults), type: rootType, parts },
     },

@@ -1,0 +1,46 @@
+import { LRUCache } from "lru-cache";
+import { findInType } from "../findings/find-in-part.ts";
+import type { UnreadType } from "../readers/document.ts";
+import { readType } from "../readers/read-types.ts";
+import type { TypeDefinition } from "../records/bundle.ts";
+import { countBySeverity, type FindingCounts } from "../records/finding.ts";
+import { contentHash } from "../records/ids.ts";
+import type { Limits } from "../records/limits.ts";
+import { type Fault, isError } from "../records/problem.ts";
+import { resolveType } from "../walker/resolve-type.ts";
+import { summarizeType, type TypeSummary } from "../walker/summarize-type.ts";
+
+/** All that an upload needs of one type, so that its definition is let go before the next is read. */
+export interface CheckedType {
+  summary: TypeSummary;
+  /** Their paths start at the type. */
+  readFaults: Fault[];
+  findings: FindingCounts;
+}
+
+/** Types that were checked before, by the hash of how they were written. One cache serves one set of limits. */
+export type TypeCache = LRUCache<string, CheckedType>;
+
+export function createTypeCache(characters: number): TypeCache {
+  return new LRUCache({ maxSize: characters });
+}
+
+// What a cached type costs beyond its text.
+const ENTRY_CHARACTERS = 300;
+
+export function checkType(source: TypeDefinition | UnreadType, limits: Limits, cache?: TypeCache): CheckedType {
+  if (!("written" in source)) return examine(source, [], limits);
+  const key = cache ? contentHash(JSON.stringify(source.written)) : "";
+  const known = cache?.get(key);
+  if (known) return known;
+  const { type, faults } = readType(source.written, limits);
+  const checked = examine(type, faults, limits);
+  cache?.set(key, checked, { size: checked.summary.text.length + ENTRY_CHARACTERS });
+  return checked;
+}
+
+function examine(type: TypeDefinition, readFaults: Fault[], limits: Limits): CheckedType {
+  const resolved = resolveType(type, limits);
+  const findings = countBySeverity(resolved.faults.some(isError) ? [] : findInType(type, resolved));
+  return { summary: summarizeType(type, resolved), readFaults, findings };
+}

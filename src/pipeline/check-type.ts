@@ -30,12 +30,13 @@ const ENTRY_CHARACTERS = 300;
 
 export function checkType(source: TypeDefinition | UnreadType, limits: Limits, cache?: TypeCache): CheckedType {
   if (!("written" in source)) return examine(source, [], limits);
-  const key = cache ? contentHash(JSON.stringify(source.written)) : "";
-  const known = cache?.get(key);
+  const text = cache && source.text();
+  const key = text && contentHash(text);
+  const known = key && cache?.get(key);
   if (known) return known;
   const { type, faults } = readType(source.written, limits);
   const checked = examine(type, faults, limits);
-  cache?.set(key, checked, { size: checked.summary.text.length + ENTRY_CHARACTERS });
+  if (key) cache?.set(key, checked, { size: checked.summary.text.length + ENTRY_CHARACTERS });
   return checked;
 }
 

@@ -11,7 +11,7 @@ import { isConnection } from "./tg-model-spellings.ts";
 export const bundleFormat: DocumentFormat = {
   recognizes: (keys) => keys.has("types") || keys.has("root") || String(keys.get("format")).includes("bundle"),
 
-  read({ value, locate }, keys, { limits }) {
+  read({ value, locate, textOf }, keys, { limits }) {
     const written = keys.get("types");
     if (isMapping(written) && countDeclarations(Object.values(written)) > limits.records) {
       return { faults: [limitError(limits, "records", ["types"], "The model has too many records")], locate };
@@ -31,7 +31,7 @@ export const bundleFormat: DocumentFormat = {
       const own: Fault[] = [];
       conform(name, typeName, own);
       addFaults(faults, ["types", typeName], own);
-      types.set(typeName, { written: definition });
+      types.set(typeName, { written: definition, text: () => textOf(definition) });
     }
     return {
       bundle: { types, root },

@@ -5,11 +5,15 @@ import type { Fault, Locate, Position } from "../records/problem.ts";
 export interface Document {
   value: unknown;
   locate: Locate;
+  /** JSON that reads as exactly this member of a top-level value, if such a text is at hand. */
+  textOf(member: unknown): string | undefined;
 }
 
 /** A type as the file has it. It is left to `readType`, so that one which is known already need not be read. */
 export interface UnreadType {
   written: unknown;
+  /** Equal texts are equal types. */
+  text(): string | undefined;
 }
 
 /** What a reader makes of a text. With errors there may still be a bundle, in which to look for further errors. */

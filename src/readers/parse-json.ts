@@ -1,16 +1,16 @@
 import { type ParseErrorCode, printParseErrorCode, stripComments, visit } from "jsonc-parser";
-import { type Limits, limitError } from "../records/limits.ts";
+import type { Limits } from "../records/limits.ts";
 import { error, type Fault, quote } from "../records/problem.ts";
 import { type Document, positionsIn } from "./document.ts";
-import { deepestDocument, mostCollections } from "./document-limits.ts";
+import { measure, memberTexts } from "./measure-json.ts";
 import { pathFinder, type ValueVisitor } from "./path-finder.ts";
 
 const LENIENT = { allowTrailingComma: true };
 
 /** JSON, with or without comments and trailing commas. */
 export function parseJson(text: string, limits: Limits, faults: Fault[]): Document | undefined {
-  const keys = measure(text, limits, faults);
-  if (keys === undefined) return undefined;
+  const measured = measure(text, limits, faults);
+  if (!measured) return undefined;
   let value: unknown;
   try {
     value = JSON.parse(text);
@@ -19,47 +19,13 @@ export function parseJson(text: string, limits: Limits, faults: Fault[]): Docume
     value = JSON.parse(strictJson(text));
   }
   // JSON.parse keeps the last of two equal keys and says nothing.
-  if (countKeys(value) !== keys) reportRepeatedKeys(text, faults);
-  return { value, locate: pathFinder(text, (visitor) => visitValues(text, visitor)) };
-}
-
-/** Counts the keys, and refuses a text too deep or too crowded before JSON.parse, which cannot be stopped, sees it. */
-function measure(text: string, limits: Limits, faults: Fault[]): number | undefined {
-  const [deepest, most] = [deepestDocument(limits), mostCollections(limits)];
-  let [keys, depth, collections] = [0, 0, 0];
-  for (let at = 0; at < text.length; at++) {
-    const character = text[at];
-    if (character === '"') {
-      at = stringEnd(text, at);
-    } else if (character === ":") keys++;
-    else if (character === "}" || character === "]") depth = Math.max(0, depth - 1);
-    else if (character === "/") at = commentEnd(text, at);
-    else if ((character === "{" || character === "[") && (++depth > deepest || ++collections > most)) {
-      const [limit, what] =
-        depth > deepest
-          ? (["nesting", "The document is nested too many levels deep"] as const)
-          : (["records", "The document holds far more values than a model has records"] as const);
-      faults.push(limitError(limits, limit, [], what, positionsIn(text.slice(0, at))(at)));
-      return undefined;
-    }
-  }
-  return keys;
-}
-
-function stringEnd(text: string, start: number): number {
-  for (let end = text.indexOf('"', start + 1); end >= 0; end = text.indexOf('"', end + 1)) {
-    let escapes = 0;
-    while (text[end - escapes - 1] === "\\") escapes++;
-    if (escapes % 2 === 0) return end;
-  }
-  return text.length;
-}
-
-function commentEnd(text: string, start: number): number {
-  const closer = { "/": "\n", "*": "*/" }[text[start + 1] as string];
-  if (!closer) return start;
-  const end = text.indexOf(closer, start + 2);
-  return end < 0 ? text.length : end + closer.length - 1;
+  const hasRepeats = countKeys(value) !== measured.keys;
+  if (hasRepeats) reportRepeatedKeys(text, faults);
+  return {
+    value,
+    locate: pathFinder(text, (visitor) => visitValues(text, visitor)),
+    textOf: hasRepeats ? () => undefined : memberTexts(text, value, measured),
+  };
 }
 
 /** Only the first error is told: the rest would follow from the parser's guess at what was meant. */

@@ -39,7 +39,11 @@ export function parseYaml(text: string, limits: Limits, faults: Fault[]): Docume
       );
       return undefined;
     }
-    return { value: filled[0], locate: pathFinder(text, (visitor) => visitValues(text, events, visitor)) };
+    return {
+      value: filled[0],
+      locate: pathFinder(text, (visitor) => visitValues(text, events, visitor)),
+      textOf: (member) => JSON.stringify(member),
+    };
   } catch (thrown) {
     if (!(thrown instanceof YAMLException)) throw thrown;
     // The exception's own message quotes the lines around the fault, and those may hold secrets.

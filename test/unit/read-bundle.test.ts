@@ -56,6 +56,27 @@ it("gives the same result with a cache as without", () => {
   }
 });
 
+it("never takes one type for another in the cache, however the file is written", () => {
+  const [a, b, root] = ['{"states": ["a"]}', '{"states": ["b"]}', '"root": {"name": "M", "type": "T", "parts": []}'];
+  const texts = [
+    `{"types": {"T": ${a}, "1": ${b}}, ${root}}`,
+    `{"types": {"T": ${a}, "U": ${b}}, "1": {"x": {}}, ${root}}`,
+    `{"types": {"T": ${a}, "T": ${b}}, ${root}}`,
+    `{${root}, "types": {"U": null, /* {"}": [] */ "T": ${a}, "V": ${b},}}`,
+    `{"other": [[], {"}": "{"}], "types": {"T": ${b}}, ${root}}`,
+    `{"types": {"T": {"label": 1e999}}, ${root}}`,
+    `{"types": {"T": {"label":null}}, ${root}}`,
+    `types: {T: {label: null}}\n${root}`,
+  ];
+  const outcome = ({ value, ...problems }) => [value?.outline, value?.findings, problems];
+  for (const first of texts) {
+    const cache = createTypeCache(1e6);
+    for (const text of [first, ...texts])
+      expect(outcome(prepare(text, { cache })), text).toEqual(outcome(prepare(text)));
+    expect(cache.size).toBeGreaterThan(2);
+  }
+});
+
 describe("tg-model's own spellings", () => {
   const ref = (name) => ({ owner: "T", path: [name], kind: "state" });
 

@@ -14,7 +14,7 @@ const EXAMPLE = new URL("examples/pump-station.yaml", PACKAGE_ROOT);
 export async function serveCommand(flags: Record<string, string | undefined>, withExample: boolean): Promise<void> {
   const settings = readSettings(process.env, flags);
   // By default V8 lets each thread's heap grow to four times what is live before it collects.
-  setFlagsFromString("--heap-growing-percent=50");
+  setFlagsFromString("--heap-growing-percent=200");
   const stopping = new AbortController();
   const stopped = once(stopping.signal, "abort");
   // A second signal changes nothing: npm passes on the one that the terminal has already sent.

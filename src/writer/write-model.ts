@@ -46,22 +46,18 @@ export async function writeModel(write: ModelWrite): Promise<{ changes: Changes;
   for (const { before: part, after: stays } of changes) {
     if (part && !stays && !wanted.has(part.id)) wanted.set(part.id, wantedAnchors(part)[0] as WantedNode);
   }
-  const settling = settleAnchors(
-    write,
-    write.model,
-    wanted,
-    leaving.filter((id) => !wanted.has(id)),
-  );
+  let isSettled = false;
+  const onlyLeaving = leaving.filter((id) => !wanted.has(id));
+  const settling = settleAnchors(write, write.model, wanted, onlyLeaving).finally(() => {
+    isSettled = true;
+  });
 
   const seals = new Map<string, string>();
-  let turn = Promise.resolve();
   async function writeBatch(batch: PartChange[]): Promise<PartsWritten> {
     const graph: Graph<WantedNode, WantedEdge> = { nodes: [], edges: [] };
-    const parts = await write.recordsOf(batch.flatMap((change) => change.after ?? []));
-    // One walk in each turn of the event loop. Several in a row would leave Neo4j idle, its last answer unread.
-    turn = turn.then(() => nextTurn());
-    await turn;
-    for (const [part, records] of parts) {
+    for (const [part, records] of await write.recordsOf(batch.flatMap((change) => change.after ?? []))) {
+      // The anchors take several queries, and Neo4j is idle while the answer to one waits to be read.
+      if (!isSettled) await nextTurn();
       const rows = toRows(records);
       addPart(graph, part, rows);
       seals.set(part.id, sealOf(partFingerprint(after?.rules ?? 0, part), rows));

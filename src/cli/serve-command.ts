@@ -13,7 +13,8 @@ const EXAMPLE = new URL("examples/pump-station.yaml", PACKAGE_ROOT);
 /** Runs the service until a signal stops it. `flags` are settings by their own names. */
 export async function serveCommand(flags: Record<string, string | undefined>, withExample: boolean): Promise<void> {
   const settings = readSettings(process.env, flags);
-  // By default V8 lets each thread's heap grow to four times what is live before it collects.
+  // By default V8 lets each thread's heap grow to four times what is live. Much less than three times has it collect
+  // in every large upload, and each collection drops compiled code.
   setFlagsFromString("--heap-growing-percent=200");
   const stopping = new AbortController();
   const stopped = once(stopping.signal, "abort");

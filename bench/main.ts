@@ -11,9 +11,10 @@ import { indexForSweep } from "./sweep.ts";
 import { checkSameViews, eachPartOnce, randomParts, startPlainView, viewPaths, wholeModel } from "./views.ts";
 
 const [SMALL, LARGE] = [1000, 10_000];
+const [SETTLING_ROUNDS, ROUNDS_BETWEEN] = [2, 3];
 const { rounds, largeRounds, warmUps } = new Command("npm run bench --")
   .option("--rounds <count>", "at 1,000 parts", Number, 9)
-  .option("--large-rounds <count>", "at 10,000 parts", Number, 3)
+  .option("--large-rounds <count>", "at 10,000 parts", Number, 5)
   .option("--warm-ups <count>", "rounds that are not counted", Number, 5)
   .parse()
   .opts();
@@ -47,15 +48,20 @@ try {
   }
 
   const large = [];
-  for (let turn = 0; turn < largeRounds; turn++) {
-    console.error(`Round ${turn + 1} at 10,000 parts`);
+  for (let turn = largeRounds > 0 ? -1 : 0; turn < largeRounds; turn++) {
+    console.error(turn < 0 ? "Warming up at 10,000 parts" : `Round ${turn + 1} at 10,000 parts`);
+    const recordAs = (prefix) => (name, ms) => turn >= 0 && results.add(`${prefix} ${name}`, ms);
     // Each scrape starts the event loop's histogram afresh.
     const watchingTheLoop = async (work) => {
       await metric("nodejs_eventloop_lag_max_seconds");
       await work();
       results.add("stall", 1000 * (await metric("nodejs_eventloop_lag_max_seconds")));
     };
-    large.push(await timeProduct(service, LARGE, (name, ms) => results.add(`large ${name}`, ms), watchingTheLoop));
+    large.push(await timeProduct(service, LARGE, recordAs("large"), watchingTheLoop));
+    // The sizes alternate, since a shared machine's speed drifts. The first small rounds pay for the large one's garbage.
+    for (let after = -SETTLING_ROUNDS; turn >= 0 && after < ROUNDS_BETWEEN; after++) {
+      await timeProduct(service, SMALL, after < 0 ? () => {} : recordAs("between"));
+    }
   }
 
   console.error("Views");

@@ -21,9 +21,9 @@ export function report({ has, median, highest }) {
   compare("one part's state view", "part", "/s", ["plain view", "plain part"], times, "2 ×", "4 ×");
   compare("the same, never seen before", "part uncached", "/s", ["plain view", "plain part"], times);
   compare("the whole action view", "whole", "/s", ["plain view", "plain whole"], times, "10 ×", "50 ×");
-  compare("10,000 parts: first ingest", "large first", "ms", small("first"), times, "≤ 12 ×", "10 ×");
-  compare("10,000 parts: the same bytes", "large same", "ms", small("same"), times, "≤ 12 ×", "10 ×");
-  compare("10,000 parts: one guard", "large edit", "ms", small("edit"), times, "≤ 12 ×", "10 ×");
+  compare("10,000 parts: first ingest", "large first", "ms", small("between first"), times, "≤ 12 ×", "10 ×");
+  compare("10,000 parts: the same bytes", "large same", "ms", small("between same"), times, "≤ 12 ×", "10 ×");
+  compare("10,000 parts: one guard", "large edit", "ms", small("between edit"), times, "≤ 12 ×", "10 ×");
   compare("10,000 parts: one part's view", "large part", "/s", small("part"), timesAsLong, "≤ 1.3 ×", "1.0 ×");
   compare("the same, never seen before", "large part uncached", "/s", small("part uncached"), timesAsLong);
   if (has("memory"))

@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -28,21 +28,9 @@ it("works installed from its tarball: the commands, the exports and their types"
   expect(await run(main, "ingest", "model.py:Lander", ...where)).toContain("revision 1");
   expect(JSON.parse(await run(main, "view", "state", "Lander.engine", ...where)).states).toHaveLength(3);
 
-  writeFileSync(
-    join(folder, "use.ts"),
-    `import { bundleSchema, type StateRecord, walkBundle } from "behavior-projector";
-     const walked = walkBundle(bundleSchema.parse({ types: { T: { states: ["s"] } }, root: { name: "M", type: "T" } }));
-     const states: StateRecord[] = walked.ok ? [...walked.value.records.values()].flatMap((part) => part.states) : [];
-     console.log(states[0].name);`,
-  );
-  await run(
-    process.execPath,
-    join(ROOT, "node_modules/typescript/bin/tsc"),
-    "--strict",
-    "--skipLibCheck",
-    "--module",
-    "nodenext",
-    "use.ts",
-  );
-  expect(await run(process.execPath, "use.js")).toBe("s\n");
+  const released = join(ROOT, "test/released/d44a9ee");
+  cpSync(join(released, "program.ts"), join(folder, "program.ts"));
+  const compiler = join(ROOT, "node_modules/typescript/bin/tsc");
+  await run(process.execPath, compiler, "--strict", "--skipLibCheck", "--module", "nodenext", "program.ts");
+  expect(await run(process.execPath, "program.js")).toBe(readFileSync(join(released, "program.txt"), "utf8"));
 });

@@ -1,4 +1,4 @@
-import { batches } from "../src/records/collections.ts";
+import { batches } from "../src/model/collections.ts";
 import { toColumn, unpacked } from "../src/writer/columns.ts";
 import { labels } from "./rows.ts";
 

@@ -17,7 +17,9 @@ function versions(units) {
 
 /** The product's three ingests, each from the start of the HTTP upload to `succeeded`. Returns the project's client. */
 export async function timeProduct(service, units, record, around = (work) => work()) {
-  const [api, version, records] = [client(service.url), versions(units), units * RECORDS_A_UNIT];
+  const api = client(service.url);
+  const version = versions(units);
+  const records = units * RECORDS_A_UNIT;
   async function ingest(name, bytes, changes) {
     let job: { changes: unknown };
     record(name, await time(async () => (job = await api.ingest(bytes))));
@@ -34,7 +36,8 @@ export async function timeProduct(service, units, record, around = (work) => wor
 /** One round of every contender, each into a new project. `turn` rotates who goes first. */
 export async function ingestRound({ database, service }, units, { turn, sweepProject }, record) {
   const version = versions(units);
-  const [rows, edited] = [rowsOf(version()), rowsOf(version(0))];
+  const rows = rowsOf(version());
+  const edited = rowsOf(version(0));
   const projects = { floor: newProjectId(), sweep: sweepProject };
   const contenders = [
     async () => Object.assign(projects, { product: (await timeProduct(service, units, record)).project }),

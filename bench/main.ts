@@ -10,8 +10,10 @@ import { report } from "./report.ts";
 import { indexForSweep } from "./sweep.ts";
 import { checkSameViews, eachPartOnce, randomParts, startPlainView, viewPaths, wholeModel } from "./views.ts";
 
-const [SMALL, LARGE] = [1000, 10_000];
-const [SETTLING_ROUNDS, ROUNDS_BETWEEN] = [2, 3];
+const SMALL = 1000;
+const LARGE = 10_000;
+const SETTLING_ROUNDS = 2;
+const ROUNDS_BETWEEN = 3;
 const { rounds, largeRounds, warmUps } = new Command("npm run bench --")
   .option("--rounds <count>", "at 1,000 parts", Number, 9)
   .option("--large-rounds <count>", "at 10,000 parts", Number, 5)

@@ -5,7 +5,8 @@ export function report({ has, median, highest }) {
   const lines = ["| | product | compared with | result | must reach | aim |", "|---|---|---|---|---|---|"];
   function compare(title, series, unit, [baseName, base], ratioOf, must = "", aim = "") {
     if (!has(series)) return;
-    const [own, other] = [median(series), median(base)];
+    const own = median(series);
+    const other = median(base);
     lines.push(
       `| ${title} | ${number(own)} ${unit} | ${baseName} ${number(other)} ${unit} | ${ratioOf(own, other)} | ${must} | ${aim} |`,
     );

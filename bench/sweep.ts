@@ -1,4 +1,4 @@
-import { batches } from "../src/records/collections.ts";
+import { batches } from "../src/model/collections.ts";
 import { cellsFrom } from "../src/writer/rows.ts";
 import { labels } from "./rows.ts";
 

@@ -5,7 +5,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { hasEnded, JOB_MOVES, JOB_STATUSES } from "../src/records/job.ts";
+import { hasEnded, JOB_MOVES, JOB_STATUSES } from "../src/jobs/job.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const output = process.argv[2] ?? join(root, "docs");

@@ -1,6 +1,10 @@
-export { findInModel } from "./findings/find-in-model.ts";
-export { toDot, toMermaid } from "./pictures/painter.ts";
-export { type PreparedModel, type PrepareOptions, prepareModel } from "./pipeline/prepare-model.ts";
+export { findInModel } from "./checks/find-in-model.ts";
+export type { Finding } from "./checks/finding.ts";
+export { type PreparedModel, type PrepareOptions, prepareModel } from "./ingest/prepare-model.ts";
+export type { Changes, Job, JobStatus } from "./jobs/job.ts";
+export { type Bundle, bundleSchema, type PartInstance, type TypeDefinition } from "./model/bundle.ts";
+export type { Checked, ListedDiagnostic as Problem } from "./model/diagnostic.ts";
+export { DEFAULT_LIMITS, type Limits } from "./model/limits.ts";
 export type {
   ActionRecord,
   BehaviorRecords,
@@ -11,13 +15,8 @@ export type {
   SuccessionRecord,
   TransitionRecord,
 } from "./records/behavior-records.ts";
-export { type Bundle, bundleSchema, type PartInstance, type TypeDefinition } from "./records/bundle.ts";
 export type { Change } from "./records/change.ts";
-export type { Finding } from "./records/finding.ts";
-export type { Changes, Job, JobStatus } from "./records/job.ts";
-export { DEFAULT_LIMITS, type Limits } from "./records/limits.ts";
 export type { Outline, PartOutline } from "./records/outline.ts";
-export type { Checked, Problem } from "./records/problem.ts";
 export type {
   ActionData,
   ControlNodeData,
@@ -29,7 +28,8 @@ export type {
   SuccessionData,
   TransitionData,
 } from "./records/views.ts";
-export { type Replay, type ReplayRequest, replay } from "./replay/replay.ts";
+export { toDot, toMermaid } from "./render/painter.ts";
+export { type Replay, type ReplayRequest, replay } from "./statechart/replay.ts";
 export { type ActionViewRequest, shapeActionView } from "./views/action-view.ts";
 export { buildPartTree, type PartTree } from "./views/part-tree.ts";
 export { shapeStateView } from "./views/state-view.ts";

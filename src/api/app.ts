@@ -2,10 +2,10 @@ import cors from "cors";
 import express, { type Express, type Request, type RequestHandler } from "express";
 import type { Logger } from "pino";
 import type { z } from "zod";
-import { groupBy } from "../records/collections.ts";
-import { quote } from "../records/problem.ts";
-import type { ProjectId } from "../records/project-id.ts";
-import { Refusal } from "../records/refusal.ts";
+import { groupBy } from "../model/collections.ts";
+import { quote } from "../model/diagnostic.ts";
+import { RequestError } from "../model/request-error.ts";
+import type { ProjectId } from "../store/project-id.ts";
 import { guardBrowsers } from "./guard-browsers.ts";
 import type { Metrics } from "./metrics.ts";
 import { observeRequests } from "./observe-requests.ts";
@@ -47,7 +47,7 @@ export function createApp(parts: AppParts): Express {
     for (const route of routes) mount[route.method](handlerFor(route, parts));
     mount.all((request, response) => {
       response.set("Allow", routes.map((route) => route.method.toUpperCase()).join(", "));
-      throw new Refusal("method-not-allowed", `This route does not take ${request.method}.`);
+      throw new RequestError("method-not-allowed", `This route does not take ${request.method}.`);
     });
   }
 
@@ -55,8 +55,8 @@ export function createApp(parts: AppParts): Express {
   app.get("/openapi.json", (_request, response) => response.json(openApi));
   app.get("/healthz", (_request, response) => response.json({ status: "alive" }));
   app.get("/readyz", async (_request, response) => {
-    if (!(await catalog.database.answers())) throw new Refusal("unavailable", "Neo4j does not answer.");
-    if (phase() !== "serving") throw new Refusal("unavailable", `The service is ${phase()}.`);
+    if (!(await catalog.database.answers())) throw new RequestError("unavailable", "Neo4j does not answer.");
+    if (phase() !== "serving") throw new RequestError("unavailable", `The service is ${phase()}.`);
     response.json({ status: "ready" });
   });
   app.get("/metrics", async (_request, response) => {
@@ -65,7 +65,7 @@ export function createApp(parts: AppParts): Express {
   });
   app.use(servePage);
   app.use(() => {
-    throw new Refusal("not-found", "There is no such route. /openapi.json lists them.");
+    throw new RequestError("not-found", "There is no such route. /openapi.json lists them.");
   });
   return app.use(sendProblem);
 }
@@ -77,10 +77,10 @@ function handlerFor(route: Route, { tokens, phase, catalog, jobs, limits, waitMs
     const project = query.project_id as ProjectId | undefined;
     response.locals.project = project;
     if (project !== undefined && !may(route.role, project)) {
-      throw new Refusal("forbidden", `The token may not ${route.role} the project ${quote(project)}.`);
+      throw new RequestError("forbidden", `The token may not ${route.role} the project ${quote(project)}.`);
     }
     if (phase() === "starting")
-      throw new Refusal("unavailable", "The service is waiting for Neo4j. Try again shortly.");
+      throw new RequestError("unavailable", "The service is waiting for Neo4j. Try again shortly.");
     return route.handle({ catalog, jobs, limits, waitMs, query, request, response, mayRead: (id) => may("read", id) });
   };
 }
@@ -100,5 +100,5 @@ function parseQuery(schema: z.ZodObject, request: Request): Record<string, unkno
     else if (Array.isArray(value)) message = "It is given more than once.";
     return { code: "bad-parameter", message: `The parameter ${quote(path)}: ${message}`, path };
   });
-  throw new Refusal("bad-request", errors.map((error) => error.message).join(" "), { errors });
+  throw new RequestError("bad-request", errors.map((error) => error.message).join(" "), { errors });
 }

@@ -1,7 +1,7 @@
 import { isIP } from "node:net";
 import type { Request, RequestHandler } from "express";
-import { quote } from "../records/problem.ts";
-import { Refusal } from "../records/refusal.ts";
+import { quote } from "../model/diagnostic.ts";
+import { RequestError } from "../model/request-error.ts";
 
 /**
  * For a service without tokens. A browser sends requests wherever a page tells it to, loopback included, and CORS
@@ -12,7 +12,7 @@ export function guardBrowsers(origins: readonly string[], hosts: readonly string
     const { host = "", origin } = request.headers;
     const hostname = host.toLowerCase().replace(/:\d*$/, "");
     if (!cannotBeRebound(hostname) && !hosts.includes(hostname)) {
-      throw new Refusal(
+      throw new RequestError(
         "forbidden",
         `Without API_TOKENS, the host ${quote(hostname)} must be listed in ALLOWED_HOSTS.`,
       );
@@ -25,7 +25,10 @@ export function guardBrowsers(origins: readonly string[], hosts: readonly string
           origins.includes(origin) ||
           origins.includes("*");
     if (!isAllowed)
-      throw new Refusal("forbidden", "A page on another site may call this service only if CORS_ORIGINS lists it.");
+      throw new RequestError(
+        "forbidden",
+        "A page on another site may call this service only if CORS_ORIGINS lists it.",
+      );
     next();
   };
 }

@@ -1,6 +1,6 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
+import { hasEnded, JOB_STATUSES, type Job } from "../jobs/job.ts";
 import { measureQueue } from "../jobs/read-jobs.ts";
-import { hasEnded, JOB_STATUSES, type Job } from "../records/job.ts";
 import type { Database } from "../store/database.ts";
 
 /** Every label takes its values from a fixed set, never from users' text. */
@@ -40,10 +40,8 @@ export function createMetrics(database: Database): Metrics {
   return {
     observeRequest: (method, route, status, ms) => requests.observe({ method, route, status }, ms / 1000),
     observeJob({ kind, status, history, changes, dry_run }) {
-      const [first, last] = [history[0], history.at(-1)].map((entry) => Date.parse(entry?.at ?? "")) as [
-        number,
-        number,
-      ];
+      const first = Date.parse(history[0]?.at ?? "");
+      const last = Date.parse(history.at(-1)?.at ?? "");
       outcomes.inc({ kind, status });
       durations.observe({ kind, status }, Math.max(0, last - first) / 1000);
       if (!changes || dry_run) return;

@@ -1,10 +1,10 @@
 import { STATUS_CODES } from "node:http";
 import { z } from "zod";
-import { REFUSALS, type RefusalCode } from "../records/refusal.ts";
-import { PROBLEM_TYPE, problemDetailsSchema } from "./problems.ts";
+import type { RequestErrorCode } from "../model/request-error.ts";
+import { PROBLEM_TYPE, problemDetailsSchema, STATUSES } from "./problems.ts";
 import { PREFIX, type Route } from "./route.ts";
 
-const COMMON_REFUSALS: RefusalCode[] = ["bad-request", "unauthenticated", "forbidden", "not-found", "unavailable"];
+const COMMON_ERRORS: RequestErrorCode[] = ["bad-request", "unauthenticated", "forbidden", "not-found", "unavailable"];
 
 export function jsonSchema(schema: z.ZodType): Record<string, unknown> {
   const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, { unrepresentable: "any" });
@@ -33,9 +33,9 @@ function responsesOf(route: Route): Record<string, object> {
     const others = Object.fromEntries(otherTypes.map((type) => [type, { schema: { type: "string" } }]));
     responses[status] = { description, content: { "application/json": { schema: jsonSchema(schema) }, ...others } };
   }
-  for (const code of [...COMMON_REFUSALS, ...(route.refusals ?? [])]) {
+  for (const code of [...COMMON_ERRORS, ...(route.errors ?? [])]) {
     const content = { [PROBLEM_TYPE]: { schema: { $ref: "#/components/schemas/Problem" } } };
-    responses[REFUSALS[code]] = { description: STATUS_CODES[REFUSALS[code]], content };
+    responses[STATUSES[code]] = { description: STATUS_CODES[STATUSES[code]], content };
   }
   return responses;
 }

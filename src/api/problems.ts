@@ -1,12 +1,30 @@
 import { STATUS_CODES } from "node:http";
 import type { ErrorRequestHandler } from "express";
 import { z } from "zod";
-import { problemSchema } from "../records/problem.ts";
-import { REFUSALS, Refusal, type RefusalCode } from "../records/refusal.ts";
+import { diagnosticSchema } from "../model/diagnostic.ts";
+import { RequestError, type RequestErrorCode } from "../model/request-error.ts";
 import { MissingBlob } from "../store/archive.ts";
 import { Unavailable } from "../store/neo4j-errors.ts";
 
 export const PROBLEM_TYPE = "application/problem+json";
+
+export const STATUSES: Record<RequestErrorCode, number> = {
+  "bad-request": 400,
+  unauthenticated: 401,
+  forbidden: 403,
+  "not-found": 404,
+  "method-not-allowed": 405,
+  "ambiguous-path": 409,
+  "job-ended": 409,
+  "too-large": 413,
+  "unsupported-encoding": 415,
+  "invalid-model": 422,
+  "picture-too-large": 422,
+  "query-too-large": 422,
+  "queue-full": 429,
+  "internal-error": 500,
+  unavailable: 503,
+};
 
 /** RFC 9457, with our own members. */
 export const problemDetailsSchema = z.object({
@@ -14,31 +32,31 @@ export const problemDetailsSchema = z.object({
   title: z.string(),
   status: z.int(),
   detail: z.string(),
-  code: z.enum(Object.keys(REFUSALS) as RefusalCode[]),
+  code: z.enum(Object.keys(STATUSES) as RequestErrorCode[]),
   request_id: z.string(),
-  errors: z.array(problemSchema).optional(),
-  warnings: z.array(problemSchema).optional(),
+  errors: z.array(diagnosticSchema).optional(),
+  warnings: z.array(diagnosticSchema).optional(),
   candidates: z.array(z.object({ id: z.string(), model: z.string() })).optional(),
 });
 export type ProblemDetails = z.infer<typeof problemDetailsSchema>;
 
 const RETRY_SECONDS = "2";
 
-function toRefusal(thrown: unknown): Refusal {
-  if (thrown instanceof Refusal) return thrown;
-  if (thrown instanceof Unavailable) return new Refusal("unavailable", `${thrown.message} Try again shortly.`);
+function toRequestError(thrown: unknown): RequestError {
+  if (thrown instanceof RequestError) return thrown;
+  if (thrown instanceof Unavailable) return new RequestError("unavailable", `${thrown.message} Try again shortly.`);
   if (thrown instanceof MissingBlob)
-    return new Refusal("unavailable", "The model was removed while it was being read. Try again.");
-  if (thrown instanceof URIError) return new Refusal("bad-request", "The path holds a malformed percent escape.");
-  return new Refusal(
+    return new RequestError("unavailable", "The model was removed while it was being read. Try again.");
+  if (thrown instanceof URIError) return new RequestError("bad-request", "The path holds a malformed percent escape.");
+  return new RequestError(
     "internal-error",
     "Something went wrong in the service. Its log has the cause, under this request id.",
   );
 }
 
 export const sendProblem: ErrorRequestHandler = (thrown, _request, response, _next) => {
-  const { code, message: detail, details } = toRefusal(thrown);
-  const status = REFUSALS[code];
+  const { code, message: detail, details } = toRequestError(thrown);
+  const status = STATUSES[code];
   if (status >= 500) response.locals.error = thrown;
   if (response.headersSent) return void response.destroy();
   if (code === "unavailable" || code === "queue-full") response.set("Retry-After", RETRY_SECONDS);

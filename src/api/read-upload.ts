@@ -2,8 +2,8 @@ import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import busboy from "busboy";
 import express, { type Request, type Response } from "express";
-import { type Limits, limitMessage } from "../records/limits.ts";
-import { Refusal } from "../records/refusal.ts";
+import { type Limits, limitMessage } from "../model/limits.ts";
+import { RequestError } from "../model/request-error.ts";
 
 export interface UploadedFile {
   bytes: Buffer;
@@ -15,8 +15,8 @@ const ENVELOPE_BYTES = 64 * 1024;
 
 /** The model's bytes, from a raw or multipart body, decompressed. No more than the limit is ever held. */
 export async function readUpload(request: Request, response: Response, limits: Limits): Promise<UploadedFile> {
-  const tooLarge = (): Refusal =>
-    new Refusal("too-large", limitMessage(limits, "uploadBytes", "The upload has too many bytes"));
+  const tooLarge = (): RequestError =>
+    new RequestError("too-large", limitMessage(limits, "uploadBytes", "The upload has too many bytes"));
   const isMultipart = Boolean(request.is("multipart/form-data"));
   const limit = limits.uploadBytes + (isMultipart ? ENVELOPE_BYTES : 0);
   if (Number(request.headers["content-length"]) > limit) throw tooLarge();
@@ -27,8 +27,8 @@ export async function readUpload(request: Request, response: Response, limits: L
   );
   if (failure?.status === 413) throw tooLarge();
   if (failure?.status === 415)
-    throw new Refusal("unsupported-encoding", "The Content-Encoding must be gzip, deflate or br.");
-  if (failure) throw new Refusal("bad-request", `The body could not be read: ${failure.message}.`);
+    throw new RequestError("unsupported-encoding", "The Content-Encoding must be gzip, deflate or br.");
+  if (failure) throw new RequestError("bad-request", `The body could not be read: ${failure.message}.`);
 
   const body: Buffer = request.body ?? Buffer.alloc(0);
   request.body = undefined;
@@ -38,7 +38,7 @@ export async function readUpload(request: Request, response: Response, limits: L
     file.bytes = await promisify(gunzip)(file.bytes, { maxOutputLength: limits.uploadBytes }).catch((thrown) => {
       throw thrown.code === "ERR_BUFFER_TOO_LARGE"
         ? tooLarge()
-        : new Refusal("bad-request", `The gzip data is damaged: ${thrown.message}.`);
+        : new RequestError("bad-request", `The gzip data is damaged: ${thrown.message}.`);
     });
   }
   if (file.bytes.length > limits.uploadBytes) throw tooLarge();
@@ -61,12 +61,12 @@ async function fileOf(request: Request, body: Buffer): Promise<UploadedFile> {
         .end(body);
     });
   } catch (thrown) {
-    throw new Refusal("bad-request", `The multipart body is malformed: ${(thrown as Error).message}.`);
+    throw new RequestError("bad-request", `The multipart body is malformed: ${(thrown as Error).message}.`);
   }
   // An option sent as a field, such as `dry_run`, must not be passed over in silence.
   const [part, ...others] = parts;
   if (part?.field !== "file" || others.length > 0) {
-    throw new Refusal(
+    throw new RequestError(
       "bad-request",
       "A multipart body has exactly one part, named `file`. Options go in the query string.",
     );

@@ -1,10 +1,10 @@
 import type { Request, Response } from "express";
 import { z } from "zod";
-import type { Catalog } from "../catalog/catalog.ts";
 import type { Jobs } from "../jobs/jobs.ts";
-import type { Limits } from "../records/limits.ts";
-import { type ProjectId, projectIdSchema } from "../records/project-id.ts";
-import type { RefusalCode } from "../records/refusal.ts";
+import type { Limits } from "../model/limits.ts";
+import type { RequestErrorCode } from "../model/request-error.ts";
+import type { Catalog } from "../queries/catalog.ts";
+import { type ProjectId, projectIdSchema } from "../store/project-id.ts";
 import type { Role } from "./tokens.ts";
 
 export const PREFIX = "/systems-model";
@@ -38,7 +38,7 @@ export interface Route<Query extends z.ZodObject = z.ZodObject> {
   body?: Record<string, unknown>;
   responses: Record<number, { description: string; schema: z.ZodType; otherTypes?: string[] }>;
   /** Beyond those that any route may give. */
-  refusals?: RefusalCode[];
+  errors?: RequestErrorCode[];
   handle(call: Call<z.output<Query>>): Promise<void>;
 }
 

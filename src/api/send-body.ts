@@ -1,5 +1,5 @@
 import type { Request, Response } from "express";
-import type { Body } from "../catalog/body-cache.ts";
+import type { Body } from "../queries/body-cache.ts";
 
 /** Below this, compressing and inflating cost more time than they save on a local network. */
 const SMALLEST_TO_COMPRESS = 16 * 1024;

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { z } from "zod";
-import { type ProjectId, projectIdSchema } from "../records/project-id.ts";
-import { Refusal } from "../records/refusal.ts";
+import { RequestError } from "../model/request-error.ts";
+import { type ProjectId, projectIdSchema } from "../store/project-id.ts";
 
 export type Role = "read" | "write";
 
@@ -45,7 +45,7 @@ export function authenticate(tokens: Tokens | undefined, authorization: string |
   const token = /^Bearer +(\S+)$/i.exec(authorization ?? "")?.[1];
   const grants = token === undefined ? undefined : tokens.get(digest(token));
   if (!grants) {
-    throw new Refusal(
+    throw new RequestError(
       "unauthenticated",
       token ? "The token is not known." : "Send a token as `Authorization: Bearer`.",
     );

@@ -1,4 +1,4 @@
-import { findInModel } from "../findings/find-in-model.ts";
+import { findInModel } from "../checks/find-in-model.ts";
 import { CommandFailure } from "./exit.ts";
 import { checkTarget, loadTarget, type TargetOptions } from "./load-target.ts";
 import { countFindings, print } from "./terminal.ts";

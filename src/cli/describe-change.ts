@@ -6,7 +6,8 @@ const SIGNS = { created: "+", updated: "~", deleted: "-" };
 export function describeChange({ change, kind, part, name, before, after }: Change): string {
   const keys = before && after ? Object.keys(after) : [];
   const edits = keys.flatMap((key) => {
-    const [was, is] = [before?.[key], after?.[key]].map((value) => JSON.stringify(value));
+    const was = JSON.stringify(before?.[key]);
+    const is = JSON.stringify(after?.[key]);
     return was === is ? [] : key.endsWith("_ids") ? key.replace("_ids", "s") : `${key}: ${was} → ${is}`;
   });
   const guard = keys.length === 0 && (after ?? before)?.guard;

@@ -1,8 +1,8 @@
-import { Painter } from "../pictures/painter.ts";
-import { DEFAULT_PICTURE_LIMITS, type PictureFormat } from "../pictures/picture-formats.ts";
-import { required } from "../records/collections.ts";
-import { quote } from "../records/problem.ts";
-import { Refusal } from "../records/refusal.ts";
+import { required } from "../model/collections.ts";
+import { quote } from "../model/diagnostic.ts";
+import { RequestError } from "../model/request-error.ts";
+import { Painter } from "../render/painter.ts";
+import { DEFAULT_PICTURE_LIMITS, type PictureFormat } from "../render/picture-formats.ts";
 import { shapeActionView } from "../views/action-view.ts";
 import type { View } from "../views/compare-views.ts";
 import { findPart, suggestPath } from "../views/find-part.ts";
@@ -32,7 +32,7 @@ export async function drawCommand(
       options.format === "json" ? `${JSON.stringify(view, null, 2)}\n` : await painter.draw(view, options.format),
     );
   } catch (thrown) {
-    throw thrown instanceof Refusal ? new CommandFailure("model", thrown.message) : thrown;
+    throw thrown instanceof RequestError ? new CommandFailure("model", thrown.message) : thrown;
   } finally {
     await painter.close();
   }
@@ -60,5 +60,5 @@ function viewOf(
   const view = kind === "action" && request && shapeActionView(tree, provenance, records, request);
   if (view) return view;
   const hint = suggestPath([tree], viewId ?? "");
-  throw new Refusal("not-found", `The model has no part ${quote(viewId ?? "")}.${hint}`);
+  throw new RequestError("not-found", `The model has no part ${quote(viewId ?? "")}.${hint}`);
 }

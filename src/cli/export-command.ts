@@ -1,4 +1,4 @@
-import { BUNDLE_FORMAT } from "../records/bundle.ts";
+import { BUNDLE_FORMAT } from "../model/bundle.ts";
 import { definitionOf } from "../walker/summarize-type.ts";
 import { checkTarget, loadTarget, type TargetOptions } from "./load-target.ts";
 

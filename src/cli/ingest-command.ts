@@ -2,12 +2,12 @@ import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
-import { hasEnded, type Job } from "../records/job.ts";
+import { hasEnded, type Job } from "../jobs/job.ts";
 import { type ClientOptions, call, Refused } from "./client.ts";
 import { describeChange } from "./describe-change.ts";
 import { CommandFailure, EXIT } from "./exit.ts";
 import { type LoadedTarget, loadTarget, type TargetOptions } from "./load-target.ts";
-import { count, countFindings, print, tell, tellProblems } from "./terminal.ts";
+import { count, countFindings, print, tell, tellDiagnostics } from "./terminal.ts";
 
 export interface IngestOptions extends ClientOptions, TargetOptions {
   dryRun?: boolean;
@@ -36,7 +36,7 @@ async function ingest(target: string, options: IngestOptions): Promise<void> {
     stage = `Waiting for job ${accepted.id}`;
     const job = await follow(accepted, options);
 
-    tellProblems("warning", job.warnings, loaded.fileName);
+    tellDiagnostics("warning", job.warnings, loaded.fileName);
     if (job.status !== "succeeded")
       throw new CommandFailure("model", `Job ${job.id} ${job.status}. ${job.error?.message ?? ""}`);
     for (const change of job.change_list ?? []) print(describeChange(change));
@@ -61,8 +61,8 @@ async function upload({ bytes, fileName }: LoadedTarget, options: IngestOptions)
   } catch (thrown) {
     if (!(thrown instanceof Refused) || thrown.problem.code !== "invalid-model") throw thrown;
     const { errors = [], warnings = [] } = thrown.problem;
-    tellProblems("warning", warnings, fileName);
-    tellProblems("error", errors, fileName);
+    tellDiagnostics("warning", warnings, fileName);
+    tellDiagnostics("error", errors, fileName);
     throw new CommandFailure("model", `The model has ${count(errors.length, "error")}. Nothing was stored.`);
   }
 }

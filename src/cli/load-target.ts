@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
-import { runExporter } from "../exporter/run-exporter.ts";
-import type { PreparedModel } from "../pipeline/prepare-model.ts";
+import type { PreparedModel } from "../ingest/prepare-model.ts";
 import { CommandFailure } from "./exit.ts";
-import { count, tellProblems } from "./terminal.ts";
+import { runExporter } from "./run-exporter.ts";
+import { count, tellDiagnostics } from "./terminal.ts";
 
 export interface TargetOptions {
   python: string;
@@ -44,10 +44,10 @@ export async function loadTarget(target: string, { python }: TargetOptions): Pro
 
 /** Reads and checks the target here, with no service, and tells of its warnings and errors. */
 export async function checkTarget({ bytes, fileName }: LoadedTarget, name?: string): Promise<PreparedModel> {
-  const { prepareModel } = await import("../pipeline/prepare-model.ts");
+  const { prepareModel } = await import("../ingest/prepare-model.ts");
   const prepared = prepareModel(bytes, { name, fileName });
-  tellProblems("warning", prepared.warnings, fileName);
+  tellDiagnostics("warning", prepared.warnings, fileName);
   if (prepared.ok) return prepared.value;
-  tellProblems("error", prepared.errors, fileName);
+  tellDiagnostics("error", prepared.errors, fileName);
   throw new CommandFailure("model", `The model has ${count(prepared.errors.length, "error")}.`);
 }

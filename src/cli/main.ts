@@ -1,9 +1,9 @@
 #!/usr/bin/env node
 import { Argument, Command, CommanderError, InvalidArgumentError, Option } from "commander";
-import { PICTURE_FORMATS } from "../pictures/picture-formats.ts";
-import { SetupError } from "../records/setup-error.ts";
+import { PICTURE_FORMATS } from "../render/picture-formats.ts";
 import { VERSION } from "../service/package-info.ts";
 import { SETTINGS } from "../service/settings.ts";
+import { SetupError } from "../service/setup-error.ts";
 import { CommandFailure, EXIT } from "./exit.ts";
 import { tell } from "./terminal.ts";
 

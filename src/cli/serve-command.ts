@@ -1,10 +1,10 @@
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { setFlagsFromString } from "node:v8";
-import { projectIdSchema } from "../records/project-id.ts";
 import { PACKAGE_ROOT } from "../service/package-info.ts";
 import { readSettings } from "../service/settings.ts";
 import { type Service, startService } from "../service/start-service.ts";
+import { projectIdSchema } from "../store/project-id.ts";
 import { print, tell } from "./terminal.ts";
 
 const DEMO = projectIdSchema.parse("demo");

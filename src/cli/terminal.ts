@@ -1,5 +1,5 @@
-import type { FindingCounts } from "../records/finding.ts";
-import type { Problem } from "../records/problem.ts";
+import type { FindingCounts } from "../checks/finding.ts";
+import type { ListedDiagnostic } from "../model/diagnostic.ts";
 
 /** Users' text must not steer the terminal. */
 function printable(text: string): string {
@@ -25,8 +25,12 @@ export function countFindings({ error, warning, note }: FindingCounts): string {
 }
 
 /** `file:line:column: severity: message`, which editors can follow. Lines of an exported bundle would mislead. */
-export function tellProblems(severity: "error" | "warning", problems: readonly Problem[], fileName?: string): void {
-  for (const { code, message, path, line, column } of problems) {
+export function tellDiagnostics(
+  severity: "error" | "warning",
+  listed: readonly ListedDiagnostic[],
+  fileName?: string,
+): void {
+  for (const { code, message, path, line, column } of listed) {
     const place = fileName === undefined ? "" : `${[fileName, line, column].filter(Boolean).join(":")}: `;
     tell(`${place}${severity}: ${message} (${code}${path ? ` at ${path}` : ""})`);
   }

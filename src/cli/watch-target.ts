@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { watch } from "chokidar";
-import { SetupError } from "../records/setup-error.ts";
+import { SetupError } from "../service/setup-error.ts";
 import { CommandFailure } from "./exit.ts";
 import { isPython } from "./load-target.ts";
 import { tell } from "./terminal.ts";

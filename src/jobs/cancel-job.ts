@@ -1,7 +1,7 @@
 import type { Logger } from "pino";
-import type { Job } from "../records/job.ts";
-import type { ProjectId } from "../records/project-id.ts";
 import type { Database } from "../store/database.ts";
+import type { ProjectId } from "../store/project-id.ts";
+import type { Job } from "./job.ts";
 import { lockJob, moveJob } from "./move-job.ts";
 
 /** Cancels a queued job, or asks a running one to stop within `deadlineMs`. An ended job refuses. */

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
-import type { Job } from "../records/job.ts";
-import type { ProjectId } from "../records/project-id.ts";
 import { type ArchivedBundle, openArchive, storeBundle } from "../store/archive.ts";
 import type { Database } from "../store/database.ts";
 import { modelKey } from "../store/keys.ts";
+import type { ProjectId } from "../store/project-id.ts";
+import type { Job } from "./job.ts";
 
 export interface JobRequest extends Pick<Job, "model" | "dry_run" | "force" | "warnings" | "findings"> {
   project: ProjectId;

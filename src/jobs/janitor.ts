@@ -1,6 +1,6 @@
 import type { Logger } from "pino";
-import type { Job } from "../records/job.ts";
 import type { Database } from "../store/database.ts";
+import type { Job } from "./job.ts";
 import { IS_OVERDUE } from "./move-job.ts";
 import { releaseJob } from "./release-job.ts";
 
@@ -15,7 +15,7 @@ export async function recoverJobs(database: Database, log: Logger): Promise<Job[
   if (overdue.length === 0) return [];
   await endLostTransactions(database);
   const moves = await Promise.allSettled(
-    overdue.map((claim) => releaseJob(database, claim, { cause: "overdue" }, log)),
+    overdue.map((leased) => releaseJob(database, leased, { cause: "overdue" }, log)),
   );
   return moves.flatMap((move) => (move.status === "fulfilled" && move.value ? [move.value] : []));
 }
@@ -38,10 +38,10 @@ async function endLostTransactions(database: Database): Promise<void> {
      RETURN transactionId AS id, metaData.behavior_lease AS lease`,
     { database: database.name },
   );
-  const claims = await database.run<{ lease: string }>(
+  const leases = await database.run<{ lease: string }>(
     `MATCH (j:BehaviorOpenJob) WHERE j.lease IS NOT NULL AND NOT ${IS_OVERDUE} RETURN j.lease AS lease`,
   );
-  const valid = new Set(claims.map((claim) => claim.lease));
+  const valid = new Set(leases.map((leased) => leased.lease));
   const ids = transactions.filter(({ lease }) => !valid.has(lease)).map(({ id }) => id);
   if (ids.length > 0) await database.run("TERMINATE TRANSACTIONS $ids", { ids });
 }

@@ -1,4 +1,4 @@
-import type { Limits } from "../records/limits.ts";
+import type { Limits } from "../model/limits.ts";
 import type { Connection } from "../store/database.ts";
 
 /** Plain data, since it is handed to threads. */

@@ -1,17 +1,17 @@
 import { EventEmitter } from "node:events";
 import type { Logger } from "pino";
-import { hasEnded, type Job } from "../records/job.ts";
-import type { ProjectId } from "../records/project-id.ts";
+import type { Upload } from "../ingest/accept-upload.ts";
+import { Threads } from "../service/threads/ingest-threads.ts";
 import type { Database } from "../store/database.ts";
-import type { Upload } from "./accept-upload.ts";
+import type { ProjectId } from "../store/project-id.ts";
 import { cancelJob } from "./cancel-job.ts";
 import { type Enqueued, enqueueJob } from "./enqueue-job.ts";
 import { pruneJobs, recoverJobs, SUSPICIOUS_AGE_MS, unblockJobs } from "./janitor.ts";
+import { hasEnded, type Job } from "./job.ts";
 import type { JobSettings } from "./job-settings.ts";
 import { readJob } from "./read-jobs.ts";
 import { repeat } from "./repeat.ts";
 import { Runner } from "./runner.ts";
-import { Threads } from "./threads.ts";
 
 const RECOVERY_MS = 500;
 const TIDY_MS = 60_000;
@@ -41,9 +41,18 @@ export class Jobs {
 
   /** Begins to run jobs. The database must be migrated. */
   start(): void {
-    const [database, settings, log, threads] = [this.#database, this.#settings, this.#log, this.#threads];
+    const database = this.#database;
+    const settings = this.#settings;
+    const log = this.#log;
+    const threads = this.#threads;
     const onMoved = (job: Job): void => this.#onMoved(job);
-    this.#runner = new Runner({ database, settings, log, onMoved, apply: (claim, flag) => threads.apply(claim, flag) });
+    this.#runner = new Runner({
+      database,
+      settings,
+      log,
+      onMoved,
+      apply: (leased, flag) => threads.apply(leased, flag),
+    });
     this.#timers.push(
       repeat("recover jobs", RECOVERY_MS, log, async () => (await recoverJobs(database, log)).forEach(onMoved)),
       repeat("unblock jobs", SUSPICIOUS_AGE_MS, log, () => unblockJobs(database)),

@@ -1,13 +1,13 @@
 import type { Logger } from "pino";
-import { hasEnded, type Job, type JobEvent, nextStatus } from "../records/job.ts";
-import { lock, type Run } from "../store/database.ts";
+import { lock, type RunQuery } from "../store/database.ts";
+import { hasEnded, type Job, type JobEvent, nextStatus } from "./job.ts";
 
 /** A job with what only workers need to know of it. */
 export interface StoredJob {
   job: Job;
   /** The hash of the outline to apply. Null for a delete. */
   outline: string | null;
-  /** Names one claim of the job. Only its holder may commit. */
+  /** Names one try of the job. Only its holder may commit. */
   lease: string | null;
   /** The lease has run out, or the time for a cooperative cancel has. */
   overdue: boolean;
@@ -20,7 +20,7 @@ export interface StoredJob {
 export const IS_OVERDUE = "coalesce(j.lease_until < timestamp() OR j.cancel_by < timestamp(), false)";
 
 /** The job as it is, and will stay until the transaction ends. */
-export async function lockJob(run: Run, id: string): Promise<StoredJob | undefined> {
+export async function lockJob(run: RunQuery, id: string): Promise<StoredJob | undefined> {
   const [row] = await run<Omit<StoredJob, "job"> & { document: string }>(
     `MATCH (j:BehaviorJob {id: $id}) ${lock("j")}
      RETURN j.document AS document, j.outline AS outline, j.lease AS lease, j.tries AS tries, j.alone AS alone,
@@ -44,7 +44,7 @@ export interface Move {
 }
 
 /** The one place where a job's status changes. The job must be locked. An illegal move is logged and refused. */
-export async function moveJob(run: Run, stored: StoredJob, move: Move, log: Logger): Promise<Job | undefined> {
+export async function moveJob(run: RunQuery, stored: StoredJob, move: Move, log: Logger): Promise<Job | undefined> {
   const { job: before } = stored;
   const status = nextStatus(before.status, move.on);
   if (!status) {

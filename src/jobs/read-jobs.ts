@@ -1,7 +1,7 @@
-import type { Job, JobStatus } from "../records/job.ts";
-import type { ProjectId } from "../records/project-id.ts";
 import { type Database, lock } from "../store/database.ts";
 import { modelKey } from "../store/keys.ts";
+import type { ProjectId } from "../store/project-id.ts";
+import type { Job, JobStatus } from "./job.ts";
 
 interface JobRow {
   id: string;

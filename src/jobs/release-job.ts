@@ -1,13 +1,13 @@
 import type { Logger } from "pino";
-import type { Job } from "../records/job.ts";
-import type { Problem } from "../records/problem.ts";
+import type { ListedDiagnostic } from "../model/diagnostic.ts";
 import type { Database } from "../store/database.ts";
+import type { Job } from "./job.ts";
 import { lockJob, type Move, moveJob, type StoredJob } from "./move-job.ts";
 
-/** Why a claim ended without a commit. */
-export type Setback =
+/** Why a lease ended without a commit. */
+export type ReleaseCause =
   /** The job can never succeed. */
-  | { cause: "failure"; error: Problem }
+  | { cause: "failure"; error: ListedDiagnostic }
   /** The try was cut short, perhaps by the job itself. */
   | { cause: "interruption"; reason: string; alone?: boolean }
   /** The lease or a cancel's deadline has passed. Nothing happens if the lease has been renewed since. */
@@ -19,34 +19,34 @@ export const MOST_TRIES = 5;
 /** After this many interrupted tries a job runs alone, so that one which kills its worker takes no others with it. */
 const TRIES_IN_COMPANY = 2;
 
-/** Ends a claim: the job fails, is cancelled, or goes back to the queue. Nothing happens if the lease is gone. */
+/** Ends a lease: the job fails, is cancelled, or goes back to the queue. Nothing happens if the lease is gone. */
 export function releaseJob(
   database: Database,
-  claim: { id: string; lease: string },
-  setback: Setback,
+  leased: { id: string; lease: string },
+  release: ReleaseCause,
   log: Logger,
 ): Promise<Job | undefined> {
   return database.transact(async (run) => {
-    const stored = await lockJob(run, claim.id);
-    if (stored?.lease !== claim.lease || (setback.cause === "overdue" && !stored.overdue)) return undefined;
-    return moveJob(run, stored, moveAfter(setback, stored), log);
+    const stored = await lockJob(run, leased.id);
+    if (stored?.lease !== leased.lease || (release.cause === "overdue" && !stored.overdue)) return undefined;
+    return moveJob(run, stored, moveAfter(release, stored), log);
   });
 }
 
-function moveAfter(setback: Setback, { job, tries, alone }: StoredJob): Move {
+function moveAfter(release: ReleaseCause, { job, tries, alone }: StoredJob): Move {
   if (job.status === "cancelling") {
     return {
       on: "release",
-      reason: setback.cause === "overdue" ? "Forced: the worker did not stop in time." : undefined,
+      reason: release.cause === "overdue" ? "Forced: the worker did not stop in time." : undefined,
     };
   }
-  if (setback.cause === "failure") return { on: "fail", result: { error: setback.error } };
-  if (setback.cause === "stop") return { on: "release", reason: "Handed back by its worker.", tries: tries - 1 };
+  if (release.cause === "failure") return { on: "fail", result: { error: release.error } };
+  if (release.cause === "stop") return { on: "release", reason: "Handed back by its worker.", tries: tries - 1 };
 
-  const reason = setback.cause === "overdue" ? "The worker's lease ran out." : setback.reason;
+  const reason = release.cause === "overdue" ? "The worker's lease ran out." : release.reason;
   if (tries >= MOST_TRIES) {
     const message = `The job was interrupted ${tries} times, and may itself be the cause, by exhausting the heap of the service or of Neo4j. The last time: ${reason}`;
     return { on: "fail", result: { error: { code: "too-many-tries", message, path: "" } } };
   }
-  return { on: "release", reason, alone: alone || tries >= TRIES_IN_COMPANY || ("alone" in setback && setback.alone) };
+  return { on: "release", reason, alone: alone || tries >= TRIES_IN_COMPANY || ("alone" in release && release.alone) };
 }

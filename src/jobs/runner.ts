@@ -1,23 +1,23 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
-import type { Job } from "../records/job.ts";
 import type { Database } from "../store/database.ts";
-import { type Candidate, type Claim, claimJob, findCandidates, renewLease } from "./claim-job.ts";
+import type { Job } from "./job.ts";
 import type { JobSettings } from "./job-settings.ts";
-import { releaseJob, type Setback } from "./release-job.ts";
+import { type Candidate, findCandidates, type LeasedJob, leaseJob, renewLease } from "./lease-job.ts";
+import { type ReleaseCause, releaseJob } from "./release-job.ts";
 import { repeat } from "./repeat.ts";
 
 export interface RunnerParts {
   database: Database;
   log: Logger;
   settings: JobSettings;
-  apply(claim: Claim, stopFlag: Int32Array): Promise<Job | Setback>;
+  apply(leased: LeasedJob, stopFlag: Int32Array): Promise<Job | ReleaseCause>;
   /** Told of each job that this runner has ended or handed back. */
   onMoved(job: Job): void;
 }
 
 interface Work {
-  claim: Claim;
+  leased: LeasedJob;
   stopFlag: Int32Array;
   done: Promise<void>;
 }
@@ -58,12 +58,12 @@ export class Runner {
   }
 
   isRunning(jobId: string): boolean {
-    return [...this.#work].some(({ claim }) => claim.job.id === jobId);
+    return [...this.#work].some(({ leased }) => leased.job.id === jobId);
   }
 
   /** Asks the job to stop, if it runs here. */
   interrupt(jobId: string): void {
-    for (const { claim, stopFlag } of this.#work) if (claim.job.id === jobId) Atomics.store(stopFlag, 0, 1);
+    for (const { leased, stopFlag } of this.#work) if (leased.job.id === jobId) Atomics.store(stopFlag, 0, 1);
   }
 
   /** Takes no more jobs, and hands back those that are running. */
@@ -71,16 +71,16 @@ export class Runner {
     this.#isStopping = true;
     this.#stopPolling();
     await this.#filling;
-    for (const { claim } of this.#work) this.interrupt(claim.job.id);
+    for (const { leased } of this.#work) this.interrupt(leased.job.id);
     await Promise.race([
       Promise.all([...this.#work].map((work) => work.done)),
       sleep(STOP_GRACE_MS, null, { ref: false }),
     ]);
-    await Promise.all([...this.#work].map((work) => this.#release(work.claim, { cause: "stop" })));
+    await Promise.all([...this.#work].map((work) => this.#release(work.leased, { cause: "stop" })));
   }
 
   #hasRoom(): boolean {
-    const isReserved = [...this.#work].some((work) => work.claim.alone);
+    const isReserved = [...this.#work].some((work) => work.leased.alone);
     return !this.#isStopping && !isReserved && this.#work.size < this.#parts.settings.concurrency;
   }
 
@@ -89,10 +89,10 @@ export class Runner {
     while (this.#hasRoom()) {
       const next = this.#choose(await findCandidates(database));
       if (!next) return;
-      const claim = await claimJob(database, next.id, settings.leaseMs, log);
-      if (!claim) continue;
+      const leased = await leaseJob(database, next.id, settings.leaseMs, log);
+      if (!leased) continue;
       const stopFlag = new Int32Array(new SharedArrayBuffer(4));
-      const work: Work = { claim, stopFlag, done: this.#run(claim, stopFlag, [...this.#work]) };
+      const work: Work = { leased, stopFlag, done: this.#run(leased, stopFlag, [...this.#work]) };
       this.#work.add(work);
       void work.done.then(() => {
         this.#work.delete(work);
@@ -110,28 +110,28 @@ export class Runner {
     return next;
   }
 
-  async #run(claim: Claim, stopFlag: Int32Array, others: readonly Work[]): Promise<void> {
+  async #run(leased: LeasedJob, stopFlag: Int32Array, others: readonly Work[]): Promise<void> {
     const { database, settings, log, apply, onMoved } = this.#parts;
     const stopHeartbeat = repeat(
       "renew a lease",
       Math.min(settings.leaseMs / 5, SLOWEST_HEARTBEAT_MS),
       log,
       async () => {
-        if (!(await renewLease(database, claim, settings.leaseMs))) Atomics.store(stopFlag, 0, 1);
+        if (!(await renewLease(database, leased, settings.leaseMs))) Atomics.store(stopFlag, 0, 1);
       },
     );
-    if (claim.alone) await Promise.all(others.map((work) => work.done));
-    const result = await apply(claim, stopFlag);
+    if (leased.alone) await Promise.all(others.map((work) => work.done));
+    const result = await apply(leased, stopFlag);
     stopHeartbeat();
-    if ("cause" in result) await this.#release(claim, result);
+    if ("cause" in result) await this.#release(leased, result);
     else onMoved(result);
   }
 
   /** If this fails, the lease runs out and a janitor releases the job. */
-  async #release({ job, lease }: Claim, setback: Setback): Promise<void> {
+  async #release({ job, lease }: LeasedJob, release: ReleaseCause): Promise<void> {
     const { database, log, onMoved } = this.#parts;
     try {
-      const moved = await releaseJob(database, { id: job.id, lease }, setback, log);
+      const moved = await releaseJob(database, { id: job.id, lease }, release, log);
       if (moved) onMoved(moved);
     } catch (err) {
       log.warn({ job_id: job.id, err }, "could not hand a job back");

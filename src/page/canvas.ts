@@ -1,14 +1,18 @@
 import { byId, make } from "./dom.ts";
 
 const canvas = byId("canvas");
-const [LARGEST_FIT, MARGIN, KEY_STEP, ZOOM_STEP] = [1.1, 16, 60, 1.25];
+const LARGEST_FIT = 1.1;
+const MARGIN = 16;
+const KEY_STEP = 60;
+const ZOOM_STEP = 1.25;
 let camera = { x: 0, y: 0, scale: 1 };
 /** The user has not moved the picture, so a new revision of it may be fitted afresh. */
 let isFitted = true;
 let shown = "";
 
 function move(x: number, y: number, scale = camera.scale): void {
-  [camera, isFitted] = [{ x, y, scale }, false];
+  camera = { x, y, scale };
+  isFitted = false;
   canvas.querySelector("svg")?.style.setProperty("transform", `translate(${x}px, ${y}px) scale(${scale})`);
 }
 
@@ -20,7 +24,8 @@ function zoom(factor: number, x = canvas.clientWidth / 2, y = canvas.clientHeigh
 function fit(): void {
   const svg = canvas.querySelector("svg");
   if (!svg) return;
-  const [width, height] = [svg.width.baseVal.value, svg.height.baseVal.value];
+  const width = svg.width.baseVal.value;
+  const height = svg.height.baseVal.value;
   const scale = Math.min(LARGEST_FIT, (canvas.clientWidth - MARGIN) / width, (canvas.clientHeight - MARGIN) / height);
   move((canvas.clientWidth - width * scale) / 2, (canvas.clientHeight - height * scale) / 2, scale);
   isFitted = true;
@@ -45,7 +50,8 @@ export function showPicture(svgText: string, subject: string, focus?: string): v
   focused.classList.add("focused");
   if (camera.scale < 0.7) zoom(0.7 / camera.scale);
   if (isFitted) return;
-  const [box, frame] = [focused.getBoundingClientRect(), canvas.getBoundingClientRect()];
+  const box = focused.getBoundingClientRect();
+  const frame = canvas.getBoundingClientRect();
   move(
     camera.x + (frame.left + frame.right - box.left - box.right) / 2,
     camera.y + (frame.top + frame.bottom - box.top - box.bottom) / 2,

@@ -44,13 +44,16 @@ let hasDeclined = false;
 
 /** Resolves to whether a token was given. It is kept for this tab only, and never in the address. */
 function askForToken(reason: string): Promise<boolean> {
-  const [dialog, input] = [byId<HTMLDialogElement>("token-dialog"), byId<HTMLInputElement>("token")];
+  const dialog = byId<HTMLDialogElement>("token-dialog");
+  const input = byId<HTMLInputElement>("token");
   asking ??= new Promise((resolve) => {
     byId("token-reason").textContent = reason;
     dialog.onclose = () => {
       const token = input.value.replace(/[^!-~]/g, "");
       if (token) sessionStorage.setItem("token", token);
-      [input.value, asking, hasDeclined] = ["", undefined, !token];
+      input.value = "";
+      asking = undefined;
+      hasDeclined = !token;
       resolve(token !== "");
     };
     dialog.showModal();
@@ -94,7 +97,8 @@ export async function readAll<T>(path: string, query: Query): Promise<T[]> {
   let entries: T[] = [];
   for (let cursor: string | null | undefined; cursor !== null; ) {
     const page: Record<string, T[]> & { next: string | null } = await read(path, { ...query, limit: 10_000, cursor });
-    [entries, cursor] = [entries.concat(page[name] ?? []), page.next];
+    entries = entries.concat(page[name] ?? []);
+    cursor = page.next;
   }
   return entries;
 }

@@ -24,7 +24,8 @@ function modelsOf(project_id: string): Promise<Model[]> {
 
 /** Brings the page in line with its address and with the service. Does nothing if neither has changed. */
 async function refresh(): Promise<void> {
-  const [address, place] = [location.search, here()];
+  const address = location.search;
+  const place = here();
   const models = place.project ? await modelsOf(place.project) : [];
   const stamp = JSON.stringify([place.project, models]);
   const wanted = address + stamp;

@@ -36,7 +36,8 @@ export function showTree(parts: readonly Part[], selected: Part | undefined): vo
   revealed = selected;
 
   function row(part: Part): HTMLElement {
-    const [below, isOpen] = [children.get(part.id), opened.has(part.id)];
+    const below = children.get(part.id);
+    const isOpen = opened.has(part.id);
     const onclick = (): void => {
       if (!opened.delete(part.id)) opened.add(part.id);
       showTree(parts, selected);

@@ -1,4 +1,4 @@
-import type { StateKind, TransitionOrigin } from "./bundle.ts";
+import type { StateKind, TransitionOrigin } from "../model/bundle.ts";
 
 export const CONTROL_NODE_TYPES = ["fork", "join", "decision", "merge", "start", "done"] as const;
 export type ControlNodeType = (typeof CONTROL_NODE_TYPES)[number];

@@ -1,6 +1,6 @@
+import type { TypeDefinition } from "../model/bundle.ts";
+import { contentHash } from "../model/ids.ts";
 import type { ItemFlowRecord } from "./behavior-records.ts";
-import type { TypeDefinition } from "./bundle.ts";
-import { contentHash } from "./ids.ts";
 
 /** All that decides one part's records. Its behavior is named by the content hash of its type. */
 export interface PartOutline {
@@ -43,7 +43,7 @@ export function partFingerprint(rules: number, part: PartOutline): string {
 }
 
 /** The ids of a part and of its ports. */
-export function anchorIds(part: PartOutline): string[] {
+export function partAndPortIds(part: PartOutline): string[] {
   return [part.id, ...(part.ports ?? []).map((port) => port.id)];
 }
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { STATE_KINDS, TRANSITION_ORIGINS } from "../model/bundle.ts";
 import { CONTROL_NODE_TYPES } from "./behavior-records.ts";
-import { STATE_KINDS, TRANSITION_ORIGINS } from "./bundle.ts";
 import { changeTypeSchema } from "./change.ts";
 
 // Both are null where the view shows what another writer stored, which has no revision.

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, type RequestListener, type ServerResponse } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
-import { SetupError } from "../records/setup-error.ts";
+import { SetupError } from "./setup-error.ts";
 
 export interface Listener {
   url: string;

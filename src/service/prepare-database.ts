@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
-import { SetupError } from "../records/setup-error.ts";
 import type { Database } from "../store/database.ts";
 import { migrate, NewerFormat } from "../store/migrate.ts";
 import { isAuthenticationFailure, isMissingDatabase, isPassing, Unavailable } from "../store/neo4j-errors.ts";
+import { SetupError } from "./setup-error.ts";
 
 const RETRY_MS = 1000;
 

@@ -3,9 +3,9 @@ import envPaths from "env-paths";
 import { z } from "zod";
 import { wholeNumber } from "../api/route.ts";
 import { tokensSchema } from "../api/tokens.ts";
-import { DEFAULT_PICTURE_LIMITS } from "../pictures/picture-formats.ts";
-import { DEFAULT_LIMITS } from "../records/limits.ts";
-import { SetupError } from "../records/setup-error.ts";
+import { DEFAULT_LIMITS } from "../model/limits.ts";
+import { DEFAULT_PICTURE_LIMITS } from "../render/picture-formats.ts";
+import { SetupError } from "./setup-error.ts";
 
 const list = z.string().transform((text) => text.split(",").flatMap((entry) => entry.trim() || []));
 const seconds = z.coerce.number("Expected a number of seconds.").min(0.1).max(2_000_000);

@@ -1,17 +1,17 @@
 import { type AppParts, createApp } from "../api/app.ts";
 import { createMetrics } from "../api/metrics.ts";
-import { createBodyCache } from "../catalog/body-cache.ts";
-import { recordReader } from "../catalog/part-records.ts";
-import { Snapshots } from "../catalog/snapshots.ts";
 import type { JobSettings } from "../jobs/job-settings.ts";
 import { Jobs } from "../jobs/jobs.ts";
-import { startLocalNeo4j } from "../local-neo4j/local-neo4j.ts";
-import { createLog } from "../log/create-log.ts";
-import { Painter } from "../pictures/painter.ts";
+import { createBodyCache } from "../queries/body-cache.ts";
+import { recordReader } from "../queries/part-records.ts";
+import { Snapshots } from "../queries/snapshots.ts";
+import { Painter } from "../render/painter.ts";
 import { type Connection, Database } from "../store/database.ts";
+import { createLog } from "./create-log.ts";
 import { listen } from "./listen.ts";
 import { VERSION } from "./package-info.ts";
 import { prepareDatabase } from "./prepare-database.ts";
+import { startPrivateNeo4j } from "./private-neo4j/start-private-neo4j.ts";
 import type { Settings } from "./settings.ts";
 
 export interface Service {
@@ -44,7 +44,7 @@ export async function startService(settings: Settings, { progress, signal }: Sta
     const { NEO4J_URI: uri, NEO4J_USERNAME: username, NEO4J_PASSWORD: password, NEO4J_DATABASE: name } = settings;
     const server = uri
       ? { connection: { uri, username, password, database: name }, stop: async () => {} }
-      : await startLocalNeo4j({ dataDir: settings.DATA_DIR, heap: settings.NEO4J_HEAP, progress, signal });
+      : await startPrivateNeo4j({ dataDir: settings.DATA_DIR, heap: settings.NEO4J_HEAP, progress, signal });
     const database = new Database(server.connection);
     const jobSettings = jobSettingsOf(settings, server.connection);
     const started = new Jobs(database, jobSettings, log);

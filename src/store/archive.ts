@@ -1,9 +1,9 @@
 import { promisify } from "node:util";
 import { constants, gunzip, gzip } from "node:zlib";
-import type { TypeDefinition } from "../records/bundle.ts";
-import { batches, groupBy, required } from "../records/collections.ts";
+import type { TypeDefinition } from "../model/bundle.ts";
+import { batches, groupBy, required } from "../model/collections.ts";
 import type { LoadTypes, Outline } from "../records/outline.ts";
-import type { Run } from "./database.ts";
+import type { RunQuery } from "./database.ts";
 import { packsOf, type TypePack } from "./type-packs.ts";
 
 // A model's archive holds its bundles as blobs under their content hashes: an outline for each bundle, and each
@@ -27,7 +27,7 @@ const CHUNK_BYTES = 128 * 1024;
 const CHARACTERS_A_QUERY = 1_000_000;
 
 /** Takes the archive's lock, which keeps the sweep out, and says whether the outline is stored. */
-export async function openArchive(run: Run, key: string, outline: string | null): Promise<boolean> {
+export async function openArchive(run: RunQuery, key: string, outline: string | null): Promise<boolean> {
   const [row] = await run<{ stored: boolean }>(
     `MERGE (a:BehaviorArchive {key: $key}) SET a.unswept = randomUUID()
      WITH a OPTIONAL MATCH (blob:BehaviorBlob {key: $key + $outline}) RETURN blob IS NOT NULL AS stored`,
@@ -37,7 +37,7 @@ export async function openArchive(run: Run, key: string, outline: string | null)
 }
 
 /** Stores an outline that the open archive lacks, with those of its packs that it lacks. */
-export async function storeBundle(run: Run, key: string, outline: string, bundle: ArchivedBundle): Promise<void> {
+export async function storeBundle(run: RunQuery, key: string, outline: string, bundle: ArchivedBundle): Promise<void> {
   const packs = new Map([...packsOf(bundle.outline).values()].map(({ hash, types }) => [hash, types]));
   const [compressedOutline, [found]] = await Promise.all([
     compress(bundle.outlineText),
@@ -71,7 +71,7 @@ async function compress(text: string): Promise<string> {
 }
 
 /** The blobs' texts, in the order of `hashes`. */
-async function readBlobs(run: Run, key: string, hashes: readonly string[]): Promise<string[]> {
+async function readBlobs(run: RunQuery, key: string, hashes: readonly string[]): Promise<string[]> {
   if (hashes.length === 0) return [];
   const rows = await run<{ hash: string; gzip: string | null }>(
     `UNWIND $hashes AS hash
@@ -90,7 +90,7 @@ async function readBlobs(run: Run, key: string, hashes: readonly string[]): Prom
 }
 
 export async function readOutline(
-  run: Run,
+  run: RunQuery,
   key: string,
   hash: string,
 ): Promise<{ outline: Outline; characters: number }> {
@@ -99,7 +99,7 @@ export async function readOutline(
 }
 
 /** Returns a function that fetches types of these stored outlines. */
-export function typeLoader(run: Run, key: string, ...outlines: (Outline | undefined)[]): LoadTypes {
+export function typeLoader(run: RunQuery, key: string, ...outlines: (Outline | undefined)[]): LoadTypes {
   const packOf = (type: string): TypePack | undefined => {
     const holder = outlines.find((outline) => outline && packsOf(outline).has(type));
     return holder && packsOf(holder).get(type);

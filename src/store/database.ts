@@ -10,10 +10,10 @@ export interface Connection {
 }
 
 /** Runs one statement, and returns its rows as objects. */
-export type Run = <Row>(text: string, parameters?: Record<string, unknown>) => Promise<Row[]>;
+export type RunQuery = <Row>(text: string, parameters?: Record<string, unknown>) => Promise<Row[]>;
 
 export interface OpenTransaction {
-  run: Run;
+  run: RunQuery;
   commit(): Promise<void>;
   /** Rolls back unless committed. */
   close(): Promise<void>;
@@ -50,13 +50,13 @@ export class Database {
   }
 
   /** One statement on the leader, which alone has every commit. It may be sent twice. */
-  readonly run: Run = (text, parameters) => this.#autoCommit("WRITE", text, parameters);
+  readonly run: RunQuery = (text, parameters) => this.#autoCommit("WRITE", text, parameters);
 
   /** One statement on any member of a cluster. The answer may be out of date, so the caller must verify it. */
-  readonly runAnywhere: Run = (text, parameters) => this.#autoCommit("READ", text, parameters);
+  readonly runAnywhere: RunQuery = (text, parameters) => this.#autoCommit("READ", text, parameters);
 
   /** A short transaction. If the answer to its commit is lost `work` runs again, and must notice its own result. */
-  transact<T>(work: (run: Run) => Promise<T>, extraMs = 0): Promise<T> {
+  transact<T>(work: (run: RunQuery) => Promise<T>, extraMs = 0): Promise<T> {
     return this.#persist(async () => {
       const transaction = this.begin({ timeout: SHORT_TRANSACTION_MS + Math.ceil(extraMs) });
       try {
@@ -128,7 +128,7 @@ export class Database {
     return this.#persist(() => this.#once<Row>(mode, text, parameters), LONGEST_QUERY_MS);
   }
 
-  /** Repeats `attempt` through passing faults. A slow answer is waited for, but only while the server is alive. */
+  /** Repeats `attempt` through passing failures. A slow answer is waited for, but only while the server is alive. */
   #persist<T>(attempt: () => Promise<T>, longestMs = Number.POSITIVE_INFINITY): Promise<T> {
     let isOver = false;
     const repeat = async (): Promise<T> => {

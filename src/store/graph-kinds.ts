@@ -9,7 +9,7 @@ import {
   type SuccessionRecord,
   type TransitionRecord,
 } from "../records/behavior-records.ts";
-import type { ProjectId } from "../records/project-id.ts";
+import type { ProjectId } from "./project-id.ts";
 
 export type Value = string | number | boolean | null | string[];
 
@@ -133,11 +133,11 @@ export const RECORD_KINDS: Record<RecordKind, StoredKind> = {
   }),
 };
 
-const ANCHOR_FIELDS = ["stable_id", "name", "label", "anchor"];
+const PART_AND_PORT_FIELDS = ["stable_id", "name", "label", "anchor"];
 
 /** What behavior hangs on. These are no records, and another writer may have made them. */
-export const PART: NodeKind = { label: "Part", fields: ANCHOR_FIELDS };
-export const PORT: NodeKind = { label: "Port", fields: ANCHOR_FIELDS };
+export const PART: NodeKind = { label: "Part", fields: PART_AND_PORT_FIELDS };
+export const PORT: NodeKind = { label: "Port", fields: PART_AND_PORT_FIELDS };
 /** From a part to a part or port inside it. */
 export const CONTAINMENT: EdgeKind = { type: "AGGREGATES", fields: ["stable_id"] };
 

@@ -1,5 +1,5 @@
-import { contentHash } from "../records/ids.ts";
-import type { ProjectId } from "../records/project-id.ts";
+import { contentHash } from "../model/ids.ts";
+import type { ProjectId } from "./project-id.ts";
 
 // Keys are hashes because users' names and ids can be longer than an index entry may be.
 
@@ -7,6 +7,6 @@ export function modelKey(project: ProjectId, name: string): string {
   return contentHash(`${project}/model/${name}`);
 }
 
-export function anchorKey(project: ProjectId, stableId: string): string {
+export function claimKey(project: ProjectId, stableId: string): string {
   return contentHash(`${project}/anchor/${stableId}`);
 }

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Neo4jError } from "neo4j-driver";
-import { type Database, lock, type Run } from "./database.ts";
+import { type Database, lock, type RunQuery } from "./database.ts";
 
 export interface Migration {
   /** Schema cannot share a transaction with data, so these must be safe to run twice. */
   schema: string[];
   /** Runs once, in the transaction that records the new format. */
-  data?: (run: Run) => Promise<void>;
+  data?: (run: RunQuery) => Promise<void>;
 }
 
 const unique = (name: string, label: string, key: string): string =>

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { compareText } from "../records/collections.ts";
-import type { ProjectId } from "../records/project-id.ts";
-import { lock, type Run } from "./database.ts";
+import { compareText } from "../model/collections.ts";
+import { lock, type RunQuery } from "./database.ts";
 import { modelKey } from "./keys.ts";
 import { Unavailable } from "./neo4j-errors.ts";
+import type { ProjectId } from "./project-id.ts";
 
 const revisionSchema = z.object({
   revision: z.int(),
@@ -34,7 +34,7 @@ export interface ModelRevision extends Revision {
 }
 
 /** The current revision of each model of these projects, by name. */
-export async function readModels(run: Run, projects: readonly ProjectId[]): Promise<ModelRevision[]> {
+export async function readModels(run: RunQuery, projects: readonly ProjectId[]): Promise<ModelRevision[]> {
   // A property that is being replaced can be unreadable for an instant.
   for (let tries = 0; tries < 5; tries++) {
     const rows = await run<{ project: ProjectId; name: string; key: string; head: string }>(
@@ -64,7 +64,7 @@ function parseHead(text: string): Head | undefined {
 }
 
 /** Waits until the model's previous writer has committed in full, and keeps every other out. Readers take no lock. */
-export async function lockModel(run: Run, project: ProjectId, name: string): Promise<Head> {
+export async function lockModel(run: RunQuery, project: ProjectId, name: string): Promise<Head> {
   const [row] = await run<{ head: string }>(
     `MERGE (m:BehaviorModel {key: $key}) ON CREATE SET m.project = $project, m.name = $name, m.head = $empty
      ${lock("m")} RETURN m.head AS head`,
@@ -74,7 +74,7 @@ export async function lockModel(run: Run, project: ProjectId, name: string): Pro
 }
 
 /** Makes `head` the model's, and keeps its last `keep` revisions. A deleted model keeps none. */
-export async function moveHead(run: Run, key: string, head: Head, keep: number): Promise<void> {
+export async function moveHead(run: RunQuery, key: string, head: Head, keep: number): Promise<void> {
   await run(
     `MATCH (m:BehaviorModel {key: $key}) SET m.head = $head
      WITH m
@@ -89,7 +89,7 @@ export async function moveHead(run: Run, key: string, head: Head, keep: number):
 }
 
 /** The revisions that are kept, newest first. */
-export async function readRevisions(run: Run, key: string): Promise<Revision[]> {
+export async function readRevisions(run: RunQuery, key: string): Promise<Revision[]> {
   const rows = await run<{ revision: unknown }>(
     `MATCH (r:BehaviorRevision {model_key: $key}) USING INDEX r:BehaviorRevision(model_key)
      RETURN properties(r) AS revision ORDER BY r.revision DESC`,

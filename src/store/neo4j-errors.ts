@@ -20,7 +20,7 @@ export function isMissingDatabase(thrown: unknown): boolean {
 }
 
 /** The server understood a statement and refused it, so sending it again would not help. */
-export function isRefusal(thrown: unknown): thrown is Neo4jError {
+export function isStatementRejected(thrown: unknown): thrown is Neo4jError {
   return /^Neo\.(Client|Database)Error\.(Schema|Statement)\./.test(codeOf(thrown)) && !isPassing(thrown);
 }
 

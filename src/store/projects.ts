@@ -1,9 +1,9 @@
-import type { ProjectId } from "../records/project-id.ts";
-import type { Run } from "./database.ts";
+import type { RunQuery } from "./database.ts";
+import type { ProjectId } from "./project-id.ts";
 import { hasElements } from "./read-foreign-states.ts";
 
 /** The projects that hold a model, by id. */
-export async function readProjects(run: Run): Promise<ProjectId[]> {
+export async function readProjects(run: RunQuery): Promise<ProjectId[]> {
   const rows = await run<{ id: ProjectId }>(
     `MATCH (m:BehaviorModel) WHERE m.project IS NOT NULL
        AND EXISTS { MATCH (r:BehaviorRevision {model_key: m.key}) }
@@ -13,7 +13,7 @@ export async function readProjects(run: Run): Promise<ProjectId[]> {
 }
 
 /** A project exists once it has had a job, or another writer has stored an element of it. */
-export async function projectExists(run: Run, project: ProjectId): Promise<boolean> {
+export async function projectExists(run: RunQuery, project: ProjectId): Promise<boolean> {
   const rows = await run("MATCH (p:BehaviorProject {id: $project}) RETURN true AS found", { project });
   return rows.length > 0 || hasElements(run, project);
 }

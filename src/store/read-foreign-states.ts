@@ -1,7 +1,7 @@
-import type { ProjectId } from "../records/project-id.ts";
-import type { Run } from "./database.ts";
+import type { RunQuery } from "./database.ts";
 import { type ElementLabel, labelName, labelText, OWN_LABEL } from "./graph-kinds.ts";
-import { anchorKey } from "./keys.ts";
+import { claimKey } from "./keys.ts";
+import type { ProjectId } from "./project-id.ts";
 
 /** A node that another writer stored. Any property may be missing, or of any type. */
 export interface ForeignNode {
@@ -18,12 +18,16 @@ export interface ForeignChild extends ForeignNode {
 const NODE = "elementId(n) AS element, properties(n) AS properties";
 
 /** This scans the project's elements, unless their writer has an index: we put none on a shared label. */
-export async function findElement(run: Run, project: ProjectId, stableId: string): Promise<ForeignNode | undefined> {
+export async function findElement(
+  run: RunQuery,
+  project: ProjectId,
+  stableId: string,
+): Promise<ForeignNode | undefined> {
   const query = `MATCH (n:${labelText("Element", project)} {stable_id: $stableId}) RETURN ${NODE} LIMIT 1`;
   return (await run<ForeignNode>(query, { stableId }))[0];
 }
 
-export async function hasElements(run: Run, project: ProjectId): Promise<boolean> {
+export async function hasElements(run: RunQuery, project: ProjectId): Promise<boolean> {
   return (await run(`MATCH (n:${labelText("Element", project)}) RETURN true AS found LIMIT 1`)).length > 0;
 }
 
@@ -31,22 +35,22 @@ const IS_FOREIGN = `$label IN labels(child) AND NOT child:${OWN_LABEL}`;
 
 /** Those of our parts under which another writer has hung a state. */
 export function partsWithForeignStates(
-  run: Run,
+  run: RunQuery,
   project: ProjectId,
   partIds: readonly string[],
 ): Promise<ForeignNode[]> {
   return run(
     `UNWIND $keys AS key
-     MATCH (anchor:BehaviorAnchor {key: key})-[:BEHAVIOR_OF]->(n) USING INDEX anchor:BehaviorAnchor(key)
+     MATCH (claim:BehaviorAnchor {key: key})-[:BEHAVIOR_OF]->(n) USING INDEX claim:BehaviorAnchor(key)
      WHERE EXISTS { (n)-[:AGGREGATES]->(child) WHERE ${IS_FOREIGN} }
      RETURN ${NODE}`,
-    { keys: partIds.map((id) => anchorKey(project, id)), label: labelName("State", project) },
+    { keys: partIds.map((id) => claimKey(project, id)), label: labelName("State", project) },
   );
 }
 
 /** Other writers' nodes with this label that `parents` aggregate. */
 export function foreignChildren(
-  run: Run,
+  run: RunQuery,
   project: ProjectId,
   parents: readonly string[],
   label: ElementLabel,

@@ -1,9 +1,9 @@
+import { idPrefix } from "../model/ids.ts";
 import { ASPECTS, type Aspect } from "../records/behavior-records.ts";
-import { idPrefix } from "../records/ids.ts";
-import type { ProjectId } from "../records/project-id.ts";
-import type { Run } from "./database.ts";
+import type { RunQuery } from "./database.ts";
 import { labelName, RECORD_KINDS, type Rows, type StoredKind } from "./graph-kinds.ts";
-import { anchorKey } from "./keys.ts";
+import { claimKey } from "./keys.ts";
+import type { ProjectId } from "./project-id.ts";
 
 /** What the graph showed of a part. It may be torn or have drifted: check it against its seal. */
 export interface SealedRead {
@@ -25,9 +25,9 @@ function listOf(kind: StoredKind): string {
 function queryFor(aspect: Aspect): string {
   return `
     UNWIND $parts AS part
-    MATCH (anchor:BehaviorAnchor {key: part.key})-[:BEHAVIOR_OF]->(owner) USING INDEX anchor:BehaviorAnchor(key)
-    WITH part, anchor, [(owner)-[:AGGREGATES]->(member) | member] AS members
-    RETURN part.id AS id, anchor.seal AS seal,
+    MATCH (claim:BehaviorAnchor {key: part.key})-[:BEHAVIOR_OF]->(owner) USING INDEX claim:BehaviorAnchor(key)
+    WITH part, claim, [(owner)-[:AGGREGATES]->(member) | member] AS members
+    RETURN part.id AS id, claim.seal AS seal,
            {${ASPECTS[aspect].map((name) => `${name}: ${listOf(RECORD_KINDS[name])}`).join(",\n")}} AS rows`;
 }
 
@@ -35,13 +35,13 @@ const QUERIES = { machine: queryFor("machine"), activity: queryFor("activity") }
 
 /** One aspect of these parts, by part id. A part that the graph lacks is left out. */
 export async function readParts(
-  run: Run,
+  run: RunQuery,
   project: ProjectId,
   partIds: readonly string[],
   aspect: Aspect,
 ): Promise<Map<string, SealedRead>> {
   const found = await run<{ id: string; seal: unknown; rows: Partial<Rows> }>(QUERIES[aspect], {
-    parts: partIds.map((id) => ({ id, key: anchorKey(project, id), prefix: idPrefix(id) })),
+    parts: partIds.map((id) => ({ id, key: claimKey(project, id), prefix: idPrefix(id) })),
     labels: { State: labelName("State", project), Action: labelName("Action", project) },
   });
   return new Map(found.map((read) => [read.id, read]));

@@ -1,5 +1,5 @@
+import { contentHash } from "../model/ids.ts";
 import { ASPECTS, type Aspect } from "../records/behavior-records.ts";
-import { contentHash } from "../records/ids.ts";
 import type { Row, Rows } from "./graph-kinds.ts";
 
 // Neo4j has no snapshots: a reader can see half of a commit. So each part is committed with a seal, which names

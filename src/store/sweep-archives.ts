@@ -1,4 +1,4 @@
-import { batches } from "../records/collections.ts";
+import { batches } from "../model/collections.ts";
 import { readOutline } from "./archive.ts";
 import { type Database, lock } from "./database.ts";
 import { readRevisions } from "./models.ts";

@@ -1,4 +1,4 @@
-import { contentHash } from "../records/ids.ts";
+import { contentHash } from "../model/ids.ts";
 import type { Outline } from "../records/outline.ts";
 
 // Storing a thousand small texts costs several times what a few compressed ones do. So an outline's types are stored
@@ -27,14 +27,17 @@ export function packsOf(outline: Outline): ReadonlyMap<string, TypePack> {
   for (const [, hash] of outline.types) if (!sizes.has(hash)) sizes.set(hash, 0);
 
   packs = new Map();
-  let [types, records, left] = [[] as string[], 0, sizes.size];
+  let types = [] as string[];
+  let records = 0;
+  let left = sizes.size;
   for (const [hash, size] of sizes) {
     types.push(hash);
     records += 1 + size;
     if (--left > 0 && hash >= LAST_IN_PACK && records < RECORDS_A_PACK) continue;
     const pack = { hash: contentHash(types.join()), types };
     for (const member of types) packs.set(member, pack);
-    [types, records] = [[], 0];
+    types = [];
+    records = 0;
   }
   known.set(outline, packs);
   return packs;

@@ -1,5 +1,5 @@
+import { groupBy, required } from "../model/collections.ts";
 import type { BehaviorRecords } from "../records/behavior-records.ts";
-import { groupBy, required } from "../records/collections.ts";
 import type { PartOutline } from "../records/outline.ts";
 import type { ActionData, FlowViewData, Provenance } from "../records/views.ts";
 import { toAction, toControlNode, toSuccession } from "./flow-elements.ts";

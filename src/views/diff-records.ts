@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
+import { compareText } from "../model/collections.ts";
 import { type BehaviorRecords, noRecords, type RecordKind } from "../records/behavior-records.ts";
 import type { Change } from "../records/change.ts";
-import { compareText } from "../records/collections.ts";
 
 const KINDS: Record<RecordKind, Change["kind"]> = {
   states: "state",
@@ -13,6 +13,10 @@ const KINDS: Record<RecordKind, Change["kind"]> = {
 };
 
 type AnyRecord = BehaviorRecords[RecordKind][number];
+
+function byId(records: readonly AnyRecord[]): Map<string, AnyRecord> {
+  return new Map(records.map((record) => [record.stable_id, record]));
+}
 
 /** How one part's records differ, by kind and then by name. */
 export function diffRecords(part: string, before = noRecords(), after = noRecords()): Change[] {
@@ -27,12 +31,12 @@ export function diffRecords(part: string, before = noRecords(), after = noRecord
   };
 
   return (Object.keys(KINDS) as RecordKind[]).flatMap((key) => {
-    const [old, now] = [before, after].map(
-      (records) => new Map<string, AnyRecord>(records[key].map((record) => [record.stable_id, record])),
-    );
+    const old = byId(before[key]);
+    const now = byId(after[key]);
     const changes: Change[] = [];
-    for (const [id, record] of new Map([...(old ?? []), ...(now ?? [])])) {
-      const [was, is] = [old?.get(id), now?.get(id)];
+    for (const [id, record] of new Map([...old, ...now])) {
+      const was = old.get(id);
+      const is = now.get(id);
       if (isDeepStrictEqual(was, is)) continue;
       const change = !was ? "created" : is ? "updated" : "deleted";
       changes.push({

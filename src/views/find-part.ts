@@ -1,7 +1,7 @@
-import { suggestFrom } from "../records/nearest-name.ts";
+import { quote } from "../model/diagnostic.ts";
+import { suggestFrom } from "../model/nearest-name.ts";
+import { RequestError } from "../model/request-error.ts";
 import type { PartOutline } from "../records/outline.ts";
-import { quote } from "../records/problem.ts";
-import { Refusal } from "../records/refusal.ts";
 import type { PartTree } from "./part-tree.ts";
 
 const MOST_TYPOS = 4;
@@ -27,7 +27,7 @@ export function findPart<Model extends { name: string; tree: PartTree }>(
   if (fitting.length > 1) {
     const candidates = fitting.map(({ model, part }) => ({ id: part.id, model: model.name }));
     const ids = candidates.map(({ id }) => id).join(", ");
-    throw new Refusal("ambiguous-path", `The path ${quote(viewId)} fits more than one part. Use an id: ${ids}.`, {
+    throw new RequestError("ambiguous-path", `The path ${quote(viewId)} fits more than one part. Use an id: ${ids}.`, {
       candidates,
     });
   }

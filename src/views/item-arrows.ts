@@ -1,6 +1,6 @@
+import { compareText, required } from "../model/collections.ts";
+import { ID_PREFIX_LENGTH, idPrefix, idSuffix } from "../model/ids.ts";
 import type { BehaviorRecords, ItemFlowRecord } from "../records/behavior-records.ts";
-import { compareText, required } from "../records/collections.ts";
-import { ID_PREFIX_LENGTH, idPrefix, idSuffix } from "../records/ids.ts";
 import type { ActionData, ItemFlowData } from "../records/views.ts";
 import { toAction } from "./flow-elements.ts";
 import type { PartTree } from "./part-tree.ts";

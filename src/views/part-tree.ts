@@ -1,5 +1,5 @@
-import { append } from "../records/collections.ts";
-import { ID_PREFIX_LENGTH, idPrefix } from "../records/ids.ts";
+import { append } from "../model/collections.ts";
+import { ID_PREFIX_LENGTH, idPrefix } from "../model/ids.ts";
 import type { Outline, PartOutline } from "../records/outline.ts";
 
 /** Answers questions about one outline's parts. */

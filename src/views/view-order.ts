@@ -1,4 +1,4 @@
-import { compareText, groupBy } from "../records/collections.ts";
+import { compareText, groupBy } from "../model/collections.ts";
 
 // Order comes from names alone. The graph keeps no positions, so moving a declaration changes no view.
 

@@ -1,7 +1,7 @@
-import { required } from "../records/collections.ts";
-import { deriveId } from "../records/ids.ts";
-import { suggestFrom } from "../records/nearest-name.ts";
-import { error, type Fault, formatPath, type Path, quote, warning } from "../records/problem.ts";
+import { required } from "../model/collections.ts";
+import { type Diagnostic, error, formatPath, type Path, quote, warning } from "../model/diagnostic.ts";
+import { deriveId } from "../model/ids.ts";
+import { suggestFrom } from "../model/nearest-name.ts";
 import type { PlacedPart } from "./place-parts.ts";
 
 export interface Port {
@@ -24,7 +24,7 @@ export interface Wiring {
 }
 
 /** Applies each type's connections to its parts. */
-export function connectPorts(parts: readonly PlacedPart[], faults: Fault[]): Wiring {
+export function connectPorts(parts: readonly PlacedPart[], diagnostics: Diagnostic[]): Wiring {
   const ports = new Map(parts.map((part) => [part, new Map<string, Port>()]));
   const reported = new Set<string>();
 
@@ -35,10 +35,10 @@ export function connectPorts(parts: readonly PlacedPart[], faults: Fault[]): Wir
     return port;
   }
 
-  /** A connection stands once in its type, so its fault is told once, however many parts have that type. */
-  function reportOnce(at: Path, fault: () => Fault): void {
+  /** A connection stands once in its type, so its diagnostic is told once, however many parts have that type. */
+  function reportOnce(at: Path, diagnostic: () => Diagnostic): void {
     const key = formatPath(at);
-    if (!reported.has(key) && reported.add(key)) faults.push(fault());
+    if (!reported.has(key) && reported.add(key)) diagnostics.push(diagnostic());
   }
 
   function follow(owner: PlacedPart, path: readonly string[], at: Path): Port | undefined {

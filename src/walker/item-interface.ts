@@ -1,5 +1,5 @@
-import { append } from "../records/collections.ts";
-import { flowNodeId } from "./local-ids.ts";
+import { append } from "../model/collections.ts";
+import { flowNodeId } from "../model/local-ids.ts";
 import { definitionOf, type TypeSummary } from "./summarize-type.ts";
 import { resolveCheckedType } from "./walk-type.ts";
 

@@ -1,9 +1,9 @@
+import type { TypeDefinition } from "../model/bundle.ts";
+import { append, compareText, required } from "../model/collections.ts";
+import { addDiagnostics, type Diagnostic, isError } from "../model/diagnostic.ts";
+import { type Limits, limitError } from "../model/limits.ts";
 import type { ItemFlowRecord } from "../records/behavior-records.ts";
-import type { TypeDefinition } from "../records/bundle.ts";
-import { append, compareText, required } from "../records/collections.ts";
-import { type Limits, limitError } from "../records/limits.ts";
 import type { Outline, PartOutline } from "../records/outline.ts";
-import { addFaults, type Fault, isError } from "../records/problem.ts";
 import { connectPorts, type Wiring } from "./connect-ports.ts";
 import { type PlacedPart, placeParts } from "./place-parts.ts";
 import { definitionOf, type SummarizedBundle, type TypeSummary } from "./summarize-type.ts";
@@ -27,19 +27,19 @@ export function outlineModel(
   bundle: SummarizedBundle,
   name: string,
   limits: Limits,
-  faults: Fault[],
+  diagnostics: Diagnostic[],
 ): OutlinedModel | undefined {
   const types = new Map<string, TypeSummary>();
   const hashes: Outline["types"] = [];
   for (const [typeName, summary] of bundle.types) {
-    addFaults(faults, ["types", typeName], summary.faults);
+    addDiagnostics(diagnostics, ["types", typeName], summary.diagnostics);
     types.set(summary.hash, summary);
     hashes.push([typeName, summary.hash]);
   }
   hashes.sort(([a], [b]) => compareText(a, b));
 
-  const parts = placeParts(bundle, name, limits, faults);
-  const spend = budget(limits, faults);
+  const parts = placeParts(bundle, name, limits, diagnostics);
+  const spend = budget(limits, diagnostics);
   let structure = 0;
   for (const { type, instance } of parts) {
     if (!type) continue;
@@ -48,11 +48,11 @@ export function outlineModel(
     structure += 1 + type.ports.length + type.edges.length;
   }
   if (structure > limits.records) {
-    faults.push(limitError(limits, "records", ["root"], "The model has too many parts, ports and connections"));
+    diagnostics.push(limitError(limits, "records", ["root"], "The model has too many parts, ports and connections"));
     return undefined;
   }
-  const wiring = connectPorts(parts, faults);
-  if (faults.some(isError)) return undefined;
+  const wiring = connectPorts(parts, diagnostics);
+  if (diagnostics.some(isError)) return undefined;
 
   const flows = new Map<string, ItemFlowRecord[]>();
   for (const flow of traceItemFlows(wiring.connections)) {
@@ -78,18 +78,19 @@ export function outlineModel(
 }
 
 /** Returns a function that adds to the model's size, and says whether it is still within the limits. */
-function budget(limits: Limits, faults: Fault[]): (records: number, characters: number) => boolean {
-  let [recordsLeft, charactersLeft] = [limits.records, limits.uploadBytes * MOST_GROWTH];
+function budget(limits: Limits, diagnostics: Diagnostic[]): (records: number, characters: number) => boolean {
+  let recordsLeft = limits.records;
+  let charactersLeft = limits.uploadBytes * MOST_GROWTH;
   return (records, characters) => {
     recordsLeft -= records;
     charactersLeft -= characters;
     if (recordsLeft < 0) {
-      faults.push(
+      diagnostics.push(
         limitError(limits, "records", ["root"], "With types applied to parts, the model has too many records"),
       );
     } else if (charactersLeft < 0) {
       const what = `With types applied to parts, the model's text is over ${MOST_GROWTH} times the bytes of the largest upload`;
-      faults.push(limitError(limits, "uploadBytes", ["root"], what));
+      diagnostics.push(limitError(limits, "uploadBytes", ["root"], what));
     }
     return recordsLeft >= 0 && charactersLeft >= 0;
   };

@@ -1,7 +1,7 @@
-import type { PartInstance, TypeDefinition } from "../records/bundle.ts";
-import { contentHash } from "../records/ids.ts";
-import type { Fault } from "../records/problem.ts";
-import type { ResolvedType } from "./resolve-type.ts";
+import type { PartInstance, TypeDefinition } from "../model/bundle.ts";
+import type { Diagnostic } from "../model/diagnostic.ts";
+import { contentHash } from "../model/ids.ts";
+import type { ResolvedType } from "../model/resolve-type.ts";
 
 /** What the outline needs to know of a type. The rest stays one text, which costs the collector nothing to keep. */
 export interface TypeSummary extends Pick<TypeDefinition, "label" | "anchor" | "ports" | "edges"> {
@@ -12,7 +12,7 @@ export interface TypeSummary extends Pick<TypeDefinition, "label" | "anchor" | "
   size: number;
   has_states: boolean;
   has_actions: boolean;
-  faults: Fault[];
+  diagnostics: Diagnostic[];
 }
 
 export interface SummarizedBundle {
@@ -21,7 +21,7 @@ export interface SummarizedBundle {
   root: PartInstance;
 }
 
-export function summarizeType(type: TypeDefinition, { machine, flow, faults }: ResolvedType): TypeSummary {
+export function summarizeType(type: TypeDefinition, { machine, flow, diagnostics }: ResolvedType): TypeSummary {
   // Copied, since a parser's strings may be slices that keep the whole upload in memory.
   const [label, anchor, ports, edges] = JSON.parse(JSON.stringify([type.label, type.anchor, type.ports, type.edges]));
   const text = JSON.stringify(type);
@@ -35,7 +35,7 @@ export function summarizeType(type: TypeDefinition, { machine, flow, faults }: R
     size: machine.states.length + machine.transitions.length + flow.nodes.length + flow.edges.size,
     has_states: machine.states.length > 0,
     has_actions: flow.nodes.length > 0,
-    faults,
+    diagnostics,
   };
 }
 

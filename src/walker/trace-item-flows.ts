@@ -1,9 +1,9 @@
+import { groupBy } from "../model/collections.ts";
+import { idPrefix } from "../model/ids.ts";
+import { itemFlowId } from "../model/local-ids.ts";
 import type { ItemFlowRecord } from "../records/behavior-records.ts";
-import { groupBy } from "../records/collections.ts";
-import { idPrefix } from "../records/ids.ts";
 import type { Connection, Port } from "./connect-ports.ts";
 import { type ItemInterface, itemInterfaceOf } from "./item-interface.ts";
-import { itemFlowId } from "./local-ids.ts";
 import type { PlacedPart } from "./place-parts.ts";
 import type { TypeSummary } from "./summarize-type.ts";
 

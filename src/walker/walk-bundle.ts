@@ -1,10 +1,10 @@
+import type { Bundle } from "../model/bundle.ts";
+import { type Checked, check, type Diagnostic } from "../model/diagnostic.ts";
+import { DEFAULT_LIMITS, type Limits } from "../model/limits.ts";
+import { resolveType } from "../model/resolve-type.ts";
 import type { BehaviorRecords } from "../records/behavior-records.ts";
-import type { Bundle } from "../records/bundle.ts";
-import { DEFAULT_LIMITS, type Limits } from "../records/limits.ts";
 import type { Outline } from "../records/outline.ts";
-import { type Checked, check, type Fault } from "../records/problem.ts";
 import { type OutlinedModel, outlineModel } from "./outline-model.ts";
-import { resolveType } from "./resolve-type.ts";
 import { summarizeType } from "./summarize-type.ts";
 import { walkPart } from "./walk-part.ts";
 import { type Template, walkType } from "./walk-type.ts";
@@ -21,10 +21,10 @@ export function walkBundle(
   bundle: Bundle,
   { name = bundle.root.name, limits = DEFAULT_LIMITS }: { name?: string; limits?: Limits } = {},
 ): Checked<WalkedModel> {
-  const faults: Fault[] = [];
+  const diagnostics: Diagnostic[] = [];
   const types = new Map([...bundle.types].map(([key, type]) => [key, summarizeType(type, resolveType(type, limits))]));
-  const model = outlineModel({ types, root: bundle.root }, name, limits, faults);
-  return check(model && walkModel(model), faults);
+  const model = outlineModel({ types, root: bundle.root }, name, limits, diagnostics);
+  return check(model && walkModel(model), diagnostics);
 }
 
 export function walkModel({ name, outline, typeOf }: OutlinedModel): WalkedModel {

@@ -1,6 +1,6 @@
+import { required } from "../model/collections.ts";
+import { idPrefix } from "../model/ids.ts";
 import type { BehaviorRecords } from "../records/behavior-records.ts";
-import { required } from "../records/collections.ts";
-import { idPrefix } from "../records/ids.ts";
 import type { PartOutline } from "../records/outline.ts";
 import type { Template } from "./walk-type.ts";
 

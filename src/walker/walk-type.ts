@@ -1,10 +1,10 @@
+import type { TypeDefinition } from "../model/bundle.ts";
+import { groupBy } from "../model/collections.ts";
+import { nodesInFlow } from "../model/flow-graph.ts";
+import { DEFAULT_LIMITS } from "../model/limits.ts";
+import { flowNodeId, stateId, successionId, transitionId } from "../model/local-ids.ts";
+import { type ResolvedType, resolveType } from "../model/resolve-type.ts";
 import { type BehaviorRecords, noRecords } from "../records/behavior-records.ts";
-import type { TypeDefinition } from "../records/bundle.ts";
-import { groupBy } from "../records/collections.ts";
-import { DEFAULT_LIMITS } from "../records/limits.ts";
-import { nodesInFlow } from "./flow-graph.ts";
-import { flowNodeId, stateId, successionId, transitionId } from "./local-ids.ts";
-import { type ResolvedType, resolveType } from "./resolve-type.ts";
 
 /** A type's records, with half ids and no owner. `walkPart` completes them for one part. */
 export type Template = BehaviorRecords;
@@ -51,7 +51,8 @@ function addMachine(template: Template, { machine }: ResolvedType): void {
     });
   }
   for (const transition of machine.transitions) {
-    const [from, to] = [idOf(transition.from), idOf(transition.to)];
+    const from = idOf(transition.from);
+    const to = idOf(transition.to);
     const { event = "", guard = "", priority = null, origin = null } = transition.definition;
     template.transitions.push({
       stable_id: transitionId(transition, from, to),
@@ -73,7 +74,8 @@ function addFlow(template: Template, { machine, flow }: ResolvedType): void {
   for (const node of flow.nodes) {
     const { type, action } = node;
     const name = node.label ?? node.name;
-    const [stable_id, doc] = [idOf(node), node.doc ?? null];
+    const stable_id = idOf(node);
+    const doc = node.doc ?? null;
     const parent_action = node.parent ? idOf(node.parent) : null;
     if (type === "action") {
       template.actions.push({

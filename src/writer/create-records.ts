@@ -1,4 +1,4 @@
-import { batches } from "../records/collections.ts";
+import { batches } from "../model/collections.ts";
 import {
   CONTAINMENT,
   type EdgeKind,
@@ -13,8 +13,8 @@ import { type Column, toColumn, unpacked } from "./columns.ts";
 import type { Graph, WantedEdge, WantedNode } from "./graph-elements.ts";
 import { propertyMap, ROWS_A_QUERY, type Target } from "./rows.ts";
 
-// Looking up an edge's ends costs more than creating it. So new nodes go in one bunch with their edges, which name
-// their ends by position in the bunch.
+// Looking up an edge's ends costs more than creating it. So new nodes go in one batch with their edges, which name
+// their ends by position in the batch.
 
 const NODE_KINDS: NodeKind[] = Object.values(RECORD_KINDS).filter((kind) => "label" in kind);
 const EDGE_KINDS: EdgeKind[] = [...Object.values(RECORD_KINDS).filter((kind) => "type" in kind), CONTAINMENT];
@@ -22,7 +22,7 @@ const EDGE_KINDS: EdgeKind[] = [...Object.values(RECORD_KINDS).filter((kind) => 
 type ElementOf = (id: string) => string;
 
 /** One table for each kind. After its fields comes the position of a node's owner, or those of an edge's ends. */
-interface Bunch {
+interface CreateBatch {
   nodes: Column[][];
   edges: Column[][];
   /** The element ids of the owners and ends that exist already. Their positions count down from -1. */
@@ -31,7 +31,7 @@ interface Bunch {
 
 const cell = (index: number): string => `table[${index}][i]`;
 const eachRowOf = (table: string): string =>
-  `WITH ${unpacked(`$bunch.${table}`)} AS table UNWIND range(0, size(coalesce(table[0], [])) - 1) AS i WITH table, i`;
+  `WITH ${unpacked(`$batch.${table}`)} AS table UNWIND range(0, size(coalesce(table[0], [])) - 1) AS i WITH table, i`;
 
 const createNodes = (kind: NodeKind, index: number): string => `CALL (existing) {
   ${eachRowOf(`nodes[${index}]`)}, existing[toInteger(${cell(-1)})] AS owner
@@ -47,7 +47,7 @@ const createEdges = (kind: EdgeKind, index: number): string => `CALL (nodes) {
 // Planning this takes 0.4 s. So one plan serves every project, with the labels as parameters, and is kept as the
 // database grows: it has no choice that statistics could improve.
 const QUERY = `CYPHER replan=skip
-  WITH [element IN reverse($bunch.existing) | head(COLLECT { MATCH (n) WHERE elementId(n) = element RETURN n })] AS existing
+  WITH [element IN reverse($batch.existing) | head(COLLECT { MATCH (n) WHERE elementId(n) = element RETURN n })] AS existing
   WHERE none(n IN existing WHERE n IS NULL)
   ${NODE_KINDS.map(createNodes).join("\n")}
   WITH existing, ${NODE_KINDS.map((_, index) => `nodes${index}`).join(" + ")} AS created
@@ -63,7 +63,7 @@ export function createRecords(
 ): Promise<unknown> {
   const size = graph.nodes.length + graph.edges.length;
   if (size === 0) return Promise.resolve();
-  return size <= ROWS_A_QUERY ? send(target, toBunch(graph, elementOf)) : createInSteps(target, graph, elementOf);
+  return size <= ROWS_A_QUERY ? send(target, toCreateBatch(graph, elementOf)) : createInSteps(target, graph, elementOf);
 }
 
 /** For a part that is too large for one query. */
@@ -74,31 +74,31 @@ async function createInSteps(
 ): Promise<void> {
   const created = new Map<string, string>();
   for (const nodes of batches(graph.nodes, ROWS_A_QUERY)) {
-    for (const [id, element] of await send(target, toBunch({ nodes, edges: [] }, elementOf), true))
+    for (const [id, element] of await send(target, toCreateBatch({ nodes, edges: [] }, elementOf), true))
       created.set(id, element);
   }
   for (const edges of batches(graph.edges, ROWS_A_QUERY)) {
     await send(
       target,
-      toBunch({ nodes: [], edges }, (id) => created.get(id) ?? elementOf(id)),
+      toCreateBatch({ nodes: [], edges }, (id) => created.get(id) ?? elementOf(id)),
     );
   }
 }
 
 async function send(
   { run, project }: Target,
-  bunch: Bunch,
+  batch: CreateBatch,
   returnsIds = false,
 ): Promise<[id: string, element: string][]> {
   const labels = Object.fromEntries(
     (["Element", "State", "Action"] as const).map((label) => [label, labelName(label, project)]),
   );
-  const [row] = await run<{ ids: [string, string][] }>(QUERY, { bunch, labels, returnsIds });
+  const [row] = await run<{ ids: [string, string][] }>(QUERY, { batch, labels, returnsIds });
   if (!row) throw new Unavailable("Another writer removed an element while it was being written to.");
   return row.ids;
 }
 
-function toBunch({ nodes, edges }: Graph<WantedNode, WantedEdge>, elementOf: ElementOf): Bunch {
+function toCreateBatch({ nodes, edges }: Graph<WantedNode, WantedEdge>, elementOf: ElementOf): CreateBatch {
   const nodesByKind = NODE_KINDS.map((kind) => nodes.filter((node) => node.kind === kind));
   const positions = new Map<string, number>();
   for (const ofKind of nodesByKind) for (const { id } of ofKind) positions.set(id, positions.size);

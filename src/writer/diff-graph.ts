@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
-import type { ProjectId } from "../records/project-id.ts";
 import { labelName, type NodeKind, OWN_LABEL } from "../store/graph-kinds.ts";
-import type { HeldEdge, HeldNode, WantedEdge, WantedNode } from "./graph-elements.ts";
+import type { ProjectId } from "../store/project-id.ts";
+import type { StoredEdge, StoredNode, WantedEdge, WantedNode } from "./graph-elements.ts";
 
-export interface Diff<Wanted, Held> {
+export interface Diff<Wanted, Stored> {
   create: Wanted[];
-  update: [Wanted, Held][];
-  keep: [Wanted, Held][];
-  remove: Held[];
+  update: [Wanted, Stored][];
+  keep: [Wanted, Stored][];
+  remove: Stored[];
 }
 
 export function labelsOf(kind: NodeKind, project: ProjectId): string[] {
@@ -15,7 +15,7 @@ export function labelsOf(kind: NodeKind, project: ProjectId): string[] {
 }
 
 /** Only the kind's own properties count. Any other is another writer's. */
-function hasValues({ kind, row }: WantedNode | WantedEdge, { properties }: HeldNode | HeldEdge): boolean {
+function hasValues({ kind, row }: WantedNode | WantedEdge, { properties }: StoredNode | StoredEdge): boolean {
   return (
     kind.fields.every((field, index) => isDeepStrictEqual(properties[field] ?? null, row[index])) &&
     Object.entries(kind.derived ?? {}).every(
@@ -24,21 +24,25 @@ function hasValues({ kind, row }: WantedNode | WantedEdge, { properties }: HeldN
   );
 }
 
-export function isUpToDate(wanted: WantedNode, held: HeldNode, project: ProjectId): boolean {
-  return hasValues(wanted, held) && labelsOf(wanted.kind, project).every((label) => held.labels.includes(label));
+export function isUpToDate(wanted: WantedNode, stored: StoredNode, project: ProjectId): boolean {
+  return hasValues(wanted, stored) && labelsOf(wanted.kind, project).every((label) => stored.labels.includes(label));
 }
 
-export function diffNodes(wanted: WantedNode[], held: HeldNode[], project: ProjectId): Diff<WantedNode, HeldNode> {
-  return diff(wanted, held, (node, found) => (isUpToDate(node, found, project) ? "keep" : "update"));
+export function diffNodes(
+  wanted: WantedNode[],
+  stored: StoredNode[],
+  project: ProjectId,
+): Diff<WantedNode, StoredNode> {
+  return diff(wanted, stored, (node, found) => (isUpToDate(node, found, project) ? "keep" : "update"));
 }
 
 /** `elements` gives each node's element id. An edge cannot be moved, so one with other ends is replaced. */
 export function diffEdges(
   wanted: WantedEdge[],
-  held: HeldEdge[],
+  stored: StoredEdge[],
   elementOf: (id: string) => string | undefined,
-): Diff<WantedEdge, HeldEdge> {
-  return diff(wanted, held, (edge, found) => {
+): Diff<WantedEdge, StoredEdge> {
+  return diff(wanted, stored, (edge, found) => {
     const isInPlace =
       found.type === edge.kind.type &&
       found.source === elementOf(edge.source) &&
@@ -47,15 +51,15 @@ export function diffEdges(
   });
 }
 
-function diff<Wanted extends { id: string }, Held extends HeldNode | HeldEdge>(
+function diff<Wanted extends { id: string }, Stored extends StoredNode | StoredEdge>(
   wanted: Wanted[],
-  held: Held[],
-  judge: (wanted: Wanted, held: Held) => "keep" | "update" | "remove",
-): Diff<Wanted, Held> {
-  const result: Diff<Wanted, Held> = { create: wanted, update: [], keep: [], remove: [] };
-  if (held.length === 0) return result;
+  stored: Stored[],
+  judge: (wanted: Wanted, stored: Stored) => "keep" | "update" | "remove",
+): Diff<Wanted, Stored> {
+  const result: Diff<Wanted, Stored> = { create: wanted, update: [], keep: [], remove: [] };
+  if (stored.length === 0) return result;
   const unmatched = new Map<unknown, Wanted>(wanted.map((entry) => [entry.id, entry]));
-  for (const found of held) {
+  for (const found of stored) {
     const entry = unmatched.get(found.properties.stable_id);
     const verdict = entry ? judge(entry, found) : "remove";
     if (!entry || verdict === "remove") result.remove.push(found);

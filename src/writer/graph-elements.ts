@@ -1,5 +1,5 @@
-import { idPrefix, idSuffix } from "../records/ids.ts";
-import { anchorIds, type PartOutline } from "../records/outline.ts";
+import { idPrefix, idSuffix } from "../model/ids.ts";
+import { type PartOutline, partAndPortIds } from "../records/outline.ts";
 import {
   CONTAINMENT,
   type EdgeKind,
@@ -12,7 +12,7 @@ import {
   type Rows,
 } from "../store/graph-kinds.ts";
 
-// "Wanted" is what the model says, named by stable ids. "Held" is what the graph has, named by Neo4j's element ids.
+// "Wanted" is what the model says, named by stable ids. "Stored" is what the graph has, named by Neo4j's element ids.
 
 export interface WantedNode {
   kind: NodeKind;
@@ -30,13 +30,13 @@ export interface WantedEdge {
   target: string;
 }
 
-export interface HeldNode {
+export interface StoredNode {
   element: string;
   labels: string[];
   properties: Record<string, unknown>;
 }
 
-export interface HeldEdge {
+export interface StoredEdge {
   element: string;
   type: string;
   source: string;
@@ -50,7 +50,7 @@ export interface Graph<Node, Edge> {
 }
 
 /** The part's own node and its ports'. */
-export function wantedAnchors(part: PartOutline): WantedNode[] {
+export function partAndPortNodes(part: PartOutline): WantedNode[] {
   return [
     { kind: PART, id: part.id, row: [part.id, part.name, part.label ?? null, part.anchor ?? null] },
     ...(part.ports ?? []).map(({ id, name }) => ({ kind: PORT, id, row: [id, name, null, null] })),
@@ -67,7 +67,7 @@ export function addPart(graph: Graph<WantedNode, WantedEdge>, part: PartOutline,
       else graph.edges.push({ kind, id, row, source: row.at(-2) as string, target: row.at(-1) as string });
     }
   }
-  for (const target of anchorIds(part)) {
+  for (const target of partAndPortIds(part)) {
     const source = target === part.id ? part.parent_id : part.id;
     if (source === null) continue;
     const id = idPrefix(part.id) + idSuffix("contains", source, target);

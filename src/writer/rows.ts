@@ -1,11 +1,11 @@
-import { batches } from "../records/collections.ts";
-import type { ProjectId } from "../records/project-id.ts";
-import type { Run } from "../store/database.ts";
+import { batches } from "../model/collections.ts";
+import type { RunQuery } from "../store/database.ts";
 import type { GraphKind } from "../store/graph-kinds.ts";
+import type { ProjectId } from "../store/project-id.ts";
 
 /** Where a write goes: one transaction, one project. */
 export interface Target {
-  run: Run;
+  run: RunQuery;
   project: ProjectId;
 }
 
@@ -13,7 +13,7 @@ export const ROWS_A_QUERY = 5000;
 
 /** Runs `query` over `rows` in batches, and gathers the lists that it returns as `found`. */
 export async function runBatched<Found>(
-  run: Run,
+  run: RunQuery,
   query: string,
   rows: readonly unknown[],
   parameters: Record<string, unknown> = {},

@@ -1,10 +1,10 @@
-import { groupBy } from "../records/collections.ts";
+import { groupBy } from "../model/collections.ts";
 import { labelText, PART, PORT } from "../store/graph-kinds.ts";
 import { labelsOf } from "./diff-graph.ts";
-import type { HeldEdge, HeldNode, WantedEdge, WantedNode } from "./graph-elements.ts";
+import type { StoredEdge, StoredNode, WantedEdge, WantedNode } from "./graph-elements.ts";
 import { cellsFrom, propertyMap, runBatched, type Target } from "./rows.ts";
 
-export async function updateNodes({ run, project }: Target, pairs: readonly [WantedNode, HeldNode][]): Promise<void> {
+export async function updateNodes({ run, project }: Target, pairs: readonly [WantedNode, StoredNode][]): Promise<void> {
   for (const [kind, group] of groupBy(pairs, ([node]) => node.kind)) {
     // An id can pass from a part to a port, or back.
     const former = kind === PART ? PORT : kind === PORT ? PART : undefined;
@@ -14,12 +14,12 @@ export async function updateNodes({ run, project }: Target, pairs: readonly [Wan
   }
 }
 
-function withElement([wanted, held]: [WantedNode, HeldNode] | [WantedEdge, HeldEdge]): unknown[] {
-  return [held.element, ...wanted.row];
+function withElement([wanted, stored]: [WantedNode, StoredNode] | [WantedEdge, StoredEdge]): unknown[] {
+  return [stored.element, ...wanted.row];
 }
 
 /** Returns the names of those nodes that had a relationship besides the one from their owner. */
-export function deleteNodes({ run }: Target, nodes: readonly HeldNode[]): Promise<string[]> {
+export function deleteNodes({ run }: Target, nodes: readonly StoredNode[]): Promise<string[]> {
   return runBatched(
     run,
     `MATCH (n) WHERE elementId(n) = row
@@ -29,14 +29,14 @@ export function deleteNodes({ run }: Target, nodes: readonly HeldNode[]): Promis
   );
 }
 
-export async function updateEdges({ run }: Target, pairs: readonly [WantedEdge, HeldEdge][]): Promise<void> {
+export async function updateEdges({ run }: Target, pairs: readonly [WantedEdge, StoredEdge][]): Promise<void> {
   for (const [kind, group] of groupBy(pairs, ([edge]) => edge.kind)) {
     const query = `MATCH ()-[r]->() WHERE elementId(r) = row[0] SET r += ${propertyMap(kind, cellsFrom(1))}`;
     await runBatched(run, query, group.map(withElement));
   }
 }
 
-export async function deleteEdges({ run }: Target, edges: readonly HeldEdge[]): Promise<void> {
+export async function deleteEdges({ run }: Target, edges: readonly StoredEdge[]): Promise<void> {
   const elements = edges.map((edge) => edge.element);
   await runBatched(run, "MATCH ()-[r]->() WHERE elementId(r) = row DELETE r", elements);
 }

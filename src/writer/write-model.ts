@@ -1,21 +1,21 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Changes } from "../jobs/job.ts";
+import { batches, required } from "../model/collections.ts";
+import { type Diagnostic, quote, warning } from "../model/diagnostic.ts";
 import type { BehaviorRecords } from "../records/behavior-records.ts";
 import { changedParts, type PartChange, weightOf } from "../records/changed-parts.ts";
-import { batches, required } from "../records/collections.ts";
-import type { Changes } from "../records/job.ts";
 import {
-  anchorIds,
   type Outline,
   type PartOutline,
+  partAndPortIds,
   partFingerprint,
   RECORDS_A_BATCH,
   recordsIn,
 } from "../records/outline.ts";
-import { type Fault, quote, warning } from "../records/problem.ts";
 import { toRows } from "../store/graph-kinds.ts";
 import { sealOf } from "../store/seal.ts";
-import { releaseAnchors, settleAnchors, writeSeals } from "./anchors.ts";
-import { addPart, type Graph, type WantedEdge, type WantedNode, wantedAnchors } from "./graph-elements.ts";
+import { addPart, type Graph, partAndPortNodes, type WantedEdge, type WantedNode } from "./graph-elements.ts";
+import { claimIds, releaseIds, writeSeals } from "./id-claims.ts";
 import type { Target } from "./rows.ts";
 import { type PartsWritten, writeParts } from "./write-parts.ts";
 
@@ -35,20 +35,20 @@ export interface ModelWrite extends Target {
 const BATCHES_AT_ONCE = 5;
 
 /** Writes the difference between two outlines of a model. The caller owns the transaction and the model's lock. */
-export async function writeModel(write: ModelWrite): Promise<{ changes: Changes; faults: Fault[] }> {
+export async function writeModel(write: ModelWrite): Promise<{ changes: Changes; diagnostics: Diagnostic[] }> {
   const { before, after } = write;
   const changes = changedParts(before, after, write.force);
-  const wanted = anchorsNeeded(changes, after);
+  const wanted = nodesNeeded(changes, after);
   const leaving = changes
-    .flatMap((change) => (change.before ? anchorIds(change.before) : []))
+    .flatMap((change) => (change.before ? partAndPortIds(change.before) : []))
     .filter((id) => !wanted.has(id));
   // A part that is gone is settled like any other, so that states which have lost it can be found and removed.
   for (const { before: part, after: stays } of changes) {
-    if (part && !stays && !wanted.has(part.id)) wanted.set(part.id, wantedAnchors(part)[0] as WantedNode);
+    if (part && !stays && !wanted.has(part.id)) wanted.set(part.id, partAndPortNodes(part)[0] as WantedNode);
   }
   let isSettled = false;
   const onlyLeaving = leaving.filter((id) => !wanted.has(id));
-  const settling = settleAnchors(write, write.model, wanted, onlyLeaving).finally(() => {
+  const settling = claimIds(write, write.model, wanted, onlyLeaving).finally(() => {
     isSettled = true;
   });
 
@@ -56,13 +56,13 @@ export async function writeModel(write: ModelWrite): Promise<{ changes: Changes;
   async function writeBatch(batch: PartChange[]): Promise<PartsWritten> {
     const graph: Graph<WantedNode, WantedEdge> = { nodes: [], edges: [] };
     for (const [part, records] of await write.recordsOf(batch.flatMap((change) => change.after ?? []))) {
-      // The anchors take several queries, and Neo4j is idle while the answer to one waits to be read.
+      // The claims take several queries, and Neo4j is idle while the answer to one waits to be read.
       if (!isSettled) await nextTurn();
       const rows = toRows(records);
       addPart(graph, part, rows);
       seals.set(part.id, sealOf(partFingerprint(after?.rules ?? 0, part), rows));
     }
-    return writeParts({ ...write, anchors: await settling }, batch, graph);
+    return writeParts({ ...write, claims: await settling }, batch, graph);
   }
 
   const results: PartsWritten[] = [];
@@ -70,19 +70,21 @@ export async function writeModel(write: ModelWrite): Promise<{ changes: Changes;
   const lane = async (): Promise<void> => {
     for (const batch of pending) results.push(await writeBatch(batch));
   };
-  const [anchors] = await Promise.all([settling, ...Array.from({ length: BATCHES_AT_ONCE }, lane)]);
+  const [claims] = await Promise.all([settling, ...Array.from({ length: BATCHES_AT_ONCE }, lane)]);
   await writeSeals(
     write,
-    changes.map(({ id }) => [required(anchors, id), seals.get(id) ?? null]),
+    changes.map(({ id }) => [required(claims, id), seals.get(id) ?? null]),
   );
-  await releaseAnchors(
+  await releaseIds(
     write,
-    leaving.map((id) => required(anchors, id)),
+    leaving.map((id) => required(claims, id)),
   );
 
   const sum = (key: "created" | "updated" | "deleted"): number => results.reduce((total, part) => total + part[key], 0);
-  const [created, updated, deleted] = [sum("created"), sum("updated"), sum("deleted")];
-  const faults = results
+  const created = sum("created");
+  const updated = sum("updated");
+  const deleted = sum("deleted");
+  const diagnostics = results
     .flatMap((result) => result.unlinked)
     .map((name) =>
       warning(
@@ -93,18 +95,18 @@ export async function writeModel(write: ModelWrite): Promise<{ changes: Changes;
     );
   return {
     changes: { created, updated, deleted, unchanged: (after ? recordsIn(after) : 0) - created - updated },
-    faults,
+    diagnostics,
   };
 }
 
 /** The nodes of the changed parts, and of the parts at the far ends of their edges. */
-function anchorsNeeded(changes: readonly PartChange[], after: Outline | undefined): Map<string, WantedNode> {
+function nodesNeeded(changes: readonly PartChange[], after: Outline | undefined): Map<string, WantedNode> {
   const needed = new Set<string | null>();
   for (const { after: part } of changes) {
     if (!part) continue;
     needed.add(part.id).add(part.parent_id);
     for (const flow of part.flows ?? []) needed.add(flow.target_part_id);
   }
-  const nodes = (after?.parts ?? []).filter((part) => needed.has(part.id)).flatMap(wantedAnchors);
+  const nodes = (after?.parts ?? []).filter((part) => needed.has(part.id)).flatMap(partAndPortNodes);
   return new Map(nodes.map((node) => [node.id, node]));
 }

@@ -1,17 +1,17 @@
+import { required } from "../model/collections.ts";
 import type { PartChange } from "../records/changed-parts.ts";
-import { required } from "../records/collections.ts";
-import { anchorIds } from "../records/outline.ts";
+import { partAndPortIds } from "../records/outline.ts";
 import { CONTAINMENT } from "../store/graph-kinds.ts";
-import type { Anchor } from "./anchors.ts";
 import { createRecords } from "./create-records.ts";
 import { diffEdges, diffNodes } from "./diff-graph.ts";
 import type { Graph, WantedEdge, WantedNode } from "./graph-elements.ts";
-import { type HeldGraph, type HeldPart, readHeld, reattachStrays } from "./read-held.ts";
+import type { IdClaim } from "./id-claims.ts";
+import { readStored, reattachStrays, type StoredGraph, type StoredPart } from "./read-stored.ts";
 import type { Target } from "./rows.ts";
 import { deleteEdges, deleteNodes, updateEdges, updateNodes } from "./write-elements.ts";
 
 export interface PartsWrite extends Target {
-  anchors: ReadonlyMap<string, Anchor>;
+  claims: ReadonlyMap<string, IdClaim>;
 }
 
 export interface PartsWritten {
@@ -28,19 +28,19 @@ export async function writeParts(
   changes: readonly PartChange[],
   wanted: Graph<WantedNode, WantedEdge>,
 ): Promise<PartsWritten> {
-  const held = await readParts(write, changes);
+  const stored = await readParts(write, changes);
   const elements = new Map<string, string>();
-  const findElement = (id: string): string | undefined => elements.get(id) ?? write.anchors.get(id)?.element;
+  const findElement = (id: string): string | undefined => elements.get(id) ?? write.claims.get(id)?.element;
 
   const nodes = diffNodes(
     wanted.nodes,
-    held.flatMap((graph) => graph.nodes),
+    stored.flatMap((graph) => graph.nodes),
     write.project,
   );
   for (const [node, found] of [...nodes.keep, ...nodes.update]) elements.set(node.id, found.element);
   const edges = diffEdges(
     wanted.edges,
-    held.flatMap((graph) => graph.edges),
+    stored.flatMap((graph) => graph.edges),
     findElement,
   );
 
@@ -60,33 +60,33 @@ export async function writeParts(
   ]).then(() => written);
 }
 
-function recordCount({ nodes, edges }: HeldGraph): number {
+function recordCount({ nodes, edges }: StoredGraph): number {
   return nodes.length + edges.filter((edge) => edge.type !== CONTAINMENT.type).length;
 }
 
 /** What the graph holds of these parts. A part that is new in the graph is not read. */
-async function readParts(write: PartsWrite, changes: readonly PartChange[]): Promise<HeldGraph[]> {
-  const parts = changes.flatMap(({ id, before, after }): (HeldPart & { expected: number })[] => {
-    const { element, isNew } = required(write.anchors, id);
+async function readParts(write: PartsWrite, changes: readonly PartChange[]): Promise<StoredGraph[]> {
+  const parts = changes.flatMap(({ id, before, after }): (StoredPart & { expected: number })[] => {
+    const { element, isNew } = required(write.claims, id);
     if (!element || (isNew && !before)) return [];
-    const ids = new Set([before, after].flatMap((part) => (part ? anchorIds(part) : [])));
-    const anchors = [...ids].flatMap((anchorId) => write.anchors.get(anchorId)?.element ?? []);
-    return [{ id, element, anchors, expected: before?.size ?? 0 }];
+    const ids = new Set([before, after].flatMap((part) => (part ? partAndPortIds(part) : [])));
+    const claims = [...ids].flatMap((id) => write.claims.get(id)?.element ?? []);
+    return [{ id, element, claims, expected: before?.size ?? 0 }];
   });
-  const held = await readHeld(write, parts);
+  const stored = await readStored(write, parts);
   const damaged = parts.filter(({ id, expected }) => {
-    const graph = held.get(id);
+    const graph = stored.get(id);
     return !graph || recordCount(graph) < expected || hasLooseEnd(graph);
   });
   if (damaged.length > 0) {
     await reattachStrays(write, damaged);
-    for (const [id, graph] of await readHeld(write, damaged)) held.set(id, graph);
+    for (const [id, graph] of await readStored(write, damaged)) stored.set(id, graph);
   }
-  return [...held.values()];
+  return [...stored.values()];
 }
 
 /** An edge between states or actions leads to a node that does not hang under the part. */
-function hasLooseEnd({ nodes, edges }: HeldGraph): boolean {
+function hasLooseEnd({ nodes, edges }: StoredGraph): boolean {
   const elements = new Set(nodes.map((node) => node.element));
   return edges.some((edge) => elements.has(edge.source) && !elements.has(edge.target));
 }

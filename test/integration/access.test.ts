@@ -5,7 +5,8 @@ import { toggle } from "../support/models.ts";
 import { newProjectId, runCli } from "../support/service.ts";
 
 describe("with tokens", () => {
-  const [mine, theirs] = [newProjectId(), newProjectId()];
+  const mine = newProjectId();
+  const theirs = newProjectId();
   const service = useService({
     LOG_LEVEL: "debug",
     API_TOKENS: `s3cret-all:write:*, s3cret:read:read:${mine},s3cret-mine:write:${mine}`,

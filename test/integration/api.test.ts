@@ -6,7 +6,8 @@ import { dumpGraph } from "../support/graph.ts";
 import { useDatabase, useService } from "../support/harness.ts";
 import { connect, onePart, system, toggle } from "../support/models.ts";
 
-const [service, database] = [useService({ MAX_UPLOAD_BYTES: "200000" }), useDatabase()];
+const service = useService({ MAX_UPLOAD_BYTES: "200000" });
+const database = useDatabase();
 const TOGGLE = JSON.stringify(toggle());
 
 function form(bytes, field = "file") {
@@ -91,7 +92,8 @@ describe("uploads", () => {
   });
 
   it("keeps a name that looks like a path, a header or Cypher as text", async () => {
-    const [api, name] = [service.api(), "a/b?c#d\r\nX: y `) DELETE n // 待"];
+    const api = service.api();
+    const name = "a/b?c#d\r\nX: y `) DELETE n // 待";
     await api.ingest(toggle(), { name });
     expect((await api.stateView("M")).model).toBe(name);
     expect((await api.send("DELETE", `/models/${encodeURIComponent(name)}`)).body.status).toBe("succeeded");
@@ -149,7 +151,8 @@ describe("views", () => {
     const api = service.api();
     await api.ingest(fleet(20));
     const get = (headers) => api.send("GET", "/action-view", { view_id: "Fleet" }, { headers });
-    const [packed, plain] = [await get({}), await get({ "Accept-Encoding": "identity" })];
+    const packed = await get({});
+    const plain = await get({ "Accept-Encoding": "identity" });
     expect([packed.headers.get("content-encoding"), plain.headers.get("content-encoding"), packed.text]).toEqual([
       "gzip",
       null,

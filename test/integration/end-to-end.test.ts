@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { freePort } from "../../src/local-neo4j/local-neo4j.ts";
+import { freePort } from "../../src/service/private-neo4j/start-private-neo4j.ts";
 import { useService } from "../support/harness.ts";
 import { flawsOf, namesIn, successionsIn, transitionsIn } from "../support/models.ts";
 import { ROOT } from "../support/paths.ts";
@@ -20,9 +20,11 @@ const tidy = (entry) =>
 
 /** A part's views in the form of the expected files. */
 async function describePart(api, id) {
-  const [machine, flow] = [await api.stateView(id), await api.actionView(id, { depth: 0 })];
+  const machine = await api.stateView(id);
+  const flow = await api.actionView(id, { depth: 0 });
   expect([...flawsOf(machine), ...flawsOf(flow)]).toEqual([]);
-  const [states, nodes] = [namesIn(machine), namesIn(flow)];
+  const states = namesIn(machine);
+  const nodes = namesIn(flow);
   const actions = flow.actions.filter((action) => !action.stand_in && !action.external);
   const names = (list) => list.map((entry) => entry.name);
   return tidy({

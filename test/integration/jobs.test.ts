@@ -1,8 +1,8 @@
 import { pino } from "pino";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { applyJob, Stopped } from "../../src/jobs/apply-job.ts";
-import { claimJob, findCandidates, renewLease } from "../../src/jobs/claim-job.ts";
+import { applyJob, Stopped } from "../../src/ingest/apply-job.ts";
 import { pruneJobs, recoverJobs } from "../../src/jobs/janitor.ts";
+import { findCandidates, leaseJob, renewLease } from "../../src/jobs/lease-job.ts";
 import { lockJob, moveJob } from "../../src/jobs/move-job.ts";
 import { MOST_TRIES, releaseJob } from "../../src/jobs/release-job.ts";
 import { modelKey } from "../../src/store/keys.ts";
@@ -23,10 +23,10 @@ const guardOf = async (api) => (await api.stateView("M")).transitions[0].guard;
 
 describe("with the test as the worker", () => {
   const service = useService({ JOB_CONCURRENCY: "0", MAX_QUEUED_JOBS: "3" });
-  const workplace = { database, log, keptRevisions: 2 };
+  const context = { database, log, keptRevisions: 2 };
   const accept = async (api, model) => (await api.upload(model)).body;
-  const claim = (job) => claimJob(database, job.id, 60_000, log);
-  const apply = (claimed) => applyJob(workplace, claimed, () => false);
+  const claim = (job) => leaseJob(database, job.id, 60_000, log);
+  const apply = (claimed) => applyJob(context, claimed, () => false);
   const cancel = (api, job) => api.send("POST", `/ingest-jobs/${job.id}/cancel`);
   async function expire(job) {
     await database.run("MATCH (j:BehaviorJob {id: $id}) SET j.lease_until = 0", { id: job.id });
@@ -56,7 +56,8 @@ describe("with the test as the worker", () => {
 
   it("fails a job that keeps losing its worker, runs it alone before that, and then lets the next one start", async () => {
     const api = service.api();
-    const [poison, next] = [await accept(api, toggle("poison")), await accept(api, toggle("next"))];
+    const poison = await accept(api, toggle("poison"));
+    const next = await accept(api, toggle("next"));
     const mayStart = async () => (await findCandidates(database)).find(({ project }) => project === api.project)?.id;
     const alone = [];
     for (let tries = 0; tries < MOST_TRIES; tries++) {
@@ -88,7 +89,8 @@ describe("with the test as the worker", () => {
 
   it("cancels that very job, and refuses to cancel an ended one", async () => {
     const api = service.api();
-    const [first, second] = [await accept(api, toggle("first")), await accept(api, toggle("second"))];
+    const first = await accept(api, toggle("first"));
+    const second = await accept(api, toggle("second"));
     expect(await cancel(api, first)).toMatchObject({ status: 200, body: { status: "cancelled" } });
     const running = await claim(second);
     expect(await cancel(api, first)).toMatchObject({ status: 409, body: { code: "job-ended" } });
@@ -109,7 +111,8 @@ describe("with the test as the worker", () => {
   });
 
   it("answers 429 past a project's queue limit, for that project alone", async () => {
-    const [api, other] = [service.api(), service.api()];
+    const api = service.api();
+    const other = service.api();
     const responses = await Promise.all([..."abcdef"].map((name) => api.upload(toggle("g", name))));
     expect(responses.map(({ status }) => status).sort()).toEqual([202, 202, 202, 429, 429, 429]);
     const refused = responses.find(({ status }) => status === 429);
@@ -123,11 +126,9 @@ describe("with the test as the worker", () => {
 
   it("prunes jobs that ended long ago, and no others", async () => {
     const api = service.api();
-    const [old, recent, open] = [
-      await accept(api, toggle("a")),
-      await accept(api, toggle("b")),
-      await accept(api, toggle("c")),
-    ];
+    const old = await accept(api, toggle("a"));
+    const recent = await accept(api, toggle("b"));
+    const open = await accept(api, toggle("c"));
     for (const job of [old, recent]) await cancel(api, job);
     await database.run("MATCH (j:BehaviorJob {id: $id}) SET j.ended_at = 0", { id: old.id });
     await pruneJobs(database, 3_600_000);
@@ -312,7 +313,8 @@ it("stops polling for a job once its waiter has gone", async () => {
 
 it("lets a project's job pass another's backlog", async () => {
   const service = await serviceForTest({ JOB_CONCURRENCY: "1" });
-  const [busy, quiet] = [service.api(), service.api()];
+  const busy = service.api();
+  const quiet = service.api();
   const release = await holdModel(database, busy.project, "m0");
   const backlog = [];
   for (let index = 0; index < 8; index++) backlog.push((await busy.upload(toggle("g", `m${index}`))).body);

@@ -3,7 +3,8 @@ import { dumpGraph, inProject } from "../support/graph.ts";
 import { useDatabase, useService } from "../support/harness.ts";
 import { connect, flawsOf, onePart, system, toggle, transitionsIn } from "../support/models.ts";
 
-const [service, database] = [useService(), useDatabase()];
+const service = useService();
+const database = useDatabase();
 const cypher = (api, text) => database.run(inProject(api.project, text));
 const names = async (api, label) =>
   (await cypher(api, `MATCH (n:${label}_P) RETURN n.name AS name ORDER BY name`)).map((row) => row.name);

@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished } from "vitest";
-import { freePort } from "../../src/local-neo4j/local-neo4j.ts";
+import { freePort } from "../../src/service/private-neo4j/start-private-neo4j.ts";
 import { connection, holdModel, serviceForTest, useDatabase } from "../support/harness.ts";
 import { onePart, toggle } from "../support/models.ts";
 import { startProxy } from "../support/proxy.ts";
@@ -54,7 +54,8 @@ it.each([
 
 describe("at the start", () => {
   it("waits for a Neo4j that is not there yet", async () => {
-    const [proxy, port] = [await startProxy(connection), await freePort()];
+    const proxy = await startProxy(connection);
+    const port = await freePort();
     proxy.set("cut");
     const service = spawnService({ ...settingsFor(proxy.connection), PORT: String(port) });
     onTestFinished(() => service.stop().then(proxy.close));

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pino } from "pino";
 import { afterAll, expect, it } from "vitest";
-import { explainFailure } from "../../src/jobs/explain-failure.ts";
+import { explainFailure } from "../../src/ingest/explain-failure.ts";
 import { Database } from "../../src/store/database.ts";
 import { MIGRATIONS, migrate } from "../../src/store/migrate.ts";
 import { fleet } from "../support/fleet.ts";
@@ -39,10 +39,8 @@ it("starts with the example, and prints addresses that work", async () => {
 });
 
 it("refuses a second service on the same folder, or the same port", async () => {
-  const [sameFolder, samePort] = [
-    spawnService(settings),
-    spawnService({ ...settings, PORT: new URL(service.url).port }),
-  ];
+  const sameFolder = spawnService(settings);
+  const samePort = spawnService({ ...settings, PORT: new URL(service.url).port });
   expect([await sameFolder.exited, sameFolder.log()]).toEqual([2, expect.stringContaining("already using")]);
   expect([await samePort.exited, samePort.log()]).toEqual([2, expect.stringContaining("already in use")]);
 });
@@ -60,13 +58,13 @@ it("fails a model too large for Neo4j's memory, names the setting, and keeps the
 });
 
 it("fails a job in the same way when the full pool refuses its read, and not its write", async () => {
-  const setback = await withDatabase(connectionOf(service), async (database) => {
+  const release = await withDatabase(connectionOf(service), async (database) => {
     const thrown = await database
       .run("UNWIND range(1, 100000000) AS i RETURN size(collect([i, toString(i)]))")
       .catch((refusal) => refusal);
     return explainFailure(thrown, { job: { id: "none" }, alone: false }, database, pino({ enabled: false }));
   });
-  expect(setback).toMatchObject({
+  expect(release).toMatchObject({
     cause: "failure",
     error: { code: "out-of-memory", message: expect.stringContaining("dbms.memory.transaction.total.max") },
   });

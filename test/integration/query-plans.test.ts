@@ -1,12 +1,12 @@
 import neo4j from "neo4j-driver";
 import { pino } from "pino";
 import { afterAll, expect, it } from "vitest";
-import { uploadAcceptor } from "../../src/jobs/accept-upload.ts";
-import { applyJob } from "../../src/jobs/apply-job.ts";
-import { claimJob } from "../../src/jobs/claim-job.ts";
+import { uploadAcceptor } from "../../src/ingest/accept-upload.ts";
+import { applyJob } from "../../src/ingest/apply-job.ts";
 import { enqueueJob } from "../../src/jobs/enqueue-job.ts";
+import { leaseJob } from "../../src/jobs/lease-job.ts";
 import { listJobs, readJob } from "../../src/jobs/read-jobs.ts";
-import { DEFAULT_LIMITS } from "../../src/records/limits.ts";
+import { DEFAULT_LIMITS } from "../../src/model/limits.ts";
 import { migrate } from "../../src/store/migrate.ts";
 import { readModels, readRevisions } from "../../src/store/models.ts";
 import { partsWithForeignStates } from "../../src/store/read-foreign-states.ts";
@@ -51,11 +51,12 @@ async function profileALife(units) {
     run: (text, parameters) => transact((run) => run(text, parameters)),
   };
 
-  const [project, accept] = [newProjectId(), uploadAcceptor(profiled, DEFAULT_LIMITS, 10)];
+  const project = newProjectId();
+  const accept = uploadAcceptor(profiled, DEFAULT_LIMITS, 10);
   const apply = async ({ job }) =>
     applyJob(
       { database: profiled, log, keptRevisions: 5 },
-      await claimJob(profiled, job.id, 600_000, log),
+      await leaseJob(profiled, job.id, 600_000, log),
       () => false,
     );
   const ingest = async (model, force = false) =>
@@ -89,7 +90,7 @@ it("scans only for other writers' parts, and does no more work beside other proj
     dry_run: false,
     force: false,
   });
-  await applyJob({ database, log, keptRevisions: 5 }, await claimJob(database, job.id, 600_000, log), () => false);
+  await applyJob({ database, log, keptRevisions: 5 }, await leaseJob(database, job.id, 600_000, log), () => false);
   const after = await profileALife(4);
 
   expect([before.scans, after.scans]).toEqual([["n:`Element_P`"], ["n:`Element_P`"]]);

@@ -15,7 +15,8 @@ const service = useService({ KEPT_REVISIONS: "3", MAX_PICTURE_ELEMENTS: "200" })
 it.each(readdirSync(join(ROOT, "examples")).filter((file) => !file.endsWith(".py")))(
   "serves %s as the walker maps it, and draws it",
   async (file) => {
-    const [api, pure] = [service.api(), walk(example(file), { name: "M" })];
+    const api = service.api();
+    const pure = walk(example(file), { name: "M" });
     expect((await api.ingest(example(file), { name: "M" })).warnings).toEqual([]);
     const { id } = pure.outline.parts[0];
     expect([await api.stateView(id, { depth: 9 }), await api.actionView(id)]).toEqual([
@@ -58,8 +59,10 @@ it("compares a part that only one of the revisions has", async () => {
 });
 
 it("lists the changes that the job counted and that its dry run foretold, with closed comparisons", async () => {
-  const [api, random] = [service.api(), seededRandom(3)];
-  let [model, last] = [randomModel(random), 0];
+  const api = service.api();
+  const random = seededRandom(3);
+  let model = randomModel(random);
+  let last = 0;
   for (let edit = 0; edit < 12; edit++, model = randomEdit(random, model)) {
     const { change_list } = await api.ingest(model, { dry_run: true });
     const { changes, revision } = await api.ingest(model);
@@ -126,7 +129,8 @@ it("says how to narrow a picture that is too large or too slow, and draws the ne
 });
 
 it("uploads on every save, goes on after a bad one, and names a dry run's changes", async () => {
-  const [api, folder] = [service.api(), mkdtempSync(join(tmpdir(), "behavior-watch-"))];
+  const api = service.api();
+  const folder = mkdtempSync(join(tmpdir(), "behavior-watch-"));
   const file = join(folder, "model.json");
   // As editors do it: a new file takes the old one's place.
   const save = (text) => {

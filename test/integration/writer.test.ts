@@ -4,7 +4,8 @@ import { useDatabase, useService } from "../support/harness.ts";
 import { connect, flawsOf, onePart, system, toggle, walk } from "../support/models.ts";
 import { randomEdit, randomModel, seededRandom } from "../support/random-models.ts";
 
-const [service, database] = [useService(), useDatabase()];
+const service = useService();
+const database = useDatabase();
 const graphOf = (api) => dumpGraph(database, api.project);
 const cypher = (api, text) => database.run(inProject(api.project, text));
 
@@ -14,7 +15,8 @@ function expectedChanges(before, after) {
     const records = model ? [...walk(model).records.values()].flatMap((part) => Object.values(part).flat()) : [];
     return new Map(records.map((record) => [record.stable_id, JSON.stringify(record)]));
   };
-  const [old, now] = [byId(before), byId(after)];
+  const old = byId(before);
+  const now = byId(after);
   const created = [...now.keys()].filter((id) => !old.has(id)).length;
   const unchanged = [...now].filter(([id, record]) => old.get(id) === record).length;
   return { created, updated: now.size - created - unchanged, deleted: old.size - (now.size - created), unchanged };
@@ -23,7 +25,8 @@ function expectedChanges(before, after) {
 it.each([1, 2, 3, 4, 5, 6, 7, 8])(
   "after any series of uploads holds what a fresh upload of the last gives (seed %i)",
   async (seed) => {
-    const [random, api] = [seededRandom(seed), service.api()];
+    const random = seededRandom(seed);
+    const api = service.api();
     let model: unknown;
     for (let upload = 0; upload < 10; upload++) {
       const before = model;
@@ -143,7 +146,8 @@ it("keeps the very nodes and edges that an edit leaves or updates", async () => 
 });
 
 it("touches no other model and no other project", async () => {
-  const [api, other] = [service.api(), service.api()];
+  const api = service.api();
+  const other = service.api();
   await other.ingest(toggle());
   await api.ingest(toggle("kept", "Neighbour"));
   const before = [await graphOf(api), await graphOf(other)];
@@ -159,7 +163,8 @@ it("fails an upload whose ids belong to another model, and names it, even when b
   const jobs = (await Promise.all(["one", "two"].map((name) => api.upload(model, { name, wait: true })))).map(
     ({ body }) => body,
   );
-  const [winner, loser] = ["succeeded", "failed"].map((status) => jobs.find((job) => job.status === status));
+  const winner = jobs.find((job) => job.status === "succeeded");
+  const loser = jobs.find((job) => job.status === "failed");
   expect(loser.error).toMatchObject({
     code: "id-conflict",
     message: expect.stringContaining(`model "${winner.model}"`),

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { freePort } from "../../src/local-neo4j/local-neo4j.ts";
-import { contentHash } from "../../src/records/ids.ts";
-import { hasEnded } from "../../src/records/job.ts";
+import { hasEnded } from "../../src/jobs/job.ts";
+import { contentHash } from "../../src/model/ids.ts";
+import { freePort } from "../../src/service/private-neo4j/start-private-neo4j.ts";
 import { Database } from "../../src/store/database.ts";
 import { dumpGraph } from "../support/graph.ts";
 import { seededRandom } from "../support/random-models.ts";
@@ -10,7 +10,8 @@ import { client, newProjectId, settingsFor, startService } from "../support/serv
 import { generation, PARTS } from "./generations.ts";
 import { judgeModel } from "./verdict.ts";
 
-const [WRITERS, READERS] = [4, 8];
+const WRITERS = 4;
+const READERS = 8;
 const MODELS = ["Alpha", "Beta"];
 const LEASE_SECONDS = 2;
 
@@ -70,12 +71,15 @@ export async function soak(neo4j, plan) {
     await sleep(200);
   }
 
-  let [isChaosOver, generations] = [false, 0];
+  let isChaosOver = false;
+  let generations = 0;
   const goesOn = () => Date.now() < deadline && !(isChaosOver && done.uploads >= plan.uploads);
 
   async function write() {
     while (goesOn()) {
-      const [name, number, sent] = [random.pick(MODELS), ++generations, performance.now()];
+      const name = random.pick(MODELS);
+      const number = ++generations;
+      const sent = performance.now();
       const isDelete = random.int(25) === 0;
       const response = await (isDelete
         ? ask("DELETE", `/models/${name}`, { wait: false })
@@ -100,9 +104,12 @@ export async function soak(neo4j, plan) {
 
   async function read() {
     while (goesOn()) {
-      const [name, kind] = [random.pick(MODELS), random.pick(["state", "action"])];
-      const [model, path] = [seen.get(name), random.int(3) === 0 ? name : `${name}.p${random.int(PARTS)}`];
-      const [atLeast, asked] = [model.latest, performance.now()];
+      const name = random.pick(MODELS);
+      const kind = random.pick(["state", "action"]);
+      const model = seen.get(name);
+      const path = random.int(3) === 0 ? name : `${name}.p${random.int(PARTS)}`;
+      const atLeast = model.latest;
+      const asked = performance.now();
       const response = await ask("GET", `/${kind}-view`, { view_id: path, depth: 1 });
       if (!response) continue;
       model.views.push({ kind, path, atLeast, revision: response.body.revision, hash: contentHash(response.text) });

@@ -1,5 +1,5 @@
-import { contentHash } from "../../src/records/ids.ts";
-import { hasEnded } from "../../src/records/job.ts";
+import { hasEnded } from "../../src/jobs/job.ts";
+import { contentHash } from "../../src/model/ids.ts";
 import { walk } from "../support/models.ts";
 import { generation } from "./generations.ts";
 
@@ -23,7 +23,8 @@ export function judgeModel(name, { jobs, accepted, reports, views }, faults) {
 
   // Every upload differs from every other, so each that succeeds must take the very next revision.
   const generations = new Map();
-  let [last, current] = [0, undefined];
+  let last = 0;
+  let current;
   for (const job of jobs) {
     const ends = job.history.filter((move) => hasEnded(move.status));
     const isRetold = reports.some((report) => report.id === job.id && JSON.stringify(report) !== JSON.stringify(job));

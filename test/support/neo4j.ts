@@ -1,20 +1,20 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { dockerAnswers, imageEnvironment, NEO4J_IMAGE } from "../../src/local-neo4j/docker-engine.ts";
-import { PRIVATE_SETTINGS, startLocalNeo4j } from "../../src/local-neo4j/local-neo4j.ts";
+import { dockerAnswers, imageEnvironment, NEO4J_IMAGE } from "../../src/service/private-neo4j/docker-engine.ts";
+import { PRIVATE_SETTINGS, startPrivateNeo4j } from "../../src/service/private-neo4j/start-private-neo4j.ts";
 
 /** A private Neo4j in a folder of its own, which goes when it stops. `restart` keeps the store and the port. */
 export async function startScratchNeo4j(heap?: string) {
   const dataDir = await mkdtemp(join(tmpdir(), "behavior-neo4j-"));
   const options = { dataDir, heap, progress: (message) => message.includes("Download") && console.error(message) };
-  let server = await startLocalNeo4j(options);
+  let server = await startPrivateNeo4j(options);
   const { connection } = server;
   return {
     connection,
     async restart() {
       await server.stop();
-      server = await startLocalNeo4j({ ...options, port: Number(new URL(connection.uri).port) });
+      server = await startPrivateNeo4j({ ...options, port: Number(new URL(connection.uri).port) });
     },
     async stop() {
       await server.stop();

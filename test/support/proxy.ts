@@ -15,7 +15,8 @@ export async function startProxy(connection) {
   const server = createServer({ noDelay: true }, (near) => {
     if (mode === "cut") return void near.destroy();
     const far = connect({ host: hostname, port: Number(port), noDelay: true });
-    let [isMarked, isDoomed] = [false, false];
+    let isMarked = false;
+    let isDoomed = false;
     for (const [socket, other] of [
       [near, far],
       [far, near],

@@ -32,7 +32,8 @@ const TYPES = ["A", "B", "C"];
 
 function randomType(random) {
   const { pick, maybe, some, times } = random;
-  const [states, actions] = [some(STATES), some(ACTIONS)];
+  const states = some(STATES);
+  const actions = some(ACTIONS);
   const type = {
     label: maybe(pick(["One", "Two"])),
     item_kinds: some(KINDS),
@@ -56,7 +57,9 @@ function randomType(random) {
   ];
   if (actions.length === 0) return type;
 
-  const [decisions, merges, forks] = [some(["d", "e"]), some(["m", "n"]), some(["f"])];
+  const decisions = some(["d", "e"]);
+  const merges = some(["m", "n"]);
+  const forks = some(["f"]);
   const any = () => pick([...actions, ...decisions, ...merges, ...forks]);
   return {
     ...type,

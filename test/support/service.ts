@@ -24,7 +24,8 @@ export function spawnService(settings, { main = MAIN, args = [] } = {}) {
   const env = cleanEnvironment({ PORT: "0", ...settings });
   const child = spawn(process.execPath, [main, "serve", ...args], { env, stdio: ["ignore", "pipe", logFile] });
   closeSync(logFile);
-  let [output, finalLog] = ["", undefined];
+  let output = "";
+  let finalLog;
   const log = () => finalLog ?? readFileSync(join(folder, "log"), "utf8");
   const exited = once(child, "close").then(([code]) => {
     finalLog = log();

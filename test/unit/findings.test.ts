@@ -143,7 +143,8 @@ describe("scenarios", () => {
 it("points at elements that the views have, and counts what it lists", () => {
   for (let seed = 0; seed < 100; seed++) {
     const model = randomModel(seededRandom(seed));
-    const [findings, walked] = [findingsOf(model), walk(model)];
+    const findings = findingsOf(model);
+    const walked = walk(model);
     for (const { part_id, element_id, view } of findings) {
       expect(
         JSON.stringify(view === "state" ? walked.stateView(part_id) : walked.actionView(part_id)),

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { gather } from "../../src/catalog/gather.ts";
+import { gather } from "../../src/queries/gather.ts";
 
 it("shares one load among callers who wait, and never one that had begun", async () => {
   const loads = [];

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { contentHash } from "../../src/records/ids.ts";
+import { contentHash } from "../../src/model/ids.ts";
 import { partFingerprint } from "../../src/records/outline.ts";
 import { toRows } from "../../src/store/graph-kinds.ts";
 import { sealOf } from "../../src/store/seal.ts";
@@ -46,7 +46,8 @@ it("keeps the packs that users' archives hold, and changes few of them in an edi
 });
 
 it("keeps a transition's id when its guard changes", () => {
-  const [before, after] = ["old", "new"].map((guard) => walk(toggle(guard)).stateView().transitions[0]);
+  const [before] = walk(toggle("old")).stateView().transitions;
+  const [after] = walk(toggle("new")).stateView().transitions;
   expect(after).toEqual({ ...before, guard: "new" });
 });
 

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { decodeXML } from "entities";
 import { describe, expect, it } from "vitest";
 import { toDot, toMermaid } from "../../src/index.ts";
-import layOut from "../../src/pictures/layout-thread.ts";
+import layOut from "../../src/render/layout-thread.ts";
 import { compareViews } from "../../src/views/compare-views.ts";
 import { example, nestingIn, onePart, successionsIn, toggle, transitionsIn, walk } from "../support/models.ts";
 import { ROOT } from "../support/paths.ts";
@@ -88,7 +88,8 @@ it("gives Mermaid that reads into the same machine, for every example and for ra
 
 it("lays out random models and their comparisons, with every node", async () => {
   for (let seed = 0; seed < 25; seed++) {
-    const [before, after] = [seed, seed + 100].map((each) => walk(randomModel(seededRandom(each))));
+    const before = walk(randomModel(seededRandom(seed)));
+    const after = walk(randomModel(seededRandom(seed + 100)));
     for (const viewOf of [(model) => model.stateView(undefined, { depth: 9 }), (model) => model.actionView()]) {
       for (const view of [viewOf(after), compareViews(viewOf(before), viewOf(after))]) {
         const svg = decodeXML(await layOut(toDot(view)));

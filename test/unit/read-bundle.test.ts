@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { createTypeCache } from "../../src/pipeline/check-type.ts";
+import { createTypeCache } from "../../src/ingest/check-type.ts";
 import { errorsOf, onePart, prepare, toggle, transitionsIn, walk } from "../support/models.ts";
 import { randomEdit, randomModel, seededRandom } from "../support/random-models.ts";
 
@@ -47,17 +47,21 @@ it("says what to do with Python", () => {
 });
 
 it("gives the same result with a cache as without", () => {
-  const [random, cache] = [seededRandom(1), createTypeCache(1e6)];
+  const random = seededRandom(1);
+  const cache = createTypeCache(1e6);
   let model = randomModel(random);
   for (let edit = 0; edit < 50; edit++) {
     model = randomEdit(random, model);
-    const [cached, fresh] = [walk(model, { cache }), walk(model)];
+    const cached = walk(model, { cache });
+    const fresh = walk(model);
     expect([cached.outline, cached.warnings]).toEqual([fresh.outline, fresh.warnings]);
   }
 });
 
 it("never takes one type for another in the cache, however the file is written", () => {
-  const [a, b, root] = ['{"states": ["a"]}', '{"states": ["b"]}', '"root": {"name": "M", "type": "T", "parts": []}'];
+  const a = '{"states": ["a"]}';
+  const b = '{"states": ["b"]}';
+  const root = '"root": {"name": "M", "type": "T", "parts": []}';
   const texts = [
     `{"types": {"T": ${a}, "1": ${b}}, ${root}}`,
     `{"types": {"T": ${a}, "U": ${b}}, "1": {"x": {}}, ${root}}`,

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { splitLabel } from "../../src/readers/mermaid/transition-label.ts";
+import { splitLabel } from "../../src/formats/mermaid/transition-label.ts";
 import { example, nestingIn, prepare, successionsIn, transitionsIn, walk } from "../support/models.ts";
 
 const read = (text) => walk(text, { name: "M" });

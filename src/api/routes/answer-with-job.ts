@@ -1,6 +1,6 @@
-import { hasEnded, type Job, jobSchema } from "../../records/job.ts";
-import type { ProjectId } from "../../records/project-id.ts";
-import { Refusal } from "../../records/refusal.ts";
+import { hasEnded, type Job, jobSchema } from "../../jobs/job.ts";
+import { RequestError } from "../../model/request-error.ts";
+import type { ProjectId } from "../../store/project-id.ts";
 import { type Call, PREFIX, type Route } from "../route.ts";
 
 export const JOB_RESPONSES: Route["responses"] = {
@@ -8,8 +8,11 @@ export const JOB_RESPONSES: Route["responses"] = {
   202: { description: "The job is accepted and will end. Follow `Location`.", schema: jobSchema },
 };
 
-export function queueIsFull(): Refusal {
-  return new Refusal("queue-full", "The project has as many queued jobs as MAX_QUEUED_JOBS allows. Try again shortly.");
+export function queueIsFull(): RequestError {
+  return new RequestError(
+    "queue-full",
+    "The project has as many queued jobs as MAX_QUEUED_JOBS allows. Try again shortly.",
+  );
 }
 
 /** Waits for the job's end, but no longer than the setting allows, nor once the caller has gone. */

@@ -1,10 +1,10 @@
 import express from "express";
 import { z } from "zod";
-import { listFindings, replayPart } from "../../catalog/inspect-parts.ts";
-import { findingSchema } from "../../records/finding.ts";
-import { formatPath, type Path } from "../../records/problem.ts";
-import { Refusal } from "../../records/refusal.ts";
-import { replayRequestSchema, replaySchema } from "../../replay/replay.ts";
+import { findingSchema } from "../../checks/finding.ts";
+import { formatPath, type Path } from "../../model/diagnostic.ts";
+import { RequestError } from "../../model/request-error.ts";
+import { listFindings, replayPart } from "../../queries/inspect-parts.ts";
+import { replayRequestSchema, replaySchema } from "../../statechart/replay.ts";
 import { jsonSchema } from "../openapi.ts";
 import { countedPage, pageQuery, pageSchema } from "../paging.ts";
 import { defineRoute, partQuery } from "../route.ts";
@@ -16,7 +16,7 @@ const findings = defineRoute({
   role: "read",
   query: z.object({ ...partQuery, ...pageQuery(z.int().min(0)) }),
   responses: { 200: { description: "A page of findings.", schema: pageSchema("findings", findingSchema) } },
-  refusals: ["ambiguous-path"],
+  errors: ["ambiguous-path"],
   async handle({ query, catalog, response }) {
     const part = { project: query.project_id, viewId: query.view_id, revision: query.revision };
     response.json(await countedPage("findings", query, (most) => listFindings(catalog, part, most)));
@@ -33,16 +33,16 @@ const replay = defineRoute({
   query: z.object(partQuery),
   body: { required: true, content: { "application/json": { schema: jsonSchema(replayRequestSchema) } } },
   responses: { 200: { description: "What each step did.", schema: replaySchema } },
-  refusals: ["ambiguous-path"],
+  errors: ["ambiguous-path"],
   async handle({ query: { project_id: project, view_id: viewId, revision }, catalog, request, response }) {
     const failure = await new Promise<Error | undefined>((resolve) => readJson(request, response, resolve));
-    if (failure) throw new Refusal("bad-request", `The body must be JSON of at most 1 MiB: ${failure.message}.`);
+    if (failure) throw new RequestError("bad-request", `The body must be JSON of at most 1 MiB: ${failure.message}.`);
     const parsed = replayRequestSchema.safeParse(request.body);
     if (!parsed.success) {
       const errors = parsed.error.issues
         .slice(0, 100)
         .map(({ message, path }) => ({ code: "invalid-value", message, path: formatPath(path as Path) }));
-      throw new Refusal(
+      throw new RequestError(
         "bad-request",
         `The body is not {from?, steps: [{event?, guards?}]}. At ${errors[0]?.path || "the top"}: ${errors[0]?.message}.`,
         { errors },

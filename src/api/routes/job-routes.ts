@@ -1,9 +1,9 @@
 import { z } from "zod";
+import { JOB_STATUSES, jobSchema } from "../../jobs/job.ts";
 import { listJobs, readJob } from "../../jobs/read-jobs.ts";
-import { JOB_STATUSES, jobSchema } from "../../records/job.ts";
-import { limitMessage } from "../../records/limits.ts";
-import { type Problem, quote } from "../../records/problem.ts";
-import { Refusal } from "../../records/refusal.ts";
+import { type ListedDiagnostic, quote } from "../../model/diagnostic.ts";
+import { limitMessage } from "../../model/limits.ts";
+import { RequestError } from "../../model/request-error.ts";
 import { page, pageQuery, pageSchema } from "../paging.ts";
 import { readUpload } from "../read-upload.ts";
 import { defineRoute, flag, pathParameter, project_id } from "../route.ts";
@@ -11,13 +11,22 @@ import { answerWithJob, JOB_RESPONSES, queueIsFull, waitFor } from "./answer-wit
 
 const FILE = { type: "string", contentMediaType: "application/octet-stream" };
 
-function invalidModel({ errors, warnings }: { errors: Problem[]; warnings: Problem[] }): Refusal {
+function invalidModel({
+  errors,
+  warnings,
+}: {
+  errors: ListedDiagnostic[];
+  warnings: ListedDiagnostic[];
+}): RequestError {
   const count = errors.length === 1 ? "1 error" : `${errors.length} errors`;
-  return new Refusal("invalid-model", `The model has ${count}. The first: ${errors[0]?.message}`, { errors, warnings });
+  return new RequestError("invalid-model", `The model has ${count}. The first: ${errors[0]?.message}`, {
+    errors,
+    warnings,
+  });
 }
 
-function noSuchJob(id: string): Refusal {
-  return new Refusal("not-found", `The project has no job ${quote(id)}. Ended jobs are pruned after a time.`);
+function noSuchJob(id: string): RequestError {
+  return new RequestError("not-found", `The project has no job ${quote(id)}. Ended jobs are pruned after a time.`);
 }
 
 const upload = defineRoute({
@@ -42,12 +51,12 @@ const upload = defineRoute({
     },
   },
   responses: JOB_RESPONSES,
-  refusals: ["too-large", "unsupported-encoding", "invalid-model", "queue-full"],
+  errors: ["too-large", "unsupported-encoding", "invalid-model", "queue-full"],
   async handle(call) {
     const { query, jobs, limits } = call;
     const { project_id: project, name, dry_run, force } = query;
     if (name !== undefined && name.length > limits.nameLength) {
-      throw new Refusal("bad-request", limitMessage(limits, "nameLength", "The name has too many characters"));
+      throw new RequestError("bad-request", limitMessage(limits, "nameLength", "The name has too many characters"));
     }
     // Not in a variable, so that the bytes can be freed while the job is waited for.
     const acceptance = await jobs.upload({
@@ -62,7 +71,7 @@ const upload = defineRoute({
     if (acceptance.outcome === "out-of-memory") {
       const message =
         "The upload does not fit the service's heap. Send JSON, which needs least, or raise --max-old-space-size.";
-      throw new Refusal("too-large", message);
+      throw new RequestError("too-large", message);
     }
     await answerWithJob(call, acceptance.job);
   },
@@ -116,12 +125,12 @@ const cancel = defineRoute({
   role: "write",
   query: z.strictObject({ project_id, wait: flag("Answer when the job has stopped.") }),
   responses: JOB_RESPONSES,
-  refusals: ["job-ended"],
+  errors: ["job-ended"],
   async handle(call) {
     const id = pathParameter(call.request, "id");
     const result = await call.jobs.cancel(call.query.project_id, id);
     if (!result) throw noSuchJob(id);
-    if (result.isRefused) throw new Refusal("job-ended", `The job has already ended as ${result.job.status}.`);
+    if (result.isRefused) throw new RequestError("job-ended", `The job has already ended as ${result.job.status}.`);
     await answerWithJob(call, result.job);
   },
 });

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { listParts, partSchema } from "../../catalog/list-parts.ts";
 import { hasOpenJob } from "../../jobs/read-jobs.ts";
+import { listParts, partSchema } from "../../queries/list-parts.ts";
 import { readProjects } from "../../store/projects.ts";
 import { page, pageQuery, pageSchema } from "../paging.ts";
 import { defineRoute, flag, pathParameter, project_id } from "../route.ts";
@@ -58,10 +58,11 @@ const remove = defineRoute({
     dry_run: flag("Report the changes and write nothing."),
   }),
   responses: JOB_RESPONSES,
-  refusals: ["queue-full"],
+  errors: ["queue-full"],
   async handle(call) {
     const { catalog, jobs, query } = call;
-    const [project, name] = [query.project_id, pathParameter(call.request, "name")];
+    const project = query.project_id;
+    const name = pathParameter(call.request, "name");
     // Open jobs first: an upload that ends between the two checks is then seen by the second.
     if (!(await hasOpenJob(catalog.database, project, name))) await catalog.snapshots.model(project, name);
     const enqueued = await jobs.deleteModel(project, name, query.dry_run);

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { revisionChanges } from "../../catalog/revision-changes.ts";
+import { revisionChanges } from "../../queries/revision-changes.ts";
 import { changeSchema } from "../../records/change.ts";
 import { readRevisions } from "../../store/models.ts";
 import { countedPage, page, pageQuery, pageSchema } from "../paging.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { serveView } from "../../catalog/serve-views.ts";
-import { PICTURE_FORMATS, PICTURE_TYPES } from "../../pictures/picture-formats.ts";
+import { serveView } from "../../queries/serve-views.ts";
 import { flowViewSchema, stateViewSchema } from "../../records/views.ts";
+import { PICTURE_FORMATS, PICTURE_TYPES } from "../../render/picture-formats.ts";
 import { defineRoute, partQuery, type Route, wholeNumber } from "../route.ts";
 import { sendBody } from "../send-body.ts";
 
@@ -14,11 +14,11 @@ const common = {
     .describe("The view as data, or drawn."),
 };
 
-function answers(schema: z.ZodType): Pick<Route, "responses" | "refusals"> {
+function answers(schema: z.ZodType): Pick<Route, "responses" | "errors"> {
   const description = "The view. With a matching `If-None-Match` the answer is 304.";
   return {
     responses: { 200: { description, schema, otherTypes: Object.values(PICTURE_TYPES) } },
-    refusals: ["ambiguous-path", "picture-too-large"],
+    errors: ["ambiguous-path", "picture-too-large"],
   };
 }
 

@@ -1,0 +1,28 @@
+import { required } from "../model/collections.ts";
+import { buildPartTree } from "../views/part-tree.ts";
+import type { OutlinedModel } from "../walker/outline-model.ts";
+import { findInPart, unacceptedFlows } from "./find-in-part.ts";
+import { countBySeverity, type Finding, type FindingCounts } from "./finding.ts";
+
+/** Every finding of a model, parents' first. */
+export function findInModel({ outline, typeOf }: OutlinedModel): Finding[] {
+  const tree = buildPartTree(outline);
+  return outline.parts.flatMap((part) => findInPart(tree, part, typeOf(part)));
+}
+
+/** How many findings `findInModel` would give, from the counts of the types, which are known by their hashes. */
+export function countFindings(
+  { outline, typeOf }: OutlinedModel,
+  ofTypes: ReadonlyMap<string, FindingCounts>,
+): FindingCounts {
+  const counts = countBySeverity([]);
+  const tree = outline.parts.some((part) => part.flows) ? buildPartTree(outline) : undefined;
+  for (const part of outline.parts) {
+    const own = required(ofTypes, part.type_hash);
+    counts.error += own.error;
+    counts.warning += own.warning;
+    counts.note += own.note;
+    if (tree?.sendersTo(part).length) counts.warning += unacceptedFlows(tree, part, typeOf(part)).length;
+  }
+  return counts;
+}

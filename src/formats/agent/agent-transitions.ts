@@ -1,0 +1,129 @@
+import type { TypeDefinition } from "../../model/bundle.ts";
+import { type Diagnostic, error, type Path, quote, warning } from "../../model/diagnostic.ts";
+import { type Limits, limitError } from "../../model/limits.ts";
+import { suggestFrom } from "../../model/nearest-name.ts";
+import type { Translation } from "../translation.ts";
+import type { AgentMachine, AgentTransition } from "./agent-schema.ts";
+import type { StateNode } from "./agent-states.ts";
+import { guardText } from "./guard-text.ts";
+
+type Details = Omit<TypeDefinition["transitions"][number], "from" | "to">;
+
+function descend(from: StateNode | undefined, dotted: string): StateNode | undefined {
+  return dotted.split(".").reduce((node, name) => node?.children.get(name), from);
+}
+
+/** The framework's order: `^x` from the top; else a top-level name, a sibling, a child, a dotted path from the top. */
+function resolveTarget(target: string, from: StateNode, top: StateNode): StateNode | undefined {
+  if (target.startsWith("^")) return top.children.get(target.slice(1)) ?? descend(top, target.slice(1));
+  return (
+    top.children.get(target) ?? from.parent?.children.get(target) ?? from.children.get(target) ?? descend(top, target)
+  );
+}
+
+/** Entry goes on through `initial`, so a state that has one is never the current state. */
+function canBeCurrent(state: StateNode): boolean {
+  return state.definition.initial === undefined;
+}
+
+export function addTransitions(
+  type: Translation<Path>,
+  machine: AgentMachine,
+  { top, states }: { top: StateNode; states: readonly StateNode[] },
+  limits: Limits,
+  diagnostics: Diagnostic[],
+): void {
+  const suggest = suggestFrom(() => states.map((state) => state.path.join(".")));
+
+  /** Draws the transition from each source for which its target exists. Returns the first target. */
+  function draw(sources: readonly StateNode[], target: string, at: Path, details: Details): StateNode | undefined {
+    const ends = sources.map((source) => resolveTarget(target, source, top));
+    for (const [index, to] of ends.entries()) {
+      if (to) type.add("transitions", at, { from: sources[index]?.path, to: to.path, ...details });
+    }
+    const first = ends.find(Boolean) ?? resolveTarget(target, top, top);
+    if (!first)
+      diagnostics.push(
+        error("dangling-reference", at, `There is no state ${quote(target)} to go to from here.${suggest(target)}`),
+      );
+    return first;
+  }
+
+  function detailsOf({ intent, when, guard, priority }: AgentTransition, at: Path): Details {
+    return {
+      event: intent?.trim() || when?.trim() || undefined,
+      guard: guardText(guard, [...at, "guard"], diagnostics),
+      priority,
+    };
+  }
+
+  function drawOwn(state: StateNode, target: string, at: Path, details: Details): void {
+    const to = draw([state], target, at, details);
+    if (to && to.parent !== top && to.parent !== state.parent) {
+      diagnostics.push(
+        warning("unsupported-target", at, "ai-agents lets a state go only to a sibling or a top-level state."),
+      );
+    }
+    if (to && !canBeCurrent(state)) {
+      diagnostics.push(
+        warning(
+          "never-runs",
+          at,
+          "This never fires: the state's `initial` child takes over, and inherits no transitions.",
+        ),
+      );
+    }
+  }
+
+  /** An implicit transition needs both of its keys. */
+  function hasBoth(definition: object, keys: readonly string[], at: Path): boolean {
+    const [given, ...others] = keys.filter((key) => (definition as Record<string, unknown>)[key] !== undefined);
+    if (given && others.length === 0) {
+      diagnostics.push(
+        warning("never-runs", [...at, given], `\`${keys.join("` and `")}\` work only together, so this is not drawn.`),
+      );
+    }
+    return others.length > 0;
+  }
+
+  for (const state of states) {
+    const { transitions = [], timeout_to = "", max_turns } = state.definition;
+    for (const [index, transition] of transitions.entries()) {
+      const at = [...state.at, "transitions", index];
+      drawOwn(state, transition.to, [...at, "to"], { ...detailsOf(transition, at), origin: "declared" });
+    }
+    if (hasBoth(state.definition, ["timeout_to", "max_turns"], state.at)) {
+      drawOwn(state, timeout_to, [...state.at, "timeout_to"], { guard: `turns >= ${max_turns}`, origin: "timeout" });
+    }
+  }
+
+  const { global_transitions: globals, fallback = "", max_no_transition } = machine;
+  const sources = states.filter(canBeCurrent);
+  if (sources.length * globals.length > limits.records) {
+    diagnostics.push(
+      limitError(
+        limits,
+        "records",
+        [...top.at, "global_transitions"],
+        "Drawn from each state, these are too many records",
+      ),
+    );
+    return;
+  }
+  for (const [index, transition] of globals.entries()) {
+    const at = [...top.at, "global_transitions", index];
+    draw(sources, transition.to, [...at, "to"], { ...detailsOf(transition, at), origin: "global" });
+  }
+  if (hasBoth(machine, ["fallback", "max_no_transition"], top.at)) {
+    // The fallback counts only checks that had a candidate.
+    const hasCandidate = (transitions: readonly AgentTransition[] = []): boolean =>
+      transitions.some(({ auto }) => auto !== false);
+    const counting = hasCandidate(globals)
+      ? sources
+      : sources.filter((state) => hasCandidate(state.definition.transitions));
+    draw(counting, fallback, [...top.at, "fallback"], {
+      guard: `turns without a transition >= ${max_no_transition}`,
+      origin: "fallback",
+    });
+  }
+}

@@ -1,0 +1,63 @@
+import { isMapping } from "../../model/bundle.ts";
+import { type Diagnostic, error, type Path } from "../../model/diagnostic.ts";
+import { foldKey } from "../text/document.ts";
+
+const OPERATORS = new Map(
+  Object.entries({ eq: "==", neq: "!=", gt: ">", gte: ">=", lt: "<", lte: "<=", in: "in", contains: "contains" }),
+);
+
+/** A guard of any form as one readable condition. */
+export function guardText(guard: unknown, at: Path, diagnostics: Diagnostic[]): string | undefined {
+  if (guard === undefined || guard === null) return undefined;
+  if (typeof guard !== "object") return expression(String(guard)) || undefined;
+  const [form, value] = onlyEntry(guard) ?? [];
+  if ((form === "all" || form === "any") && Array.isArray(value) && value.every((entry) => typeof entry === "string")) {
+    const terms = value
+      .map(expression)
+      .map((term) => (value.length > 1 && / (and|or) /.test(term) ? `(${term})` : term));
+    return terms.join(form === "all" ? " and " : " or ") || String(form === "all");
+  }
+  if (form === "context" && isMapping(value)) {
+    const terms = Object.entries(value).map(([path, matcher]) => `context.${path} ${comparison(matcher)}`);
+    return terms.join(" and ") || "true";
+  }
+  const message = "A guard is text, `all` or `any` with a list of texts, or `context` with a mapping of matchers.";
+  diagnostics.push(error("invalid-value", at, message));
+  return undefined;
+}
+
+function onlyEntry(value: unknown): [key: string, value: unknown] | undefined {
+  const [first, ...others] = isMapping(value) ? Object.entries(value) : [];
+  return first && others.length === 0 ? [foldKey(first[0]), first[1]] : undefined;
+}
+
+/** On one line, and without the braces if they enclose all of it. */
+function expression(template: string): string {
+  const text = template
+    .trim()
+    .split("\n")
+    .map((line) => line.trim())
+    .join(" ");
+  const isEnclosed = text.startsWith("{{") && text.indexOf("}}") === text.length - 2;
+  return isEnclosed ? text.slice(2, -2).trim() : text;
+}
+
+/** Anything but exactly one known operator is a value to compare with, as the framework has it. */
+function comparison(matcher: unknown): string {
+  const [key = "", operand] = onlyEntry(matcher) ?? [];
+  if (key === "exists" && /^(true|false)$/i.test(String(operand)))
+    return /^t/i.test(String(operand)) ? "exists" : "does not exist";
+  const operator = OPERATORS.get(key);
+  return operator ? `${operator} ${literal(operand)}` : `== ${literal(matcher)}`;
+}
+
+function literal(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(literal).join(", ")}]`;
+  if (isMapping(value))
+    return `{${Object.entries(value)
+      .map(([key, entry]) => `${key}: ${literal(entry)}`)
+      .join(", ")}}`;
+  return /^(true|false|null|-?(0|[1-9]\d*)(\.\d+)?)$/i.test(String(value))
+    ? String(value).toLowerCase()
+    : JSON.stringify(value);
+}

@@ -1,0 +1,131 @@
+import { type ParseErrorCode, printParseErrorCode, stripComments, visit } from "jsonc-parser";
+import { type Diagnostic, error, quote } from "../../model/diagnostic.ts";
+import type { Limits } from "../../model/limits.ts";
+import { type Document, positionsIn } from "./document.ts";
+import { measure, memberTexts } from "./measure-json.ts";
+import { pathFinder, type ValueVisitor } from "./path-finder.ts";
+
+const LENIENT = { allowTrailingComma: true };
+
+/** JSON, with or without comments and trailing commas. */
+export function parseJson(text: string, limits: Limits, diagnostics: Diagnostic[]): Document | undefined {
+  const measured = measure(text, limits, diagnostics);
+  if (!measured) return undefined;
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    if (!checkSyntax(text, diagnostics)) return undefined;
+    value = JSON.parse(strictJson(text));
+  }
+  // JSON.parse keeps the last of two equal keys and says nothing.
+  const hasRepeats = countKeys(value) !== measured.keys;
+  if (hasRepeats) reportRepeatedKeys(text, diagnostics);
+  return {
+    value,
+    locate: pathFinder(text, (visitor) => visitValues(text, visitor)),
+    textOf: hasRepeats ? () => undefined : memberTexts(text, value, measured),
+  };
+}
+
+/** Only the first error is told: the rest would follow from the parser's guess at what was meant. */
+function checkSyntax(text: string, diagnostics: Diagnostic[]): boolean {
+  const stop = new Error("The first syntax error ends the visit.");
+  const onError = (code: ParseErrorCode, offset: number): never => {
+    const cause = printParseErrorCode(code).replace(/(?<=[a-z])(?=[A-Z])/g, " ");
+    const where = offset >= text.trimEnd().length ? " at the end of the text. Is the file cut short?" : ".";
+    diagnostics.push(
+      error("syntax", [], `This is not valid JSON: ${cause.toLowerCase()}${where}`, positionsIn(text)(offset)),
+    );
+    throw stop;
+  };
+  try {
+    visit(text, { onError }, LENIENT);
+    return true;
+  } catch (thrown) {
+    if (thrown !== stop) throw thrown;
+    return false;
+  }
+}
+
+/** Without comments and trailing commas. JSON.parse reads this, since jsonc-parser would lose a key `__proto__`. */
+function strictJson(text: string): string {
+  const pieces: string[] = [];
+  let copied = 0;
+  let comma = -1;
+  const close = (offset: number): void => {
+    if (comma >= 0 && stripComments(text.slice(comma + 1, offset)).trim() === "") {
+      pieces.push(text.slice(copied, comma));
+      copied = comma + 1;
+    }
+    comma = -1;
+  };
+  const onSeparator = (character: string, offset: number): void => {
+    comma = character === "," ? offset : -1;
+  };
+  visit(text, { onSeparator, onObjectEnd: close, onArrayEnd: close }, LENIENT);
+  return stripComments(pieces.join("") + text.slice(copied));
+}
+
+function countKeys(value: unknown): number {
+  if (typeof value !== "object" || value === null) return 0;
+  let keys = 0;
+  if (Array.isArray(value)) for (const entry of value) keys += countKeys(entry);
+  else for (const key in value) keys += 1 + countKeys((value as Record<string, unknown>)[key]);
+  return keys;
+}
+
+function reportRepeatedKeys(text: string, diagnostics: Diagnostic[]): void {
+  const open: Set<string>[] = [];
+  visit(
+    text,
+    {
+      onObjectBegin: () => void open.push(new Set()),
+      onObjectEnd: () => void open.pop(),
+      onObjectProperty(key, _offset, _length, line, column, parentPath) {
+        if (!open.at(-1)?.has(key)) open.at(-1)?.add(key);
+        else {
+          const position = { line: line + 1, column: column + 1 };
+          diagnostics.push(
+            error("duplicate-name", [...parentPath(), key], `The key ${quote(key)} stands twice.`, position),
+          );
+        }
+      },
+    },
+    LENIENT,
+  );
+}
+
+function visitValues(text: string, visitor: ValueVisitor): void {
+  const open: { step: string | number; keyOffset?: number }[] = [];
+  const enter = (offset: number): void => {
+    const parent = open.at(-1);
+    if (typeof parent?.step === "number") parent.step++;
+    visitor.enter(parent?.step, parent?.keyOffset ?? offset);
+  };
+  const begin = (offset: number, step: string | number): void => {
+    enter(offset);
+    open.push({ step });
+  };
+  const end = (): void => {
+    open.pop();
+    visitor.leave();
+  };
+  visit(
+    text,
+    {
+      onObjectBegin: (offset) => begin(offset, ""),
+      onArrayBegin: (offset) => begin(offset, -1),
+      onObjectEnd: end,
+      onArrayEnd: end,
+      onObjectProperty(step, keyOffset) {
+        open[open.length - 1] = { step, keyOffset };
+      },
+      onLiteralValue(_value, offset) {
+        enter(offset);
+        visitor.leave();
+      },
+    },
+    LENIENT,
+  );
+}

@@ -1,0 +1,67 @@
+import { LRUCache } from "lru-cache";
+import { type Enqueued, enqueueJob, type JobRequest } from "../jobs/enqueue-job.ts";
+import { required } from "../model/collections.ts";
+import type { ListedDiagnostic } from "../model/diagnostic.ts";
+import { contentHash } from "../model/ids.ts";
+import type { Limits } from "../model/limits.ts";
+import type { Database } from "../store/database.ts";
+import type { ProjectId } from "../store/project-id.ts";
+import { createTypeCache } from "./check-type.ts";
+import { prepareModel } from "./prepare-model.ts";
+
+export interface Upload {
+  project: ProjectId;
+  bytes: Uint8Array;
+  name?: string;
+  fileName?: string;
+  dry_run: boolean;
+  force: boolean;
+}
+
+export type Acceptance =
+  | Exclude<Enqueued, { outcome: "needs-bundle" }>
+  | { outcome: "invalid"; errors: ListedDiagnostic[]; warnings: ListedDiagnostic[] };
+
+const CACHED_TYPE_CHARACTERS = 24_000_000;
+const REMEMBERED_CHARACTERS = 2_000_000;
+
+/** Returns a function that reads and checks an upload, and makes a job of it if it is sound. */
+export function uploadAcceptor(
+  database: Database,
+  limits: Limits,
+  mostQueued: number,
+): (upload: Upload) => Promise<Acceptance> {
+  const cache = createTypeCache(CACHED_TYPE_CHARACTERS);
+  // What earlier uploads were read into. Reading is pure, so the same bytes need not be read again.
+  const seen = new LRUCache<string, Pick<JobRequest, "model" | "outline" | "warnings" | "findings">>({
+    maxSize: REMEMBERED_CHARACTERS,
+    sizeCalculation: (entry) => JSON.stringify(entry).length,
+  });
+
+  return async ({ project, bytes, name, fileName, dry_run, force }) => {
+    const key = contentHash(JSON.stringify([contentHash(bytes), name, fileName]));
+    const known = seen.get(key);
+    const again = known && (await enqueueJob(database, { ...known, project, dry_run, force }, mostQueued));
+    if (again && again.outcome !== "needs-bundle") return again;
+
+    const prepared = prepareModel(bytes, { name, fileName, limits, cache });
+    if (!prepared.ok) return { outcome: "invalid", errors: prepared.errors, warnings: prepared.warnings };
+    const { name: model, outline, findings } = prepared.value;
+    const outlineText = JSON.stringify(outline);
+    const read = {
+      model,
+      outline: contentHash(outlineText),
+      warnings: prepared.warnings,
+      findings,
+    };
+    seen.set(key, read);
+    const texts = new Map([...prepared.value.bundle.types.values()].map(({ hash, text }) => [hash, text]));
+    const bundle = {
+      outlineText,
+      outline,
+      characters: outlineText.length + bytes.length,
+      typeText: (hash: string) => required(texts, hash),
+    };
+    return (await enqueueJob(database, { ...read, project, dry_run, force, bundle }, mostQueued)) as Acceptance;
+  };
+}

@@ -1,0 +1,45 @@
+import { parse } from "node:path/win32";
+import { countFindings } from "../checks/find-in-model.ts";
+import type { FindingCounts } from "../checks/finding.ts";
+import { withoutEchoes } from "../formats/conform.ts";
+import { readModel } from "../formats/read-model.ts";
+import { addDiagnostics, type Checked, check, type Diagnostic } from "../model/diagnostic.ts";
+import { DEFAULT_LIMITS, type Limits } from "../model/limits.ts";
+import { type OutlinedModel, outlineModel } from "../walker/outline-model.ts";
+import type { TypeSummary } from "../walker/summarize-type.ts";
+import { checkType, type TypeCache } from "./check-type.ts";
+
+export interface PrepareOptions {
+  /** The model's name. By default, that of its root. */
+  name?: string;
+  fileName?: string;
+  limits?: Limits;
+  /** Makes it faster, and changes no result. */
+  cache?: TypeCache;
+}
+
+export interface PreparedModel extends OutlinedModel {
+  findings: FindingCounts;
+}
+
+/** Reads, checks and outlines a model's file. Every diagnostic of reader and walker comes at once, with its line. */
+export function prepareModel(source: Uint8Array | string, options: PrepareOptions = {}): Checked<PreparedModel> {
+  const { name, fileName, limits = DEFAULT_LIMITS, cache } = options;
+  // The Windows rules split a path at either kind of slash.
+  const fallbackName = name ?? (parse(fileName?.replace(/\.gz$/i, "") ?? "").name || undefined);
+  const { bundle, diagnostics, locate } = readModel(source, { limits, fallbackName });
+  if (!bundle) return check<PreparedModel>(undefined, diagnostics, locate);
+
+  const types = new Map<string, TypeSummary>();
+  const findingsByHash = new Map<string, FindingCounts>();
+  for (const [typeName, definition] of bundle.types) {
+    const { summary, readDiagnostics, findings } = checkType(definition, limits, cache);
+    addDiagnostics(diagnostics, ["types", typeName], readDiagnostics);
+    types.set(typeName, summary);
+    findingsByHash.set(summary.hash, findings);
+  }
+  const walked: Diagnostic[] = [];
+  const model = outlineModel({ types, root: bundle.root }, name ?? bundle.root.name, limits, walked);
+  const prepared = model && { ...model, findings: countFindings(model, findingsByHash) };
+  return check(prepared, [...diagnostics, ...withoutEchoes(walked, diagnostics)], locate);
+}

@@ -1,0 +1,54 @@
+import { z } from "zod";
+import { findingCountsSchema } from "../checks/finding.ts";
+import { diagnosticSchema } from "../model/diagnostic.ts";
+import { changeSchema } from "../records/change.ts";
+
+export const JOB_STATUSES = ["queued", "running", "cancelling", "succeeded", "failed", "cancelled"] as const;
+export type JobStatus = (typeof JOB_STATUSES)[number];
+
+/** How many records of the six kinds a job created, updated, deleted and left alone. */
+const changesSchema = z.object({ created: z.int(), updated: z.int(), deleted: z.int(), unchanged: z.int() });
+export type Changes = z.infer<typeof changesSchema>;
+
+export const jobSchema = z.object({
+  id: z.string(),
+  project_id: z.string(),
+  model: z.string(),
+  kind: z.enum(["ingest", "delete"]),
+  dry_run: z.boolean(),
+  force: z.boolean(),
+  status: z.enum(JOB_STATUSES),
+  /** The model's revision when the job succeeded. Null before that, and where the model then had none. */
+  revision: z.int().nullable(),
+  changes: changesSchema.nullable(),
+  /** A dry run's changes by name: the first 1,000. */
+  change_list: z.array(changeSchema).optional(),
+  /** Null for a delete. */
+  findings: findingCountsSchema.nullable(),
+  warnings: z.array(diagnosticSchema),
+  error: diagnosticSchema.nullable(),
+  history: z.array(z.object({ status: z.enum(JOB_STATUSES), at: z.iso.datetime(), reason: z.string().optional() })),
+});
+export type Job = z.infer<typeof jobSchema>;
+
+/** Every legal move of a job. A status with no move is an end. */
+export const JOB_MOVES = [
+  { from: "queued", on: "claim", to: "running" },
+  { from: "queued", on: "cancel", to: "cancelled" },
+  { from: "running", on: "commit", to: "succeeded" },
+  { from: "running", on: "fail", to: "failed" },
+  { from: "running", on: "release", to: "queued" },
+  { from: "running", on: "cancel", to: "cancelling" },
+  { from: "cancelling", on: "release", to: "cancelled" },
+] as const satisfies readonly { from: JobStatus; on: string; to: JobStatus }[];
+
+export type JobEvent = (typeof JOB_MOVES)[number]["on"];
+
+/** Where `event` takes a job, or nothing if the move is illegal. */
+export function nextStatus(status: JobStatus, event: JobEvent): JobStatus | undefined {
+  return JOB_MOVES.find((move) => move.from === status && move.on === event)?.to;
+}
+
+export function hasEnded(status: JobStatus): boolean {
+  return !JOB_MOVES.some((move) => move.from === status);
+}

@@ -1,0 +1,42 @@
+/** Adds `value` to the list under `key`. */
+export function append<K, V>(lists: Map<K, V[]>, key: K, value: V): void {
+  const list = lists.get(key);
+  if (list) list.push(value);
+  else lists.set(key, [value]);
+}
+
+/** `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<K, V>(values: Iterable<V>, keyOf: (value: V) => K): Map<K, V[]> {
+  const groups = new Map<K, V[]>();
+  for (const value of values) append(groups, keyOf(value), value);
+  return groups;
+}
+
+/** Cuts `values` into runs that weigh `most` at most. A heavier value is a run of its own. */
+export function* batches<V>(values: Iterable<V>, most: number, weigh: (value: V) => number = () => 1): Generator<V[]> {
+  let batch: V[] = [];
+  let weight = 0;
+  for (const value of values) {
+    const own = weigh(value);
+    if (weight + own > most && batch.length > 0) {
+      yield batch;
+      batch = [];
+      weight = 0;
+    }
+    batch.push(value);
+    weight += own;
+  }
+  if (batch.length > 0) yield batch;
+}
+
+/** The value under `key`, where its absence would be a bug. */
+export function required<K, V>(map: { get(key: K): V | undefined }, key: K): V {
+  const value = map.get(key);
+  if (value === undefined) throw new Error(`Nothing is known under ${String(key)}.`);
+  return value;
+}
+
+/** Orders by UTF-16 code units, which is the same on every machine and in every locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}

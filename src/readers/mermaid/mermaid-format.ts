@@ -1,9 +1,0 @@
-import { positionsIn } from "../document.ts";
-import type { TextFormat } from "../format.ts";
-import { isMermaid, readDiagrams } from "./read-diagrams.ts";
-
-/** One Mermaid diagram, alone in its file. */
-export const mermaidFormat: TextFormat = {
-  recognizes: isMermaid,
-  read: (text, context) => readDiagrams([{ text, positionOf: positionsIn(text) }], context),
-};

@@ -1,0 +1,51 @@
+import { groupBy } from "../model/collections.ts";
+import type { ActionData, ControlNodeData, FlowViewData } from "../records/views.ts";
+import { changeClasses, escapeMermaid, indent, titled } from "./mermaid-text.ts";
+import { shortNames, signed } from "./notation.ts";
+
+const SHAPES = { start: "sm-circ", done: "fr-circ", fork: "fork", join: "fork" };
+
+export function actionMermaid({ root, actions, control_nodes, successions, item_flows }: FlowViewData): string {
+  const nodes = [...actions, ...control_nodes];
+  const children = groupBy(nodes, (node) => (node.parent_action === root.id ? undefined : node.parent_action));
+  const nameOf = shortNames("n");
+
+  function declare(node: ActionData | ControlNodeData): string[] {
+    const name = nameOf(node.id);
+    const text = `"${signed(escapeMermaid(node.name), node.change)}"`;
+    const inside = children.get(node.id);
+    if (inside) return [`subgraph ${name} [${text}]`, ...indent(inside.flatMap(declare)), "end"];
+    if (!("node_type" in node)) return [`${name}(${text})`];
+    const { node_type } = node;
+    return [
+      node_type === "decision" || node_type === "merge"
+        ? `${name}{${text}}`
+        : `${name}@{ shape: ${SHAPES[node_type]}, label: ${text} }`,
+    ];
+  }
+
+  const link = (
+    arrow: string,
+    { source, target, change }: FlowViewData["successions"][number],
+    words: readonly (string | undefined)[],
+  ): string => {
+    const text = signed(escapeMermaid(words.filter(Boolean).join(" ")), change);
+    return `${nameOf(source)} ${arrow}${text && `|"${text}"|`} ${nameOf(target)}`;
+  };
+  const parts = groupBy(children.get(undefined) ?? [], (node) => node.parent_part_id);
+  const lines = [
+    ...[...parts].flatMap(([id, tops]) =>
+      parts.size === 1
+        ? tops.flatMap(declare)
+        : [
+            `subgraph ${nameOf(id)} ["${escapeMermaid(tops[0]?.parent_part ?? "")}"]`,
+            ...indent(tops.flatMap(declare)),
+            "end",
+          ],
+    ),
+    ...successions.map((edge) => link("-->", edge, [edge.guard, edge.label])),
+    ...item_flows.map((flow) => link("-.->", flow, [flow.item_kind])),
+    ...changeClasses(nodes.map(({ id, change }) => [nameOf(id), change])),
+  ];
+  return [...titled(root.name), "flowchart TB", ...indent(lines), ""].join("\n");
+}

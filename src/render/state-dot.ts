@@ -1,0 +1,66 @@
+import { groupBy } from "../model/collections.ts";
+import type { StateData, StateViewData, TransitionData } from "../records/views.ts";
+import { DotGraph } from "./dot-graph.ts";
+import { caption, DETAIL_SIZE, FAINT, label, SHAPES, smallLabel } from "./dot-look.ts";
+import { stack } from "./dot-text.ts";
+import { stateActions, transitionLabel } from "./notation.ts";
+import { drawByPart } from "./part-boxes.ts";
+
+const asWritten = (text: string): string => text;
+
+export function stateDot({ part, states, transitions }: StateViewData): string {
+  const graph = new DotGraph();
+  const children = groupBy(states, (state) => state.parent_state);
+  const initials: StateData[] = [];
+
+  function drawLevel(level: readonly StateData[], parent?: StateData): void {
+    // The initial state goes first, so that an edge into the box around it arrives at the top.
+    for (const state of level.toSorted((a, b) => Number(b.is_initial) - Number(a.is_initial))) {
+      if (state.is_initial) {
+        graph.node({ id: `${state.id} initial` }, SHAPES.dot);
+        initials.push(state);
+      }
+      const inside = children.get(state.id);
+      const text = (inside ? caption : label)(state.name, state.change, stateActions(state, asWritten));
+      const isRegion = parent?.is_parallel;
+      if (inside) {
+        const look = isRegion
+          ? { style: "dashed", color: `"${FAINT}"`, labeljust: "l" }
+          : { style: "rounded", labeljust: "c" };
+        graph.box(state, { label: text, margin: 14, ...look }, () => drawLevel(inside, state));
+      } else graph.node(state, isRegion ? { label: text, style: "dashed" } : lookOf(state, text));
+    }
+  }
+
+  const tops = groupBy(children.get(null) ?? [], (state) => state.parent_part_id);
+  drawByPart(graph, tops, part.id, drawLevel);
+  for (const { id } of initials) graph.edge({ id: `${id} start` }, `${id} initial`, id, "");
+  // Graphviz would draw a state's loops with each label across the next loop, and global transitions would fill the
+  // picture. So these share an arrow where their ends are the same. One without a label would leave no trace there.
+  const textOf = (edge: TransitionData): string => stack(transitionLabel(edge, asWritten));
+  const shares = (edge: TransitionData): boolean =>
+    !edge.change &&
+    textOf(edge).trim() !== "" &&
+    (edge.source === edge.target || edge.origin === "global" || edge.origin === "fallback");
+  const arrows = groupBy(transitions, (edge) => (shares(edge) ? `${edge.source} ${edge.target}` : edge));
+  for (const [first, ...others] of arrows.values()) {
+    if (!first) continue;
+    const text = [first, ...others].map(textOf).sort();
+    graph.edge(first, first.source, first.target, text);
+  }
+  return graph.finish(`${part.name} has no states. Parts below it may have some.`);
+}
+
+function lookOf({ kind, name, change }: StateData, text: string): Parameters<DotGraph["node"]>[1] {
+  if (kind === "state") return { label: text };
+  // A name beside a target could be taken for an edge's label.
+  if (kind === "final" && name !== kind) return { label: text, peripheries: 2 };
+  if (kind === "history")
+    return { shape: "circle", width: 0.3, height: 0.3, fixedsize: "true", fillcolor: "white", label: "H" };
+  if (kind === "choice") return { ...SHAPES.diamond, label: smallLabel(name, change), fontsize: DETAIL_SIZE };
+  return {
+    ...(kind === "final" ? SHAPES.target : SHAPES.bar),
+    xlabel: name === kind ? undefined : smallLabel(name, change),
+    fontsize: DETAIL_SIZE,
+  };
+}

@@ -1,0 +1,134 @@
+import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import { mkdir, open, readFile, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { SetupError } from "../setup-error.ts";
+import type { Engine, EngineOptions, RunningServer } from "./engine.ts";
+import { fetchServer } from "./fetch-server.ts";
+import { lastLines, runCommand } from "./run-command.ts";
+
+const OLDEST_JAVA = 17;
+const JAVA_FLAGS = [
+  ...["java.nio", "java.io", "sun.nio.ch"].map((name) => `--add-opens=java.base/${name}=ALL-UNNAMED`),
+  "-Dio.netty.tryReflectionSetAccessible=true",
+  "-XX:+ExitOnOutOfMemoryError",
+  // A large commit reads gigabytes of heap at random.
+  ...(process.platform === "linux" ? ["-XX:+UseTransparentHugePages"] : []),
+];
+const STOP_MS = 30_000;
+
+/** Neo4j from its makers' Maven artifacts, on the machine's Java. */
+export async function javaEngine(options: EngineOptions): Promise<Engine> {
+  const { home, password, heap } = options;
+  const java = await findJava();
+  const classPath = ["-cp", join(await fetchServer(options.progress), "*")];
+  const pidFile = join(home, "server.pid");
+  const logFile = join(home, "server.log");
+  const confFolder = join(home, "conf");
+
+  async function setPasswordOnce(): Promise<void> {
+    if (existsSync(join(home, "data", "databases"))) return;
+    // In a file of arguments, since any user of the machine can read a command line.
+    const argumentFile = join(home, "arguments");
+    await writeFile(argumentFile, `org.neo4j.cli.AdminTool dbms set-initial-password ${password}`, { mode: 0o600 });
+    const env = { NEO4J_HOME: home, NEO4J_CONF: confFolder };
+    const result = await runCommand(java, [...classPath, `@${argumentFile}`], { env });
+    await rm(argumentFile);
+    if (!result.ok) throw new SetupError(`Neo4j's password could not be set:\n${lastLines(result.output)}`);
+  }
+
+  return {
+    async removeLeftover() {
+      const pid = Number(await readFile(pidFile, "utf8").catch(() => ""));
+      // After a reboot the number may be another program's.
+      if (pid > 0 && (await commandLineOf(pid)).includes(`--home-dir=${home}`)) {
+        options.progress("Stopping the Neo4j that an earlier run left behind");
+        await stopProcess(pid);
+      }
+    },
+
+    async launch(port): Promise<RunningServer> {
+      const address = `127.0.0.1:${port}`;
+      const settings = {
+        ...options.settings,
+        "server.default_listen_address": "127.0.0.1",
+        "server.bolt.listen_address": address,
+        "server.bolt.advertised_address": address,
+      };
+      await mkdir(confFolder, { recursive: true });
+      await writeFile(
+        join(confFolder, "neo4j.conf"),
+        Object.entries(settings).map(([key, value]) => `${key}=${value}\n`),
+      );
+      await setPasswordOnce();
+
+      const log = await open(logFile, "w");
+      const main = [
+        "org.neo4j.server.CommunityEntryPoint",
+        `--home-dir=${home}`,
+        `--config-dir=${confFolder}`,
+        "--console-mode",
+      ];
+      // Detached, so that Ctrl-C reaches the service alone, which still needs Neo4j to hand its jobs back.
+      const child = spawn(java, [...JAVA_FLAGS, ...(heap ? [`-Xmx${heap}`] : []), ...classPath, ...main], {
+        detached: true,
+        stdio: ["ignore", log.fd, log.fd],
+      });
+      let hasEnded = false;
+      const ended = new Promise<void>((resolve) => child.on("exit", () => resolve()).on("error", () => resolve())).then(
+        () => {
+          hasEnded = true;
+        },
+      );
+      await Promise.all([writeFile(pidFile, String(child.pid)), log.close()]);
+      return {
+        ended,
+        async stop() {
+          if (!hasEnded && child.pid) await stopProcess(child.pid);
+          await rm(pidFile, { force: true });
+        },
+        lastOutput: async () => `${lastLines(await readFile(logFile, "utf8"))}\n(from ${logFile})`,
+      };
+    },
+  };
+}
+
+async function findJava(): Promise<string> {
+  const candidates = [...(process.env.JAVA_HOME ? [join(process.env.JAVA_HOME, "bin", "java")] : []), "java"];
+  let found = "none was found";
+  for (const java of candidates) {
+    const version = /version "(?:1\.)?(\d+)/.exec((await runCommand(java, ["-version"])).output)?.[1];
+    if (Number(version) >= OLDEST_JAVA) return java;
+    if (version) found = `${java} is Java ${version}`;
+  }
+  throw new SetupError(
+    `Without Docker, the private Neo4j needs Java 17 or 21 and Maven, and ${found}. Install them (\`apt install default-jre-headless maven\`, \`brew install openjdk@21 maven\`), start Docker, or set NEO4J_URI.`,
+  );
+}
+
+/** Empty once the process has ended. */
+async function commandLineOf(pid: number): Promise<string> {
+  if (process.platform === "linux") return readFile(`/proc/${pid}/cmdline`, "utf8").catch(() => "");
+  const { ok, output } =
+    process.platform === "win32"
+      ? await runCommand("powershell", [
+          "-Command",
+          `(Get-CimInstance Win32_Process -Filter "ProcessId=${pid}").CommandLine`,
+        ])
+      : await runCommand("ps", ["-ww", "-o", "args=", "-p", String(pid)]);
+  return ok ? output : "";
+}
+
+async function stopProcess(pid: number): Promise<void> {
+  for (const signal of ["SIGTERM", "SIGKILL"] as const) {
+    try {
+      process.kill(pid, signal);
+    } catch {
+      return;
+    }
+    for (const deadline = Date.now() + STOP_MS; Date.now() < deadline; await sleep(100)) {
+      if ((await commandLineOf(pid)) === "") return;
+    }
+  }
+}

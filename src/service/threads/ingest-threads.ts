@@ -1,0 +1,75 @@
+import type { ResourceLimits } from "node:worker_threads";
+import type { Logger } from "pino";
+import { Piscina } from "piscina";
+import type { Acceptance, Upload } from "../../ingest/accept-upload.ts";
+import type { Job } from "../../jobs/job.ts";
+import type { JobSettings } from "../../jobs/job-settings.ts";
+import type { LeasedJob } from "../../jobs/lease-job.ts";
+import type { ReleaseCause } from "../../jobs/release-job.ts";
+import { Unavailable } from "../../store/neo4j-errors.ts";
+import type accept from "./reader-thread.ts";
+
+/** A thread that dies takes all its uploads with it. One smaller than this was not the cause. */
+const HARMLESS_BYTES = 1024 * 1024;
+
+/** Four times Node's own. Most batches are then written before the collector has had to copy their records. */
+const WRITER_LIMITS = { maxYoungGenerationSizeMb: 192 };
+
+/** The worker threads: one or two that read uploads, and one that runs jobs. A thread that dies is replaced. */
+export class Threads {
+  readonly #readers: Piscina;
+  readonly #writer: Piscina;
+
+  constructor(settings: JobSettings, log: Logger) {
+    const pool = (file: string, maxThreads: number, resourceLimits?: ResourceLimits): Piscina =>
+      new Piscina({
+        filename: new URL(file, import.meta.url).href,
+        workerData: settings,
+        minThreads: 1,
+        maxThreads,
+        idleTimeout: 60_000,
+        // Tasks spend most of their time waiting for Neo4j, whose sockets need the thread's event loop.
+        concurrentTasksPerWorker: settings.concurrency + 16,
+        atomics: "disabled",
+        recordTiming: false,
+        resourceLimits,
+      }).on("error", (err) => log.error({ err }, "worker thread failed"));
+    // The second reader starts only while the first is busy, so that a long parse holds up no other upload.
+    this.#readers = pool("./reader-thread.js", 2);
+    this.#writer = pool("./writer-thread.js", 1, WRITER_LIMITS);
+  }
+
+  async accept(upload: Upload): Promise<Acceptance | { outcome: "out-of-memory" }> {
+    const { buffer, byteLength } = upload.bytes;
+    // A small Buffer shares its memory with others, and must be copied instead.
+    const transferList = byteLength === buffer.byteLength && byteLength > HARMLESS_BYTES ? [buffer as ArrayBuffer] : [];
+    try {
+      const result: Awaited<ReturnType<typeof accept>> = await this.#readers.run(upload, {
+        transferList,
+      });
+      if (result.outcome === "unavailable") throw new Unavailable("Neo4j is not available.");
+      return result;
+    } catch (thrown) {
+      if ((thrown as NodeJS.ErrnoException).code !== "ERR_WORKER_OUT_OF_MEMORY") throw thrown;
+      if (byteLength < HARMLESS_BYTES) throw new Unavailable("The service ran out of memory.", { cause: thrown });
+      return { outcome: "out-of-memory" };
+    }
+  }
+
+  async apply(leased: LeasedJob, stopFlag: Int32Array): Promise<Job | ReleaseCause> {
+    try {
+      return await this.#writer.run({ leased, stopFlag });
+    } catch (thrown) {
+      return { cause: "interruption", reason: `The worker's thread died: ${(thrown as Error).message}` };
+    }
+  }
+
+  sweep(): Promise<void> {
+    return this.#writer.run(undefined, { name: "sweep" });
+  }
+
+  /** Ends the threads at once. Neo4j rolls back whatever they had open. */
+  async close(): Promise<void> {
+    await Promise.all([this.#readers.destroy(), this.#writer.destroy()]);
+  }
+}

@@ -1,0 +1,16 @@
+import { type Acceptance, type Upload, uploadAcceptor } from "../../ingest/accept-upload.ts";
+import { Unavailable } from "../../store/neo4j-errors.ts";
+import { database, log, settings } from "./thread-context.ts";
+
+const acceptUpload = uploadAcceptor(database, settings.limits, settings.mostQueued);
+
+/** An error loses its class between threads, so an outage crosses as a value. */
+export default async function accept(upload: Upload): Promise<Acceptance | { outcome: "unavailable" }> {
+  try {
+    return await acceptUpload(upload);
+  } catch (thrown) {
+    if (!(thrown instanceof Unavailable)) throw thrown;
+    log.warn({ err: thrown }, "upload not stored");
+    return { outcome: "unavailable" };
+  }
+}

@@ -1,0 +1,27 @@
+import { applyJob } from "../../ingest/apply-job.ts";
+import { explainFailure } from "../../ingest/explain-failure.ts";
+import type { Job } from "../../jobs/job.ts";
+import type { LeasedJob } from "../../jobs/lease-job.ts";
+import type { ReleaseCause } from "../../jobs/release-job.ts";
+import { sweepArchives } from "../../store/sweep-archives.ts";
+import { database, log, settings } from "./thread-context.ts";
+
+/** The job stops at its next statement once `stopFlag`, which is shared memory, is set. */
+export default async function apply({
+  leased,
+  stopFlag,
+}: {
+  leased: LeasedJob;
+  stopFlag: Int32Array;
+}): Promise<Job | ReleaseCause> {
+  const shouldStop = (): boolean => Atomics.load(stopFlag, 0) !== 0;
+  try {
+    return await applyJob({ database, log, keptRevisions: settings.keptRevisions }, leased, shouldStop);
+  } catch (thrown) {
+    return explainFailure(thrown, leased, database, log);
+  }
+}
+
+export function sweep(): Promise<void> {
+  return sweepArchives(database);
+}

@@ -4,6 +4,7 @@ import { Command } from "commander";
 import { Database } from "../src/store/database.ts";
 import { startScratchNeo4j, startTestNeo4j } from "../test/support/neo4j.ts";
 import { newProjectId, settingsFor, startService } from "../test/support/service.ts";
+import { timeEngine } from "./engine.ts";
 import { ingestRound, timeProduct } from "./ingests.ts";
 import { samples } from "./measure.ts";
 import { report } from "./report.ts";
@@ -14,17 +15,24 @@ const SMALL = 1000;
 const LARGE = 10_000;
 const SETTLING_ROUNDS = 2;
 const ROUNDS_BETWEEN = 3;
-const { rounds, largeRounds, warmUps } = new Command("npm run bench --")
+const { rounds, largeRounds, warmUps, engineOnly } = new Command("npm run bench --")
   .option("--rounds <count>", "at 1,000 parts", Number, 9)
   .option("--large-rounds <count>", "at 10,000 parts", Number, 5)
   .option("--warm-ups <count>", "rounds that are not counted", Number, 5)
+  .option("--engine-only", "only the rows that need no database")
   .parse()
   .opts();
+
+const results = samples();
+await timeEngine(rounds, results.add);
+if (engineOnly) {
+  console.log(report(results));
+  process.exit();
+}
 
 const neo4j = await (process.env.TEST_NEO4J_URI ? startTestNeo4j() : startScratchNeo4j("6g"));
 const database = new Database(neo4j.connection);
 const stops = [neo4j.stop, () => database.close()];
-const results = samples();
 
 try {
   const service = await startService({ ...settingsFor(neo4j.connection), WAIT_SECONDS: "600" });

@@ -1,3 +1,5 @@
+import { ENGINE_ROWS } from "./engine.ts";
+
 const number = (value) => value.toLocaleString("en", { maximumFractionDigits: value < 10 ? 2 : value < 100 ? 1 : 0 });
 
 /** The results as a Markdown table. A row whose series was not measured is left out. */
@@ -31,5 +33,7 @@ export function report({ has, median, highest }) {
     lines.push(`| 10,000 parts: peak memory | | | ${number(highest("memory"))} MiB | ≤ 1,024 MiB | 500 MiB |`);
   if (has("stall"))
     lines.push(`| 10,000 parts: longest stall | | | ${number(highest("stall"))} ms | ≤ 100 ms | 20 ms |`);
+  for (const title of Object.keys(ENGINE_ROWS))
+    lines.push(`| ${title} | | | ${number(median(title))} ms | < 1,000 ms | |`);
   return lines.join("\n");
 }

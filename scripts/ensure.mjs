@@ -67,7 +67,7 @@ function build() {
 }
 
 function python() {
-  whenChanged(".venv/.stamp", ["requirements-dev.txt"], "Installing tg-model into .venv", () => {
+  whenChanged(".venv/.stamp", ["requirements-dev.txt", "scripts/ensure.mjs"], "Installing tg-model into .venv", () => {
     const candidates = [process.env.PYTHON ?? "", "python3", "python3.13", "python3.12", "python3.11", "python"];
     const check = ["-c", "import sys; sys.exit(sys.version_info < (3, 11))"];
     const found = candidates.find((candidate) => candidate && spawnSync(candidate, check).status === 0);
@@ -79,6 +79,15 @@ function python() {
     );
     const inside = isWindows ? ".venv/Scripts/python" : ".venv/bin/python";
     run(inside, ["-m", "pip", "install", "--quiet", "-r", "requirements-dev.txt"], "pip could not install tg-model.");
+    // The exporter's tests also meet older releases: one that it supports, and one that it does not.
+    for (const version of ["1.4.2", "1.2.0"]) {
+      const where = ["--upgrade", "--no-deps", "--target", `.venv/tg-model-${version}`];
+      run(
+        inside,
+        ["-m", "pip", "install", "--quiet", ...where, `thundergraph-model==${version}`],
+        `pip could not install tg-model ${version}.`,
+      );
+    }
   });
 }
 

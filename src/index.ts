@@ -1,21 +1,22 @@
 export { findInModel } from "./checks/find-in-model.ts";
 export type { Finding } from "./checks/finding.ts";
+export type { InputFormat } from "./formats/format.ts";
 export { type PreparedModel, type PrepareOptions, prepareModel } from "./ingest/prepare-model.ts";
-export type { Changes, Job, JobStatus } from "./jobs/job.ts";
+export type { Job, JobStatus } from "./jobs/job.ts";
 export { type Bundle, bundleSchema, type PartInstance, type TypeDefinition } from "./model/bundle.ts";
 export type { Checked, ListedDiagnostic as Problem } from "./model/diagnostic.ts";
+export type { ControlNodeType } from "./model/flow-graph.ts";
 export { DEFAULT_LIMITS, type Limits } from "./model/limits.ts";
 export type {
   ActionRecord,
   BehaviorRecords,
   ControlNodeRecord,
-  ControlNodeType,
   ItemFlowRecord,
   StateRecord,
   SuccessionRecord,
   TransitionRecord,
 } from "./records/behavior-records.ts";
-export type { Change } from "./records/change.ts";
+export type { Change, Changes } from "./records/change.ts";
 export type { Outline, PartOutline } from "./records/outline.ts";
 export type {
   ActionData,
@@ -28,7 +29,7 @@ export type {
   SuccessionData,
   TransitionData,
 } from "./records/views.ts";
-export { toDot, toMermaid } from "./render/painter.ts";
+export { toDot, toMermaid } from "./render/write-view.ts";
 export { type Replay, type ReplayRequest, replay } from "./statechart/replay.ts";
 export { type ActionViewRequest, shapeActionView } from "./views/action-view.ts";
 export { buildPartTree, type PartTree } from "./views/part-tree.ts";

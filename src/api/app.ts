@@ -1,5 +1,5 @@
 import cors from "cors";
-import express, { type Express, type Request, type RequestHandler } from "express";
+import express, { type Express, type Request, type RequestHandler, type Response } from "express";
 import type { Logger } from "pino";
 import type { z } from "zod";
 import { groupBy } from "../model/collections.ts";
@@ -33,7 +33,7 @@ export interface AppParts extends Services {
 const ROUTES = [...VIEW_ROUTES, ...JOB_ROUTES, ...MODEL_ROUTES, ...REVISION_ROUTES, ...INSPECTION_ROUTES];
 
 export function createApp(parts: AppParts): Express {
-  const { log, metrics, tokens, corsOrigins, catalog, phase } = parts;
+  const { log, metrics, tokens, corsOrigins, queries, phase } = parts;
   const app = express().disable("x-powered-by").disable("etag");
   app.use(observeRequests(log, metrics));
   if (!tokens) app.use(guardBrowsers(corsOrigins, parts.allowedHosts));
@@ -55,7 +55,7 @@ export function createApp(parts: AppParts): Express {
   app.get("/openapi.json", (_request, response) => response.json(openApi));
   app.get("/healthz", (_request, response) => response.json({ status: "alive" }));
   app.get("/readyz", async (_request, response) => {
-    if (!(await catalog.database.answers())) throw new RequestError("unavailable", "Neo4j does not answer.");
+    if (!(await queries.database.answers())) throw new RequestError("unavailable", "Neo4j does not answer.");
     if (phase() !== "serving") throw new RequestError("unavailable", `The service is ${phase()}.`);
     response.json({ status: "ready" });
   });
@@ -70,7 +70,7 @@ export function createApp(parts: AppParts): Express {
   return app.use(sendProblem);
 }
 
-function handlerFor(route: Route, { tokens, phase, catalog, jobs, limits, waitMs }: AppParts): RequestHandler {
+function handlerFor(route: Route, { tokens, phase, queries, ingest, jobs, limits, waitMs }: AppParts): RequestHandler {
   return (request, response) => {
     const may = authenticate(tokens, request.headers.authorization);
     const query = parseQuery(route.query, request);
@@ -81,8 +81,26 @@ function handlerFor(route: Route, { tokens, phase, catalog, jobs, limits, waitMs
     }
     if (phase() === "starting")
       throw new RequestError("unavailable", "The service is waiting for Neo4j. Try again shortly.");
-    return route.handle({ catalog, jobs, limits, waitMs, query, request, response, mayRead: (id) => may("read", id) });
+    return route.handle({
+      queries,
+      ingest,
+      jobs,
+      limits,
+      waitMs,
+      query,
+      request,
+      response,
+      mayRead: (id) => may("read", id),
+      clientGone: () => abortedOnLeaving(response),
+    });
   };
+}
+
+function abortedOnLeaving(response: Response): AbortSignal {
+  if (response.destroyed) return AbortSignal.abort();
+  const controller = new AbortController();
+  response.once("close", () => response.writableEnded || controller.abort());
+  return controller.signal;
 }
 
 /** An empty parameter counts as absent, as it does when a form or a script fills in nothing. */

@@ -1,3 +1,4 @@
+import type { Logger } from "pino";
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import { hasEnded, JOB_STATUSES, type Job } from "../jobs/job.ts";
 import { measureQueue } from "../jobs/read-jobs.ts";
@@ -11,7 +12,7 @@ export interface Metrics {
   render(): Promise<{ contentType: string; text: string }>;
 }
 
-export function createMetrics(database: Database): Metrics {
+export function createMetrics(database: Database, log: Logger): Metrics {
   const registry = new Registry();
   collectDefaultMetrics({ register: registry });
   const metric = (name: string, help: string, ...labelNames: string[]) => ({
@@ -49,7 +50,7 @@ export function createMetrics(database: Database): Metrics {
     },
     countFallbacks: (parts) => fallbacks.inc(parts),
     async render() {
-      const queue = await measureQueue(database).catch(() => undefined);
+      const queue = await measureQueue(database).catch((err) => void log.debug({ err }, "could not measure the queue"));
       up.set(queue ? 1 : 0);
       for (const status of queue ? JOB_STATUSES.filter((each) => !hasEnded(each)) : []) {
         const row = queue?.find((each) => each.status === status);

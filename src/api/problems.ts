@@ -3,8 +3,7 @@ import type { ErrorRequestHandler } from "express";
 import { z } from "zod";
 import { diagnosticSchema } from "../model/diagnostic.ts";
 import { RequestError, type RequestErrorCode } from "../model/request-error.ts";
-import { MissingBlob } from "../store/archive.ts";
-import { Unavailable } from "../store/neo4j-errors.ts";
+import { explainError } from "../queries/explain-error.ts";
 
 export const PROBLEM_TYPE = "application/problem+json";
 
@@ -43,10 +42,8 @@ export type ProblemDetails = z.infer<typeof problemDetailsSchema>;
 const RETRY_SECONDS = "2";
 
 function toRequestError(thrown: unknown): RequestError {
-  if (thrown instanceof RequestError) return thrown;
-  if (thrown instanceof Unavailable) return new RequestError("unavailable", `${thrown.message} Try again shortly.`);
-  if (thrown instanceof MissingBlob)
-    return new RequestError("unavailable", "The model was removed while it was being read. Try again.");
+  const explained = explainError(thrown);
+  if (explained) return explained;
   if (thrown instanceof URIError) return new RequestError("bad-request", "The path holds a malformed percent escape.");
   return new RequestError(
     "internal-error",

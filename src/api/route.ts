@@ -1,9 +1,10 @@
 import type { Request, Response } from "express";
 import { z } from "zod";
+import type { Ingest } from "../ingest/ingest.ts";
 import type { Jobs } from "../jobs/jobs.ts";
 import type { Limits } from "../model/limits.ts";
 import type { RequestErrorCode } from "../model/request-error.ts";
-import type { Catalog } from "../queries/catalog.ts";
+import type { Queries } from "../queries/questions.ts";
 import { type ProjectId, projectIdSchema } from "../store/project-id.ts";
 import type { Role } from "./tokens.ts";
 
@@ -11,7 +12,8 @@ export const PREFIX = "/systems-model";
 
 /** What routes work with. */
 export interface Services {
-  catalog: Catalog;
+  queries: Queries;
+  ingest: Ingest;
   jobs: Jobs;
   limits: Limits;
   /** How long `wait=true` waits. */
@@ -23,6 +25,8 @@ export interface Call<Query> extends Services {
   request: Request;
   response: Response;
   mayRead(project: ProjectId): boolean;
+  /** A signal that aborts if the client leaves before it has its answer. */
+  clientGone(): AbortSignal;
 }
 
 /** One table entry drives routing, input parsing, access checks and the OpenAPI document. */

@@ -1,5 +1,6 @@
 import type { Request, Response } from "express";
 import type { Body } from "../queries/body-cache.ts";
+import { gzipped } from "../queries/body-cache.ts";
 
 /** Below this, compressing and inflating cost more time than they save on a local network. */
 const SMALLEST_TO_COMPRESS = 16 * 1024;
@@ -13,10 +14,11 @@ export async function sendBody(request: Request, response: Response, body: Body)
   response.appendHeader("Vary", "Accept-Encoding");
   // Not `request.fresh`: `fetch` adds `Cache-Control: no-cache` to a conditional request, and express then says no.
   const known = request.headers["if-none-match"];
-  if (known === "*" || known?.includes(`"${body.hash}"`)) return void response.writeHead(304).end();
+  const isKnown = known === "*" || known?.includes(`"${body.hash}"`);
+  if (isKnown && request.method !== "POST") return void response.writeHead(304).end();
 
   const compress = body.bytes.length >= SMALLEST_TO_COMPRESS && request.acceptsEncodings("gzip", "identity") === "gzip";
-  const bytes = compress ? await body.gzipped() : body.bytes;
+  const bytes = compress ? await gzipped(body) : body.bytes;
   if (compress) response.setHeader("Content-Encoding", "gzip");
   response.writeHead(200, { "Content-Type": body.contentType, "Content-Length": bytes.length }).end(bytes);
 }

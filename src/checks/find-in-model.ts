@@ -1,13 +1,16 @@
 import { required } from "../model/collections.ts";
 import { buildPartTree } from "../views/part-tree.ts";
 import type { OutlinedModel } from "../walker/outline-model.ts";
-import { findInPart, unacceptedFlows } from "./find-in-part.ts";
+import { findInPart } from "./find-in-part.ts";
 import { countBySeverity, type Finding, type FindingCounts } from "./finding.ts";
+import { itemsNotAccepted } from "./item-not-accepted.ts";
+import type { TypeFinding } from "./type-finding.ts";
 
 /** Every finding of a model, parents' first. */
 export function findInModel({ outline, typeOf }: OutlinedModel): Finding[] {
   const tree = buildPartTree(outline);
-  return outline.parts.flatMap((part) => findInPart(tree, part, typeOf(part)));
+  const inTypes = new Map<string, TypeFinding[]>();
+  return outline.parts.flatMap((part) => findInPart(tree, part, typeOf(part), inTypes));
 }
 
 /** How many findings `findInModel` would give, from the counts of the types, which are known by their hashes. */
@@ -22,7 +25,7 @@ export function countFindings(
     counts.error += own.error;
     counts.warning += own.warning;
     counts.note += own.note;
-    if (tree?.sendersTo(part).length) counts.warning += unacceptedFlows(tree, part, typeOf(part)).length;
+    if (tree?.sendersTo(part).length) counts.warning += itemsNotAccepted(tree, part, typeOf(part)).length;
   }
   return counts;
 }

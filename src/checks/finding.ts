@@ -14,6 +14,8 @@ export const FINDING_CODES = [
   "endless-flow",
   "item-not-accepted",
   "scenario-fails",
+  "nesting-ignored",
+  "exploration-incomplete",
 ] as const;
 
 /** Something in a valid model that its author probably did not mean. */

@@ -1,16 +1,16 @@
-import { required } from "../model/collections.ts";
 import { quote } from "../model/diagnostic.ts";
 import { RequestError } from "../model/request-error.ts";
-import { Painter } from "../render/painter.ts";
+import type { OpenModel } from "../queries/open-model.ts";
+import { openUnstored } from "../queries/open-model.ts";
+import { viewOf } from "../queries/view.ts";
+import type { View } from "../records/views.ts";
 import { DEFAULT_PICTURE_LIMITS, type PictureFormat } from "../render/picture-formats.ts";
-import { shapeActionView } from "../views/action-view.ts";
-import type { View } from "../views/compare-views.ts";
+import { writeView } from "../render/write-view.ts";
+import { createLayoutPool } from "../service/threads/layout-pool.ts";
 import { findPart, suggestPath } from "../views/find-part.ts";
-import { buildPartTree } from "../views/part-tree.ts";
-import { shapeStateView } from "../views/state-view.ts";
-import { type WalkedModel, walkModel } from "../walker/walk-bundle.ts";
 import { CommandFailure } from "./exit.ts";
 import { checkTarget, loadTarget, type TargetOptions } from "./load-target.ts";
+import { tell } from "./terminal.ts";
 
 export interface DrawOptions extends TargetOptions {
   format: "json" | PictureFormat;
@@ -24,41 +24,38 @@ export async function drawCommand(
   viewId: string | undefined,
   options: DrawOptions,
 ): Promise<void> {
-  const model = walkModel(await checkTarget(await loadTarget(target, options), options.name));
-  const painter = new Painter(DEFAULT_PICTURE_LIMITS);
+  const model = openUnstored(await checkTarget(await loadTarget(target, options), options));
   try {
-    const view = viewOf(model, kind, viewId, options);
+    const view = await viewIn(model, kind, viewId, options);
     process.stdout.write(
-      options.format === "json" ? `${JSON.stringify(view, null, 2)}\n` : await painter.draw(view, options.format),
+      options.format === "json" ? `${JSON.stringify(view, null, 2)}\n` : await draw(view, options.format),
     );
   } catch (thrown) {
     throw thrown instanceof RequestError ? new CommandFailure("model", thrown.message) : thrown;
-  } finally {
-    await painter.close();
   }
 }
 
 /** Without a `viewId`, the whole model. */
-function viewOf(
-  { name, outline, records }: WalkedModel,
+async function viewIn(
+  model: OpenModel,
   kind: "state" | "action",
   viewId: string | undefined,
   options: DrawOptions,
-): View {
-  const tree = buildPartTree(outline);
-  const provenance = { model: name, revision: null };
-  const { part, actionId } = findPart([{ name, tree }], viewId ?? outline.parts[0].id) ?? {};
-  if (part && kind === "state" && actionId === undefined) {
-    const parts = tree.below(part, options.depth ?? (viewId === undefined ? Number.POSITIVE_INFINITY : 0));
-    return shapeStateView(
-      part,
-      provenance,
-      parts.map(({ id }) => required(records, id)),
-    );
-  }
-  const request = part && { part, actionId, depth: options.depth, hideEffectOnly: Boolean(options.hide) };
-  const view = kind === "action" && request && shapeActionView(tree, provenance, records, request);
+): Promise<View> {
+  const found = findPart([model], viewId ?? model.tree.outline.parts[0].id);
+  const depth = options.depth ?? (viewId === undefined ? Number.POSITIVE_INFINITY : undefined);
+  const view =
+    found && (await viewOf(found, { kind, format: options.format, depth, hideEffectOnly: Boolean(options.hide) }));
   if (view) return view;
-  const hint = suggestPath([tree], viewId ?? "");
-  throw new RequestError("not-found", `The model has no part ${quote(viewId ?? "")}.${hint}`);
+  throw new RequestError(
+    "not-found",
+    `The model has no part ${quote(viewId ?? "")}.${suggestPath([model.tree], viewId ?? "")}`,
+  );
+}
+
+async function draw(view: View, format: PictureFormat): Promise<string> {
+  const text = writeView(view, format, DEFAULT_PICTURE_LIMITS);
+  if (format !== "svg") return text;
+  const pool = createLayoutPool(DEFAULT_PICTURE_LIMITS, (thrown) => tell(`warning: ${thrown.message}`));
+  return pool.layOut(text).finally(pool.close);
 }

@@ -55,7 +55,12 @@ async function upload({ bytes, fileName }: LoadedTarget, options: IngestOptions)
   const body = new FormData();
   const packed = bytes.length < SMALLEST_TO_COMPRESS ? bytes : await promisify(gzip)(bytes, { level: 1 });
   body.set("file", new Blob([packed]), basename(fileName ?? "bundle.json"));
-  const parameters = { name: options.name, dry_run: options.dryRun, force: options.force };
+  const parameters = {
+    name: options.name,
+    input_format: options.inputFormat,
+    dry_run: options.dryRun,
+    force: options.force,
+  };
   try {
     return JSON.parse(await call(options, "/ingest-jobs", parameters, { method: "POST", body }));
   } catch (thrown) {

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
+import type { InputFormat } from "../formats/format.ts";
 import type { PreparedModel } from "../ingest/prepare-model.ts";
 import { CommandFailure } from "./exit.ts";
 import { runExporter } from "./run-exporter.ts";
@@ -10,6 +11,7 @@ import { count, tellDiagnostics } from "./terminal.ts";
 export interface TargetOptions {
   python: string;
   name?: string;
+  inputFormat?: InputFormat;
 }
 
 export interface LoadedTarget {
@@ -23,8 +25,10 @@ export function isPython(target: string): boolean {
 }
 
 /** A model file's bytes, or the bundle that the exporter makes of a Python model. */
-export async function loadTarget(target: string, { python }: TargetOptions): Promise<LoadedTarget> {
+export async function loadTarget(target: string, { python, inputFormat }: TargetOptions): Promise<LoadedTarget> {
   if (isPython(target)) {
+    if (inputFormat)
+      throw new CommandFailure("usage", "--input-format is for model files, and not for a Python model.");
     const bytes = await runExporter(python, target);
     if (!bytes) throw new CommandFailure("model", "");
     return { bytes };
@@ -43,9 +47,12 @@ export async function loadTarget(target: string, { python }: TargetOptions): Pro
 }
 
 /** Reads and checks the target here, with no service, and tells of its warnings and errors. */
-export async function checkTarget({ bytes, fileName }: LoadedTarget, name?: string): Promise<PreparedModel> {
+export async function checkTarget(
+  { bytes, fileName }: LoadedTarget,
+  { name, inputFormat }: TargetOptions,
+): Promise<PreparedModel> {
   const { prepareModel } = await import("../ingest/prepare-model.ts");
-  const prepared = prepareModel(bytes, { name, fileName });
+  const prepared = prepareModel(bytes, { name, fileName, inputFormat });
   tellDiagnostics("warning", prepared.warnings, fileName);
   if (prepared.ok) return prepared.value;
   tellDiagnostics("error", prepared.errors, fileName);

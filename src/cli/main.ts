@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { Argument, Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { INPUT_FORMAT_NAMES } from "../formats/format.ts";
 import { PICTURE_FORMATS } from "../render/picture-formats.ts";
 import { VERSION } from "../service/package-info.ts";
 import { SETTINGS } from "../service/settings.ts";
@@ -29,7 +30,12 @@ function withTarget(command: Command): Command {
   return command
     .argument("<target>", TARGET)
     .option("--python <path>", "the Python that has tg-model, also taken from PYTHON", PYTHON || "python3")
-    .option("--name <name>", "the model's name (default: its root's)");
+    .option("--name <name>", "the model's name (default: its root's)")
+    .addOption(
+      new Option("--input-format <format>", "a model file's format (default: told by its content)").choices(
+        INPUT_FORMAT_NAMES,
+      ),
+    );
 }
 
 function withService(command: Command): Command {

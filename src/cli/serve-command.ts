@@ -37,9 +37,14 @@ export async function serveCommand(flags: Record<string, string | undefined>, wi
   }
 }
 
-async function loadExample({ jobs }: Service): Promise<boolean> {
+async function loadExample({ jobs, ingest }: Service): Promise<boolean> {
   tell("Loading the example");
-  const acceptance = await jobs.upload({ project: DEMO, bytes: await readFile(EXAMPLE), dry_run: false, force: false });
+  const acceptance = await ingest.upload({
+    project: DEMO,
+    bytes: await readFile(EXAMPLE),
+    dry_run: false,
+    force: false,
+  });
   const isLoaded =
     acceptance.outcome === "queued" &&
     (await jobs.wait(DEMO, acceptance.job, AbortSignal.timeout(60_000))).status === "succeeded";

@@ -1,6 +1,6 @@
 import { type ClientOptions, call } from "./client.ts";
 
-export interface ViewOptions extends ClientOptions {
+export interface ViewCommandOptions extends ClientOptions {
   format: string;
   depth?: number;
   hide?: string;
@@ -8,7 +8,11 @@ export interface ViewOptions extends ClientOptions {
   compare?: number;
 }
 
-export async function viewCommand(kind: "state" | "action", viewId: string, options: ViewOptions): Promise<void> {
+export async function viewCommand(
+  kind: "state" | "action",
+  viewId: string,
+  options: ViewCommandOptions,
+): Promise<void> {
   const { format, depth, hide, revision, compare } = options;
   const body = await call(options, `/${kind}-view`, { view_id: viewId, format, depth, hide, revision, compare });
   process.stdout.write(format === "json" ? `${JSON.stringify(JSON.parse(body), null, 2)}\n` : body);

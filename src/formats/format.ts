@@ -1,7 +1,31 @@
+import type { PartInstance } from "../model/bundle.ts";
+import type { Diagnostic, Locate } from "../model/diagnostic.ts";
 import type { Limits } from "../model/limits.ts";
-import type { Document, Reading } from "./text/document.ts";
+import type { Document } from "./text/document.ts";
+
+/** The formats that can be stated, each with how a message describes it. `read-model.ts` has their readers. */
+export const INPUT_FORMATS = {
+  bundle: "a bundle with `types` and `root`",
+  agent: "an agent with `states:`",
+  "tg-model-hook": "the output of tg-model's projection hook",
+  mermaid: "a Mermaid state diagram or flowchart",
+  markdown: "Markdown with a model in a code block",
+} as const;
+
+export type InputFormat = keyof typeof INPUT_FORMATS;
+export const INPUT_FORMAT_NAMES = Object.keys(INPUT_FORMATS) as InputFormat[];
+
+/** What a reader makes of a text. With errors there may still be a bundle, in which to look for further errors. */
+export interface Reading {
+  /** Each type is as a bundle would spell it, and is still to be given to `readType`. */
+  bundle?: { types: ReadonlyMap<string, unknown>; root: PartInstance };
+  diagnostics: Diagnostic[];
+  /** Finds paths of the bundle in the text. */
+  locate?: Locate;
+}
 
 export interface ReadContext {
+  format?: InputFormat;
   limits: Limits;
   /** What to call a model that has no name of its own. */
   fallbackName?: string;

@@ -1,25 +1,28 @@
-import { isMapping } from "../model/bundle.ts";
 import { type Diagnostic, error } from "../model/diagnostic.ts";
 import { agentFormat } from "./agent/read-agent.ts";
 import { bundleFormat } from "./bundle/read-bundle.ts";
-import type { DocumentFormat, ReadContext, TextFormat } from "./format.ts";
-import { mermaidFormat } from "./mermaid/mermaid-format.ts";
-import { isMermaid, readDiagrams } from "./mermaid/read-diagrams.ts";
+import type { DocumentFormat, InputFormat, ReadContext, TextFormat } from "./format.ts";
+import { INPUT_FORMATS, type Reading } from "./format.ts";
+import { isMermaid, mermaidFormat, readDiagrams } from "./mermaid/read-diagrams.ts";
 import { decodeText } from "./text/decode-text.ts";
-import { foldKey, type Reading } from "./text/document.ts";
+import { foldedKeys } from "./text/document.ts";
 import { fencedBlocks } from "./text/fenced-blocks.ts";
 import { parseJson } from "./text/parse-json.ts";
 import { parseYaml } from "./text/parse-yaml.ts";
 import { looksLikeJson, withoutTitle } from "./text/title-lines.ts";
 import { hookFormat } from "./tg-model/read-hook.ts";
 
-// A new format is one entry in one of these lists. The first that recognizes a text reads it.
-const TEXT_FORMATS: TextFormat[] = [mermaidFormat];
-const DOCUMENT_FORMATS: DocumentFormat[] = [agentFormat, bundleFormat, hookFormat];
+/** Every format but Markdown, which only holds others. Unless one is stated, the first that recognizes a text reads it. */
+const FORMATS: Record<Exclude<InputFormat, "markdown">, { text: TextFormat } | { document: DocumentFormat }> = {
+  mermaid: { text: mermaidFormat },
+  agent: { document: agentFormat },
+  bundle: { document: bundleFormat },
+  "tg-model-hook": { document: hookFormat },
+};
 
 const MOST_BLOCKS_TRIED = 20;
 
-/** Reads a model in any format, which its content alone decides. */
+/** Reads a model in the stated format, or else in the one that its content shows. */
 export function readModel(source: Uint8Array | string, context: ReadContext): Reading {
   const diagnostics: Diagnostic[] = [];
   const text = decodeText(typeof source === "string" ? Buffer.from(source) : source, diagnostics);
@@ -31,9 +34,8 @@ export function readModel(source: Uint8Array | string, context: ReadContext): Re
 function readText(text: string, context: ReadContext): Reading {
   if (text.trim() === "") return { diagnostics: [error("empty", [], "The file is empty.")] };
   // Inside YAML, as in a prompt, a fence is always indented. So one at the margin makes the file Markdown.
-  if (["```", "~~~"].some((fence) => text.startsWith(fence) || text.includes(`\n${fence}`))) {
-    return readMarkdown(text, context) ?? unknownFormat(text);
-  }
+  const hasFence = ["```", "~~~"].some((fence) => text.startsWith(fence) || text.includes(`\n${fence}`));
+  if (hasFence || context.format === "markdown") return readMarkdown(text, context) ?? unknownFormat(text, context);
   const bare = readBare(text, context);
   if (bare.isKnown) return bare.reading;
   return (/(```|~~~) ?mermaid/i.test(text) && readMarkdown(text, context)) || bare.reading;
@@ -41,18 +43,26 @@ function readText(text: string, context: ReadContext): Reading {
 
 /** A text that is the model itself, perhaps under a title. */
 function readBare(whole: string, context: ReadContext): { reading: Reading; isKnown: boolean } {
-  const text = withoutTitle(whole, (rest) => TEXT_FORMATS.some((format) => format.recognizes(rest)));
-  const textFormat = TEXT_FORMATS.find((format) => format.recognizes(text));
+  const stated = context.format && context.format !== "markdown" ? FORMATS[context.format] : undefined;
+  const formats = stated ? [stated] : Object.values(FORMATS);
+  const textFormats = formats.flatMap((format) => ("text" in format ? format.text : []));
+  const documentFormats = formats.flatMap((format) => ("document" in format ? format.document : []));
+
+  const text = withoutTitle(whole, (rest) => textFormats.some((format) => format.recognizes(rest)));
+  const textFormat = textFormats.find((format) => format.recognizes(text));
   if (textFormat) return { reading: textFormat.read(text, context), isKnown: true };
+  if (documentFormats.length === 0) return { reading: unknownFormat(whole, context), isKnown: false };
 
   const diagnostics: Diagnostic[] = [];
   const document = (looksLikeJson(text) ? parseJson : parseYaml)(text, context.limits, diagnostics);
-  if (!document) return { reading: isPython(whole) ? unknownFormat(whole) : { diagnostics }, isKnown: false };
-  const entries = isMapping(document.value) ? Object.entries(document.value) : [];
-  const keys = new Map(entries.map(([key, value]) => [foldKey(key), value]));
-  const reading = DOCUMENT_FORMATS.find((format) => format.recognizes(keys))?.read(document, keys, context);
+  if (!document) return { reading: isPython(whole) ? unknownFormat(whole, context) : { diagnostics }, isKnown: false };
+  const keys = foldedKeys(document.value);
+  const fitting = documentFormats.find((format) => (stated ? keys.size > 0 : format.recognizes(keys)));
+  const reading = fitting?.read(document, keys, context);
   return {
-    reading: reading ? { ...reading, diagnostics: [...diagnostics, ...reading.diagnostics] } : unknownFormat(whole),
+    reading: reading
+      ? { ...reading, diagnostics: [...diagnostics, ...reading.diagnostics] }
+      : unknownFormat(whole, context),
     isKnown: Boolean(reading),
   };
 }
@@ -61,7 +71,9 @@ function readBare(whole: string, context: ReadContext): { reading: Reading; isKn
 function readMarkdown(text: string, context: ReadContext): Reading | undefined {
   const { blocks, title } = fencedBlocks(text);
   const diagrams = blocks.filter((block) => block.language === "mermaid" || isMermaid(block.text));
-  if (diagrams.length > 0) return readDiagrams(diagrams, { ...context, fallbackName: context.fallbackName ?? title });
+  const wantsDiagrams = [undefined, "markdown", "mermaid"].includes(context.format);
+  if (diagrams.length > 0 && wantsDiagrams)
+    return readDiagrams(diagrams, { ...context, fallbackName: context.fallbackName ?? title });
 
   // Empty lines take the place of all above a block, so that its diagnostics have the file's line numbers.
   const read = blocks
@@ -81,9 +93,10 @@ function isPython(text: string): boolean {
   return /^(from|import) tg_model\b/m.test(text);
 }
 
-function unknownFormat(text: string): Reading {
+function unknownFormat(text: string, { format }: ReadContext): Reading {
+  const expected = format ? INPUT_FORMATS[format] : Object.values(INPUT_FORMATS).join("; or ");
   const message = isPython(text)
     ? "This is Python, which the server never runs. Use `behavior-projector ingest model.py:Root`."
-    : "This is no model. Expected a bundle with `types` and `root`, an agent with `states:`, a Mermaid state diagram or flowchart, or Markdown that holds one.";
+    : `This is no model${format ? ` in the format \`${format}\`` : ""}. Expected ${expected}.`;
   return { diagnostics: [error("unknown-format", [], message, { line: 1, column: 1 })] };
 }

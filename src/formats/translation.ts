@@ -1,18 +1,17 @@
 import type { TypeDefinition } from "../model/bundle.ts";
-import { addDiagnostics, type Diagnostic, error, type Path } from "../model/diagnostic.ts";
+import { type Diagnostic, error, type Path } from "../model/diagnostic.ts";
 import type { Limits } from "../model/limits.ts";
-import { conform } from "./conform.ts";
-import { schemasFor } from "./read-types.ts";
-import type { Reading } from "./text/document.ts";
+import { readersFor } from "./bundle/read-type.ts";
+import type { Reading } from "./format.ts";
 
-type ListKey =
-  "states" | "transitions" | "actions" | "decisions" | "merges" | "fork_joins" | "sequences" | "successions";
+type Lists = Required<TypeDefinition>;
+type ListKey = { [K in keyof Lists]: Lists[K] extends unknown[] ? K : never }[keyof Lists];
 
 /** A type being put together from another format. Each entry remembers its `Place` in the source, for diagnostics. */
 export class Translation<Place> {
   readonly #lists = new Map<ListKey, { entry: object; place: Place }[]>();
 
-  add<K extends ListKey>(key: K, place: Place, entry: Partial<TypeDefinition[K][number]>): void {
+  add<K extends ListKey>(key: K, place: Place, entry: Partial<Lists[K][number]>): void {
     const list = this.#lists.get(key) ?? [];
     this.#lists.set(key, list);
     list.push({ entry, place });
@@ -23,13 +22,10 @@ export class Translation<Place> {
     return this.#lists.get(key as ListKey)?.[index as number]?.place;
   }
 
-  /** The type, held to the same schema and limits as one that was uploaded. */
-  finish(typeName: string, flags: Partial<TypeDefinition>, limits: Limits, diagnostics: Diagnostic[]): TypeDefinition {
+  /** The type as a bundle would spell it. */
+  written(settings: Partial<TypeDefinition>): unknown {
     const lists = [...this.#lists].map(([key, list]) => [key, list.map(({ entry }) => entry)]);
-    const own: Diagnostic[] = [];
-    const type = conform(schemasFor(limits).type, { ...flags, ...Object.fromEntries(lists) }, own);
-    addDiagnostics(diagnostics, ["types", typeName], own);
-    return type;
+    return { ...settings, ...Object.fromEntries(lists) };
   }
 }
 
@@ -44,10 +40,10 @@ export function missingName(): Diagnostic {
 /** A bundle whose root is its only part. */
 export function onePartBundle(
   name: string,
-  type: TypeDefinition,
+  type: unknown,
   limits: Limits,
   diagnostics: Diagnostic[],
 ): Reading["bundle"] {
-  conform(schemasFor(limits).name, name, diagnostics);
+  readersFor(limits).readName(name, diagnostics);
   return { types: new Map([[name, type]]), root: { name, type: name, parts: [] } };
 }

@@ -1,12 +1,15 @@
 import { LRUCache } from "lru-cache";
-import { type Enqueued, enqueueJob, type JobRequest } from "../jobs/enqueue-job.ts";
+import type { InputFormat } from "../formats/format.ts";
+import type { Enqueued, JobRequest } from "../jobs/enqueue-job.ts";
 import { required } from "../model/collections.ts";
 import type { ListedDiagnostic } from "../model/diagnostic.ts";
 import { contentHash } from "../model/ids.ts";
 import type { Limits } from "../model/limits.ts";
+import { encodeOutline } from "../records/outline.ts";
 import type { Database } from "../store/database.ts";
 import type { ProjectId } from "../store/project-id.ts";
 import { createTypeCache } from "./check-type.ts";
+import { enqueueChange } from "./enqueue-change.ts";
 import { prepareModel } from "./prepare-model.ts";
 
 export interface Upload {
@@ -14,6 +17,7 @@ export interface Upload {
   bytes: Uint8Array;
   name?: string;
   fileName?: string;
+  inputFormat?: InputFormat;
   dry_run: boolean;
   force: boolean;
 }
@@ -38,16 +42,16 @@ export function uploadAcceptor(
     sizeCalculation: (entry) => JSON.stringify(entry).length,
   });
 
-  return async ({ project, bytes, name, fileName, dry_run, force }) => {
-    const key = contentHash(JSON.stringify([contentHash(bytes), name, fileName]));
+  return async ({ project, bytes, name, fileName, inputFormat, dry_run, force }) => {
+    const key = contentHash(JSON.stringify([contentHash(bytes), name, fileName, inputFormat]));
     const known = seen.get(key);
-    const again = known && (await enqueueJob(database, { ...known, project, dry_run, force }, mostQueued));
+    const again = known && (await enqueueChange(database, { ...known, project, dry_run, force }, mostQueued));
     if (again && again.outcome !== "needs-bundle") return again;
 
-    const prepared = prepareModel(bytes, { name, fileName, limits, cache });
+    const prepared = prepareModel(bytes, { name, fileName, inputFormat, limits, cache });
     if (!prepared.ok) return { outcome: "invalid", errors: prepared.errors, warnings: prepared.warnings };
     const { name: model, outline, findings } = prepared.value;
-    const outlineText = JSON.stringify(outline);
+    const outlineText = encodeOutline(outline);
     const read = {
       model,
       outline: contentHash(outlineText),
@@ -62,6 +66,6 @@ export function uploadAcceptor(
       characters: outlineText.length + bytes.length,
       typeText: (hash: string) => required(texts, hash),
     };
-    return (await enqueueJob(database, { ...read, project, dry_run, force, bundle }, mostQueued)) as Acceptance;
+    return (await enqueueChange(database, { ...read, project, dry_run, force, bundle }, mostQueued)) as Acceptance;
   };
 }

@@ -2,8 +2,9 @@ import { LRUCache } from "lru-cache";
 import type { Logger } from "pino";
 import type { Job } from "../jobs/job.ts";
 import type { LeasedJob } from "../jobs/lease-job.ts";
-import { lockJob, type Move, moveJob } from "../jobs/move-job.ts";
+import { type JobMove, lockJob, moveJob } from "../jobs/move-job.ts";
 import { type ListedDiagnostic, listDiagnostics, quote } from "../model/diagnostic.ts";
+import { ENCODING } from "../model/encoding.ts";
 import { type Outline, recordsIn } from "../records/outline.ts";
 import { readOutline, typeLoader } from "../store/archive.ts";
 import type { Database, RunQuery } from "../store/database.ts";
@@ -13,6 +14,7 @@ import { projectIdSchema } from "../store/project-id.ts";
 import { listChanges } from "../views/list-changes.ts";
 import { storedWalker } from "../walker/walk-stored.ts";
 import { writeModel } from "../writer/write-model.ts";
+import { reencodedHash } from "./reencoded-hash.ts";
 
 export interface JobContext {
   database: Database;
@@ -38,7 +40,7 @@ export async function applyJob(context: JobContext, leased: LeasedJob, shouldSto
   const transaction = database.begin({ metadata: { behavior_lease: leased.lease, behavior_database: database.name } });
   const run: RunQuery = (text, parameters) =>
     shouldStop() ? Promise.reject(new Stopped()) : transaction.run(text, parameters);
-  let result: Move["result"];
+  let result: JobMove["result"];
   try {
     result = await changeModel(run, context, leased);
     if (!leased.job.dry_run) {
@@ -54,7 +56,7 @@ export async function applyJob(context: JobContext, leased: LeasedJob, shouldSto
 }
 
 /** The job is locked last. A lock held through the write would block the job's own heartbeat and its cancel. */
-async function succeed(run: RunQuery, leased: LeasedJob, result: Move["result"], log: Logger): Promise<Job> {
+async function succeed(run: RunQuery, leased: LeasedJob, result: JobMove["result"], log: Logger): Promise<Job> {
   const stored = await lockJob(run, leased.job.id);
   const job = stored?.lease === leased.lease && (await moveJob(run, stored, { on: "commit", result }, log));
   if (!job) throw new Stopped();
@@ -65,12 +67,14 @@ async function changeModel(
   run: RunQuery,
   { database, keptRevisions }: JobContext,
   leased: LeasedJob,
-): Promise<Move["result"]> {
-  const { job, outline: hash } = leased;
+): Promise<JobMove["result"]> {
+  const { job } = leased;
   const project = projectIdSchema.parse(job.project_id);
   const key = modelKey(project, job.model);
   const { last, current } = await lockModel(run, project, job.model);
-  const isSame = hash === (current?.outline ?? null);
+  // The current revision stays, in its own encoding, if the job brings the same bundle in a newer one.
+  const isSame = current ? await isSameBundle(database, key, current.outline, leased.outline) : leased.outline === null;
+  const hash = isSame ? current?.outline : leased.outline;
   if (isSame && !job.force) {
     return {
       revision: current?.revision ?? null,
@@ -118,6 +122,14 @@ async function loadOutline(database: Database, key: string, hash?: string | null
   const { outline, characters } = await readOutline(database.run, key, hash);
   outlines.set(hash, outline, { size: characters });
   return outline;
+}
+
+async function isSameBundle(database: Database, key: string, stored: string, given: string | null): Promise<boolean> {
+  if (stored === given || given === null) return stored === given;
+  const outline = (await loadOutline(database, key, stored)) as Outline;
+  return (
+    outline.encoding !== ENCODING && (await reencodedHash(outline, typeLoader(database.run, key, outline))) === given
+  );
 }
 
 function rootWarning(before?: Outline, after?: Outline): ListedDiagnostic[] {

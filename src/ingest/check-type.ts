@@ -1,9 +1,8 @@
+import { serialize } from "node:v8";
 import { LRUCache } from "lru-cache";
-import { findInType } from "../checks/find-in-part.ts";
+import { findInType } from "../checks/find-in-type.ts";
 import { countBySeverity, type FindingCounts } from "../checks/finding.ts";
-import { readType } from "../formats/read-types.ts";
-import type { UnreadType } from "../formats/text/document.ts";
-import type { TypeDefinition } from "../model/bundle.ts";
+import { readType } from "../formats/bundle/read-type.ts";
 import { type Diagnostic, isError } from "../model/diagnostic.ts";
 import { contentHash } from "../model/ids.ts";
 import type { Limits } from "../model/limits.ts";
@@ -28,19 +27,26 @@ export function createTypeCache(characters: number): TypeCache {
 // What a cached type costs beyond its text.
 const ENTRY_CHARACTERS = 300;
 
-export function checkType(source: TypeDefinition | UnreadType, limits: Limits, cache?: TypeCache): CheckedType {
-  if (!("written" in source)) return examine(source, [], limits);
-  const text = cache && source.text();
-  const key = text && contentHash(text);
-  const known = key && cache?.get(key);
+/** Reads and checks a type as a bundle spells it. This is the one step that knows of the cache. */
+export function checkType(written: unknown, limits: Limits, cache?: TypeCache): CheckedType {
+  if (!cache) return examine(written, limits);
+  const key = hashAsWritten(written);
+  const known = cache.get(key);
   if (known) return known;
-  const { type, diagnostics } = readType(source.written, limits);
-  const checked = examine(type, diagnostics, limits);
-  if (key) cache?.set(key, checked, { size: checked.summary.text.length + ENTRY_CHARACTERS });
+  const checked = examine(written, limits);
+  cache.set(key, checked, { size: checked.summary.text.length + ENTRY_CHARACTERS });
   return checked;
 }
 
-function examine(type: TypeDefinition, readDiagnostics: Diagnostic[], limits: Limits): CheckedType {
+function hashAsWritten(written: unknown): string {
+  const text = JSON.stringify(written);
+  // JSON writes a number such as 1e999 as null too. V8's own form is slower, and tells the two apart.
+  return contentHash(text.includes("null") ? serialize(written) : text);
+}
+
+function examine(written: unknown, limits: Limits): CheckedType {
+  const readDiagnostics: Diagnostic[] = [];
+  const type = readType(written, limits, readDiagnostics);
   const resolved = resolveType(type, limits);
   const findings = countBySeverity(resolved.diagnostics.some(isError) ? [] : findInType(type, resolved));
   return { summary: summarizeType(type, resolved), readDiagnostics, findings };

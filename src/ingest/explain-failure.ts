@@ -25,7 +25,7 @@ export async function explainFailure(
   const origin = thrown instanceof Unavailable ? thrown.cause : thrown;
   if (isOutOfMemory(origin)) {
     // All transactions share one pool, so this job may only be the one that came after a large one.
-    if (!leased.alone && (await hasCompany(database, leased))) {
+    if (!leased.alone && (await hasCompany(database, leased, log))) {
       return { cause: "interruption", reason: "Neo4j ran out of memory beside other jobs.", alone: true };
     }
     const setting = /\b(db|dbms)\.memory\.transaction(\.total)?\.max\b/.exec((origin as Error).message)?.[0];
@@ -39,10 +39,13 @@ export async function explainFailure(
   return { cause: "interruption", reason: "The worker met an unexpected error, which is in its log." };
 }
 
-async function hasCompany(database: Database, { job }: LeasedJob): Promise<boolean> {
+async function hasCompany(database: Database, { job }: LeasedJob, log: Logger): Promise<boolean> {
   const query = "MATCH (j:BehaviorOpenJob) WHERE j.id <> $id AND j.tries > 0 RETURN j.id LIMIT 1";
   return database.run(query, { id: job.id }).then(
     (rows) => rows.length > 0,
-    () => true,
+    (err) => {
+      log.warn({ job_id: job.id, err }, "could not tell whether other jobs ran");
+      return true;
+    },
   );
 }

@@ -1,8 +1,9 @@
 import { parse } from "node:path/win32";
 import { countFindings } from "../checks/find-in-model.ts";
 import type { FindingCounts } from "../checks/finding.ts";
-import { withoutEchoes } from "../formats/conform.ts";
+import type { InputFormat } from "../formats/format.ts";
 import { readModel } from "../formats/read-model.ts";
+import { withoutEchoes } from "../formats/read-value.ts";
 import { addDiagnostics, type Checked, check, type Diagnostic } from "../model/diagnostic.ts";
 import { DEFAULT_LIMITS, type Limits } from "../model/limits.ts";
 import { type OutlinedModel, outlineModel } from "../walker/outline-model.ts";
@@ -13,6 +14,8 @@ export interface PrepareOptions {
   /** The model's name. By default, that of its root. */
   name?: string;
   fileName?: string;
+  /** By default, the content decides. */
+  inputFormat?: InputFormat;
   limits?: Limits;
   /** Makes it faster, and changes no result. */
   cache?: TypeCache;
@@ -22,18 +25,18 @@ export interface PreparedModel extends OutlinedModel {
   findings: FindingCounts;
 }
 
-/** Reads, checks and outlines a model's file. Every diagnostic of reader and walker comes at once, with its line. */
+/** Reads, checks and outlines a model's file. All its errors and warnings come at once, each, with its line. */
 export function prepareModel(source: Uint8Array | string, options: PrepareOptions = {}): Checked<PreparedModel> {
-  const { name, fileName, limits = DEFAULT_LIMITS, cache } = options;
+  const { name, fileName, inputFormat, limits = DEFAULT_LIMITS, cache } = options;
   // The Windows rules split a path at either kind of slash.
   const fallbackName = name ?? (parse(fileName?.replace(/\.gz$/i, "") ?? "").name || undefined);
-  const { bundle, diagnostics, locate } = readModel(source, { limits, fallbackName });
+  const { bundle, diagnostics, locate } = readModel(source, { limits, fallbackName, format: inputFormat });
   if (!bundle) return check<PreparedModel>(undefined, diagnostics, locate);
 
   const types = new Map<string, TypeSummary>();
   const findingsByHash = new Map<string, FindingCounts>();
-  for (const [typeName, definition] of bundle.types) {
-    const { summary, readDiagnostics, findings } = checkType(definition, limits, cache);
+  for (const [typeName, written] of bundle.types) {
+    const { summary, readDiagnostics, findings } = checkType(written, limits, cache);
     addDiagnostics(diagnostics, ["types", typeName], readDiagnostics);
     types.set(typeName, summary);
     findingsByHash.set(summary.hash, findings);

@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { type ArchivedBundle, openArchive, storeBundle } from "../store/archive.ts";
-import type { Database } from "../store/database.ts";
+import type { Database, RunQuery } from "../store/database.ts";
 import { modelKey } from "../store/keys.ts";
 import type { ProjectId } from "../store/project-id.ts";
 import type { Job } from "./job.ts";
@@ -9,8 +8,13 @@ export interface JobRequest extends Pick<Job, "model" | "dry_run" | "force" | "w
   project: ProjectId;
   /** The outline's hash, or null to delete the model. */
   outline: string | null;
-  /** Needed only if the archive lacks the outline. */
-  bundle?: ArchivedBundle;
+  /**
+   * Stores what the job will need, in the job's own transaction, and says whether that is there now. It must take a
+   * lock that another try of the same request would wait for.
+   */
+  attach(run: RunQuery): Promise<boolean>;
+  /** The time that `attach` may take. */
+  extraMs: number;
 }
 
 export type Enqueued = { outcome: "queued"; job: Job } | { outcome: "queue-full" } | { outcome: "needs-bundle" };
@@ -19,11 +23,10 @@ class QueueFull extends Error {}
 
 // Time allowed on top of a short transaction's. A busy Neo4j that has just started can plan one query for seconds.
 const PLANNING_MS = 30_000;
-const CHARACTERS_A_MS = 2000;
 
-/** Stores a job with its bundle, in one transaction. Once this returns, the job will end. */
+/** Stores a job. Once this returns, the job will end. */
 export async function enqueueJob(database: Database, request: JobRequest, mostQueued: number): Promise<Enqueued> {
-  const { project, model, outline, bundle } = request;
+  const { project, model, outline } = request;
   const key = modelKey(project, model);
   const job: Job = {
     id: randomUUID(),
@@ -40,21 +43,17 @@ export async function enqueueJob(database: Database, request: JobRequest, mostQu
     error: null,
     history: [{ status: "queued", at: new Date().toISOString() }],
   };
-  const extraMs = PLANNING_MS + (bundle?.characters ?? 0) / CHARACTERS_A_MS;
+  const extraMs = PLANNING_MS + request.extraMs;
 
   let isRepeat = false;
   try {
     return await database.transact(async (run): Promise<Enqueued> => {
       const mayExist = isRepeat;
       isRepeat = true;
-      const isStored = await openArchive(run, key, outline);
-      // An earlier try may have committed and lost its answer. It held the archive's lock, so by now it shows.
+      if (!(await request.attach(run))) return { outcome: "needs-bundle" };
+      // An earlier try may have committed and lost its answer. It held the lock of `attach`, so by now it shows.
       if (mayExist && (await run("MATCH (j:BehaviorJob {id: $id}) RETURN j.id", { id: job.id })).length > 0) {
         return { outcome: "queued", job };
-      }
-      if (outline !== null && !isStored) {
-        if (!bundle) return { outcome: "needs-bundle" };
-        await storeBundle(run, key, outline, bundle);
       }
       // The project's lock comes last and is brief. It makes the order of sequence numbers that of the commits.
       const created = await run(

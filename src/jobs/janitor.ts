@@ -14,10 +14,13 @@ export async function recoverJobs(database: Database, log: Logger): Promise<Job[
   );
   if (overdue.length === 0) return [];
   await endLostTransactions(database);
-  const moves = await Promise.allSettled(
-    overdue.map((leased) => releaseJob(database, leased, { cause: "overdue" }, log)),
+  // One job that cannot be moved must not hold up the others. The next round tries it again.
+  const moved = overdue.map((lease) =>
+    releaseJob(database, lease, { cause: "overdue" }, log).catch(
+      (err) => void log.warn({ job_id: lease.id, err }, "could not take a job back"),
+    ),
   );
-  return moves.flatMap((move) => (move.status === "fulfilled" && move.value ? [move.value] : []));
+  return (await Promise.all(moved)).filter((job) => job !== undefined);
 }
 
 /** Covers the worker that began its transaction after its job was taken back, and then froze. */

@@ -1,14 +1,10 @@
 import { z } from "zod";
 import { findingCountsSchema } from "../checks/finding.ts";
 import { diagnosticSchema } from "../model/diagnostic.ts";
-import { changeSchema } from "../records/change.ts";
+import { changeSchema, changesSchema } from "../records/change.ts";
 
 export const JOB_STATUSES = ["queued", "running", "cancelling", "succeeded", "failed", "cancelled"] as const;
 export type JobStatus = (typeof JOB_STATUSES)[number];
-
-/** How many records of the six kinds a job created, updated, deleted and left alone. */
-const changesSchema = z.object({ created: z.int(), updated: z.int(), deleted: z.int(), unchanged: z.int() });
-export type Changes = z.infer<typeof changesSchema>;
 
 export const jobSchema = z.object({
   id: z.string(),

@@ -1,16 +1,14 @@
 import { EventEmitter } from "node:events";
 import type { Logger } from "pino";
-import type { Upload } from "../ingest/accept-upload.ts";
-import { Threads } from "../service/threads/ingest-threads.ts";
 import type { Database } from "../store/database.ts";
 import type { ProjectId } from "../store/project-id.ts";
 import { cancelJob } from "./cancel-job.ts";
-import { type Enqueued, enqueueJob } from "./enqueue-job.ts";
 import { pruneJobs, recoverJobs, SUSPICIOUS_AGE_MS, unblockJobs } from "./janitor.ts";
 import { hasEnded, type Job } from "./job.ts";
 import type { JobSettings } from "./job-settings.ts";
 import { readJob } from "./read-jobs.ts";
 import { repeat } from "./repeat.ts";
+import type { RunnerParts } from "./runner.ts";
 import { Runner } from "./runner.ts";
 
 const RECOVERY_MS = 500;
@@ -20,6 +18,12 @@ const TIDY_MS = 60_000;
 const FIRST_PAUSE_MS = 50;
 const LONGEST_PAUSE_MS = 1000;
 
+/** What the queue leaves to others. */
+export interface JobWork extends Pick<RunnerParts, "apply"> {
+  /** Removes what ended jobs have left behind. */
+  sweep(): Promise<void>;
+}
+
 /** One instance's share of the job system. The queue itself is in Neo4j, and any instance may run any job. */
 export class Jobs {
   /** Emits `ended` for each job that this instance has ended. */
@@ -27,16 +31,16 @@ export class Jobs {
   readonly #database: Database;
   readonly #settings: JobSettings;
   readonly #log: Logger;
-  readonly #threads: Threads;
+  readonly #work: JobWork;
   readonly #timers: (() => void)[] = [];
   #runner?: Runner;
   #isStopping = false;
 
-  constructor(database: Database, settings: JobSettings, log: Logger) {
+  constructor(database: Database, settings: JobSettings, work: JobWork, log: Logger) {
     this.#database = database;
     this.#settings = settings;
     this.#log = log;
-    this.#threads = new Threads(settings, log);
+    this.#work = work;
   }
 
   /** Begins to run jobs. The database must be migrated. */
@@ -44,36 +48,28 @@ export class Jobs {
     const database = this.#database;
     const settings = this.#settings;
     const log = this.#log;
-    const threads = this.#threads;
+    const work = this.#work;
     const onMoved = (job: Job): void => this.#onMoved(job);
     this.#runner = new Runner({
       database,
       settings,
       log,
       onMoved,
-      apply: (leased, flag) => threads.apply(leased, flag),
+      apply: (leased, flag) => work.apply(leased, flag),
     });
     this.#timers.push(
       repeat("recover jobs", RECOVERY_MS, log, async () => (await recoverJobs(database, log)).forEach(onMoved)),
       repeat("unblock jobs", SUSPICIOUS_AGE_MS, log, () => unblockJobs(database)),
       repeat("tidy the store", Math.min(TIDY_MS, settings.retentionMs), log, async () => {
         await pruneJobs(database, settings.retentionMs);
-        await threads.sweep();
+        await work.sweep();
       }),
     );
   }
 
-  async upload(upload: Upload): ReturnType<Threads["accept"]> {
-    const acceptance = await this.#threads.accept(upload);
-    if (acceptance.outcome === "queued") this.#runner?.wake();
-    return acceptance;
-  }
-
-  async deleteModel(project: ProjectId, model: string, dry_run: boolean): Promise<Enqueued> {
-    const request = { project, model, outline: null, dry_run, force: false, warnings: [], findings: null };
-    const enqueued = await enqueueJob(this.#database, request, this.#settings.mostQueued);
+  /** Looks for work now, as after a job has been queued. */
+  wake(): void {
     this.#runner?.wake();
-    return enqueued;
   }
 
   async cancel(project: ProjectId, id: string): ReturnType<typeof cancelJob> {
@@ -96,6 +92,7 @@ export class Jobs {
     };
     const onAbort = (): void => interrupt();
     const goesOn = (): boolean => !hasEnded(latest.status) && !signal.aborted && !this.#isStopping;
+    const onUnread = (err: unknown): undefined => void this.#log.debug({ err, job_id: job.id }, "could not read a job");
     this.events.on("ended", onEnded);
     signal.addEventListener("abort", onAbort);
     for (let pause = FIRST_PAUSE_MS; goesOn(); pause = Math.min(LONGEST_PAUSE_MS, pause * 1.5)) {
@@ -106,7 +103,7 @@ export class Jobs {
           resolve();
         };
       });
-      const read = goesOn() ? await readJob(this.#database, project, job.id).catch(() => undefined) : undefined;
+      const read = goesOn() ? await readJob(this.#database, project, job.id).catch(onUnread) : undefined;
       if (read && !hasEnded(latest.status)) latest = read;
     }
     this.events.off("ended", onEnded);
@@ -119,10 +116,6 @@ export class Jobs {
     this.#isStopping = true;
     for (const stopTimer of this.#timers) stopTimer();
     await this.#runner?.stop();
-  }
-
-  close(): Promise<void> {
-    return this.#threads.close();
   }
 
   #onMoved(job: Job): void {

@@ -32,7 +32,7 @@ export async function lockJob(run: RunQuery, id: string): Promise<StoredJob | un
   return { job: JSON.parse(document), ...rest };
 }
 
-export interface Move {
+export interface JobMove {
   on: JobEvent;
   reason?: string;
   result?: Partial<Pick<Job, "revision" | "changes" | "change_list" | "warnings" | "error">>;
@@ -44,7 +44,7 @@ export interface Move {
 }
 
 /** The one place where a job's status changes. The job must be locked. An illegal move is logged and refused. */
-export async function moveJob(run: RunQuery, stored: StoredJob, move: Move, log: Logger): Promise<Job | undefined> {
+export async function moveJob(run: RunQuery, stored: StoredJob, move: JobMove, log: Logger): Promise<Job | undefined> {
   const { job: before } = stored;
   const status = nextStatus(before.status, move.on);
   if (!status) {

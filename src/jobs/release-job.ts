@@ -2,7 +2,7 @@ import type { Logger } from "pino";
 import type { ListedDiagnostic } from "../model/diagnostic.ts";
 import type { Database } from "../store/database.ts";
 import type { Job } from "./job.ts";
-import { lockJob, type Move, moveJob, type StoredJob } from "./move-job.ts";
+import { type JobMove, lockJob, moveJob, type StoredJob } from "./move-job.ts";
 
 /** Why a lease ended without a commit. */
 export type ReleaseCause =
@@ -33,7 +33,7 @@ export function releaseJob(
   });
 }
 
-function moveAfter(release: ReleaseCause, { job, tries, alone }: StoredJob): Move {
+function moveAfter(release: ReleaseCause, { job, tries, alone }: StoredJob): JobMove {
   if (job.status === "cancelling") {
     return {
       on: "release",

@@ -1,13 +1,25 @@
 import { z } from "zod";
+import { type Fields, fieldsFor } from "./fields.ts";
 import { DEFAULT_LIMITS, type Limits, limitMessage } from "./limits.ts";
+
+// A field added here must be optional and absent when unset. No stored hash then changes: see `encoding.ts`.
 
 export const BUNDLE_FORMAT = "behavior-bundle/1";
 
 /** The guard of a transition whose condition has no name. */
 export const INLINE_GUARD = "<inline>";
 
+/** How records and views show the guard of a transition that is taken when no other is. */
+export const ELSE_GUARD = "else";
+
+/** This and a state's name are the event that is raised when the machine inside that state ends. */
+export const DONE_EVENT = "done.state.";
+
 export const STATE_KINDS = ["state", "final", "choice", "fork", "join", "history"] as const;
 export const TRANSITION_ORIGINS = ["declared", "global", "timeout", "fallback"] as const;
+/** The transitions that do not leave their source. */
+export const TRANSITION_KINDS = ["internal", "targetless"] as const;
+export const SEMANTICS_NAMES = ["bundle", "tg-model", "mermaid", "agent", "scxml", "xstate"] as const;
 
 /** A name, or the names from the top down where one name is not enough. */
 export type Reference = string | string[];
@@ -20,154 +32,161 @@ export interface PartInstance {
   parts: PartInstance[];
 }
 
-export function isMapping(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Map);
-}
-
 // Neo4j would store a lone surrogate as U+FFFD, and two names could become one.
-const text = z.string().refine((value) => value.isWellFormed(), "The text holds half of a surrogate pair.");
+const wellFormed = z.string().refine((value) => value.isWellFormed(), "The text holds half of a surrogate pair.");
 
-// Two spellings of one meaning parse to one value, so that they hash alike.
-const flag = z
-  .boolean()
-  .optional()
-  .overwrite((value) => value || undefined);
-
-export function list<T extends z.ZodType>(entry: T) {
-  return z.array(entry).default([]);
+/** Programs rely on every transition having a `to`. With `targets` it is the first of them, or else the source. */
+function withFirstTarget(entry: Record<string, unknown>): Record<string, unknown> {
+  return Array.isArray(entry.targets) ? { ...entry, to: entry.to ?? entry.targets[0] ?? entry.from } : entry;
 }
 
-/** One entry needs no list. */
-function oneOrMore<T extends z.ZodType>(entry: T) {
-  return z.preprocess((value) => (value === undefined || Array.isArray(value) ? value : [value]), z.array(entry));
+export function nameSchema(limits: Limits, fields: Fields): z.ZodString {
+  const tooLong = limitMessage(limits, "nameLength", "The name has too many characters");
+  return fields.text(wellFormed.min(1, "A name must not be empty.").max(limits.nameLength, tooLong));
 }
 
-/** An object, or just the value of its `key`. */
-function shorthand<S extends z.ZodRawShape>(key: string, shape: S) {
-  const expand = (value: unknown): unknown => (typeof value === "object" && value !== null ? value : { [key]: value });
-  return z.preprocess(expand, z.strictObject(shape));
-}
+/** A type's behavior. `compile` may put a faster schema in the place of each list's entry. */
+export function typeSchema(limits: Limits, fields: Fields, compile = <S extends z.ZodType>(entry: S): S => entry) {
+  const { array, list, mapping, oneOrMore, optional, shorthand, word } = fields;
+  const entries = <S extends z.ZodType>(entry: S) => list(compile(entry));
+  const name = nameSchema(limits, fields);
+  const reference = z.union([z.array(name).min(1, "A list of names must not be empty."), name]);
+  const text = fields.optionalText(wellFormed);
+  // A default value parses to "absent", so that two spellings of one meaning hash alike.
+  const flag = fields.boolean.overwrite((value) => value || undefined);
+  const unlessFirst = <W extends string>(words: readonly W[]) =>
+    word(...words).overwrite((value) => (value === words[0] ? undefined : value));
 
-/** Users' names as keys. A Map, because `__proto__` is a legal name. */
-function dictionary<T extends z.ZodType>(key: z.ZodString, entry: T) {
-  return z.preprocess((value) => (isMapping(value) ? new Map(Object.entries(value)) : value), z.map(key, entry));
-}
-
-/** The bundle's schemas under the given limits. */
-export function bundleSchemas(limits: Limits) {
-  const name = text
-    .min(1, "A name must not be empty.")
-    .max(limits.nameLength, limitMessage(limits, "nameLength", "The name has too many characters"));
-  const reference = z.union([name, z.array(name).min(1, "A list of names must not be empty.")]);
-  const doc = text.optional();
-  const declaration = shorthand("name", { name, doc });
+  const declaration = shorthand("name", { name, doc: text });
   // `label` is shown in place of the name, and unlike a name may repeat.
-  const label = name.optional();
-  const flowNode = { name, label, doc, parent_action: reference.optional() };
-  const portEnd = z.strictObject({ path: z.array(name).min(1, "A port's path must not be empty.") });
+  const shown = { name, label: optional(name), doc: text };
+  const flowNode = { ...shown, parent_action: optional(reference) };
+  const portEnd = mapping({ path: array(z.array(name).min(1, "A port's path must not be empty.")) });
+  const arrow = {
+    to: reference,
+    targets: optional(z.array(reference)),
+    guard: optional(name),
+    effect: optional(reference),
+    effects: oneOrMore(reference),
+  };
 
   const state = shorthand("name", {
-    name,
-    label,
-    doc,
+    ...shown,
     initial: flag,
-    kind: z
-      .enum(STATE_KINDS)
-      .optional()
-      .overwrite((kind) => (kind === "state" ? undefined : kind)),
-    parent_state: reference.optional(),
+    kind: unlessFirst(STATE_KINDS),
+    deep: flag,
+    parent_state: optional(reference),
     is_parallel: flag,
-    entry_action: text.optional(),
-    exit_action: text.optional(),
-    do_action: text.optional(),
+    entry_actions: oneOrMore(reference),
+    exit_actions: oneOrMore(reference),
+    entry_action: text,
+    exit_action: text,
+    do_action: text,
   });
-  const transition = z.strictObject({
-    from: reference,
-    to: reference,
-    event: name.optional(),
-    guard: name.optional(),
-    effect: reference.optional(),
-    priority: z.int().optional(),
-    origin: z.enum(TRANSITION_ORIGINS).optional(),
-  });
+  const transition = mapping(
+    {
+      from: reference,
+      ...arrow,
+      event: optional(name),
+      events: oneOrMore(name),
+      else: flag,
+      internal: flag,
+      priority: fields.integer(z.int()),
+      origin: word(...TRANSITION_ORIGINS),
+      // These count only under the semantics `agent`.
+      intent: flag,
+      prose: optional(name),
+      guard_value: fields.boolean,
+      manual: flag,
+      cooldown: fields.integer(z.int().min(0, "Expected a number from 0 up.")),
+    },
+    { complete: withFirstTarget },
+  );
+  const initialTransition = mapping(
+    { parent_state: optional(reference), ...arrow, label: optional(name) },
+    { complete: withFirstTarget },
+  );
   const action = shorthand("name", {
     ...flowNode,
-    then: reference.optional(),
-    emits: oneOrMore(shorthand("item_kind", { item_kind: name, port: name.optional() })).optional(),
-    input_params: oneOrMore(name).optional(),
-    output_params: oneOrMore(name).optional(),
+    then: optional(reference),
+    raises: oneOrMore(name),
+    emits: oneOrMore(shorthand("item_kind", { item_kind: name, port: optional(name) })),
+    input_params: oneOrMore(name),
+    output_params: oneOrMore(name),
   });
   const decision = shorthand("name", {
     ...flowNode,
-    branches: list(z.strictObject({ guard: name.optional(), to: reference })),
-    default: reference.optional(),
-    merge: reference.optional(),
+    branches: list(mapping({ guard: optional(name), to: reference })),
+    default: optional(reference),
+    merge: optional(reference),
   });
   const scenario = shorthand("name", {
     name,
-    doc,
+    doc: text,
     events: list(name),
-    initial: reference.optional(),
-    final: reference.optional(),
-    interactions: z.array(z.array(text)).optional(),
-    item_kinds: z.array(name).optional(),
+    initial: optional(reference),
+    final: optional(reference),
+    interactions: optional(z.array(z.array(fields.text(wellFormed)))),
+    item_kinds: optional(z.array(name)),
+  });
+  const connection = mapping({
+    kind: word("connect").default("connect"),
+    source: portEnd,
+    target: portEnd,
+    carrying: optional(name),
   });
 
-  const type = z.strictObject({
-    label: text.optional(),
-    anchor: text.optional(),
+  return mapping({
+    label: text,
+    anchor: text,
+    semantics: unlessFirst(SEMANTICS_NAMES),
     as_written: flag,
     no_inheritance: flag,
-    states: list(state),
-    transitions: list(transition),
-    actions: list(action),
-    decisions: list(decision),
-    merges: list(shorthand("name", { ...flowNode, then: reference.optional() })),
-    fork_joins: list(
-      shorthand("name", { ...flowNode, branches: list(z.array(reference)), then: reference.optional() }),
+    states: entries(state),
+    initial_transitions: optional(z.array(initialTransition)),
+    transitions: entries(transition),
+    actions: entries(action),
+    decisions: entries(decision),
+    merges: entries(shorthand("name", { ...flowNode, then: optional(reference) })),
+    fork_joins: entries(
+      shorthand("name", { ...flowNode, branches: list(array(z.array(reference))), then: optional(reference) }),
     ),
-    sequences: list(shorthand("name", { name, doc, steps: list(reference) })),
-    successions: list(
-      z.strictObject({ from: reference, to: reference, guard: name.optional(), label: text.optional() }),
-    ),
-    item_kinds: list(declaration),
-    events: list(declaration),
-    guards: list(declaration),
-    ports: list(declaration),
-    scenarios: list(scenario),
-    edges: list(
-      z.strictObject({
-        kind: z.literal("connect").default("connect"),
-        source: portEnd,
-        target: portEnd,
-        carrying: name.optional(),
-      }),
-    ),
+    sequences: entries(shorthand("name", { name, doc: text, steps: list(reference) })),
+    successions: entries(mapping({ from: reference, to: reference, guard: optional(name), label: text })),
+    item_kinds: entries(declaration),
+    events: entries(declaration),
+    guards: entries(declaration),
+    ports: entries(declaration),
+    scenarios: entries(scenario),
+    edges: entries(connection),
   });
-
-  const part: z.ZodType<PartInstance> = z.strictObject({
-    name,
-    type: name,
-    stable_id: name.optional(),
-    ports: dictionary(name, name).optional(),
-    get parts() {
-      return list(part);
-    },
-  });
-
-  const bundle = z.strictObject({
-    format: z.literal(BUNDLE_FORMAT).default(BUNDLE_FORMAT),
-    types: dictionary(name, type),
-    root: part,
-  });
-  // The bundle with its types unread, for a reader that takes those one by one.
-  const frame = bundle.extend({ types: z.unknown().optional() });
-  return { name, type, frame, bundle };
 }
 
-export const bundleSchema = bundleSchemas(DEFAULT_LIMITS).bundle;
+/** A bundle whose `types` are read by the given schema. */
+export function bundleSchemaWith<Types extends z.ZodType>(limits: Limits, fields: Fields, types: Types) {
+  const name = nameSchema(limits, fields);
+  const part: z.ZodType<PartInstance> = fields.mapping({
+    name,
+    type: name,
+    stable_id: fields.optional(name),
+    ports: fields.optional(fields.dictionary(name, name)),
+    parts: fields.list(z.lazy(() => part)),
+  });
+  return fields.mapping({ format: fields.word(BUNDLE_FORMAT).default(BUNDLE_FORMAT), types, root: part });
+}
+
+const EXACT = fieldsFor("exact");
+const definition = typeSchema(DEFAULT_LIMITS, EXACT);
+
+export const bundleSchema = bundleSchemaWith(
+  DEFAULT_LIMITS,
+  EXACT,
+  EXACT.dictionary(nameSchema(DEFAULT_LIMITS, EXACT), definition),
+);
 
 export type Bundle = z.output<typeof bundleSchema>;
-export type TypeDefinition = z.output<ReturnType<typeof bundleSchemas>["type"]>;
+export type TypeDefinition = z.output<typeof definition>;
 export type StateKind = (typeof STATE_KINDS)[number];
 export type TransitionOrigin = (typeof TRANSITION_ORIGINS)[number];
+export type TransitionKind = (typeof TRANSITION_KINDS)[number];
+export type SemanticsName = (typeof SEMANTICS_NAMES)[number];

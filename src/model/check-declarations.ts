@@ -1,4 +1,4 @@
-import { INLINE_GUARD, type TypeDefinition } from "./bundle.ts";
+import { DONE_EVENT, INLINE_GUARD, type TypeDefinition } from "./bundle.ts";
 import { type Diagnostic, error, type Path, quote, warning } from "./diagnostic.ts";
 import { suggestFrom } from "./nearest-name.ts";
 
@@ -29,10 +29,12 @@ export function checkDeclarations(type: TypeDefinition, diagnostics: Diagnostic[
   const port = useChecker(type, "ports", diagnostics);
   for (const [index, transition] of type.transitions.entries()) {
     event(transition.event, ["transitions", index, "event"]);
+    for (const name of transition.events ?? []) event(name, ["transitions", index, "events"]);
     guard(transition.guard, ["transitions", index, "guard"]);
   }
-  for (const [index, { emits = [] }] of type.actions.entries()) {
+  for (const [index, { emits = [], raises = [] }] of type.actions.entries()) {
     for (const emitted of emits) port(emitted.port, ["actions", index, "emits"]);
+    for (const name of raises) event(name, ["actions", index, "raises"]);
   }
 
   const bare = (at: Path, message: string): number => diagnostics.push(warning("missing-detail", at, message));
@@ -59,6 +61,7 @@ function useChecker(
   const suggest = suggestFrom(() => listed);
   return (name, at) => {
     if (name === undefined || name === INLINE_GUARD || listed.size === 0 || listed.has(name)) return;
+    if (key === "events" && name.startsWith(DONE_EVENT)) return;
     const message = `The ${FLAT_LISTS[key]} ${quote(name)} is not among the type's ${key}.${suggest(name)}`;
     diagnostics.push(warning("undeclared-name", at, message));
   };

@@ -40,3 +40,15 @@ export function required<K, V>(map: { get(key: K): V | undefined }, key: K): V {
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
+
+/** These values and all that `next` leads to from them. */
+export function closure<V>(first: Iterable<V>, next: (value: V) => Iterable<V>): Set<V> {
+  const found = new Set(first);
+  for (const value of found) for (const other of next(value)) found.add(other);
+  return found;
+}
+
+/** These nodes of a tree and all above them. */
+export function withAncestors<N extends { parent?: N }>(nodes: Iterable<N>): Set<N> {
+  return closure(nodes, ({ parent }) => (parent ? [parent] : []));
+}

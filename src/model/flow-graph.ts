@@ -1,6 +1,8 @@
-import type { ControlNodeType } from "../records/behavior-records.ts";
 import type { TypeDefinition } from "./bundle.ts";
 import type { Declared } from "./namespace.ts";
+
+export const CONTROL_NODE_TYPES = ["fork", "join", "decision", "merge", "start", "done"] as const;
+export type ControlNodeType = (typeof CONTROL_NODE_TYPES)[number];
 
 export interface FlowNode extends Declared<FlowNode> {
   type: "action" | ControlNodeType;

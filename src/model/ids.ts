@@ -1,5 +1,4 @@
 import { hash } from "node:crypto";
-import { LRUCache } from "lru-cache";
 
 /** 128 bits of SHA-256, in hex. */
 export function contentHash(text: string | Uint8Array): string {
@@ -28,11 +27,8 @@ export function idPrefix(partId: string): string {
 }
 
 // Names recur from type to type, and hashing each afresh would be a tenth of a first ingest's work.
-const suffixes = new LRUCache<string, string>({
-  max: 5000,
-  maxSize: 1_000_000,
-  sizeCalculation: (_, key) => key.length,
-});
+const suffixes = new Map<string, string>();
+const MOST_SUFFIXES = 2000;
 
 /** The rest of a record's id, from its kind and the names that identify it within its part. */
 export function idSuffix(...words: readonly (string | number)[]): string {
@@ -40,6 +36,7 @@ export function idSuffix(...words: readonly (string | number)[]): string {
   let suffix = suffixes.get(text);
   if (suffix === undefined) {
     suffix = secondHalf(hash("sha256", text));
+    if (suffixes.size === MOST_SUFFIXES) suffixes.clear();
     suffixes.set(text, suffix);
   }
   return suffix;

@@ -16,6 +16,8 @@ export interface Declared<Self> {
 export interface Namespace<T> {
   /** The declaration that `reference` names. Where there is none, or several, a diagnostic is reported at `at`. */
   resolve(reference: Reference, at: Path, report?: typeof error): T | undefined;
+  /** The one declaration of that name, if there is just one. */
+  find(name: string): T | undefined;
 }
 
 export interface NamespaceRules {
@@ -31,6 +33,11 @@ export function namePath<T extends Declared<T>>(declared: T): string[] {
   const names: string[] = [];
   for (let step: T | undefined = declared; step; step = step.parent) names.push(step.name);
   return names.reverse();
+}
+
+/** The name that views, findings and replays show. */
+export function shownName({ name, label }: { name: string; label?: string }): string {
+  return label ?? name;
 }
 
 /** Sets each declaration's `parent`, and reports duplicates, dangling parents, cycles and excessive depth. */
@@ -88,10 +95,10 @@ export function buildNamespace<T extends Declared<T>>(members: readonly T[], rul
   const top = members.filter((member) => member.parentReference === undefined);
   for (const member of top) place(member, undefined);
   if (top.length < members.length) nest<T>(members, top, { ...rules, resolve, place, byPath });
-  return { resolve };
+  return { resolve, find: (name) => (byName.get(name)?.length === 1 ? byName.get(name)?.[0] : undefined) };
 }
 
-interface Nesting<T> extends NamespaceRules, Namespace<T> {
+interface Nesting<T> extends NamespaceRules, Pick<Namespace<T>, "resolve"> {
   place(member: T, parent: T): void;
   byPath(names: readonly string[]): T | undefined;
 }

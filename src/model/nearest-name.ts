@@ -16,6 +16,8 @@ export function suggestFrom(
     for (const name of names()) {
       if (budget < 0) return "";
       budget -= name.length * Math.ceil(wrong.length / 32);
+      // A name that is not well formed is the placeholder of one that could not be read.
+      if (!name.isWellFormed()) continue;
       const edits = distance(wrong, name);
       if (edits >= least) continue;
       nearest = name;

@@ -50,7 +50,7 @@ export function resolveFlow(
   }
 
   const resolveAll = (references: readonly Reference[], at: Path): FlowNode[] =>
-    references.flatMap((reference, index) => names.resolve(reference, [...at, index]) ?? []);
+    references.map((reference, index) => names.resolve(reference, [...at, index])).filter((node) => node !== undefined);
 
   for (const [node, { then }] of [...actions, ...merges, ...forks]) {
     const next = then === undefined ? undefined : names.resolve(then, [...node.at, "then"]);

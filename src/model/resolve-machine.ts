@@ -1,78 +1,171 @@
-import type { TypeDefinition } from "./bundle.ts";
-import { groupBy } from "./collections.ts";
-import { type Diagnostic, error, type Path, quote, warning } from "./diagnostic.ts";
+import type { Reference, SemanticsName, TypeDefinition } from "./bundle.ts";
+import { ELSE_GUARD } from "./bundle.ts";
+import type { Diagnostic, Path } from "./diagnostic.ts";
+import { error, quote, warning } from "./diagnostic.ts";
 import type { FlowNode } from "./flow-graph.ts";
 import type { Limits } from "./limits.ts";
-import { buildNamespace, type Declared, type Namespace } from "./namespace.ts";
+import type { InitialTransition, Machine, Scenario, StateNode, Transition } from "./machine.ts";
+import { findRivals } from "./machine.ts";
+import { markTwins } from "./mark-twins.ts";
+import type { Namespace } from "./namespace.ts";
+import { buildNamespace } from "./namespace.ts";
 
-export interface StateNode extends Declared<StateNode> {
-  index: number;
-  definition: TypeDefinition["states"][number];
+interface Scope {
+  states: Namespace<StateNode>;
+  actions: Namespace<FlowNode>;
+  diagnostics: Diagnostic[];
 }
 
-export interface Transition {
-  from: StateNode;
-  to: StateNode;
-  effect?: FlowNode;
-  definition: TypeDefinition["transitions"][number];
-  at: Path;
-  /** Another transition has the same ends and trigger. */
-  hasTwin: boolean;
-}
+type Arrow = Pick<Transition["definition"], "to" | "targets" | "effect" | "effects">;
 
-export interface Machine {
-  states: StateNode[];
-  transitions: Transition[];
-  /** Each scenario's states, where it names them. */
-  scenarios: { definition: TypeDefinition["scenarios"][number]; initial?: StateNode; final?: StateNode }[];
-}
+/** Pairs of keys that say one thing in two ways. */
+const STATE_ALTERNATIVES = [
+  ["entry_action", "entry_actions"],
+  ["exit_action", "exit_actions"],
+] as const;
+const ARROW_ALTERNATIVES = [
+  ["event", "events"],
+  ["effect", "effects"],
+  ["guard", "else"],
+] as const;
 
 /** A type's states and transitions, with names turned into links. */
 export function resolveMachine(
   type: TypeDefinition,
-  flowNodes: Namespace<FlowNode>,
+  actions: Namespace<FlowNode>,
   limits: Limits,
   diagnostics: Diagnostic[],
 ): Machine {
   const states = type.states.map(
     (definition, index): StateNode => ({
       name: definition.name,
+      label: definition.label,
+      kind: definition.kind ?? "state",
       at: ["states", index],
       parentReference: definition.parent_state,
       parent: undefined,
       index,
       definition,
+      entry: [],
+      exit: [],
     }),
   );
   const names = buildNamespace(states, { noun: "state", parentKey: "parent_state", limits, diagnostics });
-  checkInitialStates(states, diagnostics);
+  const scope: Scope = { states: names, actions, diagnostics };
+  for (const state of states) completeState(state, scope);
 
-  const transitions: Transition[] = [];
-  for (const [index, definition] of type.transitions.entries()) {
-    const at = ["transitions", index];
-    const from = names.resolve(definition.from, [...at, "from"]);
-    const to = names.resolve(definition.to, [...at, "to"]);
-    const effect = definition.effect ? flowNodes.resolve(definition.effect, [...at, "effect"]) : undefined;
-    if (effect && effect.type !== "action") {
-      diagnostics.push(
-        error("wrong-kind", [...at, "effect"], `An effect is an action, and ${quote(effect.name)} is not.`),
-      );
-    }
-    if (from && to) transitions.push({ from, to, effect, definition, at, hasTwin: false });
-  }
+  const semantics = type.semantics ?? "bundle";
+  const initials = [...markedInitials(states, diagnostics), ...writtenInitials(type, scope)];
+  const transitions = type.transitions
+    .map((definition, index) => resolveTransition(definition, ["transitions", index], semantics, scope))
+    .filter((transition) => transition !== undefined);
+  markTwins(transitions, semantics, diagnostics);
 
   // A scenario is not drawn, and tg-model does not check its states: a wrong one must not keep the model out.
-  const scenarios = type.scenarios.map((definition, index) => {
-    const [initial, final] = (["initial", "final"] as const).map((key) => {
-      const reference = definition[key];
-      return reference === undefined ? undefined : names.resolve(reference, ["scenarios", index, key], warning);
-    });
-    return { definition, initial, final };
+  const scenarios = type.scenarios.map((definition, index): Scenario => {
+    const stateAt = (key: "initial" | "final"): StateNode | undefined =>
+      definition[key] === undefined ? undefined : names.resolve(definition[key], ["scenarios", index, key], warning);
+    return { definition, initial: stateAt("initial"), final: stateAt("final") };
   });
-  return { states, transitions: withoutRepeats(transitions, diagnostics), scenarios };
+  return { semantics, noInheritance: type.no_inheritance ?? false, states, initials, transitions, scenarios };
 }
 
-function checkInitialStates(states: readonly StateNode[], diagnostics: Diagnostic[]): void {
+function checkAlternatives(
+  entry: object,
+  pairs: readonly (readonly [string, string])[],
+  at: Path,
+  { diagnostics }: Scope,
+): void {
+  const values = entry as Record<string, unknown>;
+  for (const [one, other] of pairs) {
+    if (values[other] === undefined || values[one] === undefined) continue;
+    diagnostics.push(error("conflicting-keys", [...at, other], `Write either \`${one}\` or \`${other}\`.`));
+  }
+}
+
+function resolveAction(reference: Reference, at: Path, { actions, diagnostics }: Scope): FlowNode[] {
+  const node = actions.resolve(reference, at);
+  if (node && node.type !== "action")
+    diagnostics.push(error("wrong-kind", at, `${quote(node.name)} is not an action.`));
+  return node ? [node] : [];
+}
+
+function completeState(state: StateNode, scope: Scope): void {
+  const { definition, at } = state;
+  checkAlternatives(definition, STATE_ALTERNATIVES, at, scope);
+  if (definition.deep && state.kind !== "history") {
+    scope.diagnostics.push(error("wrong-kind", [...at, "deep"], "Only a state of the kind `history` can be deep."));
+  }
+  for (const when of ["entry", "exit"] as const) {
+    const listed = definition[when === "entry" ? "entry_actions" : "exit_actions"];
+    const text = definition[when === "entry" ? "entry_action" : "exit_action"];
+    // The text may be anything. Where it is an action's name, it means that action.
+    const named = text === undefined ? undefined : scope.actions.find(text);
+    if (listed)
+      state[when] = listed.flatMap((each, index) => resolveAction(each, [...at, `${when}_actions`, index], scope));
+    else if (named?.type === "action") state[when] = [named];
+  }
+}
+
+function resolveEffects({ effect, effects }: Arrow, at: Path, scope: Scope): FlowNode[] {
+  if (effect !== undefined) return resolveAction(effect, [...at, "effect"], scope);
+  return effects?.flatMap((each, index) => resolveAction(each, [...at, "effects", index], scope)) ?? [];
+}
+
+/** Nothing if a target does not exist. */
+function resolveTargets(
+  { to, targets }: Arrow,
+  from: Reference | undefined,
+  at: Path,
+  scope: Scope,
+): StateNode[] | undefined {
+  const { states, diagnostics } = scope;
+  if (!targets) {
+    const target = states.resolve(to, [...at, "to"]);
+    return target && [target];
+  }
+  if (String(to) !== String(targets[0] ?? from)) {
+    diagnostics.push(error("conflicting-keys", [...at, "targets"], "Write either `to` or `targets`."));
+  }
+  const found = targets.flatMap((target, index) => states.resolve(target, [...at, "targets", index]) ?? []);
+  const rivals = findRivals(found, (state) => state.definition.is_parallel ?? false);
+  if (rivals) {
+    const message = `${quote(rivals[0].name)} and ${quote(rivals[1].name)} cannot both be active. Several targets must lie in different regions of a parallel state.`;
+    diagnostics.push(error("conflicting-targets", [...at, "targets"], message));
+  }
+  return found.length === targets.length ? [...new Set(found)] : undefined;
+}
+
+function resolveTransition(
+  definition: Transition["definition"],
+  at: Path,
+  semantics: SemanticsName,
+  scope: Scope,
+): Transition | undefined {
+  checkAlternatives(definition, ARROW_ALTERNATIVES, at, scope);
+  const from = scope.states.resolve(definition.from, [...at, "from"]);
+  const targets = resolveTargets(definition, definition.from, at, scope);
+  const effects = resolveEffects(definition, at, scope);
+  if (!from || !targets) return undefined;
+  // `guard: else` is another spelling of `else: true`, except where every guard is the author's own code.
+  const isElse =
+    definition.else ?? (definition.guard === ELSE_GUARD && (semantics === "bundle" || semantics === "mermaid"));
+  return {
+    from,
+    targets,
+    events: definition.event === undefined ? [...new Set(definition.events)] : [definition.event],
+    guard: isElse ? undefined : definition.guard,
+    isElse,
+    isInternal: definition.internal ?? false,
+    effects,
+    definition,
+    at,
+    twinWords: [],
+    isRepeat: false,
+  };
+}
+
+function markedInitials(states: readonly StateNode[], diagnostics: Diagnostic[]): InitialTransition[] {
   const initials = new Map<StateNode | undefined, StateNode>();
   for (const state of states) {
     const lostItsParent = state.parentReference !== undefined && !state.parent;
@@ -84,31 +177,25 @@ function checkInitialStates(states: readonly StateNode[], diagnostics: Diagnosti
       diagnostics.push(error("multiple-initial-states", [...state.at, "initial"], message));
     }
   }
+  return [...initials].map(([parent, state]) => ({ parent, targets: [state], effects: [] }));
 }
 
-/** Marks twins, and reports those that neither guard nor origin tells apart. */
-function withoutRepeats(transitions: Transition[], diagnostics: Diagnostic[]): Transition[] {
-  const repeats = new Set<Transition>();
-  const groups = groupBy(
-    transitions,
-    ({ from, to, definition }) => `${from.index} ${to.index} ${definition.event ?? ""}`,
-  );
-  for (const twins of groups.values()) {
-    if (twins.length === 1) continue;
-    const distinct = groupBy(twins, ({ definition }) => `${definition.origin ?? "declared"} ${definition.guard ?? ""}`);
-    for (const [first, ...others] of distinct.values()) {
-      if (!first) continue;
-      first.hasTwin = distinct.size > 1;
-      for (const other of others) {
-        repeats.add(other);
-        const twice = `The transition from ${quote(first.from.name)} to ${quote(first.to.name)} is declared twice`;
-        diagnostics.push(
-          other.effect === first.effect && other.definition.priority === first.definition.priority
-            ? warning("repeated-transition", other.at, `${twice}. It is drawn once.`)
-            : error("duplicate-id", other.at, `${twice} with one event and guard. Change either, or remove one.`),
-        );
-      }
+function writtenInitials({ initial_transitions = [] }: TypeDefinition, scope: Scope): InitialTransition[] {
+  return initial_transitions.flatMap((definition, index) => {
+    const at = ["initial_transitions", index];
+    const { parent_state, label, guard } = definition;
+    checkAlternatives(definition, ARROW_ALTERNATIVES, at, scope);
+    const parent = parent_state === undefined ? undefined : scope.states.resolve(parent_state, [...at, "parent_state"]);
+    const targets = resolveTargets(definition, undefined, at, scope) ?? [];
+    const outside = parent && targets.find((target) => !isInside(target, parent));
+    if (outside) {
+      const message = `An initial transition stays inside its state, and ${quote(outside.name)} is not inside ${quote(parent.name)}.`;
+      scope.diagnostics.push(error("wrong-kind", [...at, "to"], message));
     }
-  }
-  return transitions.filter((transition) => !repeats.has(transition));
+    return { parent, targets, label, guard, effects: resolveEffects(definition, at, scope) };
+  });
+}
+
+function isInside({ parent }: StateNode, around: StateNode): boolean {
+  return parent !== undefined && (parent === around || isInside(parent, around));
 }

@@ -4,8 +4,10 @@ import { type Diagnostic, isError } from "./diagnostic.ts";
 import type { FlowGraph } from "./flow-graph.ts";
 import { joinMergePoints } from "./join-merge-points.ts";
 import type { Limits } from "./limits.ts";
+import { DEFAULT_LIMITS } from "./limits.ts";
+import type { Machine } from "./machine.ts";
 import { resolveFlow } from "./resolve-flow.ts";
-import { type Machine, resolveMachine } from "./resolve-machine.ts";
+import { resolveMachine } from "./resolve-machine.ts";
 import { addStartAndDone } from "./start-and-done.ts";
 
 /** A type's behavior with every mapping rule applied, before it has ids. Diagnostics' paths start at the type. */
@@ -25,4 +27,9 @@ export function resolveType(type: TypeDefinition, limits: Limits): ResolvedType 
     if (!type.as_written) addStartAndDone(flow);
   }
   return { machine, flow, diagnostics };
+}
+
+/** Resolves a type that has passed its checks, whichever limits held then. */
+export function resolveCheckedType(type: TypeDefinition): ResolvedType {
+  return resolveType(type, { ...DEFAULT_LIMITS, nesting: Number.POSITIVE_INFINITY });
 }

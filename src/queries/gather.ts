@@ -16,6 +16,7 @@ export function gather<Key, Result>(load: (keys: Key[]) => Promise<Result>): (ke
           return load([...waiting]);
         });
       next = { keys: waiting, result };
+      // Those who wait for `result` get its failure. The next load only needs to know that it is over.
       running = result.catch(() => {});
     }
     for (const key of keys) next.keys.add(key);

@@ -1,8 +1,8 @@
 import { LRUCache } from "lru-cache";
+import type { Logger } from "pino";
 import { batches } from "../model/collections.ts";
 import { type Aspect, type BehaviorRecords, noRecords } from "../records/behavior-records.ts";
 import { type PartOutline, partFingerprint, RECORDS_A_BATCH } from "../records/outline.ts";
-import { typeLoader } from "../store/archive.ts";
 import type { Database } from "../store/database.ts";
 import { fromRows } from "../store/graph-kinds.ts";
 import { Unavailable } from "../store/neo4j-errors.ts";
@@ -23,7 +23,7 @@ export type ReadRecords = (
  * Returns a function that gives parts' records exactly as a revision has them, without taking any lock. It reads
  * the graph and verifies each part. One that is being rewritten, or has drifted, is walked from the stored bundle.
  */
-export function recordReader(database: Database, onFallback: (parts: number) => void): ReadRecords {
+export function recordReader(database: Database, log: Logger, onFallback: (parts: number) => void): ReadRecords {
   type Reads = Map<string, SealedRead>;
   const readers = new LRUCache<string, (partIds: readonly string[]) => Promise<Reads>>({ max: 1000 });
 
@@ -34,20 +34,21 @@ export function recordReader(database: Database, onFallback: (parts: number) => 
     return read(parts.map((part) => part.id)).catch((thrown): Reads => {
       if (thrown instanceof Unavailable) throw thrown;
       // Neo4j can fail a read that meets a node half deleted. That is one more way of being torn.
+      log.warn({ err: thrown, project_id: project }, "the graph could not be read, so the stored bundle serves");
       return new Map();
     });
   }
 
-  return async ({ project, key, tree, isCurrent }, parts, aspect) => {
+  return async ({ stored: { project, isCurrent }, tree, loadTypes }, parts, aspect) => {
     const records = new Map(parts.map((part) => [part.id, noRecords()]));
-    const walk = storedWalker(typeLoader(database.run, key, tree.outline));
+    const walk = storedWalker(loadTypes);
     const filled = parts.filter((part) => (aspect === "machine" ? part.has_states : part.has_actions || part.flows));
     for (const batch of batches(filled, RECORDS_A_BATCH, (part) => part.size)) {
       const reads = isCurrent ? await readGraph(project, batch, aspect) : undefined;
       const unverified = batch.filter((part) => {
         const read = reads?.get(part.id);
         if (read) records.set(part.id, fromRows(read.rows, part.id));
-        return !read || !matchesSeal(read.seal, partFingerprint(tree.outline.rules, part), read.rows, aspect);
+        return !read || !matchesSeal(read.seal, partFingerprint(tree.outline, part), read.rows, aspect);
       });
       if (unverified.length === 0) continue;
       if (isCurrent) onFallback(unverified.length);

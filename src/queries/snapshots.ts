@@ -1,8 +1,9 @@
 import { LRUCache } from "lru-cache";
+import type { Logger } from "pino";
 import { groupBy } from "../model/collections.ts";
 import { quote } from "../model/diagnostic.ts";
 import { RequestError } from "../model/request-error.ts";
-import { readOutline } from "../store/archive.ts";
+import { readOutline, typeLoader } from "../store/archive.ts";
 import type { Database } from "../store/database.ts";
 import { type ModelRevision, readModels, readRevisions } from "../store/models.ts";
 import type { ProjectId } from "../store/project-id.ts";
@@ -10,10 +11,13 @@ import { projectExists } from "../store/projects.ts";
 import { type Found, findPart } from "../views/find-part.ts";
 import { buildPartTree, type PartTree } from "../views/part-tree.ts";
 import { gather } from "./gather.ts";
+import type { OpenModel } from "./open-model.ts";
+import type { ReadRecords } from "./part-records.ts";
+import { recordReader } from "./part-records.ts";
 
 /** One revision of one model. It never changes, so all that is derived from it may be cached. */
-export interface Snapshot extends ModelRevision {
-  tree: PartTree;
+export interface Snapshot extends OpenModel {
+  stored: ModelRevision;
 }
 
 const CACHED_OUTLINE_CHARACTERS = 32_000_000;
@@ -23,9 +27,12 @@ export class Snapshots {
   readonly #database: Database;
   readonly #readModels: (projects: readonly ProjectId[]) => Promise<Map<ProjectId, ModelRevision[]>>;
   readonly #trees: LRUCache<string, PartTree, string>;
+  readonly #readRecords: ReadRecords;
 
-  constructor(database: Database) {
+  /** `onFallback` is told how many parts were walked from the stored bundle because the graph's did not verify. */
+  constructor(database: Database, log: Logger, onFallback: (parts: number) => void) {
     this.#database = database;
+    this.#readRecords = recordReader(database, log, onFallback);
     this.#readModels = gather(async (projects) =>
       groupBy(await readModels(database.run, projects), (model) => model.project),
     );
@@ -61,22 +68,29 @@ export class Snapshots {
     return other && { ...model, ...other, isCurrent: false };
   }
 
-  /** The same, opened. Refuses a revision that is not kept. */
-  async kept(model: ModelRevision, revision: number): Promise<Snapshot> {
+  /** The same, but it refuses a revision that is not kept. */
+  async kept(model: ModelRevision, revision: number): Promise<ModelRevision> {
     const found = await this.at(model, revision);
     if (!found)
       throw new RequestError(
         "not-found",
         `Revision ${revision} of ${quote(model.name)} does not exist or is no longer kept.`,
       );
-    return this.open(found);
+    return found;
   }
 
-  async open(model: ModelRevision): Promise<Snapshot> {
-    return {
-      ...model,
-      tree: this.#trees.get(model.outline) ?? (await this.#trees.forceFetch(model.outline, { context: model.key })),
+  async open(stored: ModelRevision): Promise<Snapshot> {
+    const { name, revision, key, outline } = stored;
+    const tree = this.#trees.get(outline) ?? (await this.#trees.forceFetch(outline, { context: key }));
+    const snapshot: Snapshot = {
+      name,
+      revision,
+      stored,
+      tree,
+      loadTypes: (hashes) => typeLoader(this.#database.run, key, tree.outline)(hashes),
+      readRecords: (parts, aspect) => this.#readRecords(snapshot, parts, aspect),
     };
+    return snapshot;
   }
 
   /** What `viewId` names in these models, if anything. */

@@ -1,7 +1,5 @@
-import type { StateKind, TransitionOrigin } from "../model/bundle.ts";
-
-export const CONTROL_NODE_TYPES = ["fork", "join", "decision", "merge", "start", "done"] as const;
-export type ControlNodeType = (typeof CONTROL_NODE_TYPES)[number];
+import type { StateKind, TransitionKind, TransitionOrigin } from "../model/bundle.ts";
+import type { ControlNodeType } from "../model/flow-graph.ts";
 
 export interface StateRecord {
   stable_id: string;
@@ -17,8 +15,22 @@ export interface StateRecord {
   exit_action: string | null;
   do_action: string | null;
   doc: string | null;
+  /** A history state that remembers every level. */
+  is_deep?: true;
+  /** A JSON list of `InitialArrow`, where `is_initial` alone does not say how the state is entered. */
+  initial_arrows?: string;
 }
 
+/** An initial transition as its target has it. */
+export interface InitialArrow {
+  /** How many levels above the target it starts: 0 if on the target's own. */
+  levels_up: number;
+  label: string;
+  guard: string;
+  effect: string;
+}
+
+/** A transition with several targets has a record for each. One without a target leads to its own source. */
 export interface TransitionRecord {
   stable_id: string;
   from_stable_id: string;
@@ -28,6 +40,13 @@ export interface TransitionRecord {
   effect: string;
   priority: number | null;
   origin: TransitionOrigin | null;
+  /** Absent for an external transition, which leaves its source. */
+  kind?: TransitionKind;
+  /** Where there are several. `trigger` and `effect` then join them with commas. */
+  events?: string[];
+  effects?: string[];
+  /** The ids of all the transition's targets, where there are several. */
+  target_ids?: string[];
 }
 
 export interface ActionRecord {
@@ -40,8 +59,10 @@ export interface ActionRecord {
   /** A JSON list of names. */
   input_params: string | null;
   output_params: string | null;
-  /** A transition's effect that is in no flow. */
+  /** The machine runs it, and it is in no flow. */
   effect_only: boolean;
+  /** The events that it raises in its own machine. */
+  raises?: string[];
 }
 
 export interface ControlNodeRecord {
@@ -75,6 +96,11 @@ export interface ItemFlowRecord {
   source_action_ids: string[];
   /** The effects of the receiver's transitions on the item. */
   target_action_ids: string[];
+}
+
+/** A view draws one arrow from each emitting action to each receiving one. */
+export function arrowCount({ source_action_ids, target_action_ids }: ItemFlowRecord): number {
+  return (source_action_ids.length || 1) * (target_action_ids.length || 1);
 }
 
 /** Records of the six kinds. An item flow belongs to the part that sends it. */

@@ -18,3 +18,7 @@ export const changeSchema = z.object({
   after: record,
 });
 export type Change = z.infer<typeof changeSchema>;
+
+/** How many records of the six kinds a job created, updated, deleted and left alone. */
+export const changesSchema = z.object({ created: z.int(), updated: z.int(), deleted: z.int(), unchanged: z.int() });
+export type Changes = z.infer<typeof changesSchema>;

@@ -1,4 +1,5 @@
 import type { TypeDefinition } from "../model/bundle.ts";
+import { canonicalJson } from "../model/encoding.ts";
 import { contentHash } from "../model/ids.ts";
 import type { ItemFlowRecord } from "./behavior-records.ts";
 
@@ -23,6 +24,8 @@ export interface PartOutline {
 export interface Outline {
   /** The version of the mapping rules that made it. */
   rules: number;
+  /** The version of the encoding in which it and its types are stored and hashed. Absent for the first. */
+  encoding?: number;
   /** Each type's name and hash, by name. */
   types: [name: string, hash: string][];
   /** Each part comes before its children; the root is first. */
@@ -37,9 +40,14 @@ export const RECORDS_A_BATCH = 3000;
 /** Fetches types by their hashes. */
 export type LoadTypes = (hashes: string[]) => Promise<Map<string, TypeDefinition>>;
 
+export function encodeOutline(outline: Outline): string {
+  return canonicalJson(outline);
+}
+
 /** Two parts with one fingerprint have the same records. */
-export function partFingerprint(rules: number, part: PartOutline): string {
-  return contentHash(`${rules}:${JSON.stringify(part)}`);
+export function partFingerprint({ rules, encoding }: Outline, part: PartOutline): string {
+  // The first encoding hashed a part's keys in the order in which it stored them.
+  return contentHash(`${rules}:${encoding === undefined ? JSON.stringify(part) : canonicalJson(part)}`);
 }
 
 /** The ids of a part and of its ports. */

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { STATE_KINDS, TRANSITION_ORIGINS } from "../model/bundle.ts";
-import { CONTROL_NODE_TYPES } from "./behavior-records.ts";
+import { STATE_KINDS, TRANSITION_KINDS, TRANSITION_ORIGINS } from "../model/bundle.ts";
+import { CONTROL_NODE_TYPES } from "../model/flow-graph.ts";
 import { changeTypeSchema } from "./change.ts";
 
 // Both are null where the view shows what another writer stored, which has no revision.
@@ -23,6 +23,11 @@ const stateSchema = z.object({
   exit_action: z.string().nullable(),
   do_action: z.string().nullable(),
   doc: z.string().nullable(),
+  is_deep: z.literal(true).optional(),
+  // Each starts inside its `parent_state`, or at the top where that is null.
+  initial_arrows: z
+    .array(z.object({ parent_state: z.string().nullable(), label: z.string(), guard: z.string(), effect: z.string() }))
+    .optional(),
 });
 
 const transitionSchema = z.object({
@@ -34,6 +39,10 @@ const transitionSchema = z.object({
   effect: z.string(),
   priority: z.int().optional(),
   origin: z.enum(TRANSITION_ORIGINS).optional(),
+  kind: z.enum(TRANSITION_KINDS).optional(),
+  events: z.array(z.string()).optional(),
+  effects: z.array(z.string()).optional(),
+  targets: z.array(z.string()).optional(),
 });
 
 export const stateViewSchema = z.object({
@@ -58,6 +67,7 @@ const actionSchema = z.object({
   input_params: z.string().optional(),
   output_params: z.string().optional(),
   effect_only: z.literal(true).optional(),
+  raises: z.array(z.string()).optional(),
   stand_in: z.literal(true).optional(),
   external: z.literal(true).optional(),
 });
@@ -98,6 +108,7 @@ export type ControlNodeData = z.infer<typeof controlNodeSchema>;
 export type SuccessionData = z.infer<typeof successionSchema>;
 export type ItemFlowData = z.infer<typeof itemFlowSchema>;
 export type FlowViewData = z.infer<typeof flowViewSchema>;
+export type View = StateViewData | FlowViewData;
 
 /** The model and revision that a view shows. */
 export type Provenance = Pick<StateViewData, "model" | "revision">;

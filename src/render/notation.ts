@@ -16,14 +16,32 @@ export function signed(text: string, change?: ChangeType): string {
   return change ? `${CHANGE_MARKS[change].sign} ${text}`.trimEnd() : text;
 }
 
-/** The pieces of `trigger [guard] / effect {origin, priority N}` */
-export function transitionLabel({ trigger, guard, effect, origin, priority }: TransitionData, text: Escape): string[] {
-  const tags = [origin !== "declared" && origin, priority !== undefined && `priority ${priority}`]
+/** The pieces of `trigger [guard] / effect {kind, origin, priority N}` */
+export function transitionLabel(
+  { trigger, guard, effect, origin, priority, kind, targets }: Omit<TransitionData, "id" | "source" | "target">,
+  text: Escape,
+): string[] {
+  const tags = [
+    kind,
+    targets && "together",
+    origin !== "declared" && origin,
+    priority !== undefined && `priority ${priority}`,
+  ]
     .filter(Boolean)
     .join(", ");
   return [text(trigger), guard && `[${text(guard)}]`, effect && `/ ${text(effect)}`, tags && `{${tags}}`].filter(
     Boolean,
   );
+}
+
+export type InitialArrowData = NonNullable<StateData["initial_arrows"]>[number];
+
+export function initialArrowsTo({ initial_arrows, is_initial, parent_state }: StateData): InitialArrowData[] {
+  return initial_arrows ?? (is_initial ? [{ parent_state, label: "", guard: "", effect: "" }] : []);
+}
+
+export function initialLabel({ label, guard, effect }: InitialArrowData, text: Escape): string[] {
+  return transitionLabel({ trigger: label, guard, effect }, text);
 }
 
 export function successionLabel({ guard, label }: SuccessionData): string {

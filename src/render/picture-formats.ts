@@ -1,3 +1,5 @@
+import { RequestError } from "../model/request-error.ts";
+
 export const PICTURE_TYPES = {
   svg: "image/svg+xml",
   mermaid: "text/plain",
@@ -15,3 +17,8 @@ export interface PictureLimits {
 }
 
 export const DEFAULT_PICTURE_LIMITS: PictureLimits = { elements: 1500, seconds: 10 };
+
+export function pictureTooLarge(cause: string): RequestError {
+  const advice = "Choose a part further down or a smaller `depth`, or ask for `format=dot` and lay it out yourself.";
+  return new RequestError("picture-too-large", `${cause} ${advice}`);
+}

@@ -3,7 +3,7 @@ import type { StateData, StateViewData, TransitionData } from "../records/views.
 import { DotGraph } from "./dot-graph.ts";
 import { caption, DETAIL_SIZE, FAINT, label, SHAPES, smallLabel } from "./dot-look.ts";
 import { stack } from "./dot-text.ts";
-import { stateActions, transitionLabel } from "./notation.ts";
+import { initialArrowsTo, initialLabel, stateActions, transitionLabel } from "./notation.ts";
 import { drawByPart } from "./part-boxes.ts";
 
 const asWritten = (text: string): string => text;
@@ -11,15 +11,20 @@ const asWritten = (text: string): string => text;
 export function stateDot({ part, states, transitions }: StateViewData): string {
   const graph = new DotGraph();
   const children = groupBy(states, (state) => state.parent_state);
-  const initials: StateData[] = [];
+  const initials = states.flatMap((state) =>
+    initialArrowsTo(state).map((arrow) => ({
+      state,
+      arrow,
+      dot: `${arrow.parent_state ?? state.parent_part_id} initial`,
+    })),
+  );
+  const dots = new Set(initials.map(({ dot }) => dot));
 
   function drawLevel(level: readonly StateData[], parent?: StateData): void {
     // The initial state goes first, so that an edge into the box around it arrives at the top.
+    const dot = `${parent?.id ?? level[0]?.parent_part_id} initial`;
+    if (dots.has(dot)) graph.node({ id: dot }, SHAPES.dot);
     for (const state of level.toSorted((a, b) => Number(b.is_initial) - Number(a.is_initial))) {
-      if (state.is_initial) {
-        graph.node({ id: `${state.id} initial` }, SHAPES.dot);
-        initials.push(state);
-      }
       const inside = children.get(state.id);
       const text = (inside ? caption : label)(state.name, state.change, stateActions(state, asWritten));
       const isRegion = parent?.is_parallel;
@@ -34,7 +39,9 @@ export function stateDot({ part, states, transitions }: StateViewData): string {
 
   const tops = groupBy(children.get(null) ?? [], (state) => state.parent_part_id);
   drawByPart(graph, tops, part.id, drawLevel);
-  for (const { id } of initials) graph.edge({ id: `${id} start` }, `${id} initial`, id, "");
+  for (const { state, arrow, dot } of initials) {
+    graph.edge({ id: `${state.id} start` }, dot, state.id, stack(initialLabel(arrow, asWritten)));
+  }
   // Graphviz would draw a state's loops with each label across the next loop, and global transitions would fill the
   // picture. So these share an arrow where their ends are the same. One without a label would leave no trace there.
   const textOf = (edge: TransitionData): string => stack(transitionLabel(edge, asWritten));
@@ -51,12 +58,19 @@ export function stateDot({ part, states, transitions }: StateViewData): string {
   return graph.finish(`${part.name} has no states. Parts below it may have some.`);
 }
 
-function lookOf({ kind, name, change }: StateData, text: string): Parameters<DotGraph["node"]>[1] {
+function lookOf({ kind, name, change, is_deep }: StateData, text: string): Parameters<DotGraph["node"]>[1] {
   if (kind === "state") return { label: text };
   // A name beside a target could be taken for an edge's label.
   if (kind === "final" && name !== kind) return { label: text, peripheries: 2 };
   if (kind === "history")
-    return { shape: "circle", width: 0.3, height: 0.3, fixedsize: "true", fillcolor: "white", label: "H" };
+    return {
+      shape: "circle",
+      width: 0.34,
+      height: 0.34,
+      fixedsize: "true",
+      fillcolor: "white",
+      label: is_deep ? '"H*"' : "H",
+    };
   if (kind === "choice") return { ...SHAPES.diamond, label: smallLabel(name, change), fontsize: DETAIL_SIZE };
   return {
     ...(kind === "final" ? SHAPES.target : SHAPES.bar),

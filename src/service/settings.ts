@@ -67,6 +67,11 @@ export const SETTINGS = z.object({
     .describe("Memory for cached views."),
   MAX_PICTURE_ELEMENTS: wholeNumber(1).default(DEFAULT_PICTURE_LIMITS.elements).describe("Nodes and edges in one SVG."),
   PICTURE_SECONDS: seconds.default(DEFAULT_PICTURE_LIMITS.seconds).describe("Time to lay out one SVG."),
+  QUERY_THREADS: wholeNumber(1, 64)
+    .default(4)
+    .describe("Findings, replays, comparisons and large views made at a time."),
+  QUERY_SECONDS: seconds.default(60).describe("Time for one of those."),
+  QUERY_MEMORY_MIB: wholeNumber(64).default(2048).describe("Memory for one of those."),
   MAX_QUEUED_JOBS: wholeNumber(1).default(100).describe("Queued jobs in one project."),
   MAX_UPLOAD_BYTES: wholeNumber(1, 500_000_000)
     .default(DEFAULT_LIMITS.uploadBytes)

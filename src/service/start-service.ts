@@ -1,11 +1,11 @@
 import { type AppParts, createApp } from "../api/app.ts";
 import { createMetrics } from "../api/metrics.ts";
-import type { JobSettings } from "../jobs/job-settings.ts";
+import type { Ingest } from "../ingest/ingest.ts";
+import { createIngest } from "../ingest/ingest.ts";
 import { Jobs } from "../jobs/jobs.ts";
 import { createBodyCache } from "../queries/body-cache.ts";
-import { recordReader } from "../queries/part-records.ts";
+import type { Queries } from "../queries/questions.ts";
 import { Snapshots } from "../queries/snapshots.ts";
-import { Painter } from "../render/painter.ts";
 import { type Connection, Database } from "../store/database.ts";
 import { createLog } from "./create-log.ts";
 import { listen } from "./listen.ts";
@@ -13,10 +13,15 @@ import { VERSION } from "./package-info.ts";
 import { prepareDatabase } from "./prepare-database.ts";
 import { startPrivateNeo4j } from "./private-neo4j/start-private-neo4j.ts";
 import type { Settings } from "./settings.ts";
+import { IngestThreads } from "./threads/ingest-threads.ts";
+import { createLayoutPool } from "./threads/layout-pool.ts";
+import { createQueryPool } from "./threads/query-pool.ts";
+import type { ThreadSettings } from "./threads/thread-settings.ts";
 
 export interface Service {
   url: string;
   jobs: Jobs;
+  ingest: Ingest;
   /** Finishes requests, hands jobs back, and stops the private Neo4j if there is one. */
   stop(): Promise<void>;
 }
@@ -46,33 +51,45 @@ export async function startService(settings: Settings, { progress, signal }: Sta
       ? { connection: { uri, username, password, database: name }, stop: async () => {} }
       : await startPrivateNeo4j({ dataDir: settings.DATA_DIR, heap: settings.NEO4J_HEAP, progress, signal });
     const database = new Database(server.connection);
-    const jobSettings = jobSettingsOf(settings, server.connection);
-    const started = new Jobs(database, jobSettings, log);
-    jobs = started;
+    const threadSettings = threadSettingsOf(settings, server.connection);
+    const threads = new IngestThreads(threadSettings, log);
+    jobs = new Jobs(database, threadSettings.jobs, threads, log);
+    const ingest = createIngest(database, jobs, (upload) => threads.accept(upload), settings.MAX_QUEUED_JOBS);
+    const metrics = createMetrics(database, log);
+    jobs.events.on("ended", metrics.observeJob);
+
+    const pictureLimits = { elements: settings.MAX_PICTURE_ELEMENTS, seconds: settings.PICTURE_SECONDS };
+    const queryLimits = {
+      threads: settings.QUERY_THREADS,
+      seconds: settings.QUERY_SECONDS,
+      heapMiB: settings.QUERY_MEMORY_MIB,
+    };
+    const layoutPool = createLayoutPool(pictureLimits, (err) => log.error({ err }, "worker thread failed"));
+    const queryPool = createQueryPool(threadSettings, queryLimits, log, metrics.countFallbacks);
     cleanups.push(
       server.stop,
       () => database.close(),
-      () => started.close(),
+      () => threads.close(),
+      layoutPool.close,
+      queryPool.close,
     );
-
-    const metrics = createMetrics(database);
-    jobs.events.on("ended", metrics.observeJob);
-    const catalog = {
+    const queries: Queries = {
       database,
-      snapshots: new Snapshots(database),
-      readRecords: recordReader(database, metrics.countFallbacks),
+      snapshots: new Snapshots(database, log, metrics.countFallbacks),
       cached: createBodyCache(settings.VIEW_CACHE_BYTES),
-      painter: new Painter({ elements: settings.MAX_PICTURE_ELEMENTS, seconds: settings.PICTURE_SECONDS }),
+      pictureLimits,
+      ask: queryPool.ask,
+      layOut: layoutPool.layOut,
     };
-    cleanups.push(() => catalog.painter.close());
     listener.serve(
       createApp({
-        catalog,
+        queries,
+        ingest,
         jobs,
         log,
         metrics,
         version: VERSION,
-        limits: jobSettings.limits,
+        limits: threadSettings.limits,
         waitMs: settings.WAIT_SECONDS * 1000,
         tokens: settings.API_TOKENS,
         corsOrigins: settings.CORS_ORIGINS,
@@ -85,22 +102,24 @@ export async function startService(settings: Settings, { progress, signal }: Sta
     jobs.start();
     phase = "serving";
     log.info({ url: listener.url, version: VERSION }, "ready");
-    return { url: listener.url, jobs, stop };
+    return { url: listener.url, jobs, ingest, stop };
   } catch (thrown) {
     await stop();
     throw thrown;
   }
 }
 
-function jobSettingsOf(settings: Settings, connection: Connection): JobSettings {
+function threadSettingsOf(settings: Settings, connection: Connection): ThreadSettings {
   return {
     connection,
     logLevel: settings.LOG_LEVEL,
-    concurrency: settings.JOB_CONCURRENCY,
-    mostQueued: settings.MAX_QUEUED_JOBS,
-    leaseMs: settings.LEASE_SECONDS * 1000,
-    cancelMs: settings.CANCEL_SECONDS * 1000,
-    retentionMs: settings.JOB_RETENTION_SECONDS * 1000,
+    jobs: {
+      concurrency: settings.JOB_CONCURRENCY,
+      mostQueued: settings.MAX_QUEUED_JOBS,
+      leaseMs: settings.LEASE_SECONDS * 1000,
+      cancelMs: settings.CANCEL_SECONDS * 1000,
+      retentionMs: settings.JOB_RETENTION_SECONDS * 1000,
+    },
     keptRevisions: settings.KEPT_REVISIONS,
     limits: {
       uploadBytes: settings.MAX_UPLOAD_BYTES,

@@ -1,18 +1,23 @@
 import { z } from "zod";
-import { INLINE_GUARD, type TypeDefinition } from "../model/bundle.ts";
-import { groupBy } from "../model/collections.ts";
-import { quote } from "../model/diagnostic.ts";
+import type { TypeDefinition } from "../model/bundle.ts";
+import { INLINE_GUARD } from "../model/bundle.ts";
+import type { Diagnostic } from "../model/diagnostic.ts";
+import { diagnosticSchema, listDiagnostics, quote, warning } from "../model/diagnostic.ts";
+import { shownName } from "../model/namespace.ts";
 import { suggestFrom } from "../model/nearest-name.ts";
 import { RequestError } from "../model/request-error.ts";
-import type { StateNode } from "../model/resolve-machine.ts";
-import { resolveCheckedType } from "../walker/walk-type.ts";
-import { Run } from "./run-machine.ts";
-import { buildStatechart, lineage, type Statechart, shownName } from "./statechart.ts";
+import { resolveCheckedType } from "../model/resolve-type.ts";
+import type { Chart } from "./chart.ts";
+import { NO_EVENT, transitionsOf } from "./chart.ts";
+import { compile } from "./compile.ts";
+import type { Guards } from "./configuration.ts";
+import { statesNamed } from "./states-named.ts";
+import { OUTCOMES, start, startIn, step } from "./step.ts";
 
 const MOST_STEPS = 1000;
 
 export const replayRequestSchema = z.strictObject({
-  from: z.union([z.string(), z.array(z.string()).max(MOST_STEPS)]).nullish(),
+  from: z.union([z.string(), z.array(z.string())]).nullish(),
   steps: z
     .array(z.strictObject({ event: z.string().nullish(), guards: z.record(z.string(), z.boolean()).nullish() }))
     .max(MOST_STEPS),
@@ -24,75 +29,90 @@ export const replaySchema = z.object({
   steps: z.array(
     z.object({
       event: z.string(),
-      outcome: z.enum(["fired", "no_match", "guard_failed"]),
+      outcome: z.enum(OUTCOMES),
       from: names,
       to: names,
       effect: z.string(),
+      /** All the actions that ran, in order, where entry or exit actions are among them. */
+      actions: names.optional(),
     }),
   ),
   final: names,
+  warnings: z.array(diagnosticSchema).optional(),
 });
 export type Replay = z.infer<typeof replaySchema>;
 
+const ENDLESS =
+  "The machine does not come to rest: its choices, eventless transitions or raised events go round in a circle.";
+
 /** Runs the steps on a type's machine. A guard holds unless the step says otherwise. */
 export function replay(type: TypeDefinition, request: ReplayRequest): Replay {
-  checkGuards(type, request);
-  const chart = buildStatechart(resolveCheckedType(type).machine, type);
-  const run = new Run(chart, startOf(chart, [request.from ?? []].flat()));
-  const active = (): string[] => run.active.map(shownName);
-  const steps = request.steps.map(({ event, guards }) => {
-    const from = active();
-    const { outcome, taken } = run.step(event || undefined, (guard) => guards?.[guard] !== false);
-    const effects = taken.flatMap(({ effect }) => (effect ? [effect.label ?? effect.name] : []));
-    return { event: event ?? "", outcome, from, to: active(), effect: effects.join(", ") };
+  const { machine } = resolveCheckedType(type);
+  const chart = compile(machine);
+  checkGuards(chart, type, request);
+  const warnings = unknownEvents(chart, type, request);
+
+  const from = statesNamed(chart, [request.from ?? []].flat());
+  if (from.length === 0 && chart.states.length > 0 && chart.root.defaults.length === 0) {
+    throw new RequestError("bad-request", "The machine has no initial state. Say where to start with `from`.");
+  }
+  const guardsOf = (index: number): Guards => {
+    const values = new Map(Object.entries(request.steps[index]?.guards ?? {}));
+    return (name, assumed) => values.get(name) ?? assumed;
+  };
+  // The start has no step of its own, so the first step's guards choose among initial transitions.
+  const first = from.length > 0 ? startIn(chart, from, guardsOf(0)) : start(chart, guardsOf(0));
+  if (first.isEndless) warnings.push(warning("endless-step", ["from"], ENDLESS));
+
+  let { configuration } = first;
+  let active = configuration.active.map((state) => state.name);
+  const steps = request.steps.map(({ event: given }, index): Replay["steps"][number] => {
+    const event = given ?? NO_EVENT;
+    const before = active;
+    const result = step(chart, configuration, event, guardsOf(index));
+    configuration = result.configuration;
+    active = configuration.active.map((state) => state.name);
+    if (result.isEndless) warnings.push(warning("endless-step", ["steps", index], ENDLESS));
+    const effects = result.transitions
+      .filter(({ effects }) => effects.length > 0)
+      .flatMap(({ effects }) => effects.map(shownName));
+    const actions = result.actions.length > effects.length && { actions: result.actions.map(shownName) };
+    return { event, outcome: result.outcome, from: before, to: active, effect: effects.join(", "), ...actions };
   });
-  return { steps, final: active() };
+  return { steps, final: active, ...(warnings.length > 0 && { warnings: listDiagnostics(warnings) }) };
 }
 
 /** A misspelled guard would hold by default, and give a wrong answer that looks right. */
-function checkGuards(type: TypeDefinition, { steps }: ReplayRequest): void {
+function checkGuards({ root, states }: Chart, type: TypeDefinition, { steps }: ReplayRequest): void {
+  const transitions = [root, ...states].flatMap((state) => [...state.defaults, ...transitionsOf(state)]);
   const known = new Set([
+    ...transitions.flatMap(({ guards }) => guards),
     ...type.transitions.flatMap(({ guard }) => guard ?? []),
     ...type.guards.map(({ name }) => name),
   ]);
   for (const [index, { guards }] of steps.entries()) {
     const wrong = Object.keys(guards ?? {}).find((guard) => !known.has(guard) && guard !== INLINE_GUARD);
     if (wrong === undefined) continue;
-    throw new RequestError(
-      "bad-request",
-      `Step ${index + 1}: the machine has no guard ${quote(wrong)}.${suggestFrom(() => known)(wrong)}`,
-    );
+    const message = `Step ${index + 1}: the machine has no guard ${quote(wrong)}.${suggestFrom(() => known)(wrong)}`;
+    throw new RequestError("bad-request", message);
   }
 }
 
-/** `from` is read as `final` is written: a repeated name means the state inside the one named before it. */
-function startOf(chart: Statechart, from: readonly string[]): StateNode[] {
-  if (from.length === 0) {
-    if (chart.initial || chart.states.length === 0) return chart.initial ? [chart.initial] : [];
-    throw new RequestError("bad-request", "The machine has no initial state. Say where to start with `from`.");
-  }
-  const byName = groupBy(chart.states, shownName);
-  const start: StateNode[] = [];
-  const occupants = new Map<StateNode | undefined, StateNode>();
-  for (const name of from) {
-    const fitting = byName.get(name) ?? [];
-    const parents = [...start.toReversed(), undefined];
-    const inner = parents.map((parent) => fitting.find((state) => state.parent === parent)).find(Boolean);
-    const state = fitting.length === 1 ? fitting[0] : inner;
-    if (!state) {
-      const hint = fitting.length > 1 ? " Name the states around it first." : suggestFrom(() => byName.keys())(name);
-      throw new RequestError("bad-request", `\`from\` names no single state ${quote(name)}.${hint}`);
-    }
-    for (const step of lineage(state).filter(({ parent }) => !parent?.definition.is_parallel)) {
-      const rival = occupants.get(step.parent) ?? step;
-      if (rival !== step)
-        throw new RequestError(
-          "bad-request",
-          `${quote(shownName(rival))} and ${quote(shownName(step))} cannot both be active.`,
-        );
-      occupants.set(step.parent, step);
-    }
-    start.push(state);
-  }
-  return start;
+function unknownEvents({ states }: Chart, type: TypeDefinition, { steps }: ReplayRequest): Diagnostic[] {
+  const known = new Set([
+    ...states.flatMap((state) => [...state.on.keys()]),
+    ...type.transitions.flatMap(({ event, manual }) => (manual && event) || []),
+    ...type.events.map(({ name }) => name),
+  ]);
+  known.delete(NO_EVENT);
+  const suggest = suggestFrom(() => known);
+  return steps.flatMap(({ event }, index) =>
+    !event || known.has(event)
+      ? []
+      : warning(
+          "unknown-event",
+          ["steps", index, "event"],
+          `The machine has no event ${quote(event)}.${suggest(event)}`,
+        ),
+  );
 }

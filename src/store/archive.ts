@@ -2,6 +2,7 @@ import { promisify } from "node:util";
 import { constants, gunzip, gzip } from "node:zlib";
 import type { TypeDefinition } from "../model/bundle.ts";
 import { batches, groupBy, required } from "../model/collections.ts";
+import { decodeType } from "../model/encoding.ts";
 import type { LoadTypes, Outline } from "../records/outline.ts";
 import type { RunQuery } from "./database.ts";
 import { packsOf, type TypePack } from "./type-packs.ts";
@@ -114,7 +115,7 @@ export function typeLoader(run: RunQuery, key: string, ...outlines: (Outline | u
     const types = new Map<string, TypeDefinition>();
     for (const [index, [pack, members]] of wanted.entries()) {
       const lines = (texts[index] as string).split("\n");
-      for (const hash of members) types.set(hash, JSON.parse(lines[pack.types.indexOf(hash)] as string));
+      for (const hash of members) types.set(hash, decodeType(lines[pack.types.indexOf(hash)] as string));
     }
     return types;
   };

@@ -84,7 +84,7 @@ export class Database {
           throw cause;
         }),
       commit: () => transaction.commit(),
-      close: () => session.close().catch(() => {}),
+      close: () => close(session),
     };
   }
 
@@ -120,7 +120,7 @@ export class Database {
     try {
       return await rowsOf<Row>(session.run(text, parameters));
     } finally {
-      await session.close().catch(() => {});
+      await close(session);
     }
   }
 
@@ -154,6 +154,11 @@ export class Database {
       repeat().then(resolve, reject).finally(stop);
     });
   }
+}
+
+/** Closing fails only where the connection is lost, and the statement that met that has reported it already. */
+function close(session: Session): Promise<void> {
+  return session.close().catch(() => {});
 }
 
 async function rowsOf<Row>(result: Result): Promise<Row[]> {

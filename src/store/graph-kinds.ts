@@ -49,6 +49,8 @@ export type Rows = Record<RecordKind, Row[]>;
 export type StoredKind = GraphKind & {
   /** The record's keys, in the order of a row. */
   keys: string[];
+  /** How many of the fields every record has. The rest are absent when unset, and count in a seal only when set. */
+  requiredFields: number;
   /** Tells this kind from another under the same label. */
   filter?: string;
 };
@@ -56,12 +58,20 @@ export type StoredKind = GraphKind & {
 function kind<R, Key extends string = keyof R & string>(
   definition: ({ label: ElementLabel; ends?: never } | { type: string; ends: [source: Key, target: Key] }) & {
     fields: ["stable_id", ...Key[]];
+    /** Append only: stored seals depend on each field's place. */
+    optional?: Key[];
     derived?: Record<string, Derived<Key>>;
     casts?: Partial<Record<Key, "toBoolean" | "toInteger">>;
     filter?: string;
   },
 ): StoredKind {
-  return { ...definition, keys: [...definition.fields, ...(definition.ends ?? [])] };
+  const fields = [...definition.fields, ...(definition.optional ?? [])];
+  return {
+    ...definition,
+    fields,
+    keys: [...fields, ...(definition.ends ?? [])],
+    requiredFields: definition.fields.length,
+  };
 }
 
 /** This table drives the diff, the writes, the deletes, the reads and the digests. */
@@ -81,7 +91,8 @@ export const RECORD_KINDS: Record<RecordKind, StoredKind> = {
       "do_action",
       "doc",
     ],
-    casts: { is_initial: "toBoolean", is_parallel: "toBoolean" },
+    optional: ["is_deep", "initial_arrows"],
+    casts: { is_initial: "toBoolean", is_parallel: "toBoolean", is_deep: "toBoolean" },
     derived: { id: { copy: "stable_id" }, state_type: { copy: "name" } },
   }),
   actions: kind<ActionRecord>({
@@ -96,6 +107,7 @@ export const RECORD_KINDS: Record<RecordKind, StoredKind> = {
       "output_params",
       "doc",
     ],
+    optional: ["raises"],
     casts: { effect_only: "toBoolean" },
     derived: { action_type: { copy: "name" }, is_control_node: { constant: false } },
     filter: "NOT n.is_control_node",
@@ -110,6 +122,7 @@ export const RECORD_KINDS: Record<RecordKind, StoredKind> = {
     type: "TRANSITION",
     ends: ["from_stable_id", "to_stable_id"],
     fields: ["stable_id", "trigger", "guard", "effect", "priority", "origin"],
+    optional: ["kind", "events", "effects", "target_ids"],
     casts: { priority: "toInteger" },
   }),
   successions: kind<SuccessionRecord>({
@@ -147,7 +160,7 @@ export function toRows(records: BehaviorRecords): Rows {
   const rows = {} as Rows;
   for (const name of RECORD_KIND_NAMES) {
     const { keys } = RECORD_KINDS[name];
-    rows[name] = records[name].map((record) => keys.map((key) => record[key as "stable_id"]));
+    rows[name] = records[name].map((record) => keys.map((key) => record[key as "stable_id"] ?? null));
   }
   return rows;
 }
@@ -159,7 +172,9 @@ export function fromRows(rows: Partial<Rows>, partId: string): BehaviorRecords {
     const kind = RECORD_KINDS[name];
     for (const row of rows[name] ?? []) {
       const record: Record<string, unknown> = "type" in kind ? {} : { owner_stable_id: partId };
-      for (const [index, key] of kind.keys.entries()) record[key] = row[index];
+      for (const [index, key] of kind.keys.entries()) {
+        if (row[index] !== null || index < kind.requiredFields) record[key] = row[index];
+      }
       (records[name] as unknown[]).push(record);
     }
   }

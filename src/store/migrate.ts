@@ -34,6 +34,9 @@ export const MIGRATIONS: readonly Migration[] = [
       index("behavior_open_job", "BehaviorOpenJob", "project"),
     ],
   },
+  // Format 2 adds the second encoding. Nothing is rewritten, since each outline and type says which encoding it has.
+  // The new number keeps out older releases, which would misread what is stored from now on.
+  { schema: [] },
 ];
 
 export class NewerFormat extends Error {}

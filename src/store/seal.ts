@@ -1,6 +1,7 @@
 import { contentHash } from "../model/ids.ts";
 import { ASPECTS, type Aspect } from "../records/behavior-records.ts";
-import type { Row, Rows } from "./graph-kinds.ts";
+import type { Row, Rows, StoredKind } from "./graph-kinds.ts";
+import { RECORD_KINDS } from "./graph-kinds.ts";
 
 // Neo4j has no snapshots: a reader can see half of a commit. So each part is committed with a seal, which names
 // what the part was built from and digests its records. A read that matches its seal is one whole revision.
@@ -10,8 +11,16 @@ const ASPECT_NAMES = Object.keys(ASPECTS) as Aspect[];
 /** No two ids are equal, so one comparison will do. */
 const byId = (a: Row, b: Row): number => ((a[0] as string) < (b[0] as string) ? -1 : 1);
 
+/** The row without the unset optional fields at its end, so that a new optional field changes no seal. */
+function trimmed(row: Row, { fields, requiredFields }: StoredKind): Row {
+  let end = fields.length;
+  while (end > requiredFields && row[end - 1] === null) end--;
+  return row.toSpliced(end, fields.length - end);
+}
+
 function digest(rows: Partial<Rows>, aspect: Aspect): string {
-  return contentHash(JSON.stringify(ASPECTS[aspect].map((name) => rows[name]?.toSorted(byId))));
+  const tables = ASPECTS[aspect].map((name) => rows[name]?.map((row) => trimmed(row, RECORD_KINDS[name])).sort(byId));
+  return contentHash(JSON.stringify(tables));
 }
 
 export function sealOf(fingerprint: string, rows: Rows): string {

@@ -77,7 +77,7 @@ export function shapeActionView(
 
 /** What stands inside `top`, which is an action's id, or null for the part itself. */
 function flowOf(records: BehaviorRecords, top: string | null, depth = Number.POSITIVE_INFINITY) {
-  const ordered = parentsFirst(records.actions, (action) => action.parent_action, top, depth);
+  const ordered = parentsFirst(records.actions.toSorted(byName), (action) => action.parent_action, top, depth);
   const opened = depth > 0 ? parentsFirst(ordered, (action) => action.parent_action, top, depth - 1) : [];
   const byLevel = groupBy(records.control_nodes, (node) => node.parent_action);
   const actions = ordered.map(toAction);

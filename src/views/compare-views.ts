@@ -1,8 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ChangeType } from "../records/change.ts";
-import type { FlowViewData, StateViewData } from "../records/views.ts";
-
-export type View = StateViewData | FlowViewData;
+import type { View } from "../records/views.ts";
 
 const LISTS = ["states", "transitions", "actions", "control_nodes", "successions", "item_flows"] as const;
 

@@ -11,6 +11,7 @@ export function toAction(record: ActionRecord): ActionData {
   if (record.output_params !== null) action.output_params = record.output_params;
   if (record.doc !== null) action.doc = record.doc;
   if (record.effect_only) action.effect_only = true;
+  if (record.raises) action.raises = record.raises;
   return action;
 }
 

@@ -1,5 +1,6 @@
 import { compareText, required } from "../model/collections.ts";
 import { ID_PREFIX_LENGTH, idPrefix, idSuffix } from "../model/ids.ts";
+import { standInId } from "../model/local-ids.ts";
 import type { BehaviorRecords, ItemFlowRecord } from "../records/behavior-records.ts";
 import type { ActionData, ItemFlowData } from "../records/views.ts";
 import { toAction } from "./flow-elements.ts";
@@ -9,10 +10,6 @@ import type { PartTree } from "./part-tree.ts";
 export interface Arrow {
   flow: ItemFlowData;
   ends: [source: ActionData, target: ActionData];
-}
-
-export function standInId(type: "send" | "accept", partId: string, portId: string, kind: string): string {
-  return idPrefix(partId) + idSuffix(type, portId, kind);
 }
 
 /** Every arrow between the parts of `records`: from each action that emits an item to each that takes it. */
@@ -29,7 +26,7 @@ export function itemArrows(tree: PartTree, records: ReadonlyMap<string, Behavior
   function ends(ids: readonly string[], type: "send" | "accept", partId: string, portId: string, kind: string) {
     if (ids.length > 0) return ids.map((id) => toAction(required(actions, id)));
     const standIn: ActionData = {
-      id: standInId(type, partId, portId, kind),
+      id: idPrefix(partId) + standInId(type, portId, kind),
       name: `${type} ${kind}`,
       action_type: type,
       parent_part: required(tree, partId).name,

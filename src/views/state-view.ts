@@ -1,6 +1,7 @@
-import type { BehaviorRecords, StateRecord, TransitionRecord } from "../records/behavior-records.ts";
+import { required } from "../model/collections.ts";
+import type { BehaviorRecords, InitialArrow, StateRecord, TransitionRecord } from "../records/behavior-records.ts";
 import type { Provenance, StateData, StateViewData, TransitionData } from "../records/views.ts";
-import { edgesAmong, parentsFirst } from "./view-order.ts";
+import { byName, edgesAmong, parentsFirst } from "./view-order.ts";
 
 export type MachineRecords = Pick<BehaviorRecords, "states" | "transitions">;
 
@@ -9,18 +10,38 @@ export function shapeStateView(
   part: { id: string; name: string },
   provenance: Provenance,
   machines: readonly MachineRecords[],
+  order: "by-name" | "as-given" = "by-name",
 ): StateViewData {
-  const states = machines.flatMap((machine) =>
-    parentsFirst(machine.states, (state) => state.parent_state).map(toState),
-  );
+  const states = machines.flatMap((machine) => statesOf(machine, order));
   const transitions = machines.flatMap((machine) => machine.transitions.map(toTransition));
   return {
     part: { id: part.id, name: part.name },
     model: provenance.model,
     revision: provenance.revision,
     states,
-    transitions: edgesAmong(transitions, states),
+    transitions: order === "by-name" ? edgesAmong(transitions, states) : transitions,
   };
+}
+
+function statesOf({ states }: MachineRecords, order: "by-name" | "as-given"): StateData[] {
+  const sorted = order === "by-name" ? states.toSorted(byName) : states;
+  let byId: Map<string | null, StateRecord> | undefined;
+  function parentAbove(state: StateRecord, levels: number): string | null {
+    byId ??= new Map(states.map((each) => [each.stable_id, each]));
+    return levels === 0 ? state.parent_state : parentAbove(required(byId, state.parent_state), levels - 1);
+  }
+  return parentsFirst(sorted, (state) => state.parent_state).map((record) => {
+    const state = toState(record);
+    if (record.is_deep) state.is_deep = true;
+    if (record.initial_arrows) {
+      const arrows: InitialArrow[] = JSON.parse(record.initial_arrows);
+      state.initial_arrows = arrows.map(({ levels_up, ...words }) => ({
+        parent_state: parentAbove(record, levels_up),
+        ...words,
+      }));
+    }
+    return state;
+  });
 }
 
 function toState(record: StateRecord & { state_type?: string }): StateData {
@@ -46,5 +67,9 @@ function toTransition(record: TransitionRecord): TransitionData {
   const transition: TransitionData = { id, source, target, trigger, guard, effect };
   if (record.priority !== null) transition.priority = record.priority;
   if (record.origin !== null) transition.origin = record.origin;
+  if (record.kind) transition.kind = record.kind;
+  if (record.events) transition.events = record.events;
+  if (record.effects) transition.effects = record.effects;
+  if (record.target_ids) transition.targets = record.target_ids;
   return transition;
 }

@@ -11,7 +11,7 @@ export function byName(a: Named, b: Named): number {
   return compareText(a.name, b.name) || compareText(a.stable_id, b.stable_id);
 }
 
-/** The nodes inside `top`, down to `depth` further levels: each before its children, siblings by name. */
+/** The nodes inside `top`, down to `depth` further levels: each before its children, siblings as given. */
 export function parentsFirst<T extends Named>(
   nodes: readonly T[],
   parentOf: (node: T) => string | null,
@@ -22,7 +22,7 @@ export function parentsFirst<T extends Named>(
   const ordered: T[] = [];
   const stack: [T, number][] = [];
   const push = (parent: string | null, level: number): void => {
-    for (const child of children.get(parent)?.sort(byName).reverse() ?? []) stack.push([child, level]);
+    for (const child of children.get(parent)?.reverse() ?? []) stack.push([child, level]);
   };
   push(top, 0);
   for (let next = stack.pop(); next; next = stack.pop()) {

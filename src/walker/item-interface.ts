@@ -1,7 +1,8 @@
 import { append } from "../model/collections.ts";
+import { decodeType } from "../model/encoding.ts";
 import { flowNodeId } from "../model/local-ids.ts";
-import { definitionOf, type TypeSummary } from "./summarize-type.ts";
-import { resolveCheckedType } from "./walk-type.ts";
+import { resolveCheckedType } from "../model/resolve-type.ts";
+import type { TypeSummary } from "./summarize-type.ts";
 
 /** How a type deals with items. Actions are named by the type's half of their id. */
 export interface ItemInterface {
@@ -18,7 +19,7 @@ const interfaces = new WeakMap<TypeSummary, ItemInterface>();
 export function itemInterfaceOf(summary: TypeSummary): ItemInterface {
   const known = interfaces.get(summary);
   if (known) return known;
-  const type = definitionOf(summary);
+  const type = decodeType(summary.text);
   const { machine, flow } = resolveCheckedType(type);
   const found: ItemInterface = {
     declared: new Set(type.item_kinds.map(({ name }) => name)),
@@ -31,10 +32,11 @@ export function itemInterfaceOf(summary: TypeSummary): ItemInterface {
       append(found.emitters, item_kind, { action: flowNodeId(node), port });
     }
   }
-  for (const { definition, effect } of machine.transitions) {
-    if (definition.event === undefined) continue;
-    found.events.add(definition.event);
-    if (effect) append(found.effects, definition.event, flowNodeId(effect));
+  for (const { events, effects } of machine.transitions) {
+    for (const event of events) {
+      found.events.add(event);
+      for (const effect of effects) append(found.effects, event, flowNodeId(effect));
+    }
   }
   interfaces.set(summary, found);
   return found;

@@ -1,12 +1,14 @@
 import type { TypeDefinition } from "../model/bundle.ts";
 import { append, compareText, required } from "../model/collections.ts";
 import { addDiagnostics, type Diagnostic, isError } from "../model/diagnostic.ts";
+import { decodeType, ENCODING } from "../model/encoding.ts";
 import { type Limits, limitError } from "../model/limits.ts";
 import type { ItemFlowRecord } from "../records/behavior-records.ts";
+import { arrowCount } from "../records/behavior-records.ts";
 import type { Outline, PartOutline } from "../records/outline.ts";
 import { connectPorts, type Wiring } from "./connect-ports.ts";
 import { type PlacedPart, placeParts } from "./place-parts.ts";
-import { definitionOf, type SummarizedBundle, type TypeSummary } from "./summarize-type.ts";
+import type { SummarizedBundle, TypeSummary } from "./summarize-type.ts";
 import { traceItemFlows } from "./trace-item-flows.ts";
 
 /** Raise this with every change that gives some bundle other records. Each part is then written afresh. */
@@ -56,22 +58,21 @@ export function outlineModel(
 
   const flows = new Map<string, ItemFlowRecord[]>();
   for (const flow of traceItemFlows(wiring.connections)) {
-    // A view draws one arrow from each emitting action to each receiving one.
-    const arrows = (flow.source_action_ids.length || 1) * (flow.target_action_ids.length || 1);
-    if (!spend(arrows, JSON.stringify(flow).length)) return undefined;
+    if (!spend(arrowCount(flow), JSON.stringify(flow).length)) return undefined;
     append(flows, flow.source_part_id, flow);
   }
 
   const typeIndex = new Map(hashes.map(([typeName], index) => [typeName, index]));
   const outline: Outline = {
     rules: RULES_VERSION,
+    encoding: ENCODING,
     types: hashes,
     parts: parts.map((part) => outlinePart(part, wiring, flows.get(part.id))) as Outline["parts"],
     part_types: parts.map((part) => required(typeIndex, part.instance.type)),
   };
   const definitions = new Map<string, TypeDefinition>();
   function typeOf({ type_hash: hash }: PartOutline): TypeDefinition {
-    if (!definitions.has(hash)) definitions.set(hash, definitionOf(required(types, hash)));
+    if (!definitions.has(hash)) definitions.set(hash, decodeType(required(types, hash).text));
     return required(definitions, hash);
   }
   return { name, bundle, outline, typeOf };

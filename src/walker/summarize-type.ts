@@ -1,6 +1,8 @@
 import type { PartInstance, TypeDefinition } from "../model/bundle.ts";
 import type { Diagnostic } from "../model/diagnostic.ts";
+import { encodeType } from "../model/encoding.ts";
 import { contentHash } from "../model/ids.ts";
+import { drawnTargets } from "../model/machine.ts";
 import type { ResolvedType } from "../model/resolve-type.ts";
 
 /** What the outline needs to know of a type. The rest stays one text, which costs the collector nothing to keep. */
@@ -24,7 +26,8 @@ export interface SummarizedBundle {
 export function summarizeType(type: TypeDefinition, { machine, flow, diagnostics }: ResolvedType): TypeSummary {
   // Copied, since a parser's strings may be slices that keep the whole upload in memory.
   const [label, anchor, ports, edges] = JSON.parse(JSON.stringify([type.label, type.anchor, type.ports, type.edges]));
-  const text = JSON.stringify(type);
+  const text = encodeType(type);
+  const arrows = machine.transitions.reduce((sum, transition) => sum + drawnTargets(transition).length, 0);
   return {
     label: label ?? undefined,
     anchor: anchor ?? undefined,
@@ -32,13 +35,9 @@ export function summarizeType(type: TypeDefinition, { machine, flow, diagnostics
     edges,
     hash: contentHash(text),
     text,
-    size: machine.states.length + machine.transitions.length + flow.nodes.length + flow.edges.size,
+    size: machine.states.length + arrows + flow.nodes.length + flow.edges.size,
     has_states: machine.states.length > 0,
     has_actions: flow.nodes.length > 0,
     diagnostics,
   };
-}
-
-export function definitionOf({ text }: TypeSummary): TypeDefinition {
-  return JSON.parse(text);
 }

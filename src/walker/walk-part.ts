@@ -32,6 +32,7 @@ export function walkPart(part: PartOutline, template: Template): BehaviorRecords
       stable_id: prefix + transition.stable_id,
       from_stable_id: idOf(transition.from_stable_id),
       to_stable_id: idOf(transition.to_stable_id),
+      ...(transition.target_ids && { target_ids: transition.target_ids.map(idOf) }),
     })),
     actions: template.actions.map(flowNode),
     control_nodes: template.control_nodes.map(flowNode),

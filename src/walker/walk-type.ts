@@ -1,79 +1,31 @@
 import type { TypeDefinition } from "../model/bundle.ts";
 import { groupBy } from "../model/collections.ts";
 import { nodesInFlow } from "../model/flow-graph.ts";
-import { DEFAULT_LIMITS } from "../model/limits.ts";
-import { flowNodeId, stateId, successionId, transitionId } from "../model/local-ids.ts";
-import { type ResolvedType, resolveType } from "../model/resolve-type.ts";
+import { flowNodeId, idsOf, successionId } from "../model/local-ids.ts";
+import { actionsListedIn } from "../model/machine.ts";
+import { shownName } from "../model/namespace.ts";
+import { type ResolvedType, resolveCheckedType } from "../model/resolve-type.ts";
 import { type BehaviorRecords, noRecords } from "../records/behavior-records.ts";
+import { walkMachine } from "./walk-machine.ts";
 
 /** A type's records, with half ids and no owner. `walkPart` completes them for one part. */
 export type Template = BehaviorRecords;
 
-/** Resolves a type that has passed its checks, whichever limits held then. */
-export function resolveCheckedType(type: TypeDefinition): ResolvedType {
-  return resolveType(type, { ...DEFAULT_LIMITS, nesting: Number.POSITIVE_INFINITY });
-}
-
 export function walkType(type: TypeDefinition): Template {
   const resolved = resolveCheckedType(type);
   const template = noRecords();
-  addMachine(template, resolved);
+  Object.assign(template, walkMachine(resolved.machine));
   addFlow(template, resolved);
   return template;
 }
 
-/** Works each id out once. */
-function idsOf<T extends { index: number }>(
-  members: readonly T[],
-  identify: (member: T) => string,
-): (member: T) => string {
-  const ids = members.map(identify);
-  return ({ index }) => ids[index] as string;
-}
-
-function addMachine(template: Template, { machine }: ResolvedType): void {
-  const idOf = idsOf(machine.states, stateId);
-  for (const state of machine.states) {
-    const { definition } = state;
-    template.states.push({
-      stable_id: idOf(state),
-      name: definition.label ?? state.name,
-      is_initial: definition.initial ?? false,
-      kind: definition.kind ?? "state",
-      parent_state: state.parent ? idOf(state.parent) : null,
-      is_parallel: definition.is_parallel ?? false,
-      entry_action: definition.entry_action ?? null,
-      exit_action: definition.exit_action ?? null,
-      do_action: definition.do_action ?? null,
-      doc: definition.doc ?? null,
-      owner_stable_id: "",
-      parent_part: "",
-    });
-  }
-  for (const transition of machine.transitions) {
-    const from = idOf(transition.from);
-    const to = idOf(transition.to);
-    const { event = "", guard = "", priority = null, origin = null } = transition.definition;
-    template.transitions.push({
-      stable_id: transitionId(transition, from, to),
-      from_stable_id: from,
-      to_stable_id: to,
-      trigger: event,
-      guard,
-      effect: transition.effect?.label ?? transition.effect?.name ?? "",
-      priority,
-      origin,
-    });
-  }
-}
-
 function addFlow(template: Template, { machine, flow }: ResolvedType): void {
   const idOf = idsOf(flow.nodes, flowNodeId);
-  const effects = new Set(machine.transitions.map((transition) => transition.effect));
+  const effects = actionsListedIn(machine);
   const inFlow = new Set(nodesInFlow(flow));
   for (const node of flow.nodes) {
     const { type, action } = node;
-    const name = node.label ?? node.name;
+    const name = shownName(node);
     const stable_id = idOf(node);
     const doc = node.doc ?? null;
     const parent_action = node.parent ? idOf(node.parent) : null;
@@ -88,6 +40,7 @@ function addFlow(template: Template, { machine, flow }: ResolvedType): void {
         effect_only: effects.has(node) && !inFlow.has(node),
         owner_stable_id: "",
         parent_part: "",
+        ...(action?.raises?.length ? { raises: action.raises } : undefined),
       });
     } else {
       const shown = type === "fork" || type === "join" ? `${name}__${type}` : name;

@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Changes } from "../jobs/job.ts";
 import { batches, required } from "../model/collections.ts";
 import { type Diagnostic, quote, warning } from "../model/diagnostic.ts";
 import type { BehaviorRecords } from "../records/behavior-records.ts";
+import type { Changes } from "../records/change.ts";
 import { changedParts, type PartChange, weightOf } from "../records/changed-parts.ts";
 import {
   type Outline,
@@ -60,7 +60,7 @@ export async function writeModel(write: ModelWrite): Promise<{ changes: Changes;
       if (!isSettled) await nextTurn();
       const rows = toRows(records);
       addPart(graph, part, rows);
-      seals.set(part.id, sealOf(partFingerprint(after?.rules ?? 0, part), rows));
+      seals.set(part.id, sealOf(partFingerprint(after as Outline, part), rows));
     }
     return writeParts({ ...write, claims: await settling }, batch, graph);
   }

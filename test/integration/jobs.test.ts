@@ -48,7 +48,7 @@ describe("with the test as the worker", () => {
     const current = await claim(job);
 
     expect(await renewLease(database, stale, 60_000)).toBe(false);
-    await expect(apply(stale)).rejects.toThrow();
+    await expect(apply(stale)).rejects.toThrow(Stopped);
     expect(await releaseJob(database, { id: job.id, lease: stale.lease }, { cause: "stop" }, log)).toBeUndefined();
     expect((await dumpGraph(database, api.project)).nodes).toEqual([]);
     expect(moves(await apply(current))).toEqual(["queued", "running", "queued", "running", "succeeded"]);

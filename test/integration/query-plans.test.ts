@@ -3,7 +3,7 @@ import { pino } from "pino";
 import { afterAll, expect, it } from "vitest";
 import { uploadAcceptor } from "../../src/ingest/accept-upload.ts";
 import { applyJob } from "../../src/ingest/apply-job.ts";
-import { enqueueJob } from "../../src/jobs/enqueue-job.ts";
+import { enqueueChange } from "../../src/ingest/enqueue-change.ts";
 import { leaseJob } from "../../src/jobs/lease-job.ts";
 import { listJobs, readJob } from "../../src/jobs/read-jobs.ts";
 import { DEFAULT_LIMITS } from "../../src/model/limits.ts";
@@ -72,7 +72,9 @@ async function profileALife(units) {
   for (const aspect of ["machine", "activity"]) await readParts(profiled.run, project, ids, aspect);
   await partsWithForeignStates(profiled.run, project, ids);
   await Promise.all([readJob(profiled, project, job.id), listJobs(profiled, project, { limit: 10 })]);
-  await apply(await enqueueJob(profiled, { project, model: "Fleet", outline: null, warnings: [], findings: null }, 10));
+  await apply(
+    await enqueueChange(profiled, { project, model: "Fleet", outline: null, warnings: [], findings: null }, 10),
+  );
 
   const scans = plans
     .filter(({ operatorType }) => /Scan/.test(operatorType))

@@ -52,9 +52,20 @@ afterAll(async () => {
   await neo4j.stop();
 });
 
+it("loses nothing to a kill in the middle of the upgrade", async () => {
+  const release = await hold(database, `MATCH (s:BehaviorStore) ${lock("s")}`);
+  const doomed = spawnService(settings());
+  const blocked = "SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked' RETURN status";
+  await expect.poll(() => database.run(blocked)).toHaveLength(1);
+  await doomed.stop("SIGKILL");
+  await release();
+  expect(await database.run("MATCH (s:BehaviorStore) RETURN s.format AS format")).toEqual([{ format: 1 }]);
+});
+
 it("gives the recorded answers, with the graph's own records", async () => {
   service = await startService(settings({ JOB_CONCURRENCY: "0" }));
   await expectRecordedAnswers();
+  expect(await database.run("MATCH (s:BehaviorStore) RETURN s.format AS format")).toEqual([{ format: 2 }]);
   expect(await partsServedFromTheArchive()).toBe(0);
 });
 

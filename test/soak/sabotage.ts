@@ -5,11 +5,11 @@ import { ROOT } from "../support/paths.ts";
 
 /** Edits to the built service that each take one protection out. The product itself has no such switch. */
 export const SABOTAGES = {
-  "read-protection": [["catalog/part-records.js", /!read \|\| !matchesSeal\(.*\);/, "!read;"]],
+  "read-protection": [["queries/part-records.js", /!read \|\| !matchesSeal\(.*\);/, "!read;"]],
   // The lease is enforced at the commit, where it is checked with the job's status, and by stopping the worker early.
   "lease-check": [
-    ["jobs/apply-job.js", /stored\?\.lease === claim\.lease &&/, '(stored.job.status = "running") &&'],
-    ["jobs/apply-job.js", /shouldStop\(\) \?/, "false ?"],
+    ["ingest/apply-job.js", /stored\?\.lease === leased\.lease &&/, '(stored.job.status = "running") &&'],
+    ["ingest/apply-job.js", /shouldStop\(\) \?/, "false ?"],
     ["jobs/janitor.js", /if \(ids\.length > 0\)/, "if (false)"],
   ],
 };

@@ -24,7 +24,7 @@ export function judgeModel(name, { jobs, accepted, reports, views }, faults) {
   // Every upload differs from every other, so each that succeeds must take the very next revision.
   const generations = new Map();
   let last = 0;
-  let current;
+  let current: number | undefined;
   for (const job of jobs) {
     const ends = job.history.filter((move) => hasEnded(move.status));
     const isRetold = reports.some((report) => report.id === job.id && JSON.stringify(report) !== JSON.stringify(job));

@@ -36,6 +36,23 @@ export function prepare(model, options?) {
   );
 }
 
+/** The type of the model's root, or of the part with that name. Throws if the model has errors. */
+export function typeOf(model, part?) {
+  const prepared = prepare(model, { name: "M" });
+  if (!prepared.ok) throw new Error(JSON.stringify(prepared.errors));
+  return prepared.value.typeOf(prepared.value.outline.parts.find(({ name }) => name === (part ?? name)));
+}
+
+/** A state inside another. */
+export function inside(parent_state, name, more = {}) {
+  return { name, parent_state, ...more };
+}
+
+/** A file of `test/fixtures/cases`. */
+export function sample(name) {
+  return readFileSync(join(ROOT, "test/fixtures/cases", name), "utf8");
+}
+
 /** A model's records and views, with no database. Throws if it has errors. */
 export function walk(model, options?) {
   const prepared = prepare(model, options);

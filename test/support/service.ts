@@ -25,7 +25,7 @@ export function spawnService(settings, { main = MAIN, args = [] } = {}) {
   const child = spawn(process.execPath, [main, "serve", ...args], { env, stdio: ["ignore", "pipe", logFile] });
   closeSync(logFile);
   let output = "";
-  let finalLog;
+  let finalLog: string | undefined;
   const log = () => finalLog ?? readFileSync(join(folder, "log"), "utf8");
   const exited = once(child, "close").then(([code]) => {
     finalLog = log();

@@ -95,6 +95,7 @@ model.state("inner", parent_state=top, entry_action=model.action("wake", input_p
   );
   expect(JSON.parse(stdout).types["model.Root"]).toEqual({
     label: "Root",
+    semantics: "tg-model",
     anchor: "A-1",
     states: [
       { name: "top", initial: true, is_parallel: true },
@@ -103,6 +104,50 @@ model.state("inner", parent_state=top, entry_action=model.action("wake", input_p
     actions: [{ name: "wake", input_params: ["a", "b"] }],
   });
   expect(stderr).toMatch(/^warning: Root\.top: doc= is left out/);
+});
+
+it("exports a generic part, and lets other bases see their subclasses", async () => {
+  const prelude = `from typing import Generic, TypeVar
+
+class Tagged:
+    def __init_subclass__(cls, /, tag="", **rest):
+        super().__init_subclass__(**rest)
+        cls.tag = tag
+
+class Box(Part, Generic[TypeVar("T")]):
+    @classmethod
+    def define(cls, model):
+        model.name(cls.tag)
+
+class Crate(Box[int], Tagged, tag="crate"): ...
+`;
+  const { stdout } = await exportOf(source('model.composed_of("box", Crate)', prelude));
+  expect(JSON.parse(stdout).types["model.Crate"]).toEqual({ label: "crate" });
+});
+
+it("gives the same bundle with tg-model 1.4.2, and names the version needed for one that is too old", async () => {
+  const exportWith = (version) =>
+    runCli(["export", "examples/lander.py:Lander"], { env: { PYTHONPATH: join(ROOT, `.venv/tg-model-${version}`) } });
+  expect(await exportWith("1.4.2")).toEqual(await runCli(["export", "examples/lander.py:Lander"]));
+  expect(await exportWith("1.2.0")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("1.2.0 is too old: 1.3.3 or later"),
+  });
+});
+
+it("keeps an empty list that says something, from Python and from a file", async () => {
+  const fromPython = await exportOf(
+    source(
+      'model.action("a", input_params=[])\nmodel.scenario("s", expected_event_order=[], expected_item_kind_order=[])',
+    ),
+  );
+  const fromFile = await runCli(["export", "model.json"], { cwd: folderWith({ "model.json": fromPython.stdout }) });
+  for (const { stdout } of [fromPython, fromFile]) {
+    expect(JSON.parse(stdout).types["model.Root"]).toMatchObject({
+      actions: [{ input_params: [] }],
+      scenarios: [{ item_kinds: [] }],
+    });
+  }
 });
 
 it("reads what effects emit, and runs none", async () => {

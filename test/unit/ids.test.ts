@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { contentHash } from "../../src/model/ids.ts";
-import { partFingerprint } from "../../src/records/outline.ts";
+import { encodeOutline, partFingerprint } from "../../src/records/outline.ts";
 import { toRows } from "../../src/store/graph-kinds.ts";
 import { sealOf } from "../../src/store/seal.ts";
 import { packsOf } from "../../src/store/type-packs.ts";
@@ -24,11 +24,10 @@ it("keeps the ids that users' databases hold", () => {
 
 it("keeps the hashes and seals that users' databases hold", () => {
   const { outline, records } = walk(example("pump-station.yaml"));
-  const seals = outline.parts.map((part) => sealOf(partFingerprint(outline.rules, part), toRows(records.get(part.id))));
-  expect(
-    contentHash(JSON.stringify([outline, seals])),
-    "Raise RULES_VERSION, or add a migration.",
-  ).toMatchInlineSnapshot(`"3d2861c18c96b4a0743bdf8066e1e2cf"`);
+  const seals = outline.parts.map((part) => sealOf(partFingerprint(outline, part), toRows(records.get(part.id))));
+  expect(contentHash(encodeOutline(outline) + seals), "Raise RULES_VERSION, or add a migration.").toMatchInlineSnapshot(
+    `"d6ddb570c116b90d3d71ef443b5d3d5b"`,
+  );
 });
 
 it("keeps the packs that users' archives hold, and changes few of them in an edit", () => {
@@ -36,8 +35,8 @@ it("keeps the packs that users' archives hold, and changes few of them in an edi
   const before = packs(fleet(300));
   expect([before.size, contentHash([...before].join())], "Add a migration.").toMatchInlineSnapshot(`
     [
-      8,
-      "4e2839a7b2ecb80f6d5ce053e59e519f",
+      10,
+      "928d17caa79345960ab477f3d8aafbbf",
     ]
   `);
   for (const unit of [0, 150, 299]) {

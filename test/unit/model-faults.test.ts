@@ -32,6 +32,10 @@ it.each([
   ["sequences[0].steps[0]", { sequences: [{ name: "s", steps: ["x"] }] }],
   ["successions[0].to", { actions: ["a"], successions: [{ from: "a", to: "x" }] }],
   ["transitions[0].effect", { states: ["s"], transitions: [{ from: "s", to: "s", effect: "x" }] }],
+  ["transitions[0].targets[0]", { states: ["s"], transitions: [{ from: "s", targets: ["x"] }] }],
+  ["transitions[0].effects[0]", { states: ["s"], transitions: [{ from: "s", to: "s", effects: ["x"] }] }],
+  ["states[0].entry_actions[0]", { states: [{ name: "s", entry_actions: "x" }] }],
+  ["initial_transitions[0].to", { initial_transitions: [{ to: "x" }] }],
   ["states[0].parent_state", { states: [{ name: "s", parent_state: ["x"] }] }],
   ["edges[0].source.path[0]", { edges: [connect("x.out", "in")] }],
 ])("finds a dangling reference at %s", (path, type) => {
@@ -52,6 +56,23 @@ it.each([
         { from: "s", to: "s", effect: "a" },
       ],
     },
+  ],
+  [
+    "conflicting-targets at types.T.transitions[0].targets",
+    { states: ["a", "b"], transitions: [{ from: "a", targets: ["a", "b"] }] },
+  ],
+  [
+    "conflicting-keys at types.T.transitions[0].targets",
+    { states: ["a", "b"], transitions: [{ from: "a", to: "a", targets: ["b"] }] },
+  ],
+  [
+    "conflicting-keys at types.T.transitions[0].else",
+    { states: ["a"], transitions: [{ from: "a", to: "a", guard: "g", else: true }] },
+  ],
+  ["wrong-kind at types.T.states[0].deep", { states: [{ name: "s", deep: true }] }],
+  [
+    "wrong-kind at types.T.initial_transitions[0].to",
+    { states: ["a", "b"], initial_transitions: [{ parent_state: "a", to: "b" }] },
   ],
   ["invalid-value at types.T.states[0].name", { states: [""] }],
   ["invalid-value at types.T.states[0].name", { states: ["\ud800"] }],

@@ -2,6 +2,7 @@ import { expect, it } from "vitest";
 import {
   errorsOf,
   example,
+  inside,
   namesIn,
   nestingIn,
   onePart,
@@ -9,8 +10,6 @@ import {
   transitionsIn,
   walk,
 } from "../support/models.ts";
-
-const inside = (parent_state, name, more = {}) => ({ name, parent_state, ...more });
 
 it("models three tiers as parts, with regions and a flow from each tier to the next", () => {
   const model = walk(example("assistant-tiers.yaml"));

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { decodeXML } from "entities";
 import { describe, expect, it } from "vitest";
 import { toDot, toMermaid } from "../../src/index.ts";
-import layOut from "../../src/render/layout-thread.ts";
+import layOut from "../../src/render/lay-out.ts";
 import { compareViews } from "../../src/views/compare-views.ts";
 import { example, nestingIn, onePart, successionsIn, toggle, transitionsIn, walk } from "../support/models.ts";
 import { ROOT } from "../support/paths.ts";
@@ -117,6 +117,13 @@ it("draws a machine from its initial state down, with each arrow at its target",
 
 it("writes Mermaid's own end mark for a final state without a name", () => {
   expect(toMermaid(walk(example("elevator.mmd")).stateView())).toContain("--> [*] : decommission");
+});
+
+it("draws deep history, initial arrows with their labels, and transitions that do not leave", async () => {
+  const view = walk(example("oven.yaml")).stateView();
+  expect(textsIn(await layOut(toDot(view)))).toEqual(
+    expect.arrayContaining(["H*", "power on / self_test", "tick / measure, log {targetless}"]),
+  );
 });
 
 it("leaves no loop out of a shared arrow", async () => {

@@ -48,6 +48,11 @@ it.each([
   expect(walk(agent({ a: { transitions: [{ to: "a", guard }] } })).stateView().transitions[0].guard).toBe(text);
 });
 
+it("warns of a guard that can never fail", () => {
+  const { warnings } = walk(agent({ a: { transitions: [{ to: "a", guard: "context.ready" }] } }));
+  expect(warnings).toMatchObject([{ code: "constant-guard", message: expect.stringContaining("always true") }]);
+});
+
 it("takes `intent` before `when` as the trigger", () => {
   expect(
     edges(

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { createTypeCache } from "../../src/ingest/check-type.ts";
-import { errorsOf, onePart, prepare, toggle, transitionsIn, walk } from "../support/models.ts";
+import { errorsOf, example, onePart, prepare, toggle, transitionsIn, walk } from "../support/models.ts";
 import { randomEdit, randomModel, seededRandom } from "../support/random-models.ts";
 
 it("reads JSON and YAML, long and short spellings, into one bundle", () => {
@@ -38,6 +38,40 @@ it("gives the line and column of a syntax error", () => {
 
 it("refuses a bundle format that it does not know", () => {
   expect(errorsOf({ ...toggle(), format: "behavior-bundle/2" })).toEqual(["invalid-value at format"]);
+});
+
+describe("a stated format", () => {
+  // An agent's file by its `system_prompt`, and a bundle by its other keys.
+  const both = JSON.stringify({ ...toggle(), system_prompt: "" });
+
+  it("settles what the content leaves open", () => {
+    expect(errorsOf(both)).toEqual(["missing-key at "]);
+    expect(transitionsIn(walk(both, { inputFormat: "bundle" }).stateView())).toEqual(["off > on: go [ready]"]);
+  });
+
+  it.each([
+    ["bundle", "pump-station.yaml"],
+    ["agent", "helpdesk-agent.yaml"],
+    ["mermaid", "elevator.mmd"],
+    ["markdown", "release-process.md"],
+  ])("reads %s as the guess does, and is refused for another format's file", (inputFormat, file) => {
+    expect(walk(example(file), { name: "M", inputFormat }).outline).toEqual(walk(example(file), { name: "M" }).outline);
+    const other = inputFormat === "mermaid" ? "mind.yaml" : "elevator.mmd";
+    expect(prepare(example(other), { inputFormat })).toMatchObject({
+      ok: false,
+      errors: [{ line: expect.any(Number) }],
+    });
+  });
+});
+
+it("reports a wrong value once, and never shows or suggests its placeholder", () => {
+  const model = onePart({ states: [{ name: {} }], actions: 7, transitions: [{ from: [null], to: "x" }] });
+  expect(prepare(model).errors.map(({ message }) => message)).toEqual([
+    "Expected text, but found a mapping.",
+    "Expected text, but found null. If that is a name, put it in quotes.",
+    "Expected a list, but found 7.",
+    'There is no state "x".',
+  ]);
 });
 
 it("says what to do with Python", () => {

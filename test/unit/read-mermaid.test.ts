@@ -53,13 +53,28 @@ describe("state diagrams", () => {
 
   it("refuses what Mermaid would misread, and warns of what it drops, by line", () => {
     expect(located(prepare("stateDiagram-v2\na --> b : x; y", { name: "M" }).errors)).toEqual(["2 syntax"]);
-    expect(located(prepare("stateDiagram-v2\n[*] --> a\n[*] --> b", { name: "M" }).errors)).toEqual([
-      "3 multiple-initial-states",
+    expect(located(read("stateDiagram-v2\n[*] --> a\nclassDef k fill:red").warnings)).toEqual(["3 not-carried-over"]);
+  });
+
+  it("keeps every initial arrow, with its label and at any depth", () => {
+    const text = "stateDiagram-v2\n[*] --> a : sown [warm] / water\n[*] --> c\nstate b {\n[*] --> c\n}";
+    const model = read(text);
+    const [a, b, c] = model.stateView().states;
+    const plain = { label: "", guard: "", effect: "" };
+    expect([a.initial_arrows, b.is_initial, c.initial_arrows, model.warnings]).toEqual([
+      [{ parent_state: null, label: "sown", guard: "warm", effect: "water" }],
+      false,
+      [
+        { parent_state: b.id, ...plain },
+        { parent_state: null, ...plain },
+      ],
+      [],
     ]);
-    expect(located(read("stateDiagram-v2\n[*] --> a : boot\nclassDef k fill:red").warnings).sort()).toEqual([
-      "2 not-carried-over",
-      "3 not-carried-over",
-    ]);
+  });
+
+  it("keeps two arrows that differ only in their effects", () => {
+    const view = read("stateDiagram-v2\na --> b : go / x\na --> b : go / y").stateView();
+    expect(transitionsIn(view)).toEqual(["a > b: go / x", "a > b: go / y"]);
   });
 });
 

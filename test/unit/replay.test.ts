@@ -1,26 +1,56 @@
-import { execFileSync } from "node:child_process";
 import { expect, it } from "vitest";
 import { replay } from "../../src/index.ts";
-import { example, onePart, prepare } from "../support/models.ts";
-import { PYTHON, ROOT } from "../support/paths.ts";
+import { example, onePart, sample, typeOf } from "../support/models.ts";
 import { runCli } from "../support/service.ts";
 
-function typeOf(model, part?) {
-  const { outline, typeOf } = prepare(model).value;
-  return typeOf(outline.parts.find(({ name }) => name === (part ?? name)));
-}
-const events = (...names) => names.map((event) => ({ event }));
+const steps = (...given) => given.map((step) => (typeof step === "string" ? { event: step } : step));
+const withoutRegions = (names) => names.filter((name) => !name.startsWith("region"));
 
-it("agrees with tg-model's dispatch_event on random machines", async () => {
-  const file = "test/fixtures/random_machines.py";
-  const runs = JSON.parse(execFileSync(PYTHON, ["-B", file], { cwd: ROOT, encoding: "utf8" }));
-  const { stdout: bundle } = await runCli(["export", `${file}:Machines`]);
-  for (const [part, steps] of Object.entries(runs)) {
-    expect(replay(typeOf(bundle, part), { steps }).steps, part).toMatchObject(
-      steps.map(({ guards: _, ...step }) => step),
-    );
-  }
-  expect(new Set(Object.values(runs).flatMap((steps) => steps.map((step) => step.outcome))).size).toBe(3);
+it.each([
+  ["replay-parent-overrides-child.mmd", ["back"], ["Playing", "Spinning", "MenuShut"], "hide menu"],
+  ["replay-parent-fires-with-child.mmd", ["back"], ["Playing", "MenuShut", "Spinning"], "hide menu"],
+  ["replay-conflicting-regions-both-fire.mmd", ["gust"], ["Sailing", "Reefed", "OnCourse"], "reef sail"],
+  ["replay-join-after-flat-fork.mmd", ["start", "drip", {}], ["Toasting", "Brewed"], ""],
+  ["replay-join-after-flat-fork.mmd", ["start", "drip", {}, "pop", {}], ["Served"], ""],
+  ["replay-choice-with-plain-labels.mmd", ["arrives"], ["Boxed"], ""],
+  ["replay-choice-with-plain-labels.mmd", [{ event: "arrives", guards: { "heavy enough": false } }], ["Juiced"], ""],
+  ["replay-leaves-before-regions-finish.mmd", [{}], ["Packing", "Folding", "Labelling"], ""],
+  ["replay-leaves-before-regions-finish.mmd", ["folded", {}], ["Packing", "final", "Labelling"], ""],
+  ["replay-leaves-before-regions-finish.mmd", ["folded", "labelled", {}], ["Shipped"], ""],
+  ["deep-history.mmd", ["swap yarn", "snag", "resume"], ["Weaving", "Border", "Striped"], ""],
+  ["check-lone-parallel-composite.mmd", ["dawn"], ["Aquarium", "LampOn", "HeaterOff"], ""],
+  ["check-unlabelled-branches.mmd", [{}], ["Glazed"], ""],
+  ["check-unlabelled-branches.mmd", [{ guards: { "to Glazed": false } }], ["Cracked"], ""],
+  ["two-initial-arrows.mmd", [{ guards: { sown: false } }], ["Cutting"], ""],
+  ["unreachable-after-region-reset.yaml", ["enter", "reset"], ["stage", "light", "dark", "sound", "silent"], ""],
+  ["scenario-two-guards-together.yaml", [{ event: "apple", guards: { bruised: false } }], ["crate"], ""],
+  ["scenario-with-history.yaml", ["start", "open", "shut"], ["running", "hot"], ""],
+])("replays %s with %j", (file, given, final, effect) => {
+  const result = replay(typeOf(sample(file)), { steps: steps(...given) });
+  expect([withoutRegions(result.final), result.steps.at(-1).effect, result.warnings]).toEqual([
+    final,
+    effect,
+    undefined,
+  ]);
+});
+
+it("runs the same after it has been drawn as Mermaid", async () => {
+  const file = "test/fixtures/cases/round-trip-changes-order.mmd";
+  const { stdout } = await runCli(["draw", "state", file, "--format", "mermaid"]);
+  expect(replay(typeOf(stdout), { steps: steps("sort") }).final).toEqual(["Premium"]);
+});
+
+it("warns of an event that the machine does not have, and names the nearest", () => {
+  expect(replay(typeOf(example("mind.yaml")), { steps: steps("revive", "open_trun") })).toMatchObject({
+    steps: [{ outcome: "no_match" }, { outcome: "no_match" }],
+    warnings: [
+      {
+        code: "unknown-event",
+        path: "steps[1].event",
+        message: 'The machine has no event "open_trun". Did you mean "open_turn"?',
+      },
+    ],
+  });
 });
 
 it("takes the mind's eight legal moves and refuses the rest", () => {
@@ -59,16 +89,8 @@ it("refuses a guard that the machine does not have", () => {
 });
 
 it("moves every region on one event, leaves them together, and passes through a choice", () => {
-  const steps = [
-    ...events("idle timeout", "call"),
-    { event: "fault", guards: { "fault cleared": false } },
-    ...events("reset"),
-  ];
-  expect(
-    replay(typeOf(example("elevator.mmd")), { steps }).steps.map(({ to }) =>
-      to.filter((name) => !name.startsWith("region")),
-    ),
-  ).toEqual([
+  const given = steps("idle timeout", "call", { event: "fault", guards: { "fault cleared": false } }, "reset");
+  expect(replay(typeOf(example("elevator.mmd")), { steps: given }).steps.map(({ to }) => withoutRegions(to))).toEqual([
     ["in_service", "parked", "dark"],
     ["in_service", "moving", "lit"],
     ["out_of_service"],
@@ -118,8 +140,8 @@ it("forks, waits at a join, and remembers history", () => {
       }),
     }),
   );
-  const { steps } = replay(type, { steps: events("go", undefined, "next", undefined, "next", "pause", "resume") });
-  expect(steps.map(({ to }) => to.filter((name) => /\d|idle/.test(name)).join())).toEqual([
+  const result = replay(type, { steps: steps("go", {}, "next", {}, "next", "pause", "resume") });
+  expect(result.steps.map(({ to }) => to.filter((name) => /\d|idle/.test(name)).join())).toEqual([
     "l1,r1",
     "l1,r1",
     "l2,r1",
@@ -132,9 +154,11 @@ it("forks, waits at a join, and remembers history", () => {
 
 it("starts from what an earlier replay ended in, and refuses an impossible start", () => {
   const settings = typeOf(example("assistant-tiers.yaml"), "settings");
-  const { final } = replay(settings, { from: "hybrid_mode", steps: events("start_sandbox") });
+  const { final } = replay(settings, { from: "hybrid_mode", steps: steps("start_sandbox") });
   expect(final).toEqual(["hybrid_mode", "data", "off", "code", "on"]);
   expect(replay(settings, { from: final, steps: [] }).final).toEqual(final);
-  for (const from of ["off", "nowhere", ["sql_mode", "code_mode"]])
-    expect(() => replay(settings, { from, steps: [] })).toThrow();
+  const startingIn = (from) => () => replay(settings, { from, steps: [] });
+  expect(startingIn("off")).toThrow('`from` names no single state "off". Name the states around it first.');
+  expect(startingIn("sql_mod")).toThrow('`from` names no single state "sql_mod". Did you mean "sql_mode"?');
+  expect(startingIn(["sql_mode", "code_mode"])).toThrow('"sql_mode" and "code_mode" cannot both be active.');
 });

@@ -3,11 +3,11 @@ import { z } from "zod";
 import { findingSchema } from "../../checks/finding.ts";
 import { formatPath, type Path } from "../../model/diagnostic.ts";
 import { RequestError } from "../../model/request-error.ts";
-import { listFindings, replayPart } from "../../queries/inspect-parts.ts";
 import { replayRequestSchema, replaySchema } from "../../statechart/replay.ts";
 import { jsonSchema } from "../openapi.ts";
-import { countedPage, pageQuery, pageSchema } from "../paging.ts";
+import { pageQuery, pageSchema } from "../paging.ts";
 import { defineRoute, partQuery } from "../route.ts";
+import { sendBody } from "../send-body.ts";
 
 const findings = defineRoute({
   method: "get",
@@ -16,10 +16,9 @@ const findings = defineRoute({
   role: "read",
   query: z.object({ ...partQuery, ...pageQuery(z.int().min(0)) }),
   responses: { 200: { description: "A page of findings.", schema: pageSchema("findings", findingSchema) } },
-  errors: ["ambiguous-path"],
-  async handle({ query, catalog, response }) {
-    const part = { project: query.project_id, viewId: query.view_id, revision: query.revision };
-    response.json(await countedPage("findings", query, (most) => listFindings(catalog, part, most)));
+  errors: ["ambiguous-path", "query-too-large"],
+  async handle({ query: { project_id: project, view_id: viewId, ...rest }, queries, request, response, clientGone }) {
+    await sendBody(request, response, await queries.ask("findings", { project, viewId, ...rest }, clientGone()));
   },
 });
 
@@ -33,8 +32,8 @@ const replay = defineRoute({
   query: z.object(partQuery),
   body: { required: true, content: { "application/json": { schema: jsonSchema(replayRequestSchema) } } },
   responses: { 200: { description: "What each step did.", schema: replaySchema } },
-  errors: ["ambiguous-path"],
-  async handle({ query: { project_id: project, view_id: viewId, revision }, catalog, request, response }) {
+  errors: ["ambiguous-path", "query-too-large"],
+  async handle({ query: { project_id: project, view_id: viewId, revision }, queries, request, response, clientGone }) {
     const failure = await new Promise<Error | undefined>((resolve) => readJson(request, response, resolve));
     if (failure) throw new RequestError("bad-request", `The body must be JSON of at most 1 MiB: ${failure.message}.`);
     const parsed = replayRequestSchema.safeParse(request.body);
@@ -48,7 +47,8 @@ const replay = defineRoute({
         { errors },
       );
     }
-    response.json(await replayPart(catalog, { project, viewId, revision }, parsed.data));
+    const question = { project, viewId, revision, request: parsed.data };
+    await sendBody(request, response, await queries.ask("replay", question, clientGone()));
   },
 });
 

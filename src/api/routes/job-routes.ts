@@ -1,10 +1,12 @@
 import { z } from "zod";
+import { INPUT_FORMAT_NAMES } from "../../formats/format.ts";
 import { JOB_STATUSES, jobSchema } from "../../jobs/job.ts";
 import { listJobs, readJob } from "../../jobs/read-jobs.ts";
 import { type ListedDiagnostic, quote } from "../../model/diagnostic.ts";
 import { limitMessage } from "../../model/limits.ts";
 import { RequestError } from "../../model/request-error.ts";
-import { page, pageQuery, pageSchema } from "../paging.ts";
+import { page } from "../../queries/pages.ts";
+import { pageQuery, pageSchema } from "../paging.ts";
 import { readUpload } from "../read-upload.ts";
 import { defineRoute, flag, pathParameter, project_id } from "../route.ts";
 import { answerWithJob, JOB_RESPONSES, queueIsFull, waitFor } from "./answer-with-job.ts";
@@ -38,13 +40,17 @@ const upload = defineRoute({
   query: z.strictObject({
     project_id,
     name: z.string().optional().describe("The model's name. By default, that of its root."),
+    input_format: z
+      .enum(INPUT_FORMAT_NAMES)
+      .optional()
+      .describe("The upload's format. By default, its content decides."),
     wait: flag("Answer when the job has ended, or when that takes too long."),
     dry_run: flag("Report the changes and write nothing."),
     force: flag("Compare every part with what the graph really holds, and repair drift."),
   }),
   body: {
     required: true,
-    description: "The model in any format, told by its content. It may be gzipped.",
+    description: "The model in any format. It may be gzipped.",
     content: {
       "application/octet-stream": { schema: FILE },
       "multipart/form-data": { schema: { type: "object", required: ["file"], properties: { file: FILE } } },
@@ -53,16 +59,17 @@ const upload = defineRoute({
   responses: JOB_RESPONSES,
   errors: ["too-large", "unsupported-encoding", "invalid-model", "queue-full"],
   async handle(call) {
-    const { query, jobs, limits } = call;
-    const { project_id: project, name, dry_run, force } = query;
+    const { query, ingest, limits } = call;
+    const { project_id: project, name, input_format: inputFormat, dry_run, force } = query;
     if (name !== undefined && name.length > limits.nameLength) {
       throw new RequestError("bad-request", limitMessage(limits, "nameLength", "The name has too many characters"));
     }
     // Not in a variable, so that the bytes can be freed while the job is waited for.
-    const acceptance = await jobs.upload({
+    const acceptance = await ingest.upload({
       ...(await readUpload(call.request, call.response, limits)),
       project,
       name,
+      inputFormat,
       dry_run,
       force,
     });
@@ -89,9 +96,9 @@ const list = defineRoute({
     ...pageQuery(z.int()),
   }),
   responses: { 200: { description: "A page of jobs.", schema: pageSchema("jobs", jobSchema) } },
-  async handle({ query: { project_id: project, model, status, cursor, limit }, catalog, response }) {
-    const found = await listJobs(catalog.database, project, { model, status, before: cursor, limit: limit + 1 });
-    if (found.length === 0) await catalog.snapshots.models(project);
+  async handle({ query: { project_id: project, model, status, cursor, limit }, queries, response }) {
+    const found = await listJobs(queries.database, project, { model, status, before: cursor, limit: limit + 1 });
+    if (found.length === 0) await queries.snapshots.models(project);
     const entries = found.map(({ job, sequence }) => [job, sequence] as const);
     response.json(page("jobs", entries, limit));
   },
@@ -107,12 +114,12 @@ const read = defineRoute({
   async handle(call) {
     const {
       query: { project_id: project, wait },
-      catalog,
+      queries,
       request,
       response,
     } = call;
     const id = pathParameter(request, "id");
-    const job = await readJob(catalog.database, project, id);
+    const job = await readJob(queries.database, project, id);
     if (!job) throw noSuchJob(id);
     response.json(wait ? await waitFor(call, job) : job);
   },

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { hasOpenJob } from "../../jobs/read-jobs.ts";
-import { listParts, partSchema } from "../../queries/list-parts.ts";
+import { page } from "../../queries/pages.ts";
+import { listParts, partSchema } from "../../queries/parts.ts";
 import { readProjects } from "../../store/projects.ts";
-import { page, pageQuery, pageSchema } from "../paging.ts";
+import { pageQuery, pageSchema } from "../paging.ts";
 import { defineRoute, flag, pathParameter, project_id } from "../route.ts";
 import { answerWithJob, JOB_RESPONSES, queueIsFull } from "./answer-with-job.ts";
 
@@ -22,8 +23,8 @@ const projects = defineRoute({
   responses: {
     200: { description: "A page of projects.", schema: pageSchema("projects", z.object({ id: z.string() })) },
   },
-  async handle({ query: { cursor = "", limit }, catalog, mayRead, response }) {
-    const ids = (await readProjects(catalog.database.run)).filter((id) => id > cursor && mayRead(id));
+  async handle({ query: { cursor = "", limit }, queries, mayRead, response }) {
+    const ids = (await readProjects(queries.database.run)).filter((id) => id > cursor && mayRead(id));
     const entries = ids.map((id) => [{ id }, id] as const);
     response.json(page("projects", entries, limit));
   },
@@ -36,8 +37,8 @@ const models = defineRoute({
   role: "read",
   query: z.object({ project_id, ...pageQuery(z.string()) }),
   responses: { 200: { description: "A page of models.", schema: pageSchema("models", modelSchema) } },
-  async handle({ query: { project_id: project, cursor = "", limit }, catalog, response }) {
-    const entries = (await catalog.snapshots.models(project))
+  async handle({ query: { project_id: project, cursor = "", limit }, queries, response }) {
+    const entries = (await queries.snapshots.models(project))
       .filter(({ name }) => name > cursor)
       .map(
         ({ name, root_id, revision, created_at }) =>
@@ -60,12 +61,12 @@ const remove = defineRoute({
   responses: JOB_RESPONSES,
   errors: ["queue-full"],
   async handle(call) {
-    const { catalog, jobs, query } = call;
+    const { queries, ingest, query } = call;
     const project = query.project_id;
     const name = pathParameter(call.request, "name");
     // Open jobs first: an upload that ends between the two checks is then seen by the second.
-    if (!(await hasOpenJob(catalog.database, project, name))) await catalog.snapshots.model(project, name);
-    const enqueued = await jobs.deleteModel(project, name, query.dry_run);
+    if (!(await hasOpenJob(queries.database, project, name))) await queries.snapshots.model(project, name);
+    const enqueued = await ingest.deleteModel(project, name, query.dry_run);
     if (enqueued.outcome !== "queued") throw queueIsFull();
     await answerWithJob(call, enqueued.job);
   },
@@ -84,8 +85,8 @@ const parts = defineRoute({
     ...pageQuery(z.tuple([z.string(), z.int()])),
   }),
   responses: { 200: { description: "A page of parts.", schema: pageSchema("parts", partSchema) } },
-  async handle({ query: { project_id: project, cursor, limit, ...filter }, catalog, response }) {
-    const entries = await listParts(catalog.snapshots, project, { ...filter, after: cursor, limit: limit + 1 });
+  async handle({ query: { project_id: project, cursor, limit, ...filter }, queries, response }) {
+    const entries = await listParts(queries.snapshots, project, { ...filter, after: cursor, limit: limit + 1 });
     response.json(page("parts", entries, limit));
   },
 });

@@ -1,9 +1,10 @@
 import { z } from "zod";
-import { revisionChanges } from "../../queries/revision-changes.ts";
+import { page } from "../../queries/pages.ts";
 import { changeSchema } from "../../records/change.ts";
 import { readRevisions } from "../../store/models.ts";
-import { countedPage, page, pageQuery, pageSchema } from "../paging.ts";
+import { pageQuery, pageSchema } from "../paging.ts";
 import { defineRoute, pathParameter, project_id, wholeNumber } from "../route.ts";
+import { sendBody } from "../send-body.ts";
 
 const revisionSchema = z.object({
   revision: z.int(),
@@ -22,12 +23,12 @@ const revisions = defineRoute({
   responses: { 200: { description: "A page of revisions.", schema: pageSchema("revisions", revisionSchema) } },
   async handle({
     query: { project_id: project, cursor = Number.POSITIVE_INFINITY, limit },
-    catalog,
+    queries,
     request,
     response,
   }) {
-    const model = await catalog.snapshots.model(project, pathParameter(request, "name"));
-    const earlier = (await readRevisions(catalog.database.run, model.key)).filter(
+    const model = await queries.snapshots.model(project, pathParameter(request, "name"));
+    const earlier = (await readRevisions(queries.database.run, model.key)).filter(
       ({ revision }) => revision < model.revision,
     );
     const entries = [model, ...earlier]
@@ -49,9 +50,10 @@ const changes = defineRoute({
     ...pageQuery(z.int().min(0)),
   }),
   responses: { 200: { description: "A page of changes.", schema: pageSchema("changes", changeSchema) } },
-  async handle({ query, catalog, request, response }) {
-    const wanted = { project: query.project_id, name: pathParameter(request, "name"), from: query.from, to: query.to };
-    response.json(await countedPage("changes", query, (most) => revisionChanges(catalog, wanted, most)));
+  errors: ["query-too-large"],
+  async handle({ query: { project_id: project, ...rest }, queries, request, response, clientGone }) {
+    const question = { project, name: pathParameter(request, "name"), ...rest };
+    await sendBody(request, response, await queries.ask("changes", question, clientGone()));
   },
 });
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { serveView } from "../../queries/serve-views.ts";
+import { serveView } from "../../queries/serve-view.ts";
 import { flowViewSchema, stateViewSchema } from "../../records/views.ts";
 import { PICTURE_FORMATS, PICTURE_TYPES } from "../../render/picture-formats.ts";
 import { defineRoute, partQuery, type Route, wholeNumber } from "../route.ts";
@@ -18,7 +18,7 @@ function answers(schema: z.ZodType): Pick<Route, "responses" | "errors"> {
   const description = "The view. With a matching `If-None-Match` the answer is 304.";
   return {
     responses: { 200: { description, schema, otherTypes: Object.values(PICTURE_TYPES) } },
-    errors: ["ambiguous-path", "picture-too-large"],
+    errors: ["ambiguous-path", "picture-too-large", "query-too-large"],
   };
 }
 
@@ -32,8 +32,12 @@ const stateView = defineRoute({
     depth: wholeNumber(0).default(0).describe("Add the machines of this many levels of parts below."),
   }),
   ...answers(stateViewSchema),
-  async handle({ query: { project_id: project, view_id: viewId, ...rest }, catalog, request, response }) {
-    await sendBody(request, response, await serveView(catalog, { kind: "state", project, viewId, ...rest }));
+  async handle({ query: { project_id: project, view_id: viewId, ...rest }, queries, request, response, clientGone }) {
+    await sendBody(
+      request,
+      response,
+      await serveView(queries, { kind: "state", project, viewId, ...rest }, clientGone),
+    );
   },
 });
 
@@ -50,11 +54,17 @@ const actionView = defineRoute({
     hide: z.literal("effect_only").optional().describe("Leave out effect-only actions on which no item flow ends."),
   }),
   ...answers(flowViewSchema),
-  async handle({ query: { project_id: project, view_id: viewId, hide, ...rest }, catalog, request, response }) {
+  async handle({
+    query: { project_id: project, view_id: viewId, hide, ...rest },
+    queries,
+    request,
+    response,
+    clientGone,
+  }) {
     await sendBody(
       request,
       response,
-      await serveView(catalog, { kind: "action", project, viewId, hideEffectOnly: Boolean(hide), ...rest }),
+      await serveView(queries, { kind: "action", project, viewId, hideEffectOnly: Boolean(hide), ...rest }, clientGone),
     );
   },
 });

@@ -5,21 +5,21 @@ import type { AgentAction, AgentState } from "./agent-schema.ts";
 import { addWork } from "./agent-work.ts";
 
 /** A state with its place among the others. The machine itself is the one with an empty path. */
-export interface StateNode {
+export interface AgentNode {
   path: string[];
   at: Path;
   definition: Pick<AgentState, "initial" | "states"> & Partial<AgentState>;
-  parent?: StateNode;
-  children: Map<string, StateNode>;
+  parent?: AgentNode;
+  children: Map<string, AgentNode>;
 }
 
 /** Adds every state below `node`, and returns them, parents first. */
 export function addStates(
   type: Translation<Path>,
-  node: StateNode,
+  node: AgentNode,
   diagnostics: Diagnostic[],
-  found: StateNode[] = [],
-): StateNode[] {
+  found: AgentNode[] = [],
+): AgentNode[] {
   const { initial, states = new Map<string, AgentState>() } = node.definition;
   if (initial !== undefined && !states.has(initial)) {
     const message = `There is no state ${quote(initial)} on this level.${suggestFrom(() => states.keys())(initial)}`;
@@ -28,7 +28,7 @@ export function addStates(
   for (const [name, definition] of states) {
     const path = [...node.path, name];
     const at = [...node.at, "states", name];
-    const child: StateNode = { path, at, definition, parent: node, children: new Map() };
+    const child: AgentNode = { path, at, definition, parent: node, children: new Map() };
     node.children.set(name, child);
     found.push(child);
     type.add("states", at, {

@@ -4,17 +4,17 @@ import { type Limits, limitError } from "../../model/limits.ts";
 import { suggestFrom } from "../../model/nearest-name.ts";
 import type { Translation } from "../translation.ts";
 import type { AgentMachine, AgentTransition } from "./agent-schema.ts";
-import type { StateNode } from "./agent-states.ts";
-import { guardText } from "./guard-text.ts";
+import type { AgentNode } from "./agent-states.ts";
+import { guardText, guardValue } from "./guard-text.ts";
 
 type Details = Omit<TypeDefinition["transitions"][number], "from" | "to">;
 
-function descend(from: StateNode | undefined, dotted: string): StateNode | undefined {
+function descend(from: AgentNode | undefined, dotted: string): AgentNode | undefined {
   return dotted.split(".").reduce((node, name) => node?.children.get(name), from);
 }
 
 /** The framework's order: `^x` from the top; else a top-level name, a sibling, a child, a dotted path from the top. */
-function resolveTarget(target: string, from: StateNode, top: StateNode): StateNode | undefined {
+function resolveTarget(target: string, from: AgentNode, top: AgentNode): AgentNode | undefined {
   if (target.startsWith("^")) return top.children.get(target.slice(1)) ?? descend(top, target.slice(1));
   return (
     top.children.get(target) ?? from.parent?.children.get(target) ?? from.children.get(target) ?? descend(top, target)
@@ -22,21 +22,21 @@ function resolveTarget(target: string, from: StateNode, top: StateNode): StateNo
 }
 
 /** Entry goes on through `initial`, so a state that has one is never the current state. */
-function canBeCurrent(state: StateNode): boolean {
+function canBeCurrent(state: AgentNode): boolean {
   return state.definition.initial === undefined;
 }
 
 export function addTransitions(
   type: Translation<Path>,
   machine: AgentMachine,
-  { top, states }: { top: StateNode; states: readonly StateNode[] },
+  { top, states }: { top: AgentNode; states: readonly AgentNode[] },
   limits: Limits,
   diagnostics: Diagnostic[],
 ): void {
   const suggest = suggestFrom(() => states.map((state) => state.path.join(".")));
 
   /** Draws the transition from each source for which its target exists. Returns the first target. */
-  function draw(sources: readonly StateNode[], target: string, at: Path, details: Details): StateNode | undefined {
+  function draw(sources: readonly AgentNode[], target: string, at: Path, details: Details): AgentNode | undefined {
     const ends = sources.map((source) => resolveTarget(target, source, top));
     for (const [index, to] of ends.entries()) {
       if (to) type.add("transitions", at, { from: sources[index]?.path, to: to.path, ...details });
@@ -49,15 +49,28 @@ export function addTransitions(
     return first;
   }
 
-  function detailsOf({ intent, when, guard, priority }: AgentTransition, at: Path): Details {
+  function detailsOf(transition: AgentTransition, at: Path): Details {
+    const { guard, priority, auto, cooldown_turns } = transition;
+    const intent = transition.intent?.trim() || undefined;
+    const when = transition.when?.trim() || undefined;
+    const value = guardValue(guard);
+    if (value !== undefined) {
+      const message = `This guard is always ${value}. Only what stands in \`{{ }}\` is evaluated.`;
+      diagnostics.push(warning("constant-guard", [...at, "guard"], message));
+    }
     return {
-      event: intent?.trim() || when?.trim() || undefined,
+      event: intent ?? when,
       guard: guardText(guard, [...at, "guard"], diagnostics),
       priority,
+      intent: intent !== undefined,
+      prose: intent && when?.slice(0, limits.nameLength).toWellFormed(),
+      guard_value: value,
+      manual: auto === false,
+      cooldown: cooldown_turns || undefined,
     };
   }
 
-  function drawOwn(state: StateNode, target: string, at: Path, details: Details): void {
+  function drawOwn(state: AgentNode, target: string, at: Path, details: Details): void {
     const to = draw([state], target, at, details);
     if (to && to.parent !== top && to.parent !== state.parent) {
       diagnostics.push(

@@ -1,6 +1,6 @@
 import { type Diagnostic, type Path, warning } from "../../model/diagnostic.ts";
 import type { Translation } from "../translation.ts";
-import type { Work } from "./agent-schema.ts";
+import type { AgentState } from "./agent-schema.ts";
 
 /** Only the first that a state has is run. */
 const WORK_KEYS = ["delegate", "concurrent", "group_chat", "pipeline", "handoff"] as const;
@@ -10,7 +10,7 @@ const DEFAULT_ROUNDS = 5;
 export function addWork(
   type: Translation<Path>,
   path: readonly string[],
-  work: Work,
+  work: AgentState,
   statePlace: Path,
   diagnostics: Diagnostic[],
 ): string | undefined {

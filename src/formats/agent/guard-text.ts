@@ -1,6 +1,5 @@
-import { isMapping } from "../../model/bundle.ts";
 import { type Diagnostic, error, type Path } from "../../model/diagnostic.ts";
-import { foldKey } from "../text/document.ts";
+import { foldKey, isMapping } from "../../model/fields.ts";
 
 const OPERATORS = new Map(
   Object.entries({ eq: "==", neq: "!=", gt: ">", gte: ">=", lt: "<", lte: "<=", in: "in", contains: "contains" }),
@@ -24,6 +23,20 @@ export function guardText(guard: unknown, at: Path, diagnostics: Diagnostic[]): 
   const message = "A guard is text, `all` or `any` with a list of texts, or `context` with a mapping of matchers.";
   diagnostics.push(error("invalid-value", at, message));
   return undefined;
+}
+
+/** The value of a guard that depends on nothing. To the framework, a text without `{{` is true unless it is blank. */
+export function guardValue(guard: unknown): boolean | undefined {
+  if (guard === undefined || guard === null) return undefined;
+  if (typeof guard !== "object") return String(guard).includes("{{") ? undefined : String(guard).trim() !== "";
+  const [form, value] = onlyEntry(guard) ?? [];
+  if (form === "context") return isMapping(value) && Object.keys(value).length === 0 ? true : undefined;
+  if ((form !== "all" && form !== "any") || !Array.isArray(value)) return undefined;
+  const values = value.map(guardValue);
+  // One true term decides `any`, and one false term decides `all`.
+  const decisive = form === "any";
+  if (values.includes(decisive)) return decisive;
+  return values.includes(undefined) ? undefined : !decisive;
 }
 
 function onlyEntry(value: unknown): [key: string, value: unknown] | undefined {

@@ -1,11 +1,13 @@
-import { isMapping } from "../../model/bundle.ts";
 import { type Diagnostic, error, isError, type Path } from "../../model/diagnostic.ts";
-import { conform, withoutEchoes } from "../conform.ts";
+import { isMapping } from "../../model/fields.ts";
 import type { DocumentFormat } from "../format.ts";
+import { valueReader, withoutEchoes } from "../read-value.ts";
 import { missingName, onePartBundle, Translation } from "../translation.ts";
 import { agentSchema } from "./agent-schema.ts";
-import { addStates, type StateNode } from "./agent-states.ts";
+import { type AgentNode, addStates } from "./agent-states.ts";
 import { addTransitions } from "./agent-transitions.ts";
+
+const readAgent = valueReader(agentSchema);
 
 /** An agent of the ai-agents framework. Its `name` and its `states:` block are read, and nothing else. */
 export const agentFormat: DocumentFormat = {
@@ -18,23 +20,18 @@ export const agentFormat: DocumentFormat = {
         locate,
       };
     const unreadable: Diagnostic[] = [];
-    const { name = fallbackName, states: machine } = conform(agentSchema, value, unreadable);
+    const { name = fallbackName, states: machine } = readAgent(value, unreadable);
     if (name === undefined) return { diagnostics: [...unreadable, missingName()], locate };
 
     const type = new Translation<Path>();
     const found = [] as Diagnostic[];
-    const top: StateNode = { path: [], at: ["states"], definition: machine, children: new Map() };
+    const top: AgentNode = { path: [], at: ["states"], definition: machine, children: new Map() };
     addTransitions(type, machine, { top, states: addStates(type, top, found) }, limits, found);
     const diagnostics = [...unreadable, ...withoutEchoes(found, unreadable)];
     // With values missing, the walker could only repeat what has been said.
     if (unreadable.some(isError)) return { diagnostics, locate };
     return {
-      bundle: onePartBundle(
-        name,
-        type.finish(name, { no_inheritance: true }, limits, diagnostics),
-        limits,
-        diagnostics,
-      ),
+      bundle: onePartBundle(name, type.written({ semantics: "agent", no_inheritance: true }), limits, diagnostics),
       diagnostics,
       locate: (paths) =>
         locate(paths.map((path) => (path[0] === "types" ? (type.placeOf(path.slice(2)) ?? []) : path))),

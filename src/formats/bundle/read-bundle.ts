@@ -1,42 +1,38 @@
-import { isMapping } from "../../model/bundle.ts";
 import { addDiagnostics, type Diagnostic, error, type Path } from "../../model/diagnostic.ts";
+import { foldKey, isMapping } from "../../model/fields.ts";
 import { limitError } from "../../model/limits.ts";
-import { conform } from "../conform.ts";
 import type { DocumentFormat } from "../format.ts";
-import { schemasFor } from "../read-types.ts";
-import { foldKey, type UnreadType } from "../text/document.ts";
-import { isConnection } from "../tg-model/spellings.ts";
+import { pathAsWritten } from "../tg-model/spellings.ts";
+import { readersFor } from "./read-type.ts";
 
 /** The bundle itself, as the exporter writes it or a person does. */
 export const bundleFormat: DocumentFormat = {
   recognizes: (keys) => keys.has("types") || keys.has("root") || String(keys.get("format")).includes("bundle"),
 
-  read({ value, locate, textOf }, keys, { limits }) {
+  read({ value, locate }, keys, { limits }) {
     const written = keys.get("types");
     if (isMapping(written) && countDeclarations(Object.values(written)) > limits.records) {
       return { diagnostics: [limitError(limits, "records", ["types"], "The model has too many records")], locate };
     }
 
     const diagnostics: Diagnostic[] = [];
-    const { frame, name } = schemasFor(limits);
-    const { root } = conform(frame, value, diagnostics);
-    const types = new Map<string, UnreadType>();
+    const { readFrame, readName } = readersFor(limits);
+    const { root } = readFrame(value, diagnostics);
     if (!isMapping(written)) {
-      diagnostics.push(
-        error("invalid-value", ["types"], "A bundle needs `types`: a mapping from each type's name to its behavior."),
-      );
-      return { diagnostics, locate };
+      const message = "A bundle needs `types`: a mapping from each type's name to its behavior.";
+      return { diagnostics: [...diagnostics, error("invalid-value", ["types"], message)], locate };
     }
-    for (const [typeName, definition] of Object.entries(written)) {
+    for (const typeName of Object.keys(written)) {
       const own: Diagnostic[] = [];
-      conform(name, typeName, own);
+      readName(typeName, own);
       addDiagnostics(diagnostics, ["types", typeName], own);
-      types.set(typeName, { written: definition, text: () => textOf(definition) });
     }
+    const asWritten = (path: Path): Path =>
+      path[0] === "types" ? [...path.slice(0, 2), ...pathAsWritten(path.slice(2), written[path[1] as string])] : path;
     return {
-      bundle: { types, root },
+      bundle: { types: new Map(Object.entries(written)), root },
       diagnostics,
-      locate: (paths) => locate(paths.map((path) => asWritten(path, written))),
+      locate: (paths) => locate(paths.map(asWritten)),
     };
   },
 };
@@ -52,13 +48,4 @@ export function countDeclarations(types: readonly unknown[]): number {
     }
   }
   return count;
-}
-
-/** A type's `edges` are read without those that are not connections, which moves the rest up. */
-function asWritten(path: Path, types: Record<string, unknown>): Path {
-  const [top, typeName, key, index, ...rest] = path;
-  const type = top === "types" && key === "edges" ? types[typeName as string] : undefined;
-  if (!isMapping(type) || !Array.isArray(type.edges) || typeof index !== "number") return path;
-  const positions = type.edges.flatMap((edge, position) => (isConnection(edge) ? [position] : []));
-  return [...path.slice(0, 3), positions[index] ?? index, ...rest];
 }

@@ -2,6 +2,7 @@ import type { DiagramParseContext } from "@mermaid-js/core";
 import { DEFAULT_LIMITS } from "@mermaid-js/core/limits";
 import { preprocess } from "@mermaid-js/core/preprocess";
 import { decodeHTMLStrict } from "entities";
+import type { TypeDefinition } from "../../model/bundle.ts";
 import { type Diagnostic, error, type Position, warning } from "../../model/diagnostic.ts";
 import { type Limits, limitError } from "../../model/limits.ts";
 import type { Translation } from "../translation.ts";
@@ -14,7 +15,7 @@ export interface DiagramSource {
 
 export interface ReadDiagram {
   type: Translation<Position>;
-  asWritten: boolean;
+  settings: Pick<TypeDefinition, "as_written" | "semantics">;
   title?: string;
 }
 

@@ -1,10 +1,9 @@
-import type { PartInstance, TypeDefinition } from "../../model/bundle.ts";
-import { type Diagnostic, error, isError, type Position } from "../../model/diagnostic.ts";
-import { conform } from "../conform.ts";
-import type { ReadContext } from "../format.ts";
-import { schemasFor } from "../read-types.ts";
-import type { Reading } from "../text/document.ts";
-import { missingName, onePartBundle, Translation } from "../translation.ts";
+import type { PartInstance } from "../../model/bundle.ts";
+import { type Diagnostic, error, isError } from "../../model/diagnostic.ts";
+import { readersFor } from "../bundle/read-type.ts";
+import type { ReadContext, Reading, TextFormat } from "../format.ts";
+import { positionsIn } from "../text/document.ts";
+import { missingName, onePartBundle } from "../translation.ts";
 import { type DiagramSource, notCarried, type ReadDiagram } from "./diagram.ts";
 import { readFlowchart } from "./read-flowchart.ts";
 import { readStateDiagram } from "./read-state-diagram.ts";
@@ -28,6 +27,12 @@ export function isMermaid(text: string): boolean {
   const { line } = headerOf(text);
   return OTHER_HEADER.test(line) || READERS.some(([header]) => header.test(line));
 }
+
+/** One Mermaid diagram, alone in its file. */
+export const mermaidFormat: TextFormat = {
+  recognizes: isMermaid,
+  read: (text, context) => readDiagrams([{ text, positionOf: positionsIn(text) }], context),
+};
 
 export interface Block extends DiagramSource {
   /** The heading above it in a Markdown file. */
@@ -66,23 +71,22 @@ export function readDiagrams(blocks: readonly Block[], { limits, fallbackName }:
   const name = (others.length === 0 && only.title) || fallbackName;
   if (name === undefined) return { diagnostics: [...diagnostics, missingName()] };
 
-  const finish = (typeName: string, { type, asWritten }: ReadDiagram): TypeDefinition =>
-    type.finish(typeName, { as_written: asWritten }, limits, diagnostics);
   if (others.length === 0) {
-    const bundle = onePartBundle(name, finish(name, only), limits, diagnostics);
+    const bundle = onePartBundle(name, only.type.written(only.settings), limits, diagnostics);
     return { bundle, diagnostics, locate: (paths) => paths.map((path) => only.type.placeOf(path.slice(2))) };
   }
   // No heading can be this, since a name from one is trimmed.
   const rootType = " document";
-  const types = new Map([[rootType, new Translation<Position>().finish(rootType, {}, limits, diagnostics)]]);
+  const types = new Map<string, unknown>([[rootType, {}]]);
+  const { readName } = readersFor(limits);
   const parts = [...diagrams].map(([partName, diagram]): PartInstance => {
-    types.set(partName, finish(partName, diagram));
-    return { name: conform(schemasFor(limits).name, partName, diagnostics), type: partName, parts: [] };
+    types.set(partName, diagram.type.written(diagram.settings));
+    return { name: readName(partName, diagnostics), type: partName, parts: [] };
   });
   return {
     bundle: {
       types,
-      root: { name: conform(schemasFor(limits).name, name, diagnostics), type: rootType, parts },
+      root: { name: readName(name, diagnostics), type: rootType, parts },
     },
     diagnostics,
     locate: (paths) => paths.map((path) => diagrams.get(String(path[1]))?.type.placeOf(path.slice(2))),

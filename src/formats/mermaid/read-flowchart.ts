@@ -47,5 +47,5 @@ export function readFlowchart(
     if (!edge.type.endsWith("arrow_point"))
       diagnostics.push(notCarried("A link with no arrowhead was read as an arrow, in the order written.", place));
   }
-  return { type, asWritten: true, title };
+  return { type, settings: { as_written: true }, title };
 }

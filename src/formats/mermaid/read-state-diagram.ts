@@ -13,10 +13,8 @@ import {
   type ReadDiagram,
   type SyntaxNode,
 } from "./diagram.ts";
-import { splitLabel } from "./transition-label.ts";
-
-type Model = ReturnType<typeof stateDiagram.parse>["model"];
-type MermaidState = Model["states"][number];
+import type { MermaidState, Model } from "./state-arrows.ts";
+import { addArrows } from "./state-arrows.ts";
 
 export function readStateDiagram(
   source: DiagramSource,
@@ -30,8 +28,10 @@ export function readStateDiagram(
   const type = new Translation<Position>();
   const placeOf = ({ ast }: { ast: string }): Position => source.positionOf(syntax.get(ast)?.range.start ?? 0);
 
-  const initials = addTransitions(type, model, placeOf, diagnostics);
-  const parents = addRegions(type, model, placeOf);
+  const regionParents = addRegions(type, model, placeOf);
+  const parentOf = (state: MermaidState): string | undefined =>
+    state.parent && (regionParents.get(state.parent) ?? state.parent);
+  const initials = addArrows(type, model, { placeOf, parentOf }, diagnostics);
   const mentions = groupBy(syntax.values(), (node) => node.name);
   const notes = groupBy(model.notes, (note) => note.target);
   const parallel = new Set(model.regions.map((region) => region.parent));
@@ -57,15 +57,16 @@ export function readStateDiagram(
       label: state.kind === "end" ? "final" : (alias && plainText(alias)) || undefined,
       kind: kindOf(state, own),
       initial: initials.has(state.id) || state.classes.includes("initial"),
-      parent_state: state.parent && (parents.get(state.parent) ?? state.parent),
+      parent_state: parentOf(state),
+      deep: kindOf(state, own) === "history" && (state.id === "[H*]" || state.classes.includes("deep")),
       is_parallel: parallel.has(state.id) || state.classes.includes("parallel"),
       ...describe(texts),
     });
   }
-  return { type, asWritten: false, title: model.title };
+  return { type, settings: { semantics: "mermaid" }, title: model.title };
 }
 
-/** Mermaid has no syntax for a history state or a named final one, so a class of that name marks them. */
+/** Mermaid has no syntax for a named history or final state, so a class of that name marks them. */
 function kindOf(
   { kind, id, classes }: MermaidState,
   mentions: readonly SyntaxNode[],
@@ -86,35 +87,6 @@ function describe(texts: readonly string[]): Record<string, string> {
         : ["doc", lines.map(plainText).join("\n")],
     ),
   );
-}
-
-/** Returns the ids of the initial states. */
-function addTransitions(
-  type: Translation<Position>,
-  model: Model,
-  placeOf: (node: { ast: string }) => Position,
-  diagnostics: Diagnostic[],
-): Set<string> {
-  const starts = new Map(model.states.filter((state) => state.kind === "start").map((state) => [state.id, state]));
-  const levels = new Map(model.states.map((state) => [state.id, state.parent]));
-  const initials = new Set<string>();
-  const effects = new Set<string>();
-  for (const transition of model.transitions) {
-    const { from, to, label } = transition;
-    const place = placeOf(transition);
-    if (!starts.has(from)) {
-      const details = splitLabel(label);
-      type.add("transitions", place, { from, to, ...details });
-      if (details.effect && !effects.has(details.effect) && effects.add(details.effect))
-        type.add("actions", place, { name: details.effect });
-    } else if (levels.get(from) !== levels.get(to)) {
-      diagnostics.push(notCarried("An initial arrow to a state of another level was left out.", place));
-    } else {
-      initials.add(to);
-      if (label) diagnostics.push(notCarried("The label of an initial arrow was left out.", place));
-    }
-  }
-  return initials;
 }
 
 /**

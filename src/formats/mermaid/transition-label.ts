@@ -1,4 +1,4 @@
-import { TRANSITION_ORIGINS, type TransitionOrigin } from "../../model/bundle.ts";
+import { TRANSITION_KINDS, TRANSITION_ORIGINS, type TransitionOrigin } from "../../model/bundle.ts";
 import { plainText } from "./diagram.ts";
 
 export interface TransitionLabel {
@@ -7,14 +7,18 @@ export interface TransitionLabel {
   effect?: string;
   priority?: number;
   origin?: TransitionOrigin;
+  internal?: true;
+  targets?: [];
 }
 
-const TAGS = new RegExp(`\\{(?:(${TRANSITION_ORIGINS.join("|")})(?:, )?)?(?:priority (-?\\d{1,15}))?\\}$`);
+const TAG = `(?:${[...TRANSITION_KINDS, "together", ...TRANSITION_ORIGINS].join("|")}|priority -?\\d{1,15})`;
+const TAGS = new RegExp(`\\{(${TAG}(?:, ${TAG})*)\\}$`);
 
-/** Splits `trigger [guard] / effect {origin, priority N}`, of which every piece is optional. */
+/** Splits `trigger [guard] / effect {kind, origin, priority N}`, of which every piece is optional. */
 export function splitLabel(label: string): TransitionLabel {
-  const [tags = "", origin, priority] = TAGS.exec(label.trimEnd()) ?? [];
-  const text = label.trimEnd().slice(0, origin || priority ? -tags.length : undefined);
+  const tags = TAGS.exec(label.trimEnd())?.[1]?.split(", ") ?? [];
+  const priority = tags.find((tag) => tag.startsWith("priority "))?.slice("priority ".length);
+  const text = label.trimEnd().replace(TAGS, "");
   const slash = effectSlash(text);
   const head = text.slice(0, slash).trimEnd();
   const bracket = guardBracket(head);
@@ -23,7 +27,9 @@ export function splitLabel(label: string): TransitionLabel {
     guard: plainText(head.slice(bracket + 1, -1)) || undefined,
     effect: plainText(text.slice(slash + 1)) || undefined,
     priority: priority === undefined ? undefined : Number(priority),
-    origin: origin as TransitionOrigin | undefined,
+    origin: TRANSITION_ORIGINS.find((origin) => tags.includes(origin)),
+    internal: tags.includes("internal") || undefined,
+    targets: tags.includes("targetless") ? [] : undefined,
   };
 }
 

@@ -1,32 +1,15 @@
-import type { PartInstance, TypeDefinition } from "../../model/bundle.ts";
-import type { Diagnostic, Locate, Position } from "../../model/diagnostic.ts";
+import type { Locate, Position } from "../../model/diagnostic.ts";
+import { foldKey, isMapping } from "../../model/fields.ts";
 
 /** Parsed JSON or YAML. */
 export interface Document {
   value: unknown;
   locate: Locate;
-  /** JSON that reads as exactly this member of a top-level value, if such a text is at hand. */
-  textOf(member: unknown): string | undefined;
 }
 
-/** A type as the file has it. It is left to `readType`, so that one which is known already need not be read. */
-export interface UnreadType {
-  written: unknown;
-  /** Equal texts are equal types. */
-  text(): string | undefined;
-}
-
-/** What a reader makes of a text. With errors there may still be a bundle, in which to look for further errors. */
-export interface Reading {
-  bundle?: { types: ReadonlyMap<string, TypeDefinition | UnreadType>; root: PartInstance };
-  diagnostics: Diagnostic[];
-  /** Finds paths of the bundle in the text. */
-  locate?: Locate;
-}
-
-/** Spellings of one of a format's own keys, such as `Fork Joins` and `forkJoins`, fold to the same text. */
-export function foldKey(key: string): string {
-  return key.toLowerCase().replace(/[\s_-]+/g, "");
+/** A mapping's values by their folded keys. Anything else has none. */
+export function foldedKeys(value: unknown): Map<string, unknown> {
+  return new Map(isMapping(value) ? Object.entries(value).map(([key, entry]) => [foldKey(key), entry]) : []);
 }
 
 /** Returns a function from an offset in `text` to its line and column, both counted from 1. */

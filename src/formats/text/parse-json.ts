@@ -1,31 +1,27 @@
-import { type ParseErrorCode, printParseErrorCode, stripComments, visit } from "jsonc-parser";
+import { getNodeValue, type Node, type ParseErrorCode, parseTree, printParseErrorCode, visit } from "jsonc-parser";
 import { type Diagnostic, error, quote } from "../../model/diagnostic.ts";
 import type { Limits } from "../../model/limits.ts";
 import { type Document, positionsIn } from "./document.ts";
-import { measure, memberTexts } from "./measure-json.ts";
+import { measureJson } from "./measure-json.ts";
 import { pathFinder, type ValueVisitor } from "./path-finder.ts";
 
 const LENIENT = { allowTrailingComma: true };
 
 /** JSON, with or without comments and trailing commas. */
 export function parseJson(text: string, limits: Limits, diagnostics: Diagnostic[]): Document | undefined {
-  const measured = measure(text, limits, diagnostics);
-  if (!measured) return undefined;
+  const keys = measureJson(text, limits, diagnostics);
+  if (keys === undefined) return undefined;
   let value: unknown;
   try {
     value = JSON.parse(text);
   } catch {
     if (!checkSyntax(text, diagnostics)) return undefined;
-    value = JSON.parse(strictJson(text));
+    // By way of the tree, since jsonc-parser's own `parse` would lose a key `__proto__`.
+    value = getNodeValue(parseTree(text, [], LENIENT) as Node);
   }
-  // JSON.parse keeps the last of two equal keys and says nothing.
-  const hasRepeats = countKeys(value) !== measured.keys;
-  if (hasRepeats) reportRepeatedKeys(text, diagnostics);
-  return {
-    value,
-    locate: pathFinder(text, (visitor) => visitValues(text, visitor)),
-    textOf: hasRepeats ? () => undefined : memberTexts(text, value, measured),
-  };
+  // Both parsers keep the last of two equal keys and say nothing.
+  if (countKeys(value) !== keys) reportRepeatedKeys(text, diagnostics);
+  return { value, locate: pathFinder(text, (visitor) => visitValues(text, visitor)) };
 }
 
 /** Only the first error is told: the rest would follow from the parser's guess at what was meant. */
@@ -46,25 +42,6 @@ function checkSyntax(text: string, diagnostics: Diagnostic[]): boolean {
     if (thrown !== stop) throw thrown;
     return false;
   }
-}
-
-/** Without comments and trailing commas. JSON.parse reads this, since jsonc-parser would lose a key `__proto__`. */
-function strictJson(text: string): string {
-  const pieces: string[] = [];
-  let copied = 0;
-  let comma = -1;
-  const close = (offset: number): void => {
-    if (comma >= 0 && stripComments(text.slice(comma + 1, offset)).trim() === "") {
-      pieces.push(text.slice(copied, comma));
-      copied = comma + 1;
-    }
-    comma = -1;
-  };
-  const onSeparator = (character: string, offset: number): void => {
-    comma = character === "," ? offset : -1;
-  };
-  visit(text, { onSeparator, onObjectEnd: close, onArrayEnd: close }, LENIENT);
-  return stripComments(pieces.join("") + text.slice(copied));
 }
 
 function countKeys(value: unknown): number {

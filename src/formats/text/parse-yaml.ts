@@ -42,7 +42,6 @@ export function parseYaml(text: string, limits: Limits, diagnostics: Diagnostic[
     return {
       value: filled[0],
       locate: pathFinder(text, (visitor) => visitValues(text, events, visitor)),
-      textOf: (member) => JSON.stringify(member),
     };
   } catch (thrown) {
     if (!(thrown instanceof YAMLException)) throw thrown;

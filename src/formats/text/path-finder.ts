@@ -1,5 +1,6 @@
 import type { Locate } from "../../model/diagnostic.ts";
-import { foldKey, positionsIn } from "./document.ts";
+import { foldKey } from "../../model/fields.ts";
+import { positionsIn } from "./document.ts";
 
 /** Told of a document's values in the order of its text. Each `enter` has its `leave`. */
 export interface ValueVisitor {

@@ -7,14 +7,17 @@ tg-model's own projection hook cannot serve here: it leaves out initial states, 
 from __future__ import annotations
 
 import ast
+import contextlib
 import functools
 import importlib
 import importlib.machinery
+import importlib.metadata
 import importlib.util
 import inspect
 import json
 import linecache
 import os
+import re
 import sys
 import traceback
 from collections.abc import Callable, Iterator
@@ -24,6 +27,8 @@ from typing import Any, TextIO, TypeVar
 
 Json = dict[str, Any]
 T = TypeVar("T")
+
+OLDEST_TG_MODEL = (1, 3, 3)
 
 # Free keywords that a declaration passes on, by the kinds that can show them.
 KEYWORDS = {
@@ -67,6 +72,14 @@ def warn(message: str) -> None:
 def import_tg_model() -> ModuleType:
     if sys.version_info < (3, 11):  # noqa: UP036 - The user chooses the Python that runs this file.
         raise SetupError(f"tg-model needs Python 3.11 or later, and {sys.executable} is older. Pass --python.")
+    # A copy of tg-model that was not installed has no version, and is taken on trust.
+    with contextlib.suppress(importlib.metadata.PackageNotFoundError):
+        version = importlib.metadata.version("thundergraph-model")
+        if tuple(map(int, re.findall(r"\d+", version))) < OLDEST_TG_MODEL:
+            raise SetupError(
+                f"tg-model {version} is too old: {'.'.join(map(str, OLDEST_TG_MODEL))} or later is needed. "
+                f"Run `{sys.executable} -m pip install --upgrade thundergraph-model`."
+            )
     try:
         importlib.import_module("tg_model.model.definition_context")
         return importlib.import_module("tg_model")
@@ -87,12 +100,15 @@ def record_definitions(tg_model: ModuleType) -> dict[type, Any]:
         contexts[context.owner_type] = context
         freeze(context)
 
+    element = tg_model.model.elements.Element
+
     # A subclass would otherwise inherit its base's compiled definition, and lose its own declarations.
-    def start_uncompiled(cls: Any, /, **_keywords: Any) -> None:
+    def start_uncompiled(cls: Any, /, **keywords: Any) -> None:
+        super(element, cls).__init_subclass__(**keywords)
         cls._compiled_definition = None
 
     context_type.freeze = freeze_and_keep
-    tg_model.model.elements.Element.__init_subclass__ = classmethod(start_uncompiled)
+    element.__init_subclass__ = classmethod(start_uncompiled)
     return contexts
 
 
@@ -189,7 +205,8 @@ def calls_in(filename: str, code: CodeType) -> list[ast.Call]:
         first_line = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
         if first_line != code.co_firstlineno or getattr(node, "name", "<lambda>") != code.co_name:
             continue
-        start, end = (body[0].lineno, body[0].col_offset), (body[-1].end_lineno or 0, body[-1].end_col_offset or 0)
+        start = (body[0].lineno, body[0].col_offset)
+        end = (body[-1].end_lineno or 0, body[-1].end_col_offset or 0)
         if any(start <= first and last <= end for first, last in spans):
             return [call for statement in body for call in ast.walk(statement) if isinstance(call, ast.Call)]
     return []
@@ -201,9 +218,12 @@ def unwrap_effect(effect: Any) -> tuple[FunctionType, dict[str, Any]] | None:
     keywords: dict[str, Any] = {}
     while not isinstance(effect := inspect.unwrap(effect), FunctionType):
         if isinstance(effect, functools.partial):
-            positional, keywords, effect = [*effect.args, *positional], effect.keywords | keywords, effect.func
+            positional = [*effect.args, *positional]
+            keywords = effect.keywords | keywords
+            effect = effect.func
         elif inspect.ismethod(effect):
-            positional, effect = [effect.__self__, *positional], effect.__func__
+            positional = [effect.__self__, *positional]
+            effect = effect.__func__
         elif inspect.ismethod(method := getattr(effect, "__call__", None)):  # noqa: B004 - The method itself is wanted.
             effect = method
         else:
@@ -238,7 +258,8 @@ def emitted_by(effect: Any, context: Any, action: str) -> Iterator[Json]:
             zip(("ctx", "cm", "source_port", "item_kind"), call.args, strict=False)
         )
         arguments |= {keyword.arg: keyword.value for keyword in call.keywords}
-        kind, port = text_of(arguments.get("item_kind")), arguments.get("source_port")
+        kind = text_of(arguments.get("item_kind"))
+        port = arguments.get("source_port")
         where = f"{context.owner_type.__name__}.{action}"
         if kind is None:
             warn(f"{where} emits an item whose kind is not a literal. Name it with emits= to see it in the diagram.")
@@ -265,13 +286,16 @@ def to_json(value: Any) -> Any:
 
 
 def describe_declaration(declaration: Any, context: Any) -> Json | str:
-    metadata, where = declaration.metadata, f"{context.owner_type.__name__}.{declaration.name}"
+    metadata = declaration.metadata
+    where = f"{context.owner_type.__name__}.{declaration.name}"
     entry: Json = {"name": declaration.name}
     if declaration.kind == "state" and metadata["initial"]:
         entry["initial"] = True
     for key, sources in DETAILS.items():
-        for detail in filter(None, map(metadata.get, sources)):
-            entry[key] = to_json(detail)
+        for source in sources:
+            # An empty list says something: a scenario with no item kinds expects that no item is sent.
+            if metadata.get(source) is not None:
+                entry[key] = to_json(metadata[source])
     if declaration.kind == "decision":
         branches = to_json(metadata["_decision_branches"])
         entry["branches"] = [{"guard": guard, "to": to} if guard else {"to": to} for guard, to in branches]
@@ -304,7 +328,9 @@ def without_none(entry: Json) -> Json:
 
 def describe_type(context: Any) -> Json:
     compiled = context.owner_type.compile()
-    result = without_none({"label": compiled["declared_name"], "anchor": compiled["declared_anchor"]})
+    result = without_none({"label": compiled["declared_name"], "anchor": compiled.get("declared_anchor")})
+    if any(declaration.kind == "state" for declaration in context.nodes.values()):
+        result["semantics"] = "tg-model"
     for declaration in context.nodes.values():
         if declaration.kind in KEYWORDS:
             result.setdefault(f"{declaration.kind}s", []).append(describe_declaration(declaration, context))
@@ -353,7 +379,8 @@ def describe_model(root: Any, contexts: dict[type, Any]) -> Json:
 def export(target: str) -> Json:
     where, _, name = target.rpartition(":")
     if not where or name.endswith(".py"):
-        where, name = target, ""
+        where = target
+        name = ""
     tg_model = import_tg_model()
     contexts = record_definitions(tg_model)
     sys.path.insert(0, os.getcwd())

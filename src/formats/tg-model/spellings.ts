@@ -1,6 +1,6 @@
-import { INLINE_GUARD, isMapping } from "../../model/bundle.ts";
+import { INLINE_GUARD } from "../../model/bundle.ts";
 import { type Diagnostic, error, type Path, quote, warning } from "../../model/diagnostic.ts";
-import { foldKey } from "../text/document.ts";
+import { foldKey, isMapping } from "../../model/fields.ts";
 
 const TRANSITION_KEYS = new Map([
   ["fromstate", "from"],
@@ -9,6 +9,7 @@ const TRANSITION_KEYS = new Map([
   ["guardref", "guard"],
 ]);
 const PLAIN_KEYS = new Set(["from", "to", "event", "guard", "effect", "priority", "origin"]);
+const AGENT_KEYS = new Set(["intent", "prose", "guard_value", "manual", "cooldown"]);
 
 /** Rewrites what tg-model's hook and the specification spell differently from a bundle. */
 export function respellType(type: unknown, diagnostics: Diagnostic[]): unknown {
@@ -28,7 +29,8 @@ export function respellType(type: unknown, diagnostics: Diagnostic[]): unknown {
 }
 
 function respellTransition(transition: unknown, at: Path, diagnostics: Diagnostic[]): unknown {
-  if (!isMapping(transition) || Object.keys(transition).every((key) => PLAIN_KEYS.has(key))) return transition;
+  if (!isMapping(transition) || Object.keys(transition).every((key) => PLAIN_KEYS.has(key) || AGENT_KEYS.has(key)))
+    return transition;
   const result = new Map<string, unknown>();
   const marks = new Set<string>();
   for (const [written, value] of Object.entries(transition)) {
@@ -64,6 +66,14 @@ function nameOf(value: unknown): unknown {
 /** tg-model lists two more kinds of edge, which are not behavior. */
 export function isConnection(edge: unknown): boolean {
   return !isMapping(edge) || (edge.kind !== "allocate" && edge.kind !== "references");
+}
+
+/** A type's `edges` are read without those that are not connections, which moves the rest up. */
+export function pathAsWritten(path: Path, type: unknown): Path {
+  const [key, index, ...rest] = path;
+  if (key !== "edges" || typeof index !== "number" || !isMapping(type) || !Array.isArray(type.edges)) return path;
+  const positions = type.edges.flatMap((edge, position) => (isConnection(edge) ? [position] : []));
+  return [key, positions[index] ?? index, ...rest];
 }
 
 /** A connection's ends may carry the whole Ref, of which only the path matters. */

@@ -3,11 +3,11 @@ import type { Logger } from "pino";
 import { Piscina } from "piscina";
 import type { Acceptance, Upload } from "../../ingest/accept-upload.ts";
 import type { Job } from "../../jobs/job.ts";
-import type { JobSettings } from "../../jobs/job-settings.ts";
 import type { LeasedJob } from "../../jobs/lease-job.ts";
 import type { ReleaseCause } from "../../jobs/release-job.ts";
 import { Unavailable } from "../../store/neo4j-errors.ts";
 import type accept from "./reader-thread.ts";
+import type { ThreadSettings } from "./thread-settings.ts";
 
 /** A thread that dies takes all its uploads with it. One smaller than this was not the cause. */
 const HARMLESS_BYTES = 1024 * 1024;
@@ -15,12 +15,12 @@ const HARMLESS_BYTES = 1024 * 1024;
 /** Four times Node's own. Most batches are then written before the collector has had to copy their records. */
 const WRITER_LIMITS = { maxYoungGenerationSizeMb: 192 };
 
-/** The worker threads: one or two that read uploads, and one that runs jobs. A thread that dies is replaced. */
-export class Threads {
+/** One or two threads that read uploads, and one that runs jobs. A thread that dies is replaced. */
+export class IngestThreads {
   readonly #readers: Piscina;
   readonly #writer: Piscina;
 
-  constructor(settings: JobSettings, log: Logger) {
+  constructor(settings: ThreadSettings, log: Logger) {
     const pool = (file: string, maxThreads: number, resourceLimits?: ResourceLimits): Piscina =>
       new Piscina({
         filename: new URL(file, import.meta.url).href,
@@ -29,7 +29,7 @@ export class Threads {
         maxThreads,
         idleTimeout: 60_000,
         // Tasks spend most of their time waiting for Neo4j, whose sockets need the thread's event loop.
-        concurrentTasksPerWorker: settings.concurrency + 16,
+        concurrentTasksPerWorker: settings.jobs.concurrency + 16,
         atomics: "disabled",
         recordTiming: false,
         resourceLimits,

@@ -2,7 +2,7 @@ import { type Acceptance, type Upload, uploadAcceptor } from "../../ingest/accep
 import { Unavailable } from "../../store/neo4j-errors.ts";
 import { database, log, settings } from "./thread-context.ts";
 
-const acceptUpload = uploadAcceptor(database, settings.limits, settings.mostQueued);
+const acceptUpload = uploadAcceptor(database, settings.limits, settings.jobs.mostQueued);
 
 /** An error loses its class between threads, so an outage crosses as a value. */
 export default async function accept(upload: Upload): Promise<Acceptance | { outcome: "unavailable" }> {

@@ -1,11 +1,11 @@
-// Parsing, walking and packing for Neo4j all block, so they happen in worker threads, each with a connection of
+// Parsing, walking, checking and packing for Neo4j all block, so they happen in worker threads, each with a connection of
 // its own, and not on the thread that serves HTTP.
 
 import { workerData } from "piscina";
-import type { JobSettings } from "../../jobs/job-settings.ts";
 import { Database } from "../../store/database.ts";
 import { createLog } from "../create-log.ts";
+import type { ThreadSettings } from "./thread-settings.ts";
 
-export const settings: JobSettings = workerData;
+export const settings: ThreadSettings = workerData;
 export const database = new Database(settings.connection);
 export const log = createLog(settings.logLevel);

@@ -1,0 +1,84 @@
+import type { TypeDefinition } from "../model/bundle.ts";
+import { withAncestors } from "../model/collections.ts";
+import type { Machine, StateNode } from "../model/machine.ts";
+import type { Chart, ChartState } from "../statechart/chart.ts";
+import { NO_EVENT, transitionsOf } from "../statechart/chart.ts";
+import { explore } from "../statechart/explore.ts";
+import { domainOf } from "../statechart/plan-move.ts";
+import { possibleStates } from "../statechart/possible-states.ts";
+
+/** What the checks may say of where a machine can go. */
+export interface Reach {
+  /** The model says where the machine starts. Otherwise no state is called unreachable. */
+  hasStart: boolean;
+  /** A state that is not among these is entered by no run. */
+  states: ReadonlySet<ChartState>;
+  /** The model's states that no run enters, less those that are only a box around one that some run does. */
+  unreachable: ReadonlySet<StateNode>;
+  /** For each parallel state, the regions from which a transition leaves all of it. */
+  leftFrom: ReadonlyMap<ChartState, ReadonlySet<ChartState>>;
+  /** The states that are entered with nothing to say where inside them to begin. */
+  withoutInitial: ReadonlySet<ChartState>;
+}
+
+const BUDGET_A_STATE = 200;
+const LARGEST_BUDGET = 500_000;
+
+export function reachOf(type: TypeDefinition, machine: Machine, chart: Chart, isAmbiguous: boolean): Reach {
+  const { root, semantics } = chart;
+  // A sketch's one `[*]` may be that of a composite state, and then says nothing of where the whole begins.
+  const isGuessed = semantics.isSketch && root.children.length > 1 && machine.initials.every(({ parent }) => parent);
+  const hasStart = root.defaults.length > 0 && !isGuessed;
+  const possible = possibleStates(chart);
+  const lacksInitial = semantics.nesting === "inherits" && [...possible.withoutInitial].some((state) => state !== root);
+  const meant = lacksInitial ? possibleStates(chart, { guessesInitials: true }) : possible;
+  // Where the model leaves open what happens, the engine's own choice must not be held against a state.
+  const isOpen = semantics.isSketch || isAmbiguous || lacksInitial;
+  const states = hasStart && !isOpen && !isPlainGraph(chart, type) ? narrowed(chart, possible.states) : possible.states;
+  const used = withAncestors([...(lacksInitial ? meant.states : states)].flatMap(({ node }) => node ?? []));
+  const unreachable = new Set(hasStart ? machine.states.filter((state) => !used.has(state)) : []);
+  return {
+    hasStart,
+    states,
+    unreachable,
+    leftFrom: regionsThatLeave(chart, states),
+    withoutInitial: meant.withoutInitial,
+  };
+}
+
+/** In such a machine every path of arrows can be run, so running it would tell nothing new. */
+function isPlainGraph({ root, states, semantics }: Chart, { actions }: TypeDefinition): boolean {
+  const isPlain = (state: ChartState): boolean =>
+    state.parent === root &&
+    (state.kind === "state" || state.kind === "final") &&
+    [...state.on.values()].every((rivals) => rivals.length === 1);
+  const raises = actions.some((action) => action.raises);
+  return semantics.eventless === "on-request" && semantics.precedence !== "agent" && !raises && states.every(isPlain);
+}
+
+/** The states that runs really enter, if running the machine can tell within its budget. */
+function narrowed(chart: Chart, possible: ReadonlySet<ChartState>): ReadonlySet<ChartState> {
+  const entered = new Set<ChartState>();
+  const result = explore(chart, {
+    offers: (_, { active }) =>
+      [...new Set([NO_EVENT, ...active.flatMap((state) => [...state.on.keys()])])].map((event) => [event, 0]),
+    visit(_, step) {
+      for (const state of step.entered) entered.add(state);
+      return entered.size === possible.size ? "found" : "go-on";
+    },
+    budget: Math.min(LARGEST_BUDGET, BUDGET_A_STATE * chart.states.length),
+  });
+  return result === "exhausted" ? entered : possible;
+}
+
+function regionsThatLeave(chart: Chart, reached: ReadonlySet<ChartState>): Reach["leftFrom"] {
+  const leftFrom = new Map<ChartState, Set<ChartState>>();
+  if (!chart.states.some((state) => state.isParallel)) return leftFrom;
+  for (const transition of [...reached].flatMap(transitionsOf).filter(({ targets }) => targets.length > 0)) {
+    const domain = domainOf(chart, transition, transition.targets);
+    for (let state = transition.source; state !== domain && state.parent; state = state.parent) {
+      if (state.parent.isParallel) leftFrom.set(state.parent, (leftFrom.get(state.parent) ?? new Set()).add(state));
+    }
+  }
+  return leftFrom;
+}

@@ -1,0 +1,29 @@
+import type { Enqueued, JobRequest } from "../jobs/enqueue-job.ts";
+import { enqueueJob } from "../jobs/enqueue-job.ts";
+import type { ArchivedBundle } from "../store/archive.ts";
+import { openArchive, storeBundle } from "../store/archive.ts";
+import type { Database, RunQuery } from "../store/database.ts";
+import { modelKey } from "../store/keys.ts";
+
+export interface ChangeRequest extends Omit<JobRequest, "attach" | "extraMs"> {
+  /** Needed only if the archive lacks the outline. */
+  bundle?: ArchivedBundle;
+}
+
+const CHARACTERS_A_MS = 2000;
+
+/** Queues the job of an upload or a delete, and stores its bundle in the same transaction. */
+export function enqueueChange(
+  database: Database,
+  { bundle, ...request }: ChangeRequest,
+  mostQueued: number,
+): Promise<Enqueued> {
+  const { project, model, outline } = request;
+  const key = modelKey(project, model);
+  async function attach(run: RunQuery): Promise<boolean> {
+    if ((await openArchive(run, key, outline)) || outline === null) return true;
+    if (bundle) await storeBundle(run, key, outline, bundle);
+    return bundle !== undefined;
+  }
+  return enqueueJob(database, { ...request, attach, extraMs: (bundle?.characters ?? 0) / CHARACTERS_A_MS }, mostQueued);
+}

@@ -1,0 +1,23 @@
+import type { Enqueued } from "../jobs/enqueue-job.ts";
+import type { Jobs } from "../jobs/jobs.ts";
+import type { Database } from "../store/database.ts";
+import type { ProjectId } from "../store/project-id.ts";
+import type { Acceptance, Upload } from "./accept-upload.ts";
+import { enqueueChange } from "./enqueue-change.ts";
+
+/** The ways in for changes to models. Each makes a job, or says why not. */
+export interface Ingest {
+  upload(upload: Upload): Promise<Acceptance | { outcome: "out-of-memory" }>;
+  deleteModel(project: ProjectId, model: string, dry_run: boolean): Promise<Enqueued>;
+}
+
+/** `accept` reads an upload in a worker thread. */
+export function createIngest(database: Database, jobs: Jobs, accept: Ingest["upload"], mostQueued: number): Ingest {
+  return {
+    upload: (upload) => accept(upload).finally(() => jobs.wake()),
+    deleteModel(project, model, dry_run) {
+      const request = { project, model, outline: null, dry_run, force: false, warnings: [], findings: null };
+      return enqueueChange(database, request, mostQueued).finally(() => jobs.wake());
+    },
+  };
+}

@@ -1,0 +1,96 @@
+import type { SemanticsName, StateKind, TypeDefinition } from "./bundle.ts";
+import type { Path } from "./diagnostic.ts";
+import type { FlowNode } from "./flow-graph.ts";
+import type { Declared } from "./namespace.ts";
+
+// A type's state machine with every name turned into a link. Lists keep the order of declaration.
+
+export interface StateNode extends Declared<StateNode> {
+  index: number;
+  label?: string;
+  kind: StateKind;
+  definition: TypeDefinition["states"][number];
+  entry: FlowNode[];
+  exit: FlowNode[];
+}
+
+export interface Transition {
+  from: StateNode;
+  /** With none, no state is left or entered. */
+  targets: StateNode[];
+  /** Any one of them triggers it. With none, the transition is eventless. */
+  events: string[];
+  guard?: string;
+  /** It is taken only when no other transition of its state is. */
+  isElse: boolean;
+  /** It does not leave its source, if all its targets lie within that. */
+  isInternal: boolean;
+  effects: FlowNode[];
+  definition: TypeDefinition["transitions"][number];
+  at: Path;
+  /** What tells it from its twins, which have the same ends and events. Empty if it has none. */
+  twinWords: string[];
+  /** An earlier transition looks just the same, so this one is not drawn. */
+  isRepeat: boolean;
+}
+
+/** How a state is entered when no target lies inside it. */
+export interface InitialTransition {
+  /** Absent for the machine itself. */
+  parent?: StateNode;
+  targets: StateNode[];
+  label?: string;
+  guard?: string;
+  effects: FlowNode[];
+}
+
+export interface Scenario {
+  definition: TypeDefinition["scenarios"][number];
+  initial?: StateNode;
+  final?: StateNode;
+}
+
+export interface Machine {
+  semantics: SemanticsName;
+  /** The type says that a state's transitions do not apply in the states inside it. */
+  noInheritance: boolean;
+  states: StateNode[];
+  /** Those of the states that are marked as initial come first. */
+  initials: InitialTransition[];
+  transitions: Transition[];
+  scenarios: Scenario[];
+}
+
+/** The states at which a transition's arrows end. */
+export function drawnTargets({ from, targets, isRepeat }: Transition): StateNode[] {
+  if (isRepeat) return [];
+  return targets.length > 0 ? targets : [from];
+}
+
+/** The machine's effects, and the actions in its states' `entry_actions` and `exit_actions`. */
+export function actionsListedIn({ states, initials, transitions }: Machine): Set<FlowNode> {
+  const actions = new Set<FlowNode>();
+  for (const { effects } of [...initials, ...transitions]) for (const effect of effects) actions.add(effect);
+  for (const { definition, entry, exit } of states) {
+    for (const action of definition.entry_actions ? entry : []) actions.add(action);
+    for (const action of definition.exit_actions ? exit : []) actions.add(action);
+  }
+  return actions;
+}
+
+/** Two states, of these or of those around them, that cannot be active together. */
+export function findRivals<S extends { parent?: S }>(
+  states: readonly S[],
+  isParallel: (state: S) => boolean,
+): [S, S] | undefined {
+  const occupants = new Map<S | undefined, S>();
+  for (const innermost of states) {
+    for (let state: S | undefined = innermost; state; state = state.parent) {
+      if (state.parent && isParallel(state.parent)) continue;
+      const occupant: S = occupants.get(state.parent) ?? state;
+      if (occupant !== state) return [occupant, state];
+      occupants.set(state.parent, state);
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,53 @@
+import type { SemanticsName } from "./bundle.ts";
+import { ELSE_GUARD } from "./bundle.ts";
+import { groupBy } from "./collections.ts";
+import type { Diagnostic } from "./diagnostic.ts";
+import { error, quote, warning } from "./diagnostic.ts";
+import type { Transition } from "./machine.ts";
+import { namePath } from "./namespace.ts";
+
+/** Gives transitions with the same ends and events the words that tell them apart, and reports those that nothing does. */
+export function markTwins(
+  transitions: readonly Transition[],
+  semantics: SemanticsName,
+  diagnostics: Diagnostic[],
+): void {
+  const endsAndEvents = ({ from, targets, events }: Transition): string =>
+    `${from.index} ${targets.length === 1 ? targets[0]?.index : targets.map(({ index }) => index)} ${events.length === 1 ? `=${events[0]}` : JSON.stringify(events)}`;
+  for (const twins of groupBy(transitions, endsAndEvents).values()) {
+    if (twins.length === 1) continue;
+    const distinct = groupBy(twins, (twin) => JSON.stringify(guardAndOrigin(twin)));
+    for (const alike of distinct.values()) {
+      // A sketch may draw one arrow twice with two effects. Anywhere else, one of the two could never fire.
+      const byEffect = semantics === "mermaid" ? groupBy(alike, effectNames) : new Map([["", alike]]);
+      for (const [effects, [first, ...others]] of byEffect) {
+        if (!first) continue;
+        if (byEffect.size > 1) first.twinWords = [...guardAndOrigin(first), effects];
+        else if (distinct.size > 1) first.twinWords = guardAndOrigin(first);
+        for (const other of others) markRepeat(other, first, diagnostics);
+      }
+    }
+  }
+}
+
+function guardAndOrigin({ guard = "", isElse, definition }: Transition): string[] {
+  return [isElse ? ELSE_GUARD : guard, definition.origin ?? "declared"];
+}
+
+function effectNames({ effects }: Transition): string {
+  return JSON.stringify(effects.map(namePath));
+}
+
+function markRepeat(repeat: Transition, first: Transition, diagnostics: Diagnostic[]): void {
+  repeat.isRepeat = true;
+  const twice = `The transition from ${quote(first.from.name)} to ${quote((first.targets[0] ?? first.from).name)} is declared twice`;
+  const isSame =
+    effectNames(repeat) === effectNames(first) &&
+    repeat.definition.priority === first.definition.priority &&
+    repeat.isInternal === first.isInternal;
+  diagnostics.push(
+    isSame
+      ? warning("repeated-transition", repeat.at, `${twice}. It is drawn once.`)
+      : error("duplicate-id", repeat.at, `${twice} with one event and guard. Change either, or remove one.`),
+  );
+}

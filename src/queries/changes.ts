@@ -1,0 +1,29 @@
+import type { Change } from "../records/change.ts";
+import { typeLoader } from "../store/archive.ts";
+import type { ProjectId } from "../store/project-id.ts";
+import { listChanges } from "../views/list-changes.ts";
+import type { QueryContext } from "./questions.ts";
+
+export interface ChangesQuery {
+  project: ProjectId;
+  name: string;
+  /** By default the revision before `to`. 0 stands for no model at all. */
+  from?: number;
+  /** By default the current revision. */
+  to?: number;
+}
+
+/** The first `most` changes between two revisions of a model. */
+export async function revisionChanges(
+  { snapshots, database }: QueryContext,
+  query: ChangesQuery,
+  most: number,
+): Promise<Change[]> {
+  const model = await snapshots.model(query.project, query.name);
+  const after = await snapshots.kept(model, query.to ?? model.revision);
+  const from = query.from ?? after.previous;
+  const before = from === 0 ? undefined : await snapshots.kept(model, from);
+  const was = before && (await snapshots.open(before)).tree.outline;
+  const is = (await snapshots.open(after)).tree.outline;
+  return listChanges(was, is, typeLoader(database.run, model.key, is, was), most);
+}

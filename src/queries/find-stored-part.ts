@@ -1,0 +1,54 @@
+import { quote } from "../model/diagnostic.ts";
+import { RequestError } from "../model/request-error.ts";
+import type { ProjectId } from "../store/project-id.ts";
+import { type Found, suggestPath } from "../views/find-part.ts";
+import type { QueryContext } from "./questions.ts";
+import type { Snapshot } from "./snapshots.ts";
+
+export interface PartQuery {
+  project: ProjectId;
+  viewId: string;
+  /** By default, the current one. */
+  revision?: number;
+}
+
+/** The error for a `viewId` that names nothing, with a hint from the current revisions. */
+export async function notFound(
+  { snapshots }: QueryContext,
+  { project, viewId, revision }: PartQuery,
+  what = "part",
+): Promise<RequestError> {
+  const models = revision === undefined ? await snapshots.models(project) : [];
+  const trees = await Promise.all(models.map(async (model) => (await snapshots.open(model)).tree));
+  const hint = suggestPath(trees, viewId);
+  const when = revision === undefined ? "" : ` in a kept revision ${revision}`;
+  return new RequestError(
+    "not-found",
+    `The project ${quote(project)} has no ${what} ${quote(viewId)}${when}.${hint} GET /systems-model/parts?project_id=${project} lists its parts.`,
+  );
+}
+
+/** What `viewId` names in our own models. */
+export async function findStored(
+  { snapshots }: QueryContext,
+  { project, viewId, revision }: PartQuery,
+): Promise<Found<Snapshot> | undefined> {
+  const models = await snapshots.models(project);
+  const current = await snapshots.find(models, viewId);
+  if (revision === undefined) return current;
+  // A part that has been removed since could have been in any model.
+  const candidates = await Promise.all(
+    (current ? [current.model.stored] : models).map((model) => snapshots.at(model, revision)),
+  );
+  return snapshots.find(
+    candidates.filter((model) => model !== undefined),
+    viewId,
+  );
+}
+
+/** The same, where only a part will do. */
+export async function findStoredPart(context: QueryContext, query: PartQuery): Promise<Found<Snapshot>> {
+  const found = await findStored(context, query);
+  if (!found || found.actionId !== undefined) throw await notFound(context, query);
+  return found;
+}

@@ -1,0 +1,90 @@
+import { arrowCount } from "../records/behavior-records.ts";
+import { PICTURE_TYPES } from "../render/picture-formats.ts";
+import type { ModelRevision } from "../store/models.ts";
+import type { ForeignNode } from "../store/read-foreign-states.ts";
+import { findElement, partsWithForeignStates } from "../store/read-foreign-states.ts";
+import type { Found } from "../views/find-part.ts";
+import type { Body } from "./body-cache.ts";
+import { toBody } from "./body-cache.ts";
+import type { PartQuery } from "./find-stored-part.ts";
+import { findStored, notFound } from "./find-stored-part.ts";
+import type { Queries } from "./questions.ts";
+import type { Snapshot } from "./snapshots.ts";
+import type { ViewPlan } from "./stored-view.ts";
+import { storedViewText } from "./stored-view.ts";
+import type { ViewOptions } from "./view.ts";
+import { partsInView } from "./view.ts";
+
+export interface ViewRequest extends ViewOptions, PartQuery {
+  /** The revision against which changes are marked. */
+  compare?: number;
+}
+
+/** A view of up to this many records takes a few milliseconds, and is made on the thread that serves HTTP. */
+const MOST_RECORDS_INLINE = 500;
+
+/** Settles which revisions a view shows, and takes it from the cache or has it made. */
+export async function serveView(queries: Queries, request: ViewRequest, clientGone: () => AbortSignal): Promise<Body> {
+  const { snapshots, database, pictureLimits } = queries;
+  const { project, viewId, kind, format, depth, hideEffectOnly, revision, compare } = request;
+  const plan: ViewPlan = { ...request, pictureLimits, foreign: [] };
+  const found =
+    (await findStored(queries, request)) ??
+    (compare === undefined ? undefined : await findStored(queries, { ...request, revision: compare }));
+  if (!found) {
+    const element =
+      revision === undefined && compare === undefined && (await findElement(database.run, project, viewId));
+    if (!element)
+      throw await notFound(queries, request, kind === "state" || compare !== undefined ? "part" : "part or action");
+    return makeView(queries, { ...plan, foreign: [element] }, false, clientGone());
+  }
+
+  if (compare !== undefined) {
+    // The part may be in only one of the two revisions.
+    const model = await snapshots.model(project, found.model.name);
+    plan.compared = await snapshots.kept(model, compare);
+    plan.shown = await snapshots.kept(model, revision ?? model.revision);
+  } else {
+    plan.shown = found.model.stored;
+    // Another writer's states have no revision that would tell when they change, so they are looked for every time.
+    if (kind === "state" && revision === undefined) plan.foreign = await foreignHosts(queries, found, request);
+    if (plan.foreign.length > 0) return makeView(queries, plan, false, clientGone());
+  }
+
+  const revisions = [plan.shown, plan.compared].map((each) => each && keyOf(each));
+  const key = JSON.stringify([revisions, kind, format, depth, hideEffectOnly, found.part.id, found.actionId]);
+  return queries.cached(key, clientGone, (signal) =>
+    makeView(queries, plan, !plan.compared && isSmall(found, request), signal),
+  );
+}
+
+/** The outline's hash is in the key, because a database restored from a backup can give a number to other content. */
+function keyOf({ key, revision, outline }: ModelRevision): string {
+  return `${key} ${revision} ${outline}`;
+}
+
+function foreignHosts(
+  { database }: Queries,
+  found: Found<Snapshot>,
+  request: ViewRequest,
+): Promise<ForeignNode[]> | [] {
+  const stateless = partsInView(found, request).flatMap((part) => (part.has_states ? [] : part.id));
+  return stateless.length > 0 ? partsWithForeignStates(database.run, request.project, stateless) : [];
+}
+
+function isSmall(found: Found<Snapshot>, options: ViewOptions): boolean {
+  let size = 0;
+  for (const part of partsInView(found, options)) {
+    size += 1 + part.size;
+    for (const flow of part.flows ?? []) size += arrowCount(flow);
+  }
+  return size <= MOST_RECORDS_INLINE;
+}
+
+async function makeView(queries: Queries, plan: ViewPlan, isInline: boolean, signal: AbortSignal): Promise<Body> {
+  const { format } = plan;
+  const body = isInline ? toBody(await storedViewText(queries, plan)) : await queries.ask("view", plan, signal);
+  if (format === "json") return body;
+  const picture = format === "svg" ? toBody(await queries.layOut(body.bytes.toString(), signal)) : body;
+  return { ...picture, contentType: `${PICTURE_TYPES[format]}; charset=utf-8` };
+}

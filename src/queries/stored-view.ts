@@ -1,0 +1,72 @@
+import type { View } from "../records/views.ts";
+import type { PictureLimits } from "../render/picture-formats.ts";
+import { writeView } from "../render/write-view.ts";
+import type { ModelRevision } from "../store/models.ts";
+import type { ForeignNode } from "../store/read-foreign-states.ts";
+import { compareViews } from "../views/compare-views.ts";
+import { findPart } from "../views/find-part.ts";
+import type { MachineRecords } from "../views/state-view.ts";
+import { shapeStateView } from "../views/state-view.ts";
+import type { PartQuery } from "./find-stored-part.ts";
+import { notFound } from "./find-stored-part.ts";
+import { descend, identify, readForeignMachine } from "./foreign-machines.ts";
+import type { QueryContext } from "./questions.ts";
+import type { ViewOptions } from "./view.ts";
+import { NO_REVISION, viewOf } from "./view.ts";
+
+/** A view to be made, with its revisions settled. It is plain data, so that any thread can make it. */
+export interface ViewPlan extends ViewOptions, PartQuery {
+  /** Absent where `viewId` is in none of our models. */
+  shown?: ModelRevision;
+  /** The revision against which changes are marked. */
+  compared?: ModelRevision;
+  /** Other writers' elements: the one that `viewId` names, or the parts in the view that hold only their states. */
+  foreign: ForeignNode[];
+  pictureLimits: PictureLimits;
+}
+
+/** The text of a stored view. For an SVG, that is the DOT which is still to be laid out. */
+export async function storedViewText(context: QueryContext, plan: ViewPlan): Promise<string> {
+  const view = await (plan.shown ? ownView(context, plan, plan.shown) : foreignView(context, plan));
+  if (!view) throw await notFound(context, plan, plan.kind === "state" ? "part" : "part or action");
+  return plan.format === "json" ? JSON.stringify(view) : writeView(view, plan.format, plan.pictureLimits);
+}
+
+async function ownView(
+  { snapshots, database }: QueryContext,
+  plan: ViewPlan,
+  shown: ModelRevision,
+): Promise<View | undefined> {
+  const { project, viewId, compared } = plan;
+  const machines = new Map<string, MachineRecords>();
+  for (const host of plan.foreign)
+    machines.set(identify(host).id, await readForeignMachine(database.run, project, host));
+  async function viewAt(revision: ModelRevision): Promise<View | undefined> {
+    const found = findPart([await snapshots.open(revision)], viewId);
+    return found && viewOf(found, plan, machines);
+  }
+
+  const after = await viewAt(shown);
+  if (!compared) return after;
+  const before = await viewAt(compared);
+  return (
+    (before || after) && { ...compareViews(before, after), revision: shown.revision, compared_with: compared.revision }
+  );
+}
+
+async function foreignView(
+  { database }: QueryContext,
+  { project, kind, depth = 0, foreign: [top] }: ViewPlan,
+): Promise<View | undefined> {
+  if (!top) return undefined;
+  if (kind === "action") {
+    const nothing = { actions: [], control_nodes: [], successions: [], item_flows: [] };
+    return { root: { ...identify(top), type: "part" }, ...NO_REVISION, ...nothing };
+  }
+  const below = await descend(database.run, project, top, "Part", depth);
+  const machines = [];
+  for (const owner of new Map([top, ...below].map((node) => [node.element, node])).values()) {
+    machines.push(await readForeignMachine(database.run, project, owner));
+  }
+  return shapeStateView(identify(top), NO_REVISION, machines);
+}

@@ -1,0 +1,51 @@
+import { required } from "../model/collections.ts";
+import type { PartOutline } from "../records/outline.ts";
+import type { Provenance, View } from "../records/views.ts";
+import type { PictureFormat } from "../render/picture-formats.ts";
+import { partsForActionView, shapeActionView } from "../views/action-view.ts";
+import type { Found } from "../views/find-part.ts";
+import type { MachineRecords } from "../views/state-view.ts";
+import { shapeStateView } from "../views/state-view.ts";
+import type { OpenModel } from "./open-model.ts";
+import { walkParts } from "./open-model.ts";
+
+export interface ViewOptions {
+  kind: "state" | "action";
+  format: "json" | PictureFormat;
+  depth?: number;
+  hideEffectOnly?: boolean;
+}
+
+/** The parts whose records the view is made from. */
+export function partsInView({ model, part, actionId }: Found<OpenModel>, { kind, depth }: ViewOptions): PartOutline[] {
+  return kind === "state"
+    ? model.tree.below(part, depth ?? 0)
+    : partsForActionView(model.tree, { part, actionId, depth });
+}
+
+/** The view, or nothing if what was found has none of that kind. `foreign` has other writers' machines by part id. */
+export async function viewOf(
+  found: Found<OpenModel>,
+  options: ViewOptions,
+  foreign?: ReadonlyMap<string, MachineRecords>,
+): Promise<View | undefined> {
+  const { model, part, actionId } = found;
+  const { kind, format, depth, hideEffectOnly } = options;
+  const provenance = { model: model.name, revision: model.revision };
+  const parts = partsInView(found, options);
+  if (kind === "action") {
+    const records = await model.readRecords(parts, "activity");
+    return shapeActionView(model.tree, provenance, records, { part, actionId, depth, hideEffectOnly });
+  }
+  if (actionId !== undefined) return undefined;
+
+  // Mermaid can be read back, and then the order of declaration decides what fires. The graph does not keep it.
+  const keepsOrder = format === "mermaid";
+  const records = await (keepsOrder ? walkParts(model.loadTypes, parts) : model.readRecords(parts, "machine"));
+  const machines = parts.map(({ id }) => foreign?.get(id) ?? required(records, id));
+  const isAllForeign = foreign?.size && !parts.some((each) => each.has_states);
+  return shapeStateView(part, isAllForeign ? NO_REVISION : provenance, machines, keepsOrder ? "as-given" : "by-name");
+}
+
+/** Of a view that shows only what another writer stored. */
+export const NO_REVISION: Provenance = { model: null, revision: null };

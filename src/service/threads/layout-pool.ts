@@ -1,0 +1,31 @@
+import { RequestError } from "../../model/request-error.ts";
+import type { PictureLimits } from "../../render/picture-formats.ts";
+import { pictureTooLarge } from "../../render/picture-formats.ts";
+import { LimitedPool, OverLimit } from "./limited-pool.ts";
+
+export interface LayoutPool {
+  layOut(dot: string, signal?: AbortSignal): Promise<string>;
+  close(): Promise<void>;
+}
+
+/** Graphviz is synchronous and can run for minutes, so it has a thread of its own that can be ended. */
+export function createLayoutPool({ seconds }: PictureLimits, onError: (thrown: Error) => void): LayoutPool {
+  const pool = new LimitedPool({
+    file: new URL("../../render/lay-out.js", import.meta.url),
+    threads: 1,
+    seconds,
+    onError,
+  });
+  return {
+    layOut: (dot, signal) =>
+      pool.run<string>(dot, signal).catch((thrown) => {
+        if (thrown instanceof RequestError || signal?.aborted) throw thrown;
+        const cause =
+          thrown instanceof OverLimit && thrown.limit === "time"
+            ? `took more than ${seconds} s (PICTURE_SECONDS)`
+            : `failed (${thrown.message.trim().slice(0, 200)})`;
+        throw pictureTooLarge(`Laying out the picture ${cause}.`);
+      }),
+    close: () => pool.close(),
+  };
+}

@@ -1,0 +1,63 @@
+import type { Logger } from "pino";
+import { RequestError } from "../../model/request-error.ts";
+import type { Body } from "../../queries/body-cache.ts";
+import type { Queries, QuestionName } from "../../queries/questions.ts";
+import { LimitedPool, OverLimit } from "./limited-pool.ts";
+import type { ThreadSettings } from "./thread-settings.ts";
+
+export interface QueryLimits {
+  threads: number;
+  seconds: number;
+  heapMiB: number;
+}
+
+export interface QueryTask {
+  name: QuestionName;
+  question: unknown;
+}
+
+/** An error loses its class between threads, so one that the caller is to see crosses as a value. */
+export type QueryResult = { fallbacks: number } & (
+  | { body: Body }
+  | { error: Pick<RequestError, "code" | "message" | "details"> }
+);
+
+const ADVICE: Record<QuestionName, string> = {
+  view: "Choose a part further down or a smaller `depth`.",
+  findings: "Choose a part further down or a smaller `limit`, or run `behavior-projector check`.",
+  replay: "Send fewer steps, and go on from the answer's `final`.",
+  changes: "Choose closer revisions or a smaller `limit`.",
+};
+
+/** The threads that answer questions. `onFallback` is told of the parts that they walked from the stored bundle. */
+export function createQueryPool(
+  settings: ThreadSettings,
+  limits: QueryLimits,
+  log: Logger,
+  onFallback: (parts: number) => void,
+): Pick<Queries, "ask"> & { close(): Promise<void> } {
+  const pool = new LimitedPool({
+    ...limits,
+    file: new URL("./query-thread.js", import.meta.url),
+    workerData: settings,
+    onError: (err) => log.error({ err }, "worker thread failed"),
+  });
+  const needs = {
+    time: `took more than ${limits.seconds} s (QUERY_SECONDS)`,
+    memory: `does not fit in ${limits.heapMiB} MiB of memory (QUERY_MEMORY_MIB)`,
+  };
+
+  return {
+    async ask(name, question, signal) {
+      const result = await pool.run<QueryResult>({ name, question } satisfies QueryTask, signal).catch((thrown) => {
+        if (!(thrown instanceof OverLimit)) throw thrown;
+        throw new RequestError("query-too-large", `The answer ${needs[thrown.limit]}. ${ADVICE[name]}`);
+      });
+      onFallback(result.fallbacks);
+      if ("error" in result) throw new RequestError(result.error.code, result.error.message, result.error.details);
+      // A Buffer arrives as a bare Uint8Array.
+      return { ...result.body, bytes: Buffer.from(result.body.bytes.buffer) };
+    },
+    close: () => pool.close(),
+  };
+}

@@ -1,0 +1,143 @@
+import type { StateKind } from "../model/bundle.ts";
+import type { FlowNode } from "../model/flow-graph.ts";
+import type { StateNode, Transition } from "../model/machine.ts";
+import type { Semantics } from "./semantics.ts";
+
+// A machine compiled for running: what `compile` makes once, and `step` reads any number of times.
+
+/** What a step without an event offers. No event has this name. */
+export const NO_EVENT = "";
+
+export interface ChartState {
+  name: string;
+  kind: StateKind;
+  /** Absent for the root, and for a state that `compile` added. */
+  node?: StateNode;
+  parent?: ChartState;
+  children: ChartState[];
+  /** Its place in document order. The states inside it have the places after that, up to `last`. */
+  order: number;
+  last: number;
+  isParallel: boolean;
+  /** Its children of the kind `history`. */
+  histories: ChartState[];
+  /** Its initial transitions, or a history state's default ones. */
+  defaults: ChartTransition[];
+  /** Its other transitions by event, each list in the order in which it is tried. */
+  on: Map<string, ChartTransition[]>;
+  /** Transitions that are tried whatever the event: before those of `on`, and after them. */
+  beforeAny: ChartTransition[];
+  afterAny: ChartTransition[];
+  /** For a join with several transitions into it, those. */
+  joins: ChartTransition[];
+  /** The machine inside it has a final state to end in. */
+  canEnd: boolean;
+  /** Raised when that machine ends. Absent if no transition takes it. */
+  doneEvent?: string;
+  entry: FlowNode[];
+  exit: FlowNode[];
+}
+
+export interface ChartTransition {
+  source: ChartState;
+  targets: ChartState[];
+  events: string[];
+  /** All of them must hold. */
+  guards: string[];
+  /** What its guards are taken to be where nobody says. */
+  assumed: boolean;
+  priority: number;
+  isInternal: boolean;
+  effects: FlowNode[];
+  /** It does not fire while its target is among this many of the last targets. */
+  cooldown: number;
+  /** The transition of the model. Absent for an initial transition, and for one that `compile` added. */
+  written?: Transition;
+}
+
+export interface Chart {
+  semantics: Semantics;
+  /** Stands for the machine itself, and is in no configuration. */
+  root: ChartState;
+  /** In document order: each before those inside it, and siblings as they were declared. */
+  states: ChartState[];
+  stateOf(node: StateNode): ChartState;
+  /** A fork leads to several states of one level, which are then active side by side. */
+  hasFlatFork: boolean;
+  hasHistory: boolean;
+  longestCooldown: number;
+  /** A step that takes more microsteps than this would never end. */
+  mostMicrosteps: number;
+}
+
+/** A state that is left in the step that enters it, if it can be. */
+export function isTransient({ kind }: ChartState): boolean {
+  return kind === "choice" || kind === "fork" || kind === "join";
+}
+
+/** The children that entering a parallel state enters. */
+export function regionsOf({ children }: ChartState): ChartState[] {
+  return children.filter(({ kind }) => kind === "state" || kind === "final");
+}
+
+/** Whether `inner` is `outer` or lies inside it. */
+export function isWithin(inner: ChartState, outer: ChartState): boolean {
+  return inner.order >= outer.order && inner.order <= outer.last;
+}
+
+export function byOrder(a: ChartState, b: ChartState): number {
+  return a.order - b.order;
+}
+
+/** A state's transitions, other than its `defaults`. One may be listed more than once. */
+export function transitionsOf({ beforeAny, on, afterAny }: ChartState): ChartTransition[] {
+  return [...beforeAny, ...[...on.values()].flat(), ...afterAny];
+}
+
+export function newState(name: string, kind: StateKind, node?: StateNode): ChartState {
+  return {
+    name,
+    kind,
+    node,
+    parent: undefined,
+    children: [],
+    order: 0,
+    last: 0,
+    isParallel: false,
+    histories: [],
+    defaults: [],
+    on: new Map(),
+    beforeAny: [],
+    afterAny: [],
+    joins: [],
+    canEnd: false,
+    doneEvent: undefined,
+    entry: [],
+    exit: [],
+  };
+}
+
+export function newTransition(
+  source: ChartState,
+  targets: ChartState[],
+  more?: Partial<ChartTransition>,
+): ChartTransition {
+  return {
+    source,
+    targets,
+    events: more?.events ?? [],
+    guards: more?.guards ?? [],
+    assumed: more?.assumed ?? true,
+    priority: more?.priority ?? 0,
+    isInternal: more?.isInternal ?? false,
+    effects: more?.effects ?? [],
+    cooldown: more?.cooldown ?? 0,
+    written: more?.written,
+  };
+}
+
+export function adopt(parent: ChartState, child: ChartState): void {
+  child.parent = parent;
+  parent.children.push(child);
+  if (child.kind === "history") parent.histories.push(child);
+}

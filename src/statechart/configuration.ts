@@ -1,0 +1,68 @@
+import type { ChartState, ChartTransition } from "./chart.ts";
+
+/** All that a machine remembers between two steps. It is never changed: a step makes a new one. */
+export interface Configuration {
+  /** In document order. */
+  active: readonly ChartState[];
+  /** What each history state will restore. */
+  history: ReadonlyMap<ChartState, readonly ChartState[]>;
+  /** The last transitions' targets, newest first, as far back as a cooldown looks. */
+  recent: readonly ChartState[];
+}
+
+/** Says whether a guard holds. `assumed` is the answer to give where nobody has said. */
+export type Guards = (name: string, assumed: boolean) => boolean;
+
+export const NOT_STARTED: Configuration = { active: [], history: new Map(), recent: [] };
+
+export function guardsHold({ guards, assumed }: ChartTransition, holds: Guards): boolean {
+  return guards.every((name) => holds(name, assumed));
+}
+
+/** Equal configurations of one chart have equal keys. */
+export function configurationKey({ active, history, recent }: Configuration): string {
+  const list = (states: readonly ChartState[]): string => states.map((state) => state.order).join();
+  const remembered = [...history].map(([state, states]) => `${state.order}:${list(states)}`).sort();
+  return `${list(active)} ${list(recent)} ${remembered.join(" ")}`;
+}
+
+/** Where the first active state at or after this place in document order stands. */
+function indexFrom(active: readonly ChartState[], order: number): number {
+  let low = 0;
+  let high = active.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((active[middle] as ChartState).order < order) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export function isActive(active: readonly ChartState[], state: ChartState): boolean {
+  return active[indexFrom(active, state.order)] === state;
+}
+
+export function activeInside(active: readonly ChartState[], state: ChartState): ChartState[] {
+  return active.slice(indexFrom(active, state.order + 1), indexFrom(active, state.last + 1));
+}
+
+export function activeChildren(active: readonly ChartState[], state: ChartState): ChartState[] {
+  return activeInside(active, state).filter(({ parent }) => parent === state);
+}
+
+/** Whether the state at this index of a list in document order has none of the list inside it. */
+export function isInnermost(state: ChartState, index: number, states: readonly ChartState[]): boolean {
+  return states[index + 1]?.parent !== state;
+}
+
+/** Whether the machine inside an active state has ended. `counts` says which regions of a parallel state must. */
+export function hasEndedInside(
+  active: readonly ChartState[],
+  state: ChartState,
+  counts: (region: ChartState) => boolean,
+): boolean {
+  const children = activeChildren(active, state);
+  const hasEnded = (child: ChartState): boolean =>
+    child.kind === "final" || (state.isParallel && (!counts(child) || hasEndedInside(active, child, counts)));
+  return children.length > 0 && children.every(hasEnded);
+}

@@ -1,0 +1,120 @@
+import { withAncestors } from "../model/collections.ts";
+import type { FlowNode } from "../model/flow-graph.ts";
+import type { Chart, ChartState, ChartTransition } from "./chart.ts";
+import { byOrder, isTransient } from "./chart.ts";
+import type { Configuration, Guards } from "./configuration.ts";
+import { activeChildren, activeInside, hasEndedInside, isInnermost } from "./configuration.ts";
+import { entrySet } from "./entry-set.ts";
+import type { Move } from "./plan-move.ts";
+
+/** What has happened so far in a step. */
+export interface Trace {
+  /** The transitions taken, initial and default ones too. */
+  transitions: ChartTransition[];
+  /** Every state that was entered or passed through. */
+  entered: ChartState[];
+  /** Exit actions, effects and entry actions, in the order in which they ran. */
+  actions: FlowNode[];
+  /** The events that have been raised, and how many of them the machine has been offered. */
+  raised: string[];
+  handled: number;
+}
+
+/** SCXML's `microstep`: leaves states, runs the moves' effects, and enters states. It adds to `trace`. */
+export function microstep(
+  chart: Chart,
+  before: Configuration,
+  moves: readonly Move[],
+  holds: Guards,
+  trace: Trace,
+): Configuration {
+  const { staying, leaving } = splitActive(before.active, moves);
+  const history = chart.hasHistory
+    ? recordHistory(before, [...leaving, ...moves.flatMap(aroundChoice)])
+    : before.history;
+  for (const state of leaving.reverse()) run(state.exit, trace);
+  for (const { transition } of moves) take(transition, trace);
+
+  const { entering, histories, defaults } = entrySet(moves, history, holds);
+  const ordered = [...entering].sort(byOrder);
+  const merged = staying.concat(ordered).sort(byOrder);
+  // After a flat fork, two branches can come to one state.
+  const active = chart.hasFlatFork ? [...new Set(merged)] : merged;
+  for (const state of histories) trace.entered.push(state);
+  for (const [state, transitions] of defaults) {
+    if (!entering.has(state)) for (const transition of transitions) take(transition, trace);
+  }
+  const lastFinals = new Map<ChartState | undefined, ChartState>();
+  for (const state of ordered) if (state.kind === "final") lastFinals.set(state.parent?.parent, state);
+  for (const state of ordered) {
+    trace.entered.push(state);
+    run(state.entry, trace);
+    if (state.children.length > 0) for (const transition of defaults.get(state) ?? []) take(transition, trace);
+    if (state.kind === "final") raiseDone(state, active, lastFinals.get(state.parent?.parent) === state, trace);
+  }
+
+  if (chart.longestCooldown === 0) return { active, history, recent: before.recent };
+  const targets = moves.flatMap(({ transition }) => (transition.written ? transition.targets : []));
+  return { active, history, recent: [...targets, ...before.recent].slice(0, chart.longestCooldown) };
+}
+
+function run(actions: readonly FlowNode[], trace: Trace): void {
+  for (const node of actions) {
+    trace.actions.push(node);
+    for (const event of node.action?.raises ?? []) trace.raised.push(event);
+  }
+}
+
+function take(transition: ChartTransition, trace: Trace): void {
+  trace.transitions.push(transition);
+  run(transition.effects, trace);
+}
+
+function splitActive(
+  active: readonly ChartState[],
+  moves: readonly Move[],
+): Record<"staying" | "leaving", ChartState[]> {
+  const spans = moves.toSorted((a, b) => a.first - b.first);
+  const staying: ChartState[] = [];
+  const leaving: ChartState[] = [];
+  let next = 0;
+  let leftUpTo = 0;
+  for (const state of active) {
+    for (let span = spans[next]; span && span.first <= state.order; span = spans[++next])
+      leftUpTo = Math.max(leftUpTo, span.last);
+    (state.order <= leftUpTo ? leaving : staying).push(state);
+  }
+  return { staying, leaving };
+}
+
+/** A move into a choice may be the first half of leaving the states around it, which must remember where they were. */
+function aroundChoice({ transition, domain }: Move): ChartState[] {
+  return transition.targets.some(isTransient) ? [...withAncestors([domain])] : [];
+}
+
+function recordHistory({ active, history }: Configuration, leaving: readonly ChartState[]): Configuration["history"] {
+  const remembering = leaving.filter(({ histories, parent }) => histories.length > 0 && parent);
+  if (remembering.length === 0) return history;
+  const recorded = new Map(history);
+  for (const state of remembering) {
+    for (const marker of state.histories) {
+      const states = marker.node?.definition.deep
+        ? activeInside(active, state).filter(isInnermost)
+        : activeChildren(active, state);
+      if (states.length > 0 && !states.some((each) => each.node && isTransient(each))) recorded.set(marker, states);
+    }
+  }
+  return recorded;
+}
+
+function raiseDone(
+  { parent }: ChartState,
+  active: readonly ChartState[],
+  isLastOfItsRegions: boolean,
+  trace: Trace,
+): void {
+  if (parent?.doneEvent) trace.raised.push(parent.doneEvent);
+  const around = parent?.parent;
+  if (!around?.isParallel || !around.doneEvent || !isLastOfItsRegions) return;
+  if (hasEndedInside(active, around, () => true)) trace.raised.push(around.doneEvent);
+}

@@ -1,0 +1,78 @@
+import type { Chart, ChartState, ChartTransition } from "./chart.ts";
+import { isWithin } from "./chart.ts";
+import type { Configuration, Guards } from "./configuration.ts";
+import { guardsHold } from "./configuration.ts";
+
+/** What taking one transition would do in one configuration. */
+export interface Move {
+  transition: ChartTransition;
+  /** The innermost state that is neither left nor entered. */
+  domain: ChartState;
+  /** The active states between these places in document order are left. None is if `first` is past `last`. */
+  first: number;
+  last: number;
+}
+
+/** The first whose guards hold. One must be taken, so the last needs none. */
+export function chooseDefault({ defaults }: ChartState, holds: Guards): ChartTransition | undefined {
+  return defaults.find((transition, index) => index === defaults.length - 1 || guardsHold(transition, holds));
+}
+
+interface ResolvedTargets {
+  /** The targets, with each history state replaced by what that restores. */
+  targets: ChartState[];
+  /** The history states on the way, and the default transitions that were taken from them. */
+  histories: ChartState[];
+  defaults: ChartTransition[];
+}
+
+/** Nothing if no target is a history state. */
+export function resolveHistories(
+  written: ChartState[],
+  history: Configuration["history"],
+  holds: Guards,
+): ResolvedTargets | undefined {
+  if (!written.some(({ kind }) => kind === "history")) return undefined;
+  const resolved: ResolvedTargets = { targets: [], histories: [], defaults: [] };
+  const pending = new Set(written);
+  for (const target of pending) {
+    const remembered = history.get(target);
+    const fallback = target.kind === "history" && !remembered ? chooseDefault(target, holds) : undefined;
+    if (target.kind === "history") resolved.histories.push(target);
+    if (fallback) resolved.defaults.push(fallback);
+    // A history state with nothing to restore stays a target, so that the state around it is entered.
+    const replacements =
+      remembered ?? fallback?.targets.filter((state) => state.kind !== "history" || !pending.has(state)) ?? [];
+    if (replacements.length === 0) resolved.targets.push(target);
+    for (const state of replacements) pending.add(state);
+  }
+  return resolved;
+}
+
+export function domainOf(
+  { semantics }: Chart,
+  { source, isInternal }: ChartTransition,
+  targets: readonly ChartState[],
+): ChartState {
+  if (isInternal && targets.every((target) => isWithin(target, source))) return source;
+  let domain = source.parent ?? source;
+  for (const target of targets) {
+    while (domain.parent && (domain === target || !isWithin(target, domain))) domain = domain.parent;
+  }
+  while (domain.parent && domain.isParallel && !semantics.staysInParallel) domain = domain.parent;
+  return domain;
+}
+
+export function planMove(chart: Chart, transition: ChartTransition, configuration: Configuration, holds: Guards): Move {
+  const { source } = transition;
+  const targets = resolveHistories(transition.targets, configuration.history, holds)?.targets ?? transition.targets;
+  if (targets.length === 0) return { transition, domain: source, first: 1, last: 0 };
+  const domain = domainOf(chart, transition, targets);
+  if (domain === source || domain.isParallel) {
+    return { transition, domain, first: domain.order + 1, last: domain.last };
+  }
+  // SCXML leaves all that is active in the domain. That is this one branch, but for those that a flat fork started.
+  let branch = source;
+  while (branch.parent !== domain) branch = branch.parent as ChartState;
+  return { transition, domain, first: branch.order, last: branch.last };
+}

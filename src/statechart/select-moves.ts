@@ -1,0 +1,123 @@
+import { withAncestors } from "../model/collections.ts";
+import type { Chart, ChartState, ChartTransition } from "./chart.ts";
+import { isTransient, isWithin, NO_EVENT } from "./chart.ts";
+import type { Configuration, Guards } from "./configuration.ts";
+import { guardsHold, hasEndedInside, isInnermost } from "./configuration.ts";
+import { branchesInto, joinOf } from "./joins.ts";
+import type { Move } from "./plan-move.ts";
+import { planMove } from "./plan-move.ts";
+
+export interface Selection {
+  moves: Move[];
+  /** An active state had a transition on the event, and its guard said no. */
+  wasRefused: boolean;
+}
+
+/**
+ * SCXML's `selectTransitions`: each innermost active state picks a transition of its own or of a state around it.
+ * With `onlyTransient`, only choices, forks and joins pick, and only their own.
+ */
+export function selectMoves(
+  chart: Chart,
+  configuration: Configuration,
+  event: string,
+  holds: Guards,
+  onlyTransient = false,
+): Selection {
+  const { active, recent } = configuration;
+  const { semantics } = chart;
+  const inherits = semantics.nesting === "inherits" && !onlyTransient;
+  // A state around many regions, or a join of many, is asked once and not once for each.
+  const picks = new Map<ChartState, ChartTransition | undefined>();
+  const joined = new Map<ChartState, ChartTransition[] | undefined>();
+  let wasRefused = false;
+
+  function isReady(transition: ChartTransition): boolean {
+    const { source, targets, events, cooldown } = transition;
+    if (cooldown > 0 && recent.slice(0, cooldown).some((state) => targets.includes(state))) return false;
+    const waitsForEnd = events.length === 0 && source.canEnd && semantics.eventless === "on-request";
+    if (waitsForEnd && !hasEndedInside(active, source, (region) => region.canEnd)) return false;
+    if (guardsHold(transition, holds)) return true;
+    wasRefused ||= event === NO_EVENT ? events.length === 0 : events.includes(event);
+    return false;
+  }
+
+  function branchesWith(transition: ChartTransition): ChartTransition[] | undefined {
+    const join = joinOf(transition);
+    if (!join?.joins.length) return [transition];
+    if (!joined.has(join)) {
+      const fits = (branch: ChartTransition): boolean => branch.events.length === 0 || branch.events.includes(event);
+      joined.set(
+        join,
+        branchesInto(join, configuration, (branch) => fits(branch) && isReady(branch)),
+      );
+    }
+    return joined.get(join);
+  }
+
+  const isEnabled = (transition: ChartTransition): boolean =>
+    isReady(transition) && branchesWith(transition) !== undefined;
+  function pickOf(state: ChartState): ChartTransition | undefined {
+    if (state.children.length > 0 && picks.has(state)) return picks.get(state);
+    const pick =
+      state.beforeAny.find(isEnabled) ?? state.on.get(event)?.find(isEnabled) ?? state.afterAny.find(isEnabled);
+    if (state.children.length > 0) picks.set(state, pick);
+    return pick;
+  }
+
+  const picked = new Set<ChartTransition>();
+  for (let index = 0; index < active.length; index++) {
+    const innermost = active[index] as ChartState;
+    if (!isInnermost(innermost, index, active) || (onlyTransient && !isTransient(innermost))) continue;
+    let best = pickOf(innermost);
+    for (let state = innermost.parent; state && inherits; state = state.parent) {
+      const highest = state.on.get(event)?.[0];
+      if (!highest || (best && highest.priority <= best.priority)) continue;
+      const pick = pickOf(state);
+      if (pick && (!best || pick.priority > best.priority)) best = pick;
+    }
+    if (best) picked.add(best);
+  }
+
+  const plan = (transition: ChartTransition): Move => planMove(chart, transition, configuration, holds);
+  const moves = withoutConflicts((semantics.innerConsumes ? innermostOf(picked) : [...picked]).map(plan));
+  return { moves: joined.size > 0 ? withAllBranches(moves, branchesWith, plan) : moves, wasRefused };
+}
+
+function innermostOf(picked: ReadonlySet<ChartTransition>): ChartTransition[] {
+  const around = withAncestors([...picked].flatMap(({ source }) => source.parent ?? []));
+  return [...picked].filter(({ source }) => !around.has(source));
+}
+
+/** Of two moves that leave a common state: the higher priority, then the inner source, then the first picked. */
+function withoutConflicts(moves: Move[]): Move[] {
+  if (moves.length < 2) return moves;
+  const beats = ({ transition: a }: Move, { transition: b }: Move): boolean =>
+    a.priority === b.priority ? a.source !== b.source && isWithin(a.source, b.source) : a.priority > b.priority;
+  // What the kept moves leave does not overlap, and lies in document order. So only the last ones can be in the way.
+  const kept: Move[] = [];
+  const losers = new Set<Move>();
+  for (const move of moves) {
+    if (move.first > move.last) continue;
+    const lastUnbeaten = kept.findLastIndex((other) => other.last < move.first || !beats(move, other));
+    if ((kept[lastUnbeaten]?.last ?? 0) >= move.first) losers.add(move);
+    else {
+      while (kept.length > lastUnbeaten + 1) losers.add(kept.pop() as Move);
+      kept.push(move);
+    }
+  }
+  return losers.size > 0 ? moves.filter((move) => !losers.has(move)) : moves;
+}
+
+/** A move into a join takes the other branches along, in place of whatever those would have done. */
+function withAllBranches(
+  moves: readonly Move[],
+  branchesWith: (transition: ChartTransition) => ChartTransition[] | undefined,
+  plan: (transition: ChartTransition) => Move,
+): Move[] {
+  const joining = moves.filter(({ transition }) => joinOf(transition)?.joins.length);
+  const branches = [...new Set(joining.map(({ transition }) => branchesWith(transition) ?? []))].flat();
+  const taken = new Set(branches.map(({ source }) => source));
+  const isTaken = (state?: ChartState): boolean => state !== undefined && (taken.has(state) || isTaken(state.parent));
+  return [...moves.filter(({ transition }) => !isTaken(transition.source)), ...branches.map(plan)];
+}

@@ -1,0 +1,61 @@
+import type { SemanticsName } from "../model/bundle.ts";
+import type { Machine } from "../model/machine.ts";
+
+/** The points in which a format departs from the algorithm of the W3C's SCXML recommendation. */
+export interface Semantics {
+  /**
+   * What it means that a state stands inside another.
+   * - `inherits`: the outer state is active too, and its transitions apply.
+   * - `enters`: the outer state is active too, but its transitions do not apply.
+   * - `draws`: nothing. Each state stands alone, and no entry or exit action runs.
+   */
+  nesting: "inherits" | "enters" | "draws";
+  /**
+   * Which of a state's transitions is tried first, among those of the highest priority.
+   * - `declared`: the first declared.
+   * - `guarded-first`: one with a guard, then the first declared.
+   * - `agent`: as in `agent-transitions.ts`.
+   */
+  precedence: "declared" | "guarded-first" | "agent";
+  /**
+   * When an eventless transition is taken, other than one out of a choice, fork or join, which never waits.
+   * - `at-once`: as soon as it is enabled.
+   * - `on-request`: in a step without an event, and only once the machine inside its source has ended.
+   */
+  eventless: "at-once" | "on-request";
+  /** A level with one state and no initial one starts in that state, if that has states inside it. */
+  entersLoneState: boolean;
+  /** A transition between two regions of a parallel state does not leave that state itself. */
+  staysInParallel: boolean;
+  /** A state is not offered an event that a state inside it takes, even if the two would leave no common state. */
+  innerConsumes: boolean;
+  /** Arrows only say what can follow. Of two that look alike either may be taken, and a choice's labels are guards. */
+  isSketch: boolean;
+}
+
+const SCXML: Semantics = {
+  nesting: "inherits",
+  precedence: "declared",
+  eventless: "at-once",
+  entersLoneState: false,
+  staysInParallel: false,
+  innerConsumes: false,
+  isSketch: false,
+};
+const BUNDLE: Semantics = { ...SCXML, precedence: "guarded-first", eventless: "on-request", entersLoneState: true };
+
+const SEMANTICS: Record<SemanticsName, Semantics> = {
+  scxml: SCXML,
+  xstate: { ...SCXML, staysInParallel: true, innerConsumes: true },
+  bundle: BUNDLE,
+  mermaid: { ...BUNDLE, isSketch: true },
+  "tg-model": { ...SCXML, nesting: "draws", eventless: "on-request" },
+  agent: { ...SCXML, nesting: "enters", precedence: "agent", eventless: "on-request" },
+};
+
+export function semanticsOf({ semantics, noInheritance }: Machine): Semantics {
+  const named = SEMANTICS[semantics];
+  return noInheritance && named.nesting === "inherits"
+    ? { ...named, nesting: "enters", entersLoneState: false }
+    : named;
+}

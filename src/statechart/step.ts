@@ -1,0 +1,78 @@
+import type { Chart, ChartState } from "./chart.ts";
+import { isTransient, NO_EVENT, newTransition } from "./chart.ts";
+import type { Configuration, Guards } from "./configuration.ts";
+import { NOT_STARTED } from "./configuration.ts";
+import type { Trace } from "./microstep.ts";
+import { microstep } from "./microstep.ts";
+import { planMove } from "./plan-move.ts";
+import { selectMoves } from "./select-moves.ts";
+
+export const OUTCOMES = ["fired", "no_match", "guard_failed"] as const;
+
+export interface Step extends Trace {
+  outcome: (typeof OUTCOMES)[number];
+  configuration: Configuration;
+  /** The machine did not come to rest, and the step was cut off. */
+  isEndless: boolean;
+}
+
+function beginStep(configuration: Configuration): Step {
+  return {
+    outcome: "fired",
+    configuration,
+    isEndless: false,
+    transitions: [],
+    entered: [],
+    actions: [],
+    raised: [],
+    handled: 0,
+  };
+}
+
+/** Offers one event, or `NO_EVENT`, and runs to completion. This is all that a machine does. No argument is changed. */
+export function step(chart: Chart, before: Configuration, event: string, holds: Guards): Step {
+  const result = beginStep(before);
+  const waits = chart.semantics.eventless === "on-request";
+  // A machine can be left in a choice, which this step's guards may now decide.
+  if (waits) settle(chart, holds, result);
+  const { moves, wasRefused } = selectMoves(chart, result.configuration, event, holds);
+  if (moves.length > 0) result.configuration = microstep(chart, result.configuration, moves, holds, result);
+  if (moves.length > 0 || !waits) settle(chart, holds, result);
+
+  const hasFired = event === NO_EVENT ? result.transitions.length > 0 : moves.length > 0;
+  if (!hasFired) result.outcome = wasRefused ? "guard_failed" : "no_match";
+  return result;
+}
+
+/** Enters the machine by its initial transition. A choice in which it starts waits for the first step. */
+export function start(chart: Chart, holds: Guards): Step {
+  const result = startIn(chart, [chart.root], holds);
+  if (chart.semantics.eventless === "at-once" || result.raised.length > 0) settle(chart, holds, result);
+  return result;
+}
+
+/** Puts the machine into these states, and into whatever entering them enters. It takes no transition from there. */
+export function startIn(chart: Chart, states: ChartState[], holds: Guards): Step {
+  const result = beginStep(NOT_STARTED);
+  const move = planMove(chart, newTransition(chart.root, states, { isInternal: true }), NOT_STARTED, holds);
+  result.configuration = microstep(chart, NOT_STARTED, [move], holds, result);
+  return result;
+}
+
+/** The rest of SCXML's macrostep: eventless transitions first, then each raised event, until neither is left. */
+function settle(chart: Chart, holds: Guards, result: Step): void {
+  const onlyTransient = chart.semantics.eventless === "on-request";
+  for (let microsteps = 0; microsteps < chart.mostMicrosteps; microsteps++) {
+    const { configuration } = result;
+    const mayMove = !onlyTransient || configuration.active.some(isTransient);
+    let moves = mayMove ? selectMoves(chart, configuration, NO_EVENT, holds, onlyTransient).moves : [];
+    while (moves.length === 0) {
+      const event = result.raised[result.handled];
+      if (event === undefined) return;
+      result.handled++;
+      moves = selectMoves(chart, configuration, event, holds).moves;
+    }
+    result.configuration = microstep(chart, configuration, moves, holds, result);
+  }
+  result.isEndless = true;
+}

@@ -1,0 +1,80 @@
+import { ELSE_GUARD } from "../model/bundle.ts";
+import { append } from "../model/collections.ts";
+import type { FlowNode } from "../model/flow-graph.ts";
+import { idsOf, stateId, transitionId } from "../model/local-ids.ts";
+import type { Machine, StateNode, Transition } from "../model/machine.ts";
+import { drawnTargets } from "../model/machine.ts";
+import { shownName } from "../model/namespace.ts";
+import type { BehaviorRecords, InitialArrow, StateRecord, TransitionRecord } from "../records/behavior-records.ts";
+
+type IdOf = (state: StateNode) => string;
+
+/** A machine's records, with half ids and no owner. */
+export function walkMachine(machine: Machine): Pick<BehaviorRecords, "states" | "transitions"> {
+  const idOf = idsOf(machine.states, stateId);
+  const arrows = initialArrows(machine);
+  const transitions: TransitionRecord[] = [];
+  for (const transition of machine.transitions) {
+    for (const target of drawnTargets(transition)) transitions.push(transitionRecord(transition, target, idOf));
+  }
+  return { states: machine.states.map((state) => stateRecord(state, arrows.get(state) ?? [], idOf)), transitions };
+}
+
+function joined(actions: readonly FlowNode[]): string {
+  return actions.map(shownName).join(", ");
+}
+
+/** By their targets. */
+function initialArrows({ initials }: Machine): Map<StateNode, InitialArrow[]> {
+  const arrows = new Map<StateNode, InitialArrow[]>();
+  for (const { parent, targets, label = "", guard = "", effects } of initials) {
+    for (const target of targets) {
+      let levels_up = 0;
+      for (let around = target.parent; around !== parent; around = around?.parent) levels_up++;
+      append(arrows, target, { levels_up, label, guard, effect: joined(effects) });
+    }
+  }
+  return arrows;
+}
+
+function stateRecord(state: StateNode, arrows: readonly InitialArrow[], idOf: IdOf): StateRecord {
+  const { definition } = state;
+  const record: StateRecord = {
+    stable_id: idOf(state),
+    name: shownName(state),
+    is_initial: arrows.some((arrow) => arrow.levels_up === 0),
+    kind: state.kind,
+    parent_state: state.parent ? idOf(state.parent) : null,
+    is_parallel: definition.is_parallel ?? false,
+    entry_action: definition.entry_action ?? (joined(state.entry) || null),
+    exit_action: definition.exit_action ?? (joined(state.exit) || null),
+    do_action: definition.do_action ?? null,
+    doc: definition.doc ?? null,
+    owner_stable_id: "",
+    parent_part: "",
+  };
+  if (definition.deep) record.is_deep = true;
+  const isPlain = (arrow: InitialArrow): boolean => !Object.values(arrow).some(Boolean);
+  if (!arrows.every(isPlain)) record.initial_arrows = JSON.stringify(arrows);
+  return record;
+}
+
+function transitionRecord(transition: Transition, target: StateNode, idOf: IdOf): TransitionRecord {
+  const { from, targets, events, guard = "", effects, definition } = transition;
+  const record: TransitionRecord = {
+    stable_id: transitionId(transition, target, idOf),
+    from_stable_id: idOf(from),
+    to_stable_id: idOf(target),
+    trigger: events.join(", "),
+    guard: transition.isElse ? ELSE_GUARD : guard,
+    effect: joined(effects),
+    priority: definition.priority ?? null,
+    origin: definition.origin ?? null,
+  };
+  if (targets.length === 0) record.kind = "targetless";
+  else if (transition.isInternal) record.kind = "internal";
+  if (events.length > 1) record.events = events;
+  if (effects.length > 1) record.effects = effects.map(shownName);
+  if (targets.length > 1) record.target_ids = targets.map(idOf);
+  return record;
+}

@@ -1,13 +1,14 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
-import { Database } from "../../src/store/database.ts";
+import { Database, lock } from "../../src/store/database.ts";
 import { MIGRATIONS } from "../../src/store/migrate.ts";
 import { loadStore } from "../released/store-dump.ts";
 import { surfaceOf } from "../released/surface.ts";
+import { hold } from "../support/harness.ts";
 import { startScratchNeo4j } from "../support/neo4j.ts";
 import { ROOT } from "../support/paths.ts";
-import { client, settingsFor, startService } from "../support/service.ts";
+import { client, settingsFor, spawnService, startService } from "../support/service.ts";
 
 // These tests follow one upgrade, in order, on a Neo4j of their own. `test/released/record.ts` made their fixtures.
 const RELEASE = "d44a9ee";

@@ -24,6 +24,7 @@ export interface Upload {
 
 export type Acceptance =
   | Exclude<Enqueued, { outcome: "needs-bundle" }>
+  | { outcome: "out-of-memory" }
   | { outcome: "invalid"; errors: ListedDiagnostic[]; warnings: ListedDiagnostic[] };
 
 const CACHED_TYPE_CHARACTERS = 24_000_000;
@@ -49,6 +50,7 @@ export function uploadAcceptor(
     if (again && again.outcome !== "needs-bundle") return again;
 
     const prepared = prepareModel(bytes, { name, fileName, inputFormat, limits, cache });
+    if (!prepared.ok && prepared.errors[0]?.code === "out-of-memory") return { outcome: "out-of-memory" };
     if (!prepared.ok) return { outcome: "invalid", errors: prepared.errors, warnings: prepared.warnings };
     const { name: model, outline, findings } = prepared.value;
     const outlineText = encodeOutline(outline);

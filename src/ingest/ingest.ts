@@ -7,7 +7,7 @@ import { enqueueChange } from "./enqueue-change.ts";
 
 /** The ways in for changes to models. Each makes a job, or says why not. */
 export interface Ingest {
-  upload(upload: Upload): Promise<Acceptance | { outcome: "out-of-memory" }>;
+  upload(upload: Upload): Promise<Acceptance>;
   deleteModel(project: ProjectId, model: string, dry_run: boolean): Promise<Enqueued>;
 }
 

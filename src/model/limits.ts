@@ -11,7 +11,11 @@ export interface Limits {
   nameLength: number;
   /** Characters that YAML aliases may add to a document. */
   aliasExpansion: number;
+  /** The heap of the thread that reads, where that is known. */
+  heapBytes?: number;
 }
+
+type SettableLimit = Exclude<keyof Limits, "heapBytes">;
 
 export const DEFAULT_LIMITS: Limits = {
   uploadBytes: 64 * 1024 * 1024,
@@ -21,7 +25,7 @@ export const DEFAULT_LIMITS: Limits = {
   aliasExpansion: 10_000_000,
 };
 
-const SETTINGS: Record<keyof Limits, string> = {
+const SETTINGS: Record<SettableLimit, string> = {
   uploadBytes: "MAX_UPLOAD_BYTES",
   records: "MAX_RECORDS",
   nesting: "MAX_NESTING",
@@ -30,13 +34,13 @@ const SETTINGS: Record<keyof Limits, string> = {
 };
 
 /** `what` happened, followed by the limit that forbids it and the setting that moves the limit. */
-export function limitMessage(limits: Limits, limit: keyof Limits, what: string): string {
+export function limitMessage(limits: Limits, limit: SettableLimit, what: string): string {
   return `${what}: the limit is ${limits[limit].toLocaleString("en")} (${SETTINGS[limit]}).`;
 }
 
 export function limitError(
   limits: Limits,
-  limit: keyof Limits,
+  limit: SettableLimit,
   at: Path,
   what: string,
   position?: Position,

@@ -1,7 +1,12 @@
 import type { Diagnostic } from "../../model/diagnostic.ts";
+import { error } from "../../model/diagnostic.ts";
 import { type Limits, limitError } from "../../model/limits.ts";
 import { positionsIn } from "./document.ts";
 import { deepestDocument, mostCollections } from "./document-limits.ts";
+
+/** The least that V8 needs for each, once a document has been parsed and read. */
+const COLLECTION_BYTES = 56;
+const VALUE_BYTES = 8;
 
 /**
  * Counts a JSON text's keys. It refuses a text that is too deep or too crowded, which must happen before JSON.parse
@@ -13,11 +18,13 @@ export function measureJson(text: string, limits: Limits, diagnostics: Diagnosti
   let keys = 0;
   let depth = 0;
   let collections = 0;
+  let commas = 0;
   for (let at = 0; at < text.length; at++) {
     const character = text[at];
     if (character === '"') {
       at = stringEnd(text, at);
     } else if (character === ":") keys++;
+    else if (character === ",") commas++;
     else if (character === "/") at = commentEnd(text, at);
     else if (character === "}" || character === "]") {
       depth = Math.max(0, depth - 1);
@@ -31,7 +38,14 @@ export function measureJson(text: string, limits: Limits, diagnostics: Diagnosti
       return undefined;
     }
   }
-  return keys;
+  // A thread that overruns its heap by much, as it can inside JSON.parse, may take the whole process with it.
+  if (
+    text.length + collections * COLLECTION_BYTES + commas * VALUE_BYTES <=
+    (limits.heapBytes ?? Number.POSITIVE_INFINITY)
+  )
+    return keys;
+  diagnostics.push(error("out-of-memory", [], "The document does not fit the heap."));
+  return undefined;
 }
 
 function stringEnd(text: string, start: number): number {

@@ -39,7 +39,7 @@ export class IngestThreads {
     this.#writer = pool("./writer-thread.js", 1, WRITER_LIMITS);
   }
 
-  async accept(upload: Upload): Promise<Acceptance | { outcome: "out-of-memory" }> {
+  async accept(upload: Upload): Promise<Acceptance> {
     const { buffer, byteLength } = upload.bytes;
     // A small Buffer shares its memory with others, and must be copied instead.
     const transferList = byteLength === buffer.byteLength && byteLength > HARMLESS_BYTES ? [buffer as ArrayBuffer] : [];

@@ -1,8 +1,10 @@
+import { getHeapStatistics } from "node:v8";
 import { type Acceptance, type Upload, uploadAcceptor } from "../../ingest/accept-upload.ts";
 import { Unavailable } from "../../store/neo4j-errors.ts";
 import { database, log, settings } from "./thread-context.ts";
 
-const acceptUpload = uploadAcceptor(database, settings.limits, settings.jobs.mostQueued);
+const limits = { ...settings.limits, heapBytes: getHeapStatistics().heap_size_limit };
+const acceptUpload = uploadAcceptor(database, limits, settings.jobs.mostQueued);
 
 /** An error loses its class between threads, so an outage crosses as a value. */
 export default async function accept(upload: Upload): Promise<Acceptance | { outcome: "unavailable" }> {

@@ -1,6 +1,5 @@
 import type { Request, Response } from "express";
-import type { Body } from "../queries/body-cache.ts";
-import { gzipped } from "../queries/body-cache.ts";
+import { type Body, gzipped } from "../queries/body-cache.ts";
 
 /** Below this, compressing and inflating cost more time than they save on a local network. */
 const SMALLEST_TO_COMPRESS = 16 * 1024;

@@ -2,11 +2,9 @@ import { ELSE_GUARD } from "../model/bundle.ts";
 import { append, groupBy } from "../model/collections.ts";
 import { quote } from "../model/diagnostic.ts";
 import type { StateNode, Transition } from "../model/machine.ts";
-import type { Chart } from "../statechart/chart.ts";
-import { NO_EVENT } from "../statechart/chart.ts";
+import { type Chart, NO_EVENT } from "../statechart/chart.ts";
 import type { Semantics } from "../statechart/semantics.ts";
-import type { TypeFinding } from "./type-finding.ts";
-import { aboutTransition } from "./type-finding.ts";
+import { aboutTransition, type TypeFinding } from "./type-finding.ts";
 
 /** For each state, its transitions on one event that neither guard nor priority tells apart. */
 export function findAmbiguities({ states, semantics }: Chart): Map<StateNode, TypeFinding[]> {

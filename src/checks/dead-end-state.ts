@@ -1,8 +1,7 @@
 import type { StateNode } from "../model/machine.ts";
-import type { ChartState } from "../statechart/chart.ts";
+import { type ChartState, NO_EVENT } from "../statechart/chart.ts";
 import type { Reach } from "./reach.ts";
-import type { CheckedBehavior, TypeFinding } from "./type-finding.ts";
-import { aboutState } from "./type-finding.ts";
+import { aboutState, type CheckedBehavior, type TypeFinding } from "./type-finding.ts";
 
 export function deadEndState(node: StateNode, { chart, reach }: CheckedBehavior): TypeFinding | undefined {
   const state = chart.stateOf(node);
@@ -15,8 +14,13 @@ export function deadEndState(node: StateNode, { chart, reach }: CheckedBehavior)
 }
 
 function hasWayOut(state: ChartState, inherits: boolean): boolean {
-  const hasOwn = state.on.size + state.beforeAny.length + state.afterAny.length > 0;
-  return hasOwn || (inherits && state.parent !== undefined && hasWayOut(state.parent, inherits));
+  if (state.on.size + state.beforeAny.length + state.afterAny.length > 0) return true;
+  for (let around = state.parent; around && inherits; around = around.parent) {
+    // A transition that waits for the machine inside to end is no way out for a state that is not its end.
+    const awaited = [...around.doneEvents, ...(around.canEnd && !around.isParallel ? [NO_EVENT] : [])];
+    if (around.on.size > awaited.filter((event) => around.on.has(event)).length) return true;
+  }
+  return false;
 }
 
 function isLeftWithAnotherRegion(state: ChartState, reach: Reach): boolean {

@@ -1,8 +1,7 @@
 import { quote } from "../model/diagnostic.ts";
 import type { FlowEdge, FlowNode } from "../model/flow-graph.ts";
 import { shownName } from "../model/namespace.ts";
-import type { CheckedBehavior, TypeFinding } from "./type-finding.ts";
-import { aboutNode } from "./type-finding.ts";
+import { aboutNode, type CheckedBehavior, type TypeFinding } from "./type-finding.ts";
 
 /** The branches that are never taken, each with the reason. The first whose guard holds is, and the default is last. */
 export function shadowedBranches(decision: FlowNode): Map<FlowEdge, string> {

@@ -1,7 +1,6 @@
 import { closure } from "../model/collections.ts";
 import type { FlowNode } from "../model/flow-graph.ts";
-import type { CheckedBehavior, TypeFinding } from "./type-finding.ts";
-import { aboutNode } from "./type-finding.ts";
+import { aboutNode, type CheckedBehavior, type TypeFinding } from "./type-finding.ts";
 
 const sourcesOf = (node: FlowNode): FlowNode[] => node.incoming.map((edge) => edge.source);
 const neighboursOf = (node: FlowNode): FlowNode[] => [...sourcesOf(node), ...node.outgoing.map((edge) => edge.target)];

@@ -3,8 +3,7 @@ import { quote } from "../model/diagnostic.ts";
 import type { StateNode } from "../model/machine.ts";
 import { shownName } from "../model/namespace.ts";
 import { NO_EVENT } from "../statechart/chart.ts";
-import type { CheckedBehavior, TypeFinding } from "./type-finding.ts";
-import { aboutState, aboutTransition } from "./type-finding.ts";
+import { aboutState, aboutTransition, type CheckedBehavior, type TypeFinding } from "./type-finding.ts";
 
 const KIND = { code: "nesting-ignored", severity: "warning" } as const;
 

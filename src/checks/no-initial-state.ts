@@ -1,6 +1,5 @@
 import type { StateNode } from "../model/machine.ts";
-import type { CheckedBehavior, TypeFinding } from "./type-finding.ts";
-import { aboutState } from "./type-finding.ts";
+import { aboutState, type CheckedBehavior, type TypeFinding } from "./type-finding.ts";
 
 export function* missingStart({ machine, chart, reach }: CheckedBehavior): Generator<TypeFinding> {
   const first = machine.states.find((state) => !state.parent);

@@ -1,8 +1,7 @@
 import type { TypeDefinition } from "../model/bundle.ts";
 import { withAncestors } from "../model/collections.ts";
 import type { Machine, StateNode } from "../model/machine.ts";
-import type { Chart, ChartState } from "../statechart/chart.ts";
-import { NO_EVENT, transitionsOf } from "../statechart/chart.ts";
+import { type Chart, type ChartState, NO_EVENT, transitionsOf } from "../statechart/chart.ts";
 import { explore } from "../statechart/explore.ts";
 import { domainOf } from "../statechart/plan-move.ts";
 import { possibleStates } from "../statechart/possible-states.ts";
@@ -15,6 +14,8 @@ export interface Reach {
   states: ReadonlySet<ChartState>;
   /** The model's states that no run enters, less those that are only a box around one that some run does. */
   unreachable: ReadonlySet<StateNode>;
+  /** Where some state is unreachable, the targets of the states that are reached. */
+  targets: ReadonlySet<StateNode>;
   /** For each parallel state, the regions from which a transition leaves all of it. */
   leftFrom: ReadonlyMap<ChartState, ReadonlySet<ChartState>>;
   /** The states that are entered with nothing to say where inside them to begin. */
@@ -41,6 +42,9 @@ export function reachOf(type: TypeDefinition, machine: Machine, chart: Chart, is
     hasStart,
     states,
     unreachable,
+    targets: new Set(
+      unreachable.size > 0 ? machine.transitions.flatMap(({ from, targets }) => (used.has(from) ? targets : [])) : [],
+    ),
     leftFrom: regionsThatLeave(chart, states),
     withoutInitial: meant.withoutInitial,
   };

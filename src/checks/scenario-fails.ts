@@ -2,7 +2,7 @@ import { DONE_EVENT } from "../model/bundle.ts";
 import { quote } from "../model/diagnostic.ts";
 import { stateId } from "../model/local-ids.ts";
 import type { Scenario, StateNode } from "../model/machine.ts";
-import type { ChartState } from "../statechart/chart.ts";
+import { type ChartState, NO_EVENT } from "../statechart/chart.ts";
 import { explore } from "../statechart/explore.ts";
 import { possibleStates } from "../statechart/possible-states.ts";
 import type { CheckedBehavior, TypeFinding } from "./type-finding.ts";
@@ -56,10 +56,15 @@ function judge(behavior: CheckedBehavior, scenario: Scenario, budget: number): F
   const from = initial && [chart.stateOf(initial)];
   const goal = final && chart.stateOf(final);
   let furthest = { fired: -1, active: [] as readonly ChartState[] };
+  const hasEventless = chart.states.some((state) => state.on.has(NO_EVENT));
   const endless = new Set<number>();
   const result = explore(chart, {
     from,
-    offers: (fired) => (fired < events.length ? [[events[fired] as string, fired + 1]] : []),
+    // A scenario cannot list a step without an event, so one may come anywhere.
+    *offers(fired) {
+      if (hasEventless) yield [NO_EVENT, fired];
+      if (fired < events.length) yield [events[fired] as string, fired + 1];
+    },
     visit(fired, { configuration: { active }, isEndless }) {
       if (isEndless) {
         endless.add(fired);

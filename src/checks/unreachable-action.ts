@@ -1,8 +1,7 @@
 import { closure } from "../model/collections.ts";
 import { nodesInFlow } from "../model/flow-graph.ts";
 import { shadowedBranches } from "./decision-branches.ts";
-import type { CheckedBehavior, TypeFinding } from "./type-finding.ts";
-import { aboutNode } from "./type-finding.ts";
+import { aboutNode, type CheckedBehavior, type TypeFinding } from "./type-finding.ts";
 
 export function* unreachableActions({ type, flow }: CheckedBehavior): Generator<TypeFinding> {
   // A flow that is as written has no start, so nothing says where it begins.

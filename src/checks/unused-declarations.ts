@@ -1,8 +1,7 @@
 import { quote } from "../model/diagnostic.ts";
 import { nodesInFlow } from "../model/flow-graph.ts";
 import { actionsListedIn } from "../model/machine.ts";
-import type { CheckedBehavior, TypeFinding } from "./type-finding.ts";
-import { aboutNode } from "./type-finding.ts";
+import { aboutNode, type CheckedBehavior, type TypeFinding } from "./type-finding.ts";
 
 export function* unusedNames({ type, machine, flow }: CheckedBehavior): Generator<TypeFinding> {
   const guarded = (): { guard?: string }[] => [...type.transitions, ...machine.initials, ...flow.edges.values()];

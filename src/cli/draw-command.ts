@@ -1,7 +1,6 @@
 import { quote } from "../model/diagnostic.ts";
 import { RequestError } from "../model/request-error.ts";
-import type { OpenModel } from "../queries/open-model.ts";
-import { openUnstored } from "../queries/open-model.ts";
+import { type OpenModel, openUnstored } from "../queries/open-model.ts";
 import { viewOf } from "../queries/view.ts";
 import type { View } from "../records/views.ts";
 import { DEFAULT_PICTURE_LIMITS, type PictureFormat } from "../render/picture-formats.ts";

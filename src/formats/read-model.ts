@@ -1,8 +1,14 @@
 import { type Diagnostic, error } from "../model/diagnostic.ts";
 import { agentFormat } from "./agent/read-agent.ts";
 import { bundleFormat } from "./bundle/read-bundle.ts";
-import type { DocumentFormat, InputFormat, ReadContext, TextFormat } from "./format.ts";
-import { INPUT_FORMATS, type Reading } from "./format.ts";
+import {
+  type DocumentFormat,
+  INPUT_FORMATS,
+  type InputFormat,
+  type ReadContext,
+  type Reading,
+  type TextFormat,
+} from "./format.ts";
 import { isMermaid, mermaidFormat, readDiagrams } from "./mermaid/read-diagrams.ts";
 import { decodeText } from "./text/decode-text.ts";
 import { foldedKeys } from "./text/document.ts";

@@ -1,8 +1,6 @@
 import type { z } from "zod";
-import type { Diagnostic, Path } from "../model/diagnostic.ts";
-import { error, isError, quote } from "../model/diagnostic.ts";
-import type { Strictness } from "../model/fields.ts";
-import { isMapping, mentionsPlaceholder } from "../model/fields.ts";
+import { type Diagnostic, error, isError, type Path, quote } from "../model/diagnostic.ts";
+import { isMapping, mentionsPlaceholder, type Strictness } from "../model/fields.ts";
 
 /** Reads a value as people write it. After an error the result is still whole, with placeholders for what was wrong. */
 export type ReadValue<T> = (value: unknown, diagnostics: Diagnostic[]) => T;

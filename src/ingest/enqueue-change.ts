@@ -1,7 +1,5 @@
-import type { Enqueued, JobRequest } from "../jobs/enqueue-job.ts";
-import { enqueueJob } from "../jobs/enqueue-job.ts";
-import type { ArchivedBundle } from "../store/archive.ts";
-import { openArchive, storeBundle } from "../store/archive.ts";
+import { type Enqueued, enqueueJob, type JobRequest } from "../jobs/enqueue-job.ts";
+import { type ArchivedBundle, openArchive, storeBundle } from "../store/archive.ts";
 import type { Database, RunQuery } from "../store/database.ts";
 import { modelKey } from "../store/keys.ts";
 

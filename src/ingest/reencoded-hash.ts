@@ -1,8 +1,7 @@
 import { batches, required } from "../model/collections.ts";
 import { ENCODING, encodeType } from "../model/encoding.ts";
 import { contentHash } from "../model/ids.ts";
-import type { LoadTypes, Outline } from "../records/outline.ts";
-import { encodeOutline } from "../records/outline.ts";
+import { encodeOutline, type LoadTypes, type Outline } from "../records/outline.ts";
 import { packsOf } from "../store/type-packs.ts";
 
 const TYPES_AT_ONCE = 200;

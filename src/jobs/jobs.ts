@@ -8,8 +8,7 @@ import { hasEnded, type Job } from "./job.ts";
 import type { JobSettings } from "./job-settings.ts";
 import { readJob } from "./read-jobs.ts";
 import { repeat } from "./repeat.ts";
-import type { RunnerParts } from "./runner.ts";
-import { Runner } from "./runner.ts";
+import { Runner, type RunnerParts } from "./runner.ts";
 
 const RECOVERY_MS = 500;
 const TIDY_MS = 60_000;

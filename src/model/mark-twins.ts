@@ -1,8 +1,6 @@
-import type { SemanticsName } from "./bundle.ts";
-import { ELSE_GUARD } from "./bundle.ts";
+import { ELSE_GUARD, type SemanticsName } from "./bundle.ts";
 import { groupBy } from "./collections.ts";
-import type { Diagnostic } from "./diagnostic.ts";
-import { error, quote, warning } from "./diagnostic.ts";
+import { type Diagnostic, error, quote, warning } from "./diagnostic.ts";
 import type { Transition } from "./machine.ts";
 import { namePath } from "./namespace.ts";
 

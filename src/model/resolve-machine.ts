@@ -1,14 +1,17 @@
-import type { Reference, SemanticsName, TypeDefinition } from "./bundle.ts";
-import { ELSE_GUARD } from "./bundle.ts";
-import type { Diagnostic, Path } from "./diagnostic.ts";
-import { error, quote, warning } from "./diagnostic.ts";
+import { ELSE_GUARD, type Reference, type SemanticsName, type TypeDefinition } from "./bundle.ts";
+import { type Diagnostic, error, type Path, quote, warning } from "./diagnostic.ts";
 import type { FlowNode } from "./flow-graph.ts";
 import type { Limits } from "./limits.ts";
-import type { InitialTransition, Machine, Scenario, StateNode, Transition } from "./machine.ts";
-import { findRivals } from "./machine.ts";
+import {
+  findRivals,
+  type InitialTransition,
+  type Machine,
+  type Scenario,
+  type StateNode,
+  type Transition,
+} from "./machine.ts";
 import { markTwins } from "./mark-twins.ts";
-import type { Namespace } from "./namespace.ts";
-import { buildNamespace } from "./namespace.ts";
+import { buildNamespace, type Namespace } from "./namespace.ts";
 
 interface Scope {
   states: Namespace<StateNode>;

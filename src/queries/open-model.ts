@@ -1,9 +1,7 @@
 import { batches, required } from "../model/collections.ts";
 import type { Aspect, BehaviorRecords } from "../records/behavior-records.ts";
-import type { LoadTypes, PartOutline } from "../records/outline.ts";
-import { RECORDS_A_BATCH } from "../records/outline.ts";
-import type { PartTree } from "../views/part-tree.ts";
-import { buildPartTree } from "../views/part-tree.ts";
+import { type LoadTypes, type PartOutline, RECORDS_A_BATCH } from "../records/outline.ts";
+import { buildPartTree, type PartTree } from "../views/part-tree.ts";
 import type { OutlinedModel } from "../walker/outline-model.ts";
 import { storedWalker } from "../walker/walk-stored.ts";
 

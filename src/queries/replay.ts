@@ -1,6 +1,5 @@
 import { required } from "../model/collections.ts";
-import type { Replay, ReplayRequest } from "../statechart/replay.ts";
-import { replay } from "../statechart/replay.ts";
+import { type Replay, type ReplayRequest, replay } from "../statechart/replay.ts";
 import type { Found } from "../views/find-part.ts";
 import type { OpenModel } from "./open-model.ts";
 

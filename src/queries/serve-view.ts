@@ -1,19 +1,14 @@
 import { arrowCount } from "../records/behavior-records.ts";
 import { PICTURE_TYPES } from "../render/picture-formats.ts";
 import type { ModelRevision } from "../store/models.ts";
-import type { ForeignNode } from "../store/read-foreign-states.ts";
-import { findElement, partsWithForeignStates } from "../store/read-foreign-states.ts";
+import { type ForeignNode, findElement, partsWithForeignStates } from "../store/read-foreign-states.ts";
 import type { Found } from "../views/find-part.ts";
-import type { Body } from "./body-cache.ts";
-import { toBody } from "./body-cache.ts";
-import type { PartQuery } from "./find-stored-part.ts";
-import { findStored, notFound } from "./find-stored-part.ts";
+import { type Body, toBody } from "./body-cache.ts";
+import { findStored, notFound, type PartQuery } from "./find-stored-part.ts";
 import type { Queries } from "./questions.ts";
 import type { Snapshot } from "./snapshots.ts";
-import type { ViewPlan } from "./stored-view.ts";
-import { storedViewText } from "./stored-view.ts";
-import type { ViewOptions } from "./view.ts";
-import { partsInView } from "./view.ts";
+import { storedViewText, type ViewPlan } from "./stored-view.ts";
+import { partsInView, type ViewOptions } from "./view.ts";
 
 export interface ViewRequest extends ViewOptions, PartQuery {
   /** The revision against which changes are marked. */

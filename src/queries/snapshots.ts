@@ -12,8 +12,7 @@ import { type Found, findPart } from "../views/find-part.ts";
 import { buildPartTree, type PartTree } from "../views/part-tree.ts";
 import { gather } from "./gather.ts";
 import type { OpenModel } from "./open-model.ts";
-import type { ReadRecords } from "./part-records.ts";
-import { recordReader } from "./part-records.ts";
+import { type ReadRecords, recordReader } from "./part-records.ts";
 
 /** One revision of one model. It never changes, so all that is derived from it may be cached. */
 export interface Snapshot extends OpenModel {

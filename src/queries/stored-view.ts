@@ -5,14 +5,11 @@ import type { ModelRevision } from "../store/models.ts";
 import type { ForeignNode } from "../store/read-foreign-states.ts";
 import { compareViews } from "../views/compare-views.ts";
 import { findPart } from "../views/find-part.ts";
-import type { MachineRecords } from "../views/state-view.ts";
-import { shapeStateView } from "../views/state-view.ts";
-import type { PartQuery } from "./find-stored-part.ts";
-import { notFound } from "./find-stored-part.ts";
+import { type MachineRecords, shapeStateView } from "../views/state-view.ts";
+import { notFound, type PartQuery } from "./find-stored-part.ts";
 import { descend, identify, readForeignMachine } from "./foreign-machines.ts";
 import type { QueryContext } from "./questions.ts";
-import type { ViewOptions } from "./view.ts";
-import { NO_REVISION, viewOf } from "./view.ts";
+import { NO_REVISION, type ViewOptions, viewOf } from "./view.ts";
 
 /** A view to be made, with its revisions settled. It is plain data, so that any thread can make it. */
 export interface ViewPlan extends ViewOptions, PartQuery {

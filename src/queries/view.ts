@@ -4,10 +4,8 @@ import type { Provenance, View } from "../records/views.ts";
 import type { PictureFormat } from "../render/picture-formats.ts";
 import { partsForActionView, shapeActionView } from "../views/action-view.ts";
 import type { Found } from "../views/find-part.ts";
-import type { MachineRecords } from "../views/state-view.ts";
-import { shapeStateView } from "../views/state-view.ts";
-import type { OpenModel } from "./open-model.ts";
-import { walkParts } from "./open-model.ts";
+import { type MachineRecords, shapeStateView } from "../views/state-view.ts";
+import { type OpenModel, walkParts } from "./open-model.ts";
 
 export interface ViewOptions {
   kind: "state" | "action";

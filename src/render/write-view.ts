@@ -1,8 +1,7 @@
 import type { View } from "../records/views.ts";
 import { actionDot } from "./action-dot.ts";
 import { actionMermaid } from "./action-mermaid.ts";
-import type { PictureFormat, PictureLimits } from "./picture-formats.ts";
-import { pictureTooLarge } from "./picture-formats.ts";
+import { type PictureFormat, type PictureLimits, pictureTooLarge } from "./picture-formats.ts";
 import { stateDot } from "./state-dot.ts";
 import { stateMermaid } from "./state-mermaid.ts";
 

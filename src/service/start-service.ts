@@ -1,7 +1,6 @@
 import { type AppParts, createApp } from "../api/app.ts";
 import { createMetrics } from "../api/metrics.ts";
-import type { Ingest } from "../ingest/ingest.ts";
-import { createIngest } from "../ingest/ingest.ts";
+import { createIngest, type Ingest } from "../ingest/ingest.ts";
 import { Jobs } from "../jobs/jobs.ts";
 import { createBodyCache } from "../queries/body-cache.ts";
 import type { Queries } from "../queries/questions.ts";

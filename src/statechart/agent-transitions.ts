@@ -1,7 +1,6 @@
 import { append, groupBy } from "../model/collections.ts";
 import type { Transition } from "../model/machine.ts";
-import type { ChartState, ChartTransition } from "./chart.ts";
-import { NO_EVENT, newTransition } from "./chart.ts";
+import { type ChartState, type ChartTransition, NO_EVENT, newTransition } from "./chart.ts";
 
 /**
  * Gives an agent's state its transitions, in the order in which the ai-agents framework tries them:

@@ -30,10 +30,14 @@ export interface ChartState {
   afterAny: ChartTransition[];
   /** For a join with several transitions into it, those. */
   joins: ChartTransition[];
+  /** In a machine with a flat fork, the states of its level from which a transition leads to it. */
+  before: ChartState[];
+  /** For a fork in such a machine, its branches' states. What an earlier run has left in them is left when it fires. */
+  restarts?(): ReadonlySet<ChartState>;
   /** The machine inside it has a final state to end in. */
   canEnd: boolean;
-  /** Raised when that machine ends. Absent if no transition takes it. */
-  doneEvent?: string;
+  /** Raised when that machine ends. Only those that some transition takes are listed. */
+  doneEvents: string[];
   entry: FlowNode[];
   exit: FlowNode[];
 }
@@ -44,6 +48,9 @@ export interface ChartTransition {
   events: string[];
   /** All of them must hold. */
   guards: string[];
+  /** The name of the choice whose answers its guards are. A step may then give each as `CHOICE: GUARD` too. */
+  choice?: string;
+  isElse: boolean;
   /** What its guards are taken to be where nobody says. */
   assumed: boolean;
   priority: number;
@@ -85,6 +92,13 @@ export function isWithin(inner: ChartState, outer: ChartState): boolean {
   return inner.order >= outer.order && inner.order <= outer.last;
 }
 
+/** The child of `outer` that is or holds `inner`, if `inner` lies inside it. */
+export function childHolding(outer: ChartState, inner: ChartState): ChartState | undefined {
+  let state: ChartState | undefined = inner;
+  while (state && state.parent !== outer) state = state.parent;
+  return state;
+}
+
 export function byOrder(a: ChartState, b: ChartState): number {
   return a.order - b.order;
 }
@@ -110,8 +124,10 @@ export function newState(name: string, kind: StateKind, node?: StateNode): Chart
     beforeAny: [],
     afterAny: [],
     joins: [],
+    before: [],
+    restarts: undefined,
     canEnd: false,
-    doneEvent: undefined,
+    doneEvents: [],
     entry: [],
     exit: [],
   };
@@ -127,6 +143,8 @@ export function newTransition(
     targets,
     events: more?.events ?? [],
     guards: more?.guards ?? [],
+    choice: more?.choice,
+    isElse: more?.isElse ?? false,
     assumed: more?.assumed ?? true,
     priority: more?.priority ?? 0,
     isInternal: more?.isInternal ?? false,
@@ -140,4 +158,11 @@ export function adopt(parent: ChartState, child: ChartState): void {
   child.parent = parent;
   parent.children.push(child);
   if (child.kind === "history") parent.histories.push(child);
+}
+
+/** Adds a state that the model does not have, which is passed through to `targets`. Returns its one transition. */
+export function addStopover(parent: ChartState, name: string, targets: ChartState[]): ChartTransition {
+  const stopover = newState(name, "choice");
+  adopt(parent, stopover);
+  return newTransition(stopover, targets);
 }

@@ -1,15 +1,25 @@
-import { DONE_EVENT, ELSE_GUARD } from "../model/bundle.ts";
+import { ELSE_GUARD } from "../model/bundle.ts";
 import { groupBy } from "../model/collections.ts";
-import type { Machine, StateNode, Transition } from "../model/machine.ts";
-import { findRivals } from "../model/machine.ts";
+import { findRivals, type Machine, type StateNode, type Transition } from "../model/machine.ts";
 import { shownName } from "../model/namespace.ts";
 import { orderAgentTransitions } from "./agent-transitions.ts";
-import type { Chart, ChartState, ChartTransition } from "./chart.ts";
-import { adopt, isTransient, newState, newTransition, transitionsOf } from "./chart.ts";
+import {
+  addStopover,
+  adopt,
+  type Chart,
+  type ChartState,
+  type ChartTransition,
+  childHolding,
+  isTransient,
+  newState,
+  newTransition,
+  transitionsOf,
+} from "./chart.ts";
+import { traceBranches } from "./flat-forks.ts";
 import { connectJoins } from "./joins.ts";
-import { orderTransitions } from "./order-transitions.ts";
-import type { Semantics } from "./semantics.ts";
-import { semanticsOf } from "./semantics.ts";
+import { markEnds } from "./mark-ends.ts";
+import { orderRivals, orderTransitions } from "./order-transitions.ts";
+import { type Semantics, semanticsOf } from "./semantics.ts";
 
 /** Turns a machine into a chart, with all that its semantics decide before any event has come. */
 export function compile(machine: Machine): Chart {
@@ -29,25 +39,26 @@ export function compile(machine: Machine): Chart {
   }
   for (const { parent, targets, label, guard, effects } of machine.initials) {
     const source = parent && !isFlat ? stateOf(parent) : root;
-    const guards = [semantics.isSketch ? label : undefined, guard].filter((name) => name !== undefined);
-    source.defaults.push(newTransition(source, targets.map(stateOf), { guards, effects }));
+    const conditions = [semantics.isSketch ? label : undefined, guard].filter((name) => name !== undefined);
+    source.defaults.push(newTransition(source, targets.map(stateOf), { ...asGuards(conditions), effects }));
   }
 
-  const declared = machine.transitions.map((transition) => toChartTransition(transition, stateOf, semantics));
-  const transitions = connectJoins(
-    declared.filter(({ written }) => !written?.isRepeat || semantics.precedence === "agent"),
-  );
+  const declared = machine.transitions
+    .filter(({ isRepeat }) => !isRepeat || semantics.precedence === "agent")
+    .map((transition) => toChartTransition(transition, stateOf, semantics));
+  const transitions = connectJoins([...declared, ...declared.filter(leavesByHistory).map(addWayOut)]);
   const states = numberStates(root);
+  markEnds(states, transitions);
   for (const [source, own] of groupBy(transitions, (transition) => transition.source)) {
     if (semantics.precedence === "agent" && source.node) orderAgentTransitions(source, own);
     else orderTransitions(source, own, semantics);
   }
+  for (const state of [root, ...states]) orderRivals(state.defaults, semantics);
   addImpliedDefaults(root, states, semantics);
-  markEnds(states, transitions);
 
   const forksOnOneLevel = ({ targets }: ChartTransition): boolean =>
     Boolean(findRivals(targets, (state) => state.isParallel));
-  return {
+  const chart: Chart = {
     semantics,
     root,
     states,
@@ -57,6 +68,25 @@ export function compile(machine: Machine): Chart {
     longestCooldown: transitions.reduce((longest, { cooldown }) => Math.max(longest, cooldown), 0),
     mostMicrosteps: 100 + 4 * transitions.length,
   };
+  if (chart.hasFlatFork) traceBranches(chart);
+  return chart;
+}
+
+function asGuards(conditions: readonly string[]): Pick<ChartTransition, "guards" | "isElse"> {
+  const guards = conditions.filter((condition) => condition.toLowerCase() !== ELSE_GUARD);
+  return { guards, isElse: guards.length < conditions.length };
+}
+
+function leavesByHistory({ source, events, targets }: ChartTransition): boolean {
+  const isOutside = (target: ChartState): boolean => !childHolding(source.parent as ChartState, target);
+  return source.kind === "history" && events.length === 0 && targets.some(isOutside);
+}
+
+/** A history state's default is taken while its parent is being entered. To lead out of that, it needs a second move. */
+function addWayOut(fallback: ChartTransition): ChartTransition {
+  const wayOut = addStopover(fallback.source.parent as ChartState, fallback.source.name, fallback.targets);
+  fallback.targets = [wayOut.source];
+  return wayOut;
 }
 
 function toChartTransition(written: Transition, stateOf: Chart["stateOf"], { isSketch }: Semantics): ChartTransition {
@@ -64,10 +94,12 @@ function toChartTransition(written: Transition, stateOf: Chart["stateOf"], { isS
   const guards = written.guard === undefined ? [] : [written.guard];
   // Nothing can rest in a choice, so a sketch's label there is no event.
   const isCondition = isSketch && (isTransient(source) || source.kind === "history");
-  const conditions = isCondition ? written.events.filter((label) => label.toLowerCase() !== ELSE_GUARD) : [];
+  const labels = asGuards(isCondition ? written.events : []);
   return newTransition(source, written.targets.map(stateOf), {
     events: isCondition ? [] : written.events,
-    guards: [...conditions, ...guards],
+    guards: [...labels.guards, ...guards],
+    isElse: written.isElse || labels.isElse,
+    choice: isCondition ? source.name : undefined,
     priority: written.definition.priority,
     isInternal: written.isInternal,
     effects: written.effects,
@@ -99,14 +131,4 @@ function addImpliedDefaults(root: ChartState, states: readonly ChartState[], { e
   // A machine whose one initial state is a nested one starts there.
   const [level, ...others] = written;
   if (level && others.length === 0 && root.defaults.length === 0) root.defaults.push(newTransition(root, [level]));
-}
-
-function markEnds(states: readonly ChartState[], transitions: readonly ChartTransition[]): void {
-  if (!states.some((state) => state.kind === "final")) return;
-  const events = new Set(transitions.flatMap((transition) => transition.events));
-  for (const state of states.toReversed()) {
-    state.canEnd = state.children.some((child) => child.kind === "final" || (state.isParallel && child.canEnd));
-    const doneEvent = DONE_EVENT + state.node?.name;
-    if (events.has(doneEvent)) state.doneEvent = doneEvent;
-  }
 }

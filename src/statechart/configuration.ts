@@ -15,8 +15,10 @@ export type Guards = (name: string, assumed: boolean) => boolean;
 
 export const NOT_STARTED: Configuration = { active: [], history: new Map(), recent: [] };
 
-export function guardsHold({ guards, assumed }: ChartTransition, holds: Guards): boolean {
-  return guards.every((name) => holds(name, assumed));
+export function guardsHold({ guards, assumed, choice }: ChartTransition, holds: Guards): boolean {
+  return guards.every((name) =>
+    choice === undefined ? holds(name, assumed) : holds(`${choice}: ${name}`, holds(name, assumed)),
+  );
 }
 
 /** Equal configurations of one chart have equal keys. */

@@ -1,9 +1,7 @@
 import { append } from "../model/collections.ts";
-import type { ChartState, ChartTransition } from "./chart.ts";
-import { regionsOf } from "./chart.ts";
+import { type ChartState, type ChartTransition, regionsOf } from "./chart.ts";
 import type { Configuration, Guards } from "./configuration.ts";
-import type { Move } from "./plan-move.ts";
-import { chooseDefault, resolveHistories } from "./plan-move.ts";
+import { chooseDefault, type Move, resolveHistories } from "./plan-move.ts";
 
 export interface EntrySet {
   entering: Set<ChartState>;

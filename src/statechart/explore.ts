@@ -1,8 +1,7 @@
+import { INLINE_GUARD } from "../model/bundle.ts";
 import type { Chart, ChartState } from "./chart.ts";
-import type { Configuration, Guards } from "./configuration.ts";
-import { configurationKey } from "./configuration.ts";
-import type { Step } from "./step.ts";
-import { start, startIn, step } from "./step.ts";
+import { type Configuration, configurationKey, type Guards } from "./configuration.ts";
+import { type Step, start, startIn, step } from "./step.ts";
 
 /** Which runs to try. A run is at a numbered stage, such as the count of a scenario's events that have fired. */
 export interface Search {
@@ -63,12 +62,13 @@ export function explore(chart: Chart, search: Search): "found" | "exhausted" | "
   return "exhausted";
 }
 
-/** Within a step, a guard has one value. */
+/** Within a step, a guard has one value. But inline guards only share their placeholder, and each has its own. */
 function attempt({ run, flipped }: Trial): { result: Step; asked: string[] } {
   const values = new Map<string, boolean>();
   const result = run((name, assumed) => {
-    if (!values.has(name)) values.set(name, assumed !== flipped.includes(name));
-    return values.get(name) as boolean;
+    const key = name === INLINE_GUARD ? `${name} ${values.size}` : name;
+    if (!values.has(key)) values.set(key, assumed !== flipped.includes(key));
+    return values.get(key) as boolean;
   });
   return { result, asked: [...values.keys()] };
 }

@@ -1,12 +1,11 @@
-import { groupBy } from "../model/collections.ts";
-import type { ChartState, ChartTransition } from "./chart.ts";
-import { adopt, newState, newTransition } from "./chart.ts";
-import type { Configuration } from "./configuration.ts";
-import { activeChildren, isActive } from "./configuration.ts";
+import { groupBy, withAncestors } from "../model/collections.ts";
+import { addStopover, type ChartState, type ChartTransition, isTransient } from "./chart.ts";
+import { type Configuration, isActive } from "./configuration.ts";
+import { lacksBranch } from "./flat-forks.ts";
 
 /**
- * Links each join to the transitions into it, which fire together, and returns all transitions. Where those are on
- * different events, they cannot. Each then leads to an added state, in which its branch waits for the others.
+ * Links each join to the transitions into it, which fire together, and returns all transitions. One that cannot wait
+ * for the others where it is leads to an added state instead, in which its branch waits.
  */
 export function connectJoins(transitions: ChartTransition[]): ChartTransition[] {
   const added: ChartTransition[] = [];
@@ -15,20 +14,20 @@ export function connectJoins(transitions: ChartTransition[]): ChartTransition[] 
     (transition) => joinOf(transition) as ChartState,
   )) {
     if (incoming.length < 2) continue;
-    const arrivesApart = new Set(incoming.flatMap((transition) => transition.events)).size > 1;
+    const arriveApart = new Set(incoming.flatMap((transition) => transition.events)).size > 1;
     const waitingStates = new Map<ChartState, ChartState>();
     for (const transition of incoming) {
       const { source, events } = transition;
-      if (!arrivesApart || events.length === 0 || !source.parent || source.parent.isParallel) {
+      const mustMoveOn = isTransient(source) || source.kind === "history" || (arriveApart && events.length > 0);
+      if (!mustMoveOn || !source.parent || source.parent.isParallel) {
         join.joins.push(transition);
         continue;
       }
       let waiting = waitingStates.get(source);
       if (!waiting) {
-        waiting = newState(`${join.name} (from ${source.name})`, "choice");
-        adopt(source.parent, waiting);
+        const onward = addStopover(source.parent, `${join.name} (from ${source.name})`, [join]);
+        waiting = onward.source;
         waitingStates.set(source, waiting);
-        const onward = newTransition(waiting, [join]);
         join.joins.push(onward);
         added.push(onward);
       }
@@ -43,35 +42,34 @@ export function joinOf({ targets }: ChartTransition): ChartState | undefined {
 }
 
 /**
- * The transitions that take every branch into the join, or nothing while it must wait. It waits for each source that
- * can be active beside the ones that are, and not for one that is only an alternative to them.
+ * The transitions that take every branch into the join, or nothing while it must wait. It waits for each source on
+ * another branch, and not for one that is only an alternative to those that are active.
  */
 export function branchesInto(
   join: ChartState,
   { active }: Configuration,
   isReady: (transition: ChartTransition) => boolean,
 ): ChartTransition[] | undefined {
-  const bySource = groupBy(join.joins, (transition) => transition.source);
   const branches: ChartTransition[] = [];
-  const arrived = new Set<ChartState>();
   const absent: ChartState[] = [];
-  for (const [source, transitions] of bySource) {
+  for (const [source, transitions] of groupBy(join.joins, (transition) => transition.source)) {
     if (!isActive(active, source)) {
-      absent.push(source);
+      absent.push(childOfActive(active, source));
       continue;
     }
     const ready = transitions.find(isReady);
     if (!ready) return undefined;
     branches.push(ready);
-    for (let state: ChartState | undefined = source; state; state = state.parent) arrived.add(state);
   }
 
-  const places = new Set(absent.map((source) => nearestActive(active, source)));
-  const isBusy = (place: ChartState): boolean =>
-    !arrived.has(place) || activeChildren(active, place).some((child) => !arrived.has(child));
-  return [...places].some(isBusy) ? undefined : branches;
+  const arrived = withAncestors(branches.map(({ source }) => source));
+  // A source in another region is always waited for.
+  if (absent.some(({ parent }) => !arrived.has(parent as ChartState))) return undefined;
+  return lacksBranch(join, absent, arrived, active) ? undefined : branches;
 }
 
-function nearestActive(active: readonly ChartState[], state: ChartState): ChartState {
-  return !state.parent || isActive(active, state) ? state : nearestActive(active, state.parent);
+/** The outermost state that is not active, of this one and those around it. */
+function childOfActive(active: readonly ChartState[], state: ChartState): ChartState {
+  const { parent } = state;
+  return !parent?.parent || isActive(active, parent) ? state : childOfActive(active, parent);
 }

@@ -1,9 +1,14 @@
 import { withAncestors } from "../model/collections.ts";
 import type { FlowNode } from "../model/flow-graph.ts";
-import type { Chart, ChartState, ChartTransition } from "./chart.ts";
-import { byOrder, isTransient } from "./chart.ts";
-import type { Configuration, Guards } from "./configuration.ts";
-import { activeChildren, activeInside, hasEndedInside, isInnermost } from "./configuration.ts";
+import { byOrder, type Chart, type ChartState, type ChartTransition, isTransient, isWithin } from "./chart.ts";
+import {
+  activeChildren,
+  activeInside,
+  type Configuration,
+  type Guards,
+  hasEndedInside,
+  isInnermost,
+} from "./configuration.ts";
 import { entrySet } from "./entry-set.ts";
 import type { Move } from "./plan-move.ts";
 
@@ -44,13 +49,12 @@ export function microstep(
   for (const [state, transitions] of defaults) {
     if (!entering.has(state)) for (const transition of transitions) take(transition, trace);
   }
-  const lastFinals = new Map<ChartState | undefined, ChartState>();
-  for (const state of ordered) if (state.kind === "final") lastFinals.set(state.parent?.parent, state);
+  const finals = ordered.filter(({ kind }) => kind === "final").reverse();
   for (const state of ordered) {
     trace.entered.push(state);
     run(state.entry, trace);
     if (state.children.length > 0) for (const transition of defaults.get(state) ?? []) take(transition, trace);
-    if (state.kind === "final") raiseDone(state, active, lastFinals.get(state.parent?.parent) === state, trace);
+    if (state.kind === "final") raiseDone(finals.pop() as ChartState, finals.at(-1), active, trace);
   }
 
   if (chart.longestCooldown === 0) return { active, history, recent: before.recent };
@@ -70,11 +74,17 @@ function take(transition: ChartTransition, trace: Trace): void {
   run(transition.effects, trace);
 }
 
+function leftOver({ transition }: Move): Pick<Move, "first" | "last">[] {
+  return [...(transition.source.restarts?.() ?? [])].map(({ order, last }) => ({ first: order, last }));
+}
+
 function splitActive(
   active: readonly ChartState[],
   moves: readonly Move[],
 ): Record<"staying" | "leaving", ChartState[]> {
-  const spans = moves.toSorted((a, b) => a.first - b.first);
+  const spans = [...moves, ...moves.filter(({ transition }) => transition.source.restarts).flatMap(leftOver)].sort(
+    (a, b) => a.first - b.first,
+  );
   const staying: ChartState[] = [];
   const leaving: ChartState[] = [];
   let next = 0;
@@ -107,14 +117,11 @@ function recordHistory({ active, history }: Configuration, leaving: readonly Cha
   return recorded;
 }
 
-function raiseDone(
-  { parent }: ChartState,
-  active: readonly ChartState[],
-  isLastOfItsRegions: boolean,
-  trace: Trace,
-): void {
-  if (parent?.doneEvent) trace.raised.push(parent.doneEvent);
-  const around = parent?.parent;
-  if (!around?.isParallel || !around.doneEvent || !isLastOfItsRegions) return;
-  if (hasEndedInside(active, around, () => true)) trace.raised.push(around.doneEvent);
+/** A parallel state ends with the last of its final states to be entered. `next` is the one that comes after this. */
+function raiseDone(final: ChartState, next: ChartState | undefined, active: readonly ChartState[], trace: Trace): void {
+  trace.raised.push(...(final.parent?.doneEvents ?? []));
+  for (let around = final.parent?.parent; around?.isParallel; around = around.parent) {
+    if ((next && isWithin(next, around)) || !hasEndedInside(active, around, () => true)) return;
+    trace.raised.push(...around.doneEvents);
+  }
 }

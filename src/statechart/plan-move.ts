@@ -1,7 +1,5 @@
-import type { Chart, ChartState, ChartTransition } from "./chart.ts";
-import { isWithin } from "./chart.ts";
-import type { Configuration, Guards } from "./configuration.ts";
-import { guardsHold } from "./configuration.ts";
+import { type Chart, type ChartState, type ChartTransition, childHolding, isWithin } from "./chart.ts";
+import { type Configuration, type Guards, guardsHold } from "./configuration.ts";
 
 /** What taking one transition would do in one configuration. */
 export interface Move {
@@ -72,7 +70,6 @@ export function planMove(chart: Chart, transition: ChartTransition, configuratio
     return { transition, domain, first: domain.order + 1, last: domain.last };
   }
   // SCXML leaves all that is active in the domain. That is this one branch, but for those that a flat fork started.
-  let branch = source;
-  while (branch.parent !== domain) branch = branch.parent as ChartState;
+  const branch = childHolding(domain, source) as ChartState;
   return { transition, domain, first: branch.order, last: branch.last };
 }

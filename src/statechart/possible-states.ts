@@ -1,5 +1,4 @@
-import type { Chart, ChartState, ChartTransition } from "./chart.ts";
-import { NO_EVENT, newTransition, regionsOf } from "./chart.ts";
+import { type Chart, type ChartState, type ChartTransition, NO_EVENT, newTransition, regionsOf } from "./chart.ts";
 import { joinOf } from "./joins.ts";
 import { domainOf } from "./plan-move.ts";
 

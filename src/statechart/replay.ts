@@ -1,14 +1,11 @@
 import { z } from "zod";
-import type { TypeDefinition } from "../model/bundle.ts";
-import { INLINE_GUARD } from "../model/bundle.ts";
-import type { Diagnostic } from "../model/diagnostic.ts";
-import { diagnosticSchema, listDiagnostics, quote, warning } from "../model/diagnostic.ts";
+import { INLINE_GUARD, type TypeDefinition } from "../model/bundle.ts";
+import { type Diagnostic, diagnosticSchema, listDiagnostics, quote, warning } from "../model/diagnostic.ts";
 import { shownName } from "../model/namespace.ts";
 import { suggestFrom } from "../model/nearest-name.ts";
 import { RequestError } from "../model/request-error.ts";
 import { resolveCheckedType } from "../model/resolve-type.ts";
-import type { Chart } from "./chart.ts";
-import { NO_EVENT, transitionsOf } from "./chart.ts";
+import { type Chart, NO_EVENT, transitionsOf } from "./chart.ts";
 import { compile } from "./compile.ts";
 import type { Guards } from "./configuration.ts";
 import { statesNamed } from "./states-named.ts";
@@ -86,7 +83,9 @@ export function replay(type: TypeDefinition, request: ReplayRequest): Replay {
 function checkGuards({ root, states }: Chart, type: TypeDefinition, { steps }: ReplayRequest): void {
   const transitions = [root, ...states].flatMap((state) => [...state.defaults, ...transitionsOf(state)]);
   const known = new Set([
-    ...transitions.flatMap(({ guards }) => guards),
+    ...transitions.flatMap(({ guards, choice }) =>
+      guards.flatMap((name) => (choice ? [name, `${choice}: ${name}`] : name)),
+    ),
     ...type.transitions.flatMap(({ guard }) => guard ?? []),
     ...type.guards.map(({ name }) => name),
   ]);

@@ -1,11 +1,15 @@
 import { withAncestors } from "../model/collections.ts";
-import type { Chart, ChartState, ChartTransition } from "./chart.ts";
-import { isTransient, isWithin, NO_EVENT } from "./chart.ts";
-import type { Configuration, Guards } from "./configuration.ts";
-import { guardsHold, hasEndedInside, isInnermost } from "./configuration.ts";
+import { type Chart, type ChartState, type ChartTransition, isTransient, isWithin, NO_EVENT } from "./chart.ts";
+import {
+  activeInside,
+  type Configuration,
+  type Guards,
+  guardsHold,
+  hasEndedInside,
+  isInnermost,
+} from "./configuration.ts";
 import { branchesInto, joinOf } from "./joins.ts";
-import type { Move } from "./plan-move.ts";
-import { planMove } from "./plan-move.ts";
+import { type Move, planMove } from "./plan-move.ts";
 
 export interface Selection {
   moves: Move[];
@@ -32,11 +36,14 @@ export function selectMoves(
   const joined = new Map<ChartState, ChartTransition[] | undefined>();
   let wasRefused = false;
 
+  // A state that was entered with no initial state has nothing running inside it, and so nothing to wait for.
+  const mustEnd = (state: ChartState): boolean => state.canEnd && activeInside(active, state).length > 0;
+
   function isReady(transition: ChartTransition): boolean {
     const { source, targets, events, cooldown } = transition;
     if (cooldown > 0 && recent.slice(0, cooldown).some((state) => targets.includes(state))) return false;
-    const waitsForEnd = events.length === 0 && source.canEnd && semantics.eventless === "on-request";
-    if (waitsForEnd && !hasEndedInside(active, source, (region) => region.canEnd)) return false;
+    const waitsForEnd = events.length === 0 && mustEnd(source) && semantics.eventless === "on-request";
+    if (waitsForEnd && !hasEndedInside(active, source, mustEnd)) return false;
     if (guardsHold(transition, holds)) return true;
     wasRefused ||= event === NO_EVENT ? events.length === 0 : events.includes(event);
     return false;

@@ -1,9 +1,6 @@
-import type { Chart, ChartState } from "./chart.ts";
-import { isTransient, NO_EVENT, newTransition } from "./chart.ts";
-import type { Configuration, Guards } from "./configuration.ts";
-import { NOT_STARTED } from "./configuration.ts";
-import type { Trace } from "./microstep.ts";
-import { microstep } from "./microstep.ts";
+import { type Chart, type ChartState, isTransient, NO_EVENT, newTransition } from "./chart.ts";
+import { type Configuration, configurationKey, type Guards, NOT_STARTED } from "./configuration.ts";
+import { microstep, type Trace } from "./microstep.ts";
 import { planMove } from "./plan-move.ts";
 import { selectMoves } from "./select-moves.ts";
 
@@ -15,6 +12,9 @@ export interface Step extends Trace {
   /** The machine did not come to rest, and the step was cut off. */
   isEndless: boolean;
 }
+
+/** A step that takes more microsteps than this is watched for going round in a circle. */
+const USUAL_MICROSTEPS = 8;
 
 function beginStep(configuration: Configuration): Step {
   return {
@@ -62,8 +62,15 @@ export function startIn(chart: Chart, states: ChartState[], holds: Guards): Step
 /** The rest of SCXML's macrostep: eventless transitions first, then each raised event, until neither is left. */
 function settle(chart: Chart, holds: Guards, result: Step): void {
   const onlyTransient = chart.semantics.eventless === "on-request";
+  let earlier: string | undefined;
   for (let microsteps = 0; microsteps < chart.mostMicrosteps; microsteps++) {
     const { configuration } = result;
+    if (microsteps >= USUAL_MICROSTEPS && result.handled === result.raised.length) {
+      // Brent's way to find a cycle: compare with where the machine was at the last power of two.
+      const key = configurationKey(configuration);
+      if (key === earlier) break;
+      if (earlier === undefined || Number.isInteger(Math.log2(microsteps))) earlier = key;
+    }
     const mayMove = !onlyTransient || configuration.active.some(isTransient);
     let moves = mayMove ? selectMoves(chart, configuration, NO_EVENT, holds, onlyTransient).moves : [];
     while (moves.length === 0) {

@@ -1,7 +1,6 @@
 import { contentHash } from "../model/ids.ts";
 import { ASPECTS, type Aspect } from "../records/behavior-records.ts";
-import type { Row, Rows, StoredKind } from "./graph-kinds.ts";
-import { RECORD_KINDS } from "./graph-kinds.ts";
+import { RECORD_KINDS, type Row, type Rows, type StoredKind } from "./graph-kinds.ts";
 
 // Neo4j has no snapshots: a reader can see half of a commit. So each part is committed with a seal, which names
 // what the part was built from and digests its records. A read that matches its seal is one whole revision.

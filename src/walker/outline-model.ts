@@ -3,8 +3,7 @@ import { append, compareText, required } from "../model/collections.ts";
 import { addDiagnostics, type Diagnostic, isError } from "../model/diagnostic.ts";
 import { decodeType, ENCODING } from "../model/encoding.ts";
 import { type Limits, limitError } from "../model/limits.ts";
-import type { ItemFlowRecord } from "../records/behavior-records.ts";
-import { arrowCount } from "../records/behavior-records.ts";
+import { arrowCount, type ItemFlowRecord } from "../records/behavior-records.ts";
 import type { Outline, PartOutline } from "../records/outline.ts";
 import { connectPorts, type Wiring } from "./connect-ports.ts";
 import { type PlacedPart, placeParts } from "./place-parts.ts";
@@ -34,7 +33,7 @@ export function outlineModel(
   const types = new Map<string, TypeSummary>();
   const hashes: Outline["types"] = [];
   for (const [typeName, summary] of bundle.types) {
-    addDiagnostics(diagnostics, ["types", typeName], summary.diagnostics);
+    addDiagnostics(diagnostics, ["types", typeName], summary.faults);
     types.set(summary.hash, summary);
     hashes.push([typeName, summary.hash]);
   }

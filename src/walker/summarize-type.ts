@@ -14,7 +14,8 @@ export interface TypeSummary extends Pick<TypeDefinition, "label" | "anchor" | "
   size: number;
   has_states: boolean;
   has_actions: boolean;
-  diagnostics: Diagnostic[];
+  /** Its diagnostics, under the name by which the library has released them. */
+  faults: Diagnostic[];
 }
 
 export interface SummarizedBundle {
@@ -38,6 +39,6 @@ export function summarizeType(type: TypeDefinition, { machine, flow, diagnostics
     size: machine.states.length + arrows + flow.nodes.length + flow.edges.size,
     has_states: machine.states.length > 0,
     has_actions: flow.nodes.length > 0,
-    diagnostics,
+    faults: diagnostics,
   };
 }

@@ -2,8 +2,7 @@ import { ELSE_GUARD } from "../model/bundle.ts";
 import { append } from "../model/collections.ts";
 import type { FlowNode } from "../model/flow-graph.ts";
 import { idsOf, stateId, transitionId } from "../model/local-ids.ts";
-import type { Machine, StateNode, Transition } from "../model/machine.ts";
-import { drawnTargets } from "../model/machine.ts";
+import { drawnTargets, type Machine, type StateNode, type Transition } from "../model/machine.ts";
 import { shownName } from "../model/namespace.ts";
 import type { BehaviorRecords, InitialArrow, StateRecord, TransitionRecord } from "../records/behavior-records.ts";
 

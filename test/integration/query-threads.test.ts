@@ -5,10 +5,10 @@ import { randomChart } from "../support/random-charts.ts";
 import { seededRandom } from "../support/random-models.ts";
 import { arrows, regions } from "../support/shapes.ts";
 
-// A thousand steps of this machine would take hours: in each, 300 regions raise events for each other without end.
+// A thousand steps of this machine would take hours: in each, one region raises more events for all 300 than they can take.
 function endless() {
   const model = regions(300);
-  model.types.T.actions = [{ name: "again", raises: "tick" }];
+  model.types.T.actions = [{ name: "again", raises: ["tick", "tick"] }];
   for (const transition of model.types.T.transitions.slice(0, 2)) transition.effect = "again";
   return model;
 }

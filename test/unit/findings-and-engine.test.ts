@@ -67,6 +67,41 @@ it("fails a scenario in which the machine never comes to rest", () => {
   ]);
 });
 
+it("takes two inline guards for two guards", () => {
+  const states = [{ name: "a", initial: true }, { name: "c", kind: "choice" }, "x", "y"];
+  const guard = "<inline>";
+  const transitions = [
+    { from: "a", to: "c", event: "go", guard },
+    { from: "c", to: "x", guard },
+    { from: "c", to: "y", else: true },
+  ];
+  expect(serious(onePart({ states, transitions, scenarios: [{ name: "s", events: ["go"], final: "y" }] }))).toEqual([]);
+});
+
+it("lets a scenario cross an eventless transition", () => {
+  const transitions = [
+    { from: "a", to: "b", event: "go" },
+    { from: "b", to: "c" },
+  ];
+  const scenarios = ["a", "b", "c"].map((final) => ({ name: final, events: ["go"], final }));
+  expect(serious(onePart({ states: [{ name: "a", initial: true }, "b", "c"], transitions, scenarios }))).toEqual([
+    "error scenario-fails a",
+  ]);
+});
+
+it("notes a dead end inside a state that is left only when it ends", () => {
+  const model = diagram(
+    "[*] --> W",
+    "state W {",
+    "[*] --> a",
+    "a --> [*] : ok",
+    "a --> failed : error",
+    "}",
+    "W --> [*]",
+  );
+  expect(listed(model)).toEqual(["note dead-end-state failed"]);
+});
+
 it("follows an agent's rules for what can fire", () => {
   const transitions = [
     { to: "bare" },
@@ -169,4 +204,25 @@ it.each(SEMANTICS_NAMES)("never contradicts a replay of a random machine under t
     unreachable += findings.filter(({ code }) => code === "unreachable-state").length;
   }
   expect(unreachable).toBeGreaterThan(10);
+});
+
+it.each(["bundle", "mermaid", "scxml"])("keeps every configuration legal under the semantics %s", (semantics) => {
+  for (let seed = 0; seed < 40; seed++) {
+    const random = seededRandom(seed);
+    const { states, ...rest } = randomChart(random, { hasPseudoStates: true });
+    // Without forks, no two states of one level are active together.
+    for (const state of states) if (state.kind === "fork") state.kind = "choice";
+    const type = typeOf(onePart({ states, ...rest, semantics, guards: GUARDS }));
+    for (const { to } of replay(type, { steps: randomSteps(random, 25, [...EVENTS, null]) }).steps) {
+      const active = states.filter(({ name }) => to.includes(name));
+      const isLegal = (parent) => {
+        const count = (list) =>
+          list.filter(({ parent_state, kind }) => parent_state === parent?.name && (!parent?.is_parallel || !kind))
+            .length;
+        return parent?.is_parallel ? count(active) === count(states) : count(active) <= 1;
+      };
+      const orphans = active.filter(({ parent_state }) => parent_state && !to.includes(parent_state));
+      expect([[undefined, ...active].every(isLegal), orphans], `seed ${seed}`).toEqual([true, []]);
+    }
+  }
 });

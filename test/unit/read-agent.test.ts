@@ -53,6 +53,11 @@ it("warns of a guard that can never fail", () => {
   expect(warnings).toMatchObject([{ code: "constant-guard", message: expect.stringContaining("always true") }]);
 });
 
+it("warns of a transition that nothing can fire", () => {
+  const { warnings } = walk(agent({ a: { transitions: [{ to: "a" }] } }));
+  expect(warnings).toMatchObject([{ code: "never-runs", path: "states.states.a.transitions[0]" }]);
+});
+
 it("takes `intent` before `when` as the trigger", () => {
   expect(
     edges(

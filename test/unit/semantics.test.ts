@@ -63,6 +63,78 @@ describe("a bundle", () => {
     }
   });
 
+  it("takes else after a transition without a guard, and an initial transition with a guard first", () => {
+    expect(run(diagram("state c <<choice>>", "[*] --> c", "c --> b : else", "c --> a"), {}).final).toEqual(["a"]);
+    const starts = diagram("[*] --> cold : [else]", "[*] --> hot : [warm]");
+    expect([run(starts).final, run(starts, { guards: { warm: false } }).final]).toEqual([["hot"], ["cold"]]);
+  });
+
+  it("tells apart two choices that have the same answers", () => {
+    const model = diagram(
+      "state c <<choice>>",
+      "state d <<choice>>",
+      "[*] --> c",
+      "c --> d : yes",
+      "c --> n1 : no",
+      "d --> y : yes",
+      "d --> n2 : no",
+    );
+    expect(run(model, { guards: { "d: yes": false } }).final).toEqual(["n2"]);
+  });
+
+  it("leaves a state whose history default leads out of it", () => {
+    const model = onePart({
+      states: [top("i", initial), "q", inside("q", "h", { kind: "history", initial: true }), "setup"],
+      transitions: [
+        { from: "i", to: "q", event: "go" },
+        { from: "h", to: "setup" },
+      ],
+    });
+    expect(run(model, "go").final).toEqual(["setup"]);
+  });
+
+  it("ends only its own of two states with one name", () => {
+    const region = (side) => [
+      inside("p", side),
+      inside(side, "w", initial),
+      inside(["p", side, "w"], `${side}1`, initial),
+      inside(["p", side, "w"], `${side}2`, { kind: "final" }),
+      inside(side, `${side} next`),
+    ];
+    const moves = (side) => [
+      { from: `${side}1`, to: `${side}2`, event: side },
+      { from: ["p", side, "w"], to: `${side} next`, event: "done.state.w" },
+    ];
+    const model = onePart({
+      states: [top("p", { ...initial, is_parallel: true }), ...region("l"), ...region("r")],
+      transitions: [...moves("l"), ...moves("r")],
+    });
+    expect(run(model, "l").final).toEqual(["p", "l", "l next", "r", "w", "r1"]);
+  });
+
+  it("ends a parallel state when a parallel region of it ends last", () => {
+    const region = (parent, name) => [
+      inside(parent, name),
+      inside(name, `${name}1`, initial),
+      inside(name, `${name}2`, { kind: "final" }),
+    ];
+    const model = onePart({
+      states: [
+        top("p", { ...initial, is_parallel: true }),
+        ...region("p", "r"),
+        inside("p", "q", { is_parallel: true }),
+        ...region("q", "s"),
+        "out",
+      ],
+      transitions: [
+        { from: "r1", to: "r2", event: "r" },
+        { from: "s1", to: "s2", event: "s" },
+        { from: "p", to: "out", event: "done.state.p" },
+      ],
+    });
+    expect(run(model, "r", "s").final).toEqual(["out"]);
+  });
+
   it("lets a higher priority beat an inner state and an earlier region", () => {
     const regions = ["state P {", "[*] --> a", "a --> a2 : go", "--", "[*] --> b", "}", "[*] --> P"];
     expect(run(diagram(...regions, "P --> Out : go {priority 1}"), "go").final).toEqual(["Out"]);
@@ -180,6 +252,35 @@ describe("a join", () => {
     ]);
   });
 
+  it("does not wait for a branch that leads elsewhere", () => {
+    const model = diagram(...forked, "f --> log", "a --> j", "a --> a2 : retry", "a2 --> j", "b --> j");
+    expect(run(model, "go", {}).final).toEqual(["end", "log"]);
+  });
+
+  it("waits for a branch that is still on its way, though that could also start all over", () => {
+    const model = diagram(...forked, "a --> j", "b --> b2 : next", "b2 --> j", "b --> s : abort");
+    expect(statesAfterEach(run(model, "go", {}, "next", {}))).toEqual(["a b", "a b", "a b2", "end"]);
+  });
+
+  it("lets a branch wait that comes out of a choice, or straight from the fork", () => {
+    const checked = diagram(
+      "state c <<choice>>",
+      ...forked,
+      "a --> c : check",
+      "c --> j : [ok]",
+      "c --> bad : [else]",
+      "b --> j : ready",
+    );
+    expect(statesAfterEach(run(checked, "go", "check", "ready"))).toEqual(["a b", "b j (from c)", "end"]);
+    const direct = diagram(...forked.filter((line) => line !== "f --> b"), "f --> j", "a --> j : done");
+    expect(statesAfterEach(run(direct, "go", "done"))).toEqual(["a j (from f)", "end"]);
+  });
+
+  it("forgets an earlier run's branch when the fork fires again", () => {
+    const model = diagram(...forked, "a --> j : a done", "b --> j : b done", "b --> s : abort");
+    expect(run(model, "go", "a done", "abort", "go", "b done").final).toEqual(["a", "j (from b)"]);
+  });
+
   it("does not wait where it only merges alternatives", () => {
     const model = diagram(
       "state j <<join>>",
@@ -214,6 +315,7 @@ describe("an eventless transition", () => {
 
   it("leaves a composite state that has no end to wait for", () => {
     expect(run(diagram("[*] --> P", "state P {", "[*] --> a", "}", "P --> Out"), {}).final).toEqual(["Out"]);
+    expect(run(diagram("[*] --> P", "state P {", "a --> [*]", "}", "P --> Out"), {}).final).toEqual(["Out"]);
   });
 });
 

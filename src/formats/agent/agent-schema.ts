@@ -1,6 +1,5 @@
 import { z } from "zod";
-import type { Fields, Strictness } from "../../model/fields.ts";
-import { fieldsFor } from "../../model/fields.ts";
+import { type Fields, fieldsFor, type Strictness } from "../../model/fields.ts";
 
 // The `states:` block of the ai-agents framework. Prompts, templates, arguments and model settings are `ignored`:
 // they are known keys, so they draw no warning, and nothing is ever read from them.

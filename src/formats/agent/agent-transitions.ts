@@ -70,7 +70,13 @@ export function addTransitions(
     };
   }
 
-  function drawOwn(state: AgentNode, target: string, at: Path, details: Details): void {
+  function warnIfBare(to: AgentNode | undefined, { guard, intent, when, auto }: AgentTransition, at: Path): void {
+    const hasCause = (guard ?? null) !== null || intent?.trim() || when?.trim();
+    if (!to || hasCause || auto === false) return;
+    diagnostics.push(warning("never-runs", at, "This never fires: it has no `guard`, `intent` or `when`."));
+  }
+
+  function drawOwn(state: AgentNode, target: string, at: Path, details: Details): AgentNode | undefined {
     const to = draw([state], target, at, details);
     if (to && to.parent !== top && to.parent !== state.parent) {
       diagnostics.push(
@@ -86,6 +92,7 @@ export function addTransitions(
         ),
       );
     }
+    return to;
   }
 
   /** An implicit transition needs both of its keys. */
@@ -103,7 +110,8 @@ export function addTransitions(
     const { transitions = [], timeout_to = "", max_turns } = state.definition;
     for (const [index, transition] of transitions.entries()) {
       const at = [...state.at, "transitions", index];
-      drawOwn(state, transition.to, [...at, "to"], { ...detailsOf(transition, at), origin: "declared" });
+      const to = drawOwn(state, transition.to, [...at, "to"], { ...detailsOf(transition, at), origin: "declared" });
+      warnIfBare(to, transition, at);
     }
     if (hasBoth(state.definition, ["timeout_to", "max_turns"], state.at)) {
       drawOwn(state, timeout_to, [...state.at, "timeout_to"], { guard: `turns >= ${max_turns}`, origin: "timeout" });
@@ -125,7 +133,8 @@ export function addTransitions(
   }
   for (const [index, transition] of globals.entries()) {
     const at = [...top.at, "global_transitions", index];
-    draw(sources, transition.to, [...at, "to"], { ...detailsOf(transition, at), origin: "global" });
+    const to = draw(sources, transition.to, [...at, "to"], { ...detailsOf(transition, at), origin: "global" });
+    warnIfBare(to, transition, at);
   }
   if (hasBoth(machine, ["fallback", "max_no_transition"], top.at)) {
     // The fallback counts only checks that had a candidate.

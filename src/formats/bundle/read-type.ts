@@ -1,6 +1,5 @@
 import { z } from "zod";
-import type { TypeDefinition } from "../../model/bundle.ts";
-import { bundleSchemaWith, nameSchema, typeSchema } from "../../model/bundle.ts";
+import { bundleSchemaWith, nameSchema, type TypeDefinition, typeSchema } from "../../model/bundle.ts";
 import type { Diagnostic } from "../../model/diagnostic.ts";
 import { fieldsFor } from "../../model/fields.ts";
 import type { Limits } from "../../model/limits.ts";

@@ -1,5 +1,4 @@
-import type { PartInstance, TypeDefinition } from "../../model/bundle.ts";
-import { BUNDLE_FORMAT } from "../../model/bundle.ts";
+import { BUNDLE_FORMAT, type PartInstance, type TypeDefinition } from "../../model/bundle.ts";
 import { filledKeys } from "../../model/encoding.ts";
 
 /** A bundle as JSON that reads into the same bundle. */

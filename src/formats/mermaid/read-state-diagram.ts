@@ -13,8 +13,7 @@ import {
   type ReadDiagram,
   type SyntaxNode,
 } from "./diagram.ts";
-import type { MermaidState, Model } from "./state-arrows.ts";
-import { addArrows } from "./state-arrows.ts";
+import { addArrows, type MermaidState, type Model } from "./state-arrows.ts";
 
 export function readStateDiagram(
   source: DiagramSource,

@@ -3,8 +3,7 @@ import { append, closure } from "../../model/collections.ts";
 import type { Diagnostic, Position } from "../../model/diagnostic.ts";
 import type { Translation } from "../translation.ts";
 import { notCarried } from "./diagram.ts";
-import type { TransitionLabel } from "./transition-label.ts";
-import { splitLabel } from "./transition-label.ts";
+import { splitLabel, type TransitionLabel } from "./transition-label.ts";
 
 export type Model = ReturnType<typeof stateDiagram.parse>["model"];
 export type MermaidState = Model["states"][number];

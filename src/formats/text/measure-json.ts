@@ -1,5 +1,4 @@
-import type { Diagnostic } from "../../model/diagnostic.ts";
-import { error } from "../../model/diagnostic.ts";
+import { type Diagnostic, error } from "../../model/diagnostic.ts";
 import { type Limits, limitError } from "../../model/limits.ts";
 import { positionsIn } from "./document.ts";
 import { deepestDocument, mostCollections } from "./document-limits.ts";

@@ -1,5 +1,4 @@
-import type { Path } from "../../model/diagnostic.ts";
-import { type Diagnostic, warning } from "../../model/diagnostic.ts";
+import { type Diagnostic, type Path, warning } from "../../model/diagnostic.ts";
 import { foldKey } from "../../model/fields.ts";
 import { limitError } from "../../model/limits.ts";
 import { countDeclarations } from "../bundle/read-bundle.ts";

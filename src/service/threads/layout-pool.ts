@@ -1,6 +1,5 @@
 import { RequestError } from "../../model/request-error.ts";
-import type { PictureLimits } from "../../render/picture-formats.ts";
-import { pictureTooLarge } from "../../render/picture-formats.ts";
+import { type PictureLimits, pictureTooLarge } from "../../render/picture-formats.ts";
 import { LimitedPool, OverLimit } from "./limited-pool.ts";
 
 export interface LayoutPool {

@@ -1,0 +1,24 @@
+import { DONE_EVENT } from "../model/bundle.ts";
+import { groupBy } from "../model/collections.ts";
+import { namePath } from "../model/namespace.ts";
+import type { ChartState, ChartTransition } from "./chart.ts";
+
+/** Notes which states can end, and which events each then raises. */
+export function markEnds(states: readonly ChartState[], transitions: readonly ChartTransition[]): void {
+  if (!states.some((state) => state.kind === "final")) return;
+  const byPath = (state: ChartState): string => DONE_EVENT + (state.node ? namePath(state.node).join(".") : "");
+  const byName = (state: ChartState): string => DONE_EVENT + (state.node?.name ?? "");
+  const namesakes = groupBy(states, byName);
+  for (const transition of transitions) {
+    // Where states share a name, a transition out of one of them means its own.
+    const own = byName(transition.source);
+    if (namesakes.get(own)?.length === 1) continue;
+    transition.events = transition.events.map((event) => (event === own ? byPath(transition.source) : event));
+  }
+  const events = new Set(transitions.flatMap((transition) => transition.events));
+  for (const state of states.toReversed()) {
+    state.canEnd = state.children.some((child) => child.kind === "final" || (state.isParallel && child.canEnd));
+    if (state.canEnd)
+      state.doneEvents = [...new Set([byName(state), byPath(state)])].filter((event) => events.has(event));
+  }
+}

@@ -36,7 +36,8 @@ export function reachOf(type: TypeDefinition, machine: Machine, chart: Chart, is
   // Where the model leaves open what happens, the engine's own choice must not be held against a state.
   const isOpen = semantics.isSketch || isAmbiguous || lacksInitial;
   const states = hasStart && !isOpen && !isPlainGraph(chart, type) ? narrowed(chart, possible.states) : possible.states;
-  const used = withAncestors([...(lacksInitial ? meant.states : states)].flatMap(({ node }) => node ?? []));
+  const nodes = [...(lacksInitial ? meant.states : states)].map(({ node }) => node);
+  const used = withAncestors(nodes.filter((node) => node !== undefined));
   const unreachable = new Set(hasStart ? machine.states.filter((state) => !used.has(state)) : []);
   return {
     hasStart,

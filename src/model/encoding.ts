@@ -16,7 +16,7 @@ export function filledKeys(type: TypeDefinition): Partial<TypeDefinition> {
 }
 
 export function encodeType(type: TypeDefinition): string {
-  return canonicalJson({ ...filledKeys(type), encoding: ENCODING });
+  return canonicalJson(Object.assign(filledKeys(type), { encoding: ENCODING }));
 }
 
 type Stored = Partial<TypeDefinition>;

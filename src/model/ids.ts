@@ -26,20 +26,9 @@ export function idPrefix(partId: string): string {
   return firstHalf(hashOf(["owner", partId]));
 }
 
-// Names recur from type to type, and hashing each afresh would be a tenth of a first ingest's work.
-const suffixes = new Map<string, string>();
-const MOST_SUFFIXES = 2000;
-
 /** The rest of a record's id, from its kind and the names that identify it within its part. */
 export function idSuffix(...words: readonly (string | number)[]): string {
-  const text = JSON.stringify(words);
-  let suffix = suffixes.get(text);
-  if (suffix === undefined) {
-    suffix = secondHalf(hash("sha256", text));
-    if (suffixes.size === MOST_SUFFIXES) suffixes.clear();
-    suffixes.set(text, suffix);
-  }
-  return suffix;
+  return secondHalf(hashOf(words));
 }
 
 /** The id of a part or port that the bundle gives none. */

@@ -1,16 +1,40 @@
 import type { FlowEdge, FlowNode } from "./flow-graph.ts";
 import { idSuffix } from "./ids.ts";
 import type { StateNode, Transition } from "./machine.ts";
+import type { Declared } from "./namespace.ts";
 import { namePath } from "./namespace.ts";
 
 // These functions fix the ids in users' databases. Each gives the half of an id that does not depend on the part.
 
+// Names recur from type to type, and hashing each afresh would be a tenth of a first ingest's work.
+const recent = new Map<string, Map<string, string>>();
+const MOST_RECENT = 1000;
+
+/** `idSuffix(kind, ...words)`, where `key` tells these words from all others of the kind. */
+function recurringId(kind: string, key: string, ...words: string[]): string {
+  let ids = recent.get(kind);
+  if (!ids || ids.size === MOST_RECENT) {
+    ids = new Map();
+    recent.set(kind, ids);
+  }
+  let id = ids.get(key);
+  if (id === undefined) {
+    id = idSuffix(kind, ...words);
+    ids.set(key, id);
+  }
+  return id;
+}
+
+function nodeId<T extends Declared<T>>(kind: string, node: T): string {
+  return node.parent ? idSuffix(kind, ...namePath(node)) : recurringId(kind, node.name, node.name);
+}
+
 export function stateId(state: StateNode): string {
-  return idSuffix("state", ...namePath(state));
+  return nodeId("state", state);
 }
 
 export function flowNodeId(node: FlowNode): string {
-  return idSuffix(node.type, ...namePath(node));
+  return nodeId(node.type, node);
 }
 
 /**
@@ -25,7 +49,8 @@ export function transitionId(transition: Transition, target: StateNode, idOf = s
 }
 
 export function successionId(edge: FlowEdge, sourceId: string, targetId: string, hasTwin: boolean): string {
-  return idSuffix("succession", sourceId, targetId, ...(hasTwin ? [edge.guard, edge.label ?? ""] : []));
+  if (hasTwin) return idSuffix("succession", sourceId, targetId, edge.guard, edge.label ?? "");
+  return recurringId("succession", sourceId + targetId, sourceId, targetId);
 }
 
 /** Returns a function that gives a member's id, and works each out only once. */

@@ -21,17 +21,6 @@ interface Scope {
 
 type Arrow = Pick<Transition["definition"], "to" | "targets" | "effect" | "effects">;
 
-/** Pairs of keys that say one thing in two ways. */
-const STATE_ALTERNATIVES = [
-  ["entry_action", "entry_actions"],
-  ["exit_action", "exit_actions"],
-] as const;
-const ARROW_ALTERNATIVES = [
-  ["event", "events"],
-  ["effect", "effects"],
-  ["guard", "else"],
-] as const;
-
 /** A type's states and transitions, with names turned into links. */
 export function resolveMachine(
   type: TypeDefinition,
@@ -73,17 +62,8 @@ export function resolveMachine(
   return { semantics, noInheritance: type.no_inheritance ?? false, states, initials, transitions, scenarios };
 }
 
-function checkAlternatives(
-  entry: object,
-  pairs: readonly (readonly [string, string])[],
-  at: Path,
-  { diagnostics }: Scope,
-): void {
-  const values = entry as Record<string, unknown>;
-  for (const [one, other] of pairs) {
-    if (values[other] === undefined || values[one] === undefined) continue;
-    diagnostics.push(error("conflicting-keys", [...at, other], `Write either \`${one}\` or \`${other}\`.`));
-  }
+function reportBoth(one: string, other: string, at: Path, { diagnostics }: Scope): void {
+  diagnostics.push(error("conflicting-keys", [...at, other], `Write either \`${one}\` or \`${other}\`.`));
 }
 
 function resolveAction(reference: Reference, at: Path, { actions, diagnostics }: Scope): FlowNode[] {
@@ -95,13 +75,13 @@ function resolveAction(reference: Reference, at: Path, { actions, diagnostics }:
 
 function completeState(state: StateNode, scope: Scope): void {
   const { definition, at } = state;
-  checkAlternatives(definition, STATE_ALTERNATIVES, at, scope);
   if (definition.deep && state.kind !== "history") {
     scope.diagnostics.push(error("wrong-kind", [...at, "deep"], "Only a state of the kind `history` can be deep."));
   }
   for (const when of ["entry", "exit"] as const) {
     const listed = definition[when === "entry" ? "entry_actions" : "exit_actions"];
     const text = definition[when === "entry" ? "entry_action" : "exit_action"];
+    if (listed && text !== undefined) reportBoth(`${when}_action`, `${when}_actions`, at, scope);
     // The text may be anything. Where it is an action's name, it means that action.
     const named = text === undefined ? undefined : scope.actions.find(text);
     if (listed)
@@ -111,6 +91,7 @@ function completeState(state: StateNode, scope: Scope): void {
 }
 
 function resolveEffects({ effect, effects }: Arrow, at: Path, scope: Scope): FlowNode[] {
+  if (effect && effects) reportBoth("effect", "effects", at, scope);
   if (effect !== undefined) return resolveAction(effect, [...at, "effect"], scope);
   return effects?.flatMap((each, index) => resolveAction(each, [...at, "effects", index], scope)) ?? [];
 }
@@ -127,9 +108,7 @@ function resolveTargets(
     const target = states.resolve(to, [...at, "to"]);
     return target && [target];
   }
-  if (String(to) !== String(targets[0] ?? from)) {
-    diagnostics.push(error("conflicting-keys", [...at, "targets"], "Write either `to` or `targets`."));
-  }
+  if (String(to) !== String(targets[0] ?? from)) reportBoth("to", "targets", at, scope);
   const found = targets.flatMap((target, index) => states.resolve(target, [...at, "targets", index]) ?? []);
   const rivals = findRivals(found, (state) => state.definition.is_parallel ?? false);
   if (rivals) {
@@ -145,7 +124,8 @@ function resolveTransition(
   semantics: SemanticsName,
   scope: Scope,
 ): Transition | undefined {
-  checkAlternatives(definition, ARROW_ALTERNATIVES, at, scope);
+  if (definition.event && definition.events) reportBoth("event", "events", at, scope);
+  if (definition.guard && definition.else) reportBoth("guard", "else", at, scope);
   const from = scope.states.resolve(definition.from, [...at, "from"]);
   const targets = resolveTargets(definition, definition.from, at, scope);
   const effects = resolveEffects(definition, at, scope);
@@ -187,7 +167,6 @@ function writtenInitials({ initial_transitions = [] }: TypeDefinition, scope: Sc
   return initial_transitions.flatMap((definition, index) => {
     const at = ["initial_transitions", index];
     const { parent_state, label, guard } = definition;
-    checkAlternatives(definition, ARROW_ALTERNATIVES, at, scope);
     const parent = parent_state === undefined ? undefined : scope.states.resolve(parent_state, [...at, "parent_state"]);
     const targets = resolveTargets(definition, undefined, at, scope) ?? [];
     const outside = parent && targets.find((target) => !isInside(target, parent));

@@ -35,6 +35,8 @@ type Derived<Field = string> = { copy: Field } | { constant: boolean };
 export type GraphKind = {
   /** The properties that a row holds, `stable_id` first. */
   fields: string[];
+  /** How many of the fields every record has. The rest are absent when unset, and count in a seal only when set. */
+  requiredFields?: number;
   derived?: Record<string, Derived>;
   /** The fields that are not text, with the Cypher function that restores each after it has travelled as text. */
   casts?: Partial<Record<string, "toBoolean" | "toInteger">>;
@@ -49,7 +51,6 @@ export type Rows = Record<RecordKind, Row[]>;
 export type StoredKind = GraphKind & {
   /** The record's keys, in the order of a row. */
   keys: string[];
-  /** How many of the fields every record has. The rest are absent when unset, and count in a seal only when set. */
   requiredFields: number;
   /** Tells this kind from another under the same label. */
   filter?: string;

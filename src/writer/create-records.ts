@@ -1,4 +1,5 @@
 import { batches } from "../model/collections.ts";
+import type { GraphKind } from "../store/graph-kinds.ts";
 import {
   CONTAINMENT,
   type EdgeKind,
@@ -16,7 +17,7 @@ import { propertyMap, ROWS_A_QUERY, type Target } from "./rows.ts";
 // Looking up an edge's ends costs more than creating it. So new nodes go in one batch with their edges, which name
 // their ends by position in the batch.
 
-const NODE_KINDS: NodeKind[] = Object.values(RECORD_KINDS).filter((kind) => "label" in kind);
+const NODE_KINDS = Object.values(RECORD_KINDS).filter((kind) => "label" in kind);
 const EDGE_KINDS: EdgeKind[] = [...Object.values(RECORD_KINDS).filter((kind) => "type" in kind), CONTAINMENT];
 
 type ElementOf = (id: string) => string;
@@ -27,33 +28,40 @@ interface CreateBatch {
   edges: Column[][];
   /** The element ids of the owners and ends that exist already. Their positions count down from -1. */
   existing: string[];
+  /** Some row has an optional field, so the tables have those columns too. */
+  withOptional: boolean;
 }
 
+const fieldsOf = (kind: GraphKind, withOptional: boolean): string[] =>
+  withOptional ? kind.fields : kind.fields.slice(0, kind.requiredFields);
 const cell = (index: number): string => `table[${index}][i]`;
 const eachRowOf = (table: string): string =>
   `WITH ${unpacked(`$batch.${table}`)} AS table UNWIND range(0, size(coalesce(table[0], [])) - 1) AS i WITH table, i`;
 
-const createNodes = (kind: NodeKind, index: number): string => `CALL (existing) {
+const createNodes = (kind: NodeKind, index: number, withOptional: boolean): string => `CALL (existing) {
   ${eachRowOf(`nodes[${index}]`)}, existing[toInteger(${cell(-1)})] AS owner
-  CREATE (owner)-[:AGGREGATES]->(n:${OWN_LABEL}:$($labels.Element):$($labels.${kind.label}) ${propertyMap(kind, cell)})
+  CREATE (owner)-[:AGGREGATES]->(n:${OWN_LABEL}:$($labels.Element):$($labels.${kind.label}) ${propertyMap({ ...kind, fields: fieldsOf(kind, withOptional) }, cell)})
   WITH n ORDER BY i RETURN collect(n) AS nodes${index} }`;
 
 // Where another writer has joined two parts already, its edge serves.
-const createEdges = (kind: EdgeKind, index: number): string => `CALL (nodes) {
+const createEdges = (kind: EdgeKind, index: number, withOptional: boolean): string => `CALL (nodes) {
   ${eachRowOf(`edges[${index}]`)}, nodes[toInteger(${cell(-2)})] AS a, nodes[toInteger(${cell(-1)})] AS b
   ${kind === CONTAINMENT ? "WHERE NOT a IN [(b)<-[:AGGREGATES]-(parent) | parent]" : ""}
-  CREATE (a)-[:${kind.type} ${propertyMap(kind, cell)}]->(b) }`;
+  CREATE (a)-[:${kind.type} ${propertyMap({ ...kind, fields: fieldsOf(kind, withOptional) }, cell)}]->(b) }`;
 
 // Planning this takes 0.4 s. So one plan serves every project, with the labels as parameters, and is kept as the
 // database grows: it has no choice that statistics could improve.
-const QUERY = `CYPHER replan=skip
+const queryFor = (withOptional: boolean): string => `CYPHER replan=skip
   WITH [element IN reverse($batch.existing) | head(COLLECT { MATCH (n) WHERE elementId(n) = element RETURN n })] AS existing
   WHERE none(n IN existing WHERE n IS NULL)
-  ${NODE_KINDS.map(createNodes).join("\n")}
+  ${NODE_KINDS.map((kind, index) => createNodes(kind, index, withOptional)).join("\n")}
   WITH existing, ${NODE_KINDS.map((_, index) => `nodes${index}`).join(" + ")} AS created
   WITH created, created + existing AS nodes
-  ${EDGE_KINDS.map(createEdges).join("\n")}
+  ${EDGE_KINDS.map((kind, index) => createEdges(kind, index, withOptional)).join("\n")}
   RETURN CASE WHEN $returnsIds THEN [n IN created | [n.stable_id, elementId(n)]] ELSE [] END AS ids`;
+
+// Most models set no optional field, and a column of nulls still costs Neo4j time in each row.
+const QUERIES = { lean: queryFor(false), full: queryFor(true) };
 
 /** Creates states, actions and control nodes under their parts, and edges of any kind. */
 export function createRecords(
@@ -93,7 +101,11 @@ async function send(
   const labels = Object.fromEntries(
     (["Element", "State", "Action"] as const).map((label) => [label, labelName(label, project)]),
   );
-  const [row] = await run<{ ids: [string, string][] }>(QUERY, { batch, labels, returnsIds });
+  const [row] = await run<{ ids: [string, string][] }>(batch.withOptional ? QUERIES.full : QUERIES.lean, {
+    batch,
+    labels,
+    returnsIds,
+  });
   if (!row) throw new Unavailable("Another writer removed an element while it was being written to.");
   return row.ids;
 }
@@ -111,11 +123,14 @@ function toCreateBatch({ nodes, edges }: Graph<WantedNode, WantedEdge>, elementO
     }
     return position;
   }
+  const withOptional = nodes.some(hasOptional) || edges.some(hasOptional);
   return {
-    nodes: nodesByKind.map((ofKind) => toTable(ofKind, (node) => positionOf(node.owner as string))),
+    withOptional,
+    nodes: nodesByKind.map((ofKind) => toTable(ofKind, withOptional, (node) => positionOf(node.owner as string))),
     edges: EDGE_KINDS.map((kind) =>
       toTable(
         edges.filter((edge) => edge.kind === kind),
+        withOptional,
         (edge) => positionOf(edge.source),
         (edge) => positionOf(edge.target),
       ),
@@ -124,7 +139,17 @@ function toCreateBatch({ nodes, edges }: Graph<WantedNode, WantedEdge>, elementO
   };
 }
 
-function toTable<E extends WantedNode | WantedEdge>(elements: E[], ...links: ((element: E) => number)[]): Column[] {
-  const fields = (elements[0]?.kind.fields ?? []).map((_, index) => elements.map(({ row }) => row[index] as Value));
+function hasOptional({ kind: { fields, requiredFields = fields.length }, row }: WantedNode | WantedEdge): boolean {
+  return row.some((value, index) => value !== null && index >= requiredFields && index < fields.length);
+}
+
+function toTable<E extends WantedNode | WantedEdge>(
+  elements: E[],
+  withOptional: boolean,
+  ...links: ((element: E) => number)[]
+): Column[] {
+  const fields = (elements[0] ? fieldsOf(elements[0].kind, withOptional) : []).map((_, index) =>
+    elements.map(({ row }) => row[index] as Value),
+  );
   return [...fields, ...links.map((link) => elements.map(link))].map(toColumn);
 }

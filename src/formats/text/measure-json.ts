@@ -38,11 +38,8 @@ export function measureJson(text: string, limits: Limits, diagnostics: Diagnosti
     }
   }
   // A thread that overruns its heap by much, as it can inside JSON.parse, may take the whole process with it.
-  if (
-    text.length + collections * COLLECTION_BYTES + commas * VALUE_BYTES <=
-    (limits.heapBytes ?? Number.POSITIVE_INFINITY)
-  )
-    return keys;
+  const leastBytes = text.length + collections * COLLECTION_BYTES + commas * VALUE_BYTES;
+  if (limits.heapBytes === undefined || leastBytes <= limits.heapBytes) return keys;
   diagnostics.push(error("out-of-memory", [], "The document does not fit the heap."));
   return undefined;
 }

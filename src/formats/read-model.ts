@@ -18,7 +18,7 @@ import { parseYaml } from "./text/parse-yaml.ts";
 import { looksLikeJson, withoutTitle } from "./text/title-lines.ts";
 import { hookFormat } from "./tg-model/read-hook.ts";
 
-/** Every format but Markdown, which only holds others. Unless one is stated, the first that recognizes a text reads it. */
+/** Unless a format is stated, the first that recognizes a text reads it. Markdown only holds these. */
 const FORMATS: Record<Exclude<InputFormat, "markdown">, { text: TextFormat } | { document: DocumentFormat }> = {
   mermaid: { text: mermaidFormat },
   agent: { document: agentFormat },

@@ -31,7 +31,7 @@ const MOST_LISTED_CHANGES = 1000;
 const outlines = new LRUCache<string, Outline>({ maxSize: 10_000_000 });
 
 /**
- * Runs a claimed job in one transaction: the graph, the revision and the job's success commit together or not at
+ * Runs a leased job in one transaction: the graph, the revision and the job's success commit together or not at
  * all. It is never repeated here. If the commit's answer is lost, the stored job tells what happened.
  */
 export async function applyJob(context: JobContext, leased: LeasedJob, shouldStop: () => boolean): Promise<Job> {

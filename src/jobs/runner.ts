@@ -28,7 +28,7 @@ const POLL_MS = 500;
 const SLOWEST_HEARTBEAT_MS = 1000;
 const STOP_GRACE_MS = 3000;
 
-/** Claims jobs, keeps their leases alive while a thread runs them, and hands back what does not commit. */
+/** Takes jobs, keeps their leases alive while a thread runs them, and hands back what does not commit. */
 export class Runner {
   readonly #parts: RunnerParts;
   readonly #work = new Set<Work>();

@@ -4,7 +4,7 @@ import { type Diagnostic, error, quote, warning } from "./diagnostic.ts";
 import type { Transition } from "./machine.ts";
 import { namePath } from "./namespace.ts";
 
-/** Gives transitions with the same ends and events the words that tell them apart, and reports those that nothing does. */
+/** Finds what tells apart transitions with the same ends and events, and reports those that are just alike. */
 export function markTwins(
   transitions: readonly Transition[],
   semantics: SemanticsName,

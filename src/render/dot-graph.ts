@@ -43,7 +43,7 @@ export class DotGraph {
     this.#around.set(element.id, [...this.#open]);
     for (const [depth, box] of this.#open.entries()) {
       const known = this.#inside.get(box);
-      // With its two ends in different inner boxes, a loop through the outer one would stack those that should stand side by side.
+      // Both ends stay in one inner box. Otherwise a loop on the outer box would put its inner ones above each other.
       const inner = this.#open[depth + 1];
       if (known && inner !== undefined && this.#around.get(known.first)?.[depth + 1] !== inner) continue;
       this.#inside.set(box, { first: known?.first ?? element.id, last: element.id });

@@ -15,7 +15,7 @@ export default async function layOut(dot: string): Promise<string> {
   return withCaptionsOnTop(svg.slice(svg.indexOf("<svg")).replace(/<title>[^<]*<\/title>\n?|<!--[\s\S]*?-->\n?/g, ""));
 }
 
-/** Graphviz leads edges straight through a box's caption. So captions, from their white background on, are drawn last. */
+/** Graphviz leads edges straight through a box's caption. So each caption and its background are drawn last. */
 function withCaptionsOnTop(svg: string): string {
   const captions: string[] = [];
   const rest = svg.replace(/<g [^>]*class="cluster[\s\S]*?<\/g>/g, (box) =>

@@ -82,7 +82,7 @@ function leavesByHistory({ source, events, targets }: ChartTransition): boolean 
   return source.kind === "history" && events.length === 0 && targets.some(isOutside);
 }
 
-/** A history state's default is taken while its parent is being entered. To lead out of that, it needs a second move. */
+/** A history state's default is taken while its parent is entered. To lead out of that, it needs a second move. */
 function addWayOut(fallback: ChartTransition): ChartTransition {
   const wayOut = addStopover(fallback.source.parent as ChartState, fallback.source.name, fallback.targets);
   fallback.targets = [wayOut.source];

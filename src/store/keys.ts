@@ -7,6 +7,7 @@ export function modelKey(project: ProjectId, name: string): string {
   return contentHash(`${project}/model/${name}`);
 }
 
+/** Stored keys hold the word `anchor`, so it stays. */
 export function claimKey(project: ProjectId, stableId: string): string {
   return contentHash(`${project}/anchor/${stableId}`);
 }

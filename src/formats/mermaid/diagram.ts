@@ -54,7 +54,7 @@ export function parseContext(text: string, { records, nesting }: Limits): Diagra
 
 const ONLY_FOR_DISPLAY = new Set(["classDef", "style", "linkStyle", "click"]);
 
-/** Reports the parser's diagnostics. Returns the syntax nodes by id, or nothing after an error: the model is then partial. */
+/** Reports the parser's diagnostics. Returns the syntax nodes by id, or nothing after an error. */
 export function checkParse(
   parsed: Parsed,
   source: DiagramSource,

@@ -27,7 +27,7 @@ export class OverLimit extends Error {
 
 const MOST_WAITING = 256;
 
-/** Threads that each do one task at a time, so that ending one stops that task alone. None starts before it is needed. */
+/** Threads that each do one task at a time, so that ending one stops that task alone. They start on demand. */
 export class LimitedPool {
   readonly #options: PoolOptions;
   readonly #inTurn: LimitFunction;

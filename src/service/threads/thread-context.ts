@@ -1,5 +1,5 @@
-// Parsing, walking, checking and packing for Neo4j all block, so they happen in worker threads, each with a connection of
-// its own, and not on the thread that serves HTTP.
+// Parsing, walking, checking and packing for Neo4j all block. So they happen in worker threads, and not on the thread
+// that serves HTTP. Each has a connection of its own.
 
 import { workerData } from "piscina";
 import { Database } from "../../store/database.ts";

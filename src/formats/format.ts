@@ -22,6 +22,8 @@ export interface Reading {
   diagnostics: Diagnostic[];
   /** Finds paths of the bundle in the text. */
   locate?: Locate;
+  /** The JSON from which one of the types was parsed, where that is at hand. */
+  textOf?: Document["textOf"];
 }
 
 export interface ReadContext {

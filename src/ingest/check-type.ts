@@ -3,6 +3,7 @@ import { LRUCache } from "lru-cache";
 import { findInType } from "../checks/find-in-type.ts";
 import { countBySeverity, type FindingCounts } from "../checks/finding.ts";
 import { readType } from "../formats/bundle/read-type.ts";
+import type { Reading } from "../formats/format.ts";
 import { type Diagnostic, isError } from "../model/diagnostic.ts";
 import { contentHash } from "../model/ids.ts";
 import type { Limits } from "../model/limits.ts";
@@ -28,9 +29,15 @@ export function createTypeCache(characters: number): TypeCache {
 const ENTRY_CHARACTERS = 300;
 
 /** Reads and checks a type as a bundle spells it. This is the one step that knows of the cache. */
-export function checkType(written: unknown, limits: Limits, cache?: TypeCache): CheckedType {
+export function checkType(
+  written: unknown,
+  limits: Limits,
+  cache?: TypeCache,
+  textOf?: Reading["textOf"],
+): CheckedType {
   if (!cache) return examine(written, limits);
-  const key = hashAsWritten(written);
+  // Writing each type out again would make an edit of a large model a tenth slower.
+  const key = contentHash(textOf?.(written) ?? writtenOut(written));
   const known = cache.get(key);
   if (known) return known;
   const checked = examine(written, limits);
@@ -38,10 +45,10 @@ export function checkType(written: unknown, limits: Limits, cache?: TypeCache): 
   return checked;
 }
 
-function hashAsWritten(written: unknown): string {
+function writtenOut(written: unknown): string | Uint8Array {
   const text = JSON.stringify(written);
   // JSON writes a number such as 1e999 as null too. V8's own form is slower, and tells the two apart.
-  return contentHash(text.includes("null") ? serialize(written) : text);
+  return text.includes("null") ? serialize(written) : text;
 }
 
 function examine(written: unknown, limits: Limits): CheckedType {

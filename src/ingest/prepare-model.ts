@@ -30,13 +30,13 @@ export function prepareModel(source: Uint8Array | string, options: PrepareOption
   const { name, fileName, inputFormat, limits = DEFAULT_LIMITS, cache } = options;
   // The Windows rules split a path at either kind of slash.
   const fallbackName = name ?? (parse(fileName?.replace(/\.gz$/i, "") ?? "").name || undefined);
-  const { bundle, diagnostics, locate } = readModel(source, { limits, fallbackName, format: inputFormat });
+  const { bundle, diagnostics, locate, textOf } = readModel(source, { limits, fallbackName, format: inputFormat });
   if (!bundle) return check<PreparedModel>(undefined, diagnostics, locate);
 
   const types = new Map<string, TypeSummary>();
   const findingsByHash = new Map<string, FindingCounts>();
   for (const [typeName, written] of bundle.types) {
-    const { summary, readDiagnostics, findings } = checkType(written, limits, cache);
+    const { summary, readDiagnostics, findings } = checkType(written, limits, cache, textOf);
     addDiagnostics(diagnostics, ["types", typeName], readDiagnostics);
     types.set(typeName, summary);
     findingsByHash.set(summary.hash, findings);

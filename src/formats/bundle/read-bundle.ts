@@ -9,7 +9,7 @@ import { readersFor } from "./read-type.ts";
 export const bundleFormat: DocumentFormat = {
   recognizes: (keys) => keys.has("types") || keys.has("root") || String(keys.get("format")).includes("bundle"),
 
-  read({ value, locate }, keys, { limits }) {
+  read({ value, locate, textOf }, keys, { limits }) {
     const written = keys.get("types");
     if (isMapping(written) && countDeclarations(Object.values(written)) > limits.records) {
       return { diagnostics: [limitError(limits, "records", ["types"], "The model has too many records")], locate };
@@ -33,6 +33,7 @@ export const bundleFormat: DocumentFormat = {
       bundle: { types: new Map(Object.entries(written)), root },
       diagnostics,
       locate: (paths) => locate(paths.map(asWritten)),
+      textOf,
     };
   },
 };

@@ -7,17 +7,26 @@ import { deepestDocument, mostCollections } from "./document-limits.ts";
 const COLLECTION_BYTES = 56;
 const VALUE_BYTES = 8;
 
+export interface JsonMeasures {
+  keys: number;
+  /** The start and the end of each collection that is a member of a top-level value. */
+  bounds: number[];
+}
+
+const MEMBER_DEPTH = 3;
+
 /**
- * Counts a JSON text's keys. It refuses a text that is too deep or too crowded, which must happen before JSON.parse
+ * One pass over a JSON text. It refuses a text that is too deep or too crowded, which must happen before JSON.parse
  * sees it: that cannot be stopped.
  */
-export function measureJson(text: string, limits: Limits, diagnostics: Diagnostic[]): number | undefined {
+export function measureJson(text: string, limits: Limits, diagnostics: Diagnostic[]): JsonMeasures | undefined {
   const deepest = deepestDocument(limits);
   const most = mostCollections(limits);
   let keys = 0;
   let depth = 0;
   let collections = 0;
   let commas = 0;
+  const bounds: number[] = [];
   for (let at = 0; at < text.length; at++) {
     const character = text[at];
     if (character === '"') {
@@ -26,9 +35,11 @@ export function measureJson(text: string, limits: Limits, diagnostics: Diagnosti
     else if (character === ",") commas++;
     else if (character === "/") at = commentEnd(text, at);
     else if (character === "}" || character === "]") {
+      if (depth === MEMBER_DEPTH) bounds.push(at + 1);
       depth = Math.max(0, depth - 1);
     } else if (character === "{" || character === "[") {
-      if (++depth <= deepest && ++collections <= most) continue;
+      if (++depth === MEMBER_DEPTH) bounds.push(at);
+      if (depth <= deepest && ++collections <= most) continue;
       const [limit, what] =
         depth > deepest
           ? (["nesting", "The document is nested too many levels deep"] as const)
@@ -39,7 +50,7 @@ export function measureJson(text: string, limits: Limits, diagnostics: Diagnosti
   }
   // A thread that overruns its heap by much, as it can inside JSON.parse, may take the whole process with it.
   const leastBytes = text.length + collections * COLLECTION_BYTES + commas * VALUE_BYTES;
-  if (limits.heapBytes === undefined || leastBytes <= limits.heapBytes) return keys;
+  if (limits.heapBytes === undefined || leastBytes <= limits.heapBytes) return { keys, bounds };
   diagnostics.push(error("out-of-memory", [], "The document does not fit the heap."));
   return undefined;
 }

@@ -3,14 +3,15 @@ import { type Diagnostic, error, quote } from "../../model/diagnostic.ts";
 import type { Limits } from "../../model/limits.ts";
 import { type Document, positionsIn } from "./document.ts";
 import { measureJson } from "./measure-json.ts";
+import { memberTexts } from "./member-texts.ts";
 import { pathFinder, type ValueVisitor } from "./path-finder.ts";
 
 const LENIENT = { allowTrailingComma: true };
 
 /** JSON, with or without comments and trailing commas. */
 export function parseJson(text: string, limits: Limits, diagnostics: Diagnostic[]): Document | undefined {
-  const keys = measureJson(text, limits, diagnostics);
-  if (keys === undefined) return undefined;
+  const measures = measureJson(text, limits, diagnostics);
+  if (!measures) return undefined;
   let value: unknown;
   try {
     value = JSON.parse(text);
@@ -20,8 +21,10 @@ export function parseJson(text: string, limits: Limits, diagnostics: Diagnostic[
     value = getNodeValue(parseTree(text, [], LENIENT) as Node);
   }
   // Both parsers keep the last of two equal keys and say nothing.
-  if (countKeys(value) !== keys) reportRepeatedKeys(text, diagnostics);
-  return { value, locate: pathFinder(text, (visitor) => visitValues(text, visitor)) };
+  const hasRepeats = countKeys(value) !== measures.keys;
+  if (hasRepeats) reportRepeatedKeys(text, diagnostics);
+  const locate = pathFinder(text, (visitor) => visitValues(text, visitor));
+  return { value, locate, textOf: hasRepeats ? undefined : memberTexts(text, value, measures.bounds) };
 }
 
 /** Only the first error is told: the rest would follow from the parser's guess at what was meant. */

@@ -20,7 +20,8 @@ function recurringId(kind: string, key: string, ...words: string[]): string {
   let id = ids.get(key);
   if (id === undefined) {
     id = idSuffix(kind, ...words);
-    ids.set(key, id);
+    // A copy, since a name may be a slice that keeps a whole upload in memory.
+    ids.set(structuredClone(key), id);
   }
   return id;
 }

@@ -12,21 +12,35 @@ const FOLDERS = {
   records: ["model"],
   walker: ["model", "records"],
   views: ["model", "records", "walker"],
-  checks: ["model", "statechart", "records", "walker", "views"],
+  system: ["model", "statechart", "records", "views"],
+  checks: ["model", "statechart", "records", "walker", "views", "system"],
   render: ["model", "records"],
   store: ["model", "records"],
   writer: ["model", "records", "store"],
   jobs: ["model", "records", "checks", "store"],
   ingest: ["model", "formats", "records", "walker", "views", "checks", "store", "writer", "jobs"],
-  queries: ["model", "statechart", "records", "walker", "views", "checks", "render", "store"],
-  api: ["model", "formats", "statechart", "records", "checks", "render", "store", "jobs", "ingest", "queries"],
+  queries: ["model", "statechart", "records", "walker", "views", "system", "checks", "render", "store"],
+  api: [
+    "model",
+    "formats",
+    "statechart",
+    "records",
+    "system",
+    "checks",
+    "render",
+    "store",
+    "jobs",
+    "ingest",
+    "queries",
+  ],
   page: [],
-  service: ["model", "render", "store", "jobs", "ingest", "queries", "api"],
+  service: ["model", "system", "render", "store", "jobs", "ingest", "queries", "api"],
   cli: [
     "model",
     "formats",
     "records",
     "views",
+    "system",
     "checks",
     "render",
     "store",
@@ -36,12 +50,24 @@ const FOLDERS = {
     "api",
     "service",
   ],
-  "index.ts": ["model", "formats", "statechart", "records", "walker", "views", "checks", "render", "jobs", "ingest"],
+  "index.ts": [
+    "model",
+    "formats",
+    "statechart",
+    "records",
+    "walker",
+    "views",
+    "system",
+    "checks",
+    "render",
+    "jobs",
+    "ingest",
+  ],
 };
 
 /** @type {Record<string, string>} */
 const LIBRARY_HOMES = { express: "api", "neo4j-driver": "store", piscina: "service" };
-const PURE_FOLDERS = ["model", "formats", "statechart", "records", "walker", "views", "checks", "render"];
+const PURE_FOLDERS = ["model", "formats", "statechart", "records", "walker", "views", "system", "checks", "render"];
 const PURE_BUILTINS = ["node:buffer", "node:crypto", "node:util"];
 
 const order = Object.keys(FOLDERS);

@@ -24,13 +24,28 @@ export type {
   FlowViewData,
   ItemFlowData,
   Provenance,
+  SequenceViewData,
   StateData,
   StateViewData,
   SuccessionData,
   TransitionData,
 } from "./records/views.ts";
+export { sequenceMermaid } from "./render/sequence-mermaid.ts";
+export { sequenceSvg } from "./render/sequence-svg.ts";
 export { toDot, toMermaid } from "./render/write-view.ts";
 export { type Replay, type ReplayRequest, replay } from "./statechart/replay.ts";
+export {
+  checkScenarios,
+  type RunOptions,
+  reachInModel as reach,
+  sequenceView,
+  simulateModel as simulate,
+} from "./system/library.ts";
+export type { ExploreLimits } from "./system/limits.ts";
+export type { ReachAnswer, ReachRequest } from "./system/reach.ts";
+export type { Run, RunStep } from "./system/run.ts";
+export type { ScenarioVerdict } from "./system/scenarios/list-scenarios.ts";
+export type { Simulation, TraceEntry } from "./system/simulate.ts";
 export { type ActionViewRequest, shapeActionView } from "./views/action-view.ts";
 export { buildPartTree, type PartTree } from "./views/part-tree.ts";
 export { shapeStateView } from "./views/state-view.ts";

@@ -16,6 +16,7 @@ import { INSPECTION_ROUTES } from "./routes/inspection-routes.ts";
 import { JOB_ROUTES } from "./routes/job-routes.ts";
 import { MODEL_ROUTES } from "./routes/model-routes.ts";
 import { REVISION_ROUTES } from "./routes/revision-routes.ts";
+import { SYSTEM_ROUTES } from "./routes/system-routes.ts";
 import { VIEW_ROUTES } from "./routes/view-routes.ts";
 import { servePage } from "./serve-page.ts";
 import { authenticate, type Tokens } from "./tokens.ts";
@@ -30,7 +31,14 @@ export interface AppParts extends Services {
   phase(): "starting" | "serving" | "stopping";
 }
 
-const ROUTES = [...VIEW_ROUTES, ...JOB_ROUTES, ...MODEL_ROUTES, ...REVISION_ROUTES, ...INSPECTION_ROUTES];
+const ROUTES = [
+  ...VIEW_ROUTES,
+  ...JOB_ROUTES,
+  ...MODEL_ROUTES,
+  ...REVISION_ROUTES,
+  ...INSPECTION_ROUTES,
+  ...SYSTEM_ROUTES,
+];
 
 export function createApp(parts: AppParts): Express {
   const { log, metrics, tokens, corsOrigins, queries, phase } = parts;

@@ -1,19 +1,26 @@
 import { required } from "../model/collections.ts";
+import type { ExploreLimits } from "../system/limits.ts";
+import { DEFAULT_EXPLORE_LIMITS } from "../system/limits.ts";
 import { buildPartTree } from "../views/part-tree.ts";
 import type { OutlinedModel } from "../walker/outline-model.ts";
+import { findAcrossParts } from "./find-across-parts.ts";
 import { findInPart } from "./find-in-part.ts";
 import { countBySeverity, type Finding, type FindingCounts } from "./finding.ts";
 import { itemsNotAccepted } from "./item-not-accepted.ts";
 import type { TypeFinding } from "./type-finding.ts";
 
-/** Every finding of a model, parents' first. */
-export function findInModel({ outline, typeOf }: OutlinedModel): Finding[] {
+/** Every finding of a model: first those of each part by itself, parents' first, and then those that take several. */
+export function findInModel({ outline, typeOf }: OutlinedModel, limits?: Partial<ExploreLimits>): Finding[] {
   const tree = buildPartTree(outline);
+  const [top] = outline.parts;
   const inTypes = new Map<string, TypeFinding[]>();
-  return outline.parts.flatMap((part) => findInPart(tree, part, typeOf(part), inTypes));
+  return [
+    ...outline.parts.flatMap((part) => findInPart(tree, part, typeOf(part), { top, inTypes })),
+    ...findAcrossParts({ tree, typeOf }, top, { ...DEFAULT_EXPLORE_LIMITS, ...limits }),
+  ];
 }
 
-/** How many findings `findInModel` would give, from the counts of the types, which are known by their hashes. */
+/** How many findings the parts have by themselves, from the counts of the types, which are known by their hashes. */
 export function countFindings(
   { outline, typeOf }: OutlinedModel,
   ofTypes: ReadonlyMap<string, FindingCounts>,

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { runStepSchema } from "../system/run.ts";
 
 export const FINDING_CODES = [
   "unreachable-state",
@@ -16,12 +17,20 @@ export const FINDING_CODES = [
   "scenario-fails",
   "nesting-ignored",
   "exploration-incomplete",
+  "rule-broken",
+  "endless-cascade",
+  "deadlock",
+  "state-never-reached",
+  "transition-never-fires",
+  "item-dropped",
 ] as const;
+
+export const SEVERITIES = ["error", "warning", "note"] as const;
 
 /** Something in a valid model that its author probably did not mean. */
 export const findingSchema = z.object({
   code: z.enum(FINDING_CODES),
-  severity: z.enum(["error", "warning", "note"]),
+  severity: z.enum(SEVERITIES),
   message: z.string(),
   /** The part's path. */
   part: z.string(),
@@ -31,6 +40,9 @@ export const findingSchema = z.object({
   name: z.string(),
   /** The view that shows the element. */
   view: z.enum(["state", "action"]),
+  /** A run that shows it, and the part at which that run's paths start. */
+  steps: z.array(runStepSchema).optional(),
+  steps_view_id: z.string().optional(),
 });
 export type Finding = z.infer<typeof findingSchema>;
 

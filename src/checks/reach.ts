@@ -2,9 +2,12 @@ import type { TypeDefinition } from "../model/bundle.ts";
 import { withAncestors } from "../model/collections.ts";
 import type { Machine, StateNode } from "../model/machine.ts";
 import { type Chart, type ChartState, NO_EVENT, transitionsOf } from "../statechart/chart.ts";
+import { configurationKey } from "../statechart/configuration.ts";
 import { explore } from "../statechart/explore.ts";
 import { domainOf } from "../statechart/plan-move.ts";
 import { possibleStates } from "../statechart/possible-states.ts";
+import type { Step } from "../statechart/step.ts";
+import { start, step } from "../statechart/step.ts";
 
 /** What the checks may say of where a machine can go. */
 export interface Reach {
@@ -52,25 +55,34 @@ export function reachOf(type: TypeDefinition, machine: Machine, chart: Chart, is
 }
 
 /** In such a machine every path of arrows can be run, so running it would tell nothing new. */
-function isPlainGraph({ root, states, semantics }: Chart, { actions }: TypeDefinition): boolean {
+function isPlainGraph({ root, states, semantics, computed }: Chart, { actions }: TypeDefinition): boolean {
   const isPlain = (state: ChartState): boolean =>
     state.parent === root &&
     (state.kind === "state" || state.kind === "final") &&
     [...state.on.values()].every((rivals) => rivals.length === 1);
-  const raises = actions.some((action) => action.raises);
-  return semantics.eventless === "on-request" && semantics.precedence !== "agent" && !raises && states.every(isPlain);
+  const actsByItself = computed.size > 0 || actions.some((action) => action.raises);
+  return (
+    semantics.eventless === "on-request" && semantics.precedence !== "agent" && !actsByItself && states.every(isPlain)
+  );
 }
 
 /** The states that runs really enter, if running the machine can tell within its budget. */
 function narrowed(chart: Chart, possible: ReadonlySet<ChartState>): ReadonlySet<ChartState> {
   const entered = new Set<ChartState>();
-  const result = explore(chart, {
-    offers: (_, { active }) =>
-      [...new Set([NO_EVENT, ...active.flatMap((state) => [...state.on.keys()])])].map((event) => [event, 0]),
-    visit(_, step) {
-      for (const state of step.entered) entered.add(state);
+  const result = explore<Step>({
+    first: (holds) => start(chart, holds),
+    visit(taken) {
+      if (taken.outcome !== "fired") return "drop";
+      for (const state of taken.entered) entered.add(state);
       return entered.size === possible.size ? "found" : "go-on";
     },
+    keyOf: ({ configuration }) => configurationKey(configuration),
+    next: ({ configuration }) =>
+      [...new Set([NO_EVENT, ...configuration.active.flatMap((state) => [...state.on.keys()])])].map(
+        (event) => (holds) => step(chart, configuration, event, holds),
+      ),
+    costOf: ({ configuration, transitions }) =>
+      configuration.active.length + configuration.history.size + transitions.length,
     budget: Math.min(LARGEST_BUDGET, BUDGET_A_STATE * chart.states.length),
   });
   return result === "exhausted" ? entered : possible;

@@ -5,9 +5,13 @@ import { aboutNode, type CheckedBehavior, type TypeFinding } from "./type-findin
 
 export function* unusedNames({ type, machine, flow }: CheckedBehavior): Generator<TypeFinding> {
   const guarded = (): { guard?: string }[] => [...type.transitions, ...machine.initials, ...flow.edges.values()];
+  const sendGuards = (): string[] =>
+    type.actions.flatMap(({ emits = [] }) =>
+      emits.flatMap((emitted) => [...(emitted.if ?? []), ...(emitted.unless ?? [])]),
+    );
   for (const [noun, declared, uses, where] of [
     ["event", type.events, () => machine.transitions.flatMap(({ events }) => events), "a transition"],
-    ["guard", type.guards, () => guarded().map(({ guard }) => guard), "a transition or a branch"],
+    ["guard", type.guards, () => [...guarded().map(({ guard }) => guard), ...sendGuards()], "a transition or a branch"],
   ] as const) {
     const used = new Set(declared.length > 0 ? uses() : []);
     for (const { name } of declared.filter((declaration) => !used.has(declaration.name))) {

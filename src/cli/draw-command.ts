@@ -1,15 +1,11 @@
-import { quote } from "../model/diagnostic.ts";
-import { RequestError } from "../model/request-error.ts";
-import { type OpenModel, openUnstored } from "../queries/open-model.ts";
 import { viewOf } from "../queries/view.ts";
 import type { View } from "../records/views.ts";
 import { DEFAULT_PICTURE_LIMITS, type PictureFormat } from "../render/picture-formats.ts";
 import { writeView } from "../render/write-view.ts";
 import { createLayoutPool } from "../service/threads/layout-pool.ts";
-import { findPart, suggestPath } from "../views/find-part.ts";
-import { CommandFailure } from "./exit.ts";
-import { checkTarget, loadTarget, type TargetOptions } from "./load-target.ts";
-import { tell } from "./terminal.ts";
+import type { TargetOptions } from "./load-target.ts";
+import { noSuchPart, openTarget } from "./open-target.ts";
+import { printJson, tell } from "./terminal.ts";
 
 export interface DrawOptions extends TargetOptions {
   format: "json" | PictureFormat;
@@ -17,39 +13,20 @@ export interface DrawOptions extends TargetOptions {
   hide?: string;
 }
 
+/** Without a `viewId`, the whole model. */
 export async function drawCommand(
   kind: "state" | "action",
   target: string,
   viewId: string | undefined,
   options: DrawOptions,
 ): Promise<void> {
-  const model = openUnstored(await checkTarget(await loadTarget(target, options), options));
-  try {
-    const view = await viewIn(model, kind, viewId, options);
-    process.stdout.write(
-      options.format === "json" ? `${JSON.stringify(view, null, 2)}\n` : await draw(view, options.format),
-    );
-  } catch (thrown) {
-    throw thrown instanceof RequestError ? new CommandFailure("model", thrown.message) : thrown;
-  }
-}
-
-/** Without a `viewId`, the whole model. */
-async function viewIn(
-  model: OpenModel,
-  kind: "state" | "action",
-  viewId: string | undefined,
-  options: DrawOptions,
-): Promise<View> {
-  const found = findPart([model], viewId ?? model.tree.outline.parts[0].id);
+  const { format, hide } = options;
+  const found = await openTarget(target, options, viewId);
   const depth = options.depth ?? (viewId === undefined ? Number.POSITIVE_INFINITY : undefined);
-  const view =
-    found && (await viewOf(found, { kind, format: options.format, depth, hideEffectOnly: Boolean(options.hide) }));
-  if (view) return view;
-  throw new RequestError(
-    "not-found",
-    `The model has no part ${quote(viewId ?? "")}.${suggestPath([model.tree], viewId ?? "")}`,
-  );
+  const view = await viewOf(found, { kind, format, depth, hideEffectOnly: Boolean(hide) });
+  if (!view) throw noSuchPart(found.model, viewId);
+  if (format === "json") printJson(view);
+  else process.stdout.write(await draw(view, format));
 }
 
 async function draw(view: View, format: PictureFormat): Promise<string> {

@@ -1,10 +1,12 @@
 #!/usr/bin/env node
 import { Argument, Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { INPUT_FORMAT_NAMES } from "../formats/format.ts";
+import { RequestError } from "../model/request-error.ts";
 import { PICTURE_FORMATS } from "../render/picture-formats.ts";
 import { VERSION } from "../service/package-info.ts";
 import { SETTINGS } from "../service/settings.ts";
 import { SetupError } from "../service/setup-error.ts";
+import { DEFAULT_EXPLORE_LIMITS, HIGHEST_CONFIGURATIONS, HIGHEST_MEMORY_MIB } from "../system/limits.ts";
 import { CommandFailure, EXIT } from "./exit.ts";
 import { tell } from "./terminal.ts";
 
@@ -12,6 +14,7 @@ import { tell } from "./terminal.ts";
 
 const TARGET = "a model file, file.py:Root or package.module:Root";
 const VIEW_ID = "a stable id, or a dotted path such as Plant.left";
+const PART_OR_ROOT = `${VIEW_ID} (default: the whole model)`;
 const { PYTHON, BEHAVIOR_PROJECTOR_URL, PORT } = process.env;
 
 const program = new Command("behavior-projector")
@@ -52,10 +55,27 @@ function wholeNumber(text: string): number {
 
 function withView(command: Command, format: string): Command {
   return command
-    .addArgument(new Argument("<kind>", "which view").choices(["state", "action"]))
+    .addArgument(new Argument("<kind>", "which view").choices(["state", "action", "sequence"]))
     .addOption(new Option("--format <format>", "what to print").choices(["json", ...PICTURE_FORMATS]).default(format))
     .option("--depth <levels>", "levels of parts below it (default: 0 for states, all for actions)", wholeNumber)
-    .addOption(new Option("--hide <what>", "actions to leave out").choices(["effect_only"]));
+    .addOption(new Option("--hide <what>", "actions to leave out").choices(["effect_only"]))
+    .option("--scenario <name>", "for a sequence: the scenario to draw");
+}
+
+function withReport(command: Command): Command {
+  return command.addOption(new Option("--format <format>", "what to print").choices(["text", "json"]).default("text"));
+}
+
+function withLimits(command: Command): Command {
+  const upTo = (most: number) => (text: string) => {
+    const number = wholeNumber(text);
+    if (number < 1 || number > most) throw new InvalidArgumentError(`Expected a whole number from 1 to ${most}.`);
+    return number;
+  };
+  const { configurations, memoryMiB } = DEFAULT_EXPLORE_LIMITS;
+  return command
+    .option("--max-configurations <count>", "where a search gives up", upTo(HIGHEST_CONFIGURATIONS), configurations)
+    .option("--max-memory <MiB>", "memory for those configurations", upTo(HIGHEST_MEMORY_MIB), memoryMiB);
 }
 
 const settingOptions = Object.entries(SETTINGS.shape).map(([name, schema]) => {
@@ -91,16 +111,36 @@ withService(withView(program.command("view"), "json"))
   .option("--compare <number>", "mark what has changed since this revision", wholeNumber)
   .action(async (kind, viewId, options) => (await import("./view-command.ts")).viewCommand(kind, viewId, options));
 
-withTarget(program.command("check"))
+withLimits(withReport(withTarget(program.command("check"))))
   .description("list a model's findings, with no service; exits 1 on errors")
   .option("--strict", "exit 1 on warnings too")
   .action(async (target, options) => (await import("./check-command.ts")).checkCommand(target, options));
 
-withTarget(withView(program.command("draw"), "svg"))
+withReport(withTarget(program.command("simulate")))
+  .description("run a model's parts together, with no service")
+  .argument("<steps-file>", "the steps as JSON or YAML, or - for standard input")
+  .argument("[view-id]", PART_OR_ROOT)
+  .action(async (target, file, viewId, options) =>
+    (await import("./simulate-command.ts")).simulateCommand(target, file, viewId, options),
+  );
+
+withLimits(withReport(withTarget(program.command("reach"))))
+  .description("find a shortest run to a condition, or prove that there is none; exits 1 if that is unknown")
+  .argument("<condition>", 'such as "pump=running and not valve=open"')
+  .argument("[view-id]", PART_OR_ROOT)
+  .action(async (target, condition, viewId, options) =>
+    (await import("./reach-command.ts")).reachCommand(target, condition, viewId, options),
+  );
+
+withLimits(withTarget(withView(program.command("draw"), "svg")))
   .description("draw a model, with no service")
-  .argument("[view-id]", `${VIEW_ID} (default: the whole model)`)
+  .argument("[view-id]", PART_OR_ROOT)
+  .option("--steps <file>", "for a sequence: any run, as simulate takes it")
+  .option("--rule <name>", "for a sequence: the shortest run that breaks this rule")
   .action(async (kind, target, viewId, options) =>
-    (await import("./draw-command.ts")).drawCommand(kind, target, viewId, options),
+    kind === "sequence"
+      ? (await import("./draw-sequence-command.ts")).drawSequenceCommand(target, viewId, options)
+      : (await import("./draw-command.ts")).drawCommand(kind, target, viewId, options),
   );
 
 // A reader that has seen enough, such as `head`, closes the pipe.
@@ -115,5 +155,8 @@ try {
   else if (thrown instanceof CommandFailure || thrown instanceof SetupError) {
     if (thrown.message) tell(`error: ${thrown.message}`);
     process.exitCode = thrown instanceof CommandFailure ? thrown.exitCode : EXIT.usage;
+  } else if (thrown instanceof RequestError) {
+    tell(`error: ${thrown.message}`);
+    process.exitCode = thrown.code === "bad-request" ? EXIT.usage : EXIT.model;
   } else throw thrown;
 }

@@ -16,6 +16,10 @@ export function print(line: string): void {
   process.stdout.write(`${printable(line)}\n`);
 }
 
+export function printJson(value: unknown): void {
+  process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+}
+
 export function count(amount: number, noun: string): string {
   return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
 }

@@ -6,14 +6,23 @@ export interface ViewCommandOptions extends ClientOptions {
   hide?: string;
   revision?: number;
   compare?: number;
+  scenario?: string;
 }
 
 export async function viewCommand(
-  kind: "state" | "action",
+  kind: "state" | "action" | "sequence",
   viewId: string,
   options: ViewCommandOptions,
 ): Promise<void> {
-  const { format, depth, hide, revision, compare } = options;
-  const body = await call(options, `/${kind}-view`, { view_id: viewId, format, depth, hide, revision, compare });
+  const { format, depth, hide, revision, compare, scenario } = options;
+  const body = await call(options, `/${kind}-view`, {
+    view_id: viewId,
+    format,
+    depth,
+    hide,
+    revision,
+    compare,
+    scenario,
+  });
   process.stdout.write(format === "json" ? `${JSON.stringify(JSON.parse(body), null, 2)}\n` : body);
 }

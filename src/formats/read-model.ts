@@ -13,9 +13,8 @@ import { isMermaid, mermaidFormat, readDiagrams } from "./mermaid/read-diagrams.
 import { decodeText } from "./text/decode-text.ts";
 import { foldedKeys } from "./text/document.ts";
 import { fencedBlocks } from "./text/fenced-blocks.ts";
-import { parseJson } from "./text/parse-json.ts";
-import { parseYaml } from "./text/parse-yaml.ts";
-import { looksLikeJson, withoutTitle } from "./text/title-lines.ts";
+import { parseDocument } from "./text/read-document.ts";
+import { withoutTitle } from "./text/title-lines.ts";
 import { hookFormat } from "./tg-model/read-hook.ts";
 
 /** Unless a format is stated, the first that recognizes a text reads it. Markdown only holds these. */
@@ -60,7 +59,7 @@ function readBare(whole: string, context: ReadContext): { reading: Reading; isKn
   if (documentFormats.length === 0) return { reading: unknownFormat(whole, context), isKnown: false };
 
   const diagnostics: Diagnostic[] = [];
-  const document = (looksLikeJson(text) ? parseJson : parseYaml)(text, context.limits, diagnostics);
+  const document = parseDocument(text, context.limits, diagnostics);
   if (!document) return { reading: isPython(whole) ? unknownFormat(whole, context) : { diagnostics }, isKnown: false };
   const keys = foldedKeys(document.value);
   const fitting = documentFormats.find((format) => (stated ? keys.size > 0 : format.recognizes(keys)));

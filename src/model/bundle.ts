@@ -106,11 +106,27 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     { parent_state: optional(reference), ...arrow, label: optional(name) },
     { complete: withFirstTarget },
   );
+  const emission = shorthand("item_kind", {
+    item_kind: name,
+    port: optional(name),
+    // The path to a part further down, whose port it is.
+    part: oneOrMore(name),
+    maybe: flag,
+    // Guards that must hold, and guards that must not. Where they are given, they alone decide.
+    if: oneOrMore(name),
+    unless: oneOrMore(name),
+    // Another action, which this one runs, is the one that sends.
+    via: optional(name),
+  });
   const action = shorthand("name", {
     ...flowNode,
     then: optional(reference),
     raises: oneOrMore(name),
-    emits: oneOrMore(shorthand("item_kind", { item_kind: name, port: optional(name) })),
+    emits: oneOrMore(emission),
+    // Its `maybe` items can be sent more than once.
+    repeats: flag,
+    // Why `emits` may be incomplete.
+    unknown_sends: text,
     input_params: oneOrMore(name),
     output_params: oneOrMore(name),
   });
@@ -128,7 +144,9 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     final: optional(reference),
     interactions: optional(z.array(z.array(fields.text(wellFormed)))),
     item_kinds: optional(z.array(name)),
+    verifies: oneOrMore(name),
   });
+  const rule = mapping({ name, doc: text, never: text, always_reachable: text, verifies: oneOrMore(name) });
   const connection = mapping({
     kind: word("connect").default("connect"),
     source: portEnd,
@@ -154,10 +172,11 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     sequences: entries(shorthand("name", { name, doc: text, steps: list(reference) })),
     successions: entries(mapping({ from: reference, to: reference, guard: optional(name), label: text })),
     item_kinds: entries(declaration),
-    events: entries(declaration),
-    guards: entries(declaration),
+    events: entries(shorthand("name", { name, doc: text, external: flag })),
+    guards: entries(shorthand("name", { name, doc: text, holds_when: text })),
     ports: entries(declaration),
     scenarios: entries(scenario),
+    rules: optional(z.array(rule)),
     edges: entries(connection),
   });
 }
@@ -186,6 +205,8 @@ export const bundleSchema = bundleSchemaWith(
 
 export type Bundle = z.output<typeof bundleSchema>;
 export type TypeDefinition = z.output<typeof definition>;
+export type Emission = NonNullable<TypeDefinition["actions"][number]["emits"]>[number];
+export type Rule = NonNullable<TypeDefinition["rules"]>[number];
 export type StateKind = (typeof STATE_KINDS)[number];
 export type TransitionOrigin = (typeof TRANSITION_ORIGINS)[number];
 export type TransitionKind = (typeof TRANSITION_KINDS)[number];

@@ -5,6 +5,7 @@ import { suggestFrom } from "./nearest-name.ts";
 const FLAT_LISTS = {
   sequences: "sequence",
   scenarios: "scenario",
+  rules: "rule",
   item_kinds: "item kind",
   events: "event",
   guards: "guard",
@@ -15,13 +16,19 @@ const FLAT_LISTS = {
 export function checkDeclarations(type: TypeDefinition, diagnostics: Diagnostic[]): void {
   for (const key of Object.keys(FLAT_LISTS) as (keyof typeof FLAT_LISTS)[]) {
     const seen = new Set<string>();
-    for (const [index, { name }] of type[key].entries()) {
+    for (const [index, { name }] of (type[key] ?? []).entries()) {
       if (!seen.has(name)) seen.add(name);
       else
         diagnostics.push(
           error("duplicate-name", [key, index], `The ${FLAT_LISTS[key]} ${quote(name)} is declared twice.`),
         );
     }
+  }
+
+  for (const [index, { name, never, always_reachable }] of (type.rules ?? []).entries()) {
+    if ((never === undefined) !== (always_reachable === undefined)) continue;
+    const message = `The rule ${quote(name)} needs either \`never\` or \`always_reachable\`, with a condition.`;
+    diagnostics.push(error("conflicting-keys", ["rules", index], message));
   }
 
   const event = useChecker(type, "events", diagnostics);
@@ -33,7 +40,7 @@ export function checkDeclarations(type: TypeDefinition, diagnostics: Diagnostic[
     guard(transition.guard, ["transitions", index, "guard"]);
   }
   for (const [index, { emits = [], raises = [] }] of type.actions.entries()) {
-    for (const emitted of emits) port(emitted.port, ["actions", index, "emits"]);
+    for (const emitted of emits) port(emitted.part ? undefined : emitted.port, ["actions", index, "emits"]);
     for (const name of raises) event(name, ["actions", index, "raises"]);
   }
 

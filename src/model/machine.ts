@@ -59,6 +59,8 @@ export interface Machine {
   initials: InitialTransition[];
   transitions: Transition[];
   scenarios: Scenario[];
+  /** By guard, its `holds_when`. */
+  conditions: [guard: string, condition: string][];
 }
 
 /** The states at which a transition's arrows end. */

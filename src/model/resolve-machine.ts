@@ -59,7 +59,10 @@ export function resolveMachine(
       definition[key] === undefined ? undefined : names.resolve(definition[key], ["scenarios", index, key], warning);
     return { definition, initial: stateAt("initial"), final: stateAt("final") };
   });
-  return { semantics, noInheritance: type.no_inheritance ?? false, states, initials, transitions, scenarios };
+  const conditions: Machine["conditions"] = [];
+  for (const { name, holds_when } of type.guards) if (holds_when !== undefined) conditions.push([name, holds_when]);
+  const noInheritance = type.no_inheritance ?? false;
+  return { semantics, noInheritance, states, initials, transitions, scenarios, conditions };
 }
 
 function reportBoth(one: string, other: string, at: Path, { diagnostics }: Scope): void {

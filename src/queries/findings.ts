@@ -1,26 +1,43 @@
+import { findAcrossParts } from "../checks/find-across-parts.ts";
 import { findInPart } from "../checks/find-in-part.ts";
 import type { Finding } from "../checks/finding.ts";
 import type { TypeFinding } from "../checks/type-finding.ts";
 import { batches, required } from "../model/collections.ts";
 import { RECORDS_A_BATCH } from "../records/outline.ts";
+import { closedScope } from "../system/closed-scope.ts";
+import type { ExploreLimits } from "../system/limits.ts";
 import type { Found } from "../views/find-part.ts";
 import type { OpenModel } from "./open-model.ts";
+import { loadSystemModel } from "./open-system.ts";
 
-/** The first `most` findings of a part and of all below it. */
+/** The findings that take several parts, of this part and of all with which it exchanges items. */
+export async function findingsAcrossParts(
+  { model, part }: Found<OpenModel>,
+  limits: ExploreLimits,
+): Promise<Finding[]> {
+  const top = closedScope(model.tree, part);
+  return findAcrossParts(await loadSystemModel({ model, part: top }), top, limits);
+}
+
+/** The first `most` findings of a part and of all below it. Those that are among `across` come last. */
 export async function listFindings(
-  { model, part: top }: Found<OpenModel>,
+  { model, part: asked }: Found<OpenModel>,
+  across: readonly Finding[],
   most = Number.POSITIVE_INFINITY,
 ): Promise<Finding[]> {
   const { tree, loadTypes } = model;
+  const top = closedScope(tree, asked);
+  const below = tree.below(asked, Number.POSITIVE_INFINITY);
   const findings: Finding[] = [];
   const inTypes = new Map<string, TypeFinding[]>();
-  for (const parts of batches(tree.below(top, Number.POSITIVE_INFINITY), RECORDS_A_BATCH, (part) => 1 + part.size)) {
+  for (const parts of batches(below, RECORDS_A_BATCH, (part) => 1 + part.size)) {
     const types = await loadTypes(parts.map((part) => part.type_hash));
     for (const part of parts) {
-      for (const finding of findInPart(tree, part, required(types, part.type_hash), inTypes)) {
+      for (const finding of findInPart(tree, part, required(types, part.type_hash), { top, inTypes })) {
         if (findings.push(finding) === most) return findings;
       }
     }
   }
-  return findings;
+  const ids = new Set(below.map(({ id }) => id));
+  return [...findings, ...across.filter(({ part_id }) => ids.has(part_id))].slice(0, most);
 }

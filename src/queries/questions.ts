@@ -1,12 +1,21 @@
-import type { PictureLimits } from "../render/picture-formats.ts";
+import type { PictureLimits, SequenceFormat } from "../render/picture-formats.ts";
+import { writeSequence } from "../render/write-sequence.ts";
 import type { ReplayRequest } from "../statechart/replay.ts";
 import type { Database } from "../store/database.ts";
+import type { ExploreLimits } from "../system/limits.ts";
+import type { ReachRequest } from "../system/reach.ts";
+import { reach } from "../system/reach.ts";
+import type { Run } from "../system/run.ts";
+import { verdictOn } from "../system/scenarios/list-scenarios.ts";
+import { simulate } from "../system/simulate.ts";
 import type { Body, BodyCache } from "./body-cache.ts";
 import { type ChangesQuery, revisionChanges } from "./changes.ts";
 import { findStoredPart, type PartQuery } from "./find-stored-part.ts";
-import { listFindings } from "./findings.ts";
+import { findingsAcrossParts, listFindings } from "./findings.ts";
+import { openSystem } from "./open-system.ts";
 import { type CountedPaging, countedPage } from "./pages.ts";
 import { replayPart } from "./replay.ts";
+import { scenariosOf, sequenceViewOf } from "./scenarios.ts";
 import type { Snapshots } from "./snapshots.ts";
 import { storedViewText } from "./stored-view.ts";
 
@@ -20,9 +29,41 @@ export interface QueryContext {
 export const QUESTIONS = {
   view: storedViewText,
 
-  async findings(context: QueryContext, query: PartQuery & CountedPaging): Promise<string> {
+  /** `across` is the answer to `acrossParts`. */
+  async findings(context: QueryContext, query: PartQuery & CountedPaging & { across: Uint8Array }): Promise<string> {
     const found = await findStoredPart(context, query);
-    return JSON.stringify(await countedPage("findings", query, (most) => listFindings(found, most)));
+    const across = JSON.parse(new TextDecoder().decode(query.across));
+    return JSON.stringify(await countedPage("findings", query, (most) => listFindings(found, across, most)));
+  },
+
+  async acrossParts(context: QueryContext, query: PartQuery & { limits: ExploreLimits }): Promise<string> {
+    return JSON.stringify(await findingsAcrossParts(await findStoredPart(context, query), query.limits));
+  },
+
+  async simulate(context: QueryContext, query: PartQuery & { run: Run }): Promise<string> {
+    return JSON.stringify(simulate(await openSystem(await findStoredPart(context, query)), query.run));
+  },
+
+  async reach(
+    context: QueryContext,
+    query: PartQuery & { request: ReachRequest; limits: ExploreLimits },
+  ): Promise<string> {
+    return JSON.stringify(reach(await openSystem(await findStoredPart(context, query)), query.request, query.limits));
+  },
+
+  async scenarios(context: QueryContext, query: PartQuery & CountedPaging): Promise<string> {
+    const scenarios = await scenariosOf(await findStoredPart(context, query));
+    return JSON.stringify(
+      await countedPage("scenarios", query, async (most) => scenarios.slice(0, most).map(verdictOn)),
+    );
+  },
+
+  async sequenceView(
+    context: QueryContext,
+    query: PartQuery & { subject: string | Run; format: SequenceFormat; pictureLimits: PictureLimits },
+  ): Promise<string> {
+    const view = await sequenceViewOf(await findStoredPart(context, query), query.subject);
+    return writeSequence(view, query.format, query.pictureLimits);
   },
 
   async replay(context: QueryContext, query: PartQuery & { request: ReplayRequest }): Promise<string> {
@@ -41,6 +82,7 @@ export type Question<Name extends QuestionName> = Parameters<(typeof QUESTIONS)[
 export interface Queries extends QueryContext {
   cached: BodyCache;
   pictureLimits: PictureLimits;
+  exploreLimits: ExploreLimits;
   /** Has a worker thread answer. */
   ask<Name extends QuestionName>(name: Name, question: Question<Name>, signal: AbortSignal): Promise<Body>;
   /** Has a worker thread turn DOT into SVG. */

@@ -1,12 +1,12 @@
 import { arrowCount } from "../records/behavior-records.ts";
 import { PICTURE_TYPES } from "../render/picture-formats.ts";
-import type { ModelRevision } from "../store/models.ts";
 import { type ForeignNode, findElement, partsWithForeignStates } from "../store/read-foreign-states.ts";
 import type { Found } from "../views/find-part.ts";
 import { type Body, toBody } from "./body-cache.ts";
 import { findStored, notFound, type PartQuery } from "./find-stored-part.ts";
 import type { Queries } from "./questions.ts";
 import type { Snapshot } from "./snapshots.ts";
+import { revisionKey } from "./snapshots.ts";
 import { storedViewText, type ViewPlan } from "./stored-view.ts";
 import { partsInView, type ViewOptions } from "./view.ts";
 
@@ -46,16 +46,11 @@ export async function serveView(queries: Queries, request: ViewRequest, clientGo
     if (plan.foreign.length > 0) return makeView(queries, plan, false, clientGone());
   }
 
-  const revisions = [plan.shown, plan.compared].map((each) => each && keyOf(each));
+  const revisions = [plan.shown, plan.compared].map((each) => each && revisionKey(each));
   const key = JSON.stringify([revisions, kind, format, depth, hideEffectOnly, found.part.id, found.actionId]);
   return queries.cached(key, clientGone, (signal) =>
     makeView(queries, plan, !plan.compared && isSmall(found, request), signal),
   );
-}
-
-/** The outline's hash is in the key, because a database restored from a backup can give a number to other content. */
-function keyOf({ key, revision, outline }: ModelRevision): string {
-  return `${key} ${revision} ${outline}`;
 }
 
 function foreignHosts(

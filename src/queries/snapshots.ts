@@ -19,6 +19,11 @@ export interface Snapshot extends OpenModel {
   stored: ModelRevision;
 }
 
+/** The outline's hash is in the key, because a database restored from a backup can give a number to other content. */
+export function revisionKey({ key, revision, outline }: ModelRevision): string {
+  return `${key} ${revision} ${outline}`;
+}
+
 const CACHED_OUTLINE_CHARACTERS = 32_000_000;
 
 /** Which revision each model is at, asked of the leader for every request, and the part trees of revisions. */

@@ -92,7 +92,7 @@ export interface ItemFlowRecord {
   target_path: string;
   source_part_id: string;
   target_part_id: string;
-  /** The sender's actions that emit the item on this port. */
+  /** The actions that emit the item on this port. They are the sender's, or those of a part above it. */
   source_action_ids: string[];
   /** The effects of the receiver's transitions on the item. */
   target_action_ids: string[];

@@ -89,6 +89,8 @@ const itemFlowSchema = z.object({
   source_path: z.string(),
   target_path: z.string(),
   item_kind: z.string(),
+  // No known action sends the item. The flow follows from declarations alone.
+  inferred: z.literal(true).optional(),
 });
 
 export const flowViewSchema = z.object({
@@ -100,6 +102,38 @@ export const flowViewSchema = z.object({
   item_flows: z.array(itemFlowSchema),
 });
 
+const stateNames = z.array(z.string());
+
+const messageSchema = z.object({
+  id: z.string(),
+  /** Counts the run's inputs from 1. What the parts send as they start has 0. */
+  step: z.int(),
+  /** Lifelines. An input has no source, and an item that leaves the part has no target. */
+  source: z.string().nullable(),
+  target: z.string().nullable(),
+  name: z.string(),
+  kind: z.enum(["input", "item"]),
+  outcome: z.enum(["fired", "no_match", "guard_failed"]),
+  /** The target's innermost states, before and after. */
+  from: stateNames,
+  to: stateNames,
+  effect: z.string(),
+});
+
+export const sequenceViewSchema = z.object({
+  part: z.object({ id: z.string(), name: z.string() }),
+  model: provenance.model,
+  revision: provenance.revision,
+  name: z.string(),
+  lifelines: z.array(z.object({ id: z.string(), name: z.string(), path: z.string(), initial: stateNames })),
+  messages: z.array(messageSchema),
+  verdict: z.enum(["passed", "failed", "unknown"]),
+  /** `after` is the id of the message that it follows. */
+  failure: z.object({ message: z.string(), lifeline: z.string().nullable(), after: z.string().nullable() }).optional(),
+});
+
+export type SequenceMessage = z.infer<typeof messageSchema>;
+export type SequenceViewData = z.infer<typeof sequenceViewSchema>;
 export type StateData = z.infer<typeof stateSchema>;
 export type TransitionData = z.infer<typeof transitionSchema>;
 export type StateViewData = z.infer<typeof stateViewSchema>;

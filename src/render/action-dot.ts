@@ -2,7 +2,7 @@ import { groupBy } from "../model/collections.ts";
 import type { ActionData, ControlNodeData, FlowViewData } from "../records/views.ts";
 import { DotGraph } from "./dot-graph.ts";
 import { caption, DETAIL_SIZE, FAINT, label, SHAPES, smallLabel } from "./dot-look.ts";
-import { successionLabel } from "./notation.ts";
+import { itemLabel, successionLabel } from "./notation.ts";
 import { drawByPart } from "./part-boxes.ts";
 
 type FlowNode = ActionData | ControlNodeData;
@@ -40,7 +40,7 @@ export function actionDot({ root, actions, control_nodes, successions, item_flow
   drawByPart(graph, tops, root.type === "part" ? root.id : nodes[0]?.parent_part_id, draw);
   for (const edge of successions) graph.edge(edge, edge.source, edge.target, successionLabel(edge));
   for (const flow of item_flows) {
-    graph.edge(flow, flow.source, flow.target, flow.item_kind, {
+    graph.edge(flow, flow.source, flow.target, itemLabel(flow), {
       style: "dashed",
       color: ITEM_COLOUR,
       fontcolor: ITEM_COLOUR,

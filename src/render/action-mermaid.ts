@@ -1,7 +1,7 @@
 import { groupBy } from "../model/collections.ts";
 import type { ActionData, ControlNodeData, FlowViewData } from "../records/views.ts";
 import { changeClasses, escapeMermaid, indent, titled } from "./mermaid-text.ts";
-import { shortNames, signed } from "./notation.ts";
+import { itemLabel, shortNames, signed } from "./notation.ts";
 
 const SHAPES = { start: "sm-circ", done: "fr-circ", fork: "fork", join: "fork" };
 
@@ -44,7 +44,7 @@ export function actionMermaid({ root, actions, control_nodes, successions, item_
           ],
     ),
     ...successions.map((edge) => link("-->", edge, [edge.guard, edge.label])),
-    ...item_flows.map((flow) => link("-.->", flow, [flow.item_kind])),
+    ...item_flows.map((flow) => link("-.->", flow, [itemLabel(flow)])),
     ...changeClasses(nodes.map(({ id, change }) => [nameOf(id), change])),
   ];
   return [...titled(root.name), "flowchart TB", ...indent(lines), ""].join("\n");

@@ -12,20 +12,20 @@ function visible(text: string): string {
 }
 
 /** Breaks at spaces where it can. What would fill more than a few lines ends in an ellipsis. */
-export function wrap(text: string): string[] {
-  return text.split("\n", MOST_LINES).flatMap(wrapLine);
+export function wrap(text: string, characters = LINE_CHARACTERS): string[] {
+  return text.split("\n", MOST_LINES).flatMap((line) => wrapLine(line, characters));
 }
 
-function wrapLine(text: string): string[] {
+function wrapLine(text: string, characters: number): string[] {
   const lines: string[] = [];
-  const longest = LINE_CHARACTERS * MOST_LINES;
+  const longest = characters * MOST_LINES;
   for (const word of visible(text.slice(0, longest).toWellFormed()).split(" ")) {
     const last = lines.at(-1);
-    if (last !== undefined && last.length + word.length < LINE_CHARACTERS) lines[lines.length - 1] = `${last} ${word}`;
-    else if (word.length <= 2 * LINE_CHARACTERS) lines.push(word);
+    if (last !== undefined && last.length + word.length < characters) lines[lines.length - 1] = `${last} ${word}`;
+    else if (word.length <= 2 * characters) lines.push(word);
     else {
       const letters = Array.from(SEGMENTER.segment(word), ({ segment }) => segment);
-      while (letters.length > 0) lines.push(letters.splice(0, LINE_CHARACTERS).join(""));
+      while (letters.length > 0) lines.push(letters.splice(0, characters).join(""));
     }
   }
   return text.length > longest ? [...lines, "…"] : lines;

@@ -1,5 +1,5 @@
 import type { ChangeType } from "../records/change.ts";
-import type { StateData, SuccessionData, TransitionData } from "../records/views.ts";
+import type { ItemFlowData, StateData, SuccessionData, TransitionData } from "../records/views.ts";
 
 // What is written on a picture, in whichever format. `text` makes users' words safe for that format.
 
@@ -46,6 +46,10 @@ export function initialLabel({ label, guard, effect }: InitialArrowData, text: E
 
 export function successionLabel({ guard, label }: SuccessionData): string {
   return [guard && `[${guard}]`, label].filter(Boolean).join(" ");
+}
+
+export function itemLabel({ item_kind, inferred }: ItemFlowData): string {
+  return inferred ? `${item_kind} (inferred)` : item_kind;
 }
 
 /** `entry / x`, `do / y`, `exit / z` */

@@ -5,6 +5,7 @@ import { wholeNumber } from "../api/route.ts";
 import { tokensSchema } from "../api/tokens.ts";
 import { DEFAULT_LIMITS } from "../model/limits.ts";
 import { DEFAULT_PICTURE_LIMITS } from "../render/picture-formats.ts";
+import { DEFAULT_EXPLORE_LIMITS, HIGHEST_CONFIGURATIONS, HIGHEST_MEMORY_MIB } from "../system/limits.ts";
 import { SetupError } from "./setup-error.ts";
 
 const list = z.string().transform((text) => text.split(",").flatMap((entry) => entry.trim() || []));
@@ -69,9 +70,14 @@ export const SETTINGS = z.object({
   PICTURE_SECONDS: seconds.default(DEFAULT_PICTURE_LIMITS.seconds).describe("Time to lay out one SVG."),
   QUERY_THREADS: wholeNumber(1, 64)
     .default(4)
-    .describe("Findings, replays, comparisons and large views made at a time."),
+    .describe("Findings, runs, searches, comparisons and large views made at a time."),
   QUERY_SECONDS: seconds.default(60).describe("Time for one of those."),
   QUERY_MEMORY_MIB: wholeNumber(64).default(2048).describe("Memory for one of those."),
+  EXPLORE_CONFIGURATIONS: wholeNumber(1, HIGHEST_CONFIGURATIONS)
+    .default(DEFAULT_EXPLORE_LIMITS.configurations)
+    .describe("Configurations in one search."),
+  EXPLORE_MEMORY_MIB: wholeNumber(1, HIGHEST_MEMORY_MIB).default(256).describe("Memory for those configurations."),
+  EXPLORE_SECONDS: seconds.max(100_000).default(30).describe("Time for the searches of one request."),
   MAX_QUEUED_JOBS: wholeNumber(1).default(100).describe("Queued jobs in one project."),
   MAX_UPLOAD_BYTES: wholeNumber(1, 500_000_000)
     .default(DEFAULT_LIMITS.uploadBytes)

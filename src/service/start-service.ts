@@ -62,6 +62,7 @@ export async function startService(settings: Settings, { progress, signal }: Sta
       threads: settings.QUERY_THREADS,
       seconds: settings.QUERY_SECONDS,
       heapMiB: settings.QUERY_MEMORY_MIB,
+      exploreSeconds: settings.EXPLORE_SECONDS,
     };
     const layoutPool = createLayoutPool(pictureLimits, (err) => log.error({ err }, "worker thread failed"));
     const queryPool = createQueryPool(threadSettings, queryLimits, log, metrics.countFallbacks);
@@ -77,6 +78,11 @@ export async function startService(settings: Settings, { progress, signal }: Sta
       snapshots: new Snapshots(database, log, metrics.countFallbacks),
       cached: createBodyCache(settings.VIEW_CACHE_BYTES),
       pictureLimits,
+      exploreLimits: {
+        configurations: settings.EXPLORE_CONFIGURATIONS,
+        memoryMiB: settings.EXPLORE_MEMORY_MIB,
+        seconds: settings.EXPLORE_SECONDS,
+      },
       ask: queryPool.ask,
       layOut: layoutPool.layOut,
     };

@@ -48,8 +48,8 @@ export interface ChartTransition {
   events: string[];
   /** All of them must hold. */
   guards: string[];
-  /** The name of the choice whose answers its guards are. A step may then give each as `CHOICE: GUARD` too. */
-  choice?: string;
+  /** Tells its guards from others of the same name. A step may then give each as `PLACE: GUARD` too. */
+  place?: string;
   isElse: boolean;
   /** What its guards are taken to be where nobody says. */
   assumed: boolean;
@@ -73,6 +73,8 @@ export interface Chart {
   hasFlatFork: boolean;
   hasHistory: boolean;
   longestCooldown: number;
+  /** The guards that are not asked for, but follow from the active states. */
+  computed: Map<string, (active: readonly ChartState[]) => boolean>;
   /** A step that takes more microsteps than this would never end. */
   mostMicrosteps: number;
 }
@@ -143,7 +145,7 @@ export function newTransition(
     targets,
     events: more?.events ?? [],
     guards: more?.guards ?? [],
-    choice: more?.choice,
+    place: more?.place,
     isElse: more?.isElse ?? false,
     assumed: more?.assumed ?? true,
     priority: more?.priority ?? 0,

@@ -18,6 +18,7 @@ import {
 import { traceBranches } from "./flat-forks.ts";
 import { connectJoins } from "./joins.ts";
 import { markEnds } from "./mark-ends.ts";
+import { ownComputedGuards, placeInlineGuards } from "./name-guards.ts";
 import { orderRivals, orderTransitions } from "./order-transitions.ts";
 import { type Semantics, semanticsOf } from "./semantics.ts";
 
@@ -46,6 +47,7 @@ export function compile(machine: Machine): Chart {
   const declared = machine.transitions
     .filter(({ isRepeat }) => !isRepeat || semantics.precedence === "agent")
     .map((transition) => toChartTransition(transition, stateOf, semantics));
+  placeInlineGuards(declared);
   const transitions = connectJoins([...declared, ...declared.filter(leavesByHistory).map(addWayOut)]);
   const states = numberStates(root);
   markEnds(states, transitions);
@@ -66,6 +68,7 @@ export function compile(machine: Machine): Chart {
     hasFlatFork: states.some((state) => state.kind === "fork" && transitionsOf(state).some(forksOnOneLevel)),
     hasHistory: states.some((state) => state.kind === "history"),
     longestCooldown: transitions.reduce((longest, { cooldown }) => Math.max(longest, cooldown), 0),
+    computed: ownComputedGuards(machine),
     mostMicrosteps: 100 + 4 * transitions.length,
   };
   if (chart.hasFlatFork) traceBranches(chart);
@@ -99,7 +102,7 @@ function toChartTransition(written: Transition, stateOf: Chart["stateOf"], { isS
     events: isCondition ? [] : written.events,
     guards: [...labels.guards, ...guards],
     isElse: written.isElse || labels.isElse,
-    choice: isCondition ? source.name : undefined,
+    place: isCondition ? source.name : undefined,
     priority: written.definition.priority,
     isInternal: written.isInternal,
     effects: written.effects,

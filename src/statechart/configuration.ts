@@ -1,3 +1,4 @@
+import type { StateNode } from "../model/machine.ts";
 import type { ChartState, ChartTransition } from "./chart.ts";
 
 /** All that a machine remembers between two steps. It is never changed: a step makes a new one. */
@@ -10,15 +11,29 @@ export interface Configuration {
   recent: readonly ChartState[];
 }
 
-/** Says whether a guard holds. `assumed` is the answer to give where nobody has said. */
-export type Guards = (name: string, assumed: boolean) => boolean;
+/** Says whether a guard holds. `assumed` is the answer to give where nobody has said. Namesakes differ in `fullName`. */
+export type Guards = (name: string, assumed: boolean, fullName?: string) => boolean;
 
 export const NOT_STARTED: Configuration = { active: [], history: new Map(), recent: [] };
 
-export function guardsHold({ guards, assumed, choice }: ChartTransition, holds: Guards): boolean {
-  return guards.every((name) =>
-    choice === undefined ? holds(name, assumed) : holds(`${choice}: ${name}`, holds(name, assumed)),
-  );
+export function fullGuardName(name: string, place?: string): string {
+  return place === undefined ? name : `${place}: ${name}`;
+}
+
+export function guardsHold({ guards, assumed, place }: ChartTransition, holds: Guards): boolean {
+  return guards.every((name) => holds(name, assumed, fullGuardName(name, place)));
+}
+
+/** The guards have these values, and else their assumed ones. */
+export function givenGuards(given?: Record<string, boolean> | null): Guards {
+  const values = new Map(Object.entries(given ?? {}));
+  return (name, assumed, fullName = name) => values.get(fullName) ?? values.get(name) ?? assumed;
+}
+
+/** Whether a state is active, or is drawn around one that is. */
+export function isIn(active: readonly ChartState[], state: StateNode): boolean {
+  const liesIn = (node?: StateNode): boolean => node !== undefined && (node === state || liesIn(node.parent));
+  return active.some(({ node }) => liesIn(node));
 }
 
 /** Equal configurations of one chart have equal keys. */

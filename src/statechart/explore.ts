@@ -1,24 +1,23 @@
-import { INLINE_GUARD } from "../model/bundle.ts";
-import type { Chart, ChartState } from "./chart.ts";
-import { type Configuration, configurationKey, type Guards } from "./configuration.ts";
-import { type Step, start, startIn, step } from "./step.ts";
+import type { Guards } from "./configuration.ts";
 
-/** Which runs to try. A run is at a numbered stage, such as the count of a scenario's events that have fired. */
-export interface Search {
-  /** Where to begin. By default the machine starts by itself. */
-  from?: ChartState[];
-  /** The events to offer, each with the stage that a run comes to if it fires. */
-  offers(stage: number, configuration: Configuration): Iterable<[event: string, stage: number]>;
-  /** Is told of each step that fires, and says whether to end the search, or only this run. */
-  visit(stage: number, step: Step): "found" | "drop" | "go-on";
-  /** How many states and transitions the search may handle in all. */
+/** Takes one step of a run, and returns where the run then is. */
+export type Attempt<Run> = (holds: Guards) => Run;
+
+export interface Search<Run> {
+  first: Attempt<Run>;
+  /** Is told of each step, and says whether to end the search, or only this run. */
+  visit(run: Run): "found" | "drop" | "go-on";
+  /** Of several runs with one key, only the first goes on. */
+  keyOf(run: Run): string;
+  next(run: Run): Iterable<Attempt<Run>>;
+  /** What the run's last step has cost, of the `budget` for the whole search. */
+  costOf(run: Run): number;
   budget: number;
 }
 
 /** One step with one choice of guards. */
-interface Trial {
-  stage: number;
-  run(holds: Guards): Step;
+interface Trial<Run> {
+  attempt: Attempt<Run>;
   /** The guards that do not have their assumed value. */
   flipped: string[];
   /** The guards that are asked first, up to this count, have been varied by other trials. */
@@ -26,34 +25,30 @@ interface Trial {
 }
 
 /**
- * Runs the machine with every value of every guard that it asks, until `visit` has seen enough. Runs that depart least
+ * Tries steps with every value of every guard that they ask, until `visit` has seen enough. Runs that depart least
  * from the assumed values come first, so that one among thirty independent guards is found without trying them all.
  */
-export function explore(chart: Chart, search: Search): "found" | "exhausted" | "over-budget" {
-  const { from, offers, visit } = search;
+export function explore<Run>(search: Search<Run>): "found" | "exhausted" | "over-budget" {
   const seen = new Set<string>();
-  const run = (holds: Guards): Step => (from ? startIn(chart, from, holds) : start(chart, holds));
   let budget = search.budget;
-  let trials: Trial[] = [{ stage: 0, run, flipped: [], varied: 0 }];
+  let trials: Trial<Run>[] = [{ attempt: search.first, flipped: [], varied: 0 }];
   while (trials.length > 0) {
-    const withOneMoreFlip: Trial[] = [];
+    const withOneMoreFlip: Trial<Run>[] = [];
     for (let trial = trials.pop(); trial; trial = trials.pop()) {
       if (budget < 0) return "over-budget";
-      const { result, asked } = attempt(trial);
-      const { configuration, transitions, outcome } = result;
-      budget -= 1 + configuration.active.length + configuration.history.size + transitions.length + asked.length;
+      const { run, asked } = perform(trial);
+      budget -= 1 + search.costOf(run) + asked.length;
       for (const [index, guard] of asked.entries()) {
         if (index >= trial.varied)
           withOneMoreFlip.push({ ...trial, flipped: [...trial.flipped, guard], varied: index + 1 });
       }
-      if (outcome !== "fired") continue;
-      const verdict = visit(trial.stage, result);
+      const verdict = search.visit(run);
       if (verdict === "found") return "found";
-      const key = `${trial.stage} ${configurationKey(configuration)}`;
-      if (verdict === "drop" || seen.has(key)) continue;
+      const key = verdict === "go-on" ? search.keyOf(run) : undefined;
+      if (key === undefined || seen.has(key)) continue;
       seen.add(key);
-      for (const [event, stage] of offers(trial.stage, configuration)) {
-        trials.push({ stage, run: (holds) => step(chart, configuration, event, holds), flipped: [], varied: 0 });
+      for (const attempt of search.next(run)) {
+        trials.push({ attempt, flipped: [], varied: 0 });
         budget--;
       }
     }
@@ -62,13 +57,12 @@ export function explore(chart: Chart, search: Search): "found" | "exhausted" | "
   return "exhausted";
 }
 
-/** Within a step, a guard has one value. But inline guards only share their placeholder, and each has its own. */
-function attempt({ run, flipped }: Trial): { result: Step; asked: string[] } {
-  const values = new Map<string, boolean>();
-  const result = run((name, assumed) => {
-    const key = name === INLINE_GUARD ? `${name} ${values.size}` : name;
-    if (!values.has(key)) values.set(key, assumed !== flipped.includes(key));
-    return values.get(key) as boolean;
+/** Within a step, a guard has one value. */
+function perform<Run>({ attempt, flipped }: Trial<Run>): { run: Run; asked: string[] } {
+  const asked = new Set<string>();
+  const run = attempt((name, assumed, fullName = name) => {
+    asked.add(fullName);
+    return assumed !== flipped.includes(fullName);
   });
-  return { result, asked: [...values.keys()] };
+  return { run, asked: [...asked] };
 }

@@ -5,9 +5,11 @@ import { shownName } from "../model/namespace.ts";
 import { suggestFrom } from "../model/nearest-name.ts";
 import { RequestError } from "../model/request-error.ts";
 import { resolveCheckedType } from "../model/resolve-type.ts";
-import { type Chart, NO_EVENT, transitionsOf } from "./chart.ts";
+import { type Chart, NO_EVENT } from "./chart.ts";
 import { compile } from "./compile.ts";
 import type { Guards } from "./configuration.ts";
+import { givenGuards } from "./configuration.ts";
+import { guardNames } from "./name-guards.ts";
 import { statesNamed } from "./states-named.ts";
 import { OUTCOMES, start, startIn, step } from "./step.ts";
 
@@ -53,10 +55,7 @@ export function replay(type: TypeDefinition, request: ReplayRequest): Replay {
   if (from.length === 0 && chart.states.length > 0 && chart.root.defaults.length === 0) {
     throw new RequestError("bad-request", "The machine has no initial state. Say where to start with `from`.");
   }
-  const guardsOf = (index: number): Guards => {
-    const values = new Map(Object.entries(request.steps[index]?.guards ?? {}));
-    return (name, assumed) => values.get(name) ?? assumed;
-  };
+  const guardsOf = (index: number): Guards => givenGuards(request.steps[index]?.guards);
   // The start has no step of its own, so the first step's guards choose among initial transitions.
   const first = from.length > 0 ? startIn(chart, from, guardsOf(0)) : start(chart, guardsOf(0));
   if (first.isEndless) warnings.push(warning("endless-step", ["from"], ENDLESS));
@@ -80,15 +79,8 @@ export function replay(type: TypeDefinition, request: ReplayRequest): Replay {
 }
 
 /** A misspelled guard would hold by default, and give a wrong answer that looks right. */
-function checkGuards({ root, states }: Chart, type: TypeDefinition, { steps }: ReplayRequest): void {
-  const transitions = [root, ...states].flatMap((state) => [...state.defaults, ...transitionsOf(state)]);
-  const known = new Set([
-    ...transitions.flatMap(({ guards, choice }) =>
-      guards.flatMap((name) => (choice ? [name, `${choice}: ${name}`] : name)),
-    ),
-    ...type.transitions.flatMap(({ guard }) => guard ?? []),
-    ...type.guards.map(({ name }) => name),
-  ]);
+function checkGuards(chart: Chart, type: TypeDefinition, { steps }: ReplayRequest): void {
+  const known = guardNames(chart, type);
   for (const [index, { guards }] of steps.entries()) {
     const wrong = Object.keys(guards ?? {}).find((guard) => !known.has(guard) && guard !== INLINE_GUARD);
     if (wrong === undefined) continue;
@@ -97,13 +89,19 @@ function checkGuards({ root, states }: Chart, type: TypeDefinition, { steps }: R
   }
 }
 
-function unknownEvents({ states }: Chart, type: TypeDefinition, { steps }: ReplayRequest): Diagnostic[] {
+/** The events that the machine takes or declares. */
+export function eventNames({ states }: Chart, type: TypeDefinition): Set<string> {
   const known = new Set([
     ...states.flatMap((state) => [...state.on.keys()]),
     ...type.transitions.flatMap(({ event, manual }) => (manual && event) || []),
     ...type.events.map(({ name }) => name),
   ]);
   known.delete(NO_EVENT);
+  return known;
+}
+
+function unknownEvents(chart: Chart, type: TypeDefinition, { steps }: ReplayRequest): Diagnostic[] {
+  const known = eventNames(chart, type);
   const suggest = suggestFrom(() => known);
   return steps.flatMap(({ event }, index) =>
     !event || known.has(event)

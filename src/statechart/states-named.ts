@@ -6,7 +6,7 @@ import { RequestError } from "../model/request-error.ts";
 import type { Chart, ChartState } from "./chart.ts";
 
 /** Reads a list of active states as replay writes one: a repeated name means the state inside one named before it. */
-export function statesNamed(chart: Chart, names: readonly string[]): ChartState[] {
+export function statesNamed(chart: Chart, names: readonly string[], place = "`from`"): ChartState[] {
   const byName = groupBy(chart.states, (state) => state.name);
   const byPlace = groupBy(chart.states, ({ parent, name }) => `${parent?.order} ${name}`);
   const named = new Set<ChartState>();
@@ -21,7 +21,7 @@ export function statesNamed(chart: Chart, names: readonly string[]): ChartState[
     state ??= [...named].map(inside).findLast(Boolean);
     if (!state) {
       const hint = namesakes.length > 1 ? " Name the states around it first." : suggestFrom(() => byName.keys())(name);
-      throw new RequestError("bad-request", `\`from\` names no single state ${quote(name)}.${hint}`);
+      throw new RequestError("bad-request", `${place} names no single state ${quote(name)}.${hint}`);
     }
     named.add(state);
     previous = state;

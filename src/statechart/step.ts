@@ -29,9 +29,17 @@ function beginStep(configuration: Configuration): Step {
   };
 }
 
+/** A computed guard sees the states that were active when the current microstep began. */
+function withComputed({ computed }: Chart, given: Guards, result: Step): Guards {
+  if (computed.size === 0) return given;
+  return (name, assumed, fullName) =>
+    computed.get(name)?.(result.configuration.active) ?? given(name, assumed, fullName);
+}
+
 /** Offers one event, or `NO_EVENT`, and runs to completion. This is all that a machine does. No argument is changed. */
-export function step(chart: Chart, before: Configuration, event: string, holds: Guards): Step {
+export function step(chart: Chart, before: Configuration, event: string, given: Guards): Step {
   const result = beginStep(before);
+  const holds = withComputed(chart, given, result);
   const waits = chart.semantics.eventless === "on-request";
   // A machine can be left in a choice, which this step's guards may now decide.
   if (waits) settle(chart, holds, result);
@@ -47,13 +55,15 @@ export function step(chart: Chart, before: Configuration, event: string, holds: 
 /** Enters the machine by its initial transition. A choice in which it starts waits for the first step. */
 export function start(chart: Chart, holds: Guards): Step {
   const result = startIn(chart, [chart.root], holds);
-  if (chart.semantics.eventless === "at-once" || result.raised.length > 0) settle(chart, holds, result);
+  if (chart.semantics.eventless === "at-once" || result.raised.length > 0)
+    settle(chart, withComputed(chart, holds, result), result);
   return result;
 }
 
 /** Puts the machine into these states, and into whatever entering them enters. It takes no transition from there. */
-export function startIn(chart: Chart, states: ChartState[], holds: Guards): Step {
+export function startIn(chart: Chart, states: ChartState[], given: Guards): Step {
   const result = beginStep(NOT_STARTED);
+  const holds = withComputed(chart, given, result);
   const move = planMove(chart, newTransition(chart.root, states, { isInternal: true }), NOT_STARTED, holds);
   result.configuration = microstep(chart, NOT_STARTED, [move], holds, result);
   return result;

@@ -1,4 +1,4 @@
-import { groupBy, required } from "../model/collections.ts";
+import { closure, groupBy, required } from "../model/collections.ts";
 import type { BehaviorRecords } from "../records/behavior-records.ts";
 import type { PartOutline } from "../records/outline.ts";
 import type { ActionData, FlowViewData, Provenance } from "../records/views.ts";
@@ -27,7 +27,7 @@ export function partsForActionView(tree: PartTree, request: ActionViewRequest): 
     for (const sender of tree.sendersTo(part)) needed.add(sender);
     for (const flow of part.flows ?? []) needed.add(required(tree, flow.target_part_id));
   }
-  return [...needed];
+  return [...closure(needed, tree.sendersAbove)];
 }
 
 /** The action view, or nothing if the part has no action with the requested id. */

@@ -1,9 +1,10 @@
-import { compareText, required } from "../model/collections.ts";
+import { closure, compareText, required } from "../model/collections.ts";
 import { ID_PREFIX_LENGTH, idPrefix, idSuffix } from "../model/ids.ts";
 import { standInId } from "../model/local-ids.ts";
 import type { BehaviorRecords, ItemFlowRecord } from "../records/behavior-records.ts";
 import type { ActionData, ItemFlowData } from "../records/views.ts";
 import { toAction } from "./flow-elements.ts";
+import { isInferred } from "./inferred-flows.ts";
 import type { PartTree } from "./part-tree.ts";
 
 /** An item flow as a view draws it: from one action to another. */
@@ -18,12 +19,14 @@ export function itemArrows(tree: PartTree, records: ReadonlyMap<string, Behavior
     .flatMap((part) => part.item_flows)
     .filter((flow) => records.has(flow.target_part_id))
     .sort(byPorts);
-  const involved = new Set(flows.flatMap((flow) => [flow.source_part_id, flow.target_part_id]));
+  const ends = flows.flatMap((flow) => [flow.source_part_id, flow.target_part_id]).map((id) => required(tree, id));
   const actions = new Map(
-    [...involved].flatMap((id) => required(records, id).actions.map((action) => [action.stable_id, action] as const)),
+    [...closure(ends, tree.sendersAbove)].flatMap(({ id }) =>
+      required(records, id).actions.map((action) => [action.stable_id, action] as const),
+    ),
   );
 
-  function ends(ids: readonly string[], type: "send" | "accept", partId: string, portId: string, kind: string) {
+  function endsOf(ids: readonly string[], type: "send" | "accept", partId: string, portId: string, kind: string) {
     if (ids.length > 0) return ids.map((id) => toAction(required(actions, id)));
     const standIn: ActionData = {
       id: idPrefix(partId) + standInId(type, portId, kind),
@@ -38,13 +41,20 @@ export function itemArrows(tree: PartTree, records: ReadonlyMap<string, Behavior
 
   return flows.flatMap((flow) => {
     const { stable_id, source_path, target_path, item_kind } = flow;
-    const sources = ends(flow.source_action_ids, "send", flow.source_part_id, flow.source_port_stable_id, item_kind);
-    const targets = ends(flow.target_action_ids, "accept", flow.target_part_id, flow.target_port_stable_id, item_kind);
+    const sources = endsOf(flow.source_action_ids, "send", flow.source_part_id, flow.source_port_stable_id, item_kind);
+    const targets = endsOf(
+      flow.target_action_ids,
+      "accept",
+      flow.target_part_id,
+      flow.target_port_stable_id,
+      item_kind,
+    );
+    const mark = isInferred(tree, flow) && { inferred: true as const };
     return sources.flatMap((source) =>
       targets.map((target): Arrow => {
         const id = stable_id.slice(0, ID_PREFIX_LENGTH) + idSuffix("arrow", stable_id, source.id, target.id);
         return {
-          flow: { id, source: source.id, target: target.id, source_path, target_path, item_kind },
+          flow: { id, source: source.id, target: target.id, source_path, target_path, item_kind, ...mark },
           ends: [source, target],
         };
       }),

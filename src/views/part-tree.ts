@@ -11,10 +11,16 @@ export interface PartTree {
   /** The part that would own a record with this id. */
   ownerOf(recordId: string): PartOutline | undefined;
   pathOf(part: PartOutline): string;
+  /** By name. */
+  childrenOf(part: PartOutline): ReadonlyMap<string, PartOutline>;
+  /** `part` and those above it, from the inside out. */
+  upFrom(part: PartOutline): PartOutline[];
   /** `part` and the parts up to `depth` levels below it, parents first. */
   below(part: PartOutline, depth: number): PartOutline[];
   /** The parts that send items to `part`. */
   sendersTo(part: PartOutline): PartOutline[];
+  /** The parts above `part` whose actions send from its ports. */
+  sendersAbove(part: PartOutline): PartOutline[];
 }
 
 export function buildPartTree(outline: Outline): PartTree {
@@ -46,9 +52,21 @@ export function buildPartTree(outline: Outline): PartTree {
     return found;
   }
 
+  function upFrom(part: PartOutline): PartOutline[] {
+    const parent = part.parent_id === null ? undefined : byId.get(part.parent_id);
+    return parent ? [part, ...upFrom(parent)] : [part];
+  }
+
   function pathOf(part: PartOutline): string {
     const parent = part.parent_id === null ? undefined : byId.get(part.parent_id);
     return parent ? `${pathOf(parent)}.${part.name}` : part.name;
+  }
+
+  function sendersAbove(part: PartOutline): PartOutline[] {
+    const prefixOf = (id: string): string => id.slice(0, ID_PREFIX_LENGTH);
+    const prefixes = new Set(part.flows?.flatMap((flow) => flow.source_action_ids.map(prefixOf)));
+    prefixes.delete(prefixOf(part.flows?.[0]?.stable_id ?? ""));
+    return prefixes.size > 0 ? upFrom(part).filter(({ id }) => prefixes.has(idPrefix(id))) : [];
   }
 
   return {
@@ -60,6 +78,9 @@ export function buildPartTree(outline: Outline): PartTree {
       return byPrefix.get(recordId.slice(0, ID_PREFIX_LENGTH));
     },
     pathOf,
+    childrenOf: (part) => children.get(part.id) ?? new Map(),
+    upFrom,
+    sendersAbove,
     below: (part, depth) => collect(part, depth, []),
     sendersTo: (part) => senders.get(part.id) ?? [],
   };

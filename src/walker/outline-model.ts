@@ -5,6 +5,7 @@ import { decodeType, ENCODING } from "../model/encoding.ts";
 import { type Limits, limitError } from "../model/limits.ts";
 import { arrowCount, type ItemFlowRecord } from "../records/behavior-records.ts";
 import type { Outline, PartOutline } from "../records/outline.ts";
+import { checkPartsNamed } from "./check-parts-named.ts";
 import { connectPorts, type Wiring } from "./connect-ports.ts";
 import { type PlacedPart, placeParts } from "./place-parts.ts";
 import type { SummarizedBundle, TypeSummary } from "./summarize-type.ts";
@@ -53,6 +54,7 @@ export function outlineModel(
     return undefined;
   }
   const wiring = connectPorts(parts, diagnostics);
+  if (!diagnostics.some(isError)) checkPartsNamed(parts, diagnostics);
   if (diagnostics.some(isError)) return undefined;
 
   const flows = new Map<string, ItemFlowRecord[]>();

@@ -14,6 +14,8 @@ export interface TypeSummary extends Pick<TypeDefinition, "label" | "anchor" | "
   size: number;
   has_states: boolean;
   has_actions: boolean;
+  /** It has a condition, or sends from a part below it. */
+  names_parts?: boolean;
   /** Its diagnostics, under the name by which the library has released them. */
   faults: Diagnostic[];
 }
@@ -39,6 +41,10 @@ export function summarizeType(type: TypeDefinition, { machine, flow, diagnostics
     size: machine.states.length + arrows + flow.nodes.length + flow.edges.size,
     has_states: machine.states.length > 0,
     has_actions: flow.nodes.length > 0,
+    names_parts:
+      type.rules !== undefined ||
+      machine.conditions.length > 0 ||
+      type.actions.some(({ emits }) => emits?.some(({ part }) => part)),
     faults: diagnostics,
   };
 }

@@ -28,7 +28,7 @@ export function* traceItemFlows(connections: readonly Connection[]): Generator<I
       target_path: pathOf(target),
       source_part_id: source.part.id,
       target_part_id: target.part.id,
-      source_action_ids: actionIds(source.part, emittersOn(source, kind)),
+      source_action_ids: emittersOn(source, kind),
       target_action_ids: actionIds(target.part, itemsOf(target.part).effects.get(kind) ?? []),
     };
   }
@@ -47,19 +47,35 @@ function itemsOf(part: PlacedPart): ItemInterface {
   return itemInterfaceOf(part.type as TypeSummary);
 }
 
+/** The part and each above it that sends from its ports, with their emitters by kind. */
+function sendersFrom(part: PlacedPart): [PlacedPart, ItemInterface["emitters"]][] {
+  const senders: ReturnType<typeof sendersFrom> = [[part, itemsOf(part).emitters]];
+  const path: string[] = [];
+  for (let below = part; below.parent; below = below.parent) {
+    path.unshift(below.instance.name);
+    const emitters = below.parent.type?.names_parts && itemsOf(below.parent).emittersBelow.get(JSON.stringify(path));
+    if (emitters) senders.push([below.parent, emitters]);
+  }
+  return senders;
+}
+
+/** The ids of the actions that emit this kind on the port. */
 function emittersOn(port: Port, kind: string): string[] {
-  const emitters = itemsOf(port.part).emitters.get(kind) ?? [];
-  return emitters.filter((emitter) => (emitter.port ?? port.name) === port.name).map((emitter) => emitter.action);
+  return sendersFrom(port.part).flatMap(([sender, emitters]) => {
+    const fitting = emitters.get(kind)?.filter((emitter) => (emitter.port ?? port.name) === port.name);
+    return actionIds(sender, fitting?.map((emitter) => emitter.action) ?? []);
+  });
 }
 
 function kindsStartingOn({ owner, source, target, carrying }: Connection): string[] {
-  const sender = itemsOf(source.part);
+  const { declared } = itemsOf(source.part);
+  const emitted = new Set(sendersFrom(source.part).flatMap(([, emitters]) => [...emitters.keys()]));
   if (carrying === undefined) {
-    const kinds = new Set([...sender.declared, ...sender.emitters.keys()]);
-    return [...kinds].filter((kind) => !sender.emitters.has(kind) || emittersOn(source, kind).length > 0);
+    const kinds = new Set([...declared, ...emitted]);
+    return [...kinds].filter((kind) => !emitted.has(kind) || emittersOn(source, kind).length > 0);
   }
   const receiver = itemsOf(target.part);
-  const knownTo = [sender.declared, sender.emitters, receiver.declared, receiver.events, itemsOf(owner).declared];
+  const knownTo = [declared, emitted, receiver.declared, receiver.events, itemsOf(owner).declared];
   return knownTo.some((kinds) => kinds.has(carrying)) ? [carrying] : [];
 }
 

@@ -32,3 +32,49 @@ export function arrows(count) {
   };
   return system({ a, b }, { edges: [connect("a.out", "b.in")] });
 }
+
+/** A cycle of `count` states, `s0` to the last, which moves on at each of the given events. */
+export function cycle(count, ...moves) {
+  const states = Array.from({ length: count }, (_, index) => ({ name: `s${index}`, initial: index === 0 }));
+  const transitions = states.flatMap(({ name }, index) =>
+    moves.map((move) => ({ from: name, to: `s${(index + 1) % count}`, ...move })),
+  );
+  return { states, transitions };
+}
+
+/**
+ * Parts `p0` and up, each a cycle. A part's `tick` moves it and, by an item, its neighbour. Each has a state `never`,
+ * which nothing leads to. Where `states` is even, half of all configurations can be reached.
+ */
+export function ring(parts, states) {
+  const part = cycle(states, { event: "tick", effect: "pass" }, { event: "nudge" });
+  const names = Array.from({ length: parts }, (_, index) => `p${index}`);
+  return {
+    types: {
+      Part: {
+        states: [...part.states, "never"],
+        transitions: part.transitions,
+        actions: [{ name: "pass", emits: { port: "out", item_kind: "nudge" } }],
+      },
+      Ring: { edges: names.map((name, index) => connect(`${name}.out`, `${names[(index + 1) % parts]}.in`)) },
+    },
+    root: { name: "Ring", type: "Ring", parts: names.map((name) => ({ name, type: "Part" })) },
+  };
+}
+
+/** One machine of `count` regions. Region `r0` is a cycle on the event `e0`, and so on. Nothing leads to `never`. */
+export function cyclingRegions(count, states) {
+  const machine = { states: [{ name: "all", initial: true, is_parallel: true }, "never"], transitions: [] };
+  for (let index = 0; index < count; index++) {
+    const region = `r${index}`;
+    const own = cycle(states, { event: `e${index}` });
+    machine.states.push(
+      { name: region, parent_state: "all" },
+      ...own.states.map(({ name, initial }) => ({ name: region + name, initial, parent_state: region })),
+    );
+    machine.transitions.push(
+      ...own.transitions.map(({ from, to, event }) => ({ from: region + from, to: region + to, event })),
+    );
+  }
+  return onePart(machine);
+}

@@ -1,11 +1,9 @@
-import express from "express";
 import { z } from "zod";
 import { findingSchema } from "../../checks/finding.ts";
-import { formatPath, type Path } from "../../model/diagnostic.ts";
-import { RequestError } from "../../model/request-error.ts";
+import { serveFindings } from "../../queries/serve-system.ts";
 import { replayRequestSchema, replaySchema } from "../../statechart/replay.ts";
-import { jsonSchema } from "../openapi.ts";
 import { pageQuery, pageSchema } from "../paging.ts";
+import { jsonBody, readJsonBody } from "../read-json-body.ts";
 import { defineRoute, partQuery } from "../route.ts";
 import { sendBody } from "../send-body.ts";
 
@@ -18,11 +16,9 @@ const findings = defineRoute({
   responses: { 200: { description: "A page of findings.", schema: pageSchema("findings", findingSchema) } },
   errors: ["ambiguous-path", "query-too-large"],
   async handle({ query: { project_id: project, view_id: viewId, ...rest }, queries, request, response, clientGone }) {
-    await sendBody(request, response, await queries.ask("findings", { project, viewId, ...rest }, clientGone()));
+    await sendBody(request, response, await serveFindings(queries, { project, viewId, ...rest }, clientGone));
   },
 });
-
-const readJson = express.json({ type: () => true, limit: "1mb" });
 
 const replay = defineRoute({
   method: "post",
@@ -30,25 +26,14 @@ const replay = defineRoute({
   summary: "Run events on a part's machine. Nothing is stored.",
   role: "read",
   query: z.object(partQuery),
-  body: { required: true, content: { "application/json": { schema: jsonSchema(replayRequestSchema) } } },
+  body: jsonBody(replayRequestSchema),
   responses: { 200: { description: "What each step did.", schema: replaySchema } },
   errors: ["ambiguous-path", "query-too-large"],
-  async handle({ query: { project_id: project, view_id: viewId, revision }, queries, request, response, clientGone }) {
-    const failure = await new Promise<Error | undefined>((resolve) => readJson(request, response, resolve));
-    if (failure) throw new RequestError("bad-request", `The body must be JSON of at most 1 MiB: ${failure.message}.`);
-    const parsed = replayRequestSchema.safeParse(request.body);
-    if (!parsed.success) {
-      const errors = parsed.error.issues
-        .slice(0, 100)
-        .map(({ message, path }) => ({ code: "invalid-value", message, path: formatPath(path as Path) }));
-      throw new RequestError(
-        "bad-request",
-        `The body is not {from?, steps: [{event?, guards?}]}. At ${errors[0]?.path || "the top"}: ${errors[0]?.message}.`,
-        { errors },
-      );
-    }
-    const question = { project, viewId, revision, request: parsed.data };
-    await sendBody(request, response, await queries.ask("replay", question, clientGone()));
+  async handle(call) {
+    const { project_id: project, view_id: viewId, revision } = call.query;
+    const request = await readJsonBody(call, replayRequestSchema, "{from?, steps: [{event?, guards?}]}");
+    const body = await call.queries.ask("replay", { project, viewId, revision, request }, call.clientGone());
+    await sendBody(call.request, call.response, body);
   },
 });
 

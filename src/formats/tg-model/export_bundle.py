@@ -7,6 +7,7 @@ tg-model's own projection hook cannot serve here: it leaves out initial states, 
 from __future__ import annotations
 
 import ast
+import builtins
 import contextlib
 import functools
 import importlib
@@ -20,9 +21,11 @@ import os
 import re
 import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from enum import Enum
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, MemberDescriptorType, MethodType, ModuleType
 from typing import Any, TextIO, TypeVar
 
 Json = dict[str, Any]
@@ -37,7 +40,10 @@ KEYWORDS = {
     "decision": ("doc", "parent_action"),
     "merge": ("doc", "parent_action"),
     "fork_join": ("doc", "parent_action"),
-    **dict.fromkeys(("sequence", "scenario", "event", "guard", "item_kind", "port"), ("doc",)),
+    "event": ("doc", "external"),
+    "guard": ("doc", "holds_when"),
+    "scenario": ("doc", "verifies"),
+    **dict.fromkeys(("sequence", "item_kind", "port"), ("doc",)),
 }
 # tg-model's private metadata, by the bundle's key for it.
 DETAILS = {
@@ -183,91 +189,553 @@ def attempt(what: str, step: Callable[[], T]) -> T:
         raise ExportError(f"{what}: {type(error).__name__}: {error}{place_of(error)}\n{advice}") from error
 
 
-# Reading what an action's effect emits, without running it
+# Reading what an action's effect sends, without running it
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+Names = dict[str, Any]
+
+# What an expression stands for, where that is no Python value that exists before the effect runs.
+UNKNOWN = object()
+RUN_CONTEXT = object()
+
+# Stands among a call's keywords for the arguments whose places cannot be told.
+SPREAD = "*"
+
+MOST_CALLS = 5000
+MOST_ROUNDS = 100
+STANDARD_LIBRARY = (*sys.stdlib_module_names, "tg_model")
+
+
+@dataclass(frozen=True)
+class Member:
+    """The effect's part, or a part or port below it."""
+
+    path: tuple[str, ...]
+
+
+@dataclass
+class Either:
+    """One of several values."""
+
+    values: list[Any]
+
+
+@dataclass
+class Closure:
+    """A function's source, and the names that it sees."""
+
+    node: Function
+    names: Names
+    defaults: Names
+
+
+@dataclass
+class Partial:
+    """Like `functools.partial`, for a function that exists only as source."""
+
+    func: Any
+    args: list[Any]
+    keywords: Names
+
+
+@dataclass
+class Sends:
+    emits: list[Json] = field(default_factory=list)
+    repeats: bool = False
+    # Each says what cannot be told, and whether that happens only under some condition.
+    unknown: dict[str, bool] = field(default_factory=dict)
 
 
 @functools.cache
-def functions_in(filename: str) -> list[ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda]:
-    tree = ast.parse("".join(linecache.getlines(filename)))
-    return [node for node in ast.walk(tree) if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda))]
+def functions_in(filename: str) -> dict[tuple[int, str], list[Function]]:
+    found: dict[tuple[int, str], list[Function]] = {}
+    for node in ast.walk(ast.parse("".join(linecache.getlines(filename)))):
+        if isinstance(node, Function):
+            first_line = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+            found.setdefault((first_line, getattr(node, "name", "<lambda>")), []).append(node)
+    return found
 
 
-@functools.cache
-def calls_in(filename: str, code: CodeType) -> list[ast.Call]:
-    """The calls in a function's source. Its instructions' positions tell it from other lambdas on the same line."""
+def source_of(code: CodeType) -> Function | None:
+    """Its instructions' positions tell a lambda from others on the same line."""
     spans = [
         ((line, column), (end_line, end_column))
         for line, end_line, column, end_column in code.co_positions()
         if line and end_line and column is not None and end_column
     ]
-    for node in functions_in(filename):
-        body = [node.body] if isinstance(node, ast.Lambda) else node.body
-        first_line = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
-        if first_line != code.co_firstlineno or getattr(node, "name", "<lambda>") != code.co_name:
-            continue
-        start = (body[0].lineno, body[0].col_offset)
-        end = (body[-1].end_lineno or 0, body[-1].end_col_offset or 0)
+    for node in functions_in(code.co_filename).get((code.co_firstlineno, code.co_name), []):
+        if not isinstance(node, ast.Lambda):
+            return node
+        start = (node.body.lineno, node.body.col_offset)
+        end = (node.body.end_lineno or 0, node.body.end_col_offset or 0)
         if any(start <= first and last <= end for first, last in spans):
-            return [call for statement in body for call in ast.walk(statement) if isinstance(call, ast.Call)]
-    return []
+            return node
+    return None
 
 
-def unwrap_effect(effect: Any) -> tuple[FunctionType, dict[str, Any]] | None:
-    """The function behind an effect, and the values of its names that are fixed before it runs."""
-    positional: list[Any] = []
-    keywords: dict[str, Any] = {}
-    while not isinstance(effect := inspect.unwrap(effect), FunctionType):
-        if isinstance(effect, functools.partial):
-            positional = [*effect.args, *positional]
-            keywords = effect.keywords | keywords
-            effect = effect.func
-        elif inspect.ismethod(effect):
-            positional = [effect.__self__, *positional]
-            effect = effect.__func__
-        elif inspect.ismethod(method := getattr(effect, "__call__", None)):  # noqa: B004 - The method itself is wanted.
-            effect = method
+def closure_of(function: FunctionType) -> Closure | None:
+    code = function.__code__
+    node = source_of(code)
+    names = vars(builtins) | function.__globals__
+    for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
+        with contextlib.suppress(ValueError):  # The cell is still empty.
+            names[name] = UNKNOWN
+            names[name] = cell.cell_contents
+    positional = code.co_varnames[: code.co_argcount]
+    defaults = dict(zip(reversed(positional), reversed(function.__defaults__ or ()), strict=False))
+    return Closure(node, names, defaults | (function.__kwdefaults__ or {})) if node else None
+
+
+def attribute_of(owner: Any, name: str) -> Any:
+    """Looks an attribute up without running a property."""
+    if isinstance(owner, Enum) and name in ("name", "value"):
+        return getattr(owner, name)
+    value = inspect.getattr_static(owner, name, UNKNOWN)
+    cls = owner if isinstance(owner, type) else type(owner)
+    is_inherited = value is inspect.getattr_static(cls, name, None)
+    if isinstance(value, (staticmethod, classmethod)) or (isinstance(value, FunctionType) and is_inherited):
+        return value.__get__(None if owner is cls else owner, cls)
+    return UNKNOWN if isinstance(value, (property, functools.cached_property, MemberDescriptorType)) else value
+
+
+def choices_of(value: Any) -> list[Any]:
+    return value.values if isinstance(value, Either) else [value]
+
+
+def either(*values: Any) -> Any:
+    distinct = list({id(each): each for value in values for each in choices_of(value)}.values())
+    return distinct[0] if len(distinct) == 1 else Either(distinct)
+
+
+def contents_of(values: Iterable[Any], depth: int = 3) -> Iterator[Any]:
+    """These values, and those that they hold."""
+    for value in values:
+        for each in choices_of(value):
+            yield each
+            if depth > 0 and type(each) in (tuple, list, dict) and len(each) <= MOST_ROUNDS:
+                yield from contents_of(each.values() if isinstance(each, dict) else each, depth - 1)
+
+
+class EffectReader(ast.NodeVisitor):
+    """Goes through an effect in the order in which it would run. Visiting an expression gives what it stands for."""
+
+    def __init__(self, owner: type, model: ModelReader) -> None:
+        self.owner = owner
+        self.model = model
+        self.sends = Sends()
+        self.names: Names = {}
+        self.returned: list[Any] = []
+        self.stack: list[Function] = []
+        self.calls = 0
+        self.is_conditional = False
+        self.is_looping = False
+        self.is_recursive = False
+
+    def read(self, effect: Any) -> Sends:
+        self.call(effect, [RUN_CONTEXT, Member(())], {}, "its effect")
+        if self.is_recursive and self.sends.emits:
+            self.give_up("calls a function that calls itself")
+        return self.sends
+
+    @property
+    def is_maybe(self) -> bool:
+        return self.is_conditional or bool(self.returned)
+
+    def give_up(self, why: str) -> None:
+        self.sends.unknown[why] = self.sends.unknown.get(why, False) or self.is_maybe
+
+    @contextlib.contextmanager
+    def maybe(self, *, loops: bool = False) -> Iterator[None]:
+        """For code that may not run. A name that it sets may keep its old value."""
+        outer = (self.is_conditional, self.is_looping)
+        before = self.names.copy()
+        self.is_conditional = True
+        self.is_looping |= loops
+        yield
+        self.is_conditional, self.is_looping = outer
+        for name, value in before.items():
+            if self.names[name] is not value:
+                self.names[name] = either(value, self.names[name])
+
+    # Statements
+
+    def generic_visit(self, node: ast.AST) -> Any:
+        super().generic_visit(node)
+        return UNKNOWN
+
+    def visit_all(self, nodes: Iterable[ast.AST]) -> list[Any]:
+        return [self.visit(node) for node in nodes]
+
+    def assign(self, target: ast.expr, value: Any) -> None:
+        if isinstance(target, ast.Name):
+            self.names[target.id] = value
+        elif isinstance(target, (ast.Tuple, ast.List)) and type(value) is tuple and len(value) == len(target.elts):
+            for inner, each in zip(target.elts, value, strict=True):
+                self.assign(inner, each)
+        elif isinstance(target, (ast.Attribute, ast.Subscript)) and any(v is RUN_CONTEXT for v in contents_of([value])):
+            self.give_up("keeps the run context for later")
         else:
-            return None
-    code = effect.__code__
-    parameters = inspect.signature(effect).parameters
-    known = {
-        name: value for name, value in effect.__globals__.items() if name not in code.co_varnames + code.co_cellvars
-    }
-    known |= {name: cell.cell_contents for name, cell in zip(code.co_freevars, effect.__closure__ or (), strict=True)}
-    known |= {name: parameter.default for name, parameter in parameters.items()}
-    return effect, known | dict(zip(parameters, positional, strict=False)) | keywords
+            self.visit(target)
+
+    def visit_Assign(self, node: ast.Assign) -> None:
+        value = self.visit(node.value)
+        for target in node.targets:
+            self.assign(target, value)
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> None:
+        if node.value:
+            self.assign(node.target, self.visit(node.value))
+
+    def visit_Import(self, node: ast.Import) -> None:
+        for alias in node.names:
+            name = alias.name if alias.asname else alias.name.partition(".")[0]
+            self.names[alias.asname or name] = sys.modules.get(name, UNKNOWN)
+
+    def visit_ImportFrom(self, node: ast.ImportFrom) -> None:
+        name = importlib.util.resolve_name("." * node.level + (node.module or ""), self.names.get("__package__"))
+        for alias in node.names:
+            self.names[alias.asname or alias.name] = attribute_of(sys.modules.get(name), alias.name)
+
+    def visit_Return(self, node: ast.Return) -> None:
+        value = self.visit(node.value) if node.value else None
+        self.returned.append(value)
+
+    def visit_If(self, node: ast.If) -> None:
+        self.visit(node.test)
+        for branch in (node.body, node.orelse):
+            with self.maybe():
+                self.visit_all(branch)
+
+    def visit_Try(self, node: ast.Try | ast.TryStar | ast.Match) -> None:
+        for child in ast.iter_child_nodes(node):
+            with self.maybe():
+                self.visit(child)
+
+    visit_TryStar = visit_Match = visit_Try
+
+    def loop(self, target: ast.expr | None, values: Any, body: list[ast.AST]) -> None:
+        is_known = target and type(values) in (tuple, list) and 0 < len(values) <= MOST_ROUNDS
+        for value in values if is_known else [UNKNOWN]:
+            with self.maybe(loops=not is_known):
+                # A later round sees what an earlier one has set.
+                for node in [] if is_known else [inner for each in body for inner in ast.walk(each)]:
+                    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                        self.visit(node)
+                if target:
+                    self.assign(target, value)
+                self.visit_all(body)
+
+    def visit_For(self, node: ast.For | ast.AsyncFor) -> None:
+        self.loop(node.target, self.values_in(node.iter), [*node.body, *node.orelse])
+
+    visit_AsyncFor = visit_For
+
+    def visit_While(self, node: ast.While) -> None:
+        self.loop(None, UNKNOWN, [node.test, *node.body, *node.orelse])
+
+    def visit_FunctionDef(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> None:
+        self.names[node.name] = self.visit_Lambda(node)
+
+    visit_AsyncFunctionDef = visit_FunctionDef
+
+    # Expressions
+
+    def visit_Lambda(self, node: Function) -> Closure:
+        args = node.args
+        pairs = [
+            *zip(reversed(args.posonlyargs + args.args), reversed(args.defaults), strict=False),
+            *zip(args.kwonlyargs, args.kw_defaults, strict=True),
+        ]
+        return Closure(node, self.names, {arg.arg: self.visit(value) for arg, value in pairs if value})
+
+    def visit_Constant(self, node: ast.Constant) -> Any:
+        return node.value
+
+    def visit_Name(self, node: ast.Name) -> Any:
+        if not isinstance(node.ctx, ast.Load):
+            self.names[node.id] = UNKNOWN
+        return self.names.get(node.id, UNKNOWN)
+
+    def visit_Attribute(self, node: ast.Attribute) -> Any:
+        return either(*(self.member(owner, node.attr) for owner in choices_of(self.visit(node.value))))
+
+    def member(self, owner: Any, name: str) -> Any:
+        if isinstance(owner, Member):
+            return self.owner if (*owner.path, name) == ("definition_type",) else Member((*owner.path, name))
+        if owner is RUN_CONTEXT and name == "set_active_behavior_state":
+            self.give_up("sets a part's state by itself")
+        return UNKNOWN if owner is UNKNOWN or owner is RUN_CONTEXT else attribute_of(owner, name)
+
+    def visit_Tuple(self, node: ast.Tuple) -> Any:
+        values = self.visit_all(node.elts)
+        return either(UNKNOWN, *values) if any(isinstance(each, ast.Starred) for each in node.elts) else tuple(values)
+
+    def visit_List(self, node: ast.List) -> Any:
+        # A list can grow before it is used, so only one that is looped over at once is taken to be known.
+        return either(UNKNOWN, *self.visit_all(node.elts))
+
+    def visit_Dict(self, node: ast.Dict) -> Any:
+        self.visit_all(key for key in node.keys if key)
+        return either(UNKNOWN, *self.visit_all(node.values))
+
+    def visit_Subscript(self, node: ast.Subscript) -> Any:
+        values = self.visit(node.value)
+        key = self.visit(node.slice)
+        if type(values) not in (tuple, list, dict) or not isinstance(key, (str, int)):
+            return UNKNOWN
+        with contextlib.suppress(LookupError, TypeError):
+            return values[key]
+        return UNKNOWN
+
+    def visit_JoinedStr(self, node: ast.JoinedStr) -> Any:
+        pieces = self.visit_all(node.values)
+        return "".join(pieces) if all(type(piece) is str for piece in pieces) else UNKNOWN
+
+    def visit_FormattedValue(self, node: ast.FormattedValue) -> Any:
+        value = self.visit(node.value)
+        return UNKNOWN if node.format_spec or node.conversion != -1 else value
+
+    def visit_IfExp(self, node: ast.IfExp) -> Any:
+        self.visit(node.test)
+        with self.maybe():
+            return either(*self.visit_all([node.body, node.orelse]))
+
+    def visit_BoolOp(self, node: ast.BoolOp) -> Any:
+        first = self.visit(node.values[0])
+        with self.maybe():
+            return either(first, *self.visit_all(node.values[1:]))
+
+    def visit_ListComp(self, node: ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp) -> Any:
+        first, *others = node.generators
+        results = [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]
+        values = self.values_in(first.iter)
+        self.loop(first.target, UNKNOWN if others else values, [*first.ifs, *others, *results])
+        return UNKNOWN
+
+    visit_SetComp = visit_GeneratorExp = visit_DictComp = visit_ListComp
+
+    def values_in(self, node: ast.expr) -> Any:
+        return self.visit(ast.Tuple(node.elts, ast.Load()) if isinstance(node, ast.List) else node)
+
+    def visit_Call(self, node: ast.Call) -> Any:
+        callee = self.visit(node.func)
+        positional: list[Any] = []
+        keywords: Names = {}
+        for argument in node.args:
+            is_spread = isinstance(argument, ast.Starred)
+            value = self.visit(argument.value if isinstance(argument, ast.Starred) else argument)
+            if is_spread and type(value) is not tuple:
+                # What it holds is not known, and so neither are the places of the arguments after it.
+                keywords[SPREAD] = value
+            elif SPREAD in keywords:
+                keywords[SPREAD] = either(keywords[SPREAD], value)
+            else:
+                positional += value if is_spread else [value]
+        for keyword in node.keywords:
+            value = self.visit(keyword.value)
+            keywords |= {keyword.arg: value} if keyword.arg else value if type(value) is dict else {SPREAD: value}
+        name = ast.unparse(node.func)[:60]
+        if not isinstance(callee, Either):
+            return self.call(callee, positional, keywords, name)
+        with self.maybe():
+            return either(*(self.call(each, positional, keywords, name) for each in callee.values))
+
+    # Calls
+
+    def call(self, callee: Any, positional: list[Any], keywords: Names, name: str) -> Any:
+        self.calls += 1
+        if self.calls > MOST_CALLS:
+            self.give_up(f"makes more than {MOST_CALLS} calls")
+            return UNKNOWN
+        if isinstance(callee, (functools.partial, Partial)):
+            return self.call(callee.func, [*callee.args, *positional], callee.keywords | keywords, name)
+        if isinstance(callee, MethodType):
+            return self.call(callee.__func__, [callee.__self__, *positional], keywords, name)
+        if isinstance(callee, Closure):
+            return self.enter(callee, positional, keywords)
+        if callee is functools.partial and positional:
+            return Partial(positional[0], positional[1:], keywords)
+        if callee is getattr and len(positional) == 2 and isinstance(positional[1], str):
+            return self.member(*positional)
+
+        # A built-in method, such as a list's `append`, has no module. It may keep what it is given.
+        module = getattr(callee, "__module__", "") or "" if inspect.isroutine(callee) or inspect.isclass(callee) else ""
+        if module == "tg_model.execution.behavior" and inspect.isfunction(callee):
+            self.call_runtime(callee, positional, keywords)
+            return UNKNOWN
+        given = list(contents_of([*positional, *keywords.values()]))
+        has_context = any(value is RUN_CONTEXT for value in given)
+        is_standard = module.partition(".")[0] in STANDARD_LIBRARY
+        if isinstance(callee, FunctionType) and not is_standard:
+            is_installed = "site-packages" in callee.__code__.co_filename
+            if (has_context or not is_installed) and (closure := closure_of(callee)):
+                return self.enter(closure, positional, keywords)
+        elif not module and isinstance(method := self.member(callee, "__call__"), MethodType):
+            return self.call(method, positional, keywords, name)
+
+        if has_context and not is_standard:
+            self.give_up(f"passes the run context to {name}, which cannot be read")
+        # A function that is handed over, as to `map` or a timer, may be called any number of times.
+        for value in given:
+            if isinstance(value, (Closure, FunctionType, MethodType, functools.partial, Partial)):
+                with self.maybe(loops=True):
+                    self.call(value, [], {SPREAD: UNKNOWN}, name)
+        return UNKNOWN
+
+    def enter(self, closure: Closure, positional: list[Any], keywords: Names) -> Any:
+        node = closure.node
+        if node in self.stack:
+            self.is_recursive = True
+            return UNKNOWN
+        args = node.args
+        ordered = [arg.arg for arg in args.posonlyargs + args.args]
+        named = ordered + [arg.arg for arg in args.kwonlyargs]
+        given = dict(zip(ordered, positional, strict=False)) | keywords
+        defaults = dict.fromkeys(named, either(UNKNOWN, keywords[SPREAD])) if SPREAD in keywords else closure.defaults
+        names = closure.names | {name: given.get(name, defaults.get(name, UNKNOWN)) for name in named}
+        if args.vararg:
+            names[args.vararg.arg] = UNKNOWN if SPREAD in keywords else tuple(positional[len(ordered) :])
+        if args.kwarg:
+            names[args.kwarg.arg] = {name: value for name, value in keywords.items() if name not in named}
+
+        outer = (self.names, self.returned, self.is_conditional)
+        # Calling a generator or a coroutine does not run it yet.
+        is_lazy = any(isinstance(each, (ast.Yield, ast.YieldFrom, ast.AsyncFunctionDef)) for each in ast.walk(node))
+        self.is_conditional = self.is_maybe or is_lazy
+        self.names = names
+        self.returned = []
+        self.stack.append(node)
+        self.visit_all([ast.Return(node.body)] if isinstance(node, ast.Lambda) else node.body)
+        self.stack.pop()
+        result = either(*self.returned) if self.returned and not is_lazy else UNKNOWN
+        self.names, self.returned, self.is_conditional = outer
+        return result
+
+    def call_runtime(self, callee: Any, positional: list[Any], keywords: Names) -> None:
+        name = callee.__name__
+        parameters = list(inspect.signature(callee).parameters)
+        given = dict(zip(parameters, positional, strict=False)) | keywords
+        if name == "emit_item":
+            self.emit(given.get("source_port"), given.get("item_kind"))
+        elif name.startswith("dispatch_"):
+            part = given.get("part")
+            context = self.model.context_at(self.owner, part.path) if isinstance(part, Member) else None
+            node_name = given.get(parameters[2])
+            node = context.nodes.get(node_name) if context and isinstance(node_name, str) else None
+            if not isinstance(part, Member) or not node or f"dispatch_{node.kind}" != name or node.kind == "event":
+                self.give_up(f"calls {name} in a way that cannot be followed")
+                return
+            for action, guards in actions_run_by(node, context, given.get("run_merge", True)):
+                self.run_action(part.path, context, action, guards)
+
+    def emit(self, ports: Any, kinds: Any) -> None:
+        pairs = [(port, kind) for port in choices_of(ports) for kind in choices_of(kinds)]
+        for port, kind in pairs:
+            if not isinstance(kind, str):
+                self.give_up("emits an item whose kind is not a literal")
+                continue
+            entry: Json = {"item_kind": kind}
+            path = port.path if isinstance(port, Member) else ()
+            context = self.model.context_at(self.owner, path[:-1]) if path else None
+            if context and getattr(context.nodes.get(path[-1]), "kind", "") == "port":
+                entry = without_none({"part": list(path[:-1]) or None, "port": path[-1], **entry})
+            else:
+                self.give_up(f"emits {kind!r} on a port that cannot be told, so all count")
+            self.sends.emits.append(entry | ({"maybe": True} if self.is_maybe or len(pairs) > 1 else {}))
+            self.sends.repeats |= self.is_looping
+
+    def run_action(self, path: tuple[str, ...], context: Any, action: str, guards: Json | None) -> None:
+        """Adds what another action sends. `guards` say when it runs, and are None where none can say."""
+        inner = self.model.sends_of(context, action)
+        for why in inner.unknown:
+            self.give_up(f"runs {action}, which {why}")
+        for entry in inner.emits:
+            own = {key: entry.get(key, []) for key in ("if", "unless")}
+            has_guards = any(own.values())
+            is_free = self.is_maybe or guards is None or (entry.get("maybe", False) and not has_guards)
+            conditions = {key: [*(guards or {}).get(key, []), *names] for key, names in own.items()}
+            if path:
+                # Another part's guards cannot be named here.
+                is_free |= any(conditions.values())
+                conditions = {}
+            elif is_free and any(conditions.values()):
+                conditions["if"].append(f"{action} sends {entry['item_kind']} ({len(self.sends.emits) + 1})")
+            added = {key: value for key, value in entry.items() if key not in own}
+            added |= {"via": entry.get("via", action), "part": [*path, *entry.get("part", [])], **conditions}
+            added["maybe"] = is_free or any(conditions.values())
+            self.sends.emits.append({key: value for key, value in added.items() if value})
+            self.sends.repeats |= inner.repeats or self.is_looping
 
 
-def emitted_by(effect: Any, context: Any, action: str) -> Iterator[Json]:
-    from tg_model.execution.behavior import emit_item
-
-    unwrapped = unwrap_effect(effect)
-    if unwrapped is None:
+def actions_run_by(node: Any, context: Any, runs_merge: Any) -> Iterator[tuple[str, Json | None]]:
+    """The actions that dispatching a node runs, in order, each with the guards that must hold and must not."""
+    details = details_of(node)
+    if node.kind != "decision":
+        steps = [*details.get("steps", []), *(step for branch in details.get("branches", []) for step in branch)]
+        yield from ((step, {}) for step in [*steps, details.get("then")] if step)
         return
-    function, known = unwrapped
+    chosen: list[Json] = []
+    refused: list[str] = []
+    for branch in [*details["branches"], *([{"to": details["default"]}] if "default" in details else [])]:
+        guard = branch.get("guard")
+        chosen.append({"if": [guard] if guard else [], "unless": refused.copy()})
+        yield branch["to"], chosen[-1]
+        if not guard:
+            chosen = [{}]
+            break
+        refused.append(guard)
+    after = details_of(context.nodes[details["merge"]]).get("then") if "merge" in details else None
+    for guards in chosen if after and runs_merge is not False else []:
+        yield str(after), guards if runs_merge is True else None
 
-    def text_of(node: ast.expr | None) -> str | None:
-        value = known.get(node.id) if isinstance(node, ast.Name) else getattr(node, "value", None)
-        return value if isinstance(value, str) else None
 
-    for call in calls_in(function.__code__.co_filename, function.__code__):
-        callee = getattr(call.func, "id", None) or getattr(call.func, "attr", "")
-        if callee != "emit_item" and known.get(callee) is not emit_item:
-            continue
-        arguments: dict[str | None, ast.expr] = dict(
-            zip(("ctx", "cm", "source_port", "item_kind"), call.args, strict=False)
-        )
-        arguments |= {keyword.arg: keyword.value for keyword in call.keywords}
-        kind = text_of(arguments.get("item_kind"))
-        port = arguments.get("source_port")
-        where = f"{context.owner_type.__name__}.{action}"
-        if kind is None:
-            warn(f"{where} emits an item whose kind is not a literal. Name it with emits= to see it in the diagram.")
-        elif isinstance(port, ast.Attribute) and getattr(context.nodes.get(port.attr), "kind", "") == "port":
-            yield {"port": port.attr, "item_kind": kind}
+class ModelReader:
+    """Knows each class's declarations, and what its actions send."""
+
+    def __init__(self, contexts: dict[type, Any]) -> None:
+        self.contexts = contexts
+        self.known: dict[tuple[type, str], Sends] = {}
+
+    def context_at(self, owner: type, path: tuple[str, ...]) -> Any:
+        """The declarations of the part at this path below one of the class, or None."""
+        context = self.contexts.get(owner)
+        for name in path:
+            node = context.nodes.get(name) if context else None
+            context = self.contexts.get(node.target_type) if node and node.kind == "part" else None
+        return context
+
+    def sends_of(self, context: Any, action: str) -> Sends:
+        key = (context.owner_type, action)
+        node = context.nodes.get(action)
+        if key not in self.known:
+            self.known[key] = Sends(unknown={"runs itself": True})
+            metadata = node.metadata if node else {}
+            effect = metadata.get("_effect")
+            found = EffectReader(context.owner_type, self).read(effect) if effect else Sends()
+            declared = metadata.get("emits")
+            self.known[key] = found if declared is None else with_declared(found, to_json(declared))
+        return self.known[key]
+
+
+def with_declared(found: Sends, declared: Any) -> Sends:
+    """The author's `emits` says what the code does not show. Where both name an item, the code gives its order."""
+    emits = [dict(entry) for entry in found.emits]
+    unmatched = list(emits)
+    added = []
+    for written in declared if isinstance(declared, list) else [declared]:
+        entry = written if isinstance(written, dict) else {"item_kind": written}
+        port = entry.get("port")
+        fitting = [
+            e
+            for e in unmatched
+            if e["item_kind"] == entry.get("item_kind") and (not port or e.get("port", port) == port)
+        ]
+        if fitting:
+            unmatched = [each for each in unmatched if each is not fitting[0]]
+            fitting[0].update(entry)
         else:
-            warn(f"{where} emits {kind!r} on a port that cannot be told, so all count. Name it with emits=.")
-            yield {"item_kind": kind}
+            added.append(({"maybe": True} if any(found.unknown.values()) else {}) | entry)
+    return Sends(emits=[*added, *emits])
 
 
 # Writing the bundle
@@ -285,40 +753,45 @@ def to_json(value: Any) -> Any:
     return json.loads(json.dumps(value, default=name_of, allow_nan=False))
 
 
-def describe_declaration(declaration: Any, context: Any) -> Json | str:
+def details_of(declaration: Any) -> Json:
+    metadata = declaration.metadata
+    details: Json = {}
+    for key, sources in DETAILS.items():
+        for source in sources:
+            # An empty list says something: a scenario with no item kinds expects that no item is sent.
+            if metadata.get(source) is not None:
+                details[key] = to_json(metadata[source])
+    if declaration.kind == "decision":
+        branches = to_json(metadata["_decision_branches"])
+        details["branches"] = [{"guard": guard, "to": to} if guard else {"to": to} for guard, to in branches]
+    return details
+
+
+def describe_declaration(declaration: Any, context: Any, model: ModelReader) -> Json | str:
     metadata = declaration.metadata
     where = f"{context.owner_type.__name__}.{declaration.name}"
     entry: Json = {"name": declaration.name}
     if declaration.kind == "state" and metadata["initial"]:
         entry["initial"] = True
-    for key, sources in DETAILS.items():
-        for source in sources:
-            # An empty list says something: a scenario with no item kinds expects that no item is sent.
-            if metadata.get(source) is not None:
-                entry[key] = to_json(metadata[source])
-    if declaration.kind == "decision":
-        branches = to_json(metadata["_decision_branches"])
-        entry["branches"] = [{"guard": guard, "to": to} if guard else {"to": to} for guard, to in branches]
+    entry |= details_of(declaration)
 
     for key, value in metadata.items():
         if value is None or not any(key in keys for keys in KEYWORDS.values()):
             continue
         try:
             if key not in KEYWORDS[declaration.kind]:
-                raise TypeError(f"no diagram shows it on a {declaration.kind}")
+                raise TypeError(f"it means nothing on a {declaration.kind}")
             entry[key] = to_json(value)
         except (TypeError, ValueError) as error:
             warn(f"{where}: {key}= is left out: {error}.")
 
     if "_effect" in metadata:
-        declared = entry.get("emits", [])
-        emits = list(declared) if isinstance(declared, list) else [declared]
-        named = [item.get("item_kind") if isinstance(item, dict) else item for item in emits]
-        for item in emitted_by(metadata["_effect"], context, declaration.name):
-            # An entry without a port stands for every port, which would undo the author's own, narrower entry.
-            if item not in emits and ("port" in item or item["item_kind"] not in named):
-                emits.append(item)
-        entry |= {"emits": emits} if emits else {}
+        sends = model.sends_of(context, declaration.name)
+        for why in sends.unknown:
+            warn(f"{where} {why}. Say what it sends with emits=, or with emits=[] that it sends nothing.")
+        unknown = "; ".join(f"it {why}" for why in sends.unknown)
+        found = {"emits": sends.emits, "repeats": sends.repeats, "unknown_sends": unknown}
+        entry |= {key: value for key, value in found.items() if value}
     return entry if len(entry) > 1 else str(declaration.name)
 
 
@@ -326,14 +799,21 @@ def without_none(entry: Json) -> Json:
     return {key: value for key, value in entry.items() if value is not None}
 
 
-def describe_type(context: Any) -> Json:
+def describe_type(context: Any, model: ModelReader) -> Json:
     compiled = context.owner_type.compile()
     result = without_none({"label": compiled["declared_name"], "anchor": compiled.get("declared_anchor")})
     if any(declaration.kind == "state" for declaration in context.nodes.values()):
         result["semantics"] = "tg-model"
     for declaration in context.nodes.values():
         if declaration.kind in KEYWORDS:
-            result.setdefault(f"{declaration.kind}s", []).append(describe_declaration(declaration, context))
+            result.setdefault(f"{declaration.kind}s", []).append(describe_declaration(declaration, context, model))
+    if rules := getattr(context.owner_type, "behavior_rules", None):
+        try:
+            result["rules"] = to_json(rules)
+        except (TypeError, ValueError) as error:
+            raise ExportError(
+                f"{context.owner_type.__name__}.behavior_rules must be plain data, but {error}."
+            ) from error
     for transition in context.behavior_transitions:
         guard = "<inline>" if transition["when"] is not None else transition["guard_ref"]
         ends = {"from": transition["from_state"], "to": transition["to_state"], "event": transition["on"]}
@@ -348,6 +828,7 @@ def describe_type(context: Any) -> Json:
 
 
 def describe_model(root: Any, contexts: dict[type, Any]) -> Json:
+    model = ModelReader(contexts)
     types: Json = {}
     names: dict[type, str] = {}
     clashes: dict[str, int] = {}
@@ -358,7 +839,7 @@ def describe_model(root: Any, contexts: dict[type, Any]) -> Json:
             name = f"{cls.__module__}.{cls.__qualname__}"
             clashes[name] = clashes.get(name, 0) + 1
             names[cls] = name if clashes[name] == 1 else f"{name}#{clashes[name]}"
-            types[names[cls]] = describe_type(contexts[cls])
+            types[names[cls]] = describe_type(contexts[cls], model)
         return names[cls]
 
     def describe_part(part: Any) -> Json:

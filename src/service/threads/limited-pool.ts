@@ -38,14 +38,14 @@ export class LimitedPool {
     this.#inTurn = pLimit(options.threads);
   }
 
-  /** `signal` stops the task, whether it waits or runs. */
-  async run<Result>(task: unknown, signal?: AbortSignal): Promise<Result> {
+  /** `signal` stops the task, whether it waits or runs. It may take `moreSeconds` beyond the pool's limit. */
+  async run<Result>(task: unknown, signal?: AbortSignal, moreSeconds = 0): Promise<Result> {
     if (this.#inTurn.pendingCount >= MOST_WAITING) {
       throw new RequestError("unavailable", "Many requests are waiting for a worker thread. Try again shortly.");
     }
     return this.#inTurn(async () => {
       signal?.throwIfAborted();
-      const timeout = AbortSignal.timeout(Math.ceil(this.#options.seconds * 1000));
+      const timeout = AbortSignal.timeout(Math.ceil((this.#options.seconds + moreSeconds) * 1000));
       try {
         return await this.#started().run(task, { signal: AbortSignal.any(signal ? [signal, timeout] : [timeout]) });
       } catch (thrown) {

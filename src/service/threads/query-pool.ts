@@ -9,6 +9,8 @@ export interface QueryLimits {
   threads: number;
   seconds: number;
   heapMiB: number;
+  /** What a question that explores may take beyond `seconds`. Its search then stops by itself, and answers. */
+  exploreSeconds: number;
 }
 
 export interface QueryTask {
@@ -25,6 +27,11 @@ export type QueryResult = { fallbacks: number } & (
 const ADVICE: Record<QuestionName, string> = {
   view: "Choose a part further down or a smaller `depth`.",
   findings: "Choose a part further down or a smaller `limit`, or run `behavior-projector check`.",
+  acrossParts: "Run `behavior-projector check`.",
+  reach: "Send a smaller `max_configurations`, or run `behavior-projector reach`.",
+  simulate: "Send fewer steps, and go on from the answer's `final`.",
+  scenarios: "Choose a part further down or a smaller `limit`.",
+  sequenceView: "Draw fewer steps, or run `behavior-projector draw sequence`.",
   replay: "Send fewer steps, and go on from the answer's `final`.",
   changes: "Choose closer revisions or a smaller `limit`.",
 };
@@ -49,10 +56,13 @@ export function createQueryPool(
 
   return {
     async ask(name, question, signal) {
-      const result = await pool.run<QueryResult>({ name, question } satisfies QueryTask, signal).catch((thrown) => {
-        if (!(thrown instanceof OverLimit)) throw thrown;
-        throw new RequestError("query-too-large", `The answer ${needs[thrown.limit]}. ${ADVICE[name]}`);
-      });
+      const moreSeconds = name === "acrossParts" || name === "reach" ? limits.exploreSeconds : 0;
+      const result = await pool
+        .run<QueryResult>({ name, question } satisfies QueryTask, signal, moreSeconds)
+        .catch((thrown) => {
+          if (!(thrown instanceof OverLimit)) throw thrown;
+          throw new RequestError("query-too-large", `The answer ${needs[thrown.limit]}. ${ADVICE[name]}`);
+        });
       onFallback(result.fallbacks);
       if ("error" in result) throw new RequestError(result.error.code, result.error.message, result.error.details);
       // A Buffer arrives as a bare Uint8Array.

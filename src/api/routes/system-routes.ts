@@ -1,0 +1,101 @@
+import { z } from "zod";
+import { serveReach, serveScenarios, serveSequenceView } from "../../queries/serve-system.ts";
+import { sequenceViewSchema } from "../../records/views.ts";
+import { PICTURE_TYPES, SEQUENCE_FORMATS } from "../../render/picture-formats.ts";
+import { reachAnswerSchema, reachRequestSchema } from "../../system/reach.ts";
+import { RUN_SHAPE, runSchema } from "../../system/run.ts";
+import { scenarioVerdictSchema } from "../../system/scenarios/list-scenarios.ts";
+import { simulationSchema } from "../../system/simulate.ts";
+import { pageQuery, pageSchema } from "../paging.ts";
+import { jsonBody, readJsonBody } from "../read-json-body.ts";
+import { defineRoute, partQuery, type Route } from "../route.ts";
+import { sendBody } from "../send-body.ts";
+
+const simulate = defineRoute({
+  method: "post",
+  path: "/simulate",
+  summary: "Run a part and all below it together. Nothing is stored.",
+  role: "read",
+  query: z.object(partQuery),
+  body: jsonBody(runSchema),
+  responses: { 200: { description: "What each step did.", schema: simulationSchema } },
+  errors: ["ambiguous-path", "query-too-large"],
+  async handle(call) {
+    const { project_id: project, view_id: viewId, revision } = call.query;
+    const question = { project, viewId, revision, run: await readJsonBody(call, runSchema, RUN_SHAPE) };
+    await sendBody(call.request, call.response, await call.queries.ask("simulate", question, call.clientGone()));
+  },
+});
+
+const reach = defineRoute({
+  method: "post",
+  path: "/reach",
+  summary: "Find a shortest run to a condition, or prove that there is none. Nothing is stored.",
+  role: "read",
+  query: z.object(partQuery),
+  body: jsonBody(reachRequestSchema),
+  responses: { 200: { description: "The answer. Past a limit it is `unknown`.", schema: reachAnswerSchema } },
+  errors: ["ambiguous-path", "query-too-large"],
+  async handle(call) {
+    const { project_id: project, view_id: viewId, revision } = call.query;
+    const asked = await readJsonBody(call, reachRequestSchema, "{condition, max_configurations?}");
+    const body = await serveReach(call.queries, { project, viewId, revision }, asked, call.clientGone);
+    await sendBody(call.request, call.response, body);
+  },
+});
+
+const scenarios = defineRoute({
+  method: "get",
+  path: "/scenarios",
+  summary: "List the scenarios of a part and of all below it, with their verdicts.",
+  role: "read",
+  query: z.object({ ...partQuery, ...pageQuery(z.int().min(0)) }),
+  responses: { 200: { description: "A page of scenarios.", schema: pageSchema("scenarios", scenarioVerdictSchema) } },
+  errors: ["ambiguous-path", "query-too-large"],
+  async handle({ query: { project_id: project, view_id: viewId, ...rest }, queries, request, response, clientGone }) {
+    await sendBody(request, response, await serveScenarios(queries, { project, viewId, ...rest }, clientGone));
+  },
+});
+
+const sequenceQuery = {
+  ...partQuery,
+  format: z.enum(SEQUENCE_FORMATS).default("json").describe("The view as data, or drawn."),
+};
+const sequenceAnswers: Pick<Route, "path" | "role" | "responses" | "errors"> = {
+  path: "/sequence-view",
+  role: "read",
+  responses: {
+    200: {
+      description: "The view.",
+      schema: sequenceViewSchema,
+      otherTypes: [PICTURE_TYPES.svg, PICTURE_TYPES.mermaid],
+    },
+  },
+  errors: ["ambiguous-path", "picture-too-large", "query-too-large"],
+};
+
+const scenarioView = defineRoute({
+  ...sequenceAnswers,
+  method: "get",
+  summary: "The sequence diagram of a scenario.",
+  query: z.object({ ...sequenceQuery, scenario: z.string().describe("The name of a scenario of the part.") }),
+  async handle({ query: { project_id, view_id, scenario, ...rest }, queries, request, response, clientGone }) {
+    const query = { project: project_id, viewId: view_id, subject: scenario, ...rest };
+    await sendBody(request, response, await serveSequenceView(queries, query, clientGone));
+  },
+});
+
+const runView = defineRoute({
+  ...sequenceAnswers,
+  method: "post",
+  summary: "The sequence diagram of any run. Nothing is stored.",
+  query: z.object(sequenceQuery),
+  body: jsonBody(runSchema),
+  async handle(call) {
+    const { project_id: project, view_id: viewId, ...rest } = call.query;
+    const query = { project, viewId, subject: await readJsonBody(call, runSchema, RUN_SHAPE), ...rest };
+    await sendBody(call.request, call.response, await serveSequenceView(call.queries, query, call.clientGone));
+  },
+});
+
+export const SYSTEM_ROUTES = [simulate, reach, scenarios, scenarioView, runView];

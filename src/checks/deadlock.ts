@@ -1,0 +1,70 @@
+import { quote } from "../model/diagnostic.ts";
+import { stateId } from "../model/local-ids.ts";
+import type { ChartState } from "../statechart/chart.ts";
+import { isInnermost } from "../statechart/configuration.ts";
+import { statesAt } from "../system/decide.ts";
+import type { Inputs } from "../system/inputs.ts";
+import { record } from "../system/play.ts";
+import { afterSteps } from "../system/run.ts";
+import type { Space } from "../system/space.ts";
+import { inWords, quotePart, type SystemPart } from "../system/system-part.ts";
+import type { SystemFinding } from "./system-finding.ts";
+
+interface Waiting {
+  part: SystemPart;
+  state: ChartState;
+  items: string[];
+}
+
+/** The first configuration that no input changes, and in which a part waits for an item. */
+export function deadlock(space: Space, inputs: Inputs): SystemFinding | undefined {
+  for (const index of space.stuck) {
+    const waiting = waitingIn(space, index, inputs);
+    const [first] = waiting;
+    if (!first) continue;
+    const steps = space.runTo(index);
+    const waits = waiting.map(
+      ({ part, items }) =>
+        `${quotePart(part)} waits for ${inWords(
+          items.map((item) => quote(item)),
+          "or",
+        )}`,
+    );
+    return {
+      code: "deadlock",
+      severity: "warning",
+      part: first.part,
+      name: first.state.name,
+      view: "state",
+      halfId: first.state.node && stateId(first.state.node),
+      message: `The parts can lock up ${afterSteps(steps)}: no input changes ${inWords(statesAt(space, index))}, while ${inWords(waits)}.`,
+      steps,
+    };
+  }
+  return undefined;
+}
+
+function waitingIn(space: Space, index: number, inputs: Inputs): Waiting[] {
+  const { runner } = space;
+  space.load(index);
+  const waiting = runner.members.all.flatMap((member): Waiting | [] => {
+    const { part, chart } = member;
+    const { active } = runner.members.configurationOf(member);
+    const applying = chart.semantics.nesting === "inherits" ? active : active.filter(isInnermost);
+    const items = new Set(
+      applying.flatMap(({ on }) => [...on.keys()].filter((event) => inputs.isDelivered(part, event))),
+    );
+    return items.size > 0 ? { part, state: active.at(-1) as ChartState, items: [...items] } : [];
+  });
+  if (waiting.length === 0) return [];
+
+  // A part that still gets its items is at work, even if they lead it back to the same state.
+  const served = new Set<SystemPart | undefined>();
+  for (const input of space.inputs.keys()) {
+    space.forEachWay(input, (run) => {
+      for (const { part, arrival, outcome } of record(runner, undefined, run).happened)
+        if (arrival && outcome === "fired") served.add(part);
+    });
+  }
+  return waiting.filter(({ part }) => !served.has(part));
+}

@@ -1,0 +1,26 @@
+import { openSystem } from "../queries/open-system.ts";
+import { simulate } from "../system/simulate.ts";
+import { describeRun } from "./describe-run.ts";
+import type { TargetOptions } from "./load-target.ts";
+import { openPart } from "./open-target.ts";
+import { readRunFile } from "./read-run-file.ts";
+import { print, printJson, tellDiagnostics } from "./terminal.ts";
+
+export async function simulateCommand(
+  target: string,
+  file: string,
+  viewId: string | undefined,
+  options: TargetOptions & { format: "text" | "json" },
+): Promise<void> {
+  const run = await readRunFile(file);
+  const system = await openSystem(await openPart(target, options, viewId));
+  const simulation = simulate(system, run);
+  if (options.format === "json") return printJson(simulation);
+
+  tellDiagnostics("warning", simulation.warnings ?? []);
+  for (const line of describeRun(system, run)) print(line);
+  const final = Object.entries(simulation.final).map(
+    ([path, states]) => `${path || system.top.name}=${states.join("+")}`,
+  );
+  print(`final: ${final.join(", ")}`);
+}

@@ -1,0 +1,18 @@
+import { type Diagnostic, error } from "../../model/diagnostic.ts";
+import type { Limits } from "../../model/limits.ts";
+import { decodeText } from "./decode-text.ts";
+import type { Document } from "./document.ts";
+import { parseJson } from "./parse-json.ts";
+import { parseYaml } from "./parse-yaml.ts";
+import { looksLikeJson } from "./title-lines.ts";
+
+export function parseDocument(text: string, limits: Limits, diagnostics: Diagnostic[]): Document | undefined {
+  return (looksLikeJson(text) ? parseJson : parseYaml)(text, limits, diagnostics);
+}
+
+/** A file of JSON or YAML that is not a model. */
+export function readDocument(bytes: Uint8Array, limits: Limits, diagnostics: Diagnostic[]): Document | undefined {
+  const text = decodeText(bytes, diagnostics);
+  if (text?.trim() === "") diagnostics.push(error("empty", [], "The file is empty."));
+  return text?.trim() ? parseDocument(text, limits, diagnostics) : undefined;
+}

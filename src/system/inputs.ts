@@ -1,0 +1,113 @@
+import { DONE_EVENT } from "../model/bundle.ts";
+import { append, groupBy, required } from "../model/collections.ts";
+import type { ItemFlowRecord } from "../records/behavior-records.ts";
+import type { PartTree } from "../views/part-tree.ts";
+import { behaviorOf, sendingActions } from "./behavior.ts";
+import type { SystemPart } from "./system-part.ts";
+import { type Arrival, portKey, type Wiring } from "./wiring.ts";
+
+/** What one step offers: an event to a part, or the sending of an item from a part. */
+export interface Input {
+  part: SystemPart;
+  /** The event, or the item's kind. */
+  event: string;
+  /** Both are set only where an item is sent. */
+  port?: string;
+  arrivals?: Arrival[];
+}
+
+/** What can come from outside a system. */
+export class Inputs {
+  /** The items that no machine sends. */
+  readonly sends: Input[] = [];
+  /** For each part, the events that come to it as items, and whether they come in no other way. */
+  readonly #delivered = new Map<SystemPart, Map<string, boolean>>();
+  readonly #sendsByTaker = new Map<SystemPart, Input[]>();
+  /** The ports that send a kind, and those that pass it on, as `portKey` writes them. */
+  readonly #sent = new Set<string>();
+  readonly #relayed = new Set<string>();
+
+  /** Without a tree, the parts have no item flows. */
+  constructor(parts: readonly SystemPart[], wiring: Wiring, tree?: PartTree) {
+    if (!tree) return;
+    for (const part of parts) {
+      const actions = new Set(sendingActions(part).map(([{ action }]) => action));
+      for (const emission of [...actions].flatMap((action) => action?.emits ?? []))
+        this.#cover(wiring.routeOf(part, emission));
+    }
+    const entering = flowsInto(parts, tree);
+    this.#findSends(parts, wiring, tree, entering);
+    // An event is an input all the same if it is marked `external`, or if a part outside the system sends it too.
+    const outside = groupBy(entering, (flow) => flow.target_part_id);
+    for (const [{ id, type }, events] of this.#delivered) {
+      const marked = type.events.flatMap(({ name, external }) => (external ? name : []));
+      const sent = outside.get(id)?.map(({ item_kind }) => item_kind) ?? [];
+      for (const event of [...marked, ...sent]) if (events.has(event)) events.set(event, false);
+    }
+  }
+
+  /** Whether the event comes only from other parts of the system. */
+  isDelivered(part: SystemPart, event: string): boolean {
+    return this.#delivered.get(part)?.get(event) ?? false;
+  }
+
+  /** Whether the event can come as an item, even if it is an input too. */
+  canArrive(part: SystemPart, event: string): boolean {
+    return this.#delivered.get(part)?.has(event) ?? false;
+  }
+
+  /** The inputs that act on these parts' machines directly: their events first, then the items sent to them. */
+  of(parts: readonly SystemPart[]): Input[] {
+    const events = parts.flatMap((part) =>
+      [...new Set(behaviorOf(part).chart.states.flatMap((state) => [...state.on.keys()]))]
+        .filter((event) => !this.isDelivered(part, event) && !isRaisedByEnding(part, event))
+        .map((event): Input => ({ part, event })),
+    );
+    return [...events, ...new Set(parts.flatMap((part) => this.#sendsByTaker.get(part) ?? []))];
+  }
+
+  #cover(arrivals: readonly Arrival[]): void {
+    for (const { source, sourcePort, kind, taker, relays } of arrivals) {
+      this.#sent.add(portKey(source.id, sourcePort, kind));
+      for (const key of relays) this.#relayed.add(key);
+      if (taker) this.#delivered.set(taker, (this.#delivered.get(taker) ?? new Map()).set(kind, true));
+    }
+  }
+
+  #findSends(parts: readonly SystemPart[], wiring: Wiring, tree: PartTree, entering: readonly ItemFlowRecord[]): void {
+    const flows = parts.flatMap((part) => required(tree, part.id).flows?.map((flow) => ({ part, flow })) ?? []);
+    const arriving = new Set(flows.map(({ flow }) => JSON.stringify([flow.target_port_stable_id, flow.item_kind])));
+    for (const { target_port_stable_id, item_kind } of entering)
+      arriving.delete(JSON.stringify([target_port_stable_id, item_kind]));
+    const isPassedOn = (flow: ItemFlowRecord): boolean =>
+      flow.source_action_ids.length === 0 && arriving.has(JSON.stringify([flow.source_port_stable_id, flow.item_kind]));
+    // A flow that only passes an item on comes last, when the sending of that item has accounted for it.
+    flows.sort((a, b) => Number(isPassedOn(a.flow)) - Number(isPassedOn(b.flow)));
+
+    for (const { part, flow } of flows) {
+      const { item_kind: event, source_port_stable_id: portId } = flow;
+      const port = required(tree, part.id).ports?.find(({ id }) => id === portId)?.name as string;
+      const key = portKey(part.id, port, event);
+      if (this.#sent.has(key) || (isPassedOn(flow) && this.#relayed.has(key))) continue;
+      const input = { part, event, port, arrivals: wiring.route(part, port, event) };
+      this.sends.push(input);
+      this.#cover(input.arrivals);
+      for (const { taker } of input.arrivals) if (taker) append(this.#sendsByTaker, taker, input);
+    }
+  }
+}
+
+/** The flows that come to these parts from others. */
+function flowsInto(parts: readonly SystemPart[], tree: PartTree): ItemFlowRecord[] {
+  const inside = new Set(parts.map(({ id }) => id));
+  const outsiders = new Set(parts.flatMap(({ id }) => tree.sendersTo(required(tree, id))));
+  return [...outsiders]
+    .flatMap(({ id, flows = [] }) => (inside.has(id) ? [] : flows))
+    .filter((flow) => inside.has(flow.target_part_id));
+}
+
+function isRaisedByEnding(part: SystemPart, event: string): boolean {
+  return (
+    event.startsWith(DONE_EVENT) && behaviorOf(part).chart.states.some(({ doneEvents }) => doneEvents.includes(event))
+  );
+}

@@ -1,0 +1,91 @@
+import { quote } from "../../model/diagnostic.ts";
+import type { Scenario } from "../../model/machine.ts";
+import { suggestFrom } from "../../model/nearest-name.ts";
+import { type ChartState, NO_EVENT } from "../../statechart/chart.ts";
+import { eventNames } from "../../statechart/replay.ts";
+import { behaviorOf, sendingActions } from "../behavior.ts";
+import { Influence } from "../influence.ts";
+import type { Input } from "../inputs.ts";
+import type { System } from "../system.ts";
+import { hasMachine, inWords, quotePart, type SystemPart } from "../system-part.ts";
+
+/** A part takes a transition on an event. */
+export interface Entry {
+  part: SystemPart;
+  event: string;
+}
+
+/** A scenario with its names turned into links. Its owner is the system's top part. */
+export interface Expectation {
+  system: System;
+  /** The machines that run. */
+  parts: SystemPart[];
+  entries: Entry[];
+  /** The entries are all parts' transitions, and not only the owner's. */
+  listsAll: boolean;
+  itemKinds?: string[];
+  initial?: ChartState;
+  final?: ChartState;
+  /** The inputs that the scenario has no way to list, and that may therefore come anywhere. */
+  unlisted: Input[];
+}
+
+/** Whether a scenario says anything of other parts. If not, its owner runs alone. */
+export function needsSystem({ interactions, item_kinds }: Scenario["definition"]): boolean {
+  return Boolean(interactions?.length) || item_kinds !== undefined;
+}
+
+/** The expectation, or what is wrong with the scenario as it is written. */
+export function expectationOf(system: System, scenario: Scenario): Expectation | string {
+  const { top } = system;
+  const { definition } = scenario;
+  const { events, interactions = [], item_kinds: itemKinds } = definition;
+  for (const key of ["initial", "final"] as const) {
+    const written = definition[key];
+    if (written !== undefined && !scenario[key])
+      return `names the ${key} state ${quote(written)}, which does not exist.`;
+  }
+  if (!hasMachine(top) && events.length > 0) return "has events, but the part has no states.";
+  const listsAll = interactions.length > 0;
+  const entries = listsAll ? entriesOf(system, interactions) : events.map((event) => ({ part: top, event }));
+  if (typeof entries === "string") return entries;
+  const own = entries.filter(({ part }) => part === top).map(({ event }) => event);
+  if (events.length > 0 && JSON.stringify(own) !== JSON.stringify(events)) {
+    const listed = inWords(own.map((event) => quote(event))) || "none";
+    return `has the events ${inWords(events.map((event) => quote(event)))}, but its interactions give ${quotePart(top)} ${listed}.`;
+  }
+
+  const { chart } = behaviorOf(top);
+  const parts = partsThatRun(system, [top, ...entries.map(({ part }) => part)]);
+  const isUnlisted = ({ part, event, arrivals }: Input): boolean =>
+    !arrivals && (event === NO_EVENT || (!listsAll && part !== top));
+  const unlisted = system.inputs.of(parts).filter(isUnlisted);
+  const initial = scenario.initial && chart.stateOf(scenario.initial);
+  const final = scenario.final && chart.stateOf(scenario.final);
+  return { system, parts, entries, listsAll, itemKinds, initial, final, unlisted };
+}
+
+function entriesOf({ parts }: System, interactions: readonly string[][]): Entry[] | string {
+  const byPath = new Map(parts.map((part) => [part.path, part]));
+  const known = new Map<SystemPart, Set<string>>();
+  const entries: Entry[] = [];
+  for (const [path = "", event, ...more] of interactions) {
+    const fails = `fails at interaction ${entries.length + 1}:`;
+    if (event === undefined || more.length > 0) return `${fails} an interaction is a part's path and an event.`;
+    const part = byPath.get(path);
+    if (!part) return `${fails} there is no part ${quote(path)}.${suggestFrom(() => byPath.keys())(path)}`;
+    const events = known.get(part) ?? eventNames(behaviorOf(part).chart, part.type);
+    known.set(part, events);
+    if (!events.has(event))
+      return `${fails} ${quotePart(part)} has no event ${quote(event)}.${suggestFrom(() => events)(event)}`;
+    entries.push({ part, event });
+  }
+  return entries;
+}
+
+/** The named machines, and all that send or get items. */
+function partsThatRun(system: System, named: readonly SystemPart[]): SystemPart[] {
+  const influence = new Influence(system);
+  const senders = system.parts.filter((part) => sendingActions(part).length > 0);
+  return influence.coneOf([...named.filter(hasMachine), ...senders, ...influence.groups().flat()]);
+}

@@ -1,0 +1,135 @@
+import type { Emission, TypeDefinition } from "../model/bundle.ts";
+import { append, required } from "../model/collections.ts";
+import type { PartOutline } from "../records/outline.ts";
+import type { PartTree } from "../views/part-tree.ts";
+import type { SystemPart } from "./system-part.ts";
+
+/** A model's parts, and the types of at least those in the system and above it. */
+export interface SystemModel {
+  tree: PartTree;
+  typeOf(part: PartOutline): TypeDefinition;
+}
+
+/** One item's way from the port on which it is sent to one where it ends. */
+export interface Arrival {
+  kind: string;
+  source: SystemPart;
+  sourcePort: string;
+  /** Absent where the item leaves the system. */
+  target?: SystemPart;
+  targetPort: string;
+  /** The target, if its machine has a transition on the item. */
+  taker?: SystemPart;
+  /** The ports on the way that pass the item on, as `portKey` writes them. */
+  relays: string[];
+}
+
+interface Connection {
+  sourcePort: string;
+  target: PartOutline;
+  targetPort: string;
+  carrying?: string;
+}
+
+/** For each model, each owner's connections by the ids of the parts that they start at. */
+const indexes = new WeakMap<SystemModel, Map<PartOutline, Map<string, Connection[]>>>();
+
+export function portKey(partId: string, port: string, kind: string): string {
+  return JSON.stringify([partId, port, kind]);
+}
+
+/** Says where items go, within the given parts of a model. */
+export class Wiring {
+  readonly #model?: SystemModel;
+  readonly #parts: ReadonlyMap<string, SystemPart>;
+  readonly #routes = new Map<string, Arrival[]>();
+  readonly #events = new Map<TypeDefinition, Set<string>>();
+
+  /** Without a model, nothing is connected. */
+  constructor(parts: readonly SystemPart[], model?: SystemModel) {
+    this.#model = model;
+    this.#parts = new Map(parts.map((part) => [part.id, part]));
+  }
+
+  /** Where an emission of one of the part's actions arrives. */
+  routeOf(part: SystemPart, { part: path = [], port, item_kind }: Emission): Arrival[] {
+    const source = path.reduce<SystemPart | undefined>((above, name) => above?.children.get(name), part);
+    return source ? this.route(source, port, item_kind) : [];
+  }
+
+  /** In the order of the connections, depth first. Without a port, the item is sent on all. */
+  route(source: SystemPart, port: string | undefined, kind: string): Arrival[] {
+    const key = JSON.stringify([source.id, port, kind]);
+    if (!this.#routes.has(key)) this.#routes.set(key, this.#follow(source, port, kind));
+    return required(this.#routes, key);
+  }
+
+  /** The parts that are connected to from any port of this one. */
+  neighboursOf(part: SystemPart): SystemPart[] {
+    return this.#leaving(part).flatMap(({ target }) => this.#parts.get(target.id) ?? []);
+  }
+
+  /** Whether the part's machine has a transition on the event. */
+  takes({ type }: SystemPart, event: string): boolean {
+    if (!this.#events.has(type))
+      this.#events.set(type, new Set(type.transitions.flatMap((each) => each.event ?? each.events ?? [])));
+    return required(this.#events, type).has(event);
+  }
+
+  #follow(source: SystemPart, port: string | undefined, kind: string): Arrival[] {
+    const carried = (part: SystemPart, from?: string): Connection[] =>
+      this.#leaving(part).filter(
+        ({ sourcePort, carrying }) => sourcePort === (from ?? sourcePort) && kind === (carrying ?? kind),
+      );
+    const first = carried(source, port);
+    const passed = new Set(first.map(({ sourcePort }) => portKey(source.id, sourcePort, kind)));
+    const keyOf = ({ target, targetPort }: Connection): string => portKey(target.id, targetPort, kind);
+    const arrivals: Arrival[] = [];
+    let relays: string[] = [];
+    const pending = first.map((connection) => ({ connection, sourcePort: connection.sourcePort })).reverse();
+    for (let next = pending.pop(); next; next = pending.pop()) {
+      const { connection, sourcePort } = next;
+      const { targetPort } = connection;
+      const target = this.#parts.get(connection.target.id);
+      const isNew = !passed.has(keyOf(connection));
+      passed.add(keyOf(connection));
+      // A port passes an item on once, and never back to one that the item has been through.
+      const leaving = target && isNew ? carried(target, targetPort) : [];
+      const onward = leaving.filter((each) => !passed.has(keyOf(each)));
+      if (leaving.length > 0) relays.push(keyOf(connection));
+      for (const each of onward.reverse()) pending.push({ connection: each, sourcePort });
+      const taker = target && this.takes(target, kind) ? target : undefined;
+      if (!taker && onward.length > 0) continue;
+      arrivals.push({ kind, source, sourcePort, target, targetPort, taker, relays });
+      relays = [];
+    }
+    return arrivals;
+  }
+
+  /** In tg-model's order: those of outer owners first, and each owner's as they are declared. */
+  #leaving({ id }: SystemPart): Connection[] {
+    const model = this.#model;
+    if (!model) return [];
+    const owners = model.tree.upFrom(required(model.tree, id)).reverse();
+    return owners.flatMap((owner) => connectionsOf(model, owner).get(id) ?? []);
+  }
+}
+
+function connectionsOf(model: SystemModel, owner: PartOutline): Map<string, Connection[]> {
+  const index = indexes.get(model) ?? new Map();
+  indexes.set(model, index);
+  if (index.has(owner)) return index.get(owner);
+  const partAt = (path: readonly string[]): PartOutline =>
+    path.slice(0, -1).reduce((above, name) => required(model.tree.childrenOf(above), name), owner);
+  const bySource = new Map<string, Connection[]>();
+  for (const { source, target, carrying } of model.typeOf(owner).edges) {
+    append(bySource, partAt(source.path).id, {
+      sourcePort: source.path.at(-1) as string,
+      target: partAt(target.path),
+      targetPort: target.path.at(-1) as string,
+      carrying,
+    });
+  }
+  index.set(owner, bySource);
+  return bySource;
+}

@@ -5,6 +5,7 @@ import { Database } from "../src/store/database.ts";
 import { startScratchNeo4j, startTestNeo4j } from "../test/support/neo4j.ts";
 import { newProjectId, settingsFor, startService } from "../test/support/service.ts";
 import { timeEngine } from "./engine.ts";
+import { timeExploration } from "./explore.ts";
 import { ingestRound, timeProduct } from "./ingests.ts";
 import { samples } from "./measure.ts";
 import { report } from "./report.ts";
@@ -25,6 +26,7 @@ const { rounds, largeRounds, warmUps, engineOnly } = new Command("npm run bench 
 
 const results = samples();
 await timeEngine(rounds, results.add);
+await timeExploration(rounds, results.add);
 if (engineOnly) {
   console.log(report(results));
   process.exit();

@@ -35,5 +35,12 @@ export function report({ has, median, highest }) {
     lines.push(`| 10,000 parts: longest stall | | | ${number(highest("stall"))} ms | ≤ 100 ms | 20 ms |`);
   for (const title of Object.keys(ENGINE_ROWS))
     lines.push(`| ${title} | | | ${number(median(title))} ms | < 1,000 ms | |`);
+
+  const ringTitle = "a ring of 1,048,576 configurations, whole command";
+  if (has("spin")) compare(ringTitle, "ring", "ms", ["Spin", "spin"], faster, "1 ×", "3 ×");
+  else lines.push(`| ${ringTitle} | ${number(median("ring"))} ms | Spin or gcc is not installed | | 1 × | 3 × |`);
+  compare("6 regions of 7 states", "regions", "ms", ["XState", "xstate"], faster, "50 ×", "200 ×");
+  compare("5,000,000 configurations", "more", "ms", ["500,000:", "fewer"], times, "≤ 15 ×", "11 ×");
+  lines.push(`| the same: memory for each | | | ${number(highest("bytes each"))} bytes | ≤ 64 | 24 |`);
   return lines.join("\n");
 }

@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { hasEnded, JOB_MOVES, JOB_STATUSES } from "../src/jobs/job.ts";
+import { PYTHON } from "../test/support/paths.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const output = process.argv[2] ?? join(root, "docs");
@@ -20,6 +21,7 @@ writeFileSync(join(scratch, "job.json"), JSON.stringify({ types: { job }, root: 
 const PICTURES: Record<string, string[]> = {
   "job-life-cycle.svg": ["state", join(scratch, "job.json")],
   "pump-states.svg": ["state", "examples/pump-station.yaml", "PumpStation.duty_pump"],
+  "airlock-rule.svg": ["sequence", "examples/airlock.py:Airlock", "--rule", "one_door_at_a_time", "--python", PYTHON],
   "tank-actions.svg": ["action", "examples/pump-station.yaml", "PumpStation.tank"],
 };
 for (const [file, args] of Object.entries(PICTURES)) {

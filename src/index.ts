@@ -41,11 +41,11 @@ export {
   sequenceView,
   simulateModel as simulate,
 } from "./system/library.ts";
-export type { ExploreLimits } from "./system/limits.ts";
-export type { ReachAnswer, ReachRequest } from "./system/reach.ts";
-export type { Run, RunStep } from "./system/run.ts";
+export type { Run, RunStep } from "./system/running/run.ts";
+export type { Simulation, TraceEntry } from "./system/running/simulate.ts";
 export type { ScenarioVerdict } from "./system/scenarios/list-scenarios.ts";
-export type { Simulation, TraceEntry } from "./system/simulate.ts";
+export type { ExploreLimits } from "./system/search/limits.ts";
+export type { ReachAnswer, ReachRequest } from "./system/search/reach.ts";
 export { type ActionViewRequest, shapeActionView } from "./views/action-view.ts";
 export { buildPartTree, type PartTree } from "./views/part-tree.ts";
 export { shapeStateView } from "./views/state-view.ts";

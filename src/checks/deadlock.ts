@@ -2,11 +2,11 @@ import { quote } from "../model/diagnostic.ts";
 import { stateId } from "../model/local-ids.ts";
 import type { ChartState } from "../statechart/chart.ts";
 import { isInnermost } from "../statechart/configuration.ts";
-import { statesAt } from "../system/decide.ts";
 import type { Inputs } from "../system/inputs.ts";
-import { record } from "../system/play.ts";
-import { afterSteps } from "../system/run.ts";
-import type { Space } from "../system/space.ts";
+import { afterSteps } from "../system/running/run.ts";
+import type { Happening } from "../system/running/runner.ts";
+import { statesAt } from "../system/search/decide.ts";
+import type { Space } from "../system/search/space.ts";
 import { inWords, quotePart, type SystemPart } from "../system/system-part.ts";
 import type { SystemFinding } from "./system-finding.ts";
 
@@ -45,7 +45,8 @@ export function deadlock(space: Space, inputs: Inputs): SystemFinding | undefine
 }
 
 function waitingIn(space: Space, index: number, inputs: Inputs): Waiting[] {
-  const { runner } = space;
+  const { stepper } = space;
+  const { runner } = stepper;
   space.load(index);
   const waiting = runner.members.all.flatMap((member): Waiting | [] => {
     const { part, chart } = member;
@@ -59,12 +60,12 @@ function waitingIn(space: Space, index: number, inputs: Inputs): Waiting[] {
   if (waiting.length === 0) return [];
 
   // A part that still gets its items is at work, even if they lead it back to the same state.
-  const served = new Set<SystemPart | undefined>();
-  for (const input of space.inputs.keys()) {
-    space.forEachWay(input, (run) => {
-      for (const { part, arrival, outcome } of record(runner, undefined, run).happened)
-        if (arrival && outcome === "fired") served.add(part);
-    });
-  }
+  const happened: Happening[] = [];
+  runner.trace = happened;
+  for (const input of stepper.inputs.keys()) stepper.eachWay(space.here, input, () => true);
+  runner.trace = undefined;
+  const served = new Set(
+    happened.filter(({ arrival, outcome }) => arrival && outcome === "fired").map(({ part }) => part),
+  );
   return waiting.filter(({ part }) => !served.has(part));
 }

@@ -1,6 +1,6 @@
 import { quote } from "../model/diagnostic.ts";
-import { ENDINGS } from "../system/play.ts";
-import type { Space } from "../system/space.ts";
+import { ENDINGS } from "../system/running/play.ts";
+import type { Space } from "../system/search/space.ts";
 import { inWords, quotePart, type SystemPart } from "../system/system-part.ts";
 import type { SystemFinding } from "./system-finding.ts";
 
@@ -8,7 +8,8 @@ export function endlessCascade(space: Space): SystemFinding | undefined {
   const { endless } = space.observations;
   if (!endless) return undefined;
   const { ending, witness } = endless;
-  const happened = space.replay(witness).filter(({ outcome }) => outcome === "fired");
+  if (witness.from !== undefined) space.load(witness.from);
+  const happened = space.stepper.replay(witness.steps).filter(({ outcome }) => outcome === "fired");
   // The step was cut off when a delivery came round again, so the circle is at its end.
   const circle = ending === "endless" ? happened.slice(Math.floor(happened.length / 2)) : happened.slice(-1);
   const named = [...new Map(circle.map((each) => [`${each.part?.order} ${each.event}`, each])).values()];

@@ -1,10 +1,10 @@
 import { required } from "../model/collections.ts";
 import type { PartOutline } from "../records/outline.ts";
-import type { ExploreLimits } from "../system/limits.ts";
-import { runUnder } from "../system/run.ts";
+import { runUnder } from "../system/running/run.ts";
 import { needsSystem } from "../system/scenarios/expectation.ts";
 import type { OwnedScenario } from "../system/scenarios/list-scenarios.ts";
 import { scenariosIn } from "../system/scenarios/list-scenarios.ts";
+import type { ExploreLimits } from "../system/search/limits.ts";
 import { buildSystem } from "../system/system.ts";
 import type { SystemModel } from "../system/wiring.ts";
 import { findByExploring } from "./find-by-exploring.ts";

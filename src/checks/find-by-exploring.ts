@@ -1,6 +1,6 @@
-import { Explorer } from "../system/explorer.ts";
-import type { ExploreLimits } from "../system/limits.ts";
-import type { Space } from "../system/space.ts";
+import { Explorer } from "../system/search/explorer.ts";
+import type { ExploreLimits } from "../system/search/limits.ts";
+import type { Space } from "../system/search/space.ts";
 import type { System } from "../system/system.ts";
 import { inWords, quotePart, type SystemPart } from "../system/system-part.ts";
 import { deadlock } from "./deadlock.ts";
@@ -47,7 +47,7 @@ function findInGroup(explorer: Explorer, group: SystemPart[]): SystemFinding[] {
   if (mayLockUp || cones.length === 1) {
     const space = explorer.spaceOf(group);
     space.finish();
-    const found = space.runner.reactions.doubts.size === 0 ? deadlock(space, explorer.system.inputs) : undefined;
+    const found = space.doubts.length === 0 ? deadlock(space, explorer.system.inputs) : undefined;
     if (found) findings.push([found]);
     else if (mayLockUp && space.stop) findings.push([incomplete(space, "A deadlock is not ruled out for")]);
   }

@@ -1,6 +1,6 @@
 import { required } from "../model/collections.ts";
-import type { ExploreLimits } from "../system/limits.ts";
-import { DEFAULT_EXPLORE_LIMITS } from "../system/limits.ts";
+import type { ExploreLimits } from "../system/search/limits.ts";
+import { DEFAULT_EXPLORE_LIMITS } from "../system/search/limits.ts";
 import { buildPartTree } from "../views/part-tree.ts";
 import type { OutlinedModel } from "../walker/outline-model.ts";
 import { findAcrossParts } from "./find-across-parts.ts";

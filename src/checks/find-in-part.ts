@@ -2,7 +2,7 @@ import type { TypeDefinition } from "../model/bundle.ts";
 import { idPrefix } from "../model/ids.ts";
 import { resolveCheckedType } from "../model/resolve-type.ts";
 import type { PartOutline } from "../records/outline.ts";
-import { runUnder } from "../system/run.ts";
+import { runUnder } from "../system/running/run.ts";
 import type { PartTree } from "../views/part-tree.ts";
 import { findInType } from "./find-in-type.ts";
 import type { Finding } from "./finding.ts";

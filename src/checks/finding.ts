@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { runStepSchema } from "../system/run.ts";
+import { runStepSchema } from "../system/running/run.ts";
 
 export const FINDING_CODES = [
   "unreachable-state",

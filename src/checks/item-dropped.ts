@@ -1,6 +1,6 @@
 import { quote } from "../model/diagnostic.ts";
 import { stateId } from "../model/local-ids.ts";
-import type { Space } from "../system/space.ts";
+import type { Space } from "../system/search/space.ts";
 import { inWords } from "../system/system-part.ts";
 import type { SystemFinding } from "./system-finding.ts";
 

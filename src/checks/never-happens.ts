@@ -3,7 +3,7 @@ import type { Transition } from "../model/machine.ts";
 import { shownName } from "../model/namespace.ts";
 import type { ChartState } from "../statechart/chart.ts";
 import { behaviorOf } from "../system/behavior.ts";
-import type { Explorer } from "../system/explorer.ts";
+import type { Explorer } from "../system/search/explorer.ts";
 import type { SystemPart } from "../system/system-part.ts";
 import type { SystemFinding } from "./system-finding.ts";
 import { aboutState, aboutTransition } from "./type-finding.ts";

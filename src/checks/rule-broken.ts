@@ -1,8 +1,8 @@
 import type { Rule } from "../model/bundle.ts";
 import { quote } from "../model/diagnostic.ts";
-import { decide } from "../system/decide.ts";
-import type { Explorer } from "../system/explorer.ts";
-import { afterSteps } from "../system/run.ts";
+import { afterSteps } from "../system/running/run.ts";
+import { decide } from "../system/search/decide.ts";
+import type { Explorer } from "../system/search/explorer.ts";
 import { conditionOn, inWords, type SystemPart } from "../system/system-part.ts";
 import type { SystemFinding } from "./system-finding.ts";
 

@@ -1,6 +1,6 @@
-import { ENDINGS, type Played, play } from "../system/play.ts";
-import type { Run, RunStep } from "../system/run.ts";
-import type { Happening } from "../system/runner.ts";
+import { ENDINGS, type Played, play } from "../system/running/play.ts";
+import type { Run, RunStep } from "../system/running/run.ts";
+import type { Happening } from "../system/running/runner.ts";
 import type { System } from "../system/system.ts";
 import { innermostNames, inWords } from "../system/system-part.ts";
 

@@ -7,7 +7,7 @@ import { sequenceViewOf } from "../queries/scenarios.ts";
 import type { SequenceViewData } from "../records/views.ts";
 import { DEFAULT_PICTURE_LIMITS, type PictureFormat } from "../render/picture-formats.ts";
 import { writeSequence } from "../render/write-sequence.ts";
-import { Explorer } from "../system/explorer.ts";
+import { Explorer } from "../system/search/explorer.ts";
 import type { Found } from "../views/find-part.ts";
 import { CommandFailure } from "./exit.ts";
 import { type ExploreOptions, exploring } from "./explore-options.ts";

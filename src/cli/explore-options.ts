@@ -1,4 +1,4 @@
-import { DEFAULT_EXPLORE_LIMITS, type ExploreLimits } from "../system/limits.ts";
+import { DEFAULT_EXPLORE_LIMITS, type ExploreLimits } from "../system/search/limits.ts";
 import { count } from "./terminal.ts";
 
 export interface ExploreOptions {

@@ -6,7 +6,7 @@ import { PICTURE_FORMATS } from "../render/picture-formats.ts";
 import { VERSION } from "../service/package-info.ts";
 import { SETTINGS } from "../service/settings.ts";
 import { SetupError } from "../service/setup-error.ts";
-import { DEFAULT_EXPLORE_LIMITS, HIGHEST_CONFIGURATIONS, HIGHEST_MEMORY_MIB } from "../system/limits.ts";
+import { DEFAULT_EXPLORE_LIMITS, HIGHEST_CONFIGURATIONS, HIGHEST_MEMORY_MIB } from "../system/search/limits.ts";
 import { CommandFailure, EXIT } from "./exit.ts";
 import { tell } from "./terminal.ts";
 

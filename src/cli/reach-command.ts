@@ -1,6 +1,6 @@
 import { openSystem } from "../queries/open-system.ts";
-import { reach } from "../system/reach.ts";
-import { afterSteps } from "../system/run.ts";
+import { afterSteps } from "../system/running/run.ts";
+import { reach } from "../system/search/reach.ts";
 import { abridge, describeRun } from "./describe-run.ts";
 import { CommandFailure } from "./exit.ts";
 import { type ExploreOptions, exploring } from "./explore-options.ts";

@@ -4,7 +4,7 @@ import { readDocument } from "../formats/text/read-document.ts";
 import { check, type Diagnostic, error, type Path } from "../model/diagnostic.ts";
 import { isMapping } from "../model/fields.ts";
 import { DEFAULT_LIMITS } from "../model/limits.ts";
-import { RUN_SHAPE, type Run, runSchema } from "../system/run.ts";
+import { RUN_SHAPE, type Run, runSchema } from "../system/running/run.ts";
 import { CommandFailure } from "./exit.ts";
 import { tellDiagnostics } from "./terminal.ts";
 

@@ -1,5 +1,5 @@
 import { openSystem } from "../queries/open-system.ts";
-import { simulate } from "../system/simulate.ts";
+import { simulate } from "../system/running/simulate.ts";
 import { describeRun } from "./describe-run.ts";
 import type { TargetOptions } from "./load-target.ts";
 import { openPart } from "./open-target.ts";

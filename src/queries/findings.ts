@@ -5,7 +5,7 @@ import type { TypeFinding } from "../checks/type-finding.ts";
 import { batches, required } from "../model/collections.ts";
 import { RECORDS_A_BATCH } from "../records/outline.ts";
 import { closedScope } from "../system/closed-scope.ts";
-import type { ExploreLimits } from "../system/limits.ts";
+import type { ExploreLimits } from "../system/search/limits.ts";
 import type { Found } from "../views/find-part.ts";
 import type { OpenModel } from "./open-model.ts";
 import { loadSystemModel } from "./open-system.ts";

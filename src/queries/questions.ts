@@ -2,12 +2,12 @@ import type { PictureLimits, SequenceFormat } from "../render/picture-formats.ts
 import { writeSequence } from "../render/write-sequence.ts";
 import type { ReplayRequest } from "../statechart/replay.ts";
 import type { Database } from "../store/database.ts";
-import type { ExploreLimits } from "../system/limits.ts";
-import type { ReachRequest } from "../system/reach.ts";
-import { reach } from "../system/reach.ts";
-import type { Run } from "../system/run.ts";
+import type { Run } from "../system/running/run.ts";
+import { simulate } from "../system/running/simulate.ts";
 import { verdictOn } from "../system/scenarios/list-scenarios.ts";
-import { simulate } from "../system/simulate.ts";
+import type { ExploreLimits } from "../system/search/limits.ts";
+import type { ReachRequest } from "../system/search/reach.ts";
+import { reach } from "../system/search/reach.ts";
 import type { Body, BodyCache } from "./body-cache.ts";
 import { type ChangesQuery, revisionChanges } from "./changes.ts";
 import { findStoredPart, type PartQuery } from "./find-stored-part.ts";

@@ -1,5 +1,5 @@
 import type { SequenceViewData } from "../records/views.ts";
-import type { Run } from "../system/run.ts";
+import type { Run } from "../system/running/run.ts";
 import { type OwnedScenario, scenariosIn } from "../system/scenarios/list-scenarios.ts";
 import { shapeSequenceView } from "../system/sequence-view.ts";
 import { storyOfRun, storyOfScenario } from "../system/stories.ts";

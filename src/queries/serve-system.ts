@@ -1,6 +1,6 @@
 import { PICTURE_TYPES } from "../render/picture-formats.ts";
 import { closedScope } from "../system/closed-scope.ts";
-import type { ReachRequest } from "../system/reach.ts";
+import type { ReachRequest } from "../system/search/reach.ts";
 import type { Body } from "./body-cache.ts";
 import { findStoredPart, type PartQuery } from "./find-stored-part.ts";
 import type { CountedPaging } from "./pages.ts";

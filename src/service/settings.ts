@@ -5,7 +5,7 @@ import { wholeNumber } from "../api/route.ts";
 import { tokensSchema } from "../api/tokens.ts";
 import { DEFAULT_LIMITS } from "../model/limits.ts";
 import { DEFAULT_PICTURE_LIMITS } from "../render/picture-formats.ts";
-import { DEFAULT_EXPLORE_LIMITS, HIGHEST_CONFIGURATIONS, HIGHEST_MEMORY_MIB } from "../system/limits.ts";
+import { DEFAULT_EXPLORE_LIMITS, HIGHEST_CONFIGURATIONS, HIGHEST_MEMORY_MIB } from "../system/search/limits.ts";
 import { SetupError } from "./setup-error.ts";
 
 const list = z.string().transform((text) => text.split(",").flatMap((entry) => entry.trim() || []));

@@ -1,7 +1,7 @@
 import { idPrefix, idSuffix } from "../model/ids.ts";
 import type { Provenance, SequenceMessage, SequenceViewData } from "../records/views.ts";
-import { pathUnder } from "./run.ts";
-import type { Happening } from "./runner.ts";
+import { pathUnder } from "./running/run.ts";
+import type { Happening } from "./running/runner.ts";
 import type { Story } from "./stories.ts";
 import { innermostNames, type SystemPart } from "./system-part.ts";
 

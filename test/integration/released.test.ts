@@ -28,10 +28,23 @@ function settings(more = {}) {
   return { ...settingsFor(neo4j.connection), JOB_RETENTION_SECONDS: "9999999999", ...more };
 }
 
+/** An answer less what it has gained: the findings of parts together, findings' runs, and the mark on inferred flows. */
+function asReleased(answer) {
+  const isNew = ({ code }) => /^(item-dropped|deadlock|.*-never-.*)$/.test(code);
+  const { findings, item_flows } = answer;
+  return {
+    ...answer,
+    ...(Array.isArray(findings) && {
+      findings: findings.filter((each) => !isNew(each)).map(({ steps: _, steps_view_id: __, ...rest }) => rest),
+    }),
+    ...(item_flows && { item_flows: item_flows.map(({ inferred: _, ...rest }) => rest) }),
+  };
+}
+
 async function expectRecordedAnswers(isAsked = (_question) => true) {
   for (const { path, query, body, answer } of entries("answers.jsonl").filter(isAsked)) {
     const given = await api().send(body ? "POST" : "GET", path, query, { body: JSON.stringify(body) });
-    expect(given.body, `${path} ${JSON.stringify(query)}`).toEqual(answer);
+    expect(asReleased(given.body), `${path} ${JSON.stringify(query)}`).toEqual(answer);
   }
 }
 

@@ -62,10 +62,10 @@ export function ring(parts, states) {
   };
 }
 
-/** One machine of `count` regions. Region `r0` is a cycle on the event `e0`, and so on. Nothing leads to `never`. */
-export function cyclingRegions(count, states) {
+/** One machine with a region of each size. Region `r0` is a cycle on the event `e0`, and so on. Nothing leads to `never`. */
+export function cyclingRegions(sizes) {
   const machine = { states: [{ name: "all", initial: true, is_parallel: true }, "never"], transitions: [] };
-  for (let index = 0; index < count; index++) {
+  for (const [index, states] of sizes.entries()) {
     const region = `r${index}`;
     const own = cycle(states, { event: `e${index}` });
     machine.states.push(

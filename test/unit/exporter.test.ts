@@ -1,32 +1,12 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
 import { transitionsIn, walk } from "../support/models.ts";
 import { PYTHON, ROOT } from "../support/paths.ts";
+import { exportOf, folderWith, source } from "../support/python-models.ts";
 import { runCli } from "../support/service.ts";
 
-function folderWith(files) {
-  const folder = mkdtempSync(join(tmpdir(), "behavior-model-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), text);
-  }
-  return folder;
-}
-
-const source = (body, prelude = "") => `from tg_model import Part, System
-${prelude}
-class Root(System):
-    @classmethod
-    def define(cls, model):
-        model.name("Root")
-${body.replace(/^/gm, "        ")}
-`;
-const exportOf = (text, target = "model.py:Root") =>
-  runCli(["export", target], { cwd: folderWith({ "model.py": text }) });
 const python = (code, cwd) => execFileSync(PYTHON, ["-B", "-c", code], { cwd, encoding: "utf8" }).trim();
 
 describe("failures", () => {
@@ -148,50 +128,6 @@ it("keeps an empty list that says something, from Python and from a file", async
       scenarios: [{ item_kinds: [] }],
     });
   }
-});
-
-it("reads what effects emit, and runs none", async () => {
-  const prelude = `import functools
-from tg_model.execution import behavior
-from tg_model.execution.behavior import emit_item, emit_item as send
-
-def function(ctx, part):
-    raise SystemExit("An effect was run.")
-    behavior.emit_item(ctx, None, item_kind="by_function", source_port=part.out, payload={})
-
-def general(kind, ctx, part):
-    send(ctx, None, part.out, kind, {})
-
-def computed(ctx, part):
-    emit_item(ctx, None, part.out, str(ctx), {})
-
-class Radio:
-    def method(self, ctx, part):
-        emit_item(ctx, None, part.out, "by_method", {})
-`;
-  const { stdout, stderr } = await exportOf(
-    source(
-      `model.port("out", direction="out")
-one, two = lambda c, p: emit_item(c, None, p.out, "first", {}), lambda c, p: emit_item(c, None, p.out, "second", {})
-effects = dict(a=function, b=functools.partial(general, "by_partial"), c=Radio().method, d=one, e=two, f=computed, g=print)
-for name, effect in effects.items():
-    model.action(name, effect=effect)`,
-      prelude,
-    ),
-  );
-  const emitted = JSON.parse(stdout).types["model.Root"].actions.map((action) =>
-    action.emits?.map((item) => `${item.port} ${item.item_kind}`).join(),
-  );
-  expect(emitted).toEqual([
-    "out by_function",
-    "out by_partial",
-    "out by_method",
-    "out first",
-    "out second",
-    undefined,
-    undefined,
-  ]);
-  expect(stderr).toMatch(/^warning: Root\.f emits an item whose kind is not a literal/);
 });
 
 it("accepts the hook's raw output as one part, and warns of what it cannot say", () => {

@@ -151,6 +151,8 @@ it("points at elements that the views have, and counts what it lists", () => {
         `seed ${seed}`,
       ).toContain(`"id":"${element_id}"`);
     }
-    expect(Object.values(prepare(model).value.findings).reduce((sum, count) => sum + count)).toBe(findings.length);
+    // An upload counts what each part has by itself.
+    const own = findings.filter(({ code }) => !/^(item-dropped|deadlock|endless-cascade|.*-never-.*)$/.test(code));
+    expect(Object.values(prepare(model).value.findings).reduce((sum, count) => sum + count)).toBe(own.length);
   }
 });

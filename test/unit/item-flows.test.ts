@@ -105,3 +105,38 @@ describe("in the view", () => {
     expect([names({}), names({ hideEffectOnly: true })]).toEqual([["p", "quiet"], ["p"]]);
   });
 });
+
+it("marks a flow as inferred unless a known action sends its item, there or further back", () => {
+  const edges = [
+    connect("sensor.out", "hub.in"),
+    connect("hub.in", "display.in"),
+    connect("clock.out", "display.tick"),
+  ];
+  const parts = {
+    sensor: { actions: [{ name: "report", emits: "reading" }] },
+    clock: { item_kinds: ["tick"] },
+    hub: {},
+    display: {},
+  };
+  const marks = (path) =>
+    walk(system(parts, { edges }))
+      .actionView(path)
+      .item_flows.map((flow) => [flow.source_path, flow.inferred]);
+  expect(marks("M.display")).toEqual([
+    ["clock.out", true],
+    ["hub.in", undefined],
+  ]);
+});
+
+it("draws an item from the action of a part further up that sends it", () => {
+  const root = {
+    actions: [{ name: "drive", emits: { part: "a", port: "out", item_kind: "x" } }],
+    edges: [connect("a.out", "b.in")],
+  };
+  const view = walk(system({ a: {}, b: {} }, root)).actionView("M.b");
+  expect(view.actions.find(({ id }) => id === view.item_flows[0].source)).toMatchObject({
+    name: "drive",
+    external: true,
+  });
+  expect(flawsOf(view)).toEqual([]);
+});

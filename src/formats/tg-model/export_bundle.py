@@ -203,6 +203,7 @@ SPREAD = "*"
 
 MOST_CALLS = 5000
 MOST_ROUNDS = 100
+SETTING_UP = ("__init__", "__post_init__", "define")
 STANDARD_LIBRARY = (*sys.stdlib_module_names, "tg_model")
 
 
@@ -247,9 +248,28 @@ class Sends:
 
 
 @functools.cache
+def parse_file(filename: str) -> ast.Module:
+    return ast.parse("".join(linecache.getlines(filename)))
+
+
+@functools.cache
+def changing_in(filename: str) -> set[str]:
+    """The names and `.attributes` that the file's functions set. What these hold now may not be what an effect sees."""
+    found: set[str] = set()
+    for (_, name), functions in functions_in(filename).items():
+        for node in [] if name in SETTING_UP else (node for each in functions for node in ast.walk(each)):
+            if isinstance(node, (ast.Global, ast.Nonlocal)):
+                found.update(node.names)
+            elif isinstance(node, (ast.Attribute, ast.Subscript)) and isinstance(node.ctx, ast.Store):
+                changed = node.value if isinstance(node, ast.Subscript) else node
+                found.add(f".{changed.attr}" if isinstance(changed, ast.Attribute) else ast.unparse(changed))
+    return found
+
+
+@functools.cache
 def functions_in(filename: str) -> dict[tuple[int, str], list[Function]]:
     found: dict[tuple[int, str], list[Function]] = {}
-    for node in ast.walk(ast.parse("".join(linecache.getlines(filename)))):
+    for node in ast.walk(parse_file(filename)):
         if isinstance(node, Function):
             first_line = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
             found.setdefault((first_line, getattr(node, "name", "<lambda>")), []).append(node)
@@ -281,6 +301,7 @@ def closure_of(function: FunctionType) -> Closure | None:
         with contextlib.suppress(ValueError):  # The cell is still empty.
             names[name] = UNKNOWN
             names[name] = cell.cell_contents
+    names |= {name: either(UNKNOWN, names[name]) for name in changing_in(code.co_filename) if name in names}
     positional = code.co_varnames[: code.co_argcount]
     defaults = dict(zip(reversed(positional), reversed(function.__defaults__ or ()), strict=False))
     return Closure(node, names, defaults | (function.__kwdefaults__ or {})) if node else None
@@ -464,7 +485,10 @@ class EffectReader(ast.NodeVisitor):
             return self.owner if (*owner.path, name) == ("definition_type",) else Member((*owner.path, name))
         if owner is RUN_CONTEXT and name == "set_active_behavior_state":
             self.give_up("sets a part's state by itself")
-        return UNKNOWN if owner is UNKNOWN or owner is RUN_CONTEXT else attribute_of(owner, name)
+        if owner is UNKNOWN or owner is RUN_CONTEXT:
+            return UNKNOWN
+        value = attribute_of(owner, name)
+        return either(UNKNOWN, value) if f".{name}" in changing_in(self.names.get("__file__", "")) else value
 
     def visit_Tuple(self, node: ast.Tuple) -> Any:
         values = self.visit_all(node.elts)

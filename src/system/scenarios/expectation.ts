@@ -4,8 +4,8 @@ import { suggestFrom } from "../../model/nearest-name.ts";
 import { type ChartState, NO_EVENT } from "../../statechart/chart.ts";
 import { eventNames } from "../../statechart/replay.ts";
 import { behaviorOf, sendingActions } from "../behavior.ts";
-import { Influence } from "../influence.ts";
 import type { Input } from "../inputs.ts";
+import { Influence } from "../search/influence.ts";
 import type { System } from "../system.ts";
 import { hasMachine, inWords, quotePart, type SystemPart } from "../system-part.ts";
 

@@ -1,7 +1,7 @@
 import { quote } from "../../model/diagnostic.ts";
 import { NO_EVENT } from "../../statechart/chart.ts";
-import { ENDINGS, type Played } from "../play.ts";
-import type { Happening } from "../runner.ts";
+import { ENDINGS, type Played } from "../running/play.ts";
+import type { Happening } from "../running/runner.ts";
 import { quotePart, quoteStates, type SystemPart } from "../system-part.ts";
 import type { Entry, Expectation } from "./expectation.ts";
 

@@ -1,4 +1,4 @@
-import type { Answer, Choose, Question } from "./run.ts";
+import type { Answer, Choose, Question } from "../running/run.ts";
 
 /** Goes through every way to answer the guards that one step asks. The first way gives each its assumed value. */
 export class Choices {

@@ -1,10 +1,10 @@
-import { append, closure, groupBy, required } from "../model/collections.ts";
-import { atomsOf, evaluate, join, mapAtoms, spellName } from "../model/condition.ts";
+import { append, closure, groupBy, required } from "../../model/collections.ts";
+import { atomsOf, evaluate, join, mapAtoms, spellName } from "../../model/condition.ts";
+import { joinRuns, type RunStep } from "../running/run.ts";
+import { innermostNames, type PartCondition, type SystemPart } from "../system-part.ts";
 import type { Explorer } from "./explorer.ts";
 import { firstTrap } from "./first-trap.ts";
-import { joinRuns, type RunStep } from "./run.ts";
 import type { Space } from "./space.ts";
-import { innermostNames, type PartCondition, type SystemPart } from "./system-part.ts";
 
 /** What is looked for: a configuration in which a condition holds, or one from which it never can. */
 export type Goal = "condition" | "trap";
@@ -50,22 +50,26 @@ export function decide(explorer: Explorer, goal: Goal, condition: PartCondition,
 }
 
 function search(space: Space, goal: Goal, condition: PartCondition, isNegated: boolean): Decision {
-  const { members, reactions } = space.runner;
-  const watched = mapAtoms(condition, (atom) => members.watch(atom));
+  const { here, stepper } = space;
+  const watched = mapAtoms(condition, (atom) => {
+    const { field, holdsAt } = stepper.runner.members.watch(atom);
+    const [word, shift, mask] = stepper.packing.placeOf(field);
+    return () => holdsAt(((here[word] as number) >>> shift) & mask);
+  });
   const holdsNow = (holds: () => boolean): boolean => holds();
   const isWanted = (): boolean => evaluate(watched, holdsNow) !== isNegated;
   const index = goal === "condition" ? space.find(isWanted) : firstTrap(space, isWanted);
-  const { count: configurations, caveats } = space;
+  const { count: configurations, caveats, doubts } = space;
   // A send that is not known could be the way out of a trap.
-  if (index === undefined || (goal === "trap" && reactions.doubts.size > 0))
+  if (index === undefined || (goal === "trap" && doubts.length > 0))
     return { answer: caveats.length > 0 ? "unknown" : "none", steps: [], states: [], configurations, caveats };
   const steps = space.runTo(index);
-  return { answer: "found", steps, states: statesAt(space, index), configurations, caveats: [...reactions.doubts] };
+  return { answer: "found", steps, states: statesAt(space, index), configurations, caveats: doubts };
 }
 
 /** Each part's innermost states in one configuration, spelled as in a condition. */
 export function statesAt(space: Space, index: number): string[] {
-  const { members } = space.runner;
+  const { members } = space.stepper.runner;
   space.load(index);
   return members.all.flatMap((member) => {
     const { path } = member.part;

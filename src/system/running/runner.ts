@@ -1,13 +1,13 @@
-import type { ChartState } from "../statechart/chart.ts";
-import { type Step, start, startIn } from "../statechart/step.ts";
+import type { ChartState } from "../../statechart/chart.ts";
+import { type Step, start, startIn } from "../../statechart/step.ts";
+import type { Input } from "../inputs.ts";
+import type { System } from "../system.ts";
+import { quotePart, type SystemPart } from "../system-part.ts";
+import type { Arrival } from "../wiring.ts";
 import { CycleWatch } from "./cycle-watch.ts";
-import type { Input } from "./inputs.ts";
 import { Members } from "./members.ts";
 import { guardsFor, type Reaction, type ReactionOptions, Reactions, type Task } from "./reactions.ts";
 import type { Choose } from "./run.ts";
-import type { System } from "./system.ts";
-import { quotePart, type SystemPart } from "./system-part.ts";
-import type { Arrival } from "./wiring.ts";
 
 /**
  * How a step ends.
@@ -44,6 +44,10 @@ export class Runner {
   /** The last step's changes, up to `logged`: each field, followed by the value that it had. */
   readonly log: number[] = [];
   logged = 0;
+  /** How many tasks the last step has done. */
+  tasksDone = 0;
+  /** Where this is set, each step adds the fields that it reads. */
+  reads: Set<number> | undefined = undefined;
   readonly #stack: Task[] = [];
   readonly #options: ReactionOptions;
 
@@ -85,15 +89,17 @@ export class Runner {
     let waiting = 0;
     let watch: CycleWatch | undefined;
     this.logged = 0;
-    for (let count = 0; count < MOST_TASKS; count++) {
+    for (this.tasksDone = 0; this.tasksDone < MOST_TASKS; this.tasksDone++) {
       for (let index = tasks.length - 1; index >= 0; index--) stack[waiting++] = tasks[index] as Task;
       if (waiting === 0) return "done";
       const task = stack[--waiting] as Task;
-      if (count > USUAL_TASKS) {
+      if (this.tasksDone > USUAL_TASKS) {
         watch ??= new CycleWatch(this);
-        if (watch.hasComeRound(task, waiting, count)) return "endless";
+        if (watch.hasComeRound(task, waiting, this.tasksDone)) return "endless";
       }
-      if (task.later !== undefined) tasks = task.later(choose);
+      if (this.reads !== undefined)
+        for (const field of task.handler?.fields ?? task.later?.fields ?? []) this.reads.add(field);
+      if (task.later !== undefined) tasks = task.later.plan(choose);
       else {
         const reaction =
           this.trace === undefined ? this.#react(task, choose) : this.#reactAndTell(task, choose, waiting);

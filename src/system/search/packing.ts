@@ -1,4 +1,4 @@
-import type { Members } from "./members.ts";
+import type { Members } from "../running/members.ts";
 
 /** Lays the members' fields into as few 32-bit words as hold them. No field spans two words. */
 export class Packing {
@@ -26,6 +26,10 @@ export class Packing {
       used += bits;
     }
     this.words = word + 1;
+  }
+
+  placeOf(field: number): [word: number, shift: number, mask: number] {
+    return [this.#word[field] as number, this.#shift[field] as number, this.#mask[field] as number];
   }
 
   /** Writes one field's present value into the key. */

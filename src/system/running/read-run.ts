@@ -1,17 +1,17 @@
-import { type Diagnostic, type Path, quote, warning } from "../model/diagnostic.ts";
-import { suggestFrom } from "../model/nearest-name.ts";
-import { RequestError } from "../model/request-error.ts";
-import { type ChartState, NO_EVENT } from "../statechart/chart.ts";
-import type { Guards } from "../statechart/configuration.ts";
-import { givenGuards } from "../statechart/configuration.ts";
-import { guardNames } from "../statechart/name-guards.ts";
-import { eventNames } from "../statechart/replay.ts";
-import { statesNamed } from "../statechart/states-named.ts";
-import { behaviorOf, sendingActions, sendsOf } from "./behavior.ts";
-import type { Input } from "./inputs.ts";
+import { type Diagnostic, type Path, quote, warning } from "../../model/diagnostic.ts";
+import { suggestFrom } from "../../model/nearest-name.ts";
+import { RequestError } from "../../model/request-error.ts";
+import { type ChartState, NO_EVENT } from "../../statechart/chart.ts";
+import type { Guards } from "../../statechart/configuration.ts";
+import { givenGuards } from "../../statechart/configuration.ts";
+import { guardNames } from "../../statechart/name-guards.ts";
+import { eventNames } from "../../statechart/replay.ts";
+import { statesNamed } from "../../statechart/states-named.ts";
+import { behaviorOf, sendingActions, sendsOf } from "../behavior.ts";
+import type { Input } from "../inputs.ts";
+import type { System } from "../system.ts";
+import { hasMachine, quotePart, type SystemPart } from "../system-part.ts";
 import type { Choose, Run, RunStep } from "./run.ts";
-import type { System } from "./system.ts";
-import { hasMachine, quotePart, type SystemPart } from "./system-part.ts";
 
 /** A run with its names turned into links. */
 export interface ReadRun {

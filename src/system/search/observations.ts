@@ -1,9 +1,10 @@
-import type { Transition } from "../model/machine.ts";
-import type { ChartState } from "../statechart/chart.ts";
-import type { ReactionOptions } from "./reactions.ts";
-import type { RunStep } from "./run.ts";
-import type { Ending } from "./runner.ts";
-import { innermostNames, type SystemPart } from "./system-part.ts";
+import type { Transition } from "../../model/machine.ts";
+import type { ChartState } from "../../statechart/chart.ts";
+import type { ReactionOptions } from "../running/reactions.ts";
+import type { RunStep } from "../running/run.ts";
+import type { Ending } from "../running/runner.ts";
+import { innermostNames, type SystemPart } from "../system-part.ts";
+import type { Way } from "./stepper.ts";
 
 /** A step that a search has taken, and the index of the configuration in which it did. The start has none. */
 export interface Witness {
@@ -26,7 +27,7 @@ export class Observations {
   readonly drops = new Map<string, Drop>();
   endless?: { ending: Exclude<Ending, "done">; witness: Witness };
   /** The witnesses that wait for their step to end, so that all its guards are known. */
-  readonly open: Witness[] = [];
+  readonly #open: Witness[] = [];
   readonly #seen = new Map<SystemPart, Set<ChartState | Transition>>();
 
   readonly observe: Required<ReactionOptions>["observe"] = ({ part }, taken, offered) => {
@@ -38,7 +39,7 @@ export class Observations {
     const { event: kind } = offered.handler;
     const { active } = offered.before;
     const key = `${part.order} ${kind}`;
-    const drop = this.drops.get(key) ?? { part, kind, first: active, states: new Set(), witness: this.newWitness() };
+    const drop = this.drops.get(key) ?? { part, kind, first: active, states: new Set(), witness: this.#newWitness() };
     this.drops.set(key, drop);
     for (const name of innermostNames(active)) drop.states.add(name);
   };
@@ -50,9 +51,18 @@ export class Observations {
     return seen;
   }
 
-  newWitness(): Witness {
+  /** Is told of the end of each step, and of the configuration in which it was taken. */
+  conclude({ ending, steps }: Way, from: number | undefined): void {
+    // A loop within one machine that needs a guard to keep its value is an ordinary way to wait.
+    const isEndless = ending === "endless" || (ending === "restless" && !steps()[0]?.guards);
+    if (isEndless) this.endless ??= { ending, witness: this.#newWitness() };
+    for (let witness = this.#open.pop(); witness; witness = this.#open.pop())
+      Object.assign(witness, { from, steps: steps() });
+  }
+
+  #newWitness(): Witness {
     const witness = { steps: [] };
-    this.open.push(witness);
+    this.#open.push(witness);
     return witness;
   }
 }

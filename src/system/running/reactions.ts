@@ -1,19 +1,20 @@
-import { quote } from "../model/diagnostic.ts";
-import type { FlowNode } from "../model/flow-graph.ts";
-import { shownName } from "../model/namespace.ts";
-import type { Configuration, Guards } from "../statechart/configuration.ts";
-import { type Step, step } from "../statechart/step.ts";
-import { type Send, sendsOf } from "./behavior.ts";
+import { quote } from "../../model/diagnostic.ts";
+import type { FlowNode } from "../../model/flow-graph.ts";
+import { shownName } from "../../model/namespace.ts";
+import type { Configuration, Guards } from "../../statechart/configuration.ts";
+import { type Step, step } from "../../statechart/step.ts";
+import { type Send, sendsOf } from "../behavior.ts";
+import { quotePart, type SystemPart } from "../system-part.ts";
+import type { Arrival, Wiring } from "../wiring.ts";
 import type { Member, Members } from "./members.ts";
 import type { Answer, Choose, Question } from "./run.ts";
-import { quotePart, type SystemPart } from "./system-part.ts";
-import type { Arrival, Wiring } from "./wiring.ts";
 
 /** One thing that a step has still to do: offer an event, let an item arrive, or decide what is sent next. */
 export interface Task {
   handler: Handler | undefined;
   arrival: Arrival | undefined;
-  later: ((choose: Choose) => Task[]) | undefined;
+  /** `fields` are those that the plan may read. */
+  later: { fields: readonly number[]; plan(choose: Choose): Task[] } | undefined;
 }
 
 /** One member's way of dealing with one event. */
@@ -98,7 +99,7 @@ export class Reactions {
       if (!emits) return [];
       const sends = sendsOf(node);
       const tasks = this.#plan(member, sends, new Map(), choose);
-      return repeats && tasks.length > 0 ? [...tasks, later(() => this.#checkRepeat(member, node, sends))] : tasks;
+      return repeats && tasks.length > 0 ? [...tasks, this.#checkRepeat(member, node, sends)] : tasks;
     });
   }
 
@@ -162,7 +163,7 @@ export class Reactions {
     for (const [index, { emission, guards }] of sends.entries()) {
       const unread = guards.map(([name]) => name).filter((name) => chart.computed.has(name) && !read.has(name));
       if (unread.length > 0) {
-        const rest = later((chooseThen) => {
+        const rest = later([member], (chooseThen) => {
           const { active } = this.#members.configurationOf(member);
           const now = unread.map((name) => [name, chart.computed.get(name)?.(active) ?? true] as const);
           return this.#plan(member, sends.slice(index), new Map([...read, ...now]), chooseThen);
@@ -177,14 +178,21 @@ export class Reactions {
   }
 
   /** A loop is run once. That covers every count of rounds if no receiver would take another item. */
-  #checkRepeat(member: Member, action: FlowNode, sends: readonly Send[]): Task[] {
-    const repeated = sends.filter(({ emission }) => emission.maybe);
-    for (const { taker, kind } of repeated.flatMap(({ emission }) => this.#wiring.routeOf(member.part, emission))) {
-      const receiver = taker && this.#members.get(taker);
-      if (receiver && this.#members.configurationOf(receiver).active.some(({ on }) => on.has(kind)))
-        this.#doubt(member, action, `can send ${quote(kind)} more than once, and only once was tried`);
-    }
-    return [];
+  #checkRepeat(member: Member, action: FlowNode, sends: readonly Send[]): Task {
+    const arrivals = sends.flatMap(({ emission }) =>
+      emission.maybe ? this.#wiring.routeOf(member.part, emission) : [],
+    );
+    const handlers = this.delivering(arrivals).flatMap(({ handler }) => handler ?? []);
+    return later(
+      handlers.map((handler) => handler.member),
+      () => {
+        for (const { member: receiver, event } of handlers) {
+          if (this.#members.configurationOf(receiver).active.some(({ on }) => on.has(event)))
+            this.#doubt(member, action, `can send ${quote(event)} more than once, and only once was tried`);
+        }
+        return [];
+      },
+    );
   }
 
   #doubt({ part }: Member, { name }: FlowNode, says: string): void {
@@ -192,8 +200,10 @@ export class Reactions {
   }
 }
 
-function later(plan: (choose: Choose) => Task[]): Task {
-  return { handler: undefined, arrival: undefined, later: plan };
+/** A task that looks at these members, and at what their computed guards read. */
+function later(members: readonly Member[], plan: (choose: Choose) => Task[]): Task {
+  const fields = members.flatMap(({ zones, first, reads }) => [...zones.all.map((zone) => first + zone), ...reads]);
+  return { handler: undefined, arrival: undefined, later: { fields, plan } };
 }
 
 export function guardsFor({ part }: Member, choose: Choose): Guards {

@@ -1,9 +1,10 @@
+import type { System } from "../system.ts";
+import { loneSystem } from "../system.ts";
+import type { SystemPart } from "../system-part.ts";
+import { Budget } from "./budget.ts";
 import { Influence } from "./influence.ts";
 import type { ExploreLimits } from "./limits.ts";
 import { Space } from "./space.ts";
-import type { System } from "./system.ts";
-import { loneSystem } from "./system.ts";
-import type { SystemPart } from "./system-part.ts";
 
 /** Holds what the searches of one question share: their limits, their time, and the last space. */
 export class Explorer {
@@ -24,7 +25,7 @@ export class Explorer {
   spaceOf(cone: readonly SystemPart[]): Space {
     const known = this.#last?.parts;
     if (known?.length !== cone.length || known.some((part, index) => part !== cone[index])) this.#last = undefined;
-    this.#last ??= new Space(this.system, cone, this.limits, this.#deadline);
+    this.#last ??= new Space(this.system, cone, new Budget(this.limits, this.#deadline));
     return this.#last;
   }
 
@@ -32,6 +33,6 @@ export class Explorer {
   spaceAlone(part: SystemPart, most: number): Space {
     const alone = loneSystem(part);
     const configurations = Math.min(most, this.limits.configurations);
-    return new Space(alone, alone.parts, { ...this.limits, configurations }, this.#deadline);
+    return new Space(alone, alone.parts, new Budget({ ...this.limits, configurations }, this.#deadline));
   }
 }

@@ -1,12 +1,12 @@
-import { type Diagnostic, type Path, warning } from "../model/diagnostic.ts";
-import { RequestError } from "../model/request-error.ts";
-import type { Input } from "./inputs.ts";
+import { type Diagnostic, type Path, warning } from "../../model/diagnostic.ts";
+import { RequestError } from "../../model/request-error.ts";
+import type { Input } from "../inputs.ts";
+import type { System } from "../system.ts";
+import { hasMachine } from "../system-part.ts";
 import type { Members } from "./members.ts";
 import { readRun } from "./read-run.ts";
 import type { Run } from "./run.ts";
 import { type Ending, type Happening, MOST_TASKS, Runner } from "./runner.ts";
-import type { System } from "./system.ts";
-import { hasMachine } from "./system-part.ts";
 
 export const STEP_OUTCOMES = ["fired", "no_match", "guard_failed", "endless"] as const;
 

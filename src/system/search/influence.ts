@@ -1,8 +1,8 @@
-import { append, closure, groupBy } from "../model/collections.ts";
-import { atomsOf } from "../model/condition.ts";
-import { sendingActions } from "./behavior.ts";
-import type { System } from "./system.ts";
-import { byPartOrder, computedGuards, hasMachine, type SystemPart } from "./system-part.ts";
+import { append, closure, groupBy } from "../../model/collections.ts";
+import { atomsOf } from "../../model/condition.ts";
+import { sendingActions } from "../behavior.ts";
+import type { System } from "../system.ts";
+import { byPartOrder, computedGuards, hasMachine, type SystemPart } from "../system-part.ts";
 
 /** An item that a part sends on an event, or on any if that is absent. */
 interface Trigger {

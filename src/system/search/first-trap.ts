@@ -3,7 +3,6 @@ import type { Space } from "./space.ts";
 const UNSEEN = 0;
 const LEADS_THERE = -1;
 const TRAPPED = -2;
-const STEPS_BETWEEN_CHECKS = 1024;
 
 /**
  * The first configuration from which no run leads to a wanted one. One that was never expanded may lead anywhere.
@@ -16,7 +15,7 @@ export function firstTrap(space: Space, isWanted: () => boolean): number | undef
   /** One of the marks above, or one more than the configuration's place on the stack. */
   const marks = new Int32Array(space.count).fill(LEADS_THERE, space.expanded);
   for (let index = 0; index < space.expanded; index++) {
-    space.load(index);
+    space.select(index);
     if (isWanted()) marks[index] = LEADS_THERE;
   }
 
@@ -28,7 +27,6 @@ export function firstTrap(space: Space, isWanted: () => boolean): number | undef
   const successors: number[] = [];
   let height = 0;
   let depth = -1;
-  let steps = 0;
 
   function descend(index: number): void {
     stack[height++] = index;
@@ -37,7 +35,7 @@ export function firstTrap(space: Space, isWanted: () => boolean): number | undef
     lows[depth] = height;
     path[depth] = index;
     inputs[depth] = 0;
-    space.load(index);
+    space.select(index);
   }
 
   /** Gives the stack's configurations from this mark up their verdict. */
@@ -50,7 +48,7 @@ export function firstTrap(space: Space, isWanted: () => boolean): number | undef
     if (low === marks[path[depth] as number]) settle(low, TRAPPED);
     if (--depth < 0) return;
     lows[depth] = Math.min(lows[depth] as number, low);
-    space.load(path[depth] as number);
+    space.select(path[depth] as number);
   }
 
   function offerInput(input: number): void {
@@ -75,9 +73,9 @@ export function firstTrap(space: Space, isWanted: () => boolean): number | undef
   for (let index = 0; index < space.expanded; index++) {
     if (marks[index] === UNSEEN) descend(index);
     while (depth >= 0) {
-      if (++steps % STEPS_BETWEEN_CHECKS === 0 && !space.isInTime()) return undefined;
+      if (!space.canAfford(space.here.length)) return undefined;
       const input = inputs[depth] as number;
-      if (input < space.inputs.length) offerInput(input);
+      if (input < space.stepper.inputs.length) offerInput(input);
       else ascend();
     }
     if (marks[index] === TRAPPED) return index;

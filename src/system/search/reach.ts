@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { RequestError } from "../model/request-error.ts";
+import { RequestError } from "../../model/request-error.ts";
+import { runStepSchema } from "../running/run.ts";
+import type { System } from "../system.ts";
+import { conditionOn } from "../system-part.ts";
 import { decide } from "./decide.ts";
 import { Explorer } from "./explorer.ts";
 import type { ExploreLimits } from "./limits.ts";
-import { runStepSchema } from "./run.ts";
-import type { System } from "./system.ts";
-import { conditionOn } from "./system-part.ts";
 
 export const reachRequestSchema = z.strictObject({
   condition: z.string(),

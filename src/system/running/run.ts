@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { groupBy } from "../model/collections.ts";
-import type { Input } from "./inputs.ts";
-import type { SystemPart } from "./system-part.ts";
+import { groupBy } from "../../model/collections.ts";
+import type { Input } from "../inputs.ts";
+import type { SystemPart } from "../system-part.ts";
 
 // A run as users give it and get it: a list of steps, with parts named by their paths.
 

@@ -1,11 +1,11 @@
-import { required } from "../model/collections.ts";
-import { atomsOf, evaluate } from "../model/condition.ts";
-import type { Atom } from "../model/read-condition.ts";
-import type { Chart } from "../statechart/chart.ts";
-import { type Configuration, isIn } from "../statechart/configuration.ts";
-import type { Zones } from "../statechart/zones.ts";
-import { behaviorOf } from "./behavior.ts";
-import { computedGuards, type SystemPart } from "./system-part.ts";
+import { required } from "../../model/collections.ts";
+import { atomsOf, evaluate } from "../../model/condition.ts";
+import type { Atom } from "../../model/read-condition.ts";
+import type { Chart, ChartState } from "../../statechart/chart.ts";
+import { type Configuration, isIn } from "../../statechart/configuration.ts";
+import type { Zones } from "../../statechart/zones.ts";
+import { behaviorOf } from "../behavior.ts";
+import { computedGuards, type SystemPart } from "../system-part.ts";
 
 /** A part's machine in a run. */
 export interface Member {
@@ -47,21 +47,12 @@ export class Members {
     return zones.decode(this.values, first);
   }
 
-  /** Returns a function that says whether the atom holds now. */
-  watch(atom: Atom<SystemPart>): () => boolean {
-    const { zones, first } = required(this.#byPart, atom.part);
-    const field = this.#fieldOf(atom);
-    const known: boolean[] = [];
-    return () => {
-      const value = this.values[field] as number;
-      known[value] ??= isIn(zones.piece(field - first, value).active, atom.state);
-      return known[value];
-    };
-  }
-
-  #fieldOf({ part, state }: Atom<SystemPart>): number {
+  /** The field that decides an atom, and a function that says whether the atom holds at a value of that field. */
+  watch({ part, state }: Atom<SystemPart>): { field: number; holdsAt(value: number): boolean } {
     const { chart, zones, first } = required(this.#byPart, part);
-    return first + zones.zoneOf(chart.stateOf(state));
+    const zone = zones.zoneOf(chart.stateOf(state));
+    const known: boolean[] = [];
+    return { field: first + zone, holdsAt: (value) => (known[value] ??= isIn(zones.piece(zone, value).active, state)) };
   }
 
   #computeGuards(member: Member): void {
@@ -69,8 +60,12 @@ export class Members {
     for (const [name, condition] of computedGuards(member.part)) {
       const others = atomsOf(condition).filter(({ part }) => part !== member.part);
       const watched = new Map(others.map((atom) => [atom, this.watch(atom)]));
-      for (const atom of others) member.reads.push(this.#fieldOf(atom));
-      computed.set(name, (active) => evaluate(condition, (atom) => watched.get(atom)?.() ?? isIn(active, atom.state)));
+      for (const { field } of watched.values()) member.reads.push(field);
+      const holds = (atom: Atom<SystemPart>, active: readonly ChartState[]): boolean => {
+        const other = watched.get(atom);
+        return other ? other.holdsAt(this.values[other.field] as number) : isIn(active, atom.state);
+      };
+      computed.set(name, (active) => evaluate(condition, (atom) => holds(atom, active)));
     }
     if (computed.size > 0) member.chart = { ...member.chart, computed };
   }

@@ -1,14 +1,14 @@
 import { z } from "zod";
-import { diagnosticSchema, listDiagnostics } from "../model/diagnostic.ts";
-import { RequestError } from "../model/request-error.ts";
-import type { ChartState } from "../statechart/chart.ts";
-import { OUTCOMES } from "../statechart/step.ts";
+import { diagnosticSchema, listDiagnostics } from "../../model/diagnostic.ts";
+import { RequestError } from "../../model/request-error.ts";
+import type { ChartState } from "../../statechart/chart.ts";
+import { OUTCOMES } from "../../statechart/step.ts";
+import type { System } from "../system.ts";
+import { hasMachine } from "../system-part.ts";
 import type { Members } from "./members.ts";
 import { outcomeOf, type Played, play, STEP_OUTCOMES } from "./play.ts";
 import type { Run } from "./run.ts";
 import type { Happening } from "./runner.ts";
-import type { System } from "./system.ts";
-import { hasMachine } from "./system-part.ts";
 
 const names = z.array(z.string());
 const configurationSchema = z.record(z.string(), names);

@@ -1,0 +1,81 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createMachine } from "xstate";
+import { getShortestPaths } from "xstate/graph";
+import { ROOT } from "../test/support/paths.ts";
+import { cyclingRegions, ring } from "../test/support/shapes.ts";
+import { time } from "./measure.ts";
+
+// Each search asks for a state that nothing leads to, and so goes through every configuration.
+
+const range = (length) => [...Array(length).keys()];
+
+function expectCount(who, count, expected) {
+  if (count !== expected) throw new Error(`${who} searched ${count} configurations, and not ${expected}.`);
+}
+
+/** The same ring in Promela. One `d_step` is one of our steps. */
+function promelaRing(parts, states) {
+  const move = (part) => `s[${part % parts}] = (s[${part % parts}] + 1) % ${states}`;
+  const ticks = range(parts).map((part) => `:: d_step { ${move(part)}; ${move(part + 1)} }`);
+  return [`byte s[${parts}];`, "active proctype ring() {", "do", ...ticks, "od", "}", ""].join("\n");
+}
+
+function xstateRegions(count, states) {
+  const region = (index) => ({
+    initial: "s0",
+    states: Object.fromEntries(
+      range(states).map((at) => [`s${at}`, { on: { [`e${index}`]: `s${(at + 1) % states}` } }]),
+    ),
+  });
+  return createMachine({
+    type: "parallel",
+    states: Object.fromEntries(range(count).map((at) => [`r${at}`, region(at)])),
+  });
+}
+
+export async function timeExploration(rounds, record) {
+  const folder = mkdtempSync(join(tmpdir(), "behavior-bench-"));
+  const run = (program, ...args) => execFileSync(program, args, { cwd: folder, encoding: "utf8" });
+  const save = (name, model) => writeFileSync(join(folder, name), JSON.stringify(model));
+  /** In a new process, from the model's text to the answer. */
+  function search(file, condition, expected) {
+    const result = JSON.parse(run(process.execPath, join(ROOT, "bench/search-once.mjs"), file, condition));
+    expectCount("The library", result.configurations, expected);
+    return result;
+  }
+
+  try {
+    save("ring.json", ring(7, 8));
+    save("regions.json", cyclingRegions(Array(6).fill(7)));
+    save("small.json", cyclingRegions([10, 10, 10, 10, 10, 5]));
+    save("large.json", cyclingRegions([10, 10, 10, 10, 10, 50]));
+    writeFileSync(join(folder, "ring.pml"), promelaRing(7, 8));
+    const hasSpin = ["spin", "gcc"].every((program) => !spawnSync(program, ["-V"]).error);
+
+    for (let round = 0; round < rounds; round++) {
+      const command = [join(ROOT, "dist/cli/main.js"), "reach", "ring.json", "p0=never", "--format", "json"];
+      const ours = () =>
+        expectCount("The command", JSON.parse(run(process.execPath, ...command)).configurations, 2 ** 20);
+      record("ring", await time(ours));
+      const spin = () => {
+        run("spin", "-a", "ring.pml");
+        run("gcc", "-O2", "-DBFS", "-DSAFETY", "-o", "pan", "pan.c");
+        expectCount("Spin", Number(/(\d+) states, stored/.exec(run("./pan"))[1]), 2 ** 20);
+      };
+      if (hasSpin) record("spin", await time(spin));
+      record("regions", search("regions.json", "never", 7 ** 6).ms);
+      record("fewer", search("small.json", "never", 500_000).ms);
+      const large = search("large.json", "never", 5_000_000);
+      record("more", large.ms);
+      record("bytes each", large.bytes / large.configurations);
+    }
+    // It takes about a minute, so it runs once.
+    const paths = () => expectCount("XState", getShortestPaths(xstateRegions(6, 7)).length, 7 ** 6);
+    record("xstate", await time(paths));
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}

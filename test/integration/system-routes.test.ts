@@ -1,0 +1,130 @@
+import { beforeAll, expect, it } from "vitest";
+import { serviceForTest, useService } from "../support/harness.ts";
+import { toggle } from "../support/models.ts";
+import { runCli } from "../support/service.ts";
+import { ring } from "../support/shapes.ts";
+import { stepsOf } from "../support/systems.ts";
+
+const service = useService({
+  QUERY_THREADS: "1",
+  EXPLORE_SECONDS: "3000",
+  EXPLORE_CONFIGURATIONS: "500000000",
+  EXPLORE_MEMORY_MIB: "8000",
+});
+const AIRLOCK = "examples/airlock.py:Airlock";
+const view = { view_id: "Airlock" };
+const post = (api, path, query, body, init = {}) =>
+  api.send("POST", path, query, { body: JSON.stringify(body), ...init });
+const printed = async (...args) => JSON.parse((await runCli([...args, "--format", "json"])).stdout);
+
+let bundle = "";
+beforeAll(async () => {
+  bundle = (await runCli(["export", AIRLOCK])).stdout;
+});
+
+it("answers as the command line does, with runs that /simulate accepts", async () => {
+  const api = service.api();
+  expect((await api.ingest(bundle)).findings.error).toBe(0);
+  const listed = await api.read("/findings", view);
+  expect(listed).toEqual(await printed("check", AIRLOCK));
+  const [broken] = listed.findings;
+  expect((await post(api, "/simulate", view, { steps: broken.steps })).body.final).toMatchObject({
+    inner: ["open"],
+    outer: ["open"],
+  });
+  expect((await post(api, "/reach", view, { condition: "outer=open" })).body).toEqual(
+    await printed("reach", AIRLOCK, "outer=open"),
+  );
+  expect(await api.read("/sequence-view", { ...view, scenario: "going_out" })).toEqual({
+    ...(await printed("draw", "sequence", AIRLOCK, "--scenario", "going_out")),
+    revision: 1,
+  });
+  expect(await api.read("/scenarios", view)).toMatchObject({
+    scenarios: [{ name: "going_out", part: "", verdict: "passed" }],
+    next: null,
+  });
+});
+
+it("pages findings, and gives one part's with the part at which their runs start", async () => {
+  const api = service.api();
+  await api.ingest(bundle);
+  const { findings: all } = await api.read("/findings", view);
+  const first = await api.read("/findings", { ...view, limit: 1 });
+  expect([...first.findings, ...(await api.read("/findings", { ...view, cursor: first.next })).findings]).toEqual(all);
+  const { findings: own } = await api.read("/findings", { view_id: "Airlock.inner" });
+  expect(own).toEqual(all.filter(({ part }) => part === "Airlock.inner"));
+  expect((await post(api, "/simulate", { view_id: own[0].steps_view_id }, { steps: own[0].steps })).status).toBe(200);
+});
+
+it("shows an edit at once, and still answers for the revision before it", async () => {
+  const api = service.api();
+  const ask = async (query = {}) =>
+    (await post(api, "/reach", { ...view, ...query }, { condition: "inner=open and outer=open" })).body.answer;
+  await api.ingest(bundle);
+  expect(await ask()).toBe("reachable");
+  const mended = JSON.parse(bundle);
+  for (const type of Object.values(mended.types).filter(({ label }) => label === "Door"))
+    type.transitions.push({ from: "open", to: "locked", event: "lock" });
+  await api.ingest(mended);
+  expect([await ask(), await ask({ revision: 1 })]).toEqual(["unreachable", "reachable"]);
+  expect((await api.read("/findings", view)).findings.filter(({ code }) => code === "rule-broken")).toEqual([]);
+});
+
+it("draws a scenario and a run, and describes the routes", async () => {
+  const api = service.api();
+  await api.ingest(bundle);
+  const svg = await api.send("GET", "/sequence-view", { ...view, scenario: "going_out", format: "svg" });
+  expect([svg.headers.get("content-type"), svg.text.slice(0, 4)]).toEqual(["image/svg+xml; charset=utf-8", "<svg"]);
+  const drawn = await post(api, "/sequence-view", { ...view, format: "mermaid" }, { steps: stepsOf("inner.push") });
+  expect(drawn.text).toContain("outside->>p1: push");
+  const { paths } = await (await fetch(`${service.url}/openapi.json`)).json();
+  expect(Object.keys(paths["/systems-model/sequence-view"])).toEqual(["get", "post"]);
+  expect(Object.keys(paths["/systems-model/sequence-view"].get.responses[200].content)).toContain("image/svg+xml");
+});
+
+it("refuses what it cannot find, with the nearest name", async () => {
+  const api = service.api();
+  await api.ingest(bundle);
+  const answers = await Promise.all([
+    post(api, "/reach", view, { condition: "iner=open" }),
+    post(api, "/reach", view, { conditon: "inner=open" }),
+    post(api, "/simulate", view, { steps: stepsOf("outr.push") }),
+    api.send("GET", "/sequence-view", { ...view, scenario: "going_in" }),
+  ]);
+  expect(answers.map(({ body }) => body)).toMatchObject([
+    { status: 400, detail: expect.stringMatching(/character 1.*Did you mean "inner"/) },
+    { status: 400, detail: expect.stringContaining("{condition, max_configurations?}") },
+    { status: 400, detail: expect.stringContaining('Did you mean "outer"') },
+    { status: 404, detail: expect.stringContaining('Did you mean "going_out"') },
+  ]);
+});
+
+it("takes an upload and serves views without exploring, and stops a search when its client leaves", async () => {
+  const api = service.api();
+  await api.ingest(ring(15, 9));
+  await api.ingest(toggle());
+  const client = new AbortController();
+  const long = post(api, "/reach", { view_id: "Ring" }, { condition: "p0=never" }, { signal: client.signal });
+  for (let round = 0; round < 100; round++) expect((await api.stateView("Ring.p0")).states).toHaveLength(10);
+
+  // There is one thread, so this is answered only if the long search has given it up.
+  const waiting = post(api, "/reach", { view_id: "M" }, { condition: "on" });
+  client.abort();
+  await expect(long).rejects.toThrow("aborted");
+  expect((await waiting).body.answer).toBe("reachable");
+});
+
+it("answers unknown past its settings, and remembers that for the revision", async () => {
+  const api = (await serviceForTest({ EXPLORE_SECONDS: "0.3" })).api();
+  await api.ingest(ring(15, 9));
+  const ask = async (more) => (await post(api, "/reach", { view_id: "Ring" }, { condition: "p0=never", ...more })).body;
+  const first = await ask();
+  expect(first).toMatchObject({ answer: "unknown", caveats: [expect.stringContaining("EXPLORE_SECONDS")] });
+  // A second search would stop at another count.
+  expect(await ask()).toEqual(first);
+  expect(await ask({ max_configurations: 10 })).toMatchObject({ answer: "unknown", configurations: 10 });
+  const incomplete = async (view_id) =>
+    (await api.read("/findings", { view_id })).findings.filter(({ code }) => code === "exploration-incomplete");
+  expect(await incomplete("Ring")).toHaveLength(1);
+  expect(await incomplete("Ring.p14")).toEqual(await incomplete("Ring"));
+});

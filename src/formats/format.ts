@@ -31,6 +31,8 @@ export interface ReadContext {
   limits: Limits;
   /** What to call a model that has no name of its own. */
   fallbackName?: string;
+  /** A Markdown file's diagrams that have errors are left out, with the warning `skipped-block` for each error. */
+  skipBadBlocks?: boolean;
 }
 
 /** A format with a syntax of its own. */

@@ -12,7 +12,7 @@ import {
 import { isMermaid, mermaidFormat, readDiagrams } from "./mermaid/read-diagrams.ts";
 import { decodeText } from "./text/decode-text.ts";
 import { foldedKeys } from "./text/document.ts";
-import { fencedBlocks } from "./text/fenced-blocks.ts";
+import { fencedBlocks, hasFence } from "./text/fenced-blocks.ts";
 import { parseDocument } from "./text/read-document.ts";
 import { withoutTitle } from "./text/title-lines.ts";
 import { hookFormat } from "./tg-model/read-hook.ts";
@@ -38,9 +38,8 @@ export function readModel(source: Uint8Array | string, context: ReadContext): Re
 
 function readText(text: string, context: ReadContext): Reading {
   if (text.trim() === "") return { diagnostics: [error("empty", [], "The file is empty.")] };
-  // Inside YAML, as in a prompt, a fence is always indented. So one at the margin makes the file Markdown.
-  const hasFence = ["```", "~~~"].some((fence) => text.startsWith(fence) || text.includes(`\n${fence}`));
-  if (hasFence || context.format === "markdown") return readMarkdown(text, context) ?? unknownFormat(text, context);
+  if (hasFence(text) || context.format === "markdown")
+    return readMarkdown(text, context) ?? unknownFormat(text, context);
   const bare = readBare(text, context);
   if (bare.isKnown) return bare.reading;
   return (/(```|~~~) ?mermaid/i.test(text) && readMarkdown(text, context)) || bare.reading;

@@ -16,6 +16,8 @@ export interface PrepareOptions {
   fileName?: string;
   /** By default, the content decides. */
   inputFormat?: InputFormat;
+  /** Leaves out a Markdown file's diagrams that have errors, and warns of them. */
+  skipBadBlocks?: boolean;
   limits?: Limits;
   /** Makes it faster, and changes no result. */
   cache?: TypeCache;
@@ -27,10 +29,15 @@ export interface PreparedModel extends OutlinedModel {
 
 /** Reads, checks and outlines a model's file. All its errors and warnings come at once, each, with its line. */
 export function prepareModel(source: Uint8Array | string, options: PrepareOptions = {}): Checked<PreparedModel> {
-  const { name, fileName, inputFormat, limits = DEFAULT_LIMITS, cache } = options;
+  const { name, fileName, inputFormat, skipBadBlocks, limits = DEFAULT_LIMITS, cache } = options;
   // The Windows rules split a path at either kind of slash.
   const fallbackName = name ?? (parse(fileName?.replace(/\.gz$/i, "") ?? "").name || undefined);
-  const { bundle, diagnostics, locate, textOf } = readModel(source, { limits, fallbackName, format: inputFormat });
+  const { bundle, diagnostics, locate, textOf } = readModel(source, {
+    limits,
+    fallbackName,
+    format: inputFormat,
+    skipBadBlocks,
+  });
   if (!bundle) return check<PreparedModel>(undefined, diagnostics, locate);
 
   const types = new Map<string, TypeSummary>();

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildPartTree, prepareModel, shapeActionView, shapeStateView, walkModel } from "../../src/index.ts";
+import { modelParts } from "../../src/queries/model-parts.ts";
 import { ROOT } from "./paths.ts";
 
 /** A bundle of one part, `M`. */
@@ -41,6 +42,14 @@ export function typeOf(model, part?) {
   const prepared = prepare(model, { name: "M" });
   if (!prepared.ok) throw new Error(JSON.stringify(prepared.errors));
   return prepared.value.typeOf(prepared.value.outline.parts.find(({ name }) => name === (part ?? name)));
+}
+
+/** The model's root as a writer takes it. Throws if the model has errors. */
+export function rootPart(model, depth?) {
+  const prepared = prepare(model, { name: "M" });
+  if (!prepared.ok) throw new Error(JSON.stringify(prepared.errors));
+  const { outline, typeOf } = prepared.value;
+  return modelParts({ tree: buildPartTree(outline), typeOf }, outline.parts[0], depth);
 }
 
 /** A state inside another. */

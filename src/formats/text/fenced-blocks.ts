@@ -16,6 +16,11 @@ export interface FencedBlock {
 // With `html`, a block inside an HTML comment is no block. Inline markup is of no interest.
 const parser = new MarkdownIt({ html: true }).disable(["inline", "linkify", "replacements", "smartquotes"], true);
 
+/** Inside YAML, as in a prompt, a fence is always indented. So one at the margin makes the file Markdown. */
+export function hasFence(text: string): boolean {
+  return ["```", "~~~"].some((fence) => text.startsWith(fence) || text.includes(`\n${fence}`));
+}
+
 /** A Markdown text's fenced code blocks, and its first heading. */
 export function fencedBlocks(text: string): { blocks: FencedBlock[]; title?: string } {
   // Front matter would be read as a heading.

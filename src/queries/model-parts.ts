@@ -1,0 +1,39 @@
+import type { ModelPart } from "../formats/model-part.ts";
+import { required } from "../model/collections.ts";
+import type { PartOutline } from "../records/outline.ts";
+import type { SystemModel } from "../system/wiring.ts";
+
+/** A part and those up to `depth` levels below it, as a writer takes them. */
+export function modelParts(
+  { tree, typeOf }: SystemModel,
+  top: PartOutline,
+  depth = Number.POSITIVE_INFINITY,
+): ModelPart {
+  const { parts, types, part_types } = tree.outline;
+  const typeNames = new Map(parts.map((part, index) => [part, types[part_types[index] ?? 0]?.[0] ?? ""]));
+  const written = new Map<string | null, ModelPart>();
+  const outlines = tree.below(top, depth);
+  for (const outline of outlines) {
+    const part = {
+      name: outline.name,
+      typeName: required(typeNames, outline),
+      type: typeOf(outline),
+      parts: [],
+      flows: [],
+    };
+    written.get(outline.parent_id)?.parts.push(part);
+    written.set(outline.id, part);
+  }
+
+  const portName = (partId: string, portId: string): string =>
+    required(tree, partId).ports?.find(({ id }) => id === portId)?.name ?? "";
+  for (const { id, flows = [] } of outlines) {
+    required(written, id).flows = flows.map((flow) => ({
+      port: portName(id, flow.source_port_stable_id),
+      kind: flow.item_kind,
+      target: written.get(flow.target_part_id),
+      targetPort: portName(flow.target_part_id, flow.target_port_stable_id),
+    }));
+  }
+  return required(written, top.id);
+}

@@ -7,8 +7,8 @@ import { posix } from "node:path";
  * @type {Record<string, string[]>} */
 const FOLDERS = {
   model: [],
-  formats: ["model"],
   statechart: ["model"],
+  formats: ["model", "statechart"],
   records: ["model"],
   walker: ["model", "records"],
   views: ["model", "records", "walker"],

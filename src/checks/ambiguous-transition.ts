@@ -34,7 +34,7 @@ export function findAmbiguities({ states, semantics }: Chart): Map<StateNode, Ty
 function judge(
   rivals: readonly Transition[],
   event: string,
-  { precedence, nesting, isSketch }: Semantics,
+  { precedence, nesting, matching, isSketch }: Semantics,
 ): TypeFinding | undefined {
   const conditions = new Set<string>();
   for (const rival of rivals) {
@@ -48,11 +48,12 @@ function judge(
     const isSame = conditions.has(condition);
     const overlaps = !bareIsLast && conditions.size > 0 && (condition === "" || conditions.has(""));
     if (isSame || overlaps) {
+      // SCXML and XState say that the first is taken, so there the second is only never used.
       const on = event === NO_EVENT ? "without an event" : `on ${quote(event)}`;
       const says = `has more than one transition ${on} that can fire at once. Give them guards that exclude each other, or priorities.`;
       return aboutTransition(
         rival,
-        { code: "ambiguous-transition", severity: isSame && !isSketch ? "error" : "warning" },
+        { code: "ambiguous-transition", severity: isSame && !isSketch && matching === "exact" ? "error" : "warning" },
         says,
       );
     }

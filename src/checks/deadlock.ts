@@ -1,12 +1,14 @@
+import { groupBy } from "../model/collections.ts";
 import { quote } from "../model/diagnostic.ts";
 import { stateId } from "../model/local-ids.ts";
 import type { ChartState } from "../statechart/chart.ts";
 import { isInnermost } from "../statechart/configuration.ts";
-import type { Inputs } from "../system/inputs.ts";
+import { sendingActions } from "../system/behavior.ts";
 import { afterSteps } from "../system/running/run.ts";
 import type { Happening } from "../system/running/runner.ts";
 import { statesAt } from "../system/search/decide.ts";
 import type { Space } from "../system/search/space.ts";
+import type { System } from "../system/system.ts";
 import { inWords, quotePart, type SystemPart } from "../system/system-part.ts";
 import type { SystemFinding } from "./system-finding.ts";
 
@@ -17,9 +19,9 @@ interface Waiting {
 }
 
 /** The first configuration that no input changes, and in which a part waits for an item. */
-export function deadlock(space: Space, inputs: Inputs): SystemFinding | undefined {
+export function deadlock(space: Space, system: System): SystemFinding | undefined {
   for (const index of space.stuck) {
-    const waiting = waitingIn(space, index, inputs);
+    const waiting = waitingIn(space, index, system);
     const [first] = waiting;
     if (!first) continue;
     const steps = space.runTo(index);
@@ -44,16 +46,32 @@ export function deadlock(space: Space, inputs: Inputs): SystemFinding | undefine
   return undefined;
 }
 
-function waitingIn(space: Space, index: number, inputs: Inputs): Waiting[] {
+function waitingIn(space: Space, index: number, { inputs, wiring }: System): Waiting[] {
   const { stepper } = space;
   const { runner } = stepper;
   space.load(index);
+  // A part that has reached its final state owes nobody an item.
+  const senders = runner.members.all.filter(
+    (member) => runner.members.configurationOf(member).active[0]?.kind !== "final",
+  );
+  const owed = groupBy(
+    senders.flatMap(({ part }) =>
+      sendingActions(part).flatMap(
+        ([{ action }]) => action?.emits?.flatMap((each) => wiring.routeOf(part, each)) ?? [],
+      ),
+    ),
+    ({ taker }) => taker,
+  );
   const waiting = runner.members.all.flatMap((member): Waiting | [] => {
     const { part, chart } = member;
     const { active } = runner.members.configurationOf(member);
     const applying = chart.semantics.nesting === "inherits" ? active : active.filter(isInnermost);
     const items = new Set(
-      applying.flatMap(({ on }) => [...on.keys()].filter((event) => inputs.isDelivered(part, event))),
+      applying.flatMap(({ on }) =>
+        [...on.keys()].filter(
+          (event) => inputs.isDelivered(part, event) && owed.get(part)?.some(({ kind }) => kind === event),
+        ),
+      ),
     );
     return items.size > 0 ? { part, state: active.at(-1) as ChartState, items: [...items] } : [];
   });

@@ -47,7 +47,7 @@ function findInGroup(explorer: Explorer, group: SystemPart[]): SystemFinding[] {
   if (mayLockUp || cones.length === 1) {
     const space = explorer.spaceOf(group);
     space.finish();
-    const found = space.doubts.length === 0 ? deadlock(space, explorer.system.inputs) : undefined;
+    const found = space.doubts.length === 0 ? deadlock(space, explorer.system) : undefined;
     if (found) findings.push([found]);
     else if (mayLockUp && space.stop) findings.push([incomplete(space, "A deadlock is not ruled out for")]);
   }

@@ -1,13 +1,10 @@
 import type { TypeDefinition } from "../model/bundle.ts";
 import { withAncestors } from "../model/collections.ts";
 import type { Machine, StateNode } from "../model/machine.ts";
-import { type Chart, type ChartState, NO_EVENT, transitionsOf } from "../statechart/chart.ts";
-import { configurationKey } from "../statechart/configuration.ts";
-import { explore } from "../statechart/explore.ts";
+import { type Chart, type ChartState, transitionsOf } from "../statechart/chart.ts";
+import { exploreAlone } from "../statechart/explore-alone.ts";
 import { domainOf } from "../statechart/plan-move.ts";
 import { possibleStates } from "../statechart/possible-states.ts";
-import type { Step } from "../statechart/step.ts";
-import { start, step } from "../statechart/step.ts";
 
 /** What the checks may say of where a machine can go. */
 export interface Reach {
@@ -69,21 +66,9 @@ function isPlainGraph({ root, states, semantics, computed }: Chart, { actions }:
 /** The states that runs really enter, if running the machine can tell within its budget. */
 function narrowed(chart: Chart, possible: ReadonlySet<ChartState>): ReadonlySet<ChartState> {
   const entered = new Set<ChartState>();
-  const result = explore<Step>({
-    first: (holds) => start(chart, holds),
-    visit(taken) {
-      if (taken.outcome !== "fired") return "drop";
-      for (const state of taken.entered) entered.add(state);
-      return entered.size === possible.size ? "found" : "go-on";
-    },
-    keyOf: ({ configuration }) => configurationKey(configuration),
-    next: ({ configuration }) =>
-      [...new Set([NO_EVENT, ...configuration.active.flatMap((state) => [...state.on.keys()])])].map(
-        (event) => (holds) => step(chart, configuration, event, holds),
-      ),
-    costOf: ({ configuration, transitions }) =>
-      configuration.active.length + configuration.history.size + transitions.length,
-    budget: Math.min(LARGEST_BUDGET, BUDGET_A_STATE * chart.states.length),
+  const result = exploreAlone(chart, Math.min(LARGEST_BUDGET, BUDGET_A_STATE * chart.states.length), (taken) => {
+    for (const state of taken.entered) entered.add(state);
+    return entered.size === possible.size;
   });
   return result === "exhausted" ? entered : possible;
 }

@@ -18,9 +18,10 @@ export interface CheckOptions extends TargetOptions, ExploreOptions {
 const MOST_RUNS_TOLD = 20;
 
 export async function checkCommand(target: string, options: CheckOptions): Promise<void> {
-  const root = await openPart(target, options);
+  const root = await openPart(target, { ...options, skipBadBlocks: true });
   const findings = await listFindings(root, await exploring(options, (limits) => findingsAcrossParts(root, limits)));
   const counts = countBySeverity(findings);
+  counts.error += root.skipped.length;
   if (options.format === "json") printJson({ findings, next: null });
   else {
     const told = findings.filter(({ steps, severity }) => steps && severity !== "note").slice(0, MOST_RUNS_TOLD);

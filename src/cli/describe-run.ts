@@ -28,7 +28,7 @@ function describeHappening({ part, event, arrival, outcome, from, to }: Happenin
 function describeResult({ happened, ending }: Played): string {
   return ending === "done"
     ? happened.map(describeHappening).join(", ")
-    : `${inWords(happened.map(describeHappening))}: ${ENDINGS[ending]}`;
+    : [inWords(happened.map(describeHappening)), ENDINGS[ending]].filter(Boolean).join(": ");
 }
 
 /** A line for each step, with what it does. */

@@ -21,7 +21,7 @@ export async function drawCommand(
   options: DrawOptions,
 ): Promise<void> {
   const { format, hide } = options;
-  const found = await openTarget(target, options, viewId);
+  const found = await openTarget(target, { ...options, skipBadBlocks: true }, viewId);
   const depth = options.depth ?? (viewId === undefined ? Number.POSITIVE_INFINITY : undefined);
   const view = await viewOf(found, { kind, format, depth, hideEffectOnly: Boolean(hide) });
   if (!view) throw noSuchPart(found.model, viewId);

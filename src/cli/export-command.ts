@@ -1,12 +1,33 @@
 import { writeBundle } from "../formats/bundle/write-bundle.ts";
+import type { OutputFormat } from "../formats/format.ts";
 import { decodeType } from "../model/encoding.ts";
-import { checkTarget, loadTarget, type TargetOptions } from "./load-target.ts";
+import { writePart } from "../queries/write-part.ts";
+import { CommandFailure } from "./exit.ts";
+import { checkTarget, isPython, loadTarget, type TargetOptions } from "./load-target.ts";
+import { openPart } from "./open-target.ts";
+import { tell } from "./terminal.ts";
 
-/** A Python model's bundle as the exporter wrote it, or a file's as it is read. */
-export async function exportCommand(target: string, options: TargetOptions): Promise<void> {
+export interface ExportOptions extends TargetOptions {
+  format: "bundle" | OutputFormat;
+  depth?: number;
+}
+
+export async function exportCommand(target: string, viewId: string | undefined, options: ExportOptions): Promise<void> {
+  const { format, depth } = options;
+  if (format === "bundle") {
+    if (viewId !== undefined || depth !== undefined)
+      throw new CommandFailure("usage", "A bundle holds the whole model. Choose a part or a depth only with --format.");
+    return void process.stdout.write(await bundleOf(target, options));
+  }
+  const { text, warnings } = await writePart(await openPart(target, options, viewId), format, depth);
+  for (const warning of warnings) tell(`warning: ${warning}`);
+  process.stdout.write(text);
+}
+
+/** A Python model's bundle as the exporter wrote it, or any other's as it is read. */
+async function bundleOf(target: string, options: TargetOptions): Promise<Buffer | string> {
   const loaded = await loadTarget(target, options);
-  if (loaded.fileName === undefined) return void process.stdout.write(loaded.bytes);
-  const { types: summaries, root } = (await checkTarget(loaded, options)).bundle;
-  const types = new Map([...summaries].map(([name, { text }]) => [name, decodeType(text)]));
-  process.stdout.write(writeBundle(types, root));
+  if (isPython(target)) return loaded.bytes;
+  const { types, root } = (await checkTarget(loaded, options)).bundle;
+  return writeBundle(new Map([...types].map(([name, { text }]) => [name, decodeType(text)])), root);
 }

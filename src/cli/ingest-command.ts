@@ -58,6 +58,7 @@ async function upload({ bytes, fileName }: LoadedTarget, options: IngestOptions)
   const parameters = {
     name: options.name,
     input_format: options.inputFormat,
+    skip_bad_blocks: options.skipBadBlocks,
     dry_run: options.dryRun,
     force: options.force,
   };

@@ -4,31 +4,37 @@ import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import type { InputFormat } from "../formats/format.ts";
 import type { PreparedModel } from "../ingest/prepare-model.ts";
+import type { ListedDiagnostic } from "../model/diagnostic.ts";
 import { CommandFailure } from "./exit.ts";
 import { runExporter } from "./run-exporter.ts";
+import { runImporter, scriptOf } from "./run-importer.ts";
 import { count, tellDiagnostics } from "./terminal.ts";
 
 export interface TargetOptions {
   python: string;
   name?: string;
   inputFormat?: InputFormat;
+  skipBadBlocks?: boolean;
 }
 
 export interface LoadedTarget {
   bytes: Buffer;
-  /** Absent where the bytes come from the exporter. */
+  /** Absent where the bytes come from code that was run. */
   fileName?: string;
 }
 
 export function isPython(target: string): boolean {
+  if (scriptOf(target)) return false;
   return target.endsWith(".py") || (/.:[\p{L}_][\p{L}\p{N}_.]*$/u.test(target) && !existsSync(target));
 }
 
-/** A model file's bytes, or the bundle that the exporter makes of a Python model. */
+/** A model file's bytes, the bundle that the exporter makes of a Python model, or an XState module's machine as JSON. */
 export async function loadTarget(target: string, { python, inputFormat }: TargetOptions): Promise<LoadedTarget> {
+  const script = scriptOf(target);
+  if (inputFormat && (script || isPython(target)))
+    throw new CommandFailure("usage", "--input-format is for model files, and not for a model that is code.");
+  if (script) return { bytes: await runImporter(script) };
   if (isPython(target)) {
-    if (inputFormat)
-      throw new CommandFailure("usage", "--input-format is for model files, and not for a Python model.");
     const bytes = await runExporter(python, target);
     if (!bytes) throw new CommandFailure("model", "");
     return { bytes };
@@ -49,12 +55,18 @@ export async function loadTarget(target: string, { python, inputFormat }: Target
 /** Reads and checks the target here, with no service, and tells of its warnings and errors. */
 export async function checkTarget(
   { bytes, fileName }: LoadedTarget,
-  { name, inputFormat }: TargetOptions,
-): Promise<PreparedModel> {
+  { name, inputFormat, skipBadBlocks }: TargetOptions,
+): Promise<PreparedModel & { skipped: ListedDiagnostic[] }> {
   const { prepareModel } = await import("../ingest/prepare-model.ts");
-  const prepared = prepareModel(bytes, { name, fileName, inputFormat });
-  tellDiagnostics("warning", prepared.warnings, fileName);
-  if (prepared.ok) return prepared.value;
+  const prepared = prepareModel(bytes, { name, fileName, inputFormat, skipBadBlocks });
+  const skipped = prepared.warnings.filter(({ code }) => code === "skipped-block");
+  tellDiagnostics(
+    "warning",
+    prepared.warnings.filter((warning) => !skipped.includes(warning)),
+    fileName,
+  );
+  tellDiagnostics("error", skipped, fileName);
+  if (prepared.ok) return { ...prepared.value, skipped };
   tellDiagnostics("error", prepared.errors, fileName);
   throw new CommandFailure("model", `The model has ${count(prepared.errors.length, "error")}.`);
 }

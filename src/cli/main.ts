@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { Argument, Command, CommanderError, InvalidArgumentError, Option } from "commander";
-import { INPUT_FORMAT_NAMES } from "../formats/format.ts";
+import { INPUT_FORMAT_NAMES, OUTPUT_FORMATS } from "../formats/format.ts";
 import { RequestError } from "../model/request-error.ts";
 import { PICTURE_FORMATS } from "../render/picture-formats.ts";
 import { VERSION } from "../service/package-info.ts";
@@ -12,7 +12,7 @@ import { tell } from "./terminal.ts";
 
 // Each command's code is loaded when it runs, so that `ingest` does not wait for express and the driver to load.
 
-const TARGET = "a model file, file.py:Root or package.module:Root";
+const TARGET = "a model file, file.py:Root, package.module:Root or machine.ts:name";
 const VIEW_ID = "a stable id, or a dotted path such as Plant.left";
 const PART_OR_ROOT = `${VIEW_ID} (default: the whole model)`;
 const { PYTHON, BEHAVIOR_PROJECTOR_URL, PORT } = process.env;
@@ -53,10 +53,10 @@ function wholeNumber(text: string): number {
   return Number(text);
 }
 
-function withView(command: Command, format: string): Command {
+function withView(command: Command, formats: string[], format: string): Command {
   return command
     .addArgument(new Argument("<kind>", "which view").choices(["state", "action", "sequence"]))
-    .addOption(new Option("--format <format>", "what to print").choices(["json", ...PICTURE_FORMATS]).default(format))
+    .addOption(new Option("--format <format>", "what to print").choices([...new Set(formats)]).default(format))
     .option("--depth <levels>", "levels of parts below it (default: 0 for states, all for actions)", wholeNumber)
     .addOption(new Option("--hide <what>", "actions to leave out").choices(["effect_only"]))
     .option("--scenario <name>", "for a sequence: the scenario to draw");
@@ -94,17 +94,23 @@ const serve = program
 for (const [, option] of settingOptions) serve.addOption(option);
 
 withTarget(program.command("export"))
-  .description("print a model's bundle")
-  .action(async (target, options) => (await import("./export-command.ts")).exportCommand(target, options));
+  .description("print a model as a bundle, or in another tool's format")
+  .argument("[view-id]", PART_OR_ROOT)
+  .addOption(new Option("--format <format>", "what to print").choices(["bundle", ...OUTPUT_FORMATS]).default("bundle"))
+  .option("--depth <levels>", "levels of parts below it (default: all)", wholeNumber)
+  .action(async (target, viewId, options) =>
+    (await import("./export-command.ts")).exportCommand(target, viewId, options),
+  );
 
 withService(withTarget(program.command("ingest")))
   .description("upload a model, wait for its job and print what changed")
   .option("--dry-run", "list the changes by name, and write nothing")
+  .option("--skip-bad-blocks", "upload a Markdown file without the diagrams that have errors")
   .option("--watch", "upload again on every save")
   .option("--force", "compare every part with the graph, and repair drift")
   .action(async (target, options) => (await import("./ingest-command.ts")).ingestCommand(target, options));
 
-withService(withView(program.command("view"), "json"))
+withService(withView(program.command("view"), ["json", ...PICTURE_FORMATS, ...OUTPUT_FORMATS], "json"))
   .description("print a view that the service has")
   .argument("<view-id>", VIEW_ID)
   .option("--revision <number>", "an earlier revision", wholeNumber)
@@ -132,7 +138,7 @@ withLimits(withReport(withTarget(program.command("reach"))))
     (await import("./reach-command.ts")).reachCommand(target, condition, viewId, options),
   );
 
-withLimits(withTarget(withView(program.command("draw"), "svg")))
+withLimits(withTarget(withView(program.command("draw"), ["json", ...PICTURE_FORMATS], "svg")))
   .description("draw a model, with no service")
   .argument("[view-id]", PART_OR_ROOT)
   .option("--steps <file>", "for a sequence: any run, as simulate takes it")

@@ -4,6 +4,7 @@ import { watch } from "chokidar";
 import { SetupError } from "../service/setup-error.ts";
 import { CommandFailure } from "./exit.ts";
 import { isPython } from "./load-target.ts";
+import { scriptOf } from "./run-importer.ts";
 import { tell } from "./terminal.ts";
 
 /** An editor's save is often several writes. */
@@ -20,7 +21,7 @@ function pythonFolder(target: string): string {
 
 /** Runs `work` now and after every save, one run at a time, until the process is ended. A failed run is told. */
 export async function watchTarget(target: string, work: () => Promise<void>): Promise<never> {
-  const root = isPython(target) ? pythonFolder(target) : resolve(target);
+  const root = isPython(target) ? pythonFolder(target) : resolve(scriptOf(target)?.file ?? target);
   const isForeign = (path: string): boolean => /^(\..*|node_modules|__pycache__|site-packages)$/.test(basename(path));
   const watcher = watch(root, {
     ignoreInitial: true,

@@ -9,11 +9,22 @@ export const INPUT_FORMATS = {
   agent: "an agent with `states:`",
   "tg-model-hook": "the output of tg-model's projection hook",
   mermaid: "a Mermaid state diagram or flowchart",
+  scxml: "SCXML",
+  xstate: "an XState machine as JSON",
   markdown: "Markdown with a model in a code block",
 } as const;
 
 export type InputFormat = keyof typeof INPUT_FORMATS;
 export const INPUT_FORMAT_NAMES = Object.keys(INPUT_FORMATS) as InputFormat[];
+
+/** The formats in which a model can be written, each with its content type. `write-model.ts` has their writers. */
+export const OUTPUT_TYPES = {
+  scxml: "application/scxml+xml",
+  xstate: "application/json",
+} as const;
+
+export type OutputFormat = keyof typeof OUTPUT_TYPES;
+export const OUTPUT_FORMATS = Object.keys(OUTPUT_TYPES) as OutputFormat[];
 
 /** What a reader makes of a text. With errors there may still be a bundle, in which to look for further errors. */
 export interface Reading {

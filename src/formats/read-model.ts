@@ -10,16 +10,21 @@ import {
   type TextFormat,
 } from "./format.ts";
 import { isMermaid, mermaidFormat, readDiagrams } from "./mermaid/read-diagrams.ts";
+import { adviceOn } from "./other-formats.ts";
+import { scxmlFormat } from "./scxml/read-scxml.ts";
 import { decodeText } from "./text/decode-text.ts";
 import { foldedKeys } from "./text/document.ts";
 import { fencedBlocks, hasFence } from "./text/fenced-blocks.ts";
 import { parseDocument } from "./text/read-document.ts";
 import { withoutTitle } from "./text/title-lines.ts";
 import { hookFormat } from "./tg-model/read-hook.ts";
+import { xstateFormat } from "./xstate/read-xstate.ts";
 
 /** Unless a format is stated, the first that recognizes a text reads it. Markdown only holds these. */
 const FORMATS: Record<Exclude<InputFormat, "markdown">, { text: TextFormat } | { document: DocumentFormat }> = {
   mermaid: { text: mermaidFormat },
+  scxml: { text: scxmlFormat },
+  xstate: { document: xstateFormat },
   agent: { document: agentFormat },
   bundle: { document: bundleFormat },
   "tg-model-hook": { document: hookFormat },
@@ -59,7 +64,7 @@ function readBare(whole: string, context: ReadContext): { reading: Reading; isKn
 
   const diagnostics: Diagnostic[] = [];
   const document = parseDocument(text, context.limits, diagnostics);
-  if (!document) return { reading: isPython(whole) ? unknownFormat(whole, context) : { diagnostics }, isKnown: false };
+  if (!document) return { reading: adviceOn(whole) ? unknownFormat(whole, context) : { diagnostics }, isKnown: false };
   const keys = foldedKeys(document.value);
   const fitting = documentFormats.find((format) => (stated ? keys.size > 0 : format.recognizes(keys)));
   const reading = fitting?.read(document, keys, context);
@@ -93,14 +98,9 @@ function readMarkdown(text: string, context: ReadContext): Reading | undefined {
   };
 }
 
-function isPython(text: string): boolean {
-  return /^(from|import) tg_model\b/m.test(text);
-}
-
 function unknownFormat(text: string, { format }: ReadContext): Reading {
   const expected = format ? INPUT_FORMATS[format] : Object.values(INPUT_FORMATS).join("; or ");
-  const message = isPython(text)
-    ? "This is Python, which the server never runs. Use `behavior-projector ingest model.py:Root`."
-    : `This is no model${format ? ` in the format \`${format}\`` : ""}. Expected ${expected}.`;
+  const message =
+    adviceOn(text) ?? `This is no model${format ? ` in the format \`${format}\`` : ""}. Expected ${expected}.`;
   return { diagnostics: [error("unknown-format", [], message, { line: 1, column: 1 })] };
 }

@@ -18,6 +18,7 @@ export interface Upload {
   name?: string;
   fileName?: string;
   inputFormat?: InputFormat;
+  skipBadBlocks?: boolean;
   dry_run: boolean;
   force: boolean;
 }
@@ -43,13 +44,13 @@ export function uploadAcceptor(
     sizeCalculation: (entry) => JSON.stringify(entry).length,
   });
 
-  return async ({ project, bytes, name, fileName, inputFormat, dry_run, force }) => {
-    const key = contentHash(JSON.stringify([contentHash(bytes), name, fileName, inputFormat]));
+  return async ({ project, bytes, name, fileName, inputFormat, skipBadBlocks, dry_run, force }) => {
+    const key = contentHash(JSON.stringify([contentHash(bytes), name, fileName, inputFormat, skipBadBlocks]));
     const known = seen.get(key);
     const again = known && (await enqueueChange(database, { ...known, project, dry_run, force }, mostQueued));
     if (again && again.outcome !== "needs-bundle") return again;
 
-    const prepared = prepareModel(bytes, { name, fileName, inputFormat, limits, cache });
+    const prepared = prepareModel(bytes, { name, fileName, inputFormat, skipBadBlocks, limits, cache });
     if (!prepared.ok && prepared.errors[0]?.code === "out-of-memory") return { outcome: "out-of-memory" };
     if (!prepared.ok) return { outcome: "invalid", errors: prepared.errors, warnings: prepared.warnings };
     const { name: model, outline, findings } = prepared.value;

@@ -77,11 +77,15 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     deep: flag,
     parent_state: optional(reference),
     is_parallel: flag,
+    // It stands for the machine itself, which stops when this state ends.
+    is_machine: flag,
     entry_actions: oneOrMore(reference),
     exit_actions: oneOrMore(reference),
     entry_action: text,
     exit_action: text,
     do_action: text,
+    // Services that run while it is active. They are kept for export, and are not run.
+    invokes: optional(z.array(mapping({ src: name, id: optional(name) }))),
   });
   const transition = mapping(
     {
@@ -111,6 +115,8 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     port: optional(name),
     // The path to a part further down, whose port it is.
     part: oneOrMore(name),
+    // It is offered to `part` as an event, through no port.
+    direct: flag,
     maybe: flag,
     // Guards that must hold, and guards that must not. Where they are given, they alone decide.
     if: oneOrMore(name),

@@ -116,3 +116,28 @@ export function evaluate<Atom>(condition: Condition<Atom>, holds: (atom: Atom) =
   for (const operand of condition.operands) if (evaluate(operand, holds) === decisive) return decisive;
   return !decisive;
 }
+
+/** The condition in a language that has these words for its operators, and brackets. */
+export function writeCondition<Atom>(
+  condition: Condition<Atom>,
+  writeAtom: (atom: Atom) => string,
+  words: Record<"not" | "and" | "or", string>,
+): string {
+  function writeInner(operand: Condition<Atom>): string {
+    const text = writeCondition(operand, writeAtom, words);
+    return operand.op === "and" || operand.op === "or" ? `(${text})` : text;
+  }
+  if (condition.op === "atom") return writeAtom(condition.atom);
+  if (condition.op === "not") return words.not + writeInner(condition.operand);
+  return condition.operands.map(writeInner).join(words[condition.op]);
+}
+
+/** Whether the text has the form of a condition, whatever its names. */
+export function isCondition(text: string): boolean {
+  try {
+    return Boolean(parseCondition(text));
+  } catch (thrown) {
+    if (thrown instanceof ConditionFault) return false;
+    throw thrown;
+  }
+}

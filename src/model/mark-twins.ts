@@ -22,7 +22,7 @@ export function markTwins(
         if (!first) continue;
         if (byEffect.size > 1) first.twinWords = [...guardAndOrigin(first), effects];
         else if (distinct.size > 1) first.twinWords = guardAndOrigin(first);
-        for (const other of others) markRepeat(other, first, diagnostics);
+        for (const other of others) markRepeat(other, first, semantics, diagnostics);
       }
     }
   }
@@ -36,16 +36,23 @@ function effectNames({ effects }: Transition): string {
   return JSON.stringify(effects.map(namePath));
 }
 
-function markRepeat(repeat: Transition, first: Transition, diagnostics: Diagnostic[]): void {
+function markRepeat(repeat: Transition, first: Transition, semantics: SemanticsName, diagnostics: Diagnostic[]): void {
   repeat.isRepeat = true;
   const twice = `The transition from ${quote(first.from.name)} to ${quote((first.targets[0] ?? first.from).name)} is declared twice`;
   const isSame =
     effectNames(repeat) === effectNames(first) &&
     repeat.definition.priority === first.definition.priority &&
     repeat.isInternal === first.isInternal;
+  // SCXML and XState allow it, and take the first.
+  const isAllowed =
+    (semantics === "scxml" || semantics === "xstate") && repeat.definition.priority === first.definition.priority;
   diagnostics.push(
-    isSame
-      ? warning("repeated-transition", repeat.at, `${twice}. It is drawn once.`)
+    isSame || isAllowed
+      ? warning(
+          "repeated-transition",
+          repeat.at,
+          `${twice}. ${isSame ? "It is drawn once." : "The second never fires, and is not drawn."}`,
+        )
       : error("duplicate-id", repeat.at, `${twice} with one event and guard. Change either, or remove one.`),
   );
 }

@@ -81,6 +81,11 @@ function completeState(state: StateNode, scope: Scope): void {
   if (definition.deep && state.kind !== "history") {
     scope.diagnostics.push(error("wrong-kind", [...at, "deep"], "Only a state of the kind `history` can be deep."));
   }
+  if (definition.is_machine && state.parent) {
+    scope.diagnostics.push(
+      error("wrong-kind", [...at, "is_machine"], "Only a state at the top can stand for the machine."),
+    );
+  }
   for (const when of ["entry", "exit"] as const) {
     const listed = definition[when === "entry" ? "entry_actions" : "exit_actions"];
     const text = definition[when === "entry" ? "entry_action" : "exit_action"];

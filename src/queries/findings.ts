@@ -8,15 +8,14 @@ import { closedScope } from "../system/closed-scope.ts";
 import type { ExploreLimits } from "../system/search/limits.ts";
 import type { Found } from "../views/find-part.ts";
 import type { OpenModel } from "./open-model.ts";
-import { loadSystemModel } from "./open-system.ts";
+import { loadScopeModel } from "./open-system.ts";
 
 /** The findings that take several parts, of this part and of all with which it exchanges items. */
 export async function findingsAcrossParts(
   { model, part }: Found<OpenModel>,
   limits: ExploreLimits,
 ): Promise<Finding[]> {
-  const top = closedScope(model.tree, part);
-  return findAcrossParts(await loadSystemModel({ model, part: top }), top, limits);
+  return findAcrossParts(await loadScopeModel({ model, part }), closedScope(model.tree, part), limits);
 }
 
 /** The first `most` findings of a part and of all below it. Those that are among `across` come last. */

@@ -12,12 +12,14 @@ import type { Body, BodyCache } from "./body-cache.ts";
 import { type ChangesQuery, revisionChanges } from "./changes.ts";
 import { findStoredPart, type PartQuery } from "./find-stored-part.ts";
 import { findingsAcrossParts, listFindings } from "./findings.ts";
-import { openSystem } from "./open-system.ts";
+import { loadScopeModel, openSystem } from "./open-system.ts";
 import { type CountedPaging, countedPage } from "./pages.ts";
 import { replayPart } from "./replay.ts";
 import { scenariosOf, sequenceViewOf } from "./scenarios.ts";
+import type { WritingQuery } from "./serve-writing.ts";
 import type { Snapshots } from "./snapshots.ts";
 import { storedViewText } from "./stored-view.ts";
+import { writePart } from "./write-part.ts";
 
 /** What answering from the database needs. None of it is state that matters: a new one gives the same answers. */
 export interface QueryContext {
@@ -48,7 +50,8 @@ export const QUESTIONS = {
     context: QueryContext,
     query: PartQuery & { request: ReachRequest; limits: ExploreLimits },
   ): Promise<string> {
-    return JSON.stringify(reach(await openSystem(await findStoredPart(context, query)), query.request, query.limits));
+    const found = await findStoredPart(context, query);
+    return JSON.stringify(reach(await loadScopeModel(found), found.part, query.request, query.limits));
   },
 
   async scenarios(context: QueryContext, query: PartQuery & CountedPaging): Promise<string> {
@@ -64,6 +67,10 @@ export const QUESTIONS = {
   ): Promise<string> {
     const view = await sequenceViewOf(await findStoredPart(context, query), query.subject);
     return writeSequence(view, query.format, query.pictureLimits);
+  },
+
+  async writing(context: QueryContext, query: WritingQuery): Promise<string> {
+    return (await writePart(await findStoredPart(context, query), query.format, query.depth)).text;
   },
 
   async replay(context: QueryContext, query: PartQuery & { request: ReplayRequest }): Promise<string> {

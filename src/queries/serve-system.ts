@@ -1,32 +1,15 @@
 import { PICTURE_TYPES } from "../render/picture-formats.ts";
 import { closedScope } from "../system/closed-scope.ts";
 import type { ReachRequest } from "../system/search/reach.ts";
+import { askOnce, pinned } from "./ask-once.ts";
 import type { Body } from "./body-cache.ts";
 import { findStoredPart, type PartQuery } from "./find-stored-part.ts";
 import type { CountedPaging } from "./pages.ts";
-import type { Queries, Question, QuestionName } from "./questions.ts";
-import type { Snapshot } from "./snapshots.ts";
-import { revisionKey } from "./snapshots.ts";
+import type { Queries, Question } from "./questions.ts";
 
 // Questions about parts that run together. A worker thread answers each, and the answer is kept for the revision.
 
 type ClientGone = () => AbortSignal;
-
-/** Names the revision by its number, so that a thread which looks it up later finds the same one. */
-function pinned({ stored }: Snapshot, viewId: string): PartQuery {
-  return { project: stored.project, viewId, revision: stored.revision };
-}
-
-function askOnce<Name extends QuestionName>(
-  queries: Queries,
-  model: Snapshot,
-  name: Name,
-  question: Question<Name>,
-  clientGone: ClientGone,
-): Promise<Body> {
-  const key = JSON.stringify([revisionKey(model.stored), name, question]);
-  return queries.cached(key, clientGone, (signal) => queries.ask(name, question, signal));
-}
 
 export async function serveFindings(
   queries: Queries,

@@ -66,6 +66,8 @@ export interface Chart {
   semantics: Semantics;
   /** Stands for the machine itself, and is in no configuration. */
   root: ChartState;
+  /** The state that is marked `is_machine`. Once it has ended, nothing fires any more. */
+  whole?: ChartState;
   /** In document order: each before those inside it, and siblings as they were declared. */
   states: ChartState[];
   stateOf(node: StateNode): ChartState;

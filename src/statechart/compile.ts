@@ -50,7 +50,7 @@ export function compile(machine: Machine): Chart {
   placeInlineGuards(declared);
   const transitions = connectJoins([...declared, ...declared.filter(leavesByHistory).map(addWayOut)]);
   const states = numberStates(root);
-  markEnds(states, transitions);
+  markEnds(states, transitions, machine.semantics);
   for (const [source, own] of groupBy(transitions, (transition) => transition.source)) {
     if (semantics.precedence === "agent" && source.node) orderAgentTransitions(source, own);
     else orderTransitions(source, own, semantics);
@@ -63,6 +63,7 @@ export function compile(machine: Machine): Chart {
   const chart: Chart = {
     semantics,
     root,
+    whole: root.children.find(({ node }) => node?.definition.is_machine),
     states,
     stateOf,
     hasFlatFork: states.some((state) => state.kind === "fork" && transitionsOf(state).some(forksOnOneLevel)),

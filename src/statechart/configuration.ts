@@ -30,6 +30,11 @@ export function givenGuards(given?: Record<string, boolean> | null): Guards {
   return (name, assumed, fullName = name) => values.get(fullName) ?? values.get(name) ?? assumed;
 }
 
+/** The states' names, as answers list them. One that stands for the machine itself is always active, and is left out. */
+export function namesOf(states: readonly ChartState[]): string[] {
+  return states.filter(({ node }) => !node?.definition.is_machine).map(({ name }) => name);
+}
+
 /** Whether a state is active, or is drawn around one that is. */
 export function isIn(active: readonly ChartState[], state: StateNode): boolean {
   const liesIn = (node?: StateNode): boolean => node !== undefined && (node === state || liesIn(node.parent));

@@ -1,10 +1,16 @@
+import type { SemanticsName } from "../model/bundle.ts";
 import { DONE_EVENT } from "../model/bundle.ts";
 import { groupBy } from "../model/collections.ts";
 import { namePath } from "../model/namespace.ts";
 import type { ChartState, ChartTransition } from "./chart.ts";
+import { isMatched } from "./match-events.ts";
 
 /** Notes which states can end, and which events each then raises. */
-export function markEnds(states: readonly ChartState[], transitions: readonly ChartTransition[]): void {
+export function markEnds(
+  states: readonly ChartState[],
+  transitions: readonly ChartTransition[],
+  semantics: SemanticsName,
+): void {
   if (!states.some((state) => state.kind === "final")) return;
   const byPath = (state: ChartState): string => DONE_EVENT + (state.node ? namePath(state.node).join(".") : "");
   const byName = (state: ChartState): string => DONE_EVENT + (state.node?.name ?? "");
@@ -18,7 +24,11 @@ export function markEnds(states: readonly ChartState[], transitions: readonly Ch
   const events = new Set(transitions.flatMap((transition) => transition.events));
   for (const state of states.toReversed()) {
     state.canEnd = state.children.some((child) => child.kind === "final" || (state.isParallel && child.canEnd));
-    if (state.canEnd)
-      state.doneEvents = [...new Set([byName(state), byPath(state)])].filter((event) => events.has(event));
+    if (!state.canEnd) continue;
+    const names = [...new Set([byName(state), byPath(state)])];
+    const named = names.filter((event) => events.has(event));
+    // A wildcard takes both names, and must get the event once.
+    state.doneEvents =
+      named.length > 0 ? named : names.filter((event) => isMatched(events, event, semantics)).slice(-1);
   }
 }

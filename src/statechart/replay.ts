@@ -8,7 +8,8 @@ import { resolveCheckedType } from "../model/resolve-type.ts";
 import { type Chart, NO_EVENT } from "./chart.ts";
 import { compile } from "./compile.ts";
 import type { Guards } from "./configuration.ts";
-import { givenGuards } from "./configuration.ts";
+import { givenGuards, namesOf } from "./configuration.ts";
+import { isMatched } from "./match-events.ts";
 import { guardNames } from "./name-guards.ts";
 import { statesNamed } from "./states-named.ts";
 import { OUTCOMES, start, startIn, step } from "./step.ts";
@@ -61,13 +62,13 @@ export function replay(type: TypeDefinition, request: ReplayRequest): Replay {
   if (first.isEndless) warnings.push(warning("endless-step", ["from"], ENDLESS));
 
   let { configuration } = first;
-  let active = configuration.active.map((state) => state.name);
+  let active = namesOf(configuration.active);
   const steps = request.steps.map(({ event: given }, index): Replay["steps"][number] => {
     const event = given ?? NO_EVENT;
     const before = active;
     const result = step(chart, configuration, event, guardsOf(index));
     configuration = result.configuration;
-    active = configuration.active.map((state) => state.name);
+    active = namesOf(configuration.active);
     if (result.isEndless) warnings.push(warning("endless-step", ["steps", index], ENDLESS));
     const effects = result.transitions
       .filter(({ effects }) => effects.length > 0)
@@ -104,7 +105,7 @@ function unknownEvents(chart: Chart, type: TypeDefinition, { steps }: ReplayRequ
   const known = eventNames(chart, type);
   const suggest = suggestFrom(() => known);
   return steps.flatMap(({ event }, index) =>
-    !event || known.has(event)
+    !event || isMatched(known, event, type.semantics)
       ? []
       : warning(
           "unknown-event",

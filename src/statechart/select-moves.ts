@@ -9,6 +9,7 @@ import {
   isInnermost,
 } from "./configuration.ts";
 import { branchesInto, joinOf } from "./joins.ts";
+import { candidatesOn } from "./match-events.ts";
 import { type Move, planMove } from "./plan-move.ts";
 
 export interface Selection {
@@ -30,6 +31,9 @@ export function selectMoves(
 ): Selection {
   const { active, recent } = configuration;
   const { semantics } = chart;
+  const { whole } = chart;
+  if (whole?.canEnd && hasEndedInside(active, whole, () => true)) return { moves: [], wasRefused: false };
+  const candidates = candidatesOn(chart, event);
   const inherits = semantics.nesting === "inherits" && !onlyTransient;
   // A state around many regions, or a join of many, is asked once and not once for each.
   const picks = new Map<ChartState, ChartTransition | undefined>();
@@ -45,7 +49,7 @@ export function selectMoves(
     const waitsForEnd = events.length === 0 && mustEnd(source) && semantics.eventless === "on-request";
     if (waitsForEnd && !hasEndedInside(active, source, mustEnd)) return false;
     if (guardsHold(transition, holds)) return true;
-    wasRefused ||= event === NO_EVENT ? events.length === 0 : events.includes(event);
+    wasRefused ||= event === NO_EVENT ? events.length === 0 : semantics.matching !== "exact" || events.includes(event);
     return false;
   }
 
@@ -67,7 +71,7 @@ export function selectMoves(
   function pickOf(state: ChartState): ChartTransition | undefined {
     if (state.children.length > 0 && picks.has(state)) return picks.get(state);
     const pick =
-      state.beforeAny.find(isEnabled) ?? state.on.get(event)?.find(isEnabled) ?? state.afterAny.find(isEnabled);
+      state.beforeAny.find(isEnabled) ?? candidates(state)?.find(isEnabled) ?? state.afterAny.find(isEnabled);
     if (state.children.length > 0) picks.set(state, pick);
     return pick;
   }
@@ -78,7 +82,7 @@ export function selectMoves(
     if (!isInnermost(innermost, index, active) || (onlyTransient && !isTransient(innermost))) continue;
     let best = pickOf(innermost);
     for (let state = innermost.parent; state && inherits; state = state.parent) {
-      const highest = state.on.get(event)?.[0];
+      const highest = candidates(state)?.[0];
       if (!highest || (best && highest.priority <= best.priority)) continue;
       const pick = pickOf(state);
       if (pick && (!best || pick.priority > best.priority)) best = pick;

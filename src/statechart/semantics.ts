@@ -23,6 +23,13 @@ export interface Semantics {
    * - `on-request`: in a step without an event, and only once the machine inside its source has ended.
    */
   eventless: "at-once" | "on-request";
+  /**
+   * Which events a transition's event stands for.
+   * - `exact`: itself alone.
+   * - `prefix`: `a` and `a.*` stand for `a` and `a.b`, and `*` for any. The first declared is tried first.
+   * - `wildcard`: only `a.*` does, and `*`. The most specific is tried first.
+   */
+  matching: "exact" | "prefix" | "wildcard";
   /** A level with one state and no initial one starts in that state, if that has states inside it. */
   entersLoneState: boolean;
   /** A transition between two regions of a parallel state does not leave that state itself. */
@@ -37,21 +44,27 @@ const SCXML: Semantics = {
   nesting: "inherits",
   precedence: "declared",
   eventless: "at-once",
+  matching: "prefix",
   entersLoneState: false,
   staysInParallel: false,
   innerConsumes: false,
   isSketch: false,
 };
-const BUNDLE: Semantics = { ...SCXML, precedence: "guarded-first", eventless: "on-request", entersLoneState: true };
+const PLAIN: Semantics = { ...SCXML, matching: "exact", eventless: "on-request" };
+const BUNDLE: Semantics = { ...PLAIN, precedence: "guarded-first", entersLoneState: true };
 
 const SEMANTICS: Record<SemanticsName, Semantics> = {
   scxml: SCXML,
-  xstate: { ...SCXML, staysInParallel: true, innerConsumes: true },
+  xstate: { ...SCXML, matching: "wildcard", staysInParallel: true, innerConsumes: true },
   bundle: BUNDLE,
   mermaid: { ...BUNDLE, isSketch: true },
-  "tg-model": { ...SCXML, nesting: "draws", eventless: "on-request" },
-  agent: { ...SCXML, nesting: "enters", precedence: "agent", eventless: "on-request" },
+  "tg-model": { ...PLAIN, nesting: "draws" },
+  agent: { ...PLAIN, nesting: "enters", precedence: "agent" },
 };
+
+export function semanticsNamed(name: SemanticsName): Semantics {
+  return SEMANTICS[name];
+}
 
 export function semanticsOf({ semantics, noInheritance }: Machine): Semantics {
   const named = SEMANTICS[semantics];

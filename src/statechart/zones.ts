@@ -1,6 +1,7 @@
 import { append } from "../model/collections.ts";
 import { byOrder, type Chart, type ChartState, type ChartTransition, isTransient, NO_EVENT } from "./chart.ts";
 import { type Configuration, configurationKey } from "./configuration.ts";
+import { descriptorsOf } from "./match-events.ts";
 import { domainOf } from "./plan-move.ts";
 
 /** A region of a parallel state, less the regions inside it. The rest of the machine is a zone too. */
@@ -65,9 +66,9 @@ export class Zones {
   touchedBy(event: string): readonly number[] {
     if (!this.#byEvent) return this.all;
     const outermost = new Set(
-      this.#byEvent
-        .get(event)
-        ?.map((each) => (each.targets.length > 0 ? domainOf(this.#chart, each, each.targets) : each.source)),
+      descriptorsOf(event, this.#chart.semantics.matching)
+        .flatMap((descriptor) => this.#byEvent?.get(descriptor) ?? [])
+        .map((each) => (each.targets.length > 0 ? domainOf(this.#chart, each, each.targets) : each.source)),
     );
     const touched = new Set([0]);
     for (const outer of outermost) {
@@ -135,11 +136,13 @@ export class Zones {
   }
 }
 
-function goesOnByItself({ states, root, semantics, longestCooldown, computed }: Chart): boolean {
+/** Whether a step can take more than the transitions on its event, or depend on more than their sources. */
+export function goesOnByItself({ states, root, whole, semantics, longestCooldown, computed }: Chart): boolean {
   const raises = (actions: ChartState["entry"]): boolean => actions.some(({ action }) => action?.raises);
   const goesOn = (state: ChartState): boolean =>
     isTransient(state) ||
     state.doneEvents.length > 0 ||
+    (state === whole && state.canEnd) ||
     (semantics.eventless === "at-once" && state.on.has(NO_EVENT)) ||
     raises([...state.entry, ...state.exit]) ||
     [...state.defaults, ...[...state.on.values()].flat()].some(({ effects }) => raises(effects));

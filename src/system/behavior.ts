@@ -4,7 +4,8 @@ import type { Machine } from "../model/machine.ts";
 import { resolveCheckedType } from "../model/resolve-type.ts";
 import { type Chart, transitionsOf } from "../statechart/chart.ts";
 import { compile } from "../statechart/compile.ts";
-import { Zones } from "../statechart/zones.ts";
+import { exploreAlone } from "../statechart/explore-alone.ts";
+import { goesOnByItself, Zones } from "../statechart/zones.ts";
 
 /** A type's machine, ready to run. All parts of the type share it. */
 export interface Behavior {
@@ -30,6 +31,20 @@ export function adoptBehavior(type: TypeDefinition, machine: Machine, chart: Cha
   return behavior;
 }
 
+const RESTING_BUDGET = 100_000;
+const restless = new WeakMap<Chart, boolean>();
+
+/** False only where it is proven that each of the machine's steps comes to rest. */
+export function mayNotRest(part: { type: TypeDefinition }): boolean {
+  const { chart } = behaviorOf(part);
+  if (!restless.has(chart))
+    restless.set(
+      chart,
+      goesOnByItself(chart) && exploreAlone(chart, RESTING_BUDGET, ({ isEndless }) => isEndless) !== "exhausted",
+    );
+  return restless.get(chart) ?? true;
+}
+
 /** Each action that the machine can run and that may send something, with the event that leads to it, if only one can. */
 export function sendingActions(part: { type: TypeDefinition }): [action: FlowNode, event?: string][] {
   const sends = (action?: TypeDefinition["actions"][number]): boolean =>
@@ -44,7 +59,11 @@ export function sendingActions(part: { type: TypeDefinition }): [action: FlowNod
   for (const state of [chart.root, ...chart.states]) {
     for (const action of [...state.entry, ...state.exit]) found.push([action]);
     for (const { events, effects } of [...state.defaults, ...transitionsOf(state)]) {
-      const isDirect = events.length > 0 && !events.some((event) => raised.has(event)) && state.beforeAny.length === 0;
+      const isDirect =
+        events.length > 0 &&
+        chart.semantics.matching === "exact" &&
+        !events.some((event) => raised.has(event)) &&
+        state.beforeAny.length === 0;
       for (const action of effects) for (const event of isDirect ? events : [undefined]) found.push([action, event]);
     }
   }

@@ -1,6 +1,8 @@
 import { DONE_EVENT } from "../model/bundle.ts";
 import { append, groupBy, required } from "../model/collections.ts";
 import type { ItemFlowRecord } from "../records/behavior-records.ts";
+import type { ChartState } from "../statechart/chart.ts";
+import { NO_EVENT } from "../statechart/chart.ts";
 import type { PartTree } from "../views/part-tree.ts";
 import { behaviorOf, sendingActions } from "./behavior.ts";
 import type { SystemPart } from "./system-part.ts";
@@ -20,6 +22,8 @@ export interface Input {
 export class Inputs {
   /** The items that no machine sends. */
   readonly sends: Input[] = [];
+  /** An item can leave in the middle of a cascade, and a part outside can answer it before the cascade goes on. */
+  readonly canBeInterrupted: boolean = false;
   /** For each part, the events that come to it as items, and whether they come in no other way. */
   readonly #delivered = new Map<SystemPart, Map<string, boolean>>();
   readonly #sendsByTaker = new Map<SystemPart, Input[]>();
@@ -30,13 +34,17 @@ export class Inputs {
   /** Without a tree, the parts have no item flows. */
   constructor(parts: readonly SystemPart[], wiring: Wiring, tree?: PartTree) {
     if (!tree) return;
+    const sent: Arrival[][] = [];
     for (const part of parts) {
       const actions = new Set(sendingActions(part).map(([{ action }]) => action));
       for (const emission of [...actions].flatMap((action) => action?.emits ?? []))
-        this.#cover(wiring.routeOf(part, emission));
+        sent.push(wiring.routeOf(part, emission));
     }
+    for (const arrivals of sent) this.#cover(arrivals);
     const entering = flowsInto(parts, tree);
     this.#findSends(parts, wiring, tree, entering);
+    const all = [...sent, ...this.sends.map(({ arrivals = [] }) => arrivals)].flat();
+    this.canBeInterrupted = entering.length > 0 && all.some(({ target }) => !target) && all.some(({ taker }) => taker);
     // An event is an input all the same if it is marked `external`, or if a part outside the system sends it too.
     const outside = groupBy(entering, (flow) => flow.target_part_id);
     for (const [{ id, type }, events] of this.#delivered) {
@@ -59,7 +67,7 @@ export class Inputs {
   /** The inputs that act on these parts' machines directly: their events first, then the items sent to them. */
   of(parts: readonly SystemPart[]): Input[] {
     const events = parts.flatMap((part) =>
-      [...new Set(behaviorOf(part).chart.states.flatMap((state) => [...state.on.keys()]))]
+      [...new Set(behaviorOf(part).chart.states.flatMap(eventsOf))]
         .filter((event) => !this.isDelivered(part, event) && !isRaisedByEnding(part, event))
         .map((event): Input => ({ part, event })),
     );
@@ -100,10 +108,12 @@ export class Inputs {
 /** The flows that come to these parts from others. */
 function flowsInto(parts: readonly SystemPart[], tree: PartTree): ItemFlowRecord[] {
   const inside = new Set(parts.map(({ id }) => id));
-  const outsiders = new Set(parts.flatMap(({ id }) => tree.sendersTo(required(tree, id))));
-  return [...outsiders]
-    .flatMap(({ id, flows = [] }) => (inside.has(id) ? [] : flows))
-    .filter((flow) => inside.has(flow.target_part_id));
+  return parts.flatMap(({ id }) => tree.flowsTo(required(tree, id))).filter((flow) => !inside.has(flow.source_part_id));
+}
+
+/** An agent tries its guards whatever the event, and a step without one stands for all that it does not know. */
+function eventsOf({ on, beforeAny }: ChartState): string[] {
+  return beforeAny.length > 0 ? [...on.keys(), NO_EVENT] : [...on.keys()];
 }
 
 function isRaisedByEnding(part: SystemPart, event: string): boolean {

@@ -1,3 +1,4 @@
+import { required } from "../model/collections.ts";
 import { quote } from "../model/diagnostic.ts";
 import { RequestError } from "../model/request-error.ts";
 import type { Outline } from "../records/outline.ts";
@@ -47,7 +48,8 @@ export function reachInModel(
   request: ReachRequest,
   options: RunOptions & Partial<ExploreLimits> = {},
 ): ReachAnswer {
-  return reach(open(model, options)[1], request, { ...DEFAULT_EXPLORE_LIMITS, ...options });
+  const [opened, { top }] = open(model, options);
+  return reach(opened, required(opened.tree, top.id), request, { ...DEFAULT_EXPLORE_LIMITS, ...options });
 }
 
 export function checkScenarios(model: RunnableModel, options: RunOptions = {}): ScenarioVerdict[] {

@@ -1,6 +1,7 @@
 import type { Emission, TypeDefinition } from "../model/bundle.ts";
 import { append, required } from "../model/collections.ts";
 import type { PartOutline } from "../records/outline.ts";
+import { isMatched } from "../statechart/match-events.ts";
 import type { PartTree } from "../views/part-tree.ts";
 import type { SystemPart } from "./system-part.ts";
 
@@ -14,6 +15,7 @@ export interface SystemModel {
 export interface Arrival {
   kind: string;
   source: SystemPart;
+  /** Both ports are empty for an event that is offered directly. */
   sourcePort: string;
   /** Absent where the item leaves the system. */
   target?: SystemPart;
@@ -52,9 +54,11 @@ export class Wiring {
   }
 
   /** Where an emission of one of the part's actions arrives. */
-  routeOf(part: SystemPart, { part: path = [], port, item_kind }: Emission): Arrival[] {
+  routeOf(part: SystemPart, { part: path = [], port, item_kind: kind, direct }: Emission): Arrival[] {
     const source = path.reduce<SystemPart | undefined>((above, name) => above?.children.get(name), part);
-    return source ? this.route(source, port, item_kind) : [];
+    if (!source || !direct) return source ? this.route(source, port, kind) : [];
+    const taker = this.takes(source, kind) ? source : undefined;
+    return [{ kind, source: part, sourcePort: "", target: source, targetPort: "", taker, relays: [] }];
   }
 
   /** In the order of the connections, depth first. Without a port, the item is sent on all. */
@@ -73,7 +77,7 @@ export class Wiring {
   takes({ type }: SystemPart, event: string): boolean {
     if (!this.#events.has(type))
       this.#events.set(type, new Set(type.transitions.flatMap((each) => each.event ?? each.events ?? [])));
-    return required(this.#events, type).has(event);
+    return isMatched(required(this.#events, type), event, type.semantics);
   }
 
   #follow(source: SystemPart, port: string | undefined, kind: string): Arrival[] {

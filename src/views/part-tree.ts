@@ -1,5 +1,6 @@
 import { append } from "../model/collections.ts";
 import { ID_PREFIX_LENGTH, idPrefix } from "../model/ids.ts";
+import type { ItemFlowRecord } from "../records/behavior-records.ts";
 import type { Outline, PartOutline } from "../records/outline.ts";
 
 /** Answers questions about one outline's parts. */
@@ -19,6 +20,7 @@ export interface PartTree {
   below(part: PartOutline, depth: number): PartOutline[];
   /** The parts that send items to `part`. */
   sendersTo(part: PartOutline): PartOutline[];
+  flowsTo(part: PartOutline): ItemFlowRecord[];
   /** The parts above `part` whose actions send from its ports. */
   sendersAbove(part: PartOutline): PartOutline[];
 }
@@ -26,11 +28,15 @@ export interface PartTree {
 export function buildPartTree(outline: Outline): PartTree {
   const byId = new Map<string, PartOutline>();
   const children = new Map<string | null, Map<string, PartOutline>>();
+  const arriving = new Map<string, ItemFlowRecord[]>();
   const senders = new Map<string, PartOutline[]>();
   for (const part of outline.parts) {
     byId.set(part.id, part);
     children.set(part.parent_id, (children.get(part.parent_id) ?? new Map()).set(part.name, part));
-    for (const flow of part.flows ?? []) append(senders, flow.target_part_id, part);
+    for (const flow of part.flows ?? []) {
+      append(senders, flow.target_part_id, part);
+      append(arriving, flow.target_part_id, flow);
+    }
   }
   let byPrefix: Map<string, PartOutline> | undefined;
 
@@ -80,6 +86,7 @@ export function buildPartTree(outline: Outline): PartTree {
     pathOf,
     childrenOf: (part) => children.get(part.id) ?? new Map(),
     upFrom,
+    flowsTo: (part) => arriving.get(part.id) ?? [],
     sendersAbove,
     below: (part, depth) => collect(part, depth, []),
     sendersTo: (part) => senders.get(part.id) ?? [],

@@ -36,9 +36,9 @@ export function itemInterfaceOf(summary: TypeSummary): ItemInterface {
     effects: new Map(),
   };
   for (const node of flow.nodes) {
-    for (const { item_kind, port, part, via } of node.action?.emits ?? []) {
+    for (const { item_kind, port, part, via, direct } of node.action?.emits ?? []) {
       // The action that really sends is drawn, and not the one that runs it.
-      if (via !== undefined) continue;
+      if (via !== undefined || direct) continue;
       const path = part?.length ? JSON.stringify(part) : undefined;
       if (path && !found.emittersBelow.has(path)) found.emittersBelow.set(path, new Map());
       append(path ? required(found.emittersBelow, path) : found.emitters, item_kind, {

@@ -89,6 +89,13 @@ describe("inputs", () => {
     );
   });
 
+  it("are not the events that a part offers directly to one below it", () => {
+    const root = machine("off > on: go / ping");
+    root.actions[0].emits = [{ part: "b", item_kind: "ping", direct: true }];
+    const { reach } = open(system({ b: receiver }, root));
+    expect([reach("b=on and off").answer, reach("b=on").steps]).toEqual(["unreachable", stepsOf("go")]);
+  });
+
   it("include an item that no effect sends, and a step without an event", () => {
     const model = pair({ item_kinds: ["ping"] }, machine("off > on: ping", "on > done: "));
     expect(open(model).reach("b=done").steps).toEqual([
@@ -200,6 +207,14 @@ describe("parts that cannot affect each other", () => {
     expect(findings("exploration-incomplete", { configurations: 1 })).toEqual([]);
   });
 
+  it("include one that may never come to rest, so that the run has the guard that it needs", () => {
+    const b = { ...machine("idle > busy: ping", "busy > busy: [working]"), semantics: "scxml" };
+    const { reach, simulate } = open(
+      system({ a: machine("off > on: go / ping"), b }, { edges: [connect("a.out", "b.in")] }),
+    );
+    expect(simulate(reach("a=on").steps).final.a).toEqual(["on"]);
+  });
+
   it("include those whose endless cascade takes a step back", () => {
     const model = system(
       { a: machine("idle > sent: go / ping"), b: machine("up > up: ping / ping") },
@@ -226,6 +241,9 @@ describe("findings", () => {
 
   it("see no deadlock in parts that have ended, or that keep exchanging items", () => {
     expect(open(pair(machine("up > done: go / ping"), machine("up > done: ping"))).findings("deadlock")).toEqual([]);
+    const job = machine("up > done: go / ping");
+    job.states[1].kind = "final";
+    expect(open(pair(job, machine("empty > full: ping", "full > full: ping"))).findings("deadlock")).toEqual([]);
     expect(open(pair(machine("up > up: go / ping"), machine("up > up: ping"))).findings("deadlock")).toEqual([]);
   });
 
@@ -302,6 +320,32 @@ describe("what cannot be told", () => {
     expect(open(pair(sender({ repeats: true }), machine("s > t: ping", "u > u: ping"))).reach("b=u").answer).toBe(
       "unreachable",
     );
+  });
+
+  it("includes a second round before a later send", () => {
+    const type = machine("up > done: go / ping? fire");
+    const dial = machine("s > t: ping", "t > u: ping", "t > fired: fire", "u > overdose: fire");
+    expect(
+      open(pair({ ...type, actions: [{ ...type.actions[0], repeats: true }] }, dial)).reach("b=overdose").answer,
+    ).toBe("unknown");
+  });
+
+  it("includes an answer from outside the asked part that comes within a step", () => {
+    const unit = { edges: [connect("ctl.out", "store.in", "begin"), connect("ctl.out", "store.in", "end")] };
+    const model = system(
+      { unit, server: machine("up > up: ask / data") },
+      { edges: [connect("unit.ctl.out", "server.in", "ask"), connect("server.out", "unit.store.in")] },
+    );
+    model.types.ctl = machine("up > done: go / begin ask end");
+    model.types.store = machine("shut > open: begin", "open > shut: end", "open > written: data", "lost > shut: end");
+    model.root.parts[0].parts = ["ctl", "store"].map((name) => ({ name, type: name }));
+    const { reach } = open(model);
+    expect(reach("unit.store=written").answer).toBe("reachable");
+    expect(reach("store=written", { viewId: "M.unit" })).toMatchObject({
+      answer: "unknown",
+      caveats: [expect.stringContaining('Ask "M"')],
+    });
+    expect(reach("store=lost", { viewId: "M.unit" }).answer).toBe("unreachable");
   });
 
   it("includes a machine without a start", () => {

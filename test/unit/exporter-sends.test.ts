@@ -47,10 +47,12 @@ for name, effect in effects.items():
   expect(stderr).toMatch(/^warning: Root\.f emits an item whose kind is not a literal/);
 });
 
-const PRELUDE = `import enum, functools, logging, threading
+const PRELUDE = `import contextlib, enum, functools, logging, threading
 from tg_model.execution.behavior import dispatch_decision, dispatch_event, dispatch_sequence, emit_item
 
 HOOK = None
+FLAG = True
+PLAN = ["x"]
 LOG = logging.getLogger()
 MODE = "calm"
 LAST = {"kind": "none"}
@@ -87,7 +89,13 @@ BUS = Bus()
 
 def alarm():
     global MODE
+    PLAN.append("y")
     MODE = LAST["kind"] = BUS.mood = "loud"
+
+def switch(ctx, part, on, mode="quiet"):
+    if mode == "loud":
+        send(ctx, part.b, "horn")
+    send(ctx, part.a, "on" if on else "off")
 
 def again(ctx, part):
     send(ctx, part.a)
@@ -98,6 +106,7 @@ class Child(Part):
     @classmethod
     def define(cls, model):
         model.name("Child")
+        model.event("go")
         model.port("a", direction="out")
 `;
 
@@ -118,7 +127,7 @@ const EFFECTS = {
   'kind = "x"\nif ctx: kind = "y"\nsend(ctx, part.a, kind)': "a x?, a y?",
   "for port in [part.a, part.b]: send(ctx, port)": "a plain?, b plain?",
   "for _ in range(3): send(ctx, part.a)": "a plain? *",
-  "threading.Timer(1, lambda: send(ctx, part.a)).start()": "a plain? *",
+  "threading.Timer(1, lambda: send(ctx, part.a)).start()": "a plain? !",
   'kind = "x"\nwhile ctx: send(ctx, part.a, kind); kind = "y"': "!",
   'kind = "x"\nkind += "y"\nsend(ctx, part.a, kind)': "!",
   "HOOK(ctx, part)": "!",
@@ -126,7 +135,20 @@ const EFFECTS = {
   "send(ctx, part.a, BUS.mood)": "a calm? !",
   'send(ctx, part.a, LAST["kind"])': "!",
   "send(ctx, part.ports[0])": "plain !",
-  'dispatch_event(ctx, part.child, "go")': "!",
+  'dispatch_event(ctx, part.child, "go")': "child. go",
+  "dispatch_event(ctx, part.child, str(ctx))": "!",
+  'switch(ctx, part, True); switch(ctx, part, False); switch(ctx, part, True, "loud")': "a on, a off, b horn, a on",
+  "switch(ctx, part, FLAG)": "a on?, a off?",
+  "steps = [lambda: send(ctx, part.a)]\nfor step in steps: step()": "a plain? !",
+  'table = {"x": functools.partial(send, ctx, part.a)}\ntable.get("x")()': "!",
+  "if (bound := functools.partial(send, ctx)): bound(part.a)": "a plain?",
+  "for kind in PLAN: send(ctx, part.a, kind)": "!",
+  'held = "x"\ndef change():\n    nonlocal held\n    held = "y"\nchange(); send(ctx, part.a, held)': "a x? !",
+  'last = "x"\nfor _ in (1,):\n    last = "y"\n    if ctx: break\n    last = "x"\nsend(ctx, part.a, last)':
+    "a x?, a y?",
+  "@logged\ndef inner(): send(ctx, part.a)\ninner(); inner()": "a plain, a plain",
+  "with contextlib.suppress(KeyError): send(ctx, part.a)": "a plain?",
+  "for _ in (1, 2): pass\nelse: send(ctx, part.a)": "a plain?",
   "again(ctx, part)": "a plain !",
 };
 

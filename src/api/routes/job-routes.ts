@@ -40,6 +40,7 @@ const upload = defineRoute({
   query: z.strictObject({
     project_id,
     name: z.string().optional().describe("The model's name. By default, that of its root."),
+    skip_bad_blocks: flag("Take a Markdown file without the diagrams that have errors. Their parts are then removed."),
     input_format: z
       .enum(INPUT_FORMAT_NAMES)
       .optional()
@@ -60,7 +61,14 @@ const upload = defineRoute({
   errors: ["too-large", "unsupported-encoding", "invalid-model", "queue-full"],
   async handle(call) {
     const { query, ingest, limits } = call;
-    const { project_id: project, name, input_format: inputFormat, dry_run, force } = query;
+    const {
+      project_id: project,
+      name,
+      input_format: inputFormat,
+      skip_bad_blocks: skipBadBlocks,
+      dry_run,
+      force,
+    } = query;
     if (name !== undefined && name.length > limits.nameLength) {
       throw new RequestError("bad-request", limitMessage(limits, "nameLength", "The name has too many characters"));
     }
@@ -70,6 +78,7 @@ const upload = defineRoute({
       project,
       name,
       inputFormat,
+      skipBadBlocks,
       dry_run,
       force,
     });

@@ -1,5 +1,8 @@
 import { z } from "zod";
+import type { OutputFormat } from "../../formats/format.ts";
+import { OUTPUT_TYPES } from "../../formats/format.ts";
 import { serveView } from "../../queries/serve-view.ts";
+import { serveWriting } from "../../queries/serve-writing.ts";
 import { flowViewSchema, stateViewSchema } from "../../records/views.ts";
 import { PICTURE_FORMATS, PICTURE_TYPES } from "../../render/picture-formats.ts";
 import { defineRoute, partQuery, type Route, wholeNumber } from "../route.ts";
@@ -8,16 +11,15 @@ import { sendBody } from "../send-body.ts";
 const common = {
   ...partQuery,
   compare: wholeNumber(1).optional().describe("Show this revision's elements too, and mark what has changed since."),
-  format: z
-    .enum(["json", ...PICTURE_FORMATS])
-    .default("json")
-    .describe("The view as data, or drawn."),
 };
 
-function answers(schema: z.ZodType): Pick<Route, "responses" | "errors"> {
+const FORMAT = "The view as data or drawn, or the model in another tool's format.";
+
+function answers(schema: z.ZodType, ...written: OutputFormat[]): Pick<Route, "responses" | "errors"> {
   const description = "The view. With a matching `If-None-Match` the answer is 304.";
+  const types = [...Object.values(PICTURE_TYPES), ...written.map((format) => OUTPUT_TYPES[format])];
   return {
-    responses: { 200: { description, schema, otherTypes: Object.values(PICTURE_TYPES) } },
+    responses: { 200: { description, schema, otherTypes: types.filter((type) => type !== "application/json") } },
     errors: ["ambiguous-path", "picture-too-large", "query-too-large"],
   };
 }
@@ -29,15 +31,26 @@ const stateView = defineRoute({
   role: "read",
   query: z.object({
     ...common,
-    depth: wholeNumber(0).default(0).describe("Add the machines of this many levels of parts below."),
+    format: z
+      .enum(["json", ...PICTURE_FORMATS, "scxml", "xstate"])
+      .default("json")
+      .describe(FORMAT),
+    depth: wholeNumber(0).optional().describe("Add the machines of this many levels of parts below. By default none."),
   }),
-  ...answers(stateViewSchema),
-  async handle({ query: { project_id: project, view_id: viewId, ...rest }, queries, request, response, clientGone }) {
-    await sendBody(
-      request,
-      response,
-      await serveView(queries, { kind: "state", project, viewId, ...rest }, clientGone),
-    );
+  ...answers(stateViewSchema, "scxml"),
+  async handle({
+    query: { project_id: project, view_id: viewId, format, depth, ...rest },
+    queries,
+    request,
+    response,
+    clientGone,
+  }) {
+    const query = { project, viewId, depth: depth ?? 0, ...rest };
+    const body =
+      format === "scxml" || format === "xstate"
+        ? serveWriting(queries, { ...query, format }, clientGone)
+        : serveView(queries, { ...query, kind: "state", format }, clientGone);
+    await sendBody(request, response, await body);
   },
 });
 
@@ -51,6 +64,10 @@ const actionView = defineRoute({
     depth: wholeNumber(0)
       .optional()
       .describe("Only this many levels below. 0 is the part alone, or the action's children."),
+    format: z
+      .enum(["json", ...PICTURE_FORMATS])
+      .default("json")
+      .describe(FORMAT),
     hide: z.literal("effect_only").optional().describe("Leave out effect-only actions on which no item flow ends."),
   }),
   ...answers(flowViewSchema),

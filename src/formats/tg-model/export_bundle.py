@@ -25,7 +25,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
-from types import CodeType, FunctionType, MemberDescriptorType, MethodType, ModuleType
+from types import CodeType, FunctionType, MemberDescriptorType, MethodType, ModuleType, NoneType
 from typing import Any, TextIO, TypeVar
 
 Json = dict[str, Any]
@@ -203,6 +203,20 @@ SPREAD = "*"
 
 MOST_CALLS = 5000
 MOST_ROUNDS = 100
+CHANGING_METHODS = [
+    "add",
+    "append",
+    "clear",
+    "extend",
+    "insert",
+    "pop",
+    "popitem",
+    "remove",
+    "reverse",
+    "setdefault",
+    "sort",
+    "update",
+]
 SETTING_UP = ("__init__", "__post_init__", "define")
 STANDARD_LIBRARY = (*sys.stdlib_module_names, "tg_model")
 
@@ -212,6 +226,21 @@ class Member:
     """The effect's part, or a part or port below it."""
 
     path: tuple[str, ...]
+
+
+class Text(str):
+    """A string that is written in the call, and so cannot be another when the effect runs."""
+
+
+@dataclass(frozen=True)
+class Flag:
+    """The same for True, False and None."""
+
+    value: bool | None
+
+
+def written(value: Any) -> Any:
+    return Text(value) if type(value) is str else Flag(value) if value is None or type(value) is bool else value
 
 
 @dataclass
@@ -252,6 +281,19 @@ def parse_file(filename: str) -> ast.Module:
     return ast.parse("".join(linecache.getlines(filename)))
 
 
+def changed_by(node: ast.AST) -> ast.expr | None:
+    match node:
+        case ast.Attribute(ctx=ast.Store()):
+            return node
+        case ast.Subscript(ctx=ast.Store() | ast.Del()):
+            return node.value
+        case ast.Call(func=ast.Attribute(value=owner, attr=method)) if method in CHANGING_METHODS:
+            return owner
+        case ast.Call(func=ast.Name(id="setattr"), args=[owner, ast.Constant(value=str(name)), _]):
+            return ast.Attribute(owner, name, ast.Store())
+    return None
+
+
 @functools.cache
 def changing_in(filename: str) -> set[str]:
     """The names and `.attributes` that the file's functions set. What these hold now may not be what an effect sees."""
@@ -260,8 +302,7 @@ def changing_in(filename: str) -> set[str]:
         for node in [] if name in SETTING_UP else (node for each in functions for node in ast.walk(each)):
             if isinstance(node, (ast.Global, ast.Nonlocal)):
                 found.update(node.names)
-            elif isinstance(node, (ast.Attribute, ast.Subscript)) and isinstance(node.ctx, ast.Store):
-                changed = node.value if isinstance(node, ast.Subscript) else node
+            elif changed := changed_by(node):
                 found.add(f".{changed.attr}" if isinstance(changed, ast.Attribute) else ast.unparse(changed))
     return found
 
@@ -301,10 +342,10 @@ def closure_of(function: FunctionType) -> Closure | None:
         with contextlib.suppress(ValueError):  # The cell is still empty.
             names[name] = UNKNOWN
             names[name] = cell.cell_contents
-    names |= {name: either(UNKNOWN, names[name]) for name in changing_in(code.co_filename) if name in names}
     positional = code.co_varnames[: code.co_argcount]
     defaults = dict(zip(reversed(positional), reversed(function.__defaults__ or ()), strict=False))
-    return Closure(node, names, defaults | (function.__kwdefaults__ or {})) if node else None
+    defaults |= function.__kwdefaults__ or {}
+    return Closure(node, names, {name: written(value) for name, value in defaults.items()}) if node else None
 
 
 def attribute_of(owner: Any, name: str) -> Any:
@@ -324,7 +365,13 @@ def choices_of(value: Any) -> list[Any]:
 
 
 def either(*values: Any) -> Any:
-    distinct = list({id(each): each for value in values for each in choices_of(value)}.values())
+    distinct = list(
+        {
+            each if isinstance(each, (Text, Flag, Member)) else id(each): each
+            for value in values
+            for each in choices_of(value)
+        }.values()
+    )
     return distinct[0] if len(distinct) == 1 else Either(distinct)
 
 
@@ -346,7 +393,10 @@ class EffectReader(ast.NodeVisitor):
         self.sends = Sends()
         self.names: Names = {}
         self.returned: list[Any] = []
+        # The names as they were at each `break` or `continue` of the present round.
+        self.jumps: list[Names] = []
         self.stack: list[Function] = []
+        self.lost: list[Any] = []
         self.calls = 0
         self.is_conditional = False
         self.is_looping = False
@@ -361,6 +411,10 @@ class EffectReader(ast.NodeVisitor):
     @property
     def is_maybe(self) -> bool:
         return self.is_conditional or bool(self.returned)
+
+    @property
+    def changing(self) -> set[str]:
+        return changing_in(self.names.get("__file__", ""))
 
     def give_up(self, why: str) -> None:
         self.sends.unknown[why] = self.sends.unknown.get(why, False) or self.is_maybe
@@ -381,7 +435,19 @@ class EffectReader(ast.NodeVisitor):
     # Statements
 
     def generic_visit(self, node: ast.AST) -> Any:
-        super().generic_visit(node)
+        values = self.visit_all(ast.iter_child_nodes(node))
+        return self.lose_sight_of(values) if isinstance(node, ast.expr) else UNKNOWN
+
+    def lose_sight_of(self, values: Iterable[Any], kinds: tuple[type, ...] = (Closure, Partial)) -> Any:
+        """A function that is stored or handed over, as to `map` or a timer, may be called at any time."""
+        for value in contents_of(values):
+            count = len(self.sends.emits)
+            if isinstance(value, kinds) and not any(value is each for each in self.lost):
+                self.lost.append(value)
+                with self.maybe():
+                    self.call(value, [], {SPREAD: UNKNOWN}, "a function")
+            if len(self.sends.emits) > count:
+                self.give_up("hands on a function that sends, and its calls cannot be followed")
         return UNKNOWN
 
     def visit_all(self, nodes: Iterable[ast.AST]) -> list[Any]:
@@ -397,11 +463,16 @@ class EffectReader(ast.NodeVisitor):
             self.give_up("keeps the run context for later")
         else:
             self.visit(target)
+            self.lose_sight_of([value])
 
     def visit_Assign(self, node: ast.Assign) -> None:
         value = self.visit(node.value)
         for target in node.targets:
             self.assign(target, value)
+
+    def visit_NamedExpr(self, node: ast.NamedExpr) -> Any:
+        self.assign(node.target, self.visit(node.value))
+        return self.names[node.target.id]
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> None:
         if node.value:
@@ -421,11 +492,37 @@ class EffectReader(ast.NodeVisitor):
         value = self.visit(node.value) if node.value else None
         self.returned.append(value)
 
+    def truth_of(self, test: ast.expr) -> bool | None:
+        """The outcome of a test of a literal argument. None for any other test."""
+        match test:
+            case ast.UnaryOp(op=ast.Not(), operand=operand):
+                inner = self.truth_of(operand)
+                return inner if inner is None else not inner
+            case ast.Name() if isinstance(flag := self.visit(test), Flag):
+                return bool(flag.value)
+            case ast.Compare(left=ast.Name(), ops=[op], comparators=[ast.Constant(value=other)]):
+                value = self.visit(test.left)
+                if isinstance(value, (Text, Flag)) and isinstance(other, (str, bool, NoneType)):
+                    equal = value == written(other)
+                    return {ast.Eq: equal, ast.Is: equal, ast.NotEq: not equal, ast.IsNot: not equal}.get(type(op))
+            case _:
+                self.visit(test)
+        return None
+
     def visit_If(self, node: ast.If) -> None:
-        self.visit(node.test)
+        if (truth := self.truth_of(node.test)) is not None:
+            self.visit_all(node.body if truth else node.orelse)
+            return
         for branch in (node.body, node.orelse):
             with self.maybe():
                 self.visit_all(branch)
+
+    def visit_With(self, node: ast.With) -> None:
+        self.visit_all(node.items)
+        is_try = any("suppress" in ast.unparse(item) for item in node.items)
+        for statement in node.body:
+            with self.maybe() if is_try else contextlib.nullcontext():
+                self.visit(statement)
 
     def visit_Try(self, node: ast.Try | ast.TryStar | ast.Match) -> None:
         for child in ast.iter_child_nodes(node):
@@ -444,10 +541,24 @@ class EffectReader(ast.NodeVisitor):
                         self.visit(node)
                 if target:
                     self.assign(target, value)
+                outer_jumps = self.jumps
+                self.jumps = []
                 self.visit_all(body)
+                for name, kept in (entry for names in self.jumps for entry in names.items()):
+                    self.names[name] = either(kept, self.names[name])
+                self.jumps = outer_jumps
+        if not is_known:
+            self.lose_sight_of([values])
+
+    def visit_Break(self, node: ast.Break | ast.Continue) -> None:
+        self.jumps.append(self.names.copy())
+
+    visit_Continue = visit_Break
 
     def visit_For(self, node: ast.For | ast.AsyncFor) -> None:
-        self.loop(node.target, self.values_in(node.iter), [*node.body, *node.orelse])
+        self.loop(node.target, self.values_in(node.iter), [*node.body])
+        with self.maybe():
+            self.visit_all(node.orelse)
 
     visit_AsyncFor = visit_For
 
@@ -455,7 +566,10 @@ class EffectReader(ast.NodeVisitor):
         self.loop(None, UNKNOWN, [node.test, *node.body, *node.orelse])
 
     def visit_FunctionDef(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> None:
-        self.names[node.name] = self.visit_Lambda(node)
+        function: Any = self.visit_Lambda(node)
+        for decorator in reversed(node.decorator_list):
+            function = self.call(self.visit(decorator), [function], {}, ast.unparse(decorator))
+        self.names[node.name] = function
 
     visit_AsyncFunctionDef = visit_FunctionDef
 
@@ -470,12 +584,14 @@ class EffectReader(ast.NodeVisitor):
         return Closure(node, self.names, {arg.arg: self.visit(value) for arg, value in pairs if value})
 
     def visit_Constant(self, node: ast.Constant) -> Any:
-        return node.value
+        return written(node.value)
 
     def visit_Name(self, node: ast.Name) -> Any:
         if not isinstance(node.ctx, ast.Load):
             self.names[node.id] = UNKNOWN
-        return self.names.get(node.id, UNKNOWN)
+        value = self.names.get(node.id, UNKNOWN)
+        is_fixed = value is RUN_CONTEXT or isinstance(value, Member) or node.id not in self.changing
+        return value if is_fixed else either(UNKNOWN, value)
 
     def visit_Attribute(self, node: ast.Attribute) -> Any:
         return either(*(self.member(owner, node.attr) for owner in choices_of(self.visit(node.value))))
@@ -488,7 +604,7 @@ class EffectReader(ast.NodeVisitor):
         if owner is UNKNOWN or owner is RUN_CONTEXT:
             return UNKNOWN
         value = attribute_of(owner, name)
-        return either(UNKNOWN, value) if f".{name}" in changing_in(self.names.get("__file__", "")) else value
+        return either(UNKNOWN, value) if f".{name}" in self.changing else value
 
     def visit_Tuple(self, node: ast.Tuple) -> Any:
         values = self.visit_all(node.elts)
@@ -496,31 +612,34 @@ class EffectReader(ast.NodeVisitor):
 
     def visit_List(self, node: ast.List) -> Any:
         # A list can grow before it is used, so only one that is looped over at once is taken to be known.
-        return either(UNKNOWN, *self.visit_all(node.elts))
+        values = self.visit_all(node.elts)
+        return either(self.lose_sight_of(values), *values)
 
     def visit_Dict(self, node: ast.Dict) -> Any:
         self.visit_all(key for key in node.keys if key)
-        return either(UNKNOWN, *self.visit_all(node.values))
+        values = self.visit_all(node.values)
+        return either(self.lose_sight_of(values), *values)
 
     def visit_Subscript(self, node: ast.Subscript) -> Any:
         values = self.visit(node.value)
         key = self.visit(node.slice)
         if type(values) not in (tuple, list, dict) or not isinstance(key, (str, int)):
-            return UNKNOWN
+            return self.lose_sight_of([values])
         with contextlib.suppress(LookupError, TypeError):
             return values[key]
         return UNKNOWN
 
     def visit_JoinedStr(self, node: ast.JoinedStr) -> Any:
         pieces = self.visit_all(node.values)
-        return "".join(pieces) if all(type(piece) is str for piece in pieces) else UNKNOWN
+        return "".join(pieces) if all(type(piece) in (str, Text) for piece in pieces) else UNKNOWN
 
     def visit_FormattedValue(self, node: ast.FormattedValue) -> Any:
         value = self.visit(node.value)
         return UNKNOWN if node.format_spec or node.conversion != -1 else value
 
     def visit_IfExp(self, node: ast.IfExp) -> Any:
-        self.visit(node.test)
+        if (truth := self.truth_of(node.test)) is not None:
+            return self.visit(node.body if truth else node.orelse)
         with self.maybe():
             return either(*self.visit_all([node.body, node.orelse]))
 
@@ -533,7 +652,7 @@ class EffectReader(ast.NodeVisitor):
         first, *others = node.generators
         results = [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]
         values = self.values_in(first.iter)
-        self.loop(first.target, UNKNOWN if others else values, [*first.ifs, *others, *results])
+        self.loop(first.target, UNKNOWN if others else values, [*first.ifs, *others, ast.List(results, ast.Load())])
         return UNKNOWN
 
     visit_SetComp = visit_GeneratorExp = visit_DictComp = visit_ListComp
@@ -572,7 +691,9 @@ class EffectReader(ast.NodeVisitor):
             self.give_up(f"makes more than {MOST_CALLS} calls")
             return UNKNOWN
         if isinstance(callee, (functools.partial, Partial)):
-            return self.call(callee.func, [*callee.args, *positional], callee.keywords | keywords, name)
+            fix: Callable[[Any], Any] = written if isinstance(callee, functools.partial) else lambda value: value
+            fixed = {key: fix(value) for key, value in callee.keywords.items()}
+            return self.call(callee.func, [*map(fix, callee.args), *positional], fixed | keywords, name)
         if isinstance(callee, MethodType):
             return self.call(callee.__func__, [callee.__self__, *positional], keywords, name)
         if isinstance(callee, Closure):
@@ -599,12 +720,7 @@ class EffectReader(ast.NodeVisitor):
 
         if has_context and not is_standard:
             self.give_up(f"passes the run context to {name}, which cannot be read")
-        # A function that is handed over, as to `map` or a timer, may be called any number of times.
-        for value in given:
-            if isinstance(value, (Closure, FunctionType, MethodType, functools.partial, Partial)):
-                with self.maybe(loops=True):
-                    self.call(value, [], {SPREAD: UNKNOWN}, name)
-        return UNKNOWN
+        return self.lose_sight_of(given, (Closure, Partial, FunctionType, MethodType, functools.partial))
 
     def enter(self, closure: Closure, positional: list[Any], keywords: Names) -> Any:
         node = closure.node
@@ -646,11 +762,17 @@ class EffectReader(ast.NodeVisitor):
             context = self.model.context_at(self.owner, part.path) if isinstance(part, Member) else None
             node_name = given.get(parameters[2])
             node = context.nodes.get(node_name) if context and isinstance(node_name, str) else None
-            if not isinstance(part, Member) or not node or f"dispatch_{node.kind}" != name or node.kind == "event":
+            if not isinstance(part, Member) or not node or f"dispatch_{node.kind}" != name:
                 self.give_up(f"calls {name} in a way that cannot be followed")
-                return
-            for action, guards in actions_run_by(node, context, given.get("run_merge", True)):
-                self.run_action(part.path, context, action, guards)
+            elif node.kind == "event":
+                self.add(without_none({"part": list(part.path) or None, "item_kind": node_name, "direct": True}))
+            else:
+                for action, guards in actions_run_by(node, context, given.get("run_merge", Flag(True))):
+                    self.run_action(part.path, context, action, guards)
+
+    def add(self, entry: Json, *, is_one_of_several: bool = False) -> None:
+        self.sends.emits.append(entry | ({"maybe": True} if self.is_maybe or is_one_of_several else {}))
+        self.sends.repeats |= self.is_looping
 
     def emit(self, ports: Any, kinds: Any) -> None:
         pairs = [(port, kind) for port in choices_of(ports) for kind in choices_of(kinds)]
@@ -665,8 +787,7 @@ class EffectReader(ast.NodeVisitor):
                 entry = without_none({"part": list(path[:-1]) or None, "port": path[-1], **entry})
             else:
                 self.give_up(f"emits {kind!r} on a port that cannot be told, so all count")
-            self.sends.emits.append(entry | ({"maybe": True} if self.is_maybe or len(pairs) > 1 else {}))
-            self.sends.repeats |= self.is_looping
+            self.add(entry, is_one_of_several=len(pairs) > 1)
 
     def run_action(self, path: tuple[str, ...], context: Any, action: str, guards: Json | None) -> None:
         """Adds what another action sends. `guards` say when it runs, and are None where none can say."""
@@ -709,8 +830,8 @@ def actions_run_by(node: Any, context: Any, runs_merge: Any) -> Iterator[tuple[s
             break
         refused.append(guard)
     after = details_of(context.nodes[details["merge"]]).get("then") if "merge" in details else None
-    for guards in chosen if after and runs_merge is not False else []:
-        yield str(after), guards if runs_merge is True else None
+    for guards in chosen if after and runs_merge != Flag(False) else []:
+        yield str(after), guards if runs_merge == Flag(True) else None
 
 
 class ModelReader:
@@ -746,8 +867,8 @@ def with_declared(found: Sends, declared: Any) -> Sends:
     emits = [dict(entry) for entry in found.emits]
     unmatched = list(emits)
     added = []
-    for written in declared if isinstance(declared, list) else [declared]:
-        entry = written if isinstance(written, dict) else {"item_kind": written}
+    for each in declared if isinstance(declared, list) else [declared]:
+        entry = each if isinstance(each, dict) else {"item_kind": each}
         port = entry.get("port")
         fitting = [
             e

@@ -1,7 +1,9 @@
+import { groupBy } from "../../model/collections.ts";
 import { quote } from "../../model/diagnostic.ts";
 import type { FlowNode } from "../../model/flow-graph.ts";
 import { shownName } from "../../model/namespace.ts";
 import type { Configuration, Guards } from "../../statechart/configuration.ts";
+import { isMatched } from "../../statechart/match-events.ts";
 import { type Step, step } from "../../statechart/step.ts";
 import { type Send, sendsOf } from "../behavior.ts";
 import { quotePart, type SystemPart } from "../system-part.ts";
@@ -85,21 +87,22 @@ export class Reactions {
   }
 
   delivering(arrivals: readonly Arrival[]): Task[] {
-    return arrivals.flatMap((arrival) => {
-      const handler = arrival.taker && this.#handlerFor(arrival.taker, arrival.kind, true);
-      return handler || this.#options.keepsAll ? { handler, arrival, later: undefined } : [];
+    const kept = this.#options.keepsAll ? arrivals : arrivalsAt(arrivals, this.#members);
+    return kept.map((arrival) => {
+      return {
+        handler: arrival.taker && this.#handlerFor(arrival.taker, arrival.kind, true),
+        arrival,
+        later: undefined,
+      };
     });
   }
 
   /** What follows from the actions that a member has run. */
   sentBy(member: Member, actions: readonly FlowNode[], choose: Choose): Task[] {
     return actions.flatMap((node) => {
-      const { unknown_sends, repeats, emits } = node.action ?? {};
-      if (unknown_sends !== undefined) this.#doubt(member, node, `may send more than is known: ${unknown_sends}`);
-      if (!emits) return [];
-      const sends = sendsOf(node);
-      const tasks = this.#plan(member, sends, new Map(), choose);
-      return repeats && tasks.length > 0 ? [...tasks, this.#checkRepeat(member, node, sends)] : tasks;
+      const unknown = node.action?.unknown_sends;
+      if (unknown !== undefined) this.#doubt(member, node, `may send more than is known: ${unknown}`);
+      return node.action?.emits ? this.#plan(member, node, 0, new Map(), choose) : [];
     });
   }
 
@@ -156,28 +159,33 @@ export class Reactions {
   }
 
   /** A computed guard is read when the first send that has it is due, so it sees what the earlier ones have done. */
-  #plan(member: Member, sends: readonly Send[], read: ReadonlyMap<string, boolean>, choose: Choose): Task[] {
+  #plan(member: Member, action: FlowNode, first: number, read: ReadonlyMap<string, boolean>, choose: Choose): Task[] {
     const { part, chart } = member;
     const holds = guardsFor(member, choose);
     const tasks: Task[][] = [];
-    for (const [index, { emission, guards }] of sends.entries()) {
+    const sends = sendsOf(action);
+    for (let index = first; index < sends.length; index++) {
+      const { emission, guards } = sends[index] as Send;
       const unread = guards.map(([name]) => name).filter((name) => chart.computed.has(name) && !read.has(name));
       if (unread.length > 0) {
         const rest = later([member], (chooseThen) => {
           const { active } = this.#members.configurationOf(member);
           const now = unread.map((name) => [name, chart.computed.get(name)?.(active) ?? true] as const);
-          return this.#plan(member, sends.slice(index), new Map([...read, ...now]), chooseThen);
+          return this.#plan(member, action, index, new Map([...read, ...now]), chooseThen);
         });
         return [...tasks.flat(), rest];
       }
       const deliveries = this.delivering(this.#wiring.routeOf(part, emission));
       const isSent = (): boolean => guards.every(([name, value]) => (read.get(name) ?? holds(name, true)) === value);
-      if (deliveries.length > 0 && isSent()) tasks.push(deliveries);
+      if (deliveries.length === 0 || !isSent()) continue;
+      tasks.push(deliveries);
+      if (emission.maybe && action.action?.repeats)
+        tasks.push([this.#checkRepeat(member, action, sends.slice(0, index + 1))]);
     }
     return tasks.flat();
   }
 
-  /** A loop is run once. That covers every count of rounds if no receiver would take another item. */
+  /** A loop is run once. That covers every count of rounds if, after each send, no receiver would take it or an earlier one. */
   #checkRepeat(member: Member, action: FlowNode, sends: readonly Send[]): Task {
     const arrivals = sends.flatMap(({ emission }) =>
       emission.maybe ? this.#wiring.routeOf(member.part, emission) : [],
@@ -187,7 +195,11 @@ export class Reactions {
       handlers.map((handler) => handler.member),
       () => {
         for (const { member: receiver, event } of handlers) {
-          if (this.#members.configurationOf(receiver).active.some(({ on }) => on.has(event)))
+          if (
+            this.#members
+              .configurationOf(receiver)
+              .active.some(({ on }) => isMatched(on, event, receiver.part.type.semantics))
+          )
             this.#doubt(member, action, `can send ${quote(event)} more than once, and only once was tried`);
         }
         return [];
@@ -198,6 +210,17 @@ export class Reactions {
   #doubt({ part }: Member, { name }: FlowNode, says: string): void {
     this.doubts.add(`The action ${quote(name)} of ${quotePart(part)} ${says}. List what it sends in \`emits\`.`);
   }
+}
+
+const placesByTaker = new WeakMap<readonly Arrival[], Map<SystemPart | undefined, number[]>>();
+
+/** Those that a member takes. One sender can have thousands of receivers, each of which has a search of its own. */
+function arrivalsAt(arrivals: readonly Arrival[], members: Members): Arrival[] {
+  if (arrivals.length <= members.all.length) return arrivals.filter(({ taker }) => taker && members.get(taker));
+  const places = placesByTaker.get(arrivals) ?? groupBy(arrivals.keys(), (place) => arrivals[place]?.taker);
+  placesByTaker.set(arrivals, places);
+  const own = members.all.flatMap(({ part }) => places.get(part) ?? []);
+  return own.sort((a, b) => a - b).map((place) => arrivals[place] as Arrival);
 }
 
 /** A task that looks at these members, and at what their computed guards read. */

@@ -4,6 +4,7 @@ import { RequestError } from "../../model/request-error.ts";
 import { type ChartState, NO_EVENT } from "../../statechart/chart.ts";
 import type { Guards } from "../../statechart/configuration.ts";
 import { givenGuards } from "../../statechart/configuration.ts";
+import { isMatched } from "../../statechart/match-events.ts";
 import { guardNames } from "../../statechart/name-guards.ts";
 import { eventNames } from "../../statechart/replay.ts";
 import { statesNamed } from "../../statechart/states-named.ts";
@@ -122,7 +123,7 @@ class RunReader {
 
   #checkEvent(part: SystemPart, event: string, at: Path): void {
     const { events } = this.#namesOf(part);
-    if (!events.has(event)) {
+    if (!isMatched(events, event, part.type.semantics)) {
       const message = `${quotePart(part)} has no event ${quote(event)}.${suggestFrom(() => events)(event)}`;
       this.warnings.push(warning("unknown-event", at, message));
     } else if (this.#system.inputs.isDelivered(part, event)) {

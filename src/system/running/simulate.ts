@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { diagnosticSchema, listDiagnostics } from "../../model/diagnostic.ts";
 import { RequestError } from "../../model/request-error.ts";
-import type { ChartState } from "../../statechart/chart.ts";
+import { namesOf } from "../../statechart/configuration.ts";
 import { OUTCOMES } from "../../statechart/step.ts";
 import type { System } from "../system.ts";
 import { hasMachine } from "../system-part.ts";
@@ -71,10 +71,6 @@ export function simulate(system: System, run: Run): Simulation {
     final: steps.at(-1)?.configuration ?? configuration,
     ...(warnings.length > 0 && { warnings: listDiagnostics(warnings) }),
   };
-}
-
-export function namesOf(states: readonly ChartState[]): string[] {
-  return states.map(({ name }) => name);
 }
 
 function describeStep(played: Played, members: Members): Simulation["steps"][number] {

@@ -2,6 +2,7 @@ import { quote } from "../../model/diagnostic.ts";
 import type { Scenario } from "../../model/machine.ts";
 import { suggestFrom } from "../../model/nearest-name.ts";
 import { type ChartState, NO_EVENT } from "../../statechart/chart.ts";
+import { isMatched } from "../../statechart/match-events.ts";
 import { eventNames } from "../../statechart/replay.ts";
 import { behaviorOf, sendingActions } from "../behavior.ts";
 import type { Input } from "../inputs.ts";
@@ -76,7 +77,7 @@ function entriesOf({ parts }: System, interactions: readonly string[][]): Entry[
     if (!part) return `${fails} there is no part ${quote(path)}.${suggestFrom(() => byPath.keys())(path)}`;
     const events = known.get(part) ?? eventNames(behaviorOf(part).chart, part.type);
     known.set(part, events);
-    if (!events.has(event))
+    if (!isMatched(events, event, part.type.semantics))
       return `${fails} ${quotePart(part)} has no event ${quote(event)}.${suggestFrom(() => events)(event)}`;
     entries.push({ part, event });
   }

@@ -89,9 +89,11 @@ function bestSearch(expectation: Expectation, isAlone: boolean): SearchResult {
 /** Whether no order of the scenario's events, however long, can bring the owner to what the run still lacks. */
 function isRuledOut({ system: { top }, entries, initial, final }: Expectation, mismatch: Mismatch): boolean {
   const raised = top.type.actions.flatMap(({ raises = [] }) => raises);
+  const { chart } = behaviorOf(top);
+  if (chart.semantics.matching !== "exact") return false;
   const offered = new Set([...entries.map(({ event }) => event), ...raised]);
   const isOffered = (event: string): boolean => offered.has(event) || event.startsWith(DONE_EVENT);
-  const { states } = possibleStates(behaviorOf(top).chart, { from: initial && [initial], isOffered });
+  const { states } = possibleStates(chart, { from: initial && [initial], isOffered });
   const stuckOn = entries[mismatch.entries]?.event;
   const mayTake = (state: ChartState): boolean =>
     stuckOn === undefined || state.on.has(stuckOn) || state.beforeAny.length + state.afterAny.length > 0;

@@ -47,7 +47,9 @@ export function matchStep(
   }
 
   const progress = { entries: before.entries + (orders[0]?.length ?? 0), items: before.items };
-  for (const item of itemKinds ? happened.filter(({ arrival, part }) => arrival && (part || countsLeaving)) : []) {
+  for (const item of itemKinds
+    ? happened.filter(({ arrival, part }) => arrival?.sourcePort && (part || countsLeaving))
+    : []) {
     const expected = itemKinds?.[progress.items];
     if (expected !== item.event) return wrongItem(progress, item, expected);
     progress.items++;

@@ -1,11 +1,11 @@
 import { quote } from "../../model/diagnostic.ts";
 import type { ChartState } from "../../statechart/chart.ts";
+import { namesOf } from "../../statechart/configuration.ts";
 import { type Attempt, explore } from "../../statechart/explore.ts";
 import type { Input } from "../inputs.ts";
 import { outcomeOf, type Played, record } from "../running/play.ts";
 import { type Answer, type Choose, type RunStep, startOf, stepOf } from "../running/run.ts";
 import { Runner } from "../running/runner.ts";
-import { namesOf } from "../running/simulate.ts";
 import { quoteStates, type SystemPart } from "../system-part.ts";
 import type { Entry, Expectation } from "./expectation.ts";
 import type { StatesOf } from "./match-step.ts";

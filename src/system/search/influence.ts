@@ -1,6 +1,6 @@
 import { append, closure, groupBy } from "../../model/collections.ts";
 import { atomsOf } from "../../model/condition.ts";
-import { sendingActions } from "../behavior.ts";
+import { mayNotRest, sendingActions } from "../behavior.ts";
 import type { System } from "../system.ts";
 import { byPartOrder, computedGuards, hasMachine, type SystemPart } from "../system-part.ts";
 
@@ -98,14 +98,17 @@ export class Influence {
   }
 }
 
-/** The triggers from which a chain of others can come round in a circle. The rest are peeled off from their ends. */
+/** The triggers from which a chain of others can go on without end. The rest are peeled off from their ends. */
 function leadingToCycles(triggers: readonly Trigger[]): Trigger[] {
   const keyOf = (part: SystemPart, event?: string): string => JSON.stringify([part.order, event]);
   const targetOf = ({ taker, kind }: Trigger): string => keyOf(taker, kind);
   const byTarget = groupBy(triggers, targetOf);
   // An event of a part leads to what the part sends on it, and to what it may send on any.
   const edges = triggers.map((trigger) => [keyOf(trigger.sender, trigger.event), targetOf(trigger)] as const);
-  for (const [key, [trigger]] of byTarget) edges.push([key, keyOf((trigger as Trigger).taker)]);
+  for (const [key, [trigger]] of byTarget) {
+    const { taker } = trigger as Trigger;
+    edges.push([key, mayNotRest(taker) ? key : keyOf(taker)]);
+  }
 
   const waysOn = new Map(
     Array.from(

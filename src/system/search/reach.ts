@@ -1,8 +1,15 @@
 import { z } from "zod";
+import { quote } from "../../model/diagnostic.ts";
 import { RequestError } from "../../model/request-error.ts";
+import type { PartOutline } from "../../records/outline.ts";
+import { closedScope } from "../closed-scope.ts";
 import { runStepSchema } from "../running/run.ts";
 import type { System } from "../system.ts";
+import { buildSystem } from "../system.ts";
+import type { SystemPart } from "../system-part.ts";
 import { conditionOn } from "../system-part.ts";
+import type { SystemModel } from "../wiring.ts";
+import type { Decision } from "./decide.ts";
 import { decide } from "./decide.ts";
 import { Explorer } from "./explorer.ts";
 import type { ExploreLimits } from "./limits.ts";
@@ -24,15 +31,28 @@ export const reachAnswerSchema = z.object({
 });
 export type ReachAnswer = z.infer<typeof reachAnswerSchema>;
 
-/** Whether some run leads to a configuration in which the condition holds. A request can only lower the limits. */
-export function reach(system: System, request: ReachRequest, limits: ExploreLimits): ReachAnswer {
-  const condition = conditionOn(system.top, request.condition);
-  if (typeof condition === "string") {
+/**
+ * Whether some run of `top` and the parts below it leads to a configuration in which the condition holds. The model must
+ * have the types of the closed scope around `top`. A request can only lower the limits.
+ */
+export function reach(model: SystemModel, top: PartOutline, request: ReachRequest, limits: ExploreLimits): ReachAnswer {
+  const most = Math.min(limits.configurations, request.max_configurations ?? limits.configurations);
+  function search(system: System): Decision {
+    const condition = conditionOn(system.parts.find(({ id }) => id === top.id) as SystemPart, request.condition);
+    if (typeof condition !== "string")
+      return decide(new Explorer(system, { ...limits, configurations: most }), "condition", condition);
     const errors = [{ code: "invalid-condition", message: condition, path: "condition" }];
     throw new RequestError("bad-request", condition, { errors });
   }
-  const most = Math.min(limits.configurations, request.max_configurations ?? limits.configurations);
-  const explorer = new Explorer(system, { ...limits, configurations: most });
-  const { answer, steps, configurations, caveats } = decide(explorer, "condition", condition);
+
+  const system = buildSystem(model, top);
+  const { answer, steps, configurations, caveats } = search(system);
+  if (answer === "none" && system.inputs.canBeInterrupted) {
+    const scope = closedScope(model.tree, top);
+    const wider = search(buildSystem(model, scope));
+    const caveat = `Parts outside can answer an item within a step, which a run of this part cannot show. Ask ${quote(model.tree.pathOf(scope))}.`;
+    if (wider.answer !== "none")
+      return { answer: "unknown", steps, configurations, caveats: [caveat, ...wider.caveats] };
+  }
   return { answer: ANSWERS[answer], steps, configurations, ...(caveats.length > 0 && { caveats }) };
 }

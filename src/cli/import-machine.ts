@@ -1,0 +1,41 @@
+import { writeFileSync } from "node:fs";
+import { parse, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { describeMachine, isMachine } from "../formats/xstate/describe-machine.ts";
+
+// Run as a process of its own, since it runs the user's code: `import-machine FILE NAME`. The JSON goes to descriptor 3.
+
+const [file = "", name = ""] = process.argv.slice(2);
+
+function fail(message: string): never {
+  console.error(`error: ${message}`);
+  process.exit(1);
+}
+
+async function load(): Promise<Record<string, unknown>> {
+  const url = pathToFileURL(resolve(file)).href;
+  if (/\.[cm]?js$/.test(file)) return import(url);
+  return (await import("tsx/esm/api")).tsImport(url, import.meta.url);
+}
+
+const module = await load().catch((thrown) => {
+  const place = String(thrown?.stack)
+    .split("\n")
+    .find((line) => line.includes(resolve(file)));
+  return fail(`${file} failed to import: ${thrown?.message ?? thrown}${place ? `\n  ${place.trim()}` : ""}`);
+});
+// A CommonJS module's exports are inside its default one.
+const inner = module.default && typeof module.default === "object" && !isMachine(module.default) ? module.default : {};
+const machines = new Map(Object.entries({ ...module, ...inner }).filter(([, value]) => isMachine(value)));
+const names = [...machines.keys()];
+const chosen = name || (names.length === 1 ? names[0] : "default") || "";
+if (names.length === 0) fail(`${file} exports no XState machine.`);
+if (!machines.has(chosen))
+  fail(
+    `${name ? `${file} exports no machine named ${JSON.stringify(name)}.` : "Name the machine."} Try ${file}:${names[0]}. It exports: ${names.join(", ")}.`,
+  );
+
+const fallbackName = chosen === "default" ? parse(file).name : chosen;
+writeFileSync(3, JSON.stringify(describeMachine(machines.get(chosen), fallbackName)));
+// The module may have started timers or servers.
+process.exit(0);

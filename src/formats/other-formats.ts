@@ -1,0 +1,28 @@
+import { firstTag } from "./scxml/parse-xml.ts";
+
+/** Texts that people try, and that are no input. Each has a sign to know it by, and what to do. */
+const OTHER_FORMATS: [sign: RegExp, message: string][] = [
+  [
+    /^(from|import) tg_model\b/m,
+    "This is Python, which the server never runs. Use `behavior-projector ingest model.py:Root`.",
+  ],
+  [
+    /^[ \t]*@start(uml|state)\b/im,
+    "This is PlantUML, which is not read. Mermaid's state diagrams are nearly the same: put `stateDiagram-v2` in place of `@startuml`, remove `@enduml`, and write each arrow as `-->`.",
+  ],
+  [
+    /^[ \t]*((part|state|action|item|port|attribute) def [\w']|(library )?package [^{\n]{1,200}\{)/m,
+    "This is SysML v2 text, which is written (`export --format sysml`) but not read. Write the behavior in tg-model, as a bundle, or as SCXML.",
+  ],
+  [
+    /\b(createMachine|Machine)(<[^(\n]{0,200})?\(|from ["']xstate["']/,
+    "This is JavaScript or TypeScript, which the server never runs. Use `behavior-projector ingest machine.ts:name`, or upload the machine as JSON.",
+  ],
+];
+
+/** What to tell of a text that no reader knows, if it is of a known kind. */
+export function adviceOn(text: string): string | undefined {
+  const tag = firstTag(text);
+  if (tag && tag !== "scxml") return `This is XML whose root is <${tag}>. Of XML, only SCXML is read.`;
+  return OTHER_FORMATS.find(([sign]) => sign.test(text))?.[1];
+}

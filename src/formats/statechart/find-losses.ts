@@ -1,0 +1,101 @@
+import type { TypeDefinition } from "../../model/bundle.ts";
+import { type Chart, type ChartState, isTransient, NO_EVENT, transitionsOf } from "../../statechart/chart.ts";
+import { descriptorsOf } from "../../statechart/match-events.ts";
+import { domainOf } from "../../statechart/plan-move.ts";
+import type { Semantics } from "../../statechart/semantics.ts";
+import type { Losses } from "./losses.ts";
+
+const namesOf = (list: readonly { name: string }[] = []): string[] => list.map(({ name }) => name);
+
+/** What a type holds beside its machine. */
+export function findOtherContent(type: TypeDefinition, part: string, losses: Losses): void {
+  const { actions, decisions, merges, fork_joins, sequences, successions, states } = type;
+  const hasFlow = [decisions, merges, fork_joins, sequences, successions].some((list) => list.length > 0);
+  if (hasFlow || actions.some(({ then }) => then)) losses.add("Activity flows are left out", part);
+  if (type.edges.length > 0) losses.add("Connections are left out", part);
+  losses.add("What actions send to other parts is left out", namesOf(actions.filter(({ emits }) => emits?.length)));
+  losses.add("Scenarios are left out", namesOf(type.scenarios));
+  losses.add("Rules are left out", namesOf(type.rules));
+  losses.add(
+    "A state's `do` activity is left out",
+    namesOf(states.filter((state) => state.do_action && !state.invokes)),
+  );
+}
+
+/** Where a machine would run differently by the rules of `target`. */
+export function findOtherBehavior(chart: Chart, target: Semantics, losses: Losses): void {
+  const { states, semantics } = chart;
+  const where = (test: (state: ChartState) => unknown): string[] => namesOf(states.filter(test));
+  const hasTransitions = (state: ChartState): boolean => transitionsOf(state).length > 0;
+
+  if (semantics.nesting === "draws")
+    losses.add(
+      "tg-model's machines are flat, so nesting that is only drawn is left out",
+      where(({ node }) => node?.parent),
+    );
+  if (semantics.nesting === "enters")
+    losses.add(
+      "These states' transitions will apply in the states inside them too",
+      where((state) => state.children.length > 0 && hasTransitions(state)),
+    );
+  if (semantics.precedence === "agent")
+    losses.add(
+      "An agent's order of guards and intents, its cooldowns and its timeouts are not kept",
+      where(hasTransitions),
+    );
+  if (semantics.eventless === "on-request") {
+    const waits = (state: ChartState): boolean => state.on.has(NO_EVENT) && !isTransient(state);
+    losses.add("A transition without an event will be taken at once, and not in a step of its own", where(waits));
+  }
+  losses.add(
+    "A join does not wait for its other branches",
+    where(({ joins }) => joins.length > 0),
+  );
+  if (states.some(({ children }) => children.length > 0)) {
+    const isRanked = (state: ChartState): boolean => transitionsOf(state).some(({ priority }) => priority !== 0);
+    losses.add("A priority orders only the transitions of its own state", where(isRanked));
+  }
+  if (chart.whole?.canEnd && target.matching !== "wildcard")
+    losses.add("The machine's own transitions still fire after it has ended", chart.whole.name);
+  if (states.some(({ isParallel }) => isParallel)) findOtherConflicts(chart, target, losses);
+  findOtherMatches(chart, target, losses);
+}
+
+function findOtherConflicts(chart: Chart, target: Semantics, losses: Losses): void {
+  const transitions = chart.states.flatMap(transitionsOf);
+  const there = { ...chart, semantics: target };
+  const crossing = transitions.filter(
+    (each) => each.targets.length > 0 && domainOf(chart, each, each.targets) !== domainOf(there, each, each.targets),
+  );
+  losses.add(
+    "A transition between regions differs in whether it leaves the parallel state",
+    namesOf(crossing.map(({ source }) => source)),
+  );
+  if (chart.semantics.innerConsumes === target.innerConsumes) return;
+
+  // Two transitions that leave a common state conflict under either rule. So it takes one that leaves none.
+  const keysOf = ({ on }: ChartState): string[] => [...on.keys()];
+  const leavesNothing = (state: ChartState, event: string): boolean =>
+    state.on
+      .get(event)
+      ?.some(({ targets, isInternal }) => targets.length === 0 || (isInternal && state.children.length === 0)) ?? false;
+  for (const inner of chart.states) {
+    for (let outer = inner.parent; outer; outer = outer.parent) {
+      const around = outer;
+      const shared = keysOf(inner).filter(
+        (event) => around.on.has(event) && (leavesNothing(inner, event) || leavesNothing(around, event)),
+      );
+      losses.add("Whether an outer state takes an event that an inner one has taken differs", shared);
+    }
+  }
+}
+
+function findOtherMatches({ states, semantics }: Chart, target: Semantics, losses: Losses): void {
+  if (semantics.matching === target.matching || semantics.matching === "prefix") return;
+  const events = new Set(states.flatMap(({ on }) => [...on.keys()]));
+  const widened = [...events].flatMap((event) => {
+    const before = new Set(descriptorsOf(event, semantics.matching));
+    return descriptorsOf(event, target.matching).filter((each) => events.has(each) && !before.has(each));
+  });
+  losses.add("These events will stand for others too", widened);
+}

@@ -1,0 +1,6 @@
+import type { OutputFormat } from "./format.ts";
+import type { Writer } from "./model-part.ts";
+import { writeScxml } from "./scxml/write-scxml.ts";
+import { writeXState } from "./xstate/write-xstate.ts";
+
+export const WRITERS: Record<OutputFormat, Writer> = { scxml: writeScxml, xstate: writeXState };

@@ -1,0 +1,111 @@
+import { z } from "zod";
+import { append } from "../../model/collections.ts";
+import type { Fields } from "../../model/fields.ts";
+import { fieldsFor, isMapping, type Strictness } from "../../model/fields.ts";
+
+// A machine's configuration in the spellings of XState 4 and 5. The `ignored` keys hold data, types and notes.
+
+const ignored = z.unknown().optional();
+const OPEN = { open: true };
+
+function ignoring(...keys: string[]): Record<never, typeof ignored> {
+  return Object.fromEntries(keys.map((key) => [key, ignored]));
+}
+
+export interface XGuard {
+  type?: string;
+  name?: string;
+  params?: unknown;
+  /** Of `and`, `or` and `not`. */
+  guards?: XGuard[];
+  /** Of `stateIn`. */
+  stateValue?: unknown;
+}
+
+/** Version 4 can list a state's transitions, each with its event. */
+function byEvent(on: unknown): unknown {
+  if (!Array.isArray(on)) return on;
+  const lists = new Map<string, unknown[]>();
+  for (const entry of on) append(lists, String(isMapping(entry) ? (entry.event ?? "") : ""), entry);
+  return Object.fromEntries(lists);
+}
+
+function shapesOf(fields: Fields) {
+  const { oneOrMore, optional, shorthand, word } = fields;
+  const name = fields.text(z.string().min(1, "A name must not be empty."));
+  const text = fields.optionalText(z.string());
+  const actions = oneOrMore(
+    shorthand("type", { type: name, name: text, params: ignored, event: ignored, delay: ignored }, OPEN),
+  );
+  const guard: z.ZodType<XGuard> = z.lazy(() =>
+    shorthand(
+      "type",
+      { type: text, name: text, params: ignored, guards: optional(z.array(guard)), stateValue: ignored },
+      OPEN,
+    ),
+  );
+  const transitions = oneOrMore(
+    shorthand("target", {
+      target: oneOrMore(name),
+      actions,
+      guard: optional(guard),
+      cond: optional(guard),
+      in: ignored,
+      reenter: fields.boolean,
+      internal: fields.boolean,
+      ...ignoring("description", "meta", "event"),
+    }),
+  );
+  const byKey = optional(fields.dictionary(z.string(), transitions));
+  const invoke = shorthand(
+    "src",
+    {
+      src: optional(shorthand("type", { type: name }, OPEN)),
+      id: optional(name),
+      onDone: transitions,
+      onError: transitions,
+      onSnapshot: transitions,
+    },
+    OPEN,
+  );
+  const state = {
+    id: optional(name),
+    type: word("atomic", "compound", "parallel", "final", "history"),
+    initial: optional(shorthand("target", { target: name, actions }, OPEN)),
+    history: ignored,
+    target: oneOrMore(name),
+    description: text,
+    entry: actions,
+    exit: actions,
+    onEntry: actions,
+    onExit: actions,
+    on: z.preprocess(byEvent, byKey).optional(),
+    after: byKey,
+    always: transitions,
+    onDone: transitions,
+    invoke: oneOrMore(invoke),
+    activities: actions,
+    parallel: fields.boolean,
+    context: ignored,
+    predictableActionArguments: ignored,
+    ...ignoring("meta", "tags", "output", "data", "key", "version", "types", "tsTypes", "schema", "schemas", "$schema"),
+    ...ignoring("preserveActionOrder", "strict", "options", "order"),
+  };
+  return { name, state };
+}
+
+export type XState = z.output<z.ZodObject<ReturnType<typeof shapesOf>["state"]>> & { states?: Map<string, XState> };
+export type XTransition = NonNullable<XState["always"]>[number];
+export type XAction = NonNullable<XState["entry"]>[number];
+
+export function xstateSchema(strictness: Strictness): z.ZodType<XState> {
+  const fields = fieldsFor(strictness);
+  const { name, state: ownKeys } = shapesOf(fields);
+  const state: z.ZodType<XState> = z.lazy(() =>
+    z.preprocess(
+      (value) => value ?? {},
+      fields.mapping({ ...ownKeys, states: fields.optional(fields.dictionary(name, state)) }),
+    ),
+  );
+  return state;
+}

@@ -1,0 +1,26 @@
+import { OUTPUT_TYPES, type OutputFormat } from "../formats/format.ts";
+import { RequestError } from "../model/request-error.ts";
+import { askOnce, pinned } from "./ask-once.ts";
+import type { Body } from "./body-cache.ts";
+import { findStoredPart, type PartQuery } from "./find-stored-part.ts";
+import type { Queries } from "./questions.ts";
+
+export interface WritingQuery extends PartQuery {
+  format: OutputFormat;
+  /** By default, all levels. */
+  depth?: number;
+}
+
+/** A stored part in another tool's format. It is written from the revision's bundle, and not from a view. */
+export async function serveWriting(
+  queries: Queries,
+  query: WritingQuery & { compare?: number },
+  clientGone: () => AbortSignal,
+): Promise<Body> {
+  const { format, depth, compare } = query;
+  if (compare !== undefined)
+    throw new RequestError("bad-request", `The format ${format} cannot mark changes. Leave out \`compare\`.`);
+  const { model, part } = await findStoredPart(queries, query);
+  const body = await askOnce(queries, model, "writing", { ...pinned(model, part.id), format, depth }, clientGone);
+  return { ...body, contentType: `${OUTPUT_TYPES[format]}; charset=utf-8` };
+}

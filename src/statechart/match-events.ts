@@ -1,0 +1,52 @@
+import type { SemanticsName } from "../model/bundle.ts";
+import type { Chart, ChartState, ChartTransition } from "./chart.ts";
+import type { Semantics } from "./semantics.ts";
+import { semanticsNamed } from "./semantics.ts";
+
+// In SCXML and XState a transition's event is a descriptor, which can stand for several events.
+
+/** An event's starts are looked at up to this many dots, so that one of a million dots costs no more. */
+const MOST_DOTS = 50;
+
+/** The descriptors that stand for an event, the most specific first. */
+export function descriptorsOf(event: string, matching: Semantics["matching"]): string[] {
+  if (matching === "exact" || event === "") return [event];
+  const words = event.split(".", MOST_DOTS);
+  const starts = words.map((_, index) => words.slice(0, words.length - index).join("."));
+  const ends = matching === "prefix" ? ["", ".", ".*"] : [".*"];
+  return [
+    ...new Set([
+      event,
+      ...starts.flatMap((start) => ends.map((end) => start + end)),
+      "*",
+      ...(matching === "prefix" ? [".*"] : []),
+    ]),
+  ];
+}
+
+/** Whether one of these descriptors stands for the event. */
+export function isMatched(
+  known: { has(descriptor: string): boolean },
+  event: string,
+  semantics: SemanticsName = "bundle",
+): boolean {
+  return known.has(event) || descriptorsOf(event, semanticsNamed(semantics).matching).some((each) => known.has(each));
+}
+
+/** Returns a function that gives a state's transitions on the event, in the order in which they are tried. */
+export function candidatesOn(
+  { semantics: { matching } }: Chart,
+  event: string,
+): (state: ChartState) => ChartTransition[] | undefined {
+  if (matching === "exact") return ({ on }) => on.get(event);
+  const descriptors = descriptorsOf(event, matching);
+  const placeOf = ({ written }: ChartTransition): number => (matching === "prefix" ? Number(written?.at[1] ?? 0) : 0);
+  return ({ on }) => {
+    const lists =
+      on.size > 0 ? descriptors.map((descriptor) => on.get(descriptor)).filter((list) => list !== undefined) : [];
+    if (lists.length < 2) return lists[0];
+    return lists
+      .flat()
+      .sort((a, b) => b.priority - a.priority || Number(a.isElse) - Number(b.isElse) || placeOf(a) - placeOf(b));
+  };
+}

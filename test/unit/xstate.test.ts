@@ -1,0 +1,252 @@
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { createMachine, initialTransition, raise, transition } from "xstate";
+import { writeXState } from "../../src/formats/xstate/write-xstate.ts";
+import { replay } from "../../src/index.ts";
+import { onePart, prepare, rootPart, transitionsIn, typeOf, walk } from "../support/models.ts";
+import { ROOT } from "../support/paths.ts";
+import { folderWith } from "../support/python-models.ts";
+import { GUARDS, randomChart, randomSteps, withoutOwnHistory } from "../support/random-charts.ts";
+import { seededRandom } from "../support/random-models.ts";
+import { runCli } from "../support/service.ts";
+import { open } from "../support/systems.ts";
+
+const namesIn = (value) =>
+  typeof value === "string" ? [value] : Object.entries(value).flatMap(([name, inner]) => [name, ...namesIn(inner)]);
+
+/** XState's own active states after each step. */
+function runInXState(config, steps) {
+  let values = {};
+  const machine = createMachine(config).provide({
+    guards: Object.fromEntries(GUARDS.map((guard) => [guard, () => values[guard] ?? true])),
+    actions: { "xstate.raise": raise((_, params) => params.event) },
+  });
+  let [snapshot] = initialTransition(machine);
+  return steps.map(({ event, guards = {} }) => {
+    values = guards;
+    if (snapshot.status === "active") [snapshot] = transition(machine, snapshot, { type: event });
+    return namesIn(snapshot.value).sort();
+  });
+}
+
+/** Ours, or nothing if a step never ends, which XState would run for ever. */
+function runHere(model, steps) {
+  const type = typeOf(model);
+  const known = (guards = {}) =>
+    Object.fromEntries(Object.entries(guards).filter(([name]) => type.guards.some((guard) => guard.name === name)));
+  const { steps: taken, warnings = [] } = replay(type, {
+    steps: steps.map(({ event, guards }) => ({ event, guards: known(guards) })),
+  });
+  return warnings.some(({ code }) => code === "endless-step") ? undefined : taken.map(({ to }) => to.toSorted());
+}
+
+const EVENTS = ["a", "a.x", "a.x.y", "b", "c"];
+
+/** A configuration as people write one: keys repeat, targets are relative, and the machine has transitions of its own. */
+function randomConfig(random) {
+  const nodes = [];
+  function add(depth, path, isRegion) {
+    const node = { id: path.length > 0 ? random.maybe(`n${nodes.length}`) : "m" };
+    nodes.push({ node, path });
+    if (depth > 2 || (depth > 0 && random.int(10) > (isRegion ? 8 : 3))) return node;
+    const keys = ["p", "q", "r"].slice(0, 2 + random.int(2));
+    const isParallel = random.int(4) === 0;
+    Object.assign(node, isParallel ? { type: "parallel" } : { initial: random.pick(keys) });
+    node.states = Object.fromEntries(keys.map((key) => [key, add(depth + 1, [...path, key], isParallel)]));
+    if (!isParallel && random.int(3) === 0) {
+      node.states.end = { type: "final" };
+      nodes.push({ node: node.states.end, path: [...path, "end"] });
+    }
+    return node;
+  }
+  const config = add(0, [], false);
+  for (const { node, path } of nodes.filter(({ node }) => node.type !== "final")) {
+    function target() {
+      const to = random.pick(nodes.slice(1));
+      const startsWith = (start) =>
+        start.every((key, index) => to.path[index] === key) && to.path.length > start.length;
+      if (startsWith(path) && random.int(2) === 0) return `.${to.path.slice(path.length).join(".")}`;
+      if (path.length > 0 && startsWith(path.slice(0, -1))) return to.path.slice(path.length - 1).join(".");
+      return `#${to.node.id ?? ["m", ...to.path].join(".")}`;
+    }
+    const one = () =>
+      random.int(3) === 0
+        ? target()
+        : {
+            target: random.maybe(target(), 0.9),
+            guard: random.maybe(random.pick([...GUARDS, { type: "g" }])),
+            reenter: path.length > 0 && random.int(4) === 0,
+          };
+    const some = () => (random.int(4) === 0 ? [one(), one()] : one());
+    node.on = Object.fromEntries(
+      random.times(path.length > 0 ? 3 : 1, () => [random.pick([...EVENTS, "a.*", "a.x.*", "*"]), some()]),
+    );
+    if (path.length > 0 && node.states) node.onDone = random.maybe(some(), 0.4);
+    if (path.length > 0 && !node.states) node.always = random.maybe({ target: target(), guard: "h" }, 0.05);
+  }
+  return JSON.parse(JSON.stringify(config));
+}
+
+it("reads random machines that step as in XState, and writes them back so that they still do", () => {
+  let compared = 0;
+  for (let seed = 0; seed < 150 * Number(process.env.SEEDS ?? 1); seed++) {
+    const random = seededRandom(seed);
+    const config = randomConfig(random);
+    const steps = [{ event: "c" }, ...randomSteps(random, 15, EVENTS)];
+    const ours = runHere(config, steps);
+    if (!ours) continue;
+    expect(ours, `seed ${seed}`).toEqual(runInXState(config, steps));
+    const written = JSON.parse(writeXState(rootPart(config)).text);
+    expect(runInXState(written, steps), `seed ${seed}, written`).toEqual(ours);
+    expect(runHere(written, steps), `seed ${seed}, read back`).toEqual(ours);
+    compared++;
+  }
+  expect(compared).toBeGreaterThan(100);
+});
+
+it.each(["xstate", "scxml", "bundle"])(
+  "writes random %s machines that XState runs as we do, or says why not",
+  (semantics) => {
+    let compared = 0;
+    for (let seed = 0; seed < 100; seed++) {
+      const random = seededRandom(seed);
+      const model = onePart({ ...withoutOwnHistory(randomChart(random)), semantics, guards: GUARDS });
+      const { text, warnings } = writeXState(rootPart(model));
+      const steps = randomSteps(random, 20);
+      const ours = runHere(model, steps);
+      if (!ours || warnings.some((warning) => !warning.includes("`raise`"))) continue;
+      expect(runInXState(JSON.parse(text), steps), `seed ${seed}`).toEqual(ours);
+      expect(runHere(text, steps), `seed ${seed}, read back`).toEqual(ours);
+      compared++;
+    }
+    expect(compared).toBeGreaterThan(40);
+  },
+);
+
+const FETCHER = {
+  id: "fetcher",
+  initial: "idle",
+  states: {
+    idle: {
+      on: { FETCH: { target: "loading", guard: { type: "online" }, actions: [{ type: "track", params: { n: 1 } }] } },
+    },
+    loading: { invoke: { src: "load", id: "job", onDone: "ready", onError: "failed" }, after: { 5000: "failed" } },
+    failed: { always: [{ target: "idle", guard: "canRetry" }] },
+    ready: { type: "final" },
+  },
+};
+
+it("keeps XState's names for timers and services, both ways", () => {
+  const { stateView, warnings } = walk(FETCHER);
+  expect(warnings).toEqual([]);
+  expect(transitionsIn(stateView())).toEqual([
+    "failed > idle: [canRetry]",
+    'idle > loading: FETCH [online] / track {"n":1}',
+    "loading > failed: xstate.after.5000.fetcher.loading",
+    "loading > failed: xstate.error.actor.job",
+    "loading > ready: xstate.done.actor.job",
+  ]);
+  expect(open(FETCHER).findings()).toEqual([]);
+  const { text } = writeXState(rootPart(FETCHER));
+  expect(JSON.parse(text).states.loading).toEqual({ id: "fetcher.loading", ...FETCHER.states.loading });
+  expect(transitionsIn(walk(text).stateView())).toEqual(transitionsIn(stateView()));
+});
+
+it("reads version 4's spellings", () => {
+  const config = {
+    id: "door",
+    type: "parallel",
+    states: {
+      lock: {
+        initial: "on",
+        states: {
+          on: { on: [{ event: "TURN", target: "off", cond: "hasKey" }] },
+          off: { on: { "": { target: "on", cond: { type: "timedOut" } } } },
+        },
+      },
+      leaf: {
+        initial: "shut",
+        onEntry: "chime",
+        on: { RESET: "leaf", SHUT: ".shut" },
+        states: {
+          shut: { on: { PUSH: { target: "open", in: "lock.off" }, SHUT: null } },
+          open: {},
+          last: { type: "history", history: true },
+        },
+      },
+    },
+  };
+  const step = (event) => ({ event, guards: { timedOut: false } });
+  const { steps } = replay(typeOf(config), { steps: ["PUSH", "TURN", "PUSH", "SHUT", "RESET"].map(step) });
+  expect(steps.map(({ outcome, to, actions }) => [outcome, to.join(" "), actions])).toEqual([
+    ["guard_failed", "lock on leaf shut", undefined],
+    ["fired", "lock off leaf shut", undefined],
+    ["fired", "lock off leaf open", undefined],
+    ["fired", "lock off leaf shut", undefined],
+    ["fired", "lock on leaf shut", ["chime"]],
+  ]);
+});
+
+it("gives a wrong target or value its line and column", () => {
+  const text = (target) =>
+    `{\n  "initial": "idle",\n  "states": {\n    "idle": { "on": { "GO": ${target} } },\n    "busy": {}\n  }\n}`;
+  expect(prepare(text('"bussy"'), { name: "M" }).errors).toMatchObject([
+    { line: 4, column: 23, message: expect.stringContaining('Did you mean "busy"?') },
+  ]);
+  expect(prepare(text('{ "target": true }'), { name: "M" }).errors).toMatchObject([{ code: "invalid-value", line: 4 }]);
+});
+
+describe("a module", () => {
+  const source = `import { and, assign, not, raise, setup, stateIn } from "xstate";
+console.log("loaded");
+const context: { self?: unknown } = {};
+context.self = context;
+export const door = setup({ guards: { unlocked: not(stateIn("#locked")) }, actions: { ring: raise({ type: "RING" }) } }).createMachine({
+  type: "parallel",
+  context,
+  states: {
+    lock: { initial: "locked", states: { locked: { id: "locked", on: { TURN: "free" } }, free: {} } },
+    leaf: { initial: "shut", states: {
+      shut: { on: { PUSH: { target: "open", guard: "unlocked", actions: ["ring", assign({ n: 1 })] }, KICK: { target: "open", guard: () => false } } },
+      open: { on: { RING: { target: "rung", guard: and([stateIn({ lock: "free" })]) } } },
+      rung: {},
+    } },
+  },
+});
+export const other = { initial: "a", states: { a: {} } };
+`;
+  function run(files, ...args) {
+    const cwd = folderWith({ "package.json": '{"type": "module"}', ...files });
+    symlinkSync(join(ROOT, "node_modules"), join(cwd, "node_modules"), "junction");
+    return runCli(args, { cwd });
+  }
+
+  it("is imported, with its functions as guards and actions", async () => {
+    const { stdout, stderr } = await run({ "machine.ts": source }, "export", "machine.ts:door");
+    expect(stderr).toBe("loaded\n");
+    expect(transitionsIn(walk(stdout).stateView())).toEqual([
+      "locked > free: TURN",
+      'open > rung: RING [in {"lock":"free"}]',
+      "shut > open: KICK [<inline>]",
+      "shut > open: PUSH [unlocked] / ring, xstate.assign",
+    ]);
+    const { steps } = replay(typeOf(stdout), { steps: ["PUSH", "TURN", "PUSH"].map((event) => ({ event })) });
+    expect([steps[0].outcome, steps[2].to]).toEqual(["guard_failed", ["lock", "free", "leaf", "rung"]]);
+  });
+
+  it("may be CommonJS with one machine, and else says what it exports or why it fails", async () => {
+    const files = {
+      "machine.ts": source,
+      "one.cjs": 'exports.m = { initial: "a", states: { a: {} } };',
+      "bad.js": "\nnull.x;",
+    };
+    expect(
+      await Promise.all(["one.cjs", "machine.ts:dor", "bad.js:m"].map((target) => run(files, "check", target))),
+    ).toMatchObject([
+      { code: 0, stdout: expect.stringContaining("m: 0 errors") },
+      { code: 1, stderr: expect.stringContaining("Try machine.ts:door. It exports: door, other.") },
+      { code: 1, stderr: expect.stringMatching(/bad\.js failed to import: Cannot read.*\n.*bad\.js:2/) },
+    ]);
+  });
+});

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { example, nestingIn, prepare, successionsIn, transitionsIn, walk } from "../support/models.ts";
+import { replay } from "../../src/index.ts";
+import { example, nestingIn, prepare, successionsIn, transitionsIn, typeOf, walk } from "../support/models.ts";
 
 const agent = (states, more = {}) => ({
   name: "A",
@@ -97,7 +98,52 @@ it("draws a fallback only from states that have a candidate", () => {
   expect(edges(model)).toEqual(["a > b: w", "a > c: [turns without a transition >= 2]"]);
 });
 
+describe("timing", () => {
+  const runtime = { optimization: { enabled: true, pre_response_deterministic_transitions: true } };
+  const early = { to: "c", guard: "{{ context.urgent }}", timing: "pre_response", run_extractors: true };
+  const late = { to: "b", guard: "{{ context.done }}", requires_response: true };
+  const machine = (...transitions) => agent({ a: { transitions }, b: {}, c: {} });
+  const finalOf = (model) => replay(typeOf(model), { steps: [{}] }).final;
+
+  it("tries a transition before the response first, and says so in the state's doc", () => {
+    const model = { ...machine(late, early), runtime };
+    expect([finalOf(model), walk(model).warnings, walk(model).stateView().states[0].doc]).toEqual([
+      ["c"],
+      [],
+      "The transition to c is tried before the response, after the extractors.",
+    ]);
+  });
+
+  it("never takes that transition where the runtime does not try it", () => {
+    expect([finalOf(machine(early, late)), walk(machine(early, late)).warnings]).toMatchObject([
+      ["b"],
+      [{ code: "never-runs" }],
+    ]);
+  });
+
+  it.each([
+    [{ ...early, requires_response: true }, "together with `requires_response`"],
+    [{ ...early, when: "asked" }, "together with `when`"],
+    [{ to: "c", when: "asked", timing: "pre_response" }, "without a `guard` or `intent`"],
+    [{ to: "c", when: "asked", timing: "parallel" }, "`speculative_state_transitions`"],
+  ])("warns that the framework refuses %j", (transition, reason) => {
+    expect(walk({ ...machine(transition), runtime }).warnings).toMatchObject([
+      { code: "unsupported-timing", message: expect.stringContaining(reason) },
+    ]);
+  });
+});
+
 describe("work", () => {
+  const chat = (more) => ({ group_chat: { participants: [{ id: "x" }, { id: "y" }], ...more } });
+
+  it("warns of what a chat's style passes over", () => {
+    const model = walk(agent({ s: chat({ debate: { synthesizer: "z" } }) }));
+    expect([model.warnings, nestingIn(model.actionView())]).toMatchObject([
+      [{ code: "never-runs", path: "states.states.s.group_chat.debate" }],
+      ["s", "s/x", "s/y"],
+    ]);
+  });
+
   it.each([
     [{ delegate: "x" }, ["(start) > x", "x > (done)"]],
     [{ pipeline: { stages: ["x", { id: "y" }, "x"] } }, ["(start) > x", "x > (done)", "x > y", "y > x"]],
@@ -117,22 +163,88 @@ describe("work", () => {
       [
         "(start) > x",
         "hand off? > handled",
-        "hand off? > y [to y]",
+        "hand off? > y [to y, at most 5 handoffs]",
         "handled > (done)",
         "x > hand off?",
         "y > handled",
       ],
     ],
     [
-      { group_chat: { participants: [{ id: "x" }, { id: "y" }], debate: { synthesizer: "z" } } },
+      { handoff: { initial_agent: "x", available_agents: ["x", "y"], max_handoffs: 2 } },
+      [
+        "(start) > x",
+        "hand off? > handled",
+        "hand off? > x [to x, at most 2 handoffs]",
+        "hand off? > y [to y, at most 2 handoffs]",
+        "handled > (done)",
+        "x > hand off?",
+        "y > hand off?",
+      ],
+    ],
+    [{ handoff: { initial_agent: "x", available_agents: ["y"], max_handoffs: 0 } }, ["(start) > x", "x > (done)"]],
+    [
+      chat({ manager: { agent: "m" } }),
       [
         "(start) > x",
         "another round? > concluded",
         "another round? > x [not concluded, at most 5 rounds]",
+        "concluded > (done)",
+        "m > another round?",
+        "x > y",
+        "y > m",
+      ],
+    ],
+    [
+      chat({ style: "consensus", max_rounds: 2 }),
+      [
+        "(start) > x",
+        "another round? > concluded",
+        "another round? > x [no consensus, at most 2 rounds]",
+        "concluded > (done)",
+        "x > y",
+        "y > another round?",
+      ],
+    ],
+    [
+      chat({ manager: { agent: "m", method: "llm_directed" }, termination: { method: "max_rounds" } }),
+      [
+        "(start) > next turn",
+        "another round? > concluded",
+        "another round? > next turn [rounds < 5]",
+        "another turn? > another round?",
+        "another turn? > next turn [turns < 2]",
+        "concluded > (done)",
+        "m > who speaks?",
+        "next turn > m",
+        "who speaks? > x [picked: x]",
+        "who speaks? > y [picked: y]",
+        "x > another turn?",
+        "y > another turn?",
+      ],
+    ],
+    [
+      chat({ style: "debate", debate: { synthesizer: "z", rounds: 2 } }),
+      [
+        "(start) > x",
+        "another round? > concluded",
+        "another round? > x [rounds < 2]",
         "concluded > z",
         "x > y",
         "y > another round?",
         "z > (done)",
+      ],
+    ],
+    [
+      chat({ style: "maker_checker", maker_checker: { acceptance_criteria: "c", on_max_iterations: "escalate" } }),
+      [
+        "(start) > x",
+        "approved? > concluded [approved]",
+        "approved? > escalate",
+        "approved? > x [not approved, drafts < 3]",
+        "concluded > (done)",
+        "escalate > (done)",
+        "x > y",
+        "y > approved?",
       ],
     ],
   ])("draws %j inside an action named as its state", (work, successions) => {

@@ -1,8 +1,11 @@
 import { z } from "zod";
-import { type Fields, fieldsFor, type Strictness } from "../../model/fields.ts";
+import { type Fields, fieldsFor, isMapping, type Strictness } from "../../model/fields.ts";
 
 // The `states:` block of the ai-agents framework. Prompts, templates, arguments and model settings are `ignored`:
 // they are known keys, so they draw no warning, and nothing is ever read from them.
+
+/** In the order in which a turn comes to them. */
+export const TIMINGS = ["pre_response", "parallel", "post_response"] as const;
 
 const ignored = z.unknown().optional();
 const OPEN = { open: true };
@@ -12,7 +15,7 @@ function ignoring(...keys: string[]): Record<never, typeof ignored> {
 }
 
 function shapesOf(fields: Fields) {
-  const { array, list, mapping, optional } = fields;
+  const { array, list, mapping, optional, word } = fields;
   const name = fields.text(z.string().min(1, "A name must not be empty."));
   const fromZero = z.int().min(0, "Expected a number from 0 up.");
   const count = fields.integer(fromZero);
@@ -31,6 +34,9 @@ function shapesOf(fields: Fields) {
       auto: fields.boolean,
       priority: fields.integer(fromZero.max(255, "A priority is 0 to 255.")),
       cooldown_turns: count,
+      timing: word(...TIMINGS),
+      requires_response: fields.boolean,
+      run_extractors: fields.boolean,
     }),
   );
   const state = {
@@ -45,12 +51,15 @@ function shapesOf(fields: Fields) {
     concurrent: section({ agents, aggregation: section({ strategy: name }) }),
     group_chat: section({
       participants: agents,
+      style: word("brainstorm", "debate", "maker_checker", "consensus"),
       max_rounds: count,
-      manager: section({ agent: optional(name) }),
-      debate: section({ synthesizer: name }),
+      manager: section({ agent: optional(name), method: word("round_robin", "random", "llm_directed") }),
+      termination: section({ method: word("manager_decides", "max_rounds", "consensus_reached") }),
+      debate: section({ synthesizer: name, rounds: count }),
+      maker_checker: section({ max_iterations: count, on_max_iterations: word("accept_last", "escalate", "fail") }),
     }),
     pipeline: section({ stages: agents }),
-    handoff: section({ initial_agent: name, available_agents: array(z.array(name)) }),
+    handoff: section({ initial_agent: name, available_agents: array(z.array(name)), max_handoffs: count }),
     ...ignoring("prompt", "prompt_mode", "description", "llm", "tools", "skills", "extract", "inherit_parent"),
     ...ignoring("delegate_context", "reasoning", "reflection", "disambiguation", "process", "regenerate_on_enter"),
   };
@@ -80,7 +89,22 @@ export function agentSchema(strictness: Strictness) {
     max_no_transition: count,
     ...ignoring("regenerate_on_transition"),
   });
-  return mapping({ name: optional(name), states: machine }, OPEN);
+  const optimization = mapping(
+    {
+      enabled: fields.boolean,
+      pre_response_deterministic_transitions: fields.boolean,
+      speculative_state_transitions: fields.boolean,
+    },
+    OPEN,
+  );
+  // Older releases pass over whatever stands under that key.
+  const runtime = z.preprocess(
+    (value) => (isMapping(value) ? value : {}),
+    mapping({ optimization: optional(optimization) }, OPEN),
+  );
+  return mapping({ name: optional(name), states: machine, runtime: optional(runtime) }, OPEN);
 }
 
-export type AgentMachine = z.output<ReturnType<typeof agentSchema>>["states"];
+type Agent = z.output<ReturnType<typeof agentSchema>>;
+export type AgentMachine = Agent["states"];
+export type Optimization = NonNullable<Agent["runtime"]>["optimization"];

@@ -63,9 +63,12 @@ function notesOn({ on_reenter, transitions }: AgentState, at: Path, diagnostics:
   const reentry = actionsText(on_reenter, [...at, "on_reenter"], diagnostics);
   const notes = [
     reentry && `On re-entry, in place of the entry action: ${reentry}.`,
-    ...transitions.flatMap(({ to, auto, cooldown_turns }) => [
+    ...transitions.flatMap(({ to, auto, cooldown_turns, timing, run_extractors }) => [
       auto === false && `The transition to ${to} is not taken automatically.`,
       cooldown_turns && `The transition to ${to} has a cooldown of ${cooldown_turns}.`,
+      timing === "pre_response" &&
+        `The transition to ${to} is tried before the response${run_extractors ? ", after the extractors" : ""}.`,
+      timing === "parallel" && `The transition to ${to} is tried while the response is drafted.`,
     ]),
   ];
   return notes.filter(Boolean).join("\n") || undefined;

@@ -3,8 +3,9 @@ import { type Diagnostic, error, type Path, quote, warning } from "../../model/d
 import { type Limits, limitError } from "../../model/limits.ts";
 import { suggestFrom } from "../../model/nearest-name.ts";
 import type { Translation } from "../translation.ts";
-import type { AgentMachine, AgentTransition } from "./agent-schema.ts";
+import type { AgentMachine, AgentTransition, Optimization } from "./agent-schema.ts";
 import type { AgentNode } from "./agent-states.ts";
+import { checkTiming, inOrderOfTiming } from "./agent-timing.ts";
 import { guardText, guardValue } from "./guard-text.ts";
 
 type Details = Omit<TypeDefinition["transitions"][number], "from" | "to">;
@@ -29,7 +30,7 @@ function canBeCurrent(state: AgentNode): boolean {
 export function addTransitions(
   type: Translation<Path>,
   machine: AgentMachine,
-  { top, states }: { top: AgentNode; states: readonly AgentNode[] },
+  { top, states, optimization }: { top: AgentNode; states: readonly AgentNode[]; optimization: Optimization },
   limits: Limits,
   diagnostics: Diagnostic[],
 ): void {
@@ -58,6 +59,7 @@ export function addTransitions(
       const message = `This guard is always ${value}. Only what stands in \`{{ }}\` is evaluated.`;
       diagnostics.push(warning("constant-guard", [...at, "guard"], message));
     }
+    const isTried = checkTiming(transition, optimization, at, diagnostics);
     return {
       event: intent ?? when,
       guard: guardText(guard, [...at, "guard"], diagnostics),
@@ -65,7 +67,7 @@ export function addTransitions(
       intent: intent !== undefined,
       prose: intent && when?.slice(0, limits.nameLength).toWellFormed(),
       guard_value: value,
-      manual: auto === false,
+      manual: auto === false || !isTried,
       cooldown: cooldown_turns || undefined,
     };
   }
@@ -108,7 +110,7 @@ export function addTransitions(
 
   for (const state of states) {
     const { transitions = [], timeout_to = "", max_turns } = state.definition;
-    for (const [index, transition] of transitions.entries()) {
+    for (const [index, transition] of inOrderOfTiming(transitions)) {
       const at = [...state.at, "transitions", index];
       const to = drawOwn(state, transition.to, [...at, "to"], { ...detailsOf(transition, at), origin: "declared" });
       warnIfBare(to, transition, at);
@@ -131,9 +133,13 @@ export function addTransitions(
     );
     return;
   }
-  for (const [index, transition] of globals.entries()) {
+  for (const [index, transition] of inOrderOfTiming(globals)) {
     const at = [...top.at, "global_transitions", index];
     const to = draw(sources, transition.to, [...at, "to"], { ...detailsOf(transition, at), origin: "global" });
+    if (to && to.parent !== top) {
+      const message = "ai-agents 1.1.2 lets a global transition go only to a top-level state.";
+      diagnostics.push(warning("unsupported-target", [...at, "to"], message));
+    }
     warnIfBare(to, transition, at);
   }
   if (hasBoth(machine, ["fallback", "max_no_transition"], top.at)) {

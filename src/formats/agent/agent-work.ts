@@ -1,10 +1,12 @@
 import { type Diagnostic, type Path, warning } from "../../model/diagnostic.ts";
 import type { Translation } from "../translation.ts";
 import type { AgentState } from "./agent-schema.ts";
+import { addGroupChat } from "./group-chat.ts";
+import { atMost, WorkFlow } from "./work-flow.ts";
 
 /** Only the first that a state has is run. */
 const WORK_KEYS = ["delegate", "concurrent", "group_chat", "pipeline", "handoff"] as const;
-const DEFAULT_ROUNDS = 5;
+const DEFAULT_HANDOFFS = 5;
 
 /** Adds a state's work as an action with its agents inside. Returns the text of the state's `do_action`. */
 export function addWork(
@@ -26,51 +28,36 @@ export function addWork(
     );
   }
 
-  // Names hold the state's whole path and what each node is, so none can clash. Labels are what a view shows.
-  const at = [...statePlace, kind];
-  const parent = JSON.stringify(path);
-  type.add("actions", at, { name: parent, label: path.at(-1) });
-  const inside = (name: string, label: string) => ({ name: `${parent} ${name}`, label, parent_action: parent });
-  const uses = new Map<string, number>();
-  const agent = (id: string): string => {
-    uses.set(id, (uses.get(id) ?? 0) + 1);
-    const node = inside(`agent ${uses.get(id)} ${id}`, id);
-    type.add("actions", at, node);
-    return node.name;
-  };
-  const sequence = (...steps: string[]): void => type.add("sequences", at, { name: parent, steps });
+  const flow = new WorkFlow(type, path, [...statePlace, kind]);
   const { delegate, concurrent, group_chat, pipeline, handoff } = work;
 
-  if (delegate !== undefined) sequence(agent(delegate));
+  if (delegate !== undefined) flow.sequence([flow.agent(delegate)]);
   else if (concurrent) {
     const strategy = concurrent.aggregation?.strategy;
-    const branches = concurrent.agents.map(({ id }) => [agent(id)]);
-    type.add("fork_joins", at, {
-      ...inside("fork", "concurrent"),
-      branches,
-      doc: strategy && `Aggregation: ${strategy}`,
-    });
-  } else if (group_chat) {
-    const { participants, manager, debate, max_rounds = DEFAULT_ROUNDS } = group_chat;
-    const more = inside("decision", "another round?");
-    const ended = inside("end", "concluded");
-    const speakers = [...(manager?.agent ? [manager.agent] : []), ...participants.map(({ id }) => id)].map(agent);
-    type.add("merges", at, { ...ended, then: debate && agent(debate.synthesizer) });
-    const branches = [{ guard: `not concluded, at most ${max_rounds} rounds`, to: speakers[0] ?? ended.name }];
-    type.add("decisions", at, { ...more, branches, default: ended.name });
-    // Successions, since a sequence would be given a start and a done of its own.
-    const steps = [...speakers, more.name];
-    for (const [index, to] of steps.slice(1).entries()) type.add("successions", at, { from: steps[index], to });
-  } else if (pipeline) sequence(...pipeline.stages.map(({ id }) => agent(id)));
-  else if (handoff) {
-    const first = agent(handoff.initial_agent);
-    const choice = inside("decision", "hand off?");
-    const ended = inside("end", "handled");
-    const others = [...new Set(handoff.available_agents)].filter((id) => id !== handoff.initial_agent);
-    const branches = others.map((id) => ({ guard: `to ${id}`, to: agent(id) }));
-    type.add("merges", at, ended);
-    type.add("decisions", at, { ...choice, branches, default: ended.name, merge: ended.name });
-    type.add("successions", at, { from: first, to: choice.name });
+    const agents = concurrent.agents.map(({ id }) => flow.agent(id));
+    flow.fork("concurrent", agents, strategy && `Aggregation: ${strategy}`);
+  } else if (group_chat) addGroupChat(flow, group_chat, diagnostics);
+  else if (pipeline) flow.sequence(pipeline.stages.map(({ id }) => flow.agent(id)));
+  else if (handoff) addHandoff(flow, handoff);
+  return `${kind}: ${flow.agentIds().join(", ")}`;
+}
+
+/** After each agent's answer, the work may go to another of the available ones, which may include the first. */
+function addHandoff(flow: WorkFlow, handoff: NonNullable<AgentState["handoff"]>): void {
+  const { initial_agent, available_agents, max_handoffs = DEFAULT_HANDOFFS } = handoff;
+  const first = flow.agent(initial_agent);
+  const available = [...new Set(available_agents)];
+  if (max_handoffs === 0 || available.every((id) => id === initial_agent)) {
+    flow.sequence([first]);
+    return;
   }
-  return `${kind}: ${[...uses.keys()].join(", ")}`;
+  const branches = available.map((id) => ({
+    guard: `to ${id}, ${atMost(max_handoffs, "handoff")}`,
+    to: id === initial_agent ? first : flow.agent(id),
+  }));
+  const ended = flow.merge("end", "handled");
+  const choice = flow.decision("decision", "hand off?", branches, ended);
+  flow.chain([first, choice]);
+  // The one agent that is available has no other to hand off to.
+  for (const { to } of branches) if (to !== first) flow.chain([to, available.length > 1 ? choice : ended]);
 }

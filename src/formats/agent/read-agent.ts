@@ -9,7 +9,7 @@ import { addTransitions } from "./agent-transitions.ts";
 
 const readAgent = valueReader(agentSchema);
 
-/** An agent of the ai-agents framework. Its `name` and its `states:` block are read, and nothing else. */
+/** An agent of the ai-agents framework. Its `name`, its `states:` and the switches for `timing` are read, and nothing else. */
 export const agentFormat: DocumentFormat = {
   recognizes: (keys) => isMapping(keys.get("states")) || keys.has("systemprompt"),
 
@@ -20,13 +20,14 @@ export const agentFormat: DocumentFormat = {
         locate,
       };
     const unreadable: Diagnostic[] = [];
-    const { name = fallbackName, states: machine } = readAgent(value, unreadable);
+    const { name = fallbackName, states: machine, runtime } = readAgent(value, unreadable);
     if (name === undefined) return { diagnostics: [...unreadable, missingName()], locate };
 
     const type = new Translation<Path>();
     const found = [] as Diagnostic[];
     const top: AgentNode = { path: [], at: ["states"], definition: machine, children: new Map() };
-    addTransitions(type, machine, { top, states: addStates(type, top, found) }, limits, found);
+    const states = addStates(type, top, found);
+    addTransitions(type, machine, { top, states, optimization: runtime?.optimization }, limits, found);
     const diagnostics = [...unreadable, ...withoutEchoes(found, unreadable)];
     // With values missing, the walker could only repeat what has been said.
     if (unreadable.some(isError)) return { diagnostics, locate };

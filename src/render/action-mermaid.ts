@@ -1,14 +1,30 @@
-import { groupBy } from "../model/collections.ts";
+import { idsFromNames } from "../formats/mermaid/ids-from-names.ts";
+import { groupBy, required } from "../model/collections.ts";
 import type { ActionData, ControlNodeData, FlowViewData } from "../records/views.ts";
 import { changeClasses, escapeMermaid, indent, titled } from "./mermaid-text.ts";
-import { itemLabel, shortNames, signed } from "./notation.ts";
+import { itemLabel, signed } from "./notation.ts";
 
 const SHAPES = { start: "sm-circ", done: "fr-circ", fork: "fork", join: "fork" };
 
 export function actionMermaid({ root, actions, control_nodes, successions, item_flows }: FlowViewData): string {
   const nodes = [...actions, ...control_nodes];
   const children = groupBy(nodes, (node) => (node.parent_action === root.id ? undefined : node.parent_action));
-  const nameOf = shortNames("n");
+  const parts = groupBy(children.get(undefined) ?? [], (node) => node.parent_part_id);
+
+  const ids = new Map<string, string>();
+  const newId = idsFromNames();
+  const nameOf = (id: string): string => required(ids, id);
+  const isBoxed = parts.size > 1;
+  for (const [key, [first]] of isBoxed ? parts : []) ids.set(key, newId({ key, name: first?.parent_part ?? "" }));
+  // The outermost of namesakes has the bare name.
+  const queue = [...parts.values()].flat();
+  for (const node of queue) {
+    const within = ids.get(node.parent_action ?? "") ?? ids.get(node.parent_part_id);
+    const isEnd = "node_type" in node && (node.node_type === "start" || node.node_type === "done");
+    if (ids.has(node.id)) continue;
+    ids.set(node.id, newId({ key: node.id, name: node.name, within, isCommon: isBoxed || isEnd }));
+    for (const child of children.get(node.id) ?? []) queue.push(child);
+  }
 
   function declare(node: ActionData | ControlNodeData): string[] {
     const name = nameOf(node.id);
@@ -32,10 +48,9 @@ export function actionMermaid({ root, actions, control_nodes, successions, item_
     const text = signed(escapeMermaid(words.filter(Boolean).join(" ")), change);
     return `${nameOf(source)} ${arrow}${text && `|"${text}"|`} ${nameOf(target)}`;
   };
-  const parts = groupBy(children.get(undefined) ?? [], (node) => node.parent_part_id);
   const lines = [
     ...[...parts].flatMap(([id, tops]) =>
-      parts.size === 1
+      !isBoxed
         ? tops.flatMap(declare)
         : [
             `subgraph ${nameOf(id)} ["${escapeMermaid(tops[0]?.parent_part ?? "")}"]`,

@@ -2,9 +2,11 @@ import { groupBy } from "../model/collections.ts";
 import type { StateData, StateViewData, TransitionData } from "../records/views.ts";
 import { DotGraph } from "./dot-graph.ts";
 import { caption, DETAIL_SIZE, FAINT, label, SHAPES, smallLabel } from "./dot-look.ts";
-import { stack } from "./dot-text.ts";
+import { stack, wrap } from "./dot-text.ts";
 import { initialArrowsTo, initialLabel, stateActions, transitionLabel } from "./notation.ts";
 import { drawByPart } from "./part-boxes.ts";
+
+const MOST_DOC_LINES = 6;
 
 const asWritten = (text: string): string => text;
 
@@ -26,7 +28,8 @@ export function stateDot({ part, states, transitions }: StateViewData): string {
     if (dots.has(dot)) graph.node({ id: dot }, SHAPES.dot);
     for (const state of level.toSorted((a, b) => Number(b.is_initial) - Number(a.is_initial))) {
       const inside = children.get(state.id);
-      const text = (inside ? caption : label)(state.name, state.change, stateActions(state, asWritten));
+      const details = [...describe(state), ...stateActions(state, asWritten)];
+      const text = (inside ? caption : label)(state.name, state.change, details);
       const isRegion = parent?.is_parallel;
       if (inside) {
         const look = isRegion
@@ -56,6 +59,13 @@ export function stateDot({ part, states, transitions }: StateViewData): string {
     graph.edge(first, first.source, first.target, text);
   }
   return graph.finish(`${part.name} has no states. Parts below it may have some.`);
+}
+
+/** A long `doc` would crowd out the machine. */
+function describe({ name, doc }: StateData): string[] {
+  if (!doc?.trim() || doc === name) return [];
+  const lines = wrap(doc.trim());
+  return lines.length > MOST_DOC_LINES ? [...lines.slice(0, MOST_DOC_LINES), "…"] : lines;
 }
 
 function lookOf({ kind, name, change, is_deep }: StateData, text: string): Parameters<DotGraph["node"]>[1] {

@@ -7,7 +7,7 @@ import { describe, expect, it } from "vitest";
 import { toDot, toMermaid } from "../../src/index.ts";
 import layOut from "../../src/render/lay-out.ts";
 import { compareViews } from "../../src/views/compare-views.ts";
-import { example, nestingIn, onePart, successionsIn, toggle, transitionsIn, walk } from "../support/models.ts";
+import { example, nestingIn, onePart, sample, successionsIn, toggle, transitionsIn, walk } from "../support/models.ts";
 import { ROOT } from "../support/paths.ts";
 import { randomModel, seededRandom } from "../support/random-models.ts";
 import { runCli } from "../support/service.ts";
@@ -124,6 +124,16 @@ it("draws deep history, initial arrows with their labels, and transitions that d
   expect(textsIn(await layOut(toDot(view)))).toEqual(
     expect.arrayContaining(["H*", "power on / self_test", "tick / measure, log {targetless}"]),
   );
+});
+
+it.each([
+  ["state-description-not-drawn.mmd", ["s1", "Waiting for the tide", "Crossing the causeway"]],
+  ["composite-description-not-drawn.mmd", ["wash", "Long wash"]],
+  ["label-slash-in-unit.mmd", ["wind above 40 km/h", "wind below 20 km/h / unroll awning"]],
+  ["label-slash-in-path.mmd", ["POST /books/lend"]],
+])("draws the texts of %s as they were written", async (file, texts) => {
+  const view = walk(sample(file), { name: "M" }).stateView();
+  expect(textsIn(await layOut(toDot(view)))).toEqual(expect.arrayContaining(texts));
 });
 
 it("leaves no loop out of a shared arrow", async () => {

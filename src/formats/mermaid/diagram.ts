@@ -1,7 +1,6 @@
 import type { DiagramParseContext } from "@mermaid-js/core";
 import { DEFAULT_LIMITS } from "@mermaid-js/core/limits";
 import { preprocess } from "@mermaid-js/core/preprocess";
-import { decodeHTMLStrict } from "entities";
 import type { TypeDefinition } from "../../model/bundle.ts";
 import { type Diagnostic, error, type Position, warning } from "../../model/diagnostic.ts";
 import { type Limits, limitError } from "../../model/limits.ts";
@@ -15,21 +14,23 @@ export interface DiagramSource {
 
 export interface ReadDiagram {
   type: Translation<Position>;
-  settings: Pick<TypeDefinition, "as_written" | "semantics">;
-  title?: string;
+  settings: Pick<TypeDefinition, "as_written" | "semantics" | "no_inheritance">;
 }
 
 interface Range {
   start: number;
+  end: number;
 }
 
 export interface SyntaxNode {
   id: string;
+  type: string;
   range: Range;
   name?: string;
   nameRange?: Range;
   description?: string;
   pseudo?: string;
+  linkRange?: Range;
   children?: readonly SyntaxNode[];
 }
 
@@ -39,7 +40,7 @@ interface Statement {
   children?: readonly Statement[];
 }
 
-interface Parsed {
+export interface Parsed {
   ast: SyntaxNode;
   statements: readonly Statement[];
   diagnostics: readonly { severity: string; code: string; message: string; range: Range }[];
@@ -90,16 +91,4 @@ function flatten<T extends { children?: readonly T[] }>(nodes: readonly T[], fou
 
 export function notCarried(message: string, position: Position): Diagnostic {
   return warning("not-carried-over", [], message, position);
-}
-
-/** A label as Mermaid would show it, on one line. Its parser hands over `#91;` as `&#91;`. */
-export function plainText(label: string): string {
-  const lines = label.split(/<br ?\/?>|\n/i).map((line) => line.trim());
-  // HTML would turn the codes of control characters into other characters.
-  const decode = (entity: string, code?: string): string =>
-    Number(code) < 0xa0 ? String.fromCharCode(Number(code)) : decodeHTMLStrict(entity);
-  return lines
-    .filter(Boolean)
-    .join(" ")
-    .replace(/&(?:#(\d+)|#?\w+);/g, decode);
 }

@@ -1,6 +1,9 @@
+import { preprocess } from "@mermaid-js/core/preprocess";
 import type { PartInstance } from "../../model/bundle.ts";
-import { type Diagnostic, error, isError } from "../../model/diagnostic.ts";
-import { readersFor } from "../bundle/read-type.ts";
+import { type Diagnostic, error, isError, warning } from "../../model/diagnostic.ts";
+import type { Limits } from "../../model/limits.ts";
+import { resolveType } from "../../model/resolve-type.ts";
+import { readersFor, readType } from "../bundle/read-type.ts";
 import type { ReadContext, Reading, TextFormat } from "../format.ts";
 import { positionsIn } from "../text/document.ts";
 import { missingName, onePartBundle } from "../translation.ts";
@@ -17,10 +20,17 @@ const OTHER_HEADER =
 
 /** The first line past front matter, directives and comments, with its offset. */
 function headerOf(text: string): { line: string; offset: number } {
-  const skipped = /\s+|%%\{[\s\S]*?\}%%|%%.*/y;
+  // Past the last end of a directive, none is looked for. Each `%%{` there would search the whole rest.
+  const lastDirectiveEnd = text.lastIndexOf("}%%");
+  const withDirectives = /\s+|%%\{[\s\S]*?\}%%|%%.*/y;
+  const withoutDirectives = /\s+|%%.*/y;
   let offset = /^\s*---[ \t]*\n[\s\S]*?\n[ \t]*---[ \t]*\n/.exec(text)?.[0].length ?? 0;
-  for (skipped.lastIndex = offset; skipped.test(text); ) offset = skipped.lastIndex;
-  return { line: text.slice(offset, offset + 200).split("\n")[0] ?? "", offset };
+  for (;;) {
+    const skipped = offset < lastDirectiveEnd ? withDirectives : withoutDirectives;
+    skipped.lastIndex = offset;
+    if (!skipped.test(text)) return { line: text.slice(offset, offset + 200).split("\n")[0] ?? "", offset };
+    offset = skipped.lastIndex;
+  }
 }
 
 export function isMermaid(text: string): boolean {
@@ -39,39 +49,79 @@ export interface Block extends DiagramSource {
   heading?: string;
 }
 
-/** Each diagram is a part, or the root itself if it is the only one. */
-export function readDiagrams(blocks: readonly Block[], { limits, fallbackName }: ReadContext): Reading {
-  const diagnostics: Diagnostic[] = [];
-  const diagrams = new Map<string, ReadDiagram>();
-  for (const block of blocks.map(withoutTrailingSpaces)) {
+interface ReadBlock {
+  name: string;
+  title?: string;
+  /** Absent after an error. */
+  diagram?: ReadDiagram;
+  diagnostics: Diagnostic[];
+}
+
+/** A block with errors has its name too, so that mending or skipping it renames no other. */
+function readBlocks(blocks: readonly Block[], limits: Limits, skipped: Diagnostic[]): ReadBlock[] {
+  const names = new Set<string>();
+  const lastTwins = new Map<string, number>();
+  return blocks.map(withoutTrailingSpaces).flatMap((block) => {
     const { line, offset } = headerOf(block.text);
     const read = READERS.find(([header]) => header.test(line))?.[1];
-    if (!read)
-      diagnostics.push(
-        notCarried("Only state diagrams and flowcharts are read. This diagram was skipped.", block.positionOf(offset)),
-      );
-    const diagram = read?.({ ...block, text: withTidyHeader(block.text, offset) }, limits, diagnostics);
-    if (!diagram) continue;
-    const wanted = diagram.title || block.heading || "diagram";
+    if (!read) {
+      const message = "Only state diagrams and flowcharts are read. This diagram was skipped.";
+      skipped.push(notCarried(message, block.positionOf(offset)));
+      return [];
+    }
+    const diagnostics: Diagnostic[] = [];
+    const diagram = read({ ...block, text: withTidyHeader(block.text, offset) }, limits, diagnostics);
+    const title = preprocess(block.text.slice(0, offset)).frontMatter?.title;
+    const wanted = title || block.heading || "diagram";
     let name = wanted;
-    for (let twin = 2; diagrams.has(name); twin++) name = `${wanted} ${twin}`;
-    diagrams.set(name, diagram);
-  }
-  const [only, ...others] = diagrams.values();
+    let twin = lastTwins.get(wanted) ?? 1;
+    while (names.has(name)) name = `${wanted} ${++twin}`;
+    names.add(name);
+    lastTwins.set(wanted, twin);
+    return { name, title, diagram, diagnostics };
+  });
+}
+
+/** A block's errors, with those that would otherwise show only once the whole model is checked. */
+function errorsIn({ diagram, diagnostics }: ReadBlock, limits: Limits): Diagnostic[] {
+  if (!diagram || diagnostics.some(isError)) return diagnostics.filter(isError);
+  const found: Diagnostic[] = [];
+  const type = readType(diagram.type.written(diagram.settings), limits, found);
+  return (found.some(isError) ? found : resolveType(type, limits).diagnostics)
+    .filter(isError)
+    .map((fault) => ({ ...fault, at: [], position: diagram.type.placeOf(fault.at) }));
+}
+
+/** Where no block is good, the errors stand. */
+function withoutBadBlocks(blocks: ReadBlock[], limits: Limits): ReadBlock[] {
+  const sifted = blocks.map((block): ReadBlock => {
+    const errors = errorsIn(block, limits);
+    if (errors.length === 0) return block;
+    const diagnostics = errors.map(({ message, position }) => warning("skipped-block", [], message, position));
+    return { name: block.name, diagnostics };
+  });
+  return sifted.some(({ diagram }) => diagram) ? sifted : blocks;
+}
+
+/** Each diagram is a part, or the root itself if it is the only one. */
+export function readDiagrams(blocks: readonly Block[], { limits, fallbackName, skipBadBlocks }: ReadContext): Reading {
+  const otherKinds: Diagnostic[] = [];
+  const all = readBlocks(blocks, limits, otherKinds);
+  const read = skipBadBlocks && all.length > 1 ? withoutBadBlocks(all, limits) : all;
+  const diagnostics = [...otherKinds, ...read.flatMap((block) => block.diagnostics)].sort(
+    (a, b) => (a.position?.line ?? 0) - (b.position?.line ?? 0),
+  );
+  const diagrams = new Map(read.flatMap(({ name, diagram }) => (diagram ? [[name, diagram] as const] : [])));
+  const [only] = diagrams.values();
   if (!only) {
-    return {
-      diagnostics: diagnostics.some(isError)
-        ? diagnostics
-        : [
-            ...diagnostics,
-            error("unknown-format", [], "There is no state diagram or flowchart to read.", blocks[0]?.positionOf(0)),
-          ],
-    };
+    const nothing = "There is no state diagram or flowchart to read.";
+    if (read.length === 0) diagnostics.push(error("unknown-format", [], nothing, blocks[0]?.positionOf(0)));
+    return { diagnostics };
   }
-  const name = (others.length === 0 && only.title) || fallbackName;
+  const name = (read.length === 1 && read[0]?.title) || fallbackName;
   if (name === undefined) return { diagnostics: [...diagnostics, missingName()] };
 
-  if (others.length === 0) {
+  if (read.length === 1) {
     const bundle = onePartBundle(name, only.type.written(only.settings), limits, diagnostics);
     return { bundle, diagnostics, locate: (paths) => paths.map((path) => only.type.placeOf(path.slice(2))) };
   }

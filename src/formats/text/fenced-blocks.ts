@@ -16,9 +16,37 @@ export interface FencedBlock {
 // With `html`, a block inside an HTML comment is no block. Inline markup is of no interest.
 const parser = new MarkdownIt({ html: true }).disable(["inline", "linkify", "replacements", "smartquotes"], true);
 
+/** Azure DevOps, MyST and Pandoc fence a diagram with colons: `::: mermaid`, `:::{mermaid}` or `::: {.mermaid}`. */
+const COLON_FENCE = /^:::+[ \t]*(?:\{\.?)?mermaid\b/im;
+
+parser.block.ruler.after(
+  "fence",
+  "colon_fence",
+  (state, first, limit, isProbe) => {
+    const lineAt = (line: number): string => state.getLines(line, line + 1, 0, false).trim();
+    if (!state.src.startsWith(":::", (state.bMarks[first] ?? 0) + (state.tShift[first] ?? 0))) return false;
+    if (!COLON_FENCE.test(lineAt(first))) return false;
+    if (isProbe) return true;
+    let last = first + 1;
+    while (last < limit && !/^:::+$/.test(lineAt(last))) last++;
+    state.line = Math.min(last + 1, limit);
+    const token = state.push("fence", "code", 0);
+    token.info = "mermaid";
+    token.content = state.getLines(first + 1, last, state.sCount[first] ?? 0, true);
+    token.map = [first, state.line];
+    return true;
+  },
+  { alt: ["paragraph", "reference", "blockquote", "list"] },
+);
+
 /** Inside YAML, as in a prompt, a fence is always indented. So one at the margin makes the file Markdown. */
 export function hasFence(text: string): boolean {
-  return ["```", "~~~"].some((fence) => text.startsWith(fence) || text.includes(`\n${fence}`));
+  return ["```", "~~~"].some((fence) => text.startsWith(fence) || text.includes(`\n${fence}`)) || hasColonFence(text);
+}
+
+function hasColonFence(text: string): boolean {
+  // The plain search is far quicker, and this runs on every upload.
+  return text.includes(":::") && COLON_FENCE.test(text);
 }
 
 /** A Markdown text's fenced code blocks, and its first heading. */

@@ -1,0 +1,138 @@
+import type { TypeDefinition } from "../../model/bundle.ts";
+import { required } from "../../model/collections.ts";
+import type { Machine } from "../../model/machine.ts";
+import { shownName } from "../../model/namespace.ts";
+import { readCondition } from "../../model/read-condition.ts";
+import { resolveCheckedType } from "../../model/resolve-type.ts";
+import type { ModelPart, Writer } from "../model-part.ts";
+import { writeAnnotation } from "./annotations.ts";
+import { actionsRunBy, type DrawnMachine, drawMachine } from "./draw-machine.ts";
+import { impliedName } from "./ids-from-names.ts";
+import { escapeMermaid } from "./mermaid-text.ts";
+import { type DrawnState, type StateIds, stateIds, writeStateDiagram } from "./write-state-diagram.ts";
+
+interface PlacedPart {
+  part: ModelPart;
+  path: string[];
+  machine: Machine;
+}
+
+/** One part's machine is an exact diagram, which reads back and behaves the same. Several parts are boxes in a picture. */
+export const writeMermaid: Writer = (top) => {
+  const parts = placeParts(top);
+  const withStates = parts.filter(({ machine }) => machine.states.length > 0);
+  const warnings = lossesIn(parts, withStates.length > 1);
+  const above = warnings.map((sentence) => `%% ${sentence}`);
+
+  const [only] = withStates;
+  if (only && withStates.length === 1) {
+    const { machine } = only;
+    const diagram = { ...drawMachine(machine), title: top.name };
+    const ids = stateIds(diagram);
+    const { semantics, noInheritance } = machine;
+    above.unshift(writeAnnotation("machine", { semantics, no_inheritance: noInheritance || undefined }));
+    return { text: writeStateDiagram(diagram, ids, { above, below: annotationsOf(machine, diagram, ids) }), warnings };
+  }
+
+  const drawn = withStates.map(({ part, path, machine }) => {
+    const key = JSON.stringify(path);
+    const { states, starts, arrows } = drawMachine(machine, key);
+    const text = escapeMermaid(part.name);
+    const name = path.slice(1).join(" ") || part.name;
+    const box: DrawnState = { key, name, text, kind: "state", isPart: true, actions: [], states, starts };
+    return { box, arrows };
+  });
+  const diagram = {
+    title: top.name,
+    states: drawn.map(({ box }) => box),
+    starts: [],
+    arrows: drawn.flatMap(({ arrows }) => arrows),
+  };
+  return { text: writeStateDiagram(diagram, stateIds(diagram), { above }), warnings };
+};
+
+/** Each part before those below it. */
+function placeParts(top: ModelPart): PlacedPart[] {
+  const machines = new Map<TypeDefinition, Machine>();
+  function place(part: ModelPart, above: readonly string[]): PlacedPart[] {
+    const machine = machines.get(part.type) ?? resolveCheckedType(part.type).machine;
+    machines.set(part.type, machine);
+    const path = [...above, part.name];
+    return [{ part, path, machine }, ...part.parts.flatMap((child) => place(child, path))];
+  }
+  return place(top, []);
+}
+
+function isOnOwnStates(condition: string, { states }: Machine): boolean {
+  return typeof readCondition(condition, null, { childrenOf: () => new Map(), statesOf: () => states }) !== "string";
+}
+
+/** A comment for each thing that the reader could not tell from the diagram. */
+function annotationsOf(machine: Machine, { drawn, actions }: DrawnMachine, ids: StateIds): string[] {
+  const states = [...drawn].flatMap(([node, state]) => {
+    const { name, label } = node;
+    const id = required(ids, state);
+    const text = state.text === undefined ? undefined : shownName(node);
+    const isImplied = impliedName(id, text) === name && (text ?? id) === shownName(node);
+    if (isImplied || state.isEndMark) return [];
+    return writeAnnotation("state", { id, name, label: text === undefined ? label : undefined });
+  });
+  const details = [...actions].flatMap(([node, name]) => {
+    const label = name === shownName(node) ? undefined : shownName(node);
+    const raises = node.action?.raises?.length ? node.action.raises : undefined;
+    return label || raises ? writeAnnotation("action", { name, label, raises }) : [];
+  });
+  const guards = machine.conditions
+    .filter(([, condition]) => isOnOwnStates(condition, machine))
+    .map(([name, holds_when]) => writeAnnotation("guard", { name, holds_when }));
+  return [...states, ...details, ...guards];
+}
+
+function hasFlow({ actions, decisions, merges, fork_joins, sequences, successions }: TypeDefinition): boolean {
+  const lists = [decisions, merges, fork_joins, sequences, successions];
+  return lists.some((list) => list.length > 0) || actions.some((action) => action.then || action.parent_action);
+}
+
+function hasDeclarations({ events, guards, actions }: TypeDefinition): boolean {
+  return (
+    events.some(({ doc, external }) => doc || external) ||
+    guards.some(({ doc }) => doc) ||
+    actions.some(({ doc, input_params, output_params }) => doc || input_params || output_params)
+  );
+}
+
+const LOSSES: [applies: (placed: PlacedPart) => boolean, sentence: string][] = [
+  [
+    ({ part: { type }, machine }) => hasFlow(type) || actionsRunBy(machine).size < type.actions.length,
+    "Action flows, and actions that the machine does not run, are left out. The action view draws them as a flowchart.",
+  ],
+  [
+    ({ part: { type, flows } }) =>
+      [type.ports, type.edges, type.item_kinds, flows].some((list) => list.length > 0) ||
+      type.actions.some(({ emits, unknown_sends }) => emits?.length || unknown_sends),
+    "Ports, connections and the items that actions send are left out.",
+  ],
+  [
+    ({ part: { type } }) => type.scenarios.length > 0 || Boolean(type.rules?.length),
+    "Scenarios and rules are left out.",
+  ],
+  [
+    ({ machine }) => !machine.conditions.every(([, condition]) => isOnOwnStates(condition, machine)),
+    "A guard's holds_when that names another part is left out, so that guard must be given.",
+  ],
+  [
+    ({ part }) => hasDeclarations(part.type),
+    "Parameters, the docs of events, guards and actions, and which events are external are left out.",
+  ],
+];
+
+function lossesIn(parts: readonly PlacedPart[], areBoxes: boolean): string[] {
+  const ofEachType = [...new Map(parts.map((placed) => [placed.part.type, placed])).values()];
+  const losses = LOSSES.filter(([applies]) => ofEachType.some(applies)).map(([, sentence]) => sentence);
+  if (areBoxes) {
+    const boxes =
+      "The parts are drawn as boxes, which do not read back as parts or run by their rules. Write one part to keep its behavior.";
+    return [boxes, ...losses];
+  }
+  return parts.length > 1 ? ["Parts without states are left out.", ...losses] : losses;
+}

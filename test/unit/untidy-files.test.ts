@@ -2,7 +2,8 @@ import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import fc from "fast-check";
 import { load } from "js-yaml";
 import { describe, expect, it } from "vitest";
-import { example, flawsOf, onePart, prepare, walk } from "../support/models.ts";
+import { writeMermaid } from "../../src/formats/mermaid/write-mermaid.ts";
+import { example, flawsOf, onePart, prepare, rootPart, sample, walk } from "../support/models.ts";
 
 const ACCENTED = "café €";
 const SAMPLES = {
@@ -10,6 +11,10 @@ const SAMPLES = {
   "bundle JSON": JSON.stringify(load(example("pump-station.yaml").replaceAll("priming", ACCENTED)), null, 2),
   "agent YAML": example("helpdesk-agent.yaml").replace("enough", ACCENTED),
   "state diagram": example("elevator.mmd").replace("arrived", ACCENTED),
+  "exact state diagram": writeMermaid(rootPart(example("oven.yaml").replaceAll("peek", ACCENTED))).text.replace(
+    "#8364;",
+    "€",
+  ),
   flowchart: `flowchart LR\n  a[${ACCENTED}] --> b{ok}\n  b -->|yes| a\n`,
   Markdown: example("release-process.md").replace("Publish", ACCENTED),
 };
@@ -114,4 +119,36 @@ it("does not guess between two models in one file", () => {
     { code: "unknown-format", line: 4 },
   ]);
   expect(prepare(`a: 1\n---\nb: 2`).errors[0].message).toContain("2 YAML documents");
+});
+
+describe("a YAML file's first key", () => {
+  it.each([".common", "x.common", "größe"])("may be %s", (key) => {
+    const { warnings } = walk(sample("yaml-first-key-with-dot.yaml").replace(".common", key));
+    expect(warnings).toMatchObject([{ code: "unknown-key", line: 1 }]);
+  });
+
+  it("is no file name above the document", () => {
+    expect(walk(`pump.yaml:\n${example("pump-station.yaml")}`).warnings).toEqual([]);
+  });
+});
+
+describe("a no-break space in YAML", () => {
+  const gauge = (state) => `types:\n  T:\n    states:\n${state}\nroot: {name: M, type: T}\n`;
+
+  it.each([
+    ["after a key", "      - name: dry\n        initial:\u00a0true", 5, 17],
+    ["after the only key", "      - name:\u00a0dry", 4, 14],
+    ["as indentation", "\u00a0\u00a0\u00a0\u00a0\u00a0\u00a0- dry", 4, 1],
+  ])("is read as a space %s, with a warning", (_, state, line, column) => {
+    const model = walk(gauge(state));
+    expect([model.stateView().states, model.warnings]).toMatchObject([
+      [{ name: "dry" }],
+      [{ code: "odd-space", line, column, message: expect.stringContaining("no-break space (U+00A0)") }],
+    ]);
+  });
+
+  it("stays within a name, and draws no warning in a comment", () => {
+    const model = walk(gauge("      - 5\u00a0mm # a\u00a0note"));
+    expect([model.stateView().states[0].name, model.warnings]).toEqual(["5\u00a0mm", []]);
+  });
 });

@@ -13,6 +13,7 @@ import { type Diagnostic, error } from "../../model/diagnostic.ts";
 import { type Limits, limitError } from "../../model/limits.ts";
 import { type Document, positionsIn } from "./document.ts";
 import { deepestDocument, mostCollections } from "./document-limits.ts";
+import { withPlainSpaces } from "./odd-spaces.ts";
 import { pathFinder, type ValueVisitor } from "./path-finder.ts";
 
 // Scalars stay text, so that `on`, `no`, `007` and `1.10` are names as written. A format's schema says which
@@ -20,7 +21,8 @@ import { pathFinder, type ValueVisitor } from "./path-finder.ts";
 const SCHEMA = FAILSAFE_SCHEMA.withTags(nullCoreTag, mergeTag);
 const UNLIMITED = -1;
 
-export function parseYaml(text: string, limits: Limits, diagnostics: Diagnostic[]): Document | undefined {
+export function parseYaml(written: string, limits: Limits, diagnostics: Diagnostic[]): Document | undefined {
+  const text = withPlainSpaces(written, limits, diagnostics);
   try {
     const events = parseEvents(text, { maxDepth: deepestDocument(limits) });
     const excess = checkExpansion(text, events, limits);

@@ -1,3 +1,4 @@
+import { append, groupBy } from "./collections.ts";
 import {
   type Condition,
   ConditionFault,
@@ -58,13 +59,27 @@ function partAt<Part>(top: Part, { names, column }: WrittenName, { childrenOf }:
   return part;
 }
 
+const indexes = new WeakMap<readonly StateNode[], Map<string, StateNode[]>>();
+
+/** By their names and by their labels. A machine may have as many conditions as states. */
+function statesCalled(states: readonly StateNode[], name: string): StateNode[] {
+  let index = indexes.get(states);
+  if (!index) {
+    index = groupBy(states, (state) => state.name);
+    for (const state of states) if (state.label !== undefined) append(index, state.label, state);
+    indexes.set(states, index);
+  }
+  return index.get(name) ?? [];
+}
+
 /** A state goes by its name or label, and by as many of the states around it as it takes to tell it from others. */
 function statesAt(states: readonly StateNode[], { names }: WrittenName): StateNode[] {
   const fits = (state: StateNode | undefined, level: number): boolean =>
     level < 0 ||
     (state !== undefined && [state.name, state.label].includes(names[level]) && fits(state.parent, level - 1));
   const dotted = names.join(".");
-  const fitting = states.filter((state) => fits(state, names.length - 1) || shownName(state) === dotted);
+  const candidates = new Set([...statesCalled(states, names.at(-1) ?? ""), ...statesCalled(states, dotted)]);
+  const fitting = [...candidates].filter((state) => fits(state, names.length - 1) || shownName(state) === dotted);
   const whole = fitting.filter((state) => namePath(state).length === names.length);
   return fitting.length > 1 && whole.length === 1 ? whole : fitting;
 }

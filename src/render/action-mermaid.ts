@@ -1,7 +1,8 @@
 import { idsFromNames } from "../formats/mermaid/ids-from-names.ts";
+import { escapeMermaid, indent, titled } from "../formats/mermaid/mermaid-text.ts";
 import { groupBy, required } from "../model/collections.ts";
 import type { ActionData, ControlNodeData, FlowViewData } from "../records/views.ts";
-import { changeClasses, escapeMermaid, indent, titled } from "./mermaid-text.ts";
+import { changeClasses } from "./mermaid-text.ts";
 import { itemLabel, signed } from "./notation.ts";
 
 const SHAPES = { start: "sm-circ", done: "fr-circ", fork: "fork", join: "fork" };

@@ -1,6 +1,6 @@
+import { escapeMermaid, indent, titled } from "../formats/mermaid/mermaid-text.ts";
 import type { SequenceViewData } from "../records/views.ts";
 import { wrap } from "./dot-text.ts";
-import { escapeMermaid, indent, titled } from "./mermaid-text.ts";
 import { shortNames } from "./notation.ts";
 import { lifelineLabel, messageLabel, newStates } from "./sequence-notation.ts";
 

@@ -1,3 +1,4 @@
+import { escapeMermaid } from "../formats/mermaid/mermaid-text.ts";
 import {
   canBeEndMark,
   type DrawnLevel,
@@ -8,7 +9,7 @@ import {
 } from "../formats/mermaid/write-state-diagram.ts";
 import { required } from "../model/collections.ts";
 import type { StateData, StateViewData } from "../records/views.ts";
-import { changeClasses, escapeMermaid } from "./mermaid-text.ts";
+import { changeClasses } from "./mermaid-text.ts";
 import { initialArrowsTo, initialLabel, signed, stateActions, transitionLabel } from "./notation.ts";
 
 /** A picture of a view, which may be a comparison. A view does not hold all of a machine: `writeMermaid` writes that. */

@@ -69,7 +69,7 @@ export function compile(machine: Machine): Chart {
     hasFlatFork: states.some((state) => state.kind === "fork" && transitionsOf(state).some(forksOnOneLevel)),
     hasHistory: states.some((state) => state.kind === "history"),
     longestCooldown: transitions.reduce((longest, { cooldown }) => Math.max(longest, cooldown), 0),
-    computed: ownComputedGuards(machine),
+    computed: ownComputedGuards(machine, { semantics, stateOf }),
     mostMicrosteps: 100 + 4 * transitions.length,
   };
   if (chart.hasFlatFork) traceBranches(chart);

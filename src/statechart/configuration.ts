@@ -1,5 +1,5 @@
 import type { StateNode } from "../model/machine.ts";
-import type { ChartState, ChartTransition } from "./chart.ts";
+import type { Chart, ChartState, ChartTransition } from "./chart.ts";
 
 /** All that a machine remembers between two steps. It is never changed: a step makes a new one. */
 export interface Configuration {
@@ -36,7 +36,12 @@ export function namesOf(states: readonly ChartState[]): string[] {
 }
 
 /** Whether a state is active, or is drawn around one that is. */
-export function isIn(active: readonly ChartState[], state: StateNode): boolean {
+export function isIn(
+  { semantics, stateOf }: Pick<Chart, "semantics" | "stateOf">,
+  active: readonly ChartState[],
+  state: StateNode,
+): boolean {
+  if (semantics.nesting !== "draws") return isActive(active, stateOf(state));
   const liesIn = (node?: StateNode): boolean => node !== undefined && (node === state || liesIn(node.parent));
   return active.some(({ node }) => liesIn(node));
 }

@@ -52,7 +52,10 @@ export class Members {
     const { chart, zones, first } = required(this.#byPart, part);
     const zone = zones.zoneOf(chart.stateOf(state));
     const known: boolean[] = [];
-    return { field: first + zone, holdsAt: (value) => (known[value] ??= isIn(zones.piece(zone, value).active, state)) };
+    return {
+      field: first + zone,
+      holdsAt: (value) => (known[value] ??= isIn(chart, zones.piece(zone, value).active, state)),
+    };
   }
 
   #computeGuards(member: Member): void {
@@ -63,7 +66,7 @@ export class Members {
       for (const { field } of watched.values()) member.reads.push(field);
       const holds = (atom: Atom<SystemPart>, active: readonly ChartState[]): boolean => {
         const other = watched.get(atom);
-        return other ? other.holdsAt(this.values[other.field] as number) : isIn(active, atom.state);
+        return other ? other.holdsAt(this.values[other.field] as number) : isIn(member.chart, active, atom.state);
       };
       computed.set(name, (active) => evaluate(condition, (atom) => holds(atom, active)));
     }

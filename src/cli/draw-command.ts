@@ -1,4 +1,5 @@
 import { viewOf } from "../queries/view.ts";
+import { writePart } from "../queries/write-part.ts";
 import type { View } from "../records/views.ts";
 import { DEFAULT_PICTURE_LIMITS, type PictureFormat } from "../render/picture-formats.ts";
 import { writeView } from "../render/write-view.ts";
@@ -23,6 +24,8 @@ export async function drawCommand(
   const { format, hide } = options;
   const found = await openTarget(target, { ...options, skipBadBlocks: true }, viewId);
   const depth = options.depth ?? (viewId === undefined ? Number.POSITIVE_INFINITY : undefined);
+  if (kind === "state" && format === "mermaid" && found.actionId === undefined)
+    return void process.stdout.write((await writePart(found, format, depth ?? 0)).text);
   const view = await viewOf(found, { kind, format, depth, hideEffectOnly: Boolean(hide) });
   if (!view) throw noSuchPart(found.model, viewId);
   if (format === "json") printJson(view);

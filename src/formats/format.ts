@@ -21,6 +21,7 @@ export const INPUT_FORMAT_NAMES = Object.keys(INPUT_FORMATS) as InputFormat[];
 export const OUTPUT_TYPES = {
   scxml: "application/scxml+xml",
   xstate: "application/json",
+  mermaid: "text/plain",
 } as const;
 
 export type OutputFormat = keyof typeof OUTPUT_TYPES;

@@ -1,6 +1,7 @@
 import type { OutputFormat } from "./format.ts";
+import { writeMermaid } from "./mermaid/write-mermaid.ts";
 import type { Writer } from "./model-part.ts";
 import { writeScxml } from "./scxml/write-scxml.ts";
 import { writeXState } from "./xstate/write-xstate.ts";
 
-export const WRITERS: Record<OutputFormat, Writer> = { scxml: writeScxml, xstate: writeXState };
+export const WRITERS: Record<OutputFormat, Writer> = { scxml: writeScxml, xstate: writeXState, mermaid: writeMermaid };

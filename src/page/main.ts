@@ -8,7 +8,7 @@ import { enableUploads, upload } from "./upload.ts";
 
 const FOLLOW_MS = 1000;
 const NO_MODELS =
-  "Nothing here yet. Drop a bundle, an agent's YAML, or a Mermaid or Markdown file on this page. For a tg-model model, run: behavior-projector ingest model.py:Root --project";
+  "Nothing here yet. Drop a bundle, an agent's YAML, XState's JSON, or an SCXML, Mermaid or Markdown file on this page. For a tg-model model, run: behavior-projector ingest model.py:Root --project";
 
 const projectInput = byId<HTMLInputElement>("project");
 let loaded = { stamp: "", parts: [] as Part[] };

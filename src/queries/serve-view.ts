@@ -5,6 +5,7 @@ import type { Found } from "../views/find-part.ts";
 import { type Body, toBody } from "./body-cache.ts";
 import { findStored, notFound, type PartQuery } from "./find-stored-part.ts";
 import type { Queries } from "./questions.ts";
+import { serveWriting } from "./serve-writing.ts";
 import type { Snapshot } from "./snapshots.ts";
 import { revisionKey } from "./snapshots.ts";
 import { storedViewText, type ViewPlan } from "./stored-view.ts";
@@ -44,6 +45,9 @@ export async function serveView(queries: Queries, request: ViewRequest, clientGo
     // Another writer's states have no revision that would tell when they change, so they are looked for every time.
     if (kind === "state" && revision === undefined) plan.foreign = await foreignHosts(queries, found, request);
     if (plan.foreign.length > 0) return makeView(queries, plan, false, clientGone());
+    // Mermaid can be read back, so it is written from the model, which a view does not hold whole.
+    if (kind === "state" && format === "mermaid" && found.actionId === undefined)
+      return serveWriting(queries, { project, viewId, revision, depth, format }, clientGone);
   }
 
   const revisions = [plan.shown, plan.compared].map((each) => each && revisionKey(each));

@@ -5,7 +5,7 @@ import type { PictureFormat } from "../render/picture-formats.ts";
 import { partsForActionView, shapeActionView } from "../views/action-view.ts";
 import type { Found } from "../views/find-part.ts";
 import { type MachineRecords, shapeStateView } from "../views/state-view.ts";
-import { type OpenModel, walkParts } from "./open-model.ts";
+import type { OpenModel } from "./open-model.ts";
 
 export interface ViewOptions {
   kind: "state" | "action";
@@ -28,7 +28,7 @@ export async function viewOf(
   foreign?: ReadonlyMap<string, MachineRecords>,
 ): Promise<View | undefined> {
   const { model, part, actionId } = found;
-  const { kind, format, depth, hideEffectOnly } = options;
+  const { kind, depth, hideEffectOnly } = options;
   const provenance = { model: model.name, revision: model.revision };
   const parts = partsInView(found, options);
   if (kind === "action") {
@@ -37,12 +37,10 @@ export async function viewOf(
   }
   if (actionId !== undefined) return undefined;
 
-  // Mermaid can be read back, and then the order of declaration decides what fires. The graph does not keep it.
-  const keepsOrder = format === "mermaid";
-  const records = await (keepsOrder ? walkParts(model.loadTypes, parts) : model.readRecords(parts, "machine"));
+  const records = await model.readRecords(parts, "machine");
   const machines = parts.map(({ id }) => foreign?.get(id) ?? required(records, id));
   const isAllForeign = foreign?.size && !parts.some((each) => each.has_states);
-  return shapeStateView(part, isAllForeign ? NO_REVISION : provenance, machines, keepsOrder ? "as-given" : "by-name");
+  return shapeStateView(part, isAllForeign ? NO_REVISION : provenance, machines);
 }
 
 /** Of a view that shows only what another writer stored. */

@@ -47,7 +47,8 @@ export function stateDot({ part, states, transitions }: StateViewData): string {
   }
   // Graphviz would draw a state's loops with each label across the next loop, and global transitions would fill the
   // picture. So these share an arrow where their ends are the same. One without a label would leave no trace there.
-  const textOf = (edge: TransitionData): string => stack(transitionLabel(edge, asWritten));
+  const textOf = (edge: TransitionData): string =>
+    stack(transitionLabel({ ...edge, trigger: shortTrigger(edge.trigger) }, asWritten));
   const shares = (edge: TransitionData): boolean =>
     !edge.change &&
     textOf(edge).trim() !== "" &&
@@ -66,6 +67,14 @@ function describe({ name, doc }: StateData): string[] {
   if (!doc?.trim() || doc === name) return [];
   const lines = wrap(doc.trim());
   return lines.length > MOST_DOC_LINES ? [...lines.slice(0, MOST_DOC_LINES), "…"] : lines;
+}
+
+/** The long names of XState's own events say which state they belong to, and the arrow says that already. */
+function shortTrigger(trigger: string): string {
+  return trigger
+    .replace(/^xstate\.after\.(\d+)\..*/s, "after $1 ms")
+    .replace(/^xstate\.after\.([^.]+)\..*/s, "after $1")
+    .replace(/^xstate\.(done|error)\.actor\.(?:\d+\..*|(.*))/s, "$1 $2");
 }
 
 function lookOf({ kind, name, change, is_deep }: StateData, text: string): Parameters<DotGraph["node"]>[1] {

@@ -10,27 +10,25 @@ export function shapeStateView(
   part: { id: string; name: string },
   provenance: Provenance,
   machines: readonly MachineRecords[],
-  order: "by-name" | "as-given" = "by-name",
 ): StateViewData {
-  const states = machines.flatMap((machine) => statesOf(machine, order));
+  const states = machines.flatMap(statesOf);
   const transitions = machines.flatMap((machine) => machine.transitions.map(toTransition));
   return {
     part: { id: part.id, name: part.name },
     model: provenance.model,
     revision: provenance.revision,
     states,
-    transitions: order === "by-name" ? edgesAmong(transitions, states) : transitions,
+    transitions: edgesAmong(transitions, states),
   };
 }
 
-function statesOf({ states }: MachineRecords, order: "by-name" | "as-given"): StateData[] {
-  const sorted = order === "by-name" ? states.toSorted(byName) : states;
+function statesOf({ states }: MachineRecords): StateData[] {
   let byId: Map<string | null, StateRecord> | undefined;
   function parentAbove(state: StateRecord, levels: number): string | null {
     byId ??= new Map(states.map((each) => [each.stable_id, each]));
     return levels === 0 ? state.parent_state : parentAbove(required(byId, state.parent_state), levels - 1);
   }
-  return parentsFirst(sorted, (state) => state.parent_state).map((record) => {
+  return parentsFirst(states.toSorted(byName), (state) => state.parent_state).map((record) => {
     const state = toState(record);
     if (record.is_deep) state.is_deep = true;
     if (record.initial_arrows) {

@@ -103,7 +103,7 @@ it("runs the jobs that were queued", async () => {
 
 it("changes no record when an upload is sent again, and keeps a bundle's revision", async () => {
   const revisions = {};
-  for (const [name, text] of entries("uploads.jsonl").filter(([name]) => name !== "Waiting")) {
+  for (const [name, text] of entries("uploads.jsonl").filter(([name]) => !["Waiting", "Helpdesk"].includes(name))) {
     for (const force of [false, true]) {
       const { changes, revision } = await api().ingest(text, { name, force });
       expect(changes, name).toMatchObject({ created: 0, updated: 0, deleted: 0 });
@@ -113,6 +113,12 @@ it("changes no record when an upload is sent again, and keeps a bundle's revisio
   }
   expect(revisions).toMatchObject({ PumpStation: 3, Assistant: 1, Lander: 1, Odd: 1 });
   expect(await partsServedFromTheArchive()).toBe(0);
+});
+
+it("corrects an agent's handoff, which lacked its loop, and nothing else of it", async () => {
+  await api().ingest(new Map(entries("uploads.jsonl")).get("Helpdesk"), { name: "Helpdesk" });
+  const { changes } = await api().read("/models/Helpdesk/changes");
+  expect(new Set(changes.map(({ kind }) => kind))).toEqual(new Set(["succession"]));
 });
 
 it("writes only an edit's own change, and still serves the old revisions", async () => {

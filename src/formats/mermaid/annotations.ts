@@ -9,7 +9,7 @@ import type { DiagramSource } from "./diagram.ts";
 const name = z.string().min(1);
 const SCHEMAS = {
   machine: z.strictObject({ semantics: z.enum(SEMANTICS_NAMES), no_inheritance: z.boolean().optional() }),
-  state: z.strictObject({ id: name, name, label: name.optional() }),
+  state: z.strictObject({ id: name, name, label: name.optional(), is_machine: z.boolean().optional() }),
   action: z.strictObject({ name, label: name.optional(), raises: z.array(name).optional() }),
   guard: z.strictObject({ name, holds_when: z.string() }),
 };

@@ -71,11 +71,12 @@ function isOnOwnStates(condition: string, { states }: Machine): boolean {
 function annotationsOf(machine: Machine, { drawn, actions }: DrawnMachine, ids: StateIds): string[] {
   const states = [...drawn].flatMap(([node, state]) => {
     const { name, label } = node;
+    const { is_machine } = node.definition;
     const id = required(ids, state);
     const text = state.text === undefined ? undefined : shownName(node);
     const isImplied = impliedName(id, text) === name && (text ?? id) === shownName(node);
-    if (isImplied || state.isEndMark) return [];
-    return writeAnnotation("state", { id, name, label: text === undefined ? label : undefined });
+    if ((isImplied && !is_machine) || state.isEndMark) return [];
+    return writeAnnotation("state", { id, name, label: text === undefined ? label : undefined, is_machine });
   });
   const details = [...actions].flatMap(([node, name]) => {
     const label = name === shownName(node) ? undefined : shownName(node);
@@ -102,6 +103,10 @@ function hasDeclarations({ events, guards, actions }: TypeDefinition): boolean {
 }
 
 const LOSSES: [applies: (placed: PlacedPart) => boolean, sentence: string][] = [
+  [
+    ({ part }) => part.type.states.some(({ invokes }) => invokes),
+    "An invoked service is kept only as its state's activity.",
+  ],
   [
     ({ part: { type }, machine }) => hasFlow(type) || actionsRunBy(machine).size < type.actions.length,
     "Action flows, and actions that the machine does not run, are left out. The action view draws them as a flowchart.",

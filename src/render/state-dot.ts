@@ -30,7 +30,7 @@ export function stateDot({ part, states, transitions }: StateViewData): string {
       const inside = children.get(state.id);
       const details = [...describe(state), ...stateActions(state, asWritten)];
       const text = (inside ? caption : label)(state.name, state.change, details);
-      const isRegion = parent?.is_parallel;
+      const isRegion = parent?.is_parallel && (state.kind === "state" || inside !== undefined);
       if (inside) {
         const look = isRegion
           ? { style: "dashed", color: `"${FAINT}"`, labeljust: "l" }

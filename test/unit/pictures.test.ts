@@ -180,3 +180,8 @@ it("has the manual's pictures as the product draws them now", () => {
   rmSync(folder, { recursive: true });
   expect(stale, "Run `npm run pictures`.").toEqual([]);
 });
+
+it("draws a history state of a parallel state as one, and XState's own events by short names", () => {
+  expect(toDot(walk(example("turnstile.scxml")).stateView())).toContain('label="H*"');
+  expect(toDot(walk(example("media-player.json")).stateView())).toContain("after 5000 ms / beep");
+});

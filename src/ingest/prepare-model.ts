@@ -25,6 +25,8 @@ export interface PrepareOptions {
 
 export interface PreparedModel extends OutlinedModel {
   findings: FindingCounts;
+  /** The hashes of the types that have no findings by themselves. */
+  soundTypes: string[];
 }
 
 /** Reads, checks and outlines a model's file. All its errors and warnings come at once, each, with its line. */
@@ -50,6 +52,9 @@ export function prepareModel(source: Uint8Array | string, options: PrepareOption
   }
   const walked: Diagnostic[] = [];
   const model = outlineModel({ types, root: bundle.root }, name ?? bundle.root.name, limits, walked);
-  const prepared = model && { ...model, findings: countFindings(model, findingsByHash) };
+  const soundTypes = [...findingsByHash].flatMap(([hash, { error, warning, note }]) =>
+    error + warning + note > 0 ? [] : hash,
+  );
+  const prepared = model && { ...model, findings: countFindings(model, findingsByHash), soundTypes };
   return check(prepared, [...diagnostics, ...withoutEchoes(walked, diagnostics)], locate);
 }

@@ -28,7 +28,7 @@ export async function listFindings(
   const top = closedScope(tree, asked);
   const below = tree.below(asked, Number.POSITIVE_INFINITY);
   const findings: Finding[] = [];
-  const inTypes = new Map<string, TypeFinding[]>();
+  const inTypes = new Map<string, TypeFinding[]>(model.soundTypes?.map((hash) => [hash, []]));
   for (const parts of batches(below, RECORDS_A_BATCH, (part) => 1 + part.size)) {
     const types = await loadTypes(parts.map((part) => part.type_hash));
     for (const part of parts) {

@@ -12,6 +12,8 @@ export interface OpenModel {
   revision: number | null;
   tree: PartTree;
   loadTypes: LoadTypes;
+  /** The hashes of types that have just been checked, and have no findings by themselves. */
+  soundTypes?: string[];
   /** By part id. Records of the other aspect may be missing. */
   readRecords(parts: readonly PartOutline[], aspect: Aspect): Promise<Map<string, BehaviorRecords>>;
 }
@@ -29,9 +31,14 @@ export async function walkParts(
   return records;
 }
 
-export function openUnstored({ name, outline, typeOf }: OutlinedModel): OpenModel {
+export function openUnstored({
+  name,
+  outline,
+  typeOf,
+  soundTypes,
+}: OutlinedModel & Pick<OpenModel, "soundTypes">): OpenModel {
   const parts = new Map(outline.parts.map((part) => [part.type_hash, part]));
   const loadTypes: LoadTypes = async (hashes) => new Map(hashes.map((hash) => [hash, typeOf(required(parts, hash))]));
   const readRecords: OpenModel["readRecords"] = (wanted) => walkParts(loadTypes, wanted);
-  return { name, revision: null, tree: buildPartTree(outline), loadTypes, readRecords };
+  return { name, revision: null, tree: buildPartTree(outline), loadTypes, soundTypes, readRecords };
 }

@@ -6,6 +6,7 @@ import { createHash } from "node:crypto";
 import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { joinExporter } from "./join-exporter.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const isWindows = process.platform === "win32";
@@ -57,13 +58,20 @@ function install() {
 
 function build() {
   const sources = filesIn("src");
-  whenChanged("dist/.stamp", [...sources, "tsconfig.json", "package-lock.json"], "Building", () => {
-    rmSync("dist", { recursive: true, force: true });
-    for (const project of [".", "src/page"])
-      run(process.execPath, ["node_modules/typescript/bin/tsc", "-p", project], "The build failed.");
-    for (const file of sources) if (!/\.ts$|tsconfig/.test(file)) cpSync(file, join("dist", file.slice("src/".length)));
-    chmodSync("dist/cli/main.js", 0o755);
-  });
+  whenChanged(
+    "dist/.stamp",
+    [...sources, "tsconfig.json", "package-lock.json", "scripts/join-exporter.mjs"],
+    "Building",
+    () => {
+      rmSync("dist", { recursive: true, force: true });
+      for (const project of [".", "src/page"])
+        run(process.execPath, ["node_modules/typescript/bin/tsc", "-p", project], "The build failed.");
+      for (const file of sources)
+        if (!/\.(ts|py)$|tsconfig/.test(file)) cpSync(file, join("dist", file.slice("src/".length)));
+      writeFileSync("dist/formats/tg-model/export_bundle.py", joinExporter("src/formats/tg-model/exporter"));
+      chmodSync("dist/cli/main.js", 0o755);
+    },
+  );
 }
 
 function python() {

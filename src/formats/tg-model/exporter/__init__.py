@@ -1,0 +1,1 @@
+"""The exporter's source. The build joins these modules into the one file that users run."""

@@ -1,0 +1,102 @@
+"""Imports tg-model and the user's model."""
+
+from __future__ import annotations
+
+import contextlib
+import importlib
+import importlib.machinery
+import importlib.metadata
+import importlib.util
+import re
+import sys
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from .errors import ExportError, SetupError
+
+OLDEST_TG_MODEL = (1, 3, 3)
+
+
+def import_tg_model() -> ModuleType:
+    if sys.version_info < (3, 11):  # noqa: UP036 - The user chooses the Python that runs this file.
+        raise SetupError(f"tg-model needs Python 3.11 or later, and {sys.executable} is older. Pass --python.")
+    # A copy of tg-model that was not installed has no version, and is taken on trust.
+    with contextlib.suppress(importlib.metadata.PackageNotFoundError):
+        version = importlib.metadata.version("thundergraph-model")
+        if tuple(map(int, re.findall(r"\d+", version))) < OLDEST_TG_MODEL:
+            raise SetupError(
+                f"tg-model {version} is too old: {'.'.join(map(str, OLDEST_TG_MODEL))} or later is needed. "
+                f"Run `{sys.executable} -m pip install --upgrade thundergraph-model`."
+            )
+    try:
+        importlib.import_module("tg_model.model.definition_context")
+        return importlib.import_module("tg_model")
+    except ImportError as error:
+        raise SetupError(
+            f"tg-model is not installed for {sys.executable} ({error}). Install it with "
+            f"`{sys.executable} -m pip install thundergraph-model`, or choose another Python with --python."
+        ) from error
+
+
+def record_definitions(tg_model: ModuleType) -> dict[type, Any]:
+    """Keep each class's definition context, which alone knows the names of transitions' guards."""
+    contexts: dict[type, Any] = {}
+    context_type = tg_model.model.definition_context.ModelDefinitionContext
+    freeze = context_type.freeze
+
+    def freeze_and_keep(context: Any) -> None:
+        contexts[context.owner_type] = context
+        freeze(context)
+
+    element = tg_model.model.elements.Element
+
+    # A subclass would otherwise inherit its base's compiled definition, and lose its own declarations.
+    def start_uncompiled(cls: Any, /, **keywords: Any) -> None:
+        super(element, cls).__init_subclass__(**keywords)
+        cls._compiled_definition = None
+
+    context_type.freeze = freeze_and_keep
+    element.__init_subclass__ = classmethod(start_uncompiled)
+    return contexts
+
+
+def import_file(path: Path) -> ModuleType:
+    """Import a file under the name that `import` would give it, because the ids of its parts depend on that name."""
+    if not path.is_file():
+        raise ExportError(f"There is no file {path}.")
+    path = path.resolve()
+    names = [] if path.stem == "__init__" else [path.stem]
+    folder = path.parent
+    while (folder / "__init__.py").is_file():
+        names.insert(0, folder.name)
+        folder = folder.parent
+    sys.path.insert(0, str(folder))
+    name = ".".join(names)
+    if (path.parent / "__init__.py").is_file():
+        return importlib.import_module(name)
+    # Loaded by its path, since a name such as `signal` or `platform` would find Python's own module.
+    loader = importlib.machinery.SourceFileLoader(name, str(path))
+    module = importlib.util.module_from_spec(importlib.machinery.ModuleSpec(name, loader, origin=str(path)))
+    module.__file__ = str(path)
+    sys.modules[name] = module
+    loader.exec_module(module)
+    return module
+
+
+def find_root(module: ModuleType, where: str, name: str, tg_model: ModuleType) -> Any:
+    def is_model(value: object) -> bool:
+        bases = (tg_model.Part, tg_model.System)
+        return isinstance(value, type) and issubclass(value, bases) and value not in bases
+
+    root: object = module
+    for step in name.split("."):
+        root = getattr(root, step, None)
+    if is_model(root):
+        return root
+    models = {key: value for key, value in vars(module).items() if is_model(value)}
+    choices = sorted(models, key=lambda key: not issubclass(models[key], tg_model.System))
+    if not choices:
+        raise ExportError(f"{where} defines no tg-model System or Part.")
+    problem = f"{where} has no System or Part named {name!r}." if name else "Name the model's root."
+    raise ExportError(f"{problem} Try {where}:{choices[0]}. It defines: {', '.join(choices[:20])}.")

@@ -22,10 +22,12 @@ export function markEnds(
     transition.events = transition.events.map((event) => (event === own ? byPath(transition.source) : event));
   }
   const events = new Set(transitions.flatMap((transition) => transition.events));
+  const atTop = new Set(states.filter(({ node }) => !node?.parent).map(byName));
   for (const state of states.toReversed()) {
     state.canEnd = state.children.some((child) => child.kind === "final" || (state.isParallel && child.canEnd));
     if (!state.canEnd) continue;
-    const names = [...new Set([byName(state), byPath(state)])];
+    // As in any reference, a bare name means the state at the top, if one there has it.
+    const names = atTop.has(byName(state)) ? [byPath(state)] : [byName(state), byPath(state)];
     const named = names.filter((event) => events.has(event));
     // A wildcard takes both names, and must get the event once.
     state.doneEvents =

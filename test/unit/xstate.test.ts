@@ -188,6 +188,15 @@ it("reads version 4's spellings", () => {
   ]);
 });
 
+it("tells the end of a state from that of a namesake inside it", () => {
+  const inner = { initial: "busy", states: { busy: { on: { stop: "end" } }, end: { type: "final" } } };
+  const config = {
+    initial: "job",
+    states: { job: { initial: "job", states: { job: inner }, onDone: "over" }, over: {} },
+  };
+  expect(runHere(config, [{ event: "stop" }])).toEqual([["end", "job", "job"]]);
+});
+
 it("gives a wrong target or value its line and column", () => {
   const text = (target) =>
     `{\n  "initial": "idle",\n  "states": {\n    "idle": { "on": { "GO": ${target} } },\n    "busy": {}\n  }\n}`;

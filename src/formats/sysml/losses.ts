@@ -1,0 +1,47 @@
+const SENTENCES = {
+  renamed: "A name gets a suffix where SysML's library or something beside it has the same one",
+  "cut-off": "Connections, flows and sends that reach a part which is not written there are left out",
+  rules: "Rules are only comments",
+  scenarios: "Scenarios are only comments",
+  "holds-when": "A guard's `holds_when` is only a comment, so the guard is free",
+  "unknown-sends": "An action may send more than is written",
+  raises: "A raised event is sent to the part's own machine, where SysML does not put it ahead of other events",
+  branches: "SysML follows every way out of a step that is open, where the model may mean just one of them",
+  flat: "tg-model runs a machine flat, so it is written without its nesting and its entry and exit actions",
+  agent: "An agent's order of trying transitions is left out, with its cooldowns and its guards that fire on any event",
+  inheritance: "In SysML a state's transitions also apply in the states inside it, and in the model they do not",
+  precedence:
+    "SysML does not say which is taken of two conflicting transitions of different states, whatever their priority",
+  order: "The order in which many rival guards are tried is left out",
+  eventless:
+    "SysML takes a transition without an event as soon as it can, where the model waits for a step without one",
+  ending: "A transition does not wait for several final states, nor is the end of a parallel state an event",
+  internal: "SysML has no transition that stays in its state, so it is written as one that leaves and enters again",
+  regions: "SysML does not say that a transition between regions starts the other regions afresh",
+  targets: "A SysML transition has one target, so a fork or several targets lead to the parallel state, or to any one",
+  "pseudo-region": "A choice, fork or join directly inside a parallel state becomes one more region",
+  join: "SysML has no join of states, so it is a plain state that waits for no other branch",
+  history: "SysML has no history state, so the default is entered every time",
+  initial: "An initial transition of a parallel state is left out, so each region starts by itself",
+};
+
+export type LossKind = keyof typeof SENTENCES;
+
+/** By kind, the places at which the text says less than the model. */
+export type Losses = Map<LossKind, Set<string>>;
+
+const MOST_PLACES = 5;
+
+export function addLoss(losses: Losses, kind: LossKind, place: string): void {
+  losses.set(kind, (losses.get(kind) ?? new Set<string>()).add(place));
+}
+
+/** One sentence for each kind. */
+export function describeLosses(losses: Losses): string[] {
+  return (Object.keys(SENTENCES) as LossKind[]).flatMap((kind) => {
+    const places = [...(losses.get(kind) ?? [])];
+    if (places.length === 0) return [];
+    const more = places.length > MOST_PLACES ? ` and ${places.length - MOST_PLACES} more` : "";
+    return `${SENTENCES[kind]}: ${places.slice(0, MOST_PLACES).join(", ")}${more}.`;
+  });
+}

@@ -1,0 +1,283 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { writeSysml } from "../../src/formats/sysml/write-sysml.ts";
+import { HOSTILE_NAMES, hostileChart, hostileSystem } from "../support/hostile-names.ts";
+import { connect, example, inside, onePart, rootPart, system } from "../support/models.ts";
+import { PYTHON, ROOT } from "../support/paths.ts";
+import { seededRandom } from "../support/random-models.ts";
+import { readSysml } from "../support/read-sysml.ts";
+import { runCli } from "../support/service.ts";
+
+const write = (model, depth?) => writeSysml(rootPart(model, depth));
+const linesOf = (model, depth?) =>
+  write(model, depth)
+    .text.split("\n")
+    .map((line) => line.trim());
+const starting = (word, model, depth?) => linesOf(model, depth).filter((line) => line.startsWith(word));
+const parsed = (model) => readSysml([write(model).text])[0];
+const errorsIn = (models) => readSysml(models.map((model) => write(model).text)).filter(({ error }) => error);
+const first = (name, more = {}) => ({ name, initial: true, ...more });
+
+describe("another parser", () => {
+  test("refuses text that is not SysML", () => {
+    expect(readSysml(["package P { part def state; }"])[0].error).toMatch(/model\.sysml/);
+  });
+
+  test("reads every example", async () => {
+    const files = readdirSync(join(ROOT, "examples")).filter((name) => /\.(yaml|mmd|md)$/.test(name));
+    const exported = await Promise.all(
+      ["airlock.py:Airlock", "lander.py:Lander"].map((target) =>
+        runCli(["export", join(ROOT, "examples", target), "--python", PYTHON]),
+      ),
+    );
+    expect(files).toContain("oven.yaml");
+    expect(errorsIn([...files.map(example), ...exported.map(({ stdout }) => stdout)])).toEqual([]);
+  });
+
+  test("reads random models with hostile names, and finds the ends of every transition", () => {
+    const models = [hostileSystem, hostileChart].flatMap((make) =>
+      Array.from({ length: 30 }, (_, seed) => make(seededRandom(seed))),
+    );
+    expect(errorsIn(models)).toEqual([]);
+  });
+
+  test("gives back sources, targets, triggers and guards", () => {
+    const { transitions } = parsed(example("oven.yaml"));
+    const shown = transitions.map(({ source, target, trigger, guard }) => [
+      source.slice(2).join("."),
+      target.slice(2).join("."),
+      trigger,
+      guard,
+    ]);
+    expect(shown).toEqual([
+      ["on.cooking.heat.warming", "on.cooking.heat.holding", "hot", null],
+      ["on.cooking.heat.holding", "on.cooking.heat.holding", "tick", null],
+      ["on.cooking.lamp.dark", "on.cooking.lamp.lit", "ready", null],
+      ["on.cooking.lamp.dark", "on.cooking.lamp.lit", "peek", null],
+      ["on.resume", "on.cooking", null, null],
+      ["off", "on", "start", null],
+      ["on", "door_open", "open", null],
+      ["door_open", "on.resume", "shut", "time left"],
+      ["door_open", "off", "shut", ["not", "time left"]],
+    ]);
+  });
+
+  test("gives back a hostile name that a state, an event, a guard and an action share", () => {
+    const models = HOSTILE_NAMES.map((name) =>
+      onePart({
+        states: [first("from"), { name, doc: name }],
+        transitions: [{ from: "from", to: name, event: name, guard: name, effect: name }],
+        actions: [{ name, doc: name }],
+      }),
+    );
+    const found = readSysml(models.map((model) => write(model).text));
+    for (const [index, name] of HOSTILE_NAMES.entries()) {
+      const { names, transitions } = found[index];
+      const suffixed = (noun, taken) => (taken.includes(name) ? `${name}_${noun}` : name);
+      const inherited = ["start", "done", "self", "this", "that"];
+      const state = suffixed("state", [...inherited, "middle"]);
+      const guard = name === "modes" ? "modes_guard" : suffixed("guard", [...inherited, "shape"]);
+      const trigger = suffixed("item", ["Boolean"]);
+      expect(transitions).toEqual([{ source: ["T", "modes", "from"], target: ["T", "modes", state], trigger, guard }]);
+      expect(names.PerformActionUsage).toContain(`${name}_action`);
+    }
+  });
+
+  test("finds nothing that was smuggled in through a doc or a comment", () => {
+    const text = "*/ part intruder; /* \n part intruder; \r part intruder; //* *";
+    const { names } = parsed(
+      onePart({
+        label: text,
+        states: [{ name: "a", doc: text, label: text }],
+        initial_transitions: [{ to: "a", label: text }],
+        actions: [{ name: "b", doc: text, unknown_sends: text }, "c"],
+        successions: [{ from: "b", to: "c", label: text }],
+        scenarios: [{ name: text, doc: text }],
+      }),
+    );
+    expect(names.PartUsage).toEqual(["M"]);
+    expect(names.StateUsage).toEqual(["a"]);
+  });
+});
+
+describe("parts", () => {
+  const pair = system(
+    {
+      bell: {
+        states: [first("still"), "ringing"],
+        transitions: [{ from: "still", to: "ringing", event: "pull", guard: "hung" }],
+      },
+      rope: { actions: [{ name: "tug", doc: "Once.", emits: { port: "end", item_kind: "pull" } }] },
+    },
+    { edges: [connect("rope.end", "bell.arm")] },
+  );
+
+  test("a small system is written in full", () => {
+    expect(write(pair)).toEqual({
+      warnings: [],
+      text: `package MModel {
+    private import ScalarValues::Boolean;
+    item def pull;
+
+    part def Root {
+        part bell : MModel::bell;
+        part rope : MModel::rope;
+        connect rope.'end' to bell.arm;
+        flow of pull from rope.'end'.pull to bell.arm.pull;
+    }
+
+    part def bell {
+        attribute hung : Boolean;
+        port arm {
+            in item pull : MModel::pull;
+        }
+
+        exhibit state modes {
+            entry; then still;
+            state still;
+            state ringing;
+            transition first still accept pull via arm if hung then ringing;
+        }
+    }
+
+    part def rope {
+        port 'end' {
+            out item pull : MModel::pull;
+        }
+        perform action tug {
+            doc /* Once. */
+            send new pull() via 'end';
+        }
+    }
+
+    part M : Root;
+}
+`,
+    });
+  });
+
+  test("a connection below the depth is left out with a warning", () => {
+    expect(starting("connect", pair, 0)).toEqual([]);
+    expect(write(pair, 0).warnings).toEqual([expect.stringMatching(/left out: "rope.end to bell.arm" in "Root"\.$/)]);
+  });
+
+  test("parts of one type with different children share what they can", () => {
+    const leaf = (name) => ({ name, type: "Leaf" });
+    const parts = [
+      { name: "a", type: "Box", parts: [leaf("both")] },
+      { name: "b", type: "Box", parts: [leaf("both"), leaf("extra")] },
+    ];
+    expect(
+      starting("part", { types: { Top: {}, Box: {}, Leaf: {} }, root: { name: "M", type: "Top", parts } }),
+    ).toEqual([
+      ...["part def Top {", "part a : Box;", "part b : Box_variant;", "part def Box {", "part both : Leaf;"],
+      ...["part def Leaf;", "part def Box_variant :> Box {", "part extra : Leaf;", "part M : Top;"],
+    ]);
+  });
+});
+
+describe("machines", () => {
+  const states = [first("a"), "b", "c"];
+  const nested = [first("a"), inside("a", "a1", { initial: true }), inside("a", "z", { kind: "final" }), "b"];
+  const regions = [first("p", { is_parallel: true }), inside("p", "l"), inside("p", "r"), "b"];
+  const go = (from, to, more = {}) => ({ from, to, event: "go", ...more });
+
+  test("priority, order and else become guards that rule each other out", () => {
+    const transitions = [
+      go("a", "a", { else: true }),
+      go("a", "b", { guard: "g" }),
+      go("a", "c", { guard: "h", priority: 1 }),
+    ];
+    expect(starting("transition", onePart({ states, transitions }))).toEqual([
+      "transition first a accept go if h then c;",
+      "transition first a accept go if g and not h then b;",
+      "transition first a accept go if not h and not g then a;",
+    ]);
+  });
+
+  test("under SCXML's rules the first declared overrides a guarded one", () => {
+    const transitions = [go("a", "b"), go("a", "c", { guard: "g" })];
+    expect(starting("transition", onePart({ semantics: "scxml", states, transitions }))).toEqual([
+      "transition first a accept go then b;",
+      "transition first a accept go if false then c;",
+    ]);
+  });
+
+  test("a final state raises its event, and an eventless transition waits for it", () => {
+    const transitions = [{ from: "a", to: "b" }, go("a", "b", { event: "done.state.a" })];
+    expect(linesOf(onePart({ states: nested, transitions }))).toEqual(
+      expect.arrayContaining(["transition first a.z then b;", "send new 'done.state.a'() to modes;"]),
+    );
+  });
+
+  test("a tg-model machine is flat, and runs no entry action", () => {
+    const model = onePart({ semantics: "tg-model", states: [first("a", { entry_action: "x" }), inside("a", "b")] });
+    expect(starting("state", model)).toEqual(["state a {", "state b;"]);
+    expect(starting("entry", model)).toEqual(["entry; then a;"]);
+    expect(write(model).warnings).toEqual([expect.stringMatching(/^tg-model runs a machine flat.*"b" in "T"/)]);
+  });
+
+  test("a transition that no inner state inherits is never open", () => {
+    const model = onePart({ no_inheritance: true, states: nested, transitions: [go("a", "b")] });
+    expect(starting("transition", model)).toEqual(["transition first a accept go if false then b;"]);
+  });
+
+  test.each([
+    [/no history state.*"h"/, { states: [...nested, inside("a", "h", { kind: "history" })] }],
+    [/no join of states.*"j"/, { states: [...states, { name: "j", kind: "join" }] }],
+    [/one more region.*"c"/, { states: [...regions, inside("p", "c", { kind: "choice" })] }],
+    [/has one target.*"b"/, { states: regions, transitions: [{ from: "b", targets: ["l", "r"], event: "go" }] }],
+    [/between regions.*"l"/, { states: regions, transitions: [go("l", "r")] }],
+    [/conflicting.*"a1"/, { states: nested, transitions: [go("a", "b"), go("a1", "z")] }],
+    [/conflicting.*"l"/, { states: regions, transitions: [go("l", "b"), go("r", "b")] }],
+    [/stays in its state.*"a"/, { states: nested, transitions: [{ from: "a", targets: [], event: "go" }] }],
+    [/without an event.*"a"/, { states, transitions: [{ from: "a", to: "b" }] }],
+    [
+      /many rival guards.*"a"/,
+      { states, transitions: [..."abcdefghijklmnop"].map((guard) => go("a", "b", { guard })) },
+    ],
+    [/^An agent's order.*"T"/, { semantics: "agent", states }],
+    [/^Rules are only comments.*"r"/, { states, rules: [{ name: "r", never: "b" }] }],
+    [/holds_when.*"g"/, { states, guards: [{ name: "g", holds_when: "b" }] }],
+    [/gets a suffix.*"done"/, { states: [first("done")] }],
+  ])("warns once, and in the text: %s", (pattern, type) => {
+    const { text, warnings } = write(onePart(type));
+    const fitting = warnings.filter((warning) => pattern.test(warning));
+    expect(fitting).toHaveLength(1);
+    expect(text).toContain(`// ${fitting[0]}\n`);
+  });
+});
+
+describe("actions", () => {
+  test("a step with two ways in gets a merge, and a default rules out the guards", () => {
+    const decisions = [{ name: "ok", branches: [{ guard: "dirty", to: "wash" }], default: "dry" }];
+    expect(starting("first", onePart({ actions: [{ name: "wash", then: "ok" }, "dry"], decisions }))).toEqual([
+      "first start then before_wash;",
+      "first before_wash then wash;",
+      "first wash then ok;",
+      "first ok if dirty then before_wash;",
+      "first ok if not dirty then dry;",
+      "first dry then done;",
+    ]);
+  });
+
+  test("an effect that is also a step is declared once, apart from the steps around it", () => {
+    const model = onePart({
+      states: [first("a")],
+      transitions: [{ from: "a", to: "a", event: "go", effect: "x" }],
+      actions: [{ name: "x", then: "y" }, "y"],
+    });
+    expect(starting("perform", model)).toEqual(["perform action x;", "perform action behavior {", "perform x;"]);
+  });
+
+  test("sends keep their order and their conditions", () => {
+    const emits = [
+      { item_kind: "a", port: "p", if: "g", unless: "h" },
+      { item_kind: "b", port: "p", maybe: true },
+    ];
+    expect(linesOf(onePart({ actions: [{ name: "x", emits }] })).join(" ")).toContain(
+      "if g and not h { send new a() via p; } then if 'x sends b' { send new b() via p; }",
+    );
+  });
+});

@@ -22,6 +22,7 @@ export const OUTPUT_TYPES = {
   scxml: "application/scxml+xml",
   xstate: "application/json",
   mermaid: "text/plain",
+  sysml: "text/plain",
 } as const;
 
 export type OutputFormat = keyof typeof OUTPUT_TYPES;

@@ -2,6 +2,12 @@ import type { OutputFormat } from "./format.ts";
 import { writeMermaid } from "./mermaid/write-mermaid.ts";
 import type { Writer } from "./model-part.ts";
 import { writeScxml } from "./scxml/write-scxml.ts";
+import { writeSysml } from "./sysml/write-sysml.ts";
 import { writeXState } from "./xstate/write-xstate.ts";
 
-export const WRITERS: Record<OutputFormat, Writer> = { scxml: writeScxml, xstate: writeXState, mermaid: writeMermaid };
+export const WRITERS: Record<OutputFormat, Writer> = {
+  scxml: writeScxml,
+  xstate: writeXState,
+  mermaid: writeMermaid,
+  sysml: writeSysml,
+};

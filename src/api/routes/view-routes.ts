@@ -32,10 +32,12 @@ const stateView = defineRoute({
   query: z.object({
     ...common,
     format: z
-      .enum(["json", ...PICTURE_FORMATS, "scxml", "xstate"])
+      .enum(["json", ...PICTURE_FORMATS, "scxml", "xstate", "sysml"])
       .default("json")
       .describe(FORMAT),
-    depth: wholeNumber(0).optional().describe("Add the machines of this many levels of parts below. By default none."),
+    depth: wholeNumber(0)
+      .optional()
+      .describe("Add the machines of this many levels of parts below. By default none, and for SysML all."),
   }),
   ...answers(stateViewSchema, "scxml"),
   async handle({
@@ -45,9 +47,9 @@ const stateView = defineRoute({
     response,
     clientGone,
   }) {
-    const query = { project, viewId, depth: depth ?? 0, ...rest };
+    const query = { project, viewId, depth: depth ?? (format === "sysml" ? undefined : 0), ...rest };
     const body =
-      format === "scxml" || format === "xstate"
+      format === "scxml" || format === "xstate" || format === "sysml"
         ? serveWriting(queries, { ...query, format }, clientGone)
         : serveView(queries, { ...query, kind: "state", format }, clientGone);
     await sendBody(request, response, await body);
@@ -65,24 +67,25 @@ const actionView = defineRoute({
       .optional()
       .describe("Only this many levels below. 0 is the part alone, or the action's children."),
     format: z
-      .enum(["json", ...PICTURE_FORMATS])
+      .enum(["json", ...PICTURE_FORMATS, "sysml"])
       .default("json")
       .describe(FORMAT),
     hide: z.literal("effect_only").optional().describe("Leave out effect-only actions on which no item flow ends."),
   }),
   ...answers(flowViewSchema),
   async handle({
-    query: { project_id: project, view_id: viewId, hide, ...rest },
+    query: { project_id: project, view_id: viewId, format, hide, ...rest },
     queries,
     request,
     response,
     clientGone,
   }) {
-    await sendBody(
-      request,
-      response,
-      await serveView(queries, { kind: "action", project, viewId, hideEffectOnly: Boolean(hide), ...rest }, clientGone),
-    );
+    const query = { project, viewId, ...rest };
+    const body =
+      format === "sysml"
+        ? serveWriting(queries, { ...query, format }, clientGone)
+        : serveView(queries, { ...query, kind: "action", format, hideEffectOnly: Boolean(hide) }, clientGone);
+    await sendBody(request, response, await body);
   },
 });
 

@@ -2,7 +2,7 @@
 import { Argument, Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { INPUT_FORMAT_NAMES, OUTPUT_FORMATS } from "../formats/format.ts";
 import { RequestError } from "../model/request-error.ts";
-import { PICTURE_FORMATS } from "../render/picture-formats.ts";
+import { PICTURE_FORMATS, VIEW_KINDS } from "../render/picture-formats.ts";
 import { VERSION } from "../service/package-info.ts";
 import { SETTINGS } from "../service/settings.ts";
 import { SetupError } from "../service/setup-error.ts";
@@ -55,9 +55,9 @@ function wholeNumber(text: string): number {
 
 function withView(command: Command, formats: string[], format: string): Command {
   return command
-    .addArgument(new Argument("<kind>", "which view").choices(["state", "action", "sequence"]))
+    .addArgument(new Argument("<kind>", "which view").choices(VIEW_KINDS))
     .addOption(new Option("--format <format>", "what to print").choices([...new Set(formats)]).default(format))
-    .option("--depth <levels>", "levels of parts below it (default: 0 for states, all for actions)", wholeNumber)
+    .option("--depth <levels>", "levels of parts below it (default: set by the view)", wholeNumber)
     .addOption(new Option("--hide <what>", "actions to leave out").choices(["effect_only"]))
     .option("--scenario <name>", "for a sequence: the scenario to draw");
 }

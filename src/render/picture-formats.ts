@@ -9,6 +9,8 @@ export const PICTURE_TYPES = {
 export type PictureFormat = keyof typeof PICTURE_TYPES;
 export const PICTURE_FORMATS = Object.keys(PICTURE_TYPES) as PictureFormat[];
 
+export const VIEW_KINDS = ["state", "action", "sequence"] as const;
+
 export const SEQUENCE_FORMATS = ["json", "svg", "mermaid"] as const;
 export type SequenceFormat = (typeof SEQUENCE_FORMATS)[number];
 

@@ -65,7 +65,8 @@ function useChecker(
   diagnostics: Diagnostic[],
 ): (name: string | undefined, at: Path) => void {
   const listed = new Set(type[key].map(({ name }) => name));
-  const suggest = suggestFrom(() => listed);
+  const named = [...listed].filter((name) => name !== INLINE_GUARD);
+  const suggest = suggestFrom(() => named);
   return (name, at) => {
     if (name === undefined || name === INLINE_GUARD || listed.size === 0 || listed.has(name)) return;
     if (key === "events" && name.startsWith(DONE_EVENT)) return;

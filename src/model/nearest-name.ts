@@ -3,26 +3,45 @@ import { quote } from "./diagnostic.ts";
 
 // 100,000 wrong names among 100,000 right ones must not cost their product.
 const MOST_COMPARED_CHARACTERS = 20_000_000;
+const MOST_EDITS = 3;
+const CHARACTERS_AN_EDIT = 3;
 
-/** Returns a function that words a hint for a wrong name: ` Did you mean "idle"?`, or nothing. */
-export function suggestFrom(
-  names: () => Iterable<string>,
-  mostEdits = Number.POSITIVE_INFINITY,
-): (wrong: string) => string {
+/** Returns a function that words a hint for a wrong name: ` Did you mean "idle"?`, or nothing if no name is near. */
+export function suggestFrom(names: () => Iterable<string>, mostEdits = MOST_EDITS): (wrong: string) => string {
   let budget = MOST_COMPARED_CHARACTERS;
   return (wrong) => {
+    const written = wrong.toLowerCase();
     let nearest: string | undefined;
     let least = mostEdits + 1;
     for (const name of names()) {
       if (budget < 0) return "";
       budget -= name.length * Math.ceil(wrong.length / 32);
       // A name that is not well formed is the placeholder of one that could not be read.
-      if (!name.isWellFormed()) continue;
-      const edits = distance(wrong, name);
+      if (name === "" || name === wrong || !name.isWellFormed()) continue;
+      const whole = name.toLowerCase();
+      // A bare name may have been meant for the end of a path. It loses a tie with a whole name.
+      const end = whole.slice(whole.lastIndexOf(".") + 1);
+      const edits = Math.min(typos(written, whole), end === whole ? least : typos(written, end) + 0.5);
       if (edits >= least) continue;
       nearest = name;
       least = edits;
     }
     return nearest === undefined ? "" : ` Did you mean ${quote(nearest)}?`;
   };
+}
+
+/** How many slips turn one text into the other. It is infinite where too little of either would be left. */
+function typos(a: string, b: string): number {
+  const edits = distance(a, b);
+  if (edits === 2 && isSwap(a, b)) return 1;
+  const length = Math.max(a.length, b.length);
+  const allowed = length === 2 ? 1 : Math.floor(length / CHARACTERS_AN_EDIT);
+  return edits <= allowed ? edits : Number.POSITIVE_INFINITY;
+}
+
+/** Whether two different texts differ only in the order of two neighbouring characters. */
+function isSwap(a: string, b: string): boolean {
+  let at = 0;
+  while (a[at] === b[at]) at++;
+  return a[at] === b[at + 1] && a[at + 1] === b[at] && a.slice(at + 2) === b.slice(at + 2);
 }

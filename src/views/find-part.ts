@@ -4,8 +4,6 @@ import { RequestError } from "../model/request-error.ts";
 import type { PartOutline } from "../records/outline.ts";
 import type { PartTree } from "./part-tree.ts";
 
-const MOST_TYPOS = 4;
-
 /** What a `view_id` names: a part, or perhaps one of its actions. */
 export interface Found<Model> {
   model: Model;
@@ -42,5 +40,5 @@ export function findPart<Model extends { name: string; tree: PartTree }>(
 /** A hint at the path that `viewId` was meant to be, if one is near. */
 export function suggestPath(trees: readonly PartTree[], viewId: string): string {
   const paths = (): string[] => trees.flatMap((tree) => tree.outline.parts.map(tree.pathOf));
-  return suggestFrom(paths, Math.min(MOST_TYPOS, Math.floor(viewId.length / 2)))(viewId);
+  return suggestFrom(paths)(viewId);
 }

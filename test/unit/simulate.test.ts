@@ -169,7 +169,7 @@ it("tells two inline guards of one part apart", () => {
 });
 
 it.each([
-  [{ steps: stepsOf("a.go", "c.go") }, 'Step 2: there is no part "c" below "M". Did you mean "a"?'],
+  [{ steps: stepsOf("a.go", "aa.go") }, 'Step 2: there is no part "aa" below "M". Did you mean "a"?'],
   [{ steps: stepsOf("go") }, 'Step 1: "M" has no state machine. Name a `part` that has one, such as "a".'],
   [
     { steps: [{ part: "a", event: "go", guards: { a: { redy: true } } }] },

@@ -9,6 +9,7 @@ import { print, tell } from "./terminal.ts";
 
 const DEMO = projectIdSchema.parse("demo");
 const EXAMPLE = new URL("examples/pump-station.yaml", PACKAGE_ROOT);
+const EXAMPLE_MODEL = "PumpStation";
 
 /** Runs the service until a signal stops it. `flags` are settings by their own names. */
 export async function serveCommand(flags: Record<string, string | undefined>, withExample: boolean): Promise<void> {
@@ -37,7 +38,9 @@ export async function serveCommand(flags: Record<string, string | undefined>, wi
   }
 }
 
-async function loadExample({ jobs, ingest }: Service): Promise<boolean> {
+/** A model of the example's name may hold the user's edits, so it is left alone. */
+async function loadExample({ jobs, ingest, hasModel }: Service): Promise<boolean> {
+  if (await hasModel(DEMO, EXAMPLE_MODEL)) return true;
   tell("Loading the example");
   const acceptance = await ingest.upload({
     project: DEMO,

@@ -2,10 +2,13 @@ import { type AppParts, createApp } from "../api/app.ts";
 import { createMetrics } from "../api/metrics.ts";
 import { createIngest, type Ingest } from "../ingest/ingest.ts";
 import { Jobs } from "../jobs/jobs.ts";
+import { hasOpenJob } from "../jobs/read-jobs.ts";
 import { createBodyCache } from "../queries/body-cache.ts";
 import type { Queries } from "../queries/questions.ts";
 import { Snapshots } from "../queries/snapshots.ts";
 import { type Connection, Database } from "../store/database.ts";
+import { readModels } from "../store/models.ts";
+import type { ProjectId } from "../store/project-id.ts";
 import { createLog } from "./create-log.ts";
 import { listen } from "./listen.ts";
 import { VERSION } from "./package-info.ts";
@@ -21,6 +24,8 @@ export interface Service {
   url: string;
   jobs: Jobs;
   ingest: Ingest;
+  /** Whether the project has the model, or a job for it that has yet to end. */
+  hasModel(project: ProjectId, name: string): Promise<boolean>;
   /** Finishes requests, hands jobs back, and stops the private Neo4j if there is one. */
   stop(): Promise<void>;
 }
@@ -107,7 +112,11 @@ export async function startService(settings: Settings, { progress, signal }: Sta
     jobs.start();
     phase = "serving";
     log.info({ url: listener.url, version: VERSION }, "ready");
-    return { url: listener.url, jobs, ingest, stop };
+    // Open jobs first: an upload that ends between the two checks is then seen by the second.
+    const hasModel: Service["hasModel"] = async (project, model) =>
+      (await hasOpenJob(database, project, model)) ||
+      (await readModels(database.run, [project])).some((each) => each.name === model);
+    return { url: listener.url, jobs, ingest, hasModel, stop };
   } catch (thrown) {
     await stop();
     throw thrown;

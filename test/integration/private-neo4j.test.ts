@@ -7,6 +7,7 @@ import { explainFailure } from "../../src/ingest/explain-failure.ts";
 import { Database } from "../../src/store/database.ts";
 import { MIGRATIONS, migrate } from "../../src/store/migrate.ts";
 import { fleet } from "../support/fleet.ts";
+import { example } from "../support/models.ts";
 import { client, runCli, settingsFor, spawnService, startService } from "../support/service.ts";
 
 // These tests tell one story, in order, on a Neo4j of their own: they kill it, starve it and change its format.
@@ -70,12 +71,15 @@ it("fails a job in the same way when the full pool refuses its read, and not its
   });
 });
 
-it("replaces the Neo4j that a killed service left, and keeps its data", async () => {
+it("replaces the Neo4j that a killed service left, and keeps its data, with an edit of the example", async () => {
   const leftover = connectionOf(service);
+  await client(service.url, "demo").ingest(example("pump-station.yaml").replaceAll("is_duty", "is_lead"));
   await service.stop("SIGKILL");
-  service = await startService(settings);
+  service = await startService(settings, { args: ["--example"] });
   expect(await withDatabase(leftover, (database) => database.answers())).toBe(false);
-  expect((await client(service.url, "demo").stateView("PumpStation.duty_pump")).states).toHaveLength(4);
+  const view = await client(service.url, "demo").stateView("PumpStation.duty_pump");
+  expect([view.revision, view.states.length]).toEqual([2, 4]);
+  expect(view.transitions.map(({ guard }) => guard)).toContain("is_lead");
 });
 
 it("runs a migration once when instances start together, and then refuses the newer format", async () => {

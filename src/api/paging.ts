@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { placeIn } from "../queries/pages.ts";
-import { wholeNumber } from "./route.ts";
+import { flag, wholeNumber } from "./route.ts";
 
 const DEFAULT_LIMIT = 100;
 const HIGHEST_LIMIT = 10_000;
@@ -21,6 +21,13 @@ export function pageQuery<Place>(place: z.ZodType<Place>) {
   };
 }
 
-export function pageSchema(name: string, entry: z.ZodType): z.ZodType {
+export function pageSchema(name: string, entry: z.ZodType): z.ZodObject {
   return z.object({ [name]: z.array(entry), next: z.string().nullable() });
+}
+
+/** For a list that can also be counted. */
+export const totalQuery = { total: flag("Count the whole list, which takes as long as making all of it.") };
+
+export function totalledPageSchema(name: string, entry: z.ZodType): z.ZodType {
+  return pageSchema(name, entry).extend({ total: z.int().optional() });
 }

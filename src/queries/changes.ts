@@ -1,7 +1,8 @@
 import type { Change } from "../records/change.ts";
 import { typeLoader } from "../store/archive.ts";
 import type { ProjectId } from "../store/project-id.ts";
-import { listChanges } from "../views/list-changes.ts";
+import { combineChanges } from "../views/combine-changes.ts";
+import { changesByPart } from "../views/list-changes.ts";
 import type { QueryContext } from "./questions.ts";
 
 export interface ChangesQuery {
@@ -11,19 +12,21 @@ export interface ChangesQuery {
   from?: number;
   /** By default the current revision. */
   to?: number;
+  /** An edge that has only been given a new id counts as updated. */
+  combine?: boolean;
 }
 
-/** The first `most` changes between two revisions of a model. */
-export async function revisionChanges(
+/** The changes between two revisions of a model, a part at a time. */
+export async function* revisionChanges(
   { snapshots, database }: QueryContext,
   query: ChangesQuery,
-  most: number,
-): Promise<Change[]> {
+): AsyncGenerator<Change[]> {
   const model = await snapshots.model(query.project, query.name);
   const after = await snapshots.kept(model, query.to ?? model.revision);
   const from = query.from ?? after.previous;
   const before = from === 0 ? undefined : await snapshots.kept(model, from);
   const was = before && (await snapshots.open(before)).tree.outline;
   const is = (await snapshots.open(after)).tree.outline;
-  return listChanges(was, is, typeLoader(database.run, model.key, is, was), most);
+  for await (const changes of changesByPart(was, is, typeLoader(database.run, model.key, is, was)))
+    yield query.combine ? combineChanges(changes) : changes;
 }

@@ -7,8 +7,16 @@ import { RECORDS_A_BATCH } from "../records/outline.ts";
 import { closedScope } from "../system/closed-scope.ts";
 import type { ExploreLimits } from "../system/search/limits.ts";
 import type { Found } from "../views/find-part.ts";
+import type { PartQuery } from "./find-stored-part.ts";
 import type { OpenModel } from "./open-model.ts";
 import { loadScopeModel } from "./open-system.ts";
+import type { TotalledPaging } from "./pages.ts";
+
+export const FINDING_ORDERS = ["part", "severity"] as const;
+
+export interface FindingsQuery extends PartQuery, TotalledPaging {
+  order?: (typeof FINDING_ORDERS)[number];
+}
 
 /** The findings that take several parts, of this part and of all with which it exchanges items. */
 export async function findingsAcrossParts(
@@ -18,25 +26,26 @@ export async function findingsAcrossParts(
   return findAcrossParts(await loadScopeModel({ model, part }), closedScope(model.tree, part), limits);
 }
 
-/** The first `most` findings of a part and of all below it. Those that are among `across` come last. */
-export async function listFindings(
+/** The findings of a part and of all below it, a part at a time. Those that are among `across` come last. */
+export async function* findingsByPart(
   { model, part: asked }: Found<OpenModel>,
   across: readonly Finding[],
-  most = Number.POSITIVE_INFINITY,
-): Promise<Finding[]> {
+): AsyncGenerator<Finding[]> {
   const { tree, loadTypes } = model;
   const top = closedScope(tree, asked);
   const below = tree.below(asked, Number.POSITIVE_INFINITY);
-  const findings: Finding[] = [];
   const inTypes = new Map<string, TypeFinding[]>(model.soundTypes?.map((hash) => [hash, []]));
   for (const parts of batches(below, RECORDS_A_BATCH, (part) => 1 + part.size)) {
     const types = await loadTypes(parts.map((part) => part.type_hash));
-    for (const part of parts) {
-      for (const finding of findInPart(tree, part, required(types, part.type_hash), { top, inTypes })) {
-        if (findings.push(finding) === most) return findings;
-      }
-    }
+    for (const part of parts) yield findInPart(tree, part, required(types, part.type_hash), { top, inTypes });
   }
   const ids = new Set(below.map(({ id }) => id));
-  return [...findings, ...across.filter(({ part_id }) => ids.has(part_id))].slice(0, most);
+  yield across.filter(({ part_id }) => ids.has(part_id));
+}
+
+/** All of them in one list. */
+export async function listFindings(found: Found<OpenModel>, across: readonly Finding[]): Promise<Finding[]> {
+  const lists: Finding[][] = [];
+  for await (const findings of findingsByPart(found, across)) lists.push(findings);
+  return lists.flat();
 }

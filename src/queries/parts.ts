@@ -19,6 +19,8 @@ export type PartPlace = [model: string, index: number];
 
 export interface PartFilter {
   model?: string;
+  /** By default, each model's current one. */
+  revision?: number;
   parent_id?: string;
   /** Found anywhere in the path or the label, in any letter case. */
   q?: string;
@@ -35,9 +37,11 @@ export async function listParts(
   const [afterModel, afterIndex] = filter.after ?? ["", -1];
   const search = filter.q?.toLowerCase() ?? "";
   const found: [Part, PartPlace][] = [];
-  for (const revision of await snapshots.models(project)) {
-    const { name: model } = revision;
+  for (const current of await snapshots.models(project)) {
+    const { name: model } = current;
     if (model < afterModel || (filter.model ?? model) !== model) continue;
+    const revision = await snapshots.at(current, filter.revision ?? current.revision);
+    if (!revision) continue;
     const { tree } = await snapshots.open(revision);
     for (const [index, part] of tree.outline.parts.entries()) {
       if ((model === afterModel && index <= afterIndex) || (filter.parent_id ?? part.parent_id) !== part.parent_id)

@@ -1,9 +1,10 @@
+import { type Finding, SEVERITIES } from "../checks/finding.ts";
 import type { PictureLimits, SequenceFormat } from "../render/picture-formats.ts";
 import { writeSequence } from "../render/write-sequence.ts";
 import type { ReplayRequest } from "../statechart/replay.ts";
 import type { Database } from "../store/database.ts";
 import type { Run } from "../system/running/run.ts";
-import { simulate } from "../system/running/simulate.ts";
+import { type SimulationRequest, simulate } from "../system/running/simulate.ts";
 import { verdictOn } from "../system/scenarios/list-scenarios.ts";
 import type { ExploreLimits } from "../system/search/limits.ts";
 import type { ReachRequest } from "../system/search/reach.ts";
@@ -11,9 +12,9 @@ import { reach } from "../system/search/reach.ts";
 import type { Body, BodyCache } from "./body-cache.ts";
 import { type ChangesQuery, revisionChanges } from "./changes.ts";
 import { findStoredPart, type PartQuery } from "./find-stored-part.ts";
-import { findingsAcrossParts, listFindings } from "./findings.ts";
+import { type FindingsQuery, findingsAcrossParts, findingsByPart } from "./findings.ts";
 import { loadScopeModel, openSystem } from "./open-system.ts";
-import { type CountedPaging, countedPage } from "./pages.ts";
+import { type CountedPaging, countedPage, streamedPage, type TotalledPaging } from "./pages.ts";
 import { replayPart } from "./replay.ts";
 import { scenariosOf, sequenceViewOf } from "./scenarios.ts";
 import type { WritingQuery } from "./serve-writing.ts";
@@ -32,17 +33,18 @@ export const QUESTIONS = {
   view: storedViewText,
 
   /** `across` is the answer to `acrossParts`. */
-  async findings(context: QueryContext, query: PartQuery & CountedPaging & { across: Uint8Array }): Promise<string> {
+  async findings(context: QueryContext, query: FindingsQuery & { across: Uint8Array }): Promise<string> {
     const found = await findStoredPart(context, query);
     const across = JSON.parse(new TextDecoder().decode(query.across));
-    return JSON.stringify(await countedPage("findings", query, (most) => listFindings(found, across, most)));
+    const rankOf = query.order === "severity" ? ({ severity }: Finding) => SEVERITIES.indexOf(severity) : undefined;
+    return JSON.stringify(await streamedPage("findings", query, findingsByPart(found, across), rankOf));
   },
 
   async acrossParts(context: QueryContext, query: PartQuery & { limits: ExploreLimits }): Promise<string> {
     return JSON.stringify(await findingsAcrossParts(await findStoredPart(context, query), query.limits));
   },
 
-  async simulate(context: QueryContext, query: PartQuery & { run: Run }): Promise<string> {
+  async simulate(context: QueryContext, query: PartQuery & { run: SimulationRequest }): Promise<string> {
     return JSON.stringify(simulate(await openSystem(await findStoredPart(context, query)), query.run));
   },
 
@@ -77,8 +79,8 @@ export const QUESTIONS = {
     return JSON.stringify(await replayPart(await findStoredPart(context, query), query.request));
   },
 
-  async changes(context: QueryContext, query: ChangesQuery & CountedPaging): Promise<string> {
-    return JSON.stringify(await countedPage("changes", query, (most) => revisionChanges(context, query, most)));
+  async changes(context: QueryContext, query: ChangesQuery & TotalledPaging): Promise<string> {
+    return JSON.stringify(await streamedPage("changes", query, revisionChanges(context, query)));
   },
 };
 

@@ -4,6 +4,7 @@ import type { ReachRequest } from "../system/search/reach.ts";
 import { askOnce, pinned } from "./ask-once.ts";
 import type { Body } from "./body-cache.ts";
 import { findStoredPart, type PartQuery } from "./find-stored-part.ts";
+import type { FindingsQuery } from "./findings.ts";
 import type { CountedPaging } from "./pages.ts";
 import type { Queries, Question } from "./questions.ts";
 
@@ -11,11 +12,7 @@ import type { Queries, Question } from "./questions.ts";
 
 type ClientGone = () => AbortSignal;
 
-export async function serveFindings(
-  queries: Queries,
-  query: PartQuery & CountedPaging,
-  clientGone: ClientGone,
-): Promise<Body> {
+export async function serveFindings(queries: Queries, query: FindingsQuery, clientGone: ClientGone): Promise<Body> {
   const { model, part } = await findStoredPart(queries, query);
   // All parts that exchange items share one exploration.
   const scope = { ...pinned(model, closedScope(model.tree, part).id), limits: queries.exploreLimits };

@@ -12,6 +12,7 @@ export const changeSchema = z.object({
   id: z.string(),
   /** The part's path. */
   part: z.string(),
+  part_id: z.string(),
   /** An edge is named by its ends. */
   name: z.string(),
   before: record,

@@ -6,7 +6,7 @@ import type { SequenceViewData } from "../records/views.ts";
 import { findPart, suggestPath } from "../views/find-part.ts";
 import { buildPartTree } from "../views/part-tree.ts";
 import { type Run, runSchema } from "./running/run.ts";
-import { type Simulation, simulate } from "./running/simulate.ts";
+import { type Simulation, type SimulationRequest, simulate, simulationRequestSchema } from "./running/simulate.ts";
 import { type ScenarioVerdict, scenariosIn, verdictOn } from "./scenarios/list-scenarios.ts";
 import { DEFAULT_EXPLORE_LIMITS, type ExploreLimits } from "./search/limits.ts";
 import { type ReachAnswer, type ReachRequest, reach } from "./search/reach.ts";
@@ -39,8 +39,8 @@ function open(
   return [model, buildSystem(model, found.part)];
 }
 
-export function simulateModel(model: RunnableModel, run: Run, options: RunOptions = {}): Simulation {
-  return simulate(open(model, options)[1], runSchema.parse(run));
+export function simulateModel(model: RunnableModel, run: SimulationRequest, options: RunOptions = {}): Simulation {
+  return simulate(open(model, options)[1], simulationRequestSchema.parse(run));
 }
 
 export function reachInModel(

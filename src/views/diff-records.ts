@@ -19,7 +19,11 @@ function byId(records: readonly AnyRecord[]): Map<string, AnyRecord> {
 }
 
 /** How one part's records differ, by kind and then by name. */
-export function diffRecords(part: string, before = noRecords(), after = noRecords()): Change[] {
+export function diffRecords(
+  part: Pick<Change, "part" | "part_id">,
+  before = noRecords(),
+  after = noRecords(),
+): Change[] {
   const nodes = [before, after].flatMap((records) => [...records.states, ...records.actions, ...records.control_nodes]);
   const names = new Map(nodes.map((node) => [node.stable_id, node.name]));
   const nameOf = (record: AnyRecord): string => {
@@ -43,7 +47,7 @@ export function diffRecords(part: string, before = noRecords(), after = noRecord
         change,
         kind: KINDS[key],
         id,
-        part,
+        ...part,
         name: nameOf(record),
         before: was ? { ...was } : null,
         after: is ? { ...is } : null,

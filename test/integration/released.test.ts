@@ -28,15 +28,16 @@ function settings(more = {}) {
   return { ...settingsFor(neo4j.connection), JOB_RETENTION_SECONDS: "9999999999", ...more };
 }
 
-/** An answer less what it has gained: the findings of parts together, findings' runs, and the mark on inferred flows. */
+/** An answer less what it has gained: the findings of parts together, findings' runs, and some fields. */
 function asReleased(answer) {
   const isNew = ({ code }) => /^(item-dropped|deadlock|.*-never-.*)$/.test(code);
-  const { findings, item_flows } = answer;
+  const { findings, item_flows, changes } = answer;
   return {
     ...answer,
     ...(Array.isArray(findings) && {
       findings: findings.filter((each) => !isNew(each)).map(({ steps: _, steps_view_id: __, ...rest }) => rest),
     }),
+    ...(Array.isArray(changes) && { changes: changes.map(({ part_id: _, ...rest }) => rest) }),
     ...(item_flows && { item_flows: item_flows.map(({ inferred: _, ...rest }) => rest) }),
   };
 }

@@ -22,7 +22,7 @@ it.each([
   { item_kinds: [] },
 ])("passes %j", (scenario) => {
   const { scenarios, findings } = withScenario(scenario);
-  expect(scenarios()).toEqual([{ name: "s", part: "", verdict: "passed", message: 'The scenario "s" passes.' }]);
+  expect(scenarios()).toMatchObject([{ name: "s", part: "", verdict: "passed", message: 'The scenario "s" passes.' }]);
   expect(findings("scenario-fails")).toEqual([]);
 });
 

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { findingSchema } from "../../checks/finding.ts";
+import { FINDING_ORDERS } from "../../queries/findings.ts";
 import { serveFindings } from "../../queries/serve-system.ts";
 import { replayRequestSchema, replaySchema } from "../../statechart/replay.ts";
-import { pageQuery, pageSchema } from "../paging.ts";
+import { pageQuery, totalledPageSchema, totalQuery } from "../paging.ts";
 import { jsonBody, readJsonBody } from "../read-json-body.ts";
 import { defineRoute, partQuery } from "../route.ts";
 import { sendBody } from "../send-body.ts";
@@ -12,8 +13,13 @@ const findings = defineRoute({
   path: "/findings",
   summary: "List the findings of a part and of all below it.",
   role: "read",
-  query: z.object({ ...partQuery, ...pageQuery(z.int().min(0)) }),
-  responses: { 200: { description: "A page of findings.", schema: pageSchema("findings", findingSchema) } },
+  query: z.object({
+    ...partQuery,
+    order: z.enum(FINDING_ORDERS).default("part").describe("`severity` lists errors first, then warnings, then notes."),
+    ...totalQuery,
+    ...pageQuery(z.int().min(0)),
+  }),
+  responses: { 200: { description: "A page of findings.", schema: totalledPageSchema("findings", findingSchema) } },
   errors: ["ambiguous-path", "query-too-large"],
   async handle({ query: { project_id: project, view_id: viewId, ...rest }, queries, request, response, clientGone }) {
     await sendBody(request, response, await serveFindings(queries, { project, viewId, ...rest }, clientGone));

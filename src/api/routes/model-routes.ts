@@ -4,7 +4,7 @@ import { page } from "../../queries/pages.ts";
 import { listParts, partSchema } from "../../queries/parts.ts";
 import { readProjects } from "../../store/projects.ts";
 import { pageQuery, pageSchema } from "../paging.ts";
-import { defineRoute, flag, pathParameter, project_id } from "../route.ts";
+import { defineRoute, flag, pathParameter, project_id, wholeNumber } from "../route.ts";
 import { answerWithJob, JOB_RESPONSES, queueIsFull } from "./answer-with-job.ts";
 
 const modelSchema = z.object({
@@ -80,6 +80,7 @@ const parts = defineRoute({
   query: z.object({
     project_id,
     model: z.string().optional().describe("Only this model's parts."),
+    revision: wholeNumber(1).optional().describe("The parts of this revision, from each model that keeps it."),
     parent_id: z.string().optional().describe("Only this part's children."),
     q: z.string().optional().describe("Only parts whose path or label holds this text, in any letter case."),
     ...pageQuery(z.tuple([z.string(), z.int()])),

@@ -2,8 +2,8 @@ import { z } from "zod";
 import { page } from "../../queries/pages.ts";
 import { changeSchema } from "../../records/change.ts";
 import { readRevisions } from "../../store/models.ts";
-import { pageQuery, pageSchema } from "../paging.ts";
-import { defineRoute, pathParameter, project_id, wholeNumber } from "../route.ts";
+import { pageQuery, pageSchema, totalledPageSchema, totalQuery } from "../paging.ts";
+import { defineRoute, flag, pathParameter, project_id, wholeNumber } from "../route.ts";
 import { sendBody } from "../send-body.ts";
 
 const revisionSchema = z.object({
@@ -47,9 +47,11 @@ const changes = defineRoute({
     project_id,
     from: wholeNumber(0).optional().describe("By default the revision before `to`. 0 stands for no model at all."),
     to: wholeNumber(1).optional().describe("By default the current revision."),
+    combine: flag("List an edge that was deleted, and one that was created in its place, as one update."),
+    ...totalQuery,
     ...pageQuery(z.int().min(0)),
   }),
-  responses: { 200: { description: "A page of changes.", schema: pageSchema("changes", changeSchema) } },
+  responses: { 200: { description: "A page of changes.", schema: totalledPageSchema("changes", changeSchema) } },
   errors: ["query-too-large"],
   async handle({ query: { project_id: project, ...rest }, queries, request, response, clientGone }) {
     const question = { project, name: pathParameter(request, "name"), ...rest };

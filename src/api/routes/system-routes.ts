@@ -3,7 +3,7 @@ import { serveReach, serveScenarios, serveSequenceView } from "../../queries/ser
 import { sequenceViewSchema } from "../../records/views.ts";
 import { PICTURE_TYPES, SEQUENCE_FORMATS } from "../../render/picture-formats.ts";
 import { RUN_SHAPE, runSchema } from "../../system/running/run.ts";
-import { simulationSchema } from "../../system/running/simulate.ts";
+import { simulationRequestSchema, simulationSchema } from "../../system/running/simulate.ts";
 import { scenarioVerdictSchema } from "../../system/scenarios/list-scenarios.ts";
 import { reachAnswerSchema, reachRequestSchema } from "../../system/search/reach.ts";
 import { pageQuery, pageSchema } from "../paging.ts";
@@ -17,12 +17,12 @@ const simulate = defineRoute({
   summary: "Run a part and all below it together. Nothing is stored.",
   role: "read",
   query: z.object(partQuery),
-  body: jsonBody(runSchema),
+  body: jsonBody(simulationRequestSchema),
   responses: { 200: { description: "What each step did.", schema: simulationSchema } },
   errors: ["ambiguous-path", "query-too-large"],
   async handle(call) {
     const { project_id: project, view_id: viewId, revision } = call.query;
-    const question = { project, viewId, revision, run: await readJsonBody(call, runSchema, RUN_SHAPE) };
+    const question = { project, viewId, revision, run: await readJsonBody(call, simulationRequestSchema, RUN_SHAPE) };
     await sendBody(call.request, call.response, await call.queries.ask("simulate", question, call.clientGone()));
   },
 });

@@ -3,7 +3,6 @@ import { RequestError } from "../../model/request-error.ts";
 import type { Input } from "../inputs.ts";
 import type { System } from "../system.ts";
 import { hasMachine } from "../system-part.ts";
-import type { Members } from "./members.ts";
 import { readRun } from "./read-run.ts";
 import type { Run } from "./run.ts";
 import { type Ending, type Happening, MOST_TASKS, Runner } from "./runner.ts";
@@ -46,7 +45,7 @@ export function record(runner: Runner, input: Input | undefined, take: () => End
 }
 
 /** Runs the whole system through a user's steps, and tells of the start and of each. Returns the run's warnings. */
-export function play(system: System, run: Run, tell: (played: Played, members: Members) => void): Diagnostic[] {
+export function play(system: System, run: Run, tell: (played: Played, runner: Runner) => void): Diagnostic[] {
   const { from, chooseAtStart, steps, warnings } = readRun(system, run);
   const runner = new Runner(system, system.parts.filter(hasMachine), { keepsAll: true });
   let happenings = 0;
@@ -61,7 +60,7 @@ export function play(system: System, run: Run, tell: (played: Played, members: M
       runner.undo();
       warnings.push(warning("endless-step", at, `The step was cut off and taken back: ${ENDINGS[played.ending]}.`));
     }
-    tell(played, runner.members);
+    tell(played, runner);
   }
 
   const started = record(runner, undefined, () => runner.start(chooseAtStart, from));

@@ -2,6 +2,7 @@ import { groupBy } from "../../model/collections.ts";
 import { quote } from "../../model/diagnostic.ts";
 import type { FlowNode } from "../../model/flow-graph.ts";
 import { shownName } from "../../model/namespace.ts";
+import type { ChartTransition } from "../../statechart/chart.ts";
 import type { Configuration, Guards } from "../../statechart/configuration.ts";
 import { isMatched } from "../../statechart/match-events.ts";
 import { type Step, step } from "../../statechart/step.ts";
@@ -35,6 +36,8 @@ export interface Reaction extends Pick<Step, "outcome" | "isEndless"> {
   /** The new values of the handler's zones. */
   values: number[];
   effect: string;
+  /** Empty unless `keepsAll` is set, since a search remembers many reactions and shows none. */
+  transitions: readonly ChartTransition[];
   tasks: Task[];
 }
 
@@ -54,6 +57,7 @@ export interface ReactionOptions {
 
 /** Past this, all reactions are forgotten. It keeps their memory near 50 MB. */
 const MOST_BRANCHES = 150_000;
+const NO_TRANSITIONS: readonly ChartTransition[] = [];
 
 /** Has the engine work out each reaction once, and remembers it for every configuration in which it applies. */
 export class Reactions {
@@ -133,6 +137,7 @@ export class Reactions {
       isEndless: taken.isEndless,
       values: member.zones.encode(taken.configuration, zones),
       effect: taken.transitions.flatMap(({ effects }) => effects.map(shownName)).join(", "),
+      transitions: this.#options.keepsAll ? taken.transitions : NO_TRANSITIONS,
       tasks: this.sentBy(member, taken.actions, ask),
     };
     this.#options.observe?.(member, taken, { handler, before });

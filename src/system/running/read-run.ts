@@ -42,6 +42,11 @@ export function readRun(system: System, run: Run): ReadRun {
   };
 }
 
+/** Answers guards with these values. `place` says in a refusal where they were given. */
+export function readGuards(system: System, given: Pick<RunStep, "guards">, place: string): Choose {
+  return new RunReader(system).guards(given, 0, place);
+}
+
 function refusal(place: string, cause: string): RequestError {
   return new RequestError("bad-request", `${place}: ${cause}`);
 }
@@ -83,8 +88,7 @@ class RunReader {
     return { part, event: event ?? NO_EVENT };
   }
 
-  guards({ guards }: RunStep, index: number): Choose {
-    const place = `Step ${index + 1}`;
+  guards({ guards }: RunStep, index: number, place = `Step ${index + 1}`): Choose {
     const byPart = new Map<SystemPart, Guards>();
     for (const [path, values] of Object.entries(guards ?? {})) {
       const part = this.#partAt(path, place);

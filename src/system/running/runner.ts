@@ -1,4 +1,4 @@
-import type { ChartState } from "../../statechart/chart.ts";
+import type { ChartState, ChartTransition } from "../../statechart/chart.ts";
 import { type Step, start, startIn } from "../../statechart/step.ts";
 import type { Input } from "../inputs.ts";
 import type { System } from "../system.ts";
@@ -27,6 +27,7 @@ export interface Happening {
   from: readonly ChartState[];
   to: readonly ChartState[];
   effect: string;
+  transitions: readonly ChartTransition[];
   /** How many tasks were waiting. It caused those that follow it, up to the first with a lower count. */
   waiting: number;
 }
@@ -140,11 +141,19 @@ export class Runner {
     const active = (): readonly ChartState[] => (member ? this.members.configurationOf(member).active : []);
     const from = active();
     const reaction = this.#react(task, choose);
-    const { outcome, effect } = reaction;
+    const { outcome, effect, transitions } = reaction;
     const event = handler?.event ?? arrival?.kind;
-    if (event !== undefined) this.trace?.push({ part, event, arrival, outcome, from, to: active(), effect, waiting });
+    if (event !== undefined)
+      this.trace?.push({ part, event, arrival, outcome, from, to: active(), effect, transitions, waiting });
     return reaction;
   }
 }
 
-const NOT_TAKEN: Reaction = { outcome: "no_match", isEndless: false, values: [], effect: "", tasks: [] };
+const NOT_TAKEN: Reaction = {
+  outcome: "no_match",
+  isEndless: false,
+  values: [],
+  effect: "",
+  transitions: [],
+  tasks: [],
+};

@@ -6,9 +6,13 @@ import { OUTCOMES } from "../../statechart/step.ts";
 import type { System } from "../system.ts";
 import { hasMachine } from "../system-part.ts";
 import type { Members } from "./members.ts";
+import { outlookOf, outlookRequestSchema, outlookSchema } from "./outlook.ts";
 import { outcomeOf, type Played, play, STEP_OUTCOMES } from "./play.ts";
-import type { Run } from "./run.ts";
-import type { Happening } from "./runner.ts";
+import { runSchema } from "./run.ts";
+import type { Happening, Runner } from "./runner.ts";
+
+export const simulationRequestSchema = runSchema.extend({ outlook: outlookRequestSchema.nullish() });
+export type SimulationRequest = z.infer<typeof simulationRequestSchema>;
 
 const names = z.array(z.string());
 const configurationSchema = z.record(z.string(), names);
@@ -49,6 +53,8 @@ export const simulationSchema = z.object({
     }),
   ),
   final: configurationSchema,
+  /** Only where the request has one. */
+  outlook: outlookSchema.optional(),
   warnings: z.array(diagnosticSchema).optional(),
 });
 export type Simulation = z.infer<typeof simulationSchema>;
@@ -57,18 +63,23 @@ export type Simulation = z.infer<typeof simulationSchema>;
 const MOST_LISTED = 2_000_000;
 
 /** Runs the steps on all parts together. A guard holds unless the step says otherwise. */
-export function simulate(system: System, run: Run): Simulation {
+export function simulate(system: System, run: SimulationRequest): Simulation {
   if (system.parts.filter(hasMachine).length * run.steps.length > MOST_LISTED) {
     const message = `Steps times machines may be ${MOST_LISTED.toLocaleString("en")} at most. Send fewer steps, or choose a part further down.`;
     throw new RequestError("query-too-large", message);
   }
   const steps: Simulation["steps"] = [];
-  const warnings = play(system, run, (played, members) => steps.push(describeStep(played, members)));
+  let end: { played: Played; runner: Runner } | undefined;
+  const warnings = play(system, run, (played, runner) => {
+    steps.push(describeStep(played, runner.members));
+    end = { played, runner };
+  });
   const { trace, configuration } = steps[0] as Simulation["steps"][number];
   return {
     start: { trace, configuration },
     steps: steps.slice(run.steps[0]?.start ? 0 : 1),
     final: steps.at(-1)?.configuration ?? configuration,
+    ...(run.outlook && end && { outlook: outlookOf(system, end.runner, end.played, run.outlook) }),
     ...(warnings.length > 0 && { warnings: listDiagnostics(warnings) }),
   };
 }

@@ -4,6 +4,7 @@ import { quote } from "../../model/diagnostic.ts";
 import type { Scenario } from "../../model/machine.ts";
 import { sequenceViewSchema } from "../../records/views.ts";
 import { behaviorOf } from "../behavior.ts";
+import { runStepSchema } from "../running/run.ts";
 import { buildSystem, type System } from "../system.ts";
 import type { SystemPart } from "../system-part.ts";
 import type { SystemModel } from "../wiring.ts";
@@ -12,9 +13,12 @@ import { type Judgement, judgeScenario } from "./judge-scenario.ts";
 export const scenarioVerdictSchema = z.object({
   name: z.string(),
   part: z.string(),
+  part_id: z.string(),
   verdict: sequenceViewSchema.shape.verdict,
   message: z.string(),
   verifies: z.array(z.string()).optional(),
+  /** The run that passes, or else the one that came furthest. Its paths start at the part. */
+  steps: z.array(runStepSchema),
 });
 export type ScenarioVerdict = z.infer<typeof scenarioVerdictSchema>;
 
@@ -46,5 +50,6 @@ export function verdictOn({ part, scenario, judge }: OwnedScenario): ScenarioVer
   const { name, verifies } = scenario.definition;
   const judgement = judge();
   const message = scenarioMessage(scenario, judgement);
-  return { name, part: part.path, verdict: judgement.verdict, message, ...(verifies && { verifies }) };
+  const { verdict, steps } = judgement;
+  return { name, part: part.path, part_id: part.id, verdict, message, ...(verifies && { verifies }), steps };
 }

@@ -58,6 +58,8 @@ export interface ChartTransition {
   effects: FlowNode[];
   /** It does not fire while its target is among this many of the last targets. */
   cooldown: number;
+  /** What the model writes beside an initial transition. */
+  label?: string;
   /** The transition of the model. Absent for an initial transition, and for one that `compile` added. */
   written?: Transition;
 }
@@ -154,6 +156,7 @@ export function newTransition(
     isInternal: more?.isInternal ?? false,
     effects: more?.effects ?? [],
     cooldown: more?.cooldown ?? 0,
+    label: more?.label,
     written: more?.written,
   };
 }

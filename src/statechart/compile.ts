@@ -41,7 +41,7 @@ export function compile(machine: Machine): Chart {
   for (const { parent, targets, label, guard, effects } of machine.initials) {
     const source = parent && !isFlat ? stateOf(parent) : root;
     const conditions = [semantics.isSketch ? label : undefined, guard].filter((name) => name !== undefined);
-    source.defaults.push(newTransition(source, targets.map(stateOf), { ...asGuards(conditions), effects }));
+    source.defaults.push(newTransition(source, targets.map(stateOf), { ...asGuards(conditions), effects, label }));
   }
 
   const declared = machine.transitions

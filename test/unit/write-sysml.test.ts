@@ -25,7 +25,7 @@ describe("another parser", () => {
   });
 
   test("reads every example", async () => {
-    const files = readdirSync(join(ROOT, "examples")).filter((name) => /\.(yaml|mmd|md)$/.test(name));
+    const files = readdirSync(join(ROOT, "examples")).filter((name) => /\.(yaml|mmd|md|json|scxml)$/.test(name));
     const exported = await Promise.all(
       ["airlock.py:Airlock", "lander.py:Lander"].map((target) =>
         runCli(["export", join(ROOT, "examples", target), "--python", PYTHON]),
@@ -157,9 +157,20 @@ describe("parts", () => {
     });
   });
 
+  test("an event that is offered to a part goes to that part, which then accepts it without a port too", () => {
+    const { types, root } = pair;
+    const actions = [{ name: "kick", emits: { item_kind: "pull", part: "bell", direct: true } }];
+    const model = { types: { ...types, Root: { ...types.Root, actions } }, root };
+    expect(starting("send", model)).toEqual(["send new pull() to bell;", "send new pull() via 'end';"]);
+    expect(starting("transition", model)).toEqual([
+      "transition first still accept pull via arm if hung then ringing;",
+      "transition first still accept pull if hung then ringing;",
+    ]);
+  });
+
   test("a connection below the depth is left out with a warning", () => {
     expect(starting("connect", pair, 0)).toEqual([]);
-    expect(write(pair, 0).warnings).toEqual([expect.stringMatching(/left out: "rope.end to bell.arm" in "Root"\.$/)]);
+    expect(write(pair, 0).warnings).toEqual([expect.stringMatching(/left out: "Root::rope.end to bell.arm"\.$/)]);
   });
 
   test("parts of one type with different children share what they can", () => {
@@ -204,6 +215,14 @@ describe("machines", () => {
     ]);
   });
 
+  test("guarded initial transitions start at a named entry action", () => {
+    const initial_transitions = [{ to: "b", guard: "g" }, { to: "c" }];
+    expect(starting("transition", onePart({ states: ["b", "c"], initial_transitions }))).toEqual([
+      "transition first initial if g then b;",
+      "transition first initial if not g then c;",
+    ]);
+  });
+
   test("a final state raises its event, and an eventless transition waits for it", () => {
     const transitions = [{ from: "a", to: "b" }, go("a", "b", { event: "done.state.a" })];
     expect(linesOf(onePart({ states: nested, transitions }))).toEqual(
@@ -215,7 +234,7 @@ describe("machines", () => {
     const model = onePart({ semantics: "tg-model", states: [first("a", { entry_action: "x" }), inside("a", "b")] });
     expect(starting("state", model)).toEqual(["state a {", "state b;"]);
     expect(starting("entry", model)).toEqual(["entry; then a;"]);
-    expect(write(model).warnings).toEqual([expect.stringMatching(/^tg-model runs a machine flat.*"b" in "T"/)]);
+    expect(write(model).warnings).toEqual([expect.stringMatching(/^tg-model runs a machine flat.*"T::b"/)]);
   });
 
   test("a transition that no inner state inherits is never open", () => {
@@ -223,24 +242,69 @@ describe("machines", () => {
     expect(starting("transition", model)).toEqual(["transition first a accept go if false then b;"]);
   });
 
+  test.each(["bundle", "xstate"])("under the rules of %s, an event with a dot is no wildcard", (semantics) => {
+    const transitions = [go("a", "b"), go("b", "c", { event: "go.fast" })];
+    expect(write(onePart({ semantics, states, transitions })).warnings).toEqual([]);
+  });
+
+  test("SCXML's In() is a free guard, with a warning", () => {
+    const model = `<scxml name="S"><state id="a"><transition event="go" cond="In('a')"/></state></scxml>`;
+    expect(starting("attribute", model)).toEqual(["attribute 'In(\\'a\\')' : Boolean;"]);
+    expect(write(model).warnings).toEqual([expect.stringMatching(/^A test of states .*: "S::In\('a'\)"\.$/)]);
+  });
+
+  test("two choices with the same label do not share a guard", () => {
+    const choices = "state p <<choice>>\nstate q <<choice>>\n[*] --> p\np --> q : yes\nq --> a : yes\nq --> b : else";
+    expect(starting("transition", `stateDiagram-v2\n${choices}`)).toEqual([
+      "transition first p if 'p: yes' then q;",
+      "transition first q if 'q: yes' then a;",
+      "transition first q if not 'q: yes' then b;",
+    ]);
+  });
+
+  test("a branch leads straight to its join, past the state in which the engine lets it wait", () => {
+    const transitions = [go("a", "j"), go("b", "j", { event: "halt" })];
+    expect(starting("transition", onePart({ states: [...states, { name: "j", kind: "join" }], transitions }))).toEqual([
+      "transition first a accept go then j;",
+      "transition first b accept halt then j;",
+    ]);
+  });
+
+  test("an agent's manual transition is never open", () => {
+    const transitions = [go("a", "b", { manual: true }), go("a", "c")];
+    expect(starting("transition", onePart({ semantics: "agent", states, transitions }))).toEqual([
+      "transition first a accept go then c;",
+      "transition first a accept go if false then b;",
+    ]);
+  });
+
   test.each([
-    [/no history state.*"h"/, { states: [...nested, inside("a", "h", { kind: "history" })] }],
-    [/no join of states.*"j"/, { states: [...states, { name: "j", kind: "join" }] }],
-    [/one more region.*"c"/, { states: [...regions, inside("p", "c", { kind: "choice" })] }],
-    [/has one target.*"b"/, { states: regions, transitions: [{ from: "b", targets: ["l", "r"], event: "go" }] }],
-    [/between regions.*"l"/, { states: regions, transitions: [go("l", "r")] }],
-    [/conflicting.*"a1"/, { states: nested, transitions: [go("a", "b"), go("a1", "z")] }],
-    [/conflicting.*"l"/, { states: regions, transitions: [go("l", "b"), go("r", "b")] }],
-    [/stays in its state.*"a"/, { states: nested, transitions: [{ from: "a", targets: [], event: "go" }] }],
-    [/without an event.*"a"/, { states, transitions: [{ from: "a", to: "b" }] }],
+    [/no history state.*"T::h"/, { states: [...nested, inside("a", "h", { kind: "history" })] }],
+    [/no join of states.*"T::j"/, { states: [...states, { name: "j", kind: "join" }] }],
+    [/one more region.*"T::c"/, { states: [...regions, inside("p", "c", { kind: "choice" })] }],
+    [/has one target.*"T::b"/, { states: regions, transitions: [{ from: "b", targets: ["l", "r"], event: "go" }] }],
+    [/between regions.*"T::l"/, { states: regions, transitions: [go("l", "r")] }],
+    [/conflicting.*"T::a1"/, { states: nested, transitions: [go("a", "b"), go("a1", "z")] }],
+    [/conflicting.*"T::l"/, { states: regions, transitions: [go("l", "b"), go("r", "b")] }],
+    [/stays in its state.*"T::a"/, { states: nested, transitions: [{ from: "a", targets: [], event: "go" }] }],
+    [/without an event.*"T::a"/, { states, transitions: [{ from: "a", to: "b" }] }],
     [
-      /many rival guards.*"a"/,
+      /many rival guards.*"T::a"/,
       { states, transitions: [..."abcdefghijklmnop"].map((guard) => go("a", "b", { guard })) },
     ],
     [/^An agent's order.*"T"/, { semantics: "agent", states }],
-    [/^Rules are only comments.*"r"/, { states, rules: [{ name: "r", never: "b" }] }],
-    [/holds_when.*"g"/, { states, guards: [{ name: "g", holds_when: "b" }] }],
-    [/gets a suffix.*"done"/, { states: [first("done")] }],
+    [/^Rules are only comments.*"T::r"/, { states, rules: [{ name: "r", never: "b" }] }],
+    [/holds_when.*"T::g"/, { states, guards: [{ name: "g", holds_when: "b" }] }],
+    [/whole name.*: "T::\*"\.$/, { semantics: "xstate", states, transitions: [go("a", "b", { event: "*" })] }],
+    [
+      /whole name.*: "T::go"\.$/,
+      { semantics: "scxml", states, transitions: [go("a", "b"), go("b", "c", { event: "go.fast" })] },
+    ],
+    [
+      /after it has ended.*"T::a"/,
+      { states: [first("a", { is_machine: true }), ...nested.slice(1, 3)], transitions: [go("a", "a1")] },
+    ],
+    [/gets a suffix.*"T::done"/, { states: [first("done")] }],
   ])("warns once, and in the text: %s", (pattern, type) => {
     const { text, warnings } = write(onePart(type));
     const fitting = warnings.filter((warning) => pattern.test(warning));

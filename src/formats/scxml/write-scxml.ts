@@ -3,8 +3,8 @@ import { DONE_EVENT } from "../../model/bundle.ts";
 import { required } from "../../model/collections.ts";
 import { writeCondition } from "../../model/condition.ts";
 import { semanticsNamed } from "../../statechart/semantics.ts";
+import { Losses } from "../losses.ts";
 import type { Writer } from "../model-part.ts";
-import { Losses } from "../statechart/losses.ts";
 import {
   type PlainAction,
   type PlainState,

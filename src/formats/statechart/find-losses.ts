@@ -3,7 +3,7 @@ import { type Chart, type ChartState, isTransient, NO_EVENT, transitionsOf } fro
 import { descriptorsOf } from "../../statechart/match-events.ts";
 import { domainOf } from "../../statechart/plan-move.ts";
 import type { Semantics } from "../../statechart/semantics.ts";
-import type { Losses } from "./losses.ts";
+import type { Losses } from "../losses.ts";
 
 const namesOf = (list: readonly { name: string }[] = []): string[] => list.map(({ name }) => name);
 

@@ -10,10 +10,12 @@ import { resolveCheckedType } from "../../model/resolve-type.ts";
 import { type Chart, type ChartState, type ChartTransition, isWithin, transitionsOf } from "../../statechart/chart.ts";
 import { compile } from "../../statechart/compile.ts";
 import type { Semantics } from "../../statechart/semantics.ts";
+import type { Losses } from "../losses.ts";
 import type { ModelPart } from "../model-part.ts";
 import { raisingName } from "./declarations.ts";
+import { distinctGuards } from "./distinct-guards.ts";
 import { findOtherBehavior, findOtherContent } from "./find-losses.ts";
-import type { Losses } from "./losses.ts";
+import { neverTaken } from "./never-taken.ts";
 import {
   newState,
   newTransition,
@@ -50,6 +52,10 @@ export function toPlainChart(top: ModelPart, target: Semantics, losses: Losses):
     const { machine } = resolveCheckedType(type);
     const chart = compile(machine);
     findOtherBehavior(chart, target, losses);
+    losses.add(
+      "Transitions that an agent never takes by itself are left out",
+      neverTaken(machine, chart).map(({ from, targets }) => `${from.name} to ${(targets[0] ?? from).name}`),
+    );
     new Conversion(machine, chart, all ? newState(path, "state", all) : root, losses).convert();
   }
   return root;
@@ -60,6 +66,7 @@ class Conversion {
   readonly #chart: Chart;
   readonly #losses: Losses;
   readonly #states: Map<ChartState, PlainState>;
+  readonly #guardsOf: (transition: ChartTransition) => string[];
   readonly #endedBy = new Map<string, PlainState[]>();
   readonly #conditions = new Map<string, NonNullable<PlainTransition["guard"]>["condition"]>();
 
@@ -67,6 +74,7 @@ class Conversion {
     this.#machine = machine;
     this.#chart = chart;
     this.#losses = losses;
+    this.#guardsOf = distinctGuards(machine, chart);
     this.#states = new Map([[chart.root, root]]);
   }
 
@@ -138,10 +146,11 @@ class Conversion {
       .map((transition) => this.#transition(transition));
   }
 
-  #transition({ source, targets, events, guards, isInternal, effects }: ChartTransition): PlainTransition {
+  #transition(transition: ChartTransition): PlainTransition {
+    const { source, targets, events, isInternal, effects } = transition;
     const hasRivals = findRivals(targets, (state) => state.isParallel);
     if (hasRivals) this.#losses.add("A fork to several states of one level leads only to the first", source.name);
-    const name = guards.join(" and ");
+    const name = this.#guardsOf(transition).join(" and ");
     return {
       events: events.flatMap((event): PlainTransition["events"] => this.#endedBy.get(event) ?? [event]),
       matching: this.#chart.semantics.matching,

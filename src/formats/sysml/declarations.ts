@@ -1,7 +1,7 @@
 import { INLINE_GUARD, type TypeDefinition } from "../../model/bundle.ts";
-import { quote } from "../../model/diagnostic.ts";
+import type { Losses } from "../losses.ts";
 import { addMember, type Element, freeName, newMember } from "./element.ts";
-import { addLoss, type Losses, type LossKind } from "./losses.ts";
+import { LOSS_SENTENCES, type LossKind } from "./loss-sentences.ts";
 
 /** What all part definitions share. */
 export interface Package {
@@ -27,6 +27,8 @@ export interface Definition {
   departures: Map<string, Set<string>>;
   /** By item kind, the ports that it arrives at, and the number of parts that it reaches. */
   arrivals: Map<string, { ports: Set<string>; parts: number }>;
+  /** The events that can come through no port, whatever items of their names arrive at one. */
+  directEvents: Set<string>;
   partCount: number;
 }
 
@@ -39,7 +41,7 @@ export interface Shape {
 
 /** Notes a loss at something that has this name in the type, or at the type itself. */
 export function lose({ package: { losses }, typeName }: Definition, kind: LossKind, name?: string): void {
-  addLoss(losses, kind, name === undefined ? quote(typeName) : `${quote(name)} in ${quote(typeName)}`);
+  losses.add(LOSS_SENTENCES[kind], name === undefined ? typeName : `${typeName}::${name}`);
 }
 
 /** Declares something of the model under its own name, if that is free. */
@@ -55,7 +57,7 @@ export function declare(
   if (member.name === name) return member;
   member.comments.push(`The model calls this ${JSON.stringify(name)}.`);
   if ("type" in owner) lose(owner, "renamed", name);
-  else addLoss(owner.losses, "renamed", quote(name));
+  else owner.losses.add(LOSS_SENTENCES.renamed, name);
   return member;
 }
 

@@ -1,29 +1,26 @@
-import { withAncestors } from "../../model/collections.ts";
-import type { StateNode } from "../../model/machine.ts";
-import type { MachineRules, Way } from "./machine-rules.ts";
+import { type Chart, type ChartState, type ChartTransition, isWithin } from "../../statechart/chart.ts";
 
 /** The regions of one parallel state that take one event, and the states that leave their region on it. */
 interface Takers {
-  regions: Set<StateNode>;
-  leavers: StateNode[];
+  regions: Set<ChartState>;
+  leavers: ChartState[];
 }
 
 /** The states whose transitions can conflict with those of a state around them, or of another region. */
-export function findConflicts({ ways, isFlat, inherits }: MachineRules): Set<StateNode> {
-  const found = new Set<StateNode>();
-  const byParallel = new Map<StateNode, Map<string | undefined, Takers>>();
-  for (const [state, byEvent] of isFlat ? [] : ways) {
-    if (state.kind !== "state") continue;
-    for (const [event, rivals] of byEvent) {
+export function findConflicts({ states, semantics }: Chart): Set<ChartState> {
+  const found = new Set<ChartState>();
+  const byParallel = new Map<ChartState, Map<string, Takers>>();
+  for (const state of states.filter(({ kind }) => kind === "state")) {
+    for (const [event, rivals] of state.on) {
       for (let inner = state; inner.parent; inner = inner.parent) {
         const around = inner.parent;
-        if (inherits && ways.get(around)?.has(event)) found.add(state);
-        if (!around.definition.is_parallel) continue;
-        const events = byParallel.get(around) ?? new Map<string | undefined, Takers>();
+        if (semantics.nesting === "inherits" && around.on.has(event)) found.add(state);
+        if (!around.isParallel) continue;
+        const events = byParallel.get(around) ?? new Map<string, Takers>();
         const takers = events.get(event) ?? { regions: new Set(), leavers: [] };
         byParallel.set(around, events.set(event, takers));
         takers.regions.add(inner);
-        if (rivals.some((way) => leaves(way, inner))) takers.leavers.push(state);
+        if (rivals.some((transition) => leaves(transition, inner))) takers.leavers.push(state);
       }
     }
   }
@@ -34,6 +31,6 @@ export function findConflicts({ ways, isFlat, inherits }: MachineRules): Set<Sta
   return found;
 }
 
-function leaves({ targets }: Way, region: StateNode): boolean {
-  return targets.some((target) => target === region || !withAncestors([target]).has(region));
+function leaves({ targets }: ChartTransition, region: ChartState): boolean {
+  return targets.some((target) => target === region || !isWithin(target, region));
 }

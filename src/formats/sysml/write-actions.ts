@@ -18,7 +18,7 @@ import {
   type Word,
 } from "./element.ts";
 import { excludeRivals } from "./exclude-rivals.ts";
-import { portsSending, referToPort } from "./write-parts.ts";
+import { referToPart, referToPort } from "./write-parts.ts";
 
 const KEYWORDS = { action: "action", decision: "decide", merge: "merge", fork: "fork", join: "join" };
 
@@ -103,13 +103,11 @@ function fillAction(definition: Definition, node: FlowNode, element: Element, ma
   }
   const maybes = new Map<string, number>();
   for (const emission of action.emits ?? []) {
-    const { item_kind: kind, part = [], port } = emission;
+    const { item_kind: kind, part = [] } = emission;
     const condition = conditionOf(definition, node, emission, maybes);
-    const ports = port === undefined ? portsSending(definition, part, kind) : [port];
-    const routes = ports?.map((name) => referToPort(definition, [...part, name]));
-    if (routes?.every((route) => route !== undefined)) {
-      if (routes.length === 0) addSend(kind, [], condition);
-      for (const route of routes) addSend(kind, [" via ", ...route], condition);
+    const routes = routesOf(definition, emission, machine);
+    if (routes) {
+      for (const route of routes) addSend(kind, route, condition);
       continue;
     }
     addComment(element, `Sends ${quote(kind)} from the part ${quote(part.join("."))}.`);
@@ -118,6 +116,17 @@ function fillAction(definition: Definition, node: FlowNode, element: Element, ma
   if (action.repeats) addComment(element, "What it may send, it can send more than once.");
   if (action.unknown_sends !== undefined) addComment(element, `It may send more: ${action.unknown_sends}`);
   if (action.repeats || action.unknown_sends !== undefined) lose(definition, "unknown-sends", node.name);
+}
+
+/** What follows the item in each send that stands for the emission. Nothing if its part is not always there. */
+function routesOf(definition: Definition, emission: Emission, machine: Element | undefined): Word[][] | undefined {
+  const { item_kind: kind, part: path = [], port, direct } = emission;
+  const part = referToPart(definition, path);
+  if (!part) return undefined;
+  if (direct && path.length > 0) return [[" to ", ...part.words]];
+  if (direct) return [machine ? [" to ", machine] : []];
+  const ports = port === undefined ? [...(part.definition.departures.get(kind) ?? [])] : [port];
+  return ports.length > 0 ? ports.map((name) => [" via ", ...referToPort(part, name)]) : [[]];
 }
 
 /** A plain `maybe` gets a guard of its own, under the name that a simulation knows it by. */

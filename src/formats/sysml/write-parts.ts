@@ -45,6 +45,7 @@ export function writeParts(inPackage: Package, top: ModelPart): { definitions: D
   for (const definition of definitions.values()) declarePorts(definition);
   for (const { shape, scope, content } of placed) if ("child" in content) writeChild(shape, scope, content, structure);
   for (const { shape, scope, content } of placed) if ("edge" in content) writeEdge(shape, scope, content, structure);
+  for (const definition of definitions.values()) noteDirectSends(definition);
   return { definitions: [...definitions.values()], topDefinition: required(structure.elements, required(shapes, top)) };
 }
 
@@ -60,6 +61,10 @@ function newDefinition(inPackage: Package, { typeName, type }: ModelPart): Defin
     guards: new Map(),
     departures: new Map(),
     arrivals: new Map(),
+    directEvents: new Set([
+      ...type.events.filter(({ external }) => external).map(({ name }) => name),
+      ...type.actions.flatMap(({ raises = [] }) => raises),
+    ]),
     partCount: 0,
   };
 }
@@ -80,6 +85,11 @@ function noteFlows(parts: readonly ModelPart[], definitions: Structure["definiti
       reached.set(target, kinds.add(kind));
     }
   }
+}
+
+function noteDirectSends(definition: Definition): void {
+  for (const { direct, part = [], item_kind } of definition.type.actions.flatMap(({ emits = [] }) => emits))
+    if (direct) referToPart(definition, part)?.definition.directEvents.add(item_kind);
 }
 
 /** `parts` has each part before its children. */
@@ -177,40 +187,35 @@ function writeChild(shape: Shape, scope: Element, { child }: { child: string }, 
   lose(definition, "renamed", child);
 }
 
-/** The port at the end of a path, and the chain that leads to it from `first`, which is the path's first part. */
-function portBelow(
-  first: Element,
-  shape: Shape,
-  path: readonly string[],
-): { port: Element; words: Word[] } | undefined {
+/** A part's definition, and the chain that leads to the part. It is empty for the part whose definition is written. */
+interface PartReference {
+  definition: Definition;
+  words: Word[];
+}
+
+/** The part that `path` leads to from the part `first`, which has this shape. */
+function partBelow(first: Element, shape: Shape, path: readonly string[]): PartReference | undefined {
   const words: Word[] = [first];
   let at = shape;
-  for (const name of path.slice(1, -1)) {
+  for (const name of path) {
     const child = at.children.get(name);
     if (!child) return undefined;
     words.push(`.${spellName(required(at.definition.childNames, name))}`);
     at = child;
   }
-  const port = portOf(at.definition, path.at(-1) as string);
-  return { port, words: [...words, `.${spellName(port.name)}`] };
+  return { definition: at.definition, words };
 }
 
-/** How the type's own behavior refers to a port. Nothing if not every part of the type has the parts on the path. */
-export function referToPort(definition: Definition, path: readonly string[]): Word[] | undefined {
-  const [first = ""] = path;
-  if (path.length === 1) return [portOf(definition, first)];
+/** How the type's own behavior refers to a part. Nothing if not every part of the type has the parts on the path. */
+export function referToPart(definition: Definition, [first, ...rest]: readonly string[]): PartReference | undefined {
+  if (first === undefined) return { definition, words: [] };
   const child = definition.children.get(first);
-  return child && portBelow(child.element, child.shape, path)?.words;
+  return child && partBelow(child.element, child.shape, rest);
 }
 
-/** The ports through which a kind leaves the part at the end of `path`. Nothing if that part is not always there. */
-export function portsSending(definition: Definition, path: readonly string[], kind: string): string[] | undefined {
-  const [first, ...rest] = path;
-  const sender =
-    first === undefined
-      ? definition
-      : rest.reduce((at, name) => at?.children.get(name), definition.children.get(first)?.shape)?.definition;
-  return sender && [...(sender.departures.get(kind) ?? [])];
+export function referToPort({ definition, words }: PartReference, name: string): Word[] {
+  const port = portOf(definition, name);
+  return words.length > 0 ? [...words, `.${spellName(port.name)}`] : [port];
 }
 
 function writeEdge(shape: Shape, scope: Element, content: { edge: Edge; kind?: string }, structure: Structure): void {
@@ -219,9 +224,11 @@ function writeEdge(shape: Shape, scope: Element, content: { edge: Edge; kind?: s
   function endAt(path: readonly string[], other: readonly string[], direction: "in" | "out"): Word[] {
     const [first = ""] = path;
     const child = path.length > 1 ? memberOf(scope, required(definition.childNames, first)) : undefined;
-    const below = child && portBelow(child, required(shape.children, first), path);
-    const port = below?.port ?? portOf(definition, first);
-    const words = below?.words ?? [port];
+    const below = child && partBelow(child, required(shape.children, first), path.slice(1, -1));
+    const part = below ?? { definition, words: [] };
+    const portName = path.at(-1) as string;
+    const port = portOf(part.definition, portName);
+    const words = referToPort(part, portName);
     if (kind === undefined) return words;
     // A port that passes items to or from a part inside its own faces the other way.
     const isAround = path.length < other.length && path.slice(0, -1).every((name, index) => name === other[index]);

@@ -1,13 +1,15 @@
-import { DONE_EVENT } from "../../model/bundle.ts";
+import { groupBy } from "../../model/collections.ts";
 import { quote } from "../../model/diagnostic.ts";
 import type { FlowNode } from "../../model/flow-graph.ts";
-import type { Machine, StateNode } from "../../model/machine.ts";
-import { namePath } from "../../model/namespace.ts";
+import type { Machine } from "../../model/machine.ts";
+import type { ChartState } from "../../statechart/chart.ts";
+import { compile } from "../../statechart/compile.ts";
+import { distinctGuards } from "../statechart/distinct-guards.ts";
+import { neverTaken } from "../statechart/never-taken.ts";
 import { type Definition, declare, docOf, itemOf, lose } from "./declarations.ts";
 import { addComment, addStatement, type Element, freeName, newElement, newMember } from "./element.ts";
-import { findConflicts } from "./find-conflicts.ts";
-import { machineRules } from "./machine-rules.ts";
-import { isParallel, performAll, type WrittenMachine, writeInitials, writeTransitions } from "./write-transitions.ts";
+import { noteMachineLosses } from "./note-machine-losses.ts";
+import { hasRegions, performAll, type WrittenMachine, writeInitials, writeTransitions } from "./write-transitions.ts";
 
 /** Fills the exhibited state `top`. `actionOf` gives the declaration of an action that the machine runs. */
 export function writeStates(
@@ -16,53 +18,50 @@ export function writeStates(
   top: Element,
   actionOf: (node: FlowNode) => Element,
 ): void {
-  const rules = machineRules(machine);
-  const { events: declared, actions } = definition.type;
+  const chart = compile(machine);
   const written: WrittenMachine = {
     definition,
-    rules,
+    chart,
     top,
     states: new Map(),
     parallels: new Set(),
-    directEvents: new Set([
-      ...declared.filter(({ external }) => external).map(({ name }) => name),
-      ...actions.flatMap(({ raises = [] }) => raises),
-    ]),
-    parallelEnds: new Set(),
+    parallelEnds: new Set(chart.states.filter(hasRegions).flatMap(({ doneEvents }) => doneEvents)),
+    neverTaken: groupBy(neverTaken(machine, chart), ({ from }) => chart.stateOf(from)),
+    guardNames: distinctGuards(machine, chart),
     actionOf,
   };
-  declareStates(written, undefined, top);
-  const events = new Set([...rules.ways.values()].flatMap((byEvent) => [...byEvent.keys()]));
-  for (const { name } of findConflicts(rules)) lose(definition, "precedence", name);
-  if (rules.isAgent) lose(definition, "agent");
+  declareStates(written, chart.root, top);
+  noteMachineLosses(definition, chart);
 
-  writeStateActions(written, undefined, top, events);
-  for (const [state, element] of written.states) writeStateActions(written, state, element, events);
+  writeStateActions(written, chart.root, top);
+  for (const [state, element] of written.states) writeStateActions(written, state, element);
   for (const state of written.states.keys()) writeTransitions(written, state);
 }
 
-function declareStates(written: WrittenMachine, parent: StateNode | undefined, scope: Element): void {
-  const { definition, rules, states } = written;
-  for (const state of rules.children.get(parent) ?? []) {
-    const { name, kind } = state;
+function declareStates(written: WrittenMachine, parent: ChartState, scope: Element): void {
+  const { definition, chart, states } = written;
+  for (const state of parent.children) {
+    const { node, kind } = state;
+    // The engine adds states for joins and history, which SysML cannot hold in any case.
+    if (!node) continue;
+    const { name } = node;
     if (kind === "history" || kind === "join") lose(definition, kind, name);
     // As a state, it would be one more region.
-    if (kind === "history" && isParallel(written, parent) && !rules.children.has(state)) {
+    if (kind === "history" && parent.isParallel && state.children.length === 0) {
       addComment(scope, `The history state ${quote(name)} is left out.`);
       continue;
     }
     const element = declare(definition, scope, ["state", "state"], name, "state");
-    element.doc = docOf(state);
+    element.doc = docOf(node);
     states.set(state, element);
-    if (kind !== "state") element.comments.push(`A ${state.definition.deep ? "deep " : ""}${kind} state.`);
-    if (kind !== "state" && kind !== "final" && isParallel(written, parent)) lose(definition, "pseudo-region", name);
-    if (isParallel(written, state)) {
+    if (kind !== "state") element.comments.push(`A ${node.definition.deep ? "deep " : ""}${kind} state.`);
+    if (kind !== "state" && kind !== "final" && parent.isParallel) lose(definition, "pseudo-region", name);
+    if (hasRegions(state)) {
       element.words.push(" parallel");
       written.parallels.add(element);
-      for (const event of doneEvents(state)) written.parallelEnds.add(event);
     }
-    if (rules.isFlat && state.parent) {
-      element.comments.push(`Drawn inside ${quote(state.parent.name)}.`);
+    if (chart.semantics.nesting === "draws" && node.parent) {
+      element.comments.push(`Drawn inside ${quote(node.parent.name)}.`);
       lose(definition, "flat", name);
     }
     declareStates(written, state, element);
@@ -70,29 +69,15 @@ function declareStates(written: WrittenMachine, parent: StateNode | undefined, s
 }
 
 /** Puts `entry` with the initial transitions, `do` and `exit` ahead of the states inside. */
-function writeStateActions(
-  written: WrittenMachine,
-  state: StateNode | undefined,
-  element: Element,
-  events: ReadonlySet<string | undefined>,
-): void {
+function writeStateActions(written: WrittenMachine, state: ChartState, element: Element): void {
   const inside = element.body;
   element.body = [];
-  const ends = state ? endEvents(written, state).filter((event) => events.has(event)) : [];
+  const ends = state.kind === "final" ? (state.parent?.doneEvents ?? []) : [];
   writeInitials(written, state, element, (isNamed) => stateAction(written, state, element, "entry", ends, isNamed));
-  const activity = state?.definition.do_action;
+  const activity = state.node?.definition.do_action;
   if (activity) element.body.push(textAction(element, "do", activity));
   stateAction(written, state, element, "exit", [], false);
   element.body = [...element.body, ...inside];
-}
-
-/** The events that entering this state raises, if it is a final one. */
-function endEvents(written: WrittenMachine, { kind, parent }: StateNode): string[] {
-  return kind === "final" && parent && !written.rules.isFlat ? doneEvents(parent) : [];
-}
-
-function doneEvents(state: StateNode): string[] {
-  return [...new Set([DONE_EVENT + state.name, DONE_EVENT + namePath(state).join(".")])];
 }
 
 function textAction(scope: Element, keyword: string, text: string): Element {
@@ -102,18 +87,18 @@ function textAction(scope: Element, keyword: string, text: string): Element {
 /** Writes the entry or exit action, if there is anything to do or if it must have a name. */
 function stateAction(
   written: WrittenMachine,
-  state: StateNode | undefined,
+  { node }: ChartState,
   scope: Element,
   when: "entry" | "exit",
   raised: readonly string[],
   isNamed: boolean,
 ): Element | undefined {
-  const { definition, rules, top } = written;
-  let actions = state?.[when] ?? [];
-  let text = actions.length > 0 ? undefined : state?.definition[`${when}_action`];
-  if (state && rules.isFlat && (text || actions.length > 0)) {
+  const { definition, chart, top } = written;
+  let actions = node?.[when] ?? [];
+  let text = actions.length > 0 ? undefined : node?.definition[`${when}_action`];
+  if (node && chart.semantics.nesting === "draws" && (text || actions.length > 0)) {
     addComment(scope, `Drawn, but never run: ${when} ${text ?? actions.map(({ name }) => name).join(", ")}`);
-    lose(definition, "flat", state.name);
+    lose(definition, "flat", node.name);
     actions = [];
     text = undefined;
   }
@@ -131,7 +116,7 @@ function stateAction(
   for (const event of raised) {
     const then = action.body.length > 0 ? "then " : "";
     addStatement(action, `${then}send new `, itemOf(definition.package, event), "() to ", top);
-    lose(definition, "raises", state?.name);
+    lose(definition, "raises", node?.name);
   }
   scope.body.push(action);
   return action;

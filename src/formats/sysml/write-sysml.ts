@@ -2,10 +2,10 @@ import { closure } from "../../model/collections.ts";
 import { quote } from "../../model/diagnostic.ts";
 import type { FlowNode } from "../../model/flow-graph.ts";
 import { resolveCheckedType } from "../../model/resolve-type.ts";
+import { Losses } from "../losses.ts";
 import type { Writer } from "../model-part.ts";
 import { type Definition, declare, guardOf, itemOf, lose, type Package } from "./declarations.ts";
 import { addComment, addMember, addStatement, type Element, isFree, newElement, newMember } from "./element.ts";
-import { describeLosses } from "./losses.ts";
 import { printPackage } from "./print-package.ts";
 import { spellName } from "./spell-text.ts";
 import { writeFlow, writeOwnAction } from "./write-actions.ts";
@@ -27,7 +27,7 @@ export const writeSysml: Writer = (top) => {
   // No package of the standard library has a name that ends like this.
   namePackage(element, `${top.name}Model`);
 
-  const warnings = describeLosses(inPackage.losses);
+  const warnings = inPackage.losses.list();
   element.comments = warnings;
   return { text: printPackage(element), warnings };
 };
@@ -39,7 +39,7 @@ function newPackage(): Package {
   const element = newElement(outermost, "package");
   addStatement(element, "private import ", scalars, "::Boolean");
   element.members.set(boolean.name, boolean);
-  return { element, boolean, items: new Map(), losses: new Map() };
+  return { element, boolean, items: new Map(), losses: new Losses() };
 }
 
 /** Qualified names start with the package's, so nothing inside it may have that name. */

@@ -1,7 +1,16 @@
-import { required, withAncestors } from "../../model/collections.ts";
+import { append, required, withAncestors } from "../../model/collections.ts";
 import { quote } from "../../model/diagnostic.ts";
 import type { FlowNode } from "../../model/flow-graph.ts";
-import type { StateNode, Transition } from "../../model/machine.ts";
+import type { Transition } from "../../model/machine.ts";
+import {
+  type Chart,
+  type ChartState,
+  type ChartTransition,
+  isWithin,
+  NO_EVENT,
+  newTransition,
+  transitionsOf,
+} from "../../statechart/chart.ts";
 import { type Definition, guardOf, itemOf, lose } from "./declarations.ts";
 import {
   addStatement,
@@ -14,25 +23,24 @@ import {
   type Word,
 } from "./element.ts";
 import { excludeRivals } from "./exclude-rivals.ts";
-import type { MachineRules, Way } from "./machine-rules.ts";
 
 /** A machine whose states have been declared. */
 export interface WrittenMachine {
   definition: Definition;
-  rules: MachineRules;
+  chart: Chart;
   top: Element;
-  states: Map<StateNode, Element>;
+  states: Map<ChartState, Element>;
   /** The states with regions. SysML allows no transition directly inside one. */
   parallels: Set<Element>;
-  /** The events that come without an item, whatever items of their names there are. */
-  directEvents: Set<string>;
   /** The events that the end of a parallel state raises. */
   parallelEnds: Set<string>;
+  neverTaken: Map<ChartState, Transition[]>;
+  guardNames(transition: ChartTransition): string[];
   actionOf(node: FlowNode): Element;
 }
 
-export function isParallel({ rules }: WrittenMachine, state: StateNode | undefined): boolean {
-  return Boolean(state?.definition.is_parallel) && rules.children.has(state);
+export function hasRegions({ isParallel, children }: ChartState): boolean {
+  return isParallel && children.length > 0;
 }
 
 /** An action in `scope` that performs these in order. It is `into`, if that is given. */
@@ -54,57 +62,55 @@ export function performAll(
 /** Writes a level's entry action, by `writeEntry`, and the initial transitions that follow it. */
 export function writeInitials(
   written: WrittenMachine,
-  state: StateNode | undefined,
+  state: ChartState,
   scope: Element,
   writeEntry: (isNamed: boolean) => Element | undefined,
 ): void {
-  let ways = written.rules.initials.get(state) ?? [];
-  if (isParallel(written, state)) {
-    const saysMore = ({ targets, effects }: Way) =>
+  let initials = state.kind === "history" ? [] : state.defaults;
+  if (hasRegions(state)) {
+    const saysMore = ({ targets, effects }: ChartTransition) =>
       effects.length > 0 || targets.some(({ parent }) => parent !== state);
-    if (ways.some(saysMore)) lose(written.definition, "initial", state?.name);
-    ways = [];
+    if (initials.some(saysMore)) lose(written.definition, "initial", state.name);
+    initials = [];
   }
-  const hasEffects = ways.some(({ effects }) => effects.length > 0);
-  const entry = writeEntry(hasEffects);
+  // The short form `entry; then a` has no place for an effect, and some parsers lose the source of a guarded one.
+  const isNamed = initials.length > 1 || initials.some(({ effects }) => effects.length > 0);
+  const entry = writeEntry(isNamed);
   let lead = entry ? "" : "entry; ";
-  for (const [way, condition] of withConditions(written, state, lastIsDefault(ways))) {
-    for (const target of targetsOf(written, state, way)) {
+  for (const [initial, condition] of withConditions(written, state, lastIsDefault(initials))) {
+    for (const target of targetsOf(written, state, initial)) {
       const statement = addStatement(scope);
-      const source = entry && hasEffects ? ["transition first ", entry, " "] : [lead];
+      const source = entry && isNamed ? ["transition first ", entry, " "] : [lead];
       lead = "";
-      statement.words = [...source, ...guardAndEffect(written, statement, condition, way), ...chainTo(target, scope)];
-      if (way.label) statement.comments.push(way.label);
+      const rest = guardAndEffect(written, statement, condition, initial);
+      statement.words = [...source, ...rest, ...chainTo(target, scope)];
+      if (initial.label) statement.comments.push(initial.label);
     }
   }
 }
 
 /** The last initial transition is taken if no guard holds. */
-function lastIsDefault(ways: readonly Way[]): Way[] {
-  return ways.map((way, index) => (index === ways.length - 1 ? { ...way, guards: [] } : way));
+function lastIsDefault(initials: readonly ChartTransition[]): ChartTransition[] {
+  return initials.map((initial, index) => (index === initials.length - 1 ? { ...initial, guards: [] } : initial));
 }
 
-export function writeTransitions(written: WrittenMachine, state: StateNode): void {
-  const { rules, states, top } = written;
-  const own = new Map(rules.ways.get(state));
-  if (state.kind === "history" && !own.has(undefined)) {
-    const ways = (rules.initials.get(state.parent) ?? []).filter(({ targets }) => !targets.includes(state));
-    own.set(undefined, lastIsDefault(ways));
-  }
+export function writeTransitions(written: WrittenMachine, state: ChartState): void {
+  const { states, top } = written;
   const element = required(states, state);
-  for (const [event, rivals] of own) {
-    const source = event === undefined ? sourceOfEventless(written, state) : element;
+  const own = waysOut(written, state);
+  for (const [event, ways] of own) {
+    const source = event === NO_EVENT ? sourceOfEventless(written, state) : element;
     const triggers = triggersOf(written, state, event);
     const isBlocked = isNeverOffered(written, state);
-    for (const [way, condition] of withConditions(written, state, rivals)) {
-      noteStaying(written, state, way);
-      for (const target of targetsOf(written, state, way)) {
+    for (const [transition, condition] of ways) {
+      noteStaying(written, transition);
+      for (const target of targetsOf(written, state, transition)) {
         const scope = scopeOf(written, state, element, target);
         for (const trigger of triggers) {
           const statement = addStatementOf(scope, ["transition first ", ...chainTo(source, scope), " ", ...trigger]);
-          const rest = guardAndEffect(written, statement, isBlocked || way.neverFires ? ["false"] : condition, way);
+          const rest = guardAndEffect(written, statement, isBlocked ? ["false"] : condition, transition);
           statement.words = [...statement.words, ...rest, ...chainTo(target, scope)];
-          if (way.written) statement.comments = remarksOn(way.written);
+          if (transition.written) statement.comments = remarksOn(transition.written);
         }
       }
     }
@@ -113,22 +119,45 @@ export function writeTransitions(written: WrittenMachine, state: StateNode): voi
     addStatement(top, "transition first ", element, " then done");
 }
 
-function withConditions(written: WrittenMachine, state: StateNode | undefined, ways: readonly Way[]): [Way, Word[]][] {
-  const { definition, rules } = written;
-  const rivals = ways.map(({ guards, isElse }) => ({
-    guards: guards.map((name) => guardOf(definition, name)),
-    isElse,
-  }));
+/** A transition, and the condition under which SysML is to take it. */
+type Way = [transition: ChartTransition, condition: Word[]];
+
+/** By event, a state's transitions. A history state always takes its default. */
+function waysOut(written: WrittenMachine, state: ChartState): Map<string, Way[]> {
+  const ways = new Map([...state.on].map(([event, rivals]) => [event, withConditions(written, state, rivals)]));
+  if (state.kind === "history") {
+    const ofParent = (state.parent?.defaults ?? []).filter(({ targets }) => !targets.includes(state));
+    const defaults = state.defaults.length > 0 ? state.defaults : ofParent;
+    ways.set(NO_EVENT, withConditions(written, state, lastIsDefault(defaults)));
+  }
+  for (const never of written.neverTaken.get(state) ?? []) {
+    const targets = never.targets.map(written.chart.stateOf);
+    const transition = newTransition(state, targets, { effects: never.effects, written: never });
+    append(ways, never.events[0] ?? NO_EVENT, [transition, ["false"]]);
+  }
+  return ways;
+}
+
+function withConditions(written: WrittenMachine, state: ChartState, transitions: readonly ChartTransition[]): Way[] {
+  const { definition, chart, guardNames } = written;
+  const guardsOf = (transition: ChartTransition): Element[] =>
+    guardNames(transition).map((name) => guardOf(definition, name));
   // An agent tries its transitions in passes that span all events, so an order within one event would mislead.
-  if (rules.isAgent) return ways.map((way, index) => [way, rivals[index]?.guards ?? []]);
-  const isRanked = ways.some(({ priority }) => priority !== ways[0]?.priority);
-  const { conditions, isExact } = excludeRivals(rivals, rules.isSketch && !isRanked);
-  if (!isExact) lose(definition, "order", state?.name);
-  return ways.map((way, index) => [way, conditions[index] ?? []]);
+  if (chart.semantics.precedence === "agent")
+    return transitions.map((transition) => [transition, guardsOf(transition)]);
+  const rivals = transitions.map((transition) => ({ guards: guardsOf(transition), isElse: transition.isElse }));
+  const { conditions, isExact } = excludeRivals(rivals);
+  if (!isExact) lose(definition, "order", state.node?.name);
+  return transitions.map((transition, index) => [transition, conditions[index] ?? []]);
 }
 
 /** `if GUARD do EFFECT then `, with only those that there are. */
-function guardAndEffect(written: WrittenMachine, statement: Element, condition: Word[], { effects }: Way): Word[] {
+function guardAndEffect(
+  written: WrittenMachine,
+  statement: Element,
+  condition: Word[],
+  { effects }: ChartTransition,
+): Word[] {
   return [
     ...(condition.length > 0 ? ["if ", ...condition, " "] : []),
     ...(effects.length > 0 ? [{ inline: performAll(written, statement, "do", effects) }, " "] : []),
@@ -137,34 +166,41 @@ function guardAndEffect(written: WrittenMachine, statement: Element, condition: 
 }
 
 /** An event is accepted at each port where it arrives as an item, and without a port if it can come otherwise. */
-function triggersOf(written: WrittenMachine, state: StateNode, event: string | undefined): Word[][] {
-  if (event === undefined) return [[]];
-  const { definition, directEvents, parallelEnds } = written;
+function triggersOf({ definition, parallelEnds }: WrittenMachine, state: ChartState, event: string): Word[][] {
+  if (event === NO_EVENT) return [[]];
   if (parallelEnds.has(event)) lose(definition, "ending", state.name);
   const accept = ["accept ", itemOf(definition.package, event), " "];
   const { ports = [], parts = 0 } = definition.arrivals.get(event) ?? {};
   const atPorts = [...ports].map((name) => [...accept, "via ", required(definition.ports, name), " "]);
-  return parts < definition.partCount || directEvents.has(event) ? [...atPorts, accept] : atPorts;
+  return parts < definition.partCount || definition.directEvents.has(event) ? [...atPorts, accept] : atPorts;
+}
+
+/** The model's own states that a transition leads to, past any that the engine has added. */
+function ownTargets({ targets }: ChartTransition): ChartState[] {
+  return targets.flatMap((target) => (target.node ? target : transitionsOf(target).flatMap(ownTargets)));
 }
 
 /** One state where one will do, and else each of the alternatives that stand for several targets. */
-function targetsOf(written: WrittenMachine, source: StateNode | undefined, { targets }: Way): Element[] {
-  const { definition, states } = written;
+function targetsOf(
+  { definition, states, parallels }: WrittenMachine,
+  source: ChartState,
+  transition: ChartTransition,
+): Element[] {
   // A history state that is left out stands for its parent.
-  const elementOf = (state: StateNode): Element => states.get(state) ?? required(states, state.parent as StateNode);
-  const [first = source, second] = targets;
-  if (!second) return first ? [elementOf(first)] : [];
-  lose(definition, "targets", source?.name);
-  const elements = targets.map(elementOf);
+  const elementOf = (state: ChartState): Element => states.get(state) ?? required(states, state.parent as ChartState);
+  const elements = [...new Set(ownTargets(transition).map(elementOf))];
+  if (elements.length === 0) return source.node ? [elementOf(source)] : [];
+  if (elements.length === 1) return elements;
+  lose(definition, "targets", source.node?.name);
   const around = elements.reduce((scope, next) =>
     withAncestors([next]).has(scope) ? scope : commonScope(scope, next),
   );
-  return written.parallels.has(around) ? [around] : elements;
+  return parallels.has(around) ? [around] : elements;
 }
 
 function scopeOf(
   { definition, parallels }: WrittenMachine,
-  state: StateNode,
+  state: ChartState,
   source: Element,
   target: Element,
 ): Element {
@@ -175,40 +211,30 @@ function scopeOf(
 }
 
 /** A transition that waits for the one final state inside its source is written as leaving from there. */
-function sourceOfEventless(written: WrittenMachine, state: StateNode): Element {
-  const { definition, rules, states } = written;
-  if (!rules.eventlessWaits || state.kind !== "state") return required(states, state);
+function sourceOfEventless({ definition, chart, states }: WrittenMachine, state: ChartState): Element {
+  if (chart.semantics.eventless === "at-once" || state.kind !== "state") return required(states, state);
   lose(definition, "eventless", state.name);
-  const [final, another] = finalsOf(written, state);
-  if (final && !another && final.parent === state) return required(states, final);
-  if (final) lose(definition, "ending", state.name);
+  const [final, another] = state.children.filter(({ kind }) => kind === "final");
+  if (final && !another && !state.isParallel) return required(states, final);
+  if (state.canEnd) lose(definition, "ending", state.name);
   return required(states, state);
 }
 
-/** The final states that the end of this state depends on. */
-function finalsOf(written: WrittenMachine, state: StateNode): StateNode[] {
-  return (written.rules.children.get(state) ?? []).flatMap((child) => {
-    if (child.kind === "final") return [child];
-    return isParallel(written, state) ? finalsOf(written, child) : [];
-  });
-}
-
 /** Where transitions are not inherited, a state that always has an active state inside it never takes its own. */
-function isNeverOffered(written: WrittenMachine, state: StateNode): boolean {
-  const { definition, rules } = written;
-  if (rules.inherits || !rules.children.has(state)) return false;
-  if (rules.initials.has(state) || isParallel(written, state)) return true;
+function isNeverOffered({ definition, chart }: WrittenMachine, state: ChartState): boolean {
+  if (chart.semantics.nesting === "inherits" || state.children.length === 0) return false;
+  if (state.defaults.length > 0 || state.isParallel) return true;
   lose(definition, "inheritance", state.name);
   return false;
 }
 
 /** Leaving and entering a state changes nothing if it has no actions and no states inside it. */
-function noteStaying({ definition, rules }: WrittenMachine, state: StateNode, { targets, written }: Way): void {
-  const staysInside = written?.isInternal && targets.every((target) => withAncestors([target]).has(state));
+function noteStaying({ definition }: WrittenMachine, { source, targets, isInternal }: ChartTransition): void {
+  const staysInside = isInternal && targets.every((target) => isWithin(target, source));
   if (targets.length > 0 && !staysInside) return;
-  const { entry_action, exit_action, do_action } = state.definition;
-  const hasActions = state.entry.length + state.exit.length > 0 || entry_action || exit_action || do_action;
-  if (hasActions || rules.children.has(state)) lose(definition, "internal", state.name);
+  const { entry_action, exit_action, do_action } = source.node?.definition ?? {};
+  const hasActions = source.entry.length + source.exit.length > 0 || entry_action || exit_action || do_action;
+  if (hasActions || source.children.length > 0) lose(definition, "internal", source.name);
 }
 
 function remarksOn({ definition, targets, isInternal }: Transition): string[] {

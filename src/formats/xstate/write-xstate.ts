@@ -1,8 +1,8 @@
 import { required } from "../../model/collections.ts";
 import type { Condition } from "../../model/condition.ts";
 import { semanticsNamed } from "../../statechart/semantics.ts";
+import { Losses } from "../losses.ts";
 import type { Writer } from "../model-part.ts";
-import { Losses } from "../statechart/losses.ts";
 import {
   type PlainAction,
   type PlainState,

@@ -1,9 +1,10 @@
-const SENTENCES = {
+/** The ways in which SysML text can say less than the model. */
+export const LOSS_SENTENCES = {
   renamed: "A name gets a suffix where SysML's library or something beside it has the same one",
   "cut-off": "Connections, flows and sends that reach a part which is not written there are left out",
   rules: "Rules are only comments",
   scenarios: "Scenarios are only comments",
-  "holds-when": "A guard's `holds_when` is only a comment, so the guard is free",
+  "holds-when": "A test of states (`holds_when`, `In()` or `stateIn`) is only a comment, so its guard is free",
   "unknown-sends": "An action may send more than is written",
   raises: "A raised event is sent to the part's own machine, where SysML does not put it ahead of other events",
   branches: "SysML follows every way out of a step that is open, where the model may mean just one of them",
@@ -16,6 +17,8 @@ const SENTENCES = {
   eventless:
     "SysML takes a transition without an event as soon as it can, where the model waits for a step without one",
   ending: "A transition does not wait for several final states, nor is the end of a parallel state an event",
+  wildcards: "SysML accepts an event by its whole name, so these no longer stand for other events",
+  stopping: "The machine's own transitions still fire after it has ended",
   internal: "SysML has no transition that stays in its state, so it is written as one that leaves and enters again",
   regions: "SysML does not say that a transition between regions starts the other regions afresh",
   targets: "A SysML transition has one target, so a fork or several targets lead to the parallel state, or to any one",
@@ -25,23 +28,4 @@ const SENTENCES = {
   initial: "An initial transition of a parallel state is left out, so each region starts by itself",
 };
 
-export type LossKind = keyof typeof SENTENCES;
-
-/** By kind, the places at which the text says less than the model. */
-export type Losses = Map<LossKind, Set<string>>;
-
-const MOST_PLACES = 5;
-
-export function addLoss(losses: Losses, kind: LossKind, place: string): void {
-  losses.set(kind, (losses.get(kind) ?? new Set<string>()).add(place));
-}
-
-/** One sentence for each kind. */
-export function describeLosses(losses: Losses): string[] {
-  return (Object.keys(SENTENCES) as LossKind[]).flatMap((kind) => {
-    const places = [...(losses.get(kind) ?? [])];
-    if (places.length === 0) return [];
-    const more = places.length > MOST_PLACES ? ` and ${places.length - MOST_PLACES} more` : "";
-    return `${SENTENCES[kind]}: ${places.slice(0, MOST_PLACES).join(", ")}${more}.`;
-  });
-}
+export type LossKind = keyof typeof LOSS_SENTENCES;

@@ -1,4 +1,4 @@
-import { quote } from "../../model/diagnostic.ts";
+import { quote } from "../model/diagnostic.ts";
 
 const MOST_NAMED = 3;
 

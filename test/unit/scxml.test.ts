@@ -142,6 +142,12 @@ it.each([
     'Did you mean "b"?',
   ],
   [scxml('<state id="a"/>\n<final id="a"/>'), "duplicate-name", 3, 1, '"a"'],
+  [scxml(""), "missing-key", 1, 1, "has no <state>"],
+  [scxml('<final id="a"><state id="b"/></final>'), "wrong-kind", 2, 15, "<final> cannot hold <state>"],
+  [scxml('<state id="a"><history type="Deep"/><state id="b"/></state>'), "invalid-value", 2, 15, '"shallow" or "deep"'],
+  [scxml('<state id="a"><transition type="local"/></state>'), "invalid-value", 2, 15, 'not "local"'],
+  [scxml('<!-- a & b -->\n<state><transition cond="a && b"/>\n</state>'), "syntax", 3, 28, "Write it as `&amp;`"],
+  [scxml('<state><transition cond="a < b"/></state>'), "syntax", 2, 28, "write `<` as `&lt;`"],
   [scxml('<state id="a">'), "syntax", 3, 8, "unexpected close tag"],
   [scxml('<state id="a"><onentry><raise/></onentry></state>'), "missing-key", 2, 24, "<raise>"],
   [
@@ -157,6 +163,27 @@ it.each([
   expect(prepare(text, { name: "M" }).errors).toMatchObject([
     { code, line, column, message: expect.stringContaining(message) },
   ]);
+});
+
+it("warns of a misspelled attribute, and not of another namespace's", () => {
+  const text = scxml(`<state id="a" intial="c" xml:lang="en">
+<transition event="go" targt="b"/><state id="b"/><state id="c"/></state>`);
+  expect(walk(text, { name: "M" }).warnings.map(({ code, line, message }) => [code, line, message])).toEqual([
+    ["unknown-key", 2, 'The attribute "intial" is unknown in <state>, and was ignored. Did you mean "initial"?'],
+    ["unknown-key", 3, 'The attribute "targt" is unknown in <transition>, and was ignored. Did you mean "target"?'],
+  ]);
+});
+
+it("does not take Qt Creator's layout for actions", () => {
+  const text = scxml(
+    `<qt:editorinfo initialGeometry="1;2"/>
+     <state id="a"><qt:editorinfo geometry="3;4"/>
+       <transition event="go" target="a"><qt:editorinfo movePoint="5;6"/></transition></state>`,
+    'name="M" xmlns:qt="http://www.qt.io/2015/02/scxml-ext"',
+  );
+  const { warnings, stateView } = walk(text);
+  expect(warnings).toEqual([]);
+  expect(transitionsIn(stateView())).toEqual(["a > a: go"]);
 });
 
 describe("writing", () => {

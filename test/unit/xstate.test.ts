@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { createMachine, initialTransition, raise, transition } from "xstate";
+import { createMachine, initialTransition, not, raise, stateIn, transition } from "xstate";
 import { writeXState } from "../../src/formats/xstate/write-xstate.ts";
 import { replay } from "../../src/index.ts";
 import { onePart, prepare, rootPart, transitionsIn, typeOf, walk } from "../support/models.ts";
@@ -204,6 +204,57 @@ it("gives a wrong target or value its line and column", () => {
     { line: 4, column: 23, message: expect.stringContaining('Did you mean "busy"?') },
   ]);
   expect(prepare(text('{ "target": true }'), { name: "M" }).errors).toMatchObject([{ code: "invalid-value", line: 4 }]);
+});
+
+it("reads version 4's list of delays", () => {
+  const config = { id: "m", initial: "a", states: { a: { after: [{ delay: 500, target: "b" }] }, b: {} } };
+  const { warnings, stateView } = walk(config);
+  expect(warnings).toEqual([]);
+  expect(transitionsIn(stateView())).toEqual(["a > b: xstate.after.500.m.a"]);
+});
+
+it("knows a machine that has neither an id nor an initial state", () => {
+  expect(typeOf({ states: { a: { on: { GO: "b" } }, b: {} } }).semantics).toBe("xstate");
+});
+
+it("refuses a misspelled kind of history, and warns of an id that two states have", () => {
+  const config = (states) => ({ id: "m", initial: "a", states });
+  expect(prepare(config({ a: { states: { h: { type: "history", history: "depp" } } } })).errors).toMatchObject([
+    { code: "invalid-value", path: "states.a.states.h.history" },
+  ]);
+  const twins = config({ a: { id: "x", on: { GO: "#x" } }, b: { id: "x" } });
+  expect(prepare(twins).warnings).toMatchObject([{ code: "duplicate-name", path: "states.a" }]);
+  expect(runHere(twins, [{ event: "GO" }])).toEqual(runInXState(twins, [{ event: "GO" }]));
+});
+
+it("writes a test of states so that XState finds its implementation by the name in the warning", () => {
+  const { text, warnings } = writeXState(
+    rootPart(
+      onePart({
+        states: [{ name: "a", initial: true }, "b"],
+        transitions: [{ from: "a", to: "b", event: "go", guard: "away" }],
+        guards: [{ name: "away", holds_when: "not b" }],
+      }),
+    ),
+  );
+  expect(warnings).toEqual([expect.stringMatching(/implementation of these guards: "away"\.$/)]);
+  const machine = createMachine(JSON.parse(text)).provide({ guards: { away: not(stateIn("#b")) } });
+  expect(transition(machine, initialTransition(machine)[0], { type: "go" })[0].value).toBe("b");
+  expect(typeOf(text).guards).toEqual([{ name: "away", holds_when: "not b" }]);
+});
+
+it("writes a guard of its own for each choice's `yes`", () => {
+  const diagram = "state p <<choice>>\nstate q <<choice>>\n[*] --> p\np --> q : yes\nq --> a : yes";
+  const { p, q } = JSON.parse(writeXState(rootPart(`stateDiagram-v2\n${diagram}`)).text).states;
+  expect([p.always.guard, q.always.guard]).toEqual(["p: yes", "q: yes"]);
+});
+
+it("names an agent's transition that it leaves out", () => {
+  const transitions = [{ from: "a", to: "b", event: "go", manual: true }];
+  const model = onePart({ semantics: "agent", states: [{ name: "a", initial: true }, "b"], transitions });
+  expect(writeXState(rootPart(model)).warnings).toEqual([
+    'Transitions that an agent never takes by itself are left out: "a to b".',
+  ]);
 });
 
 describe("a module", () => {

@@ -13,6 +13,12 @@ export interface XmlElement {
   position: Position;
 }
 
+/** Qt Creator keeps its layout in elements that stand among a transition's actions, and are none. */
+const EDITOR_DATA = /:(editorinfo|metadata)$/;
+
+/** An `&` that starts no reference, or a stretch in which an `&` is plain text. */
+const AMPERSAND = /<!--.*?(?:-->|$)|<!\[CDATA\[.*?(?:\]\]>|$)|<\?.*?(?:\?>|$)|&(?!#?[\w.:-]+;)/gs;
+
 class Stop extends Error {}
 
 /** The root element. No entity is expanded but XML's own five, and nothing is fetched: saxes reads no DTD. */
@@ -50,7 +56,7 @@ export function parseXml(whole: string, limits: Limits, diagnostics: Diagnostic[
       text: "",
       position,
     };
-    open.at(-1)?.children.push(element);
+    if (!EDITOR_DATA.test(own)) open.at(-1)?.children.push(element);
     open.push(element);
     root ??= element;
   });
@@ -58,9 +64,8 @@ export function parseXml(whole: string, limits: Limits, diagnostics: Diagnostic[
   parser.on("text", addText);
   parser.on("cdata", addText);
   parser.on("error", ({ message }) => {
-    const hint = message.includes("entity") ? " No entity is expanded. Write `&` as `&amp;`." : "";
-    const position = positionOf(Math.max(0, Math.min(parser.position, text.length) - 1));
-    stop(error("syntax", [], `This is not valid XML: ${message.slice(0, 200).replace(/\.?$/, ".")}${hint}`, position));
+    const { offset, cause } = explain(text, Math.max(0, Math.min(parser.position, text.length) - 1), message);
+    stop(error("syntax", [], `This is not valid XML: ${cause}`, positionOf(offset)));
   });
   try {
     parser.write(text).close();
@@ -69,6 +74,18 @@ export function parseXml(whole: string, limits: Limits, diagnostics: Diagnostic[
     if (thrown instanceof Stop) return undefined;
     throw thrown;
   }
+}
+
+/** Where the fault lies that saxes has met at `offset`. After a bare `&` it reads on to the next `;`, however far. */
+function explain(text: string, offset: number, message: string): { offset: number; cause: string } {
+  for (const { 0: found, index } of text.matchAll(AMPERSAND)) {
+    if (index > offset) break;
+    if (found === "&") return { offset: index, cause: "an `&` stands alone. Write it as `&amp;`." };
+  }
+  const cause = message.slice(0, 200).replace(/\.?$/, ".");
+  if (message.includes("entity")) return { offset, cause: `${cause} No entity is expanded. Write \`&\` as \`&amp;\`.` };
+  const isBracket = message.includes("disallowed character") && text[offset] === "<";
+  return { offset, cause: isBracket ? `${cause} In a value, write \`<\` as \`&lt;\`.` : cause };
 }
 
 /** The name of the first tag, if the text starts as XML does. */

@@ -3,6 +3,7 @@ import { type Limits, limitError } from "../../model/limits.ts";
 import type { TextFormat } from "../format.ts";
 import { arrowOf, Declarations, nameOfCode, WarningsByKind } from "../statechart/declarations.ts";
 import { missingName, onePartBundle, Translation } from "../translation.ts";
+import { checkAttributes } from "./check-attributes.ts";
 import { type ContentScope, readContent } from "./executable-content.ts";
 import { DOC, eventsOf, GUARD, LABEL, wordsOf } from "./extensions.ts";
 import { conditionOf } from "./in-condition.ts";
@@ -60,7 +61,12 @@ class ScxmlReader implements ContentScope {
   /** Returns false if the states cannot even be told apart. */
   read(root: XmlElement): boolean {
     this.#nameStates(root, 0);
+    if (!root.children.some(isState))
+      this.diagnostics.push(
+        error("missing-key", [], "The document has no <state>, <parallel> or <final>.", root.position),
+      );
     if (this.diagnostics.length > 0) return false;
+    checkAttributes(root, this.warnings, this.diagnostics);
     this.#readInside(root);
     return true;
   }
@@ -80,6 +86,8 @@ class ScxmlReader implements ContentScope {
         nameOfCode(`${element.name} ${index + 1} of ${this.#names.get(parent) ?? "the machine"}`);
       if (this.#byName.has(name))
         this.diagnostics.push(error("duplicate-name", [], `Two states have the id ${quote(name)}.`, position));
+      if (parent.name === "final" || parent.name === "history")
+        this.diagnostics.push(error("wrong-kind", [], `<${parent.name}> cannot hold <${element.name}>.`, position));
       this.#names.set(element, name);
       this.#byName.set(name, element);
       this.#parents.set(element, parent);

@@ -63,8 +63,12 @@ export function raisingName(event: string): string {
 export class WarningsByKind {
   readonly #kinds = new Map<string, { first: Diagnostic; count: number }>();
 
-  add(message: string, { at = [], position }: Partial<Pick<Diagnostic, "at" | "position">>): void {
-    const kind = this.#kinds.get(message) ?? { first: warning("not-simulated", at, message, position), count: 0 };
+  add(
+    message: string,
+    { at = [], position }: Partial<Pick<Diagnostic, "at" | "position">>,
+    code: Diagnostic["code"] = "not-simulated",
+  ): void {
+    const kind = this.#kinds.get(message) ?? { first: warning(code, at, message, position), count: 0 };
     kind.count++;
     this.#kinds.set(message, kind);
   }

@@ -1,7 +1,7 @@
 import { DONE_EVENT, INLINE_GUARD, type Reference } from "../../model/bundle.ts";
 import { groupBy } from "../../model/collections.ts";
 import { mapAtoms } from "../../model/condition.ts";
-import { type Diagnostic, error, type Path, quote } from "../../model/diagnostic.ts";
+import { type Diagnostic, error, type Path, quote, warning } from "../../model/diagnostic.ts";
 import { isMapping } from "../../model/fields.ts";
 import { arrowOf, Declarations, spellCondition, WarningsByKind } from "../statechart/declarations.ts";
 import { Translation } from "../translation.ts";
@@ -44,6 +44,10 @@ export class MachineReader {
 
     if (isMapping(context) && Object.keys(context).length > 0)
       this.warnings.add("The `context` is never evaluated, and was left out.", { at: ["context"] });
+    for (const { id, at } of all.filter((node) => nodes.byId.get(node.id) !== node)) {
+      const message = `A later state has the id ${quote(id)} too, and a target with that id leads there.`;
+      diagnostics.push(warning("duplicate-name", at, message));
+    }
     for (const node of states) this.#readState(node);
     for (const node of all) {
       this.#readInitial(node);

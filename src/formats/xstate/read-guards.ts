@@ -25,7 +25,8 @@ export function readGuard(
 }
 
 function readOne(guard: XGuard, nodes: StateNodes): ReadGuard {
-  const { type, name, guards = [], params } = guard;
+  const { type, name, guards = [], params, holdsWhen } = guard;
+  if (holdsWhen && type) return { ...readOne(holdsWhen, nodes), text: type };
   const op = type?.replace(/^xstate\./, "");
   const stateValue = guard.stateValue ?? (isMapping(params) ? params.stateValue : undefined);
   let read: ReadGuard | undefined;

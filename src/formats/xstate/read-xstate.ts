@@ -14,9 +14,12 @@ const readMachine = valueReader(xstateSchema);
 export const xstateFormat: DocumentFormat = {
   recognizes(keys) {
     // An agent's `states` is a block with an `initial` of its own, and a bundle has a `root`.
-    const isOther =
-      typeof foldedKeys(keys.get("states")).get("initial") === "string" || keys.has("systemprompt") || keys.has("root");
-    return isMapping(keys.get("states")) && !isOther && ["initial", "id", "type", "on"].some((key) => keys.has(key));
+    const inner = foldedKeys(keys.get("states"));
+    const isOther = typeof inner.get("initial") === "string" || keys.has("systemprompt") || keys.has("root");
+    const hasSign =
+      ["initial", "id", "type", "on"].some((key) => keys.has(key)) ||
+      [...inner.values()].some((state) => foldedKeys(state).has("on") && !inner.has("states"));
+    return isMapping(keys.get("states")) && !isOther && hasSign;
   },
 
   read({ value, locate }, _keys, { limits, fallbackName }) {

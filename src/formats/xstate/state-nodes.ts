@@ -50,7 +50,7 @@ export class StateNodes {
 
   #add(node: XNode, dotted: string): XNode {
     this.all.push(node);
-    this.#keys.add(node.key);
+    if (node.parent) this.#keys.add(node.key);
     this.byId.set(node.id, node);
     for (const [key, definition] of node.definition.states ?? []) {
       const path = `${dotted}.${key}`;

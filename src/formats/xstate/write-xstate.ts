@@ -131,7 +131,8 @@ class XStateWriter {
     if (typeof target === "string" && !guard && !reenter && actions.length === 0) return target;
     if (guard?.condition)
       this.#losses.add("JSON cannot hold `stateIn`, so XState needs an implementation of these guards", guard.name);
-    const test = guard?.condition && { ...this.#test(guard.condition), name: guard.name };
+    // XState looks the implementation up by `type`, and passes over `holdsWhen`, which says what it is to be.
+    const test = guard?.condition && { type: guard.name, holdsWhen: this.#test(guard.condition) };
     return { target, guard: test ?? guard?.name, actions: this.#actions(actions), reenter };
   }
 

@@ -20,14 +20,24 @@ export interface XGuard {
   guards?: XGuard[];
   /** Of `stateIn`. */
   stateValue?: unknown;
+  /** In what we write, the test of states that this name stands for. */
+  holdsWhen?: XGuard;
 }
 
-/** Version 4 can list a state's transitions, each with its event. */
-function byEvent(on: unknown): unknown {
-  if (!Array.isArray(on)) return on;
-  const lists = new Map<string, unknown[]>();
-  for (const entry of on) append(lists, String(isMapping(entry) ? (entry.event ?? "") : ""), entry);
-  return Object.fromEntries(lists);
+/** Version 4 can list a state's transitions, each with its event or its delay. */
+function listedBy(key: string): (transitions: unknown) => unknown {
+  return (transitions) => {
+    if (!Array.isArray(transitions)) return transitions;
+    const lists = new Map<string, unknown[]>();
+    for (const entry of transitions) append(lists, String(isMapping(entry) ? (entry[key] ?? "") : ""), entry);
+    return Object.fromEntries(lists);
+  };
+}
+
+/** `history` may be a flag too. YAML gives one as text. */
+function asHistory(value: unknown): unknown {
+  if (value === false || value === "false") return undefined;
+  return value === true || value === "true" ? "shallow" : value;
 }
 
 function shapesOf(fields: Fields) {
@@ -40,7 +50,14 @@ function shapesOf(fields: Fields) {
   const guard: z.ZodType<XGuard> = z.lazy(() =>
     shorthand(
       "type",
-      { type: text, name: text, params: ignored, guards: optional(z.array(guard)), stateValue: ignored },
+      {
+        type: text,
+        name: text,
+        params: ignored,
+        guards: optional(z.array(guard)),
+        stateValue: ignored,
+        holdsWhen: optional(guard),
+      },
       OPEN,
     ),
   );
@@ -53,7 +70,7 @@ function shapesOf(fields: Fields) {
       in: ignored,
       reenter: fields.boolean,
       internal: fields.boolean,
-      ...ignoring("description", "meta", "event"),
+      ...ignoring("description", "meta", "event", "delay"),
     }),
   );
   const byKey = optional(fields.dictionary(z.string(), transitions));
@@ -72,15 +89,15 @@ function shapesOf(fields: Fields) {
     id: optional(name),
     type: word("atomic", "compound", "parallel", "final", "history"),
     initial: optional(shorthand("target", { target: name, actions }, OPEN)),
-    history: ignored,
+    history: z.preprocess(asHistory, word("shallow", "deep")).optional(),
     target: oneOrMore(name),
     description: text,
     entry: actions,
     exit: actions,
     onEntry: actions,
     onExit: actions,
-    on: z.preprocess(byEvent, byKey).optional(),
-    after: byKey,
+    on: z.preprocess(listedBy("event"), byKey).optional(),
+    after: z.preprocess(listedBy("delay"), byKey).optional(),
     always: transitions,
     onDone: transitions,
     invoke: oneOrMore(invoke),

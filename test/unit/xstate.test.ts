@@ -288,11 +288,31 @@ export const other = { initial: "a", states: { a: {} } };
     expect(transitionsIn(walk(stdout).stateView())).toEqual([
       "locked > free: TURN",
       'open > rung: RING [in {"lock":"free"}]',
-      "shut > open: KICK [<inline>]",
+      "shut > open: KICK [false]",
       "shut > open: PUSH [unlocked] / ring, xstate.assign",
     ]);
     const { steps } = replay(typeOf(stdout), { steps: ["PUSH", "TURN", "PUSH"].map((event) => ({ event })) });
     expect([steps[0].outcome, steps[2].to]).toEqual(["guard_failed", ["lock", "free", "leaf", "rung"]]);
+  });
+
+  it("keeps guards apart that are different functions, whatever their names and code", async () => {
+    const source = `import { createMachine, not } from "xstate";
+const over = (limit) => ({ context }) => context.n > limit;
+export const m = createMachine({ initial: "a", states: { a: { on: {
+  ADD: [{ guard: over(9), actions: "ring" }, { guard: over(5), actions: "blink" }],
+  GO: [{ target: "b", guard: { type: "big", params: (x) => x.event } }, { target: "c", guard: { type: "big", params: (x) => x.context } }],
+  END: { target: "b", guard: not((x) => x.left || x.right) },
+} }, b: { type: "final" }, c: { type: "final" } } });`;
+    const { stdout, stderr } = await run({ "m.js": source }, "export", "m.js");
+    expect(stderr).toBe("");
+    expect(transitionsIn(walk(stdout).stateView())).toEqual([
+      "a > a: ADD [context.n > limit (2)] / blink",
+      "a > a: ADD [context.n > limit] / ring",
+      "a > b: END [not (x.left || x.right)]",
+      'a > b: GO [big "x.event"]',
+      'a > c: GO [big "x.context"]',
+    ]);
+    expect(open(stdout).findings()).toEqual([]);
   });
 
   it("may be CommonJS with one machine, and else says what it exports or why it fails", async () => {

@@ -1,5 +1,6 @@
 import { INLINE_GUARD } from "../../model/bundle.ts";
 import { isMapping } from "../../model/fields.ts";
+import { nameOfCode } from "../statechart/declarations.ts";
 import { RAISE } from "./event-names.ts";
 
 // A live machine as JSON. `JSON.stringify` alone would drop each guard and action that is a function, without a trace.
@@ -7,7 +8,7 @@ import { RAISE } from "./event-names.ts";
 type Json = Record<string, unknown>;
 
 /** JavaScript names a function after the key at which it is written, which says nothing. */
-const KEY_NAMES = ["", "guard", "cond", "actions", "entry", "exit", "src"];
+const KEY_NAMES = ["", "guard", "cond", "params", "actions", "entry", "exit", "src"];
 const TRANSITION_LISTS = ["always", "onDone", "onError", "onSnapshot"];
 
 /** A machine, or the configuration of one. */
@@ -37,8 +38,13 @@ function nameOf({ name }: { name: string }): string {
   return KEY_NAMES.includes(name) ? INLINE_GUARD : name;
 }
 
+/** What stands before an arrow function's body. */
+const PARAMETERS = /^(?:\([^()]*\)|[\w$]+)\s*=>\s*/;
+
 class Description {
   readonly #named: Record<string, Json | undefined>;
+  readonly #functionNames = new Map<unknown, string>();
+  readonly #namesakeCounts = new Map<string, number>();
 
   constructor(named: Record<string, Json | undefined>) {
     this.#named = named;
@@ -72,13 +78,27 @@ class Description {
     if (typeof guard === "function") {
       const { stateValue, guards } = guard as unknown as Json;
       if (stateValue !== undefined) return { type: "stateIn", stateValue };
-      if (!Array.isArray(guards)) return nameOf(guard);
+      if (!Array.isArray(guards)) return this.#distinctName(guard);
       return { type: guard.name, guards: guards.map((operand) => this.#guard(operand, inside)) };
     }
     const name = String(isMapping(guard) ? guard.type : guard);
     const implementation = inside.includes(name) ? undefined : this.#named.guards?.[name];
     const described = implementation === undefined ? undefined : this.#guard(implementation, [...inside, name]);
-    return isMapping(described) ? { ...described, name } : guard;
+    if (isMapping(described)) return { ...described, name };
+    const params = isMapping(guard) ? guard.params : undefined;
+    return typeof params === "function" ? { type: name, params: this.#distinctName(params) } : guard;
+  }
+
+  /** A function's name, or else its code. Guards of one name are one guard, so no two functions may share it. */
+  #distinctName(code: { name: string }): string {
+    const known = this.#functionNames.get(code);
+    if (known !== undefined) return known;
+    const wanted = KEY_NAMES.includes(code.name) ? nameOfCode(String(code).replace(PARAMETERS, "")) : code.name;
+    const count = (this.#namesakeCounts.get(wanted) ?? 0) + 1;
+    const name = count > 1 ? `${wanted} (${count})` : wanted;
+    this.#namesakeCounts.set(wanted, count);
+    this.#functionNames.set(code, name);
+    return name;
   }
 
   #action(action: unknown): unknown {

@@ -48,12 +48,12 @@ export function withParams(name: string, params: unknown): string {
 }
 
 function combine(op: "and" | "or" | "not", operands: readonly ReadGuard[]): ReadGuard {
-  const texts = operands.map(({ text }) => (/ (and|or) /.test(text) ? `(${text})` : text));
+  const texts = operands.map(({ text }) => (/ (and|or) |[&|<>=?]/.test(text) ? `(${text})` : text));
   const conditions = operands.flatMap(({ condition }) => condition ?? []);
   const joined = join(op === "or" ? op : "and", conditions);
   const isComputed = conditions.length === operands.length;
   // A function without a name is a guard of its own wherever it stands, and so is all that holds one.
-  const text = texts.includes(INLINE_GUARD)
+  const text = operands.some((operand) => operand.text === INLINE_GUARD)
     ? INLINE_GUARD
     : op === "not"
       ? `not ${texts.join()}`

@@ -224,6 +224,14 @@ describe("writing", () => {
     },
   );
 
+  it("warns of an XState machine's end only if a transition could still fire", () => {
+    const machine = { id: "m", entry: "hello", initial: "a", states: { a: { on: { go: "z" } }, z: { type: "final" } } };
+    expect(writeScxml(rootPart(machine)).warnings).toEqual([]);
+    expect(writeScxml(rootPart({ ...machine, on: { reset: ".a" } })).warnings).toEqual([
+      `The machine's own transitions still fire after it has ended: "m".`,
+    ]);
+  });
+
   it("keeps any name", () => {
     const names = ["two words", '<a href="x">&', "1", "待机", "two_words", "-->"];
     const states = names.map((name, index) => ({ name, initial: index === 0 }));

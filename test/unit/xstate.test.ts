@@ -206,6 +206,15 @@ it("gives a wrong target or value its line and column", () => {
   expect(prepare(text('{ "target": true }'), { name: "M" }).errors).toMatchObject([{ code: "invalid-value", line: 4 }]);
 });
 
+it.each([
+  ["0.5", undefined],
+  ["0.5", "own.id"],
+  ["waits.short", undefined],
+])("writes the delay %s back whole, in a state with the id %s", (delay, id) => {
+  const config = { id: "m", initial: "a", states: { a: { id, after: { [delay]: "b" } }, b: {} } };
+  expect(JSON.parse(writeXState(rootPart(config)).text).states.a).toEqual({ id: id ?? "m.a", after: { [delay]: "b" } });
+});
+
 it("reads version 4's list of delays", () => {
   const config = { id: "m", initial: "a", states: { a: { after: [{ delay: 500, target: "b" }] }, b: {} } };
   const { warnings, stateView } = walk(config);

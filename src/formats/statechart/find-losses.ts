@@ -55,10 +55,15 @@ export function findOtherBehavior(chart: Chart, target: Semantics, losses: Losse
     const isRanked = (state: ChartState): boolean => transitionsOf(state).some(({ priority }) => priority !== 0);
     losses.add("A priority orders only the transitions of its own state", where(isRanked));
   }
-  if (chart.whole?.canEnd && target.matching !== "wildcard")
+  if (chart.whole && firesAfterEnd(chart.whole) && target.matching !== "wildcard")
     losses.add("The machine's own transitions still fire after it has ended", chart.whole.name);
   if (states.some(({ isParallel }) => isParallel)) findOtherConflicts(chart, target, losses);
   findOtherMatches(chart, target, losses);
+}
+
+/** Whether a state that can end has transitions that apply even then: its own, or those of its regions. */
+export function firesAfterEnd(state: ChartState): boolean {
+  return state.canEnd && (transitionsOf(state).length > 0 || (state.isParallel && state.children.some(firesAfterEnd)));
 }
 
 function findOtherConflicts(chart: Chart, target: Semantics, losses: Losses): void {

@@ -1,5 +1,6 @@
-import { type Chart, transitionsOf } from "../../statechart/chart.ts";
+import type { Chart } from "../../statechart/chart.ts";
 import { descriptorsOf } from "../../statechart/match-events.ts";
+import { firesAfterEnd } from "../statechart/find-losses.ts";
 import { type Definition, lose } from "./declarations.ts";
 import { findConflicts } from "./find-conflicts.ts";
 
@@ -9,7 +10,7 @@ export function noteMachineLosses(definition: Definition, chart: Chart): void {
   for (const { name } of findConflicts(chart)) lose(definition, "precedence", name);
   for (const event of findWildcards(definition, chart)) lose(definition, "wildcards", event);
   if (semantics.precedence === "agent") lose(definition, "agent");
-  if (whole?.canEnd && transitionsOf(whole).length > 0) lose(definition, "stopping", whole.name);
+  if (whole && firesAfterEnd(whole)) lose(definition, "stopping", whole.name);
 }
 
 /** The events of transitions that are spelled as wildcards, or that stand for another event of the machine. */

@@ -167,11 +167,18 @@ class XStateWriter {
 }
 
 /** XState names a timer's event after its state's id. A state keeps that id, so that the event keeps its name. */
-function timerId({ transitions }: PlainState): string | undefined {
-  const [timer] = transitions
+function timerId(state: PlainState): string | undefined {
+  const [timer] = state.transitions
     .flatMap(({ events }) => events)
     .filter((event): event is string => typeof event === "string" && event.startsWith(AFTER));
-  return timer?.slice(timer.indexOf(".", AFTER.length) + 1);
+  if (timer === undefined) return undefined;
+  // A delay can hold dots too. The id that XState gives by default shows where it ends, and so does a number.
+  const byDefault = dottedPath(state);
+  return timer.endsWith(`.${byDefault}`) ? byDefault : timer.slice(AFTER.length).replace(/^(\d+\.\d+|[^.]*)\./, "");
+}
+
+function dottedPath({ name, parent, isMachine }: PlainState): string {
+  return parent && !isMachine ? `${dottedPath(parent)}.${name}` : name;
 }
 
 function escapeDots(text: string): string {

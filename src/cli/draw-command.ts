@@ -1,7 +1,7 @@
-import { viewOf } from "../queries/view.ts";
+import { type ViewOptions, viewOf } from "../queries/view.ts";
 import { writePart } from "../queries/write-part.ts";
 import type { View } from "../records/views.ts";
-import { DEFAULT_PICTURE_LIMITS, type PictureFormat } from "../render/picture-formats.ts";
+import { DEFAULT_PICTURE_LIMITS, isLaidOut, type PictureFormat } from "../render/picture-formats.ts";
 import { writeView } from "../render/write-view.ts";
 import { createLayoutPool } from "../service/threads/layout-pool.ts";
 import type { TargetOptions } from "./load-target.ts";
@@ -14,16 +14,16 @@ export interface DrawOptions extends TargetOptions {
   hide?: string;
 }
 
-/** Without a `viewId`, the whole model. */
+/** Without a `viewId`, the whole model, or for a system view its top level. */
 export async function drawCommand(
-  kind: "state" | "action",
+  kind: ViewOptions["kind"],
   target: string,
   viewId: string | undefined,
   options: DrawOptions,
 ): Promise<void> {
   const { format, hide } = options;
   const found = await openTarget(target, { ...options, skipBadBlocks: true }, viewId);
-  const depth = options.depth ?? (viewId === undefined ? Number.POSITIVE_INFINITY : undefined);
+  const depth = options.depth ?? (viewId === undefined && kind !== "system" ? Number.POSITIVE_INFINITY : undefined);
   if (kind === "state" && format === "mermaid" && found.actionId === undefined)
     return void process.stdout.write((await writePart(found, format, depth ?? 0)).text);
   const view = await viewOf(found, { kind, format, depth, hideEffectOnly: Boolean(hide) });
@@ -34,7 +34,7 @@ export async function drawCommand(
 
 async function draw(view: View, format: PictureFormat): Promise<string> {
   const text = writeView(view, format, DEFAULT_PICTURE_LIMITS);
-  if (format !== "svg") return text;
+  if (!isLaidOut(format)) return text;
   const pool = createLayoutPool(DEFAULT_PICTURE_LIMITS, (thrown) => tell(`warning: ${thrown.message}`));
-  return pool.layOut(text).finally(pool.close);
+  return pool.layOut(text, format).finally(pool.close);
 }

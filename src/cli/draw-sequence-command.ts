@@ -29,8 +29,11 @@ export async function drawSequenceCommand(
   options: DrawSequenceOptions,
 ): Promise<void> {
   const { format, scenario, steps, rule } = options;
-  if (format === "dot")
-    throw new CommandFailure("usage", "A sequence diagram has no DOT. Choose svg, mermaid or json.");
+  if (format === "dot" || format === "layout")
+    throw new CommandFailure(
+      "usage",
+      `A sequence diagram has no ${format === "dot" ? "DOT" : format}. Choose svg, mermaid or json.`,
+    );
   if ([scenario, steps, rule].filter((given) => given !== undefined).length !== 1)
     throw new CommandFailure("usage", "Say what to draw with one of --scenario, --steps and --rule.");
   const subject = steps === undefined ? scenario : await readRunFile(steps);

@@ -1,3 +1,4 @@
+import type { ViewKind } from "../render/picture-formats.ts";
 import { type ClientOptions, call } from "./client.ts";
 
 export interface ViewCommandOptions extends ClientOptions {
@@ -9,11 +10,7 @@ export interface ViewCommandOptions extends ClientOptions {
   scenario?: string;
 }
 
-export async function viewCommand(
-  kind: "state" | "action" | "sequence",
-  viewId: string,
-  options: ViewCommandOptions,
-): Promise<void> {
+export async function viewCommand(kind: ViewKind, viewId: string, options: ViewCommandOptions): Promise<void> {
   const { format, depth, hide, revision, compare, scenario } = options;
   const body = await call(options, `/${kind}-view`, {
     view_id: viewId,

@@ -31,8 +31,8 @@ export function idSuffix(...words: readonly (string | number)[]): string {
   return secondHalf(hashOf(words));
 }
 
-/** The id of a part or port that the bundle gives none. */
-export function deriveId(ownerId: string, kind: "root" | "part" | "port", name: string): string {
+/** The id of a part or port that the bundle gives none, or of an arrow that stands for several flows. */
+export function deriveId(ownerId: string, kind: "root" | "part" | "port" | "flow", name: string): string {
   const hex = hashOf([ownerId, kind, name]);
   return firstHalf(hex) + secondHalf(hex);
 }

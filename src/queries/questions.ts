@@ -1,5 +1,5 @@
 import { type Finding, SEVERITIES } from "../checks/finding.ts";
-import type { PictureLimits, SequenceFormat } from "../render/picture-formats.ts";
+import type { LaidOutFormat, PictureLimits, SequenceFormat } from "../render/picture-formats.ts";
 import { writeSequence } from "../render/write-sequence.ts";
 import type { ReplayRequest } from "../statechart/replay.ts";
 import type { Database } from "../store/database.ts";
@@ -95,5 +95,5 @@ export interface Queries extends QueryContext {
   /** Has a worker thread answer. */
   ask<Name extends QuestionName>(name: Name, question: Question<Name>, signal: AbortSignal): Promise<Body>;
   /** Has a worker thread turn DOT into SVG. */
-  layOut(dot: string, signal: AbortSignal): Promise<string>;
+  layOut(json: string, format: LaidOutFormat, signal: AbortSignal): Promise<string>;
 }

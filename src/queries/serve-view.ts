@@ -1,5 +1,5 @@
 import { arrowCount } from "../records/behavior-records.ts";
-import { PICTURE_TYPES } from "../render/picture-formats.ts";
+import { isLaidOut, PICTURE_TYPES } from "../render/picture-formats.ts";
 import { type ForeignNode, findElement, partsWithForeignStates } from "../store/read-foreign-states.ts";
 import type { Found } from "../views/find-part.ts";
 import { type Body, toBody } from "./body-cache.ts";
@@ -31,7 +31,7 @@ export async function serveView(queries: Queries, request: ViewRequest, clientGo
     const element =
       revision === undefined && compare === undefined && (await findElement(database.run, project, viewId));
     if (!element)
-      throw await notFound(queries, request, kind === "state" || compare !== undefined ? "part" : "part or action");
+      throw await notFound(queries, request, kind !== "action" || compare !== undefined ? "part" : "part or action");
     return makeView(queries, { ...plan, foreign: [element] }, false, clientGone());
   }
 
@@ -67,6 +67,8 @@ function foreignHosts(
 }
 
 function isSmall(found: Found<Snapshot>, options: ViewOptions): boolean {
+  // A system view reads no records, but it looks at every part below, however deep.
+  if (options.kind === "system") return found.model.tree.outline.parts.length <= MOST_RECORDS_INLINE;
   let size = 0;
   for (const part of partsInView(found, options)) {
     size += 1 + part.size;
@@ -79,6 +81,6 @@ async function makeView(queries: Queries, plan: ViewPlan, isInline: boolean, sig
   const { format } = plan;
   const body = isInline ? toBody(await storedViewText(queries, plan)) : await queries.ask("view", plan, signal);
   if (format === "json") return body;
-  const picture = format === "svg" ? toBody(await queries.layOut(body.bytes.toString(), signal)) : body;
+  const picture = isLaidOut(format) ? toBody(await queries.layOut(body.bytes.toString(), format, signal)) : body;
   return { ...picture, contentType: `${PICTURE_TYPES[format]}; charset=utf-8` };
 }

@@ -22,10 +22,10 @@ export interface ViewPlan extends ViewOptions, PartQuery {
   pictureLimits: PictureLimits;
 }
 
-/** The text of a stored view. For an SVG, that is the DOT which is still to be laid out. */
+/** The text of a stored view. For a format that is laid out, that is the JSON from which it will be. */
 export async function storedViewText(context: QueryContext, plan: ViewPlan): Promise<string> {
   const view = await (plan.shown ? ownView(context, plan, plan.shown) : foreignView(context, plan));
-  if (!view) throw await notFound(context, plan, plan.kind === "state" ? "part" : "part or action");
+  if (!view) throw await notFound(context, plan, plan.kind === "action" ? "part or action" : "part");
   return plan.format === "json" ? JSON.stringify(view) : writeView(view, plan.format, plan.pictureLimits);
 }
 
@@ -55,7 +55,7 @@ async function foreignView(
   { database }: QueryContext,
   { project, kind, depth = 0, foreign: [top] }: ViewPlan,
 ): Promise<View | undefined> {
-  if (!top) return undefined;
+  if (!top || kind === "system") return undefined;
   if (kind === "action") {
     const nothing = { actions: [], control_nodes: [], successions: [], item_flows: [] };
     return { root: { ...identify(top), type: "part" }, ...NO_REVISION, ...nothing };

@@ -1,14 +1,15 @@
 import { required } from "../model/collections.ts";
 import type { PartOutline } from "../records/outline.ts";
 import type { Provenance, View } from "../records/views.ts";
-import type { PictureFormat } from "../render/picture-formats.ts";
+import type { PictureFormat, ViewKind } from "../render/picture-formats.ts";
 import { partsForActionView, shapeActionView } from "../views/action-view.ts";
 import type { Found } from "../views/find-part.ts";
 import { type MachineRecords, shapeStateView } from "../views/state-view.ts";
+import { shapeSystemView } from "../views/system-view.ts";
 import type { OpenModel } from "./open-model.ts";
 
 export interface ViewOptions {
-  kind: "state" | "action";
+  kind: Exclude<ViewKind, "sequence">;
   format: "json" | PictureFormat;
   depth?: number;
   hideEffectOnly?: boolean;
@@ -30,6 +31,8 @@ export async function viewOf(
   const { model, part, actionId } = found;
   const { kind, depth, hideEffectOnly } = options;
   const provenance = { model: model.name, revision: model.revision };
+  if (kind === "system")
+    return actionId === undefined ? shapeSystemView(model.tree, provenance, part, depth) : undefined;
   const parts = partsInView(found, options);
   if (kind === "action") {
     const records = await model.readRecords(parts, "activity");

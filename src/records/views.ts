@@ -6,8 +6,12 @@ import { changeTypeSchema } from "./change.ts";
 // Both are null where the view shows what another writer stored, which has no revision.
 const provenance = { model: z.string().nullable(), revision: z.int().nullable(), compared_with: z.int().optional() };
 
-// `change` is there only in a comparison, on what has changed.
-const element = { id: z.string(), change: changeTypeSchema.optional() };
+// `change` is there only in a comparison, on what has changed. An updated element has its former self in `before`.
+const element = {
+  id: z.string(),
+  change: changeTypeSchema.optional(),
+  before: z.record(z.string(), z.unknown()).optional(),
+};
 
 const stateSchema = z.object({
   ...element,
@@ -102,6 +106,40 @@ export const flowViewSchema = z.object({
   item_flows: z.array(itemFlowSchema),
 });
 
+const systemPartSchema = z.object({
+  ...element,
+  name: z.string(),
+  path: z.string(),
+  type: z.string(),
+  /** Null for the view's own part, and for one outside it. */
+  parent_id: z.string().nullable(),
+  /** How many parts it holds, at any depth. */
+  parts_inside: z.int(),
+  /** It is outside the view's part, and exchanges items with it. */
+  external: z.literal(true).optional(),
+});
+
+const portSchema = z.object({ ...element, name: z.string(), part_id: z.string() });
+
+const systemFlowSchema = z.object({
+  ...element,
+  /** Parts. A flow that ends deeper than the view goes is shown at the part around its end, with no port. */
+  source: z.string(),
+  target: z.string(),
+  source_port: z.string().optional(),
+  target_port: z.string().optional(),
+  item_kind: z.string(),
+  inferred: z.literal(true).optional(),
+});
+
+export const systemViewSchema = z.object({
+  part: z.object({ id: z.string(), name: z.string() }),
+  ...provenance,
+  parts: z.array(systemPartSchema),
+  ports: z.array(portSchema),
+  flows: z.array(systemFlowSchema),
+});
+
 const stateNames = z.array(z.string());
 
 const messageSchema = z.object({
@@ -142,7 +180,11 @@ export type ControlNodeData = z.infer<typeof controlNodeSchema>;
 export type SuccessionData = z.infer<typeof successionSchema>;
 export type ItemFlowData = z.infer<typeof itemFlowSchema>;
 export type FlowViewData = z.infer<typeof flowViewSchema>;
-export type View = StateViewData | FlowViewData;
+export type SystemPartData = z.infer<typeof systemPartSchema>;
+export type PortData = z.infer<typeof portSchema>;
+export type SystemFlowData = z.infer<typeof systemFlowSchema>;
+export type SystemViewData = z.infer<typeof systemViewSchema>;
+export type View = StateViewData | FlowViewData | SystemViewData;
 
 /** The model and revision that a view shows. */
 export type Provenance = Pick<StateViewData, "model" | "revision">;

@@ -1,5 +1,13 @@
+import { groupBy } from "../model/collections.ts";
 import type { ChangeType } from "../records/change.ts";
-import type { ItemFlowData, StateData, SuccessionData, TransitionData } from "../records/views.ts";
+import type {
+  FlowViewData,
+  ItemFlowData,
+  Provenance,
+  StateData,
+  SuccessionData,
+  TransitionData,
+} from "../records/views.ts";
 
 // What is written on a picture, in whichever format. `text` makes users' words safe for that format.
 
@@ -48,7 +56,23 @@ export function successionLabel({ guard, label }: SuccessionData): string {
   return [guard && `[${guard}]`, label].filter(Boolean).join(" ");
 }
 
-export function itemLabel({ item_kind, inferred }: ItemFlowData): string {
+/** The branches that are taken when no guard holds: each decision's one plain branch among guarded ones. */
+export function defaultBranches({ control_nodes, successions }: FlowViewData): Set<SuccessionData> {
+  const leaving = groupBy(successions, (edge) => edge.source);
+  const decisions = control_nodes.filter((node) => node.node_type === "decision");
+  // A comparison holds the branches of two revisions, and each is judged by itself.
+  return new Set(
+    decisions.flatMap(({ id }) =>
+      ["created", "deleted"].flatMap((absent) => {
+        const branches = leaving.get(id)?.filter(({ change }) => change !== absent) ?? [];
+        const plain = branches.filter(({ guard }) => !guard);
+        return plain.length === 1 && branches.length > 1 && !plain[0]?.label ? plain : [];
+      }),
+    ),
+  );
+}
+
+export function itemLabel({ item_kind, inferred }: Pick<ItemFlowData, "item_kind" | "inferred">): string {
   return inferred ? `${item_kind} (inferred)` : item_kind;
 }
 
@@ -68,4 +92,15 @@ export function shortNames(prefix: string): (id: string) => string {
     names.set(id, name);
     return name;
   };
+}
+
+/** What stands below a title: the model and the revisions shown. */
+export function provenanceNotes({ model, revision, compared_with }: Provenance & { compared_with?: number }): string[] {
+  if (model === null) return [];
+  const pieces = [
+    `model ${model}`,
+    revision !== null && `revision ${revision}`,
+    compared_with !== undefined && `compared with revision ${compared_with}`,
+  ];
+  return [pieces.filter(Boolean).join(", ")];
 }

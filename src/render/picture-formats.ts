@@ -4,24 +4,32 @@ export const PICTURE_TYPES = {
   svg: "image/svg+xml",
   mermaid: "text/plain",
   dot: "text/vnd.graphviz",
+  layout: "application/json",
 } as const;
 
 export type PictureFormat = keyof typeof PICTURE_TYPES;
 export const PICTURE_FORMATS = Object.keys(PICTURE_TYPES) as PictureFormat[];
 
-export const VIEW_KINDS = ["state", "action", "sequence"] as const;
+export type LaidOutFormat = "svg" | "layout";
+
+export function isLaidOut(format: string): format is LaidOutFormat {
+  return format === "svg" || format === "layout";
+}
+
+export const VIEW_KINDS = ["state", "action", "system", "sequence"] as const;
+export type ViewKind = (typeof VIEW_KINDS)[number];
 
 export const SEQUENCE_FORMATS = ["json", "svg", "mermaid"] as const;
 export type SequenceFormat = (typeof SEQUENCE_FORMATS)[number];
 
-/** What laying out one SVG may cost. */
+/** What laying out one picture may cost. */
 export interface PictureLimits {
   /** Nodes and edges together. */
   elements: number;
   seconds: number;
 }
 
-export const DEFAULT_PICTURE_LIMITS: PictureLimits = { elements: 1500, seconds: 10 };
+export const DEFAULT_PICTURE_LIMITS: PictureLimits = { elements: 3000, seconds: 60 };
 
 export function pictureTooLarge(cause: string): RequestError {
   const advice = "Choose a part further down or a smaller `depth`, or ask for `format=dot` and lay it out yourself.";

@@ -1,12 +1,11 @@
 import type { SequenceMessage, SequenceViewData } from "../records/views.ts";
-import { DETAIL_SIZE, NAME_SIZE } from "./dot-look.ts";
+import { DETAIL_SIZE, NAME_SIZE } from "./look.ts";
 import { lifelineLabel, messageLabel, newStates } from "./sequence-notation.ts";
-import { measure, type Text } from "./svg-text.ts";
+import { measure, type Text } from "./text/measure.ts";
 
 export const MARGIN = 16;
 /** Between a text and the box or line beside it. */
 export const PADDING = 10;
-const LABEL_SIZE = 12;
 
 export interface Column {
   x: number;
@@ -49,7 +48,7 @@ export function placeColumns({ lifelines, messages }: SequenceViewData): {
   const rows = messages.map((message): Row => {
     const source = places.get(message.source);
     const target = places.get(message.target);
-    const label = measure(messageLabel(message), LABEL_SIZE);
+    const label = measure(messageLabel(message), DETAIL_SIZE);
     const state = stateText(newStates(message));
     const isLeftward = source !== undefined && target !== undefined && target < source;
     widen(source === undefined ? (target ?? 0) : source + Number(!isLeftward), label.width + 4 * PADDING);

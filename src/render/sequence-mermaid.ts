@@ -1,8 +1,8 @@
 import { escapeMermaid, indent, titled } from "../formats/mermaid/mermaid-text.ts";
 import type { SequenceViewData } from "../records/views.ts";
-import { wrap } from "./dot-text.ts";
 import { shortNames } from "./notation.ts";
 import { lifelineLabel, messageLabel, newStates } from "./sequence-notation.ts";
+import { wrap } from "./text/wrap.ts";
 
 const OUTSIDE = "outside";
 const NOTE_CHARACTERS = 44;

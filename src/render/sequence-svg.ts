@@ -1,14 +1,12 @@
 import type { SequenceViewData } from "../records/views.ts";
-import { FAINT, INK } from "./dot-look.ts";
-import { CHANGE_MARKS } from "./notation.ts";
+import { DETAIL_SIZE, FAINT, INK, ITEM_COLOUR, TITLE_SIZE } from "./look.ts";
+import { CHANGE_MARKS, provenanceNotes } from "./notation.ts";
 import { type Column, MARGIN, PADDING, placeColumns, type Row } from "./sequence-layout.ts";
-import { drawText, measure, type Text } from "./svg-text.ts";
+import { drawLabel, svgDocument } from "./svg/svg-text.ts";
+import { block, linesOf, measure, type Text } from "./text/measure.ts";
 
-const ITEM_COLOUR = "#0550ae";
 const LOST_COLOUR = CHANGE_MARKS.updated.colour;
 const FAILURE = CHANGE_MARKS.deleted;
-const TITLE_SIZE = 15;
-const NOTE_SIZE = 12;
 const NOTE_CHARACTERS = 72;
 const ROW_GAP = 8;
 const LOOP = { width: 28, height: 14 };
@@ -20,11 +18,17 @@ type Drawn = [svg: string, bottom: number];
 export function sequenceSvg(view: SequenceViewData): string {
   const { name, verdict, failure } = view;
   const { columns, rows, width: gridWidth } = placeColumns(view);
-  const title = measure(`${name}: ${verdict}`, TITLE_SIZE, NOTE_CHARACTERS);
-  const note = failure && measure(failure.message, NOTE_SIZE, NOTE_CHARACTERS);
+  const title = block(
+    [
+      ...linesOf(`${name}: ${verdict}`, TITLE_SIZE, undefined, NOTE_CHARACTERS),
+      ...provenanceNotes(view).flatMap((text) => linesOf(text, DETAIL_SIZE, "faint", NOTE_CHARACTERS)),
+    ],
+    "left",
+  );
+  const note = failure && measure(failure.message, DETAIL_SIZE, NOTE_CHARACTERS);
   const width = Math.max(gridWidth, title.width + 2 * MARGIN, (note?.width ?? 0) + 2 * (MARGIN + PADDING));
 
-  const parts = [drawText(title, MARGIN, MARGIN, `fill="${verdict === "failed" ? FAILURE.colour : INK}"`)];
+  const parts = [drawLabel({ ...title, x: MARGIN, y: MARGIN }, verdict === "failed" ? FAILURE.colour : INK)];
   let y = MARGIN + title.height + PADDING;
   function add(...row: Drawn[]): void {
     for (const [svg] of row) parts.push(svg);
@@ -50,14 +54,8 @@ export function sequenceSvg(view: SequenceViewData): string {
 
   const height = y + MARGIN;
   const lifeline = ({ x }: Column): string =>
-    `<path d="M${x} ${top}V${y + ROW_GAP}" stroke="${FAINT}" stroke-dasharray="4 4"/>`;
-  return [
-    `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="Helvetica,Arial,sans-serif">`,
-    `<rect width="${width}" height="${height}" fill="white"/>`,
-    ...all.map(lifeline),
-    ...parts,
-    "</svg>\n",
-  ].join("\n");
+    `<path class="rule" d="M${x} ${top}V${y + ROW_GAP}" stroke="${FAINT}" stroke-dasharray="4 4"/>`;
+  return svgDocument({ width, height }, [...all.map(lifeline), ...parts]);
 }
 
 function drawBox(
@@ -69,8 +67,8 @@ function drawBox(
   const { fill, stroke, ink, radius } = look;
   const width = text.width + 2 * PADDING;
   const height = text.height + PADDING;
-  const box = `<rect x="${x - width / 2}" y="${y}" width="${width}" height="${height}" rx="${radius}" fill="${fill}" stroke="${stroke}"/>`;
-  return [`${box}\n${drawText(text, x, y + PADDING / 2, `text-anchor="middle" fill="${ink}"`)}`, y + height];
+  const box = `<rect class="shape" x="${x - width / 2}" y="${y}" width="${width}" height="${height}" rx="${radius}" fill="${fill}" stroke="${stroke}"/>`;
+  return [`${box}\n${drawLabel({ ...text, x: x - text.width / 2, y: y + PADDING / 2 }, ink)}`, y + height];
 }
 
 function drawState(text: Text, x: number, y: number): Drawn {
@@ -93,17 +91,17 @@ function drawMessage({ message, label, source, target }: Row, top: number): Draw
 
   const line = isLoop ? `M${from} ${y}h${LOOP.width}V${end}H${tip}` : `M${from} ${y}H${tip}`;
   const head = isLost
-    ? `<path d="M${tip - 4} ${end - 4}l8 8m0 -8l-8 8" stroke="${colour}" stroke-width="2"/>`
-    : `<path d="M${tip} ${end}l${-8 * way} -4v8z" fill="${colour}"/>`;
-  const dot = (x: number): string => `<circle cx="${x}" cy="${y}" r="3.5" fill="${colour}"/>`;
-  const side = to < from ? -1 : 1;
+    ? `<path class="line" d="M${tip - 4} ${end - 4}l8 8m0 -8l-8 8" stroke="${colour}" stroke-width="2"/>`
+    : `<path class="head" d="M${tip} ${end}l${-8 * way} -4v8z" fill="${colour}"/>`;
+  const dot = (x: number): string => `<circle class="head" cx="${x}" cy="${y}" r="3.5" fill="${colour}"/>`;
+  const x = to < from ? from - PADDING - label.width : from + PADDING;
   const svg = [
-    `<g id="${message.id}">`,
-    `<path d="${line}" fill="none" stroke="${colour}"/>`,
+    `<g id="${message.id}" class="edge ${message.kind}${isLost ? " lost" : ""}">`,
+    `<path class="line" d="${line}" fill="none" stroke="${colour}"/>`,
     head,
     ...(source ? [] : [dot(from)]),
     ...(target ? [] : [dot(to + 3)]),
-    drawText(label, from + PADDING * side, top, `text-anchor="${side < 0 ? "end" : "start"}" fill="${colour}"`),
+    drawLabel({ ...label, align: "left", x, y: top }, colour),
     "</g>",
   ];
   return [svg.join("\n"), end];

@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import { fleet } from "../support/fleet.ts";
 import { dumpGraph } from "../support/graph.ts";
 import { useDatabase, useService } from "../support/harness.ts";
-import { connect, onePart, system, toggle } from "../support/models.ts";
+import { connect, example, onePart, system, toggle } from "../support/models.ts";
 
 const service = useService({ MAX_UPLOAD_BYTES: "200000" });
 const database = useDatabase();
@@ -313,8 +313,9 @@ describe("operating", () => {
     await check("post", "/ingest-jobs", { body: "{" });
     await check("get", "/ingest-jobs/{id}", { value: id, query: { wait: true } });
     await check("post", "/ingest-jobs/{id}/cancel", { value: id });
-    for (const path of ["/state-view", "/action-view"]) {
+    for (const path of ["/state-view", "/action-view", "/system-view"]) {
       for (const view_id of ["Fleet", "Nowhere", ""]) await check("get", path, { query: { view_id, depth: 2 } });
+      await check("get", path, { query: { view_id: "Fleet", depth: 2, format: "layout" } });
     }
     for (const path of ["/ingest-jobs", "/parts", "/models", "/projects"]) await check("get", path);
     await api.ingest(fleet(1));
@@ -325,6 +326,13 @@ describe("operating", () => {
       query: { view_id: "Fleet.group_0.unit_0" },
       body: '{"steps": [{"event": "ev_0_0"}]}',
     });
+    await api.ingest(example("pump-station.yaml"));
+    const query = { view_id: "PumpStation" };
+    const { steps } = await check("post", "/reach", { query, body: '{"condition": "duty_pump=running"}' });
+    for (const path of ["/simulate", "/sequence-view"])
+      await check("post", path, { query, body: JSON.stringify({ steps }) });
+    await check("get", "/scenarios", { query });
+    await check("get", "/sequence-view", { query: { ...query, scenario: "none" } });
     for (const list of ["revisions", "changes"]) await check("get", `/models/{name}/${list}`, { value: "Fleet" });
     await check("delete", "/models/{name}", { value: "Fleet" });
     expect([...untried]).toEqual([]);

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildPartTree, prepareModel, shapeActionView, shapeStateView, walkModel } from "../../src/index.ts";
 import { modelParts } from "../../src/queries/model-parts.ts";
+import { shapeSystemView } from "../../src/views/system-view.ts";
 import { ROOT } from "./paths.ts";
 
 /** A bundle of one part, `M`. */
@@ -78,6 +79,8 @@ export function walk(model, options?) {
       const machines = tree.below(partAt(path), depth).map(({ id }) => records.get(id));
       return shapeStateView(partAt(path), provenance(revision), machines);
     },
+    systemView: (path?, { depth = 1, revision = 1 } = {}) =>
+      shapeSystemView(tree, provenance(revision), partAt(path), depth),
     actionView: (path?, { revision = 1, ...request } = {}) =>
       shapeActionView(tree, provenance(revision), records, { part: partAt(path), ...request }),
   };

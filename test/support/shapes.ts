@@ -78,3 +78,35 @@ export function cyclingRegions(sizes) {
   }
   return onePart(machine);
 }
+
+/**
+ * One machine of `count` states, nested up to three deep, with a third more transitions than states. Each has a label,
+ * and a tenth of them cross the border of a composite state.
+ */
+export function nestedMachine(random, count) {
+  const states = [];
+  const transitions = [];
+  const link = (from, to) =>
+    transitions.push({
+      from: from.name,
+      to: to.name,
+      event: `event_${transitions.length}`,
+      guard: random.maybe("is_ready", 0.3),
+      effect: random.maybe("report", 0.3),
+    });
+  function fill(parent, size, depth) {
+    const level = [];
+    for (const end = states.length + size; states.length < end; ) {
+      const state = { name: `state_${states.length}`, parent_state: parent?.name, initial: level.length === 0 };
+      states.push(state);
+      if (level.length > 0) link(random.pick(level.slice(-3)), state);
+      level.push(state);
+      const inside = Math.min(end - states.length, 3 + random.int(Math.ceil(size / 5)));
+      if (depth < 3 && inside > 1 && random.int(5) === 0) fill(state, inside, depth + 1);
+    }
+    for (const state of level) if (random.int(3) === 0) link(state, random.pick(level));
+  }
+  fill(undefined, count, 1);
+  for (let added = 0; added < count * 0.14; added++) link(random.pick(states), random.pick(states));
+  return onePart({ states, transitions, actions: ["report"] });
+}

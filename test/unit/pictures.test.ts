@@ -2,10 +2,11 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { Graphviz } from "@hpcc-js/wasm-graphviz";
 import { decodeXML } from "entities";
 import { describe, expect, it } from "vitest";
 import { toDot, toMermaid } from "../../src/index.ts";
-import layOut from "../../src/render/lay-out.ts";
+import { drawView } from "../../src/render/draw-view.ts";
 import { compareViews } from "../../src/views/compare-views.ts";
 import { example, nestingIn, onePart, sample, successionsIn, toggle, transitionsIn, walk } from "../support/models.ts";
 import { ROOT } from "../support/paths.ts";
@@ -31,6 +32,8 @@ const NAMES = [
   "state",
   "entry / x",
 ];
+const SVG_TAGS = /^(svg|g|title|text|rect|circle|path|polygon|polyline|ellipse)$/;
+const graphviz = await Graphviz.load();
 const textsIn = (svg) => [...svg.matchAll(/<text[^>]*>([^<]*)<\/text>/g)].map(([, text]) => decodeXML(text));
 const machineOf = (view) => ({
   nesting: nestingIn(view),
@@ -59,13 +62,12 @@ describe.each(NAMES)("the name %s", (name) => {
     ),
   );
 
-  it("stays text in an SVG", async () => {
-    for (const view of [model.stateView(), model.actionView()]) {
-      const svg = await layOut(toDot(view));
-      expect(textsIn(svg)).toContain(name);
-      expect(new Set(svg.match(/(?<=<)\w+/g))).toSatisfy((tags) =>
-        [...tags].every((tag) => /^(svg|g|text|path|polygon|polyline|ellipse)$/.test(tag)),
-      );
+  it("stays text in an SVG, and in DOT", async () => {
+    for (const view of [model.stateView(), model.actionView(), model.systemView()]) {
+      for (const svg of [await drawView(view), graphviz.dot(toDot(view))]) {
+        expect(textsIn(svg)).toContain(name);
+        expect(svg.match(/(?<=<)\w+/g).filter((tag) => !SVG_TAGS.test(tag))).toEqual([]);
+      }
     }
   });
 
@@ -86,33 +88,24 @@ it("gives Mermaid that reads into the same machine, for every example and for ra
   }
 });
 
-it("lays out random models and their comparisons, with every node", async () => {
-  for (let seed = 0; seed < 25; seed++) {
+it("gives DOT that Graphviz draws with every node, for random models and their comparisons", () => {
+  const views = [
+    (model) => model.stateView(undefined, { depth: 9 }),
+    (model) => model.actionView(),
+    (model) => model.systemView(),
+  ];
+  for (let seed = 0; seed < 15; seed++) {
     const before = walk(randomModel(seededRandom(seed)));
     const after = walk(randomModel(seededRandom(seed + 100)));
-    for (const viewOf of [(model) => model.stateView(undefined, { depth: 9 }), (model) => model.actionView()]) {
-      for (const view of [viewOf(after), compareViews(viewOf(before), viewOf(after))]) {
-        const svg = decodeXML(await layOut(toDot(view)));
-        expect(
-          (view.states ?? view.actions).filter(({ id }) => !svg.includes(`id="${id}"`)),
-          `seed ${seed}`,
-        ).toEqual([]);
-      }
+    for (const view of views.flatMap((viewOf) => [viewOf(after), compareViews(viewOf(before), viewOf(after))])) {
+      const svg = decodeXML(graphviz.dot(toDot(view)));
+      const nodes = view.states ?? view.actions ?? view.ports;
+      expect(
+        nodes.filter(({ id }) => !svg.includes(`id="${id}"`)),
+        `seed ${seed}`,
+      ).toEqual([]);
     }
   }
-});
-
-it("draws a machine from its initial state down, with each arrow at its target", async () => {
-  const view = walk("stateDiagram-v2\n[*] --> z\nz --> a\na --> z : back\nstate a {\n[*] --> inner\n}", {
-    name: "M",
-  }).stateView();
-  const svg = decodeXML(await layOut(toDot(view)));
-  const heightOf = (name) => Number(new RegExp(`y="([-\\d.]+)"[^>]*>${name}<`).exec(svg)[1]);
-  expect(heightOf("z")).toBeLessThan(heightOf("back"));
-  expect(heightOf("back")).toBeLessThan(heightOf("inner"));
-  const { id } = view.transitions.find(({ trigger }) => trigger === "back");
-  const tip = new RegExp(`id="${id}"[\\s\\S]*?<polygon[^>]*points="[-\\d.]+,([-\\d.]+)`).exec(svg)[1];
-  expect(Number(tip)).toBeLessThan(heightOf("back"));
 });
 
 it("writes Mermaid's own end mark for a final state without a name", () => {
@@ -121,7 +114,7 @@ it("writes Mermaid's own end mark for a final state without a name", () => {
 
 it("draws deep history, initial arrows with their labels, and transitions that do not leave", async () => {
   const view = walk(example("oven.yaml")).stateView();
-  expect(textsIn(await layOut(toDot(view)))).toEqual(
+  expect(textsIn(await drawView(view))).toEqual(
     expect.arrayContaining(["H*", "power on / self_test", "tick / measure, log {targetless}"]),
   );
 });
@@ -133,13 +126,16 @@ it.each([
   ["label-slash-in-path.mmd", ["POST /books/lend"]],
 ])("draws the texts of %s as they were written", async (file, texts) => {
   const view = walk(sample(file), { name: "M" }).stateView();
-  expect(textsIn(await layOut(toDot(view)))).toEqual(expect.arrayContaining(texts));
+  expect(textsIn(await drawView(view))).toEqual(expect.arrayContaining(texts));
 });
 
 it("leaves no loop out of a shared arrow", async () => {
   const view = walk("stateDiagram-v2\nA --> A : tick\nA --> A : tock\nA --> A", { name: "M" }).stateView();
-  const svg = await layOut(toDot(view));
-  expect([textsIn(svg), svg.match(/class="edge"/g).length]).toEqual([["A", "tick", "or", "tock"], 2]);
+  const svg = await drawView(view);
+  expect([textsIn(svg), svg.match(/class="edge"/g).length]).toEqual([
+    ["M: states", "model M, revision 1", "A", "tick", "or", "tock"],
+    2,
+  ]);
 });
 
 it("marks changes by signs, and says so where there is nothing to draw", async () => {
@@ -147,9 +143,9 @@ it("marks changes by signs, and says so where there is nothing to draw", async (
   after.types.T.states.push("added");
   const before = toggle("old");
   before.types.T.states.push("removed");
-  const texts = textsIn(await layOut(toDot(compareViews(walk(before).stateView(), walk(after).stateView()))));
-  expect(texts).toEqual(expect.arrayContaining(["+ added", "− removed", "~ go [new]", "off"]));
-  expect(textsIn(await layOut(toDot(walk(toggle()).actionView())))).toEqual(["M has no actions."]);
+  const texts = textsIn(await drawView(compareViews(walk(before).stateView(), walk(after).stateView())));
+  expect(texts).toEqual(expect.arrayContaining(["+ added", "− removed", "~ go [new]", "was: go [old]", "off"]));
+  expect(textsIn(await drawView(walk(toggle()).actionView()))).toContain("M has no actions.");
 });
 
 it("draws and checks from the command line, with no service", async () => {

@@ -3,7 +3,8 @@ import type { OutputFormat } from "../../formats/format.ts";
 import { OUTPUT_TYPES } from "../../formats/format.ts";
 import { serveView } from "../../queries/serve-view.ts";
 import { serveWriting } from "../../queries/serve-writing.ts";
-import { flowViewSchema, stateViewSchema } from "../../records/views.ts";
+import { layoutSchema } from "../../records/layout.ts";
+import { flowViewSchema, stateViewSchema, systemViewSchema } from "../../records/views.ts";
 import { PICTURE_FORMATS, PICTURE_TYPES } from "../../render/picture-formats.ts";
 import { defineRoute, partQuery, type Route, wholeNumber } from "../route.ts";
 import { sendBody } from "../send-body.ts";
@@ -15,7 +16,8 @@ const common = {
 
 const FORMAT = "The view as data or drawn, or the model in another tool's format.";
 
-function answers(schema: z.ZodType, ...written: OutputFormat[]): Pick<Route, "responses" | "errors"> {
+function answers(view: z.ZodObject, ...written: OutputFormat[]): Pick<Route, "responses" | "errors"> {
+  const schema = view.extend({ layout: layoutSchema.optional().describe("With `format=layout`.") });
   const description = "The view. With a matching `If-None-Match` the answer is 304.";
   const types = [...Object.values(PICTURE_TYPES), ...written.map((format) => OUTPUT_TYPES[format])];
   return {
@@ -89,4 +91,34 @@ const actionView = defineRoute({
   },
 });
 
-export const VIEW_ROUTES = [stateView, actionView];
+const systemView = defineRoute({
+  method: "get",
+  path: "/system-view",
+  summary: "A part's children, their ports, and the items that flow between them.",
+  role: "read",
+  query: z.object({
+    ...common,
+    depth: wholeNumber(0).default(1).describe("Levels of parts below. 0 is the part alone, with its neighbours."),
+    format: z
+      .enum(["json", ...PICTURE_FORMATS, "sysml"])
+      .default("json")
+      .describe(FORMAT),
+  }),
+  ...answers(systemViewSchema),
+  async handle({
+    query: { project_id: project, view_id: viewId, format, ...rest },
+    queries,
+    request,
+    response,
+    clientGone,
+  }) {
+    const query = { project, viewId, ...rest };
+    const body =
+      format === "sysml"
+        ? serveWriting(queries, { ...query, format }, clientGone)
+        : serveView(queries, { ...query, kind: "system", format }, clientGone);
+    await sendBody(request, response, await body);
+  },
+});
+
+export const VIEW_ROUTES = [stateView, actionView, systemView];

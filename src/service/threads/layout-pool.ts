@@ -1,23 +1,26 @@
 import { RequestError } from "../../model/request-error.ts";
-import { type PictureLimits, pictureTooLarge } from "../../render/picture-formats.ts";
+import { type LaidOutFormat, type PictureLimits, pictureTooLarge } from "../../render/picture-formats.ts";
 import { LimitedPool, OverLimit } from "./limited-pool.ts";
 
 export interface LayoutPool {
-  layOut(dot: string, signal?: AbortSignal): Promise<string>;
+  /** `json` is a view. */
+  layOut(json: string, format: LaidOutFormat, signal?: AbortSignal): Promise<string>;
   close(): Promise<void>;
 }
 
-/** Graphviz is synchronous and can run for minutes, so it has a thread of its own that can be ended. */
+/** The layout is synchronous and can run for minutes, so it has a thread of its own that can be ended. */
 export function createLayoutPool({ seconds }: PictureLimits, onError: (thrown: Error) => void): LayoutPool {
   const pool = new LimitedPool({
-    file: new URL("../../render/lay-out.js", import.meta.url),
+    file: new URL("./layout-thread.js", import.meta.url),
     threads: 1,
     seconds,
+    // ELK walks a chain of states by recursion.
+    stackMiB: 32,
     onError,
   });
   return {
-    layOut: (dot, signal) =>
-      pool.run<string>(dot, signal).catch((thrown) => {
+    layOut: (json, format, signal) =>
+      pool.run<string>({ json, format }, signal).catch((thrown) => {
         if (thrown instanceof RequestError || signal?.aborted) throw thrown;
         const cause =
           thrown instanceof OverLimit && thrown.limit === "time"

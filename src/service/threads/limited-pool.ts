@@ -11,6 +11,7 @@ export interface PoolOptions {
   seconds: number;
   /** For each thread. */
   heapMiB?: number;
+  stackMiB?: number;
   /** Is told of a thread that failed between tasks. */
   onError(thrown: Error): void;
 }
@@ -61,7 +62,7 @@ export class LimitedPool {
   }
 
   #started(): Piscina {
-    const { file, workerData, threads, heapMiB, onError } = this.#options;
+    const { file, workerData, threads, heapMiB, stackMiB, onError } = this.#options;
     this.#pool ??= new Piscina({
       filename: file.href,
       workerData,
@@ -71,7 +72,7 @@ export class LimitedPool {
       // A thread that waits for its next task must still tend its sockets.
       atomics: "disabled",
       recordTiming: false,
-      resourceLimits: { maxOldGenerationSizeMb: heapMiB },
+      resourceLimits: { maxOldGenerationSizeMb: heapMiB, stackSizeMb: stackMiB },
     }).on("error", onError);
     return this.#pool;
   }

@@ -1,22 +1,8 @@
-import type { ChangeType } from "../records/change.ts";
-import { backEdges, type Link } from "./back-edges.ts";
-import {
-  type Attributes,
-  DETAIL_SIZE,
-  edgeLabel,
-  FAINT,
-  INK,
-  label,
-  NAME_SIZE,
-  SHAPES,
-  smallLabel,
-} from "./dot-look.ts";
-import { CHANGE_MARKS, shortNames } from "./notation.ts";
-
-export interface Drawn {
-  id: string;
-  change?: ChangeType;
-}
+import type { Drawn, Link } from "../diagram/diagram.ts";
+import { FAINT, INK } from "../look.ts";
+import { CHANGE_MARKS, shortNames } from "../notation.ts";
+import { backEdges } from "./back-edges.ts";
+import { type Attributes, DETAIL_SIZE, edgeLabel, label, NAME_SIZE, SHAPES, smallLabel } from "./dot-look.ts";
 
 interface Edge extends Link {
   element: Drawn;

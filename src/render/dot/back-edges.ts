@@ -1,9 +1,5 @@
-import { groupBy } from "../model/collections.ts";
-
-export interface Link {
-  source: string;
-  target: string;
-}
+import { groupBy } from "../../model/collections.ts";
+import type { Link } from "../diagram/diagram.ts";
 
 /**
  * The edges that lead back, on a walk from the elements that nothing leads to. `boxes` has every element with the

@@ -1,12 +1,12 @@
-import type { ChangeType } from "../records/change.ts";
-import { escapeDot, roomFor, wrap } from "./dot-text.ts";
-import { signed } from "./notation.ts";
+import type { ChangeType } from "../../records/change.ts";
+import { FAINT, INK } from "../look.ts";
+import { signed } from "../notation.ts";
+import { wrap } from "../text/wrap.ts";
+import { escapeDot, roomFor } from "./dot-text.ts";
 
 /** Values are DOT as it stands. Users' text gets there only through the functions of this file. */
 export type Attributes = Record<string, string | number | undefined>;
 
-export const INK = "#24292f";
-export const FAINT = "#6e7781";
 export const NAME_SIZE = 13;
 export const DETAIL_SIZE = 11;
 

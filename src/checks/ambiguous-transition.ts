@@ -1,4 +1,4 @@
-import { ELSE_GUARD } from "../model/bundle.ts";
+import { ELSE_GUARD, INLINE_GUARD } from "../model/bundle.ts";
 import { append, groupBy } from "../model/collections.ts";
 import { quote } from "../model/diagnostic.ts";
 import type { StateNode, Transition } from "../model/machine.ts";
@@ -45,7 +45,7 @@ function judge(
 
     // After a choice, and where the format's order says so, the one without a guard is taken only when no other is.
     const bareIsLast = rival.from.kind === "choice" || precedence !== "guarded-first" || nesting !== "inherits";
-    const isSame = conditions.has(condition);
+    const isSame = conditions.has(condition) && rival.guard !== INLINE_GUARD;
     const overlaps = !bareIsLast && conditions.size > 0 && (condition === "" || conditions.has(""));
     if (isSame || overlaps) {
       // SCXML and XState say that the first is taken, so there the second is only never used.

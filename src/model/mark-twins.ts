@@ -1,4 +1,4 @@
-import { ELSE_GUARD, type SemanticsName } from "./bundle.ts";
+import { ELSE_GUARD, INLINE_GUARD, type SemanticsName } from "./bundle.ts";
 import { groupBy } from "./collections.ts";
 import { type Diagnostic, error, quote, warning } from "./diagnostic.ts";
 import type { Transition } from "./machine.ts";
@@ -16,8 +16,10 @@ export function markTwins(
     if (twins.length === 1) continue;
     const distinct = groupBy(twins, (twin) => JSON.stringify(guardAndOrigin(twin)));
     for (const alike of distinct.values()) {
-      // A sketch may draw one arrow twice with two effects. Anywhere else, one of the two could never fire.
-      const byEffect = semantics === "mermaid" ? groupBy(alike, effectNames) : new Map([["", alike]]);
+      // A sketch may draw one arrow twice with two effects, and two inline guards only look alike. Anywhere else, one
+      // of the two could never fire.
+      const mayDiffer = semantics === "mermaid" || alike[0]?.guard === INLINE_GUARD;
+      const byEffect = mayDiffer ? groupBy(alike, effectNames) : new Map([["", alike]]);
       for (const [effects, [first, ...others]] of byEffect) {
         if (!first) continue;
         if (byEffect.size > 1) first.twinWords = [...guardAndOrigin(first), effects];

@@ -79,6 +79,8 @@ export interface Chart {
   longestCooldown: number;
   /** The guards that are not asked for, but follow from the active states. */
   computed: Map<string, (active: readonly ChartState[]) => boolean>;
+  /** The guards that more than one transition has. */
+  sharedGuards: ReadonlySet<string>;
   /** A step that takes more microsteps than this would never end. */
   mostMicrosteps: number;
 }

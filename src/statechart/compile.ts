@@ -3,6 +3,7 @@ import { groupBy } from "../model/collections.ts";
 import { findRivals, type Machine, type StateNode, type Transition } from "../model/machine.ts";
 import { shownName } from "../model/namespace.ts";
 import { orderAgentTransitions } from "./agent-transitions.ts";
+import { findSharedGuards } from "./ask-again.ts";
 import {
   addStopover,
   adopt,
@@ -70,6 +71,7 @@ export function compile(machine: Machine): Chart {
     hasHistory: states.some((state) => state.kind === "history"),
     longestCooldown: transitions.reduce((longest, { cooldown }) => Math.max(longest, cooldown), 0),
     computed: ownComputedGuards(machine, { semantics, stateOf }),
+    sharedGuards: findSharedGuards([root, ...states]),
     mostMicrosteps: 100 + 4 * transitions.length,
   };
   if (chart.hasFlatFork) traceBranches(chart);

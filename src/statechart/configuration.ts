@@ -12,7 +12,7 @@ export interface Configuration {
 }
 
 /** Says whether a guard holds. `assumed` is the answer to give where nobody has said. Namesakes differ in `fullName`. */
-export type Guards = (name: string, assumed: boolean, fullName?: string) => boolean;
+export type Guards = (name: string, assumed: boolean, fullName?: string, asker?: ChartTransition) => boolean;
 
 export const NOT_STARTED: Configuration = { active: [], history: new Map(), recent: [] };
 
@@ -20,8 +20,9 @@ export function fullGuardName(name: string, place?: string): string {
   return place === undefined ? name : `${place}: ${name}`;
 }
 
-export function guardsHold({ guards, assumed, place }: ChartTransition, holds: Guards): boolean {
-  return guards.every((name) => holds(name, assumed, fullGuardName(name, place)));
+export function guardsHold(transition: ChartTransition, holds: Guards): boolean {
+  const { guards, assumed, place } = transition;
+  return guards.every((name) => holds(name, assumed, fullGuardName(name, place), transition));
 }
 
 /** The guards have these values, and else their assumed ones. */

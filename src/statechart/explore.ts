@@ -57,7 +57,7 @@ export function explore<Run>(search: Search<Run>): "found" | "exhausted" | "over
   return "exhausted";
 }
 
-/** Within a step, a guard has one value. */
+/** Within a step, a question has one answer. */
 function perform<Run>({ attempt, flipped }: Trial<Run>): { run: Run; asked: string[] } {
   const asked = new Set<string>();
   const run = attempt((name, assumed, fullName = name) => {

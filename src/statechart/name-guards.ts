@@ -2,6 +2,7 @@ import { INLINE_GUARD, type TypeDefinition } from "../model/bundle.ts";
 import { evaluate } from "../model/condition.ts";
 import type { Machine } from "../model/machine.ts";
 import { readCondition } from "../model/read-condition.ts";
+import { firstAskedAs } from "./ask-again.ts";
 import { type Chart, type ChartTransition, transitionsOf } from "./chart.ts";
 import { fullGuardName, isIn } from "./configuration.ts";
 
@@ -39,4 +40,8 @@ export function guardNames({ root, states }: Chart, type: TypeDefinition): Set<s
     ...type.transitions.flatMap(({ guard }) => guard ?? []),
     ...type.guards.map(({ name }) => name),
   ]);
+}
+
+export function isAmong(guardNames: ReadonlySet<string>, name: string): boolean {
+  return guardNames.has(name) || guardNames.has(firstAskedAs(name));
 }

@@ -10,7 +10,7 @@ import { compile } from "./compile.ts";
 import type { Guards } from "./configuration.ts";
 import { givenGuards, namesOf } from "./configuration.ts";
 import { isMatched } from "./match-events.ts";
-import { guardNames } from "./name-guards.ts";
+import { guardNames, isAmong } from "./name-guards.ts";
 import { statesNamed } from "./states-named.ts";
 import { OUTCOMES, start, startIn, step } from "./step.ts";
 
@@ -83,7 +83,7 @@ export function replay(type: TypeDefinition, request: ReplayRequest): Replay {
 function checkGuards(chart: Chart, type: TypeDefinition, { steps }: ReplayRequest): void {
   const known = guardNames(chart, type);
   for (const [index, { guards }] of steps.entries()) {
-    const wrong = Object.keys(guards ?? {}).find((guard) => !known.has(guard) && guard !== INLINE_GUARD);
+    const wrong = Object.keys(guards ?? {}).find((guard) => !isAmong(known, guard) && guard !== INLINE_GUARD);
     if (wrong === undefined) continue;
     const message = `Step ${index + 1}: the machine has no guard ${quote(wrong)}.${suggestFrom(() => known)(wrong)}`;
     throw new RequestError("bad-request", message);

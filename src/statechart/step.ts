@@ -1,3 +1,4 @@
+import { askingAgain } from "./ask-again.ts";
 import { type Chart, type ChartState, isTransient, NO_EVENT, newTransition } from "./chart.ts";
 import { type Configuration, configurationKey, type Guards, NOT_STARTED } from "./configuration.ts";
 import { microstep, type Trace } from "./microstep.ts";
@@ -30,16 +31,17 @@ function beginStep(configuration: Configuration): Step {
 }
 
 /** A computed guard sees the states that were active when the current microstep began. */
-function withComputed({ computed }: Chart, given: Guards, result: Step): Guards {
-  if (computed.size === 0) return given;
-  return (name, assumed, fullName) =>
-    computed.get(name)?.(result.configuration.active) ?? given(name, assumed, fullName);
+function guardsIn(result: Step, chart: Chart, given: Guards): Guards {
+  const { computed } = chart;
+  const ask = askingAgain(chart, given, result);
+  if (computed.size === 0) return ask;
+  return (name, ...rest) => computed.get(name)?.(result.configuration.active) ?? ask(name, ...rest);
 }
 
 /** Offers one event, or `NO_EVENT`, and runs to completion. This is all that a machine does. No argument is changed. */
 export function step(chart: Chart, before: Configuration, event: string, given: Guards): Step {
   const result = beginStep(before);
-  const holds = withComputed(chart, given, result);
+  const holds = guardsIn(result, chart, given);
   const waits = chart.semantics.eventless === "on-request";
   // A machine can be left in a choice, which this step's guards may now decide.
   if (waits) settle(chart, holds, result);
@@ -53,20 +55,24 @@ export function step(chart: Chart, before: Configuration, event: string, given: 
 }
 
 /** Enters the machine by its initial transition. A choice in which it starts waits for the first step. */
-export function start(chart: Chart, holds: Guards): Step {
-  const result = startIn(chart, [chart.root], holds);
-  if (chart.semantics.eventless === "at-once" || result.raised.length > 0)
-    settle(chart, withComputed(chart, holds, result), result);
+export function start(chart: Chart, given: Guards): Step {
+  const result = beginStep(NOT_STARTED);
+  const holds = guardsIn(result, chart, given);
+  enter(chart, [chart.root], holds, result);
+  if (chart.semantics.eventless === "at-once" || result.raised.length > 0) settle(chart, holds, result);
   return result;
 }
 
 /** Puts the machine into these states, and into whatever entering them enters. It takes no transition from there. */
 export function startIn(chart: Chart, states: ChartState[], given: Guards): Step {
   const result = beginStep(NOT_STARTED);
-  const holds = withComputed(chart, given, result);
+  enter(chart, states, guardsIn(result, chart, given), result);
+  return result;
+}
+
+function enter(chart: Chart, states: ChartState[], holds: Guards, result: Step): void {
   const move = planMove(chart, newTransition(chart.root, states, { isInternal: true }), NOT_STARTED, holds);
   result.configuration = microstep(chart, NOT_STARTED, [move], holds, result);
-  return result;
 }
 
 /** The rest of SCXML's macrostep: eventless transitions first, then each raised event, until neither is left. */

@@ -8,6 +8,7 @@ import { inside, onePart, prepare, sample, typeOf } from "../support/models.ts";
 import { EVENTS, GUARDS, randomChart, randomSteps } from "../support/random-charts.ts";
 import { seededRandom } from "../support/random-models.ts";
 import { regions } from "../support/shapes.ts";
+import { open } from "../support/systems.ts";
 
 const findingsOf = (model) => findInModel(prepare(model, { name: "M" }).value);
 const listed = (model) => findingsOf(model).map(({ severity, code, name }) => `${severity} ${code} ${name}`);
@@ -76,6 +77,47 @@ it("takes two inline guards for two guards", () => {
     { from: "c", to: "y", else: true },
   ];
   expect(serious(onePart({ states, transitions, scenarios: [{ name: "s", events: ["go"], final: "y" }] }))).toEqual([]);
+});
+
+it("finds no ambiguity between inline guards, and keeps each one's effect", () => {
+  const states = [{ name: "a", initial: true }, "x", "y"];
+  const guarded = { from: "a", event: "go", guard: "<inline>" };
+  const transitions = [
+    { ...guarded, to: "x", effect: "first" },
+    { ...guarded, to: "x", effect: "second" },
+    { ...guarded, to: "y" },
+  ];
+  const model = onePart({ states, transitions, actions: ["first", "second"] });
+  expect(serious(model)).toEqual([]);
+  const { steps } = replay(typeOf(model), { steps: [{ event: "go", guards: { "a on go: <inline>": false } }] });
+  expect(steps[0].effect).toBe("second");
+});
+
+describe("a guard that one step asks twice", () => {
+  const counter = (effect) => `<scxml>
+    <state id="a"><transition event="go" cond="n &lt; 3" target="b">${effect}</transition></state>
+    <state id="b"><transition cond="n &lt; 3" target="more"/><transition target="full"/></state>
+    <final id="more"/><final id="full"/>
+  </scxml>`;
+  const counting = counter('<assign location="n" expr="n + 1"/>');
+
+  it("can change only if an action has run in between", () => {
+    expect(serious(counting)).toEqual([]);
+    expect(serious(counter(""))).toEqual(["error unreachable-state full"]);
+  });
+
+  it("keeps its value unless the step gives it another", () => {
+    const endOf = (guards) => replay(typeOf(counting), { steps: [{ event: "go", guards }] }).final;
+    expect([endOf({}), endOf({ "n < 3 (again)": false })]).toEqual([["more"], ["full"]]);
+    expect(() => endOf({ "n < 4 (again)": false })).toThrow('has no guard "n < 4 (again)"');
+  });
+
+  it("is searched with both values, in a run that can be played", () => {
+    const { reach, simulate } = open(counting);
+    const { steps } = reach("full");
+    expect(steps).toEqual([{ part: "", event: "go", guards: { "": { "n < 3": true, "n < 3 (again)": false } } }]);
+    expect(simulate(steps).final).toEqual({ "": ["full"] });
+  });
 });
 
 it("lets a scenario cross an eventless transition", () => {

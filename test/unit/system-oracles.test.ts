@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, it } from "vitest";
 import { replay } from "../../src/index.ts";
 import { resolveCheckedType } from "../../src/model/resolve-type.ts";
 import { compile } from "../../src/statechart/compile.ts";
-import { configurationKey, givenGuards } from "../../src/statechart/configuration.ts";
+import { configurationKey } from "../../src/statechart/configuration.ts";
 import { start, step } from "../../src/statechart/step.ts";
 import { connect, onePart, system, typeOf } from "../support/models.ts";
 import { PYTHON, ROOT } from "../support/paths.ts";
@@ -14,6 +14,18 @@ import { open } from "../support/systems.ts";
 
 /** `SEEDS=20 npm test` runs twenty times as many. */
 const SEEDS = Number(process.env.SEEDS ?? 1);
+
+/** What `attempt` gives with each set of answers to the guards that it asks. */
+function everyWay(attempt, answers = {}) {
+  let unanswered = "";
+  const taken = attempt((name, assumed, fullName = name) => {
+    if (!(fullName in answers)) unanswered ||= fullName;
+    return answers[fullName] ?? assumed;
+  });
+  return unanswered
+    ? [true, false].flatMap((value) => everyWay(attempt, { ...answers, [unanswered]: value }))
+    : [taken];
+}
 
 describe("random tg-model systems", () => {
   const file = "test/fixtures/random_systems.py";
@@ -109,11 +121,11 @@ describe.each([false, true])("one random chart, with choices, forks and joins: %
       const found = new Map();
       const add = ({ configuration, isEndless }) =>
         isEndless || found.set(configurationKey(configuration), configuration);
-      const ways = valuations(GUARDS).map(givenGuards);
-      for (const holds of ways) add(start(chart, holds));
+      for (const taken of everyWay((holds) => start(chart, holds))) add(taken);
       for (const configuration of found.values()) {
         if (found.size > 1500) break;
-        for (const event of events) for (const holds of ways) add(step(chart, configuration, event, holds));
+        for (const event of events)
+          for (const taken of everyWay((holds) => step(chart, configuration, event, holds))) add(taken);
       }
       if (found.size <= 1500) expect(open(model).reach("never").configurations, `seed ${seed}`).toBe(found.size);
     }

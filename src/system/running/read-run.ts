@@ -5,7 +5,7 @@ import { type ChartState, NO_EVENT } from "../../statechart/chart.ts";
 import type { Guards } from "../../statechart/configuration.ts";
 import { givenGuards } from "../../statechart/configuration.ts";
 import { isMatched } from "../../statechart/match-events.ts";
-import { guardNames } from "../../statechart/name-guards.ts";
+import { guardNames, isAmong } from "../../statechart/name-guards.ts";
 import { eventNames } from "../../statechart/replay.ts";
 import { statesNamed } from "../../statechart/states-named.ts";
 import { behaviorOf, sendingActions, sendsOf } from "../behavior.ts";
@@ -94,7 +94,7 @@ class RunReader {
       const part = this.#partAt(path, place);
       const known = this.#namesOf(part).guards;
       for (const name of Object.keys(values)) {
-        if (!known.has(name))
+        if (!isAmong(known, name))
           throw refusal(place, `${quotePart(part)} has no guard ${quote(name)}.${suggestFrom(() => known)(name)}`);
         if (!part.type.guards.some((guard) => guard.name === name && guard.holds_when !== undefined)) continue;
         const message = `The guard ${quote(name)} follows from its \`holds_when\`, so the given value was ignored.`;

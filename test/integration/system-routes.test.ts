@@ -22,6 +22,21 @@ beforeAll(async () => {
   bundle = (await runCli(["export", AIRLOCK])).stdout;
 });
 
+it("serves the system view as the command line draws it, in every format", async () => {
+  const api = service.api();
+  await api.ingest(bundle);
+  const { layout, ...plain } = await api.read("/system-view", { ...view, format: "layout" });
+  expect(plain).toEqual(await api.read("/system-view", view));
+  expect(plain.parts.map(({ name }) => name).sort()).toEqual(["Airlock", "chamber", "inner", "outer"]);
+  expect(layout.edges.flatMap(({ ids }) => ids).sort()).toEqual(plain.flows.map(({ id }) => id).sort());
+  expect((await printed("draw", "system", AIRLOCK)).flows).toEqual(plain.flows);
+  const texts = await Promise.all(
+    ["svg", "mermaid", "dot"].map(async (format) => (await api.send("GET", "/system-view", { ...view, format })).text),
+  );
+  expect(texts).toEqual([/^<svg/, /^flowchart/m, /^digraph/].map((start) => expect.stringMatching(start)));
+  expect((await api.send("GET", "/system-view", { view_id: "Airlock.innr" })).status).toBe(404);
+});
+
 it("answers as the command line does, with runs that /simulate accepts", async () => {
   const api = service.api();
   expect((await api.ingest(bundle)).findings.error).toBe(0);

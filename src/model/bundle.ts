@@ -58,6 +58,8 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     word(...words).overwrite((value) => (value === words[0] ? undefined : value));
 
   const declaration = shorthand("name", { name, doc: text });
+  // A digest of a function's source, by which a comparison sees that it was edited.
+  const code = optional(name);
   // `label` is shown in place of the name, and unlike a name may repeat.
   const shown = { name, label: optional(name), doc: text };
   const flowNode = { ...shown, parent_action: optional(reference) };
@@ -97,6 +99,8 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
       internal: flag,
       priority: fields.integer(z.int()),
       origin: word(...TRANSITION_ORIGINS),
+      // That of its inline guard.
+      code,
       // These count only under the semantics `agent`.
       intent: flag,
       prose: optional(name),
@@ -133,6 +137,7 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     repeats: flag,
     // Why `emits` may be incomplete.
     unknown_sends: text,
+    code,
     input_params: oneOrMore(name),
     output_params: oneOrMore(name),
   });
@@ -153,6 +158,10 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     verifies: oneOrMore(name),
   });
   const rule = mapping({ name, doc: text, never: text, always_reachable: text, verifies: oneOrMore(name) });
+  // `same_as` is the path, from below the root, of the requirement for which this is only another name.
+  const requirement = shorthand("name", { name, label: text, doc: text, same_as: text });
+  // Both are dotted paths from the type's own part, which is also what a missing `to` stands for.
+  const allocation = mapping({ requirement: fields.text(wellFormed), to: text });
   const connection = mapping({
     kind: word("connect").default("connect"),
     source: portEnd,
@@ -179,10 +188,12 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     successions: entries(mapping({ from: reference, to: reference, guard: optional(name), label: text })),
     item_kinds: entries(declaration),
     events: entries(shorthand("name", { name, doc: text, external: flag })),
-    guards: entries(shorthand("name", { name, doc: text, holds_when: text })),
+    guards: entries(shorthand("name", { name, doc: text, holds_when: text, code })),
     ports: entries(declaration),
     scenarios: entries(scenario),
     rules: optional(z.array(rule)),
+    requirements: optional(z.array(requirement)),
+    allocations: optional(z.array(allocation)),
     edges: entries(connection),
   });
 }
@@ -213,6 +224,7 @@ export type Bundle = z.output<typeof bundleSchema>;
 export type TypeDefinition = z.output<typeof definition>;
 export type Emission = NonNullable<TypeDefinition["actions"][number]["emits"]>[number];
 export type Rule = NonNullable<TypeDefinition["rules"]>[number];
+export type Requirement = NonNullable<TypeDefinition["requirements"]>[number];
 export type StateKind = (typeof STATE_KINDS)[number];
 export type TransitionOrigin = (typeof TRANSITION_ORIGINS)[number];
 export type TransitionKind = (typeof TRANSITION_KINDS)[number];

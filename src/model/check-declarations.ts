@@ -6,6 +6,7 @@ const FLAT_LISTS = {
   sequences: "sequence",
   scenarios: "scenario",
   rules: "rule",
+  requirements: "requirement",
   item_kinds: "item kind",
   events: "event",
   guards: "guard",

@@ -6,6 +6,7 @@ import { type Limits, limitError } from "../model/limits.ts";
 import { arrowCount, type ItemFlowRecord } from "../records/behavior-records.ts";
 import type { Outline, PartOutline } from "../records/outline.ts";
 import { checkPartsNamed } from "./check-parts-named.ts";
+import { checkRequirementsNamed } from "./check-requirements-named.ts";
 import { connectPorts, type Wiring } from "./connect-ports.ts";
 import { type PlacedPart, placeParts } from "./place-parts.ts";
 import type { SummarizedBundle, TypeSummary } from "./summarize-type.ts";
@@ -55,6 +56,7 @@ export function outlineModel(
   }
   const wiring = connectPorts(parts, diagnostics);
   if (!diagnostics.some(isError)) checkPartsNamed(parts, diagnostics);
+  if (!diagnostics.some(isError)) checkRequirementsNamed(parts, diagnostics);
   if (diagnostics.some(isError)) return undefined;
 
   const flows = new Map<string, ItemFlowRecord[]>();

@@ -16,6 +16,8 @@ export interface TypeSummary extends Pick<TypeDefinition, "label" | "anchor" | "
   has_actions: boolean;
   /** It has a condition, or sends from a part below it. */
   names_parts?: boolean;
+  /** It declares, allocates or verifies a requirement. */
+  names_requirements?: boolean;
   /** Its diagnostics, under the name by which the library has released them. */
   faults: Diagnostic[];
 }
@@ -45,6 +47,10 @@ export function summarizeType(type: TypeDefinition, { machine, flow, diagnostics
       type.rules !== undefined ||
       machine.conditions.length > 0 ||
       type.actions.some(({ emits }) => emits?.some(({ part }) => part)),
+    names_requirements:
+      type.requirements !== undefined ||
+      type.allocations !== undefined ||
+      [...type.scenarios, ...(type.rules ?? [])].some(({ verifies }) => verifies),
     faults: diagnostics,
   };
 }

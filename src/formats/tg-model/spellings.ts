@@ -8,7 +8,7 @@ const TRANSITION_KEYS = new Map([
   ["on", "event"],
   ["guardref", "guard"],
 ]);
-const PLAIN_KEYS = new Set(["from", "to", "event", "guard", "effect", "priority", "origin"]);
+const PLAIN_KEYS = new Set(["from", "to", "event", "guard", "effect", "priority", "origin", "code"]);
 const AGENT_KEYS = new Set(["intent", "prose", "guard_value", "manual", "cooldown"]);
 
 /** Rewrites what tg-model's hook and the specification spell differently from a bundle. */

@@ -6,6 +6,7 @@ tg-model's own projection hook cannot serve here: it leaves out initial states, 
 
 from __future__ import annotations
 
+import argparse
 import importlib
 import importlib.machinery
 import importlib.metadata
@@ -19,17 +20,21 @@ from typing import TextIO
 
 from .declarations import Json
 from .errors import ExportError, SetupError, attempt
+from .find_places import describe_places, record_callers
 from .load_model import find_root, import_file, import_tg_model, record_definitions
+from .use_checkout import use_checkout
 from .write_bundle import describe_model
 
 
-def export(target: str) -> Json:
+def export(target: str, *, finds_places: bool) -> tuple[Json, Json]:
+    """The bundle, and where each of its declarations stands."""
     where, _, name = target.rpartition(":")
     if not where or name.endswith(".py"):
         where = target
         name = ""
     tg_model = import_tg_model()
     contexts = record_definitions(tg_model)
+    callers = record_callers(tg_model) if finds_places else None
     sys.path.insert(0, os.getcwd())
 
     def load() -> ModuleType:
@@ -38,7 +43,8 @@ def export(target: str) -> Json:
     root = find_root(attempt(f"{where} failed to import", load), where, name, tg_model)
     instantiate = importlib.import_module("tg_model.execution.configured_model").instantiate
     model = attempt(f"{name} failed to compile", lambda: instantiate(root))
-    return attempt(f"{name} could not be exported", lambda: describe_model(model.root, contexts))
+    bundle, classes = attempt(f"{name} could not be exported", lambda: describe_model(model, contexts))
+    return bundle, {} if callers is None else describe_places(bundle, classes, contexts, callers)
 
 
 def reserve_standard_output() -> TextIO:
@@ -49,18 +55,25 @@ def reserve_standard_output() -> TextIO:
 
 
 def main() -> int:
-    if len(sys.argv) != 2:
-        print(f"usage: {sys.argv[0]} file.py:Root | package.module:Root", file=sys.stderr)
-        return 2
+    parser = argparse.ArgumentParser(description="Print a tg-model model as a behavior bundle.")
+    parser.add_argument("target", help="file.py:Root or package.module:Root")
+    parser.add_argument("--places", action="store_true", help="first print a line with each declaration's place")
+    parser.add_argument("--checkout", nargs=2, type=Path, metavar=("TREE", "COPY"), help="import COPY in place of TREE")
+    options = parser.parse_args()
+    # The model may read the command line too.
+    del sys.argv[1:]
     sys.dont_write_bytecode = True
-    target = sys.argv.pop()
+    if options.checkout:
+        use_checkout(*options.checkout)
     with reserve_standard_output() as output:
         try:
-            json.dump(export(target), output, indent=2)
+            bundle, places = export(options.target, finds_places=options.places)
         except ExportError as error:
             print(f"error: {error}", file=sys.stderr)
             return 2 if isinstance(error, SetupError) else 1
-        output.write("\n")
+        if options.places:
+            print(json.dumps(places), file=output)
+        print(json.dumps(bundle, indent=2), file=output)
     return 0
 
 

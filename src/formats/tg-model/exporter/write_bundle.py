@@ -5,8 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from .declarations import Json, details_of, to_json, without_none
+from .digest_code import digest_of
 from .errors import ExportError, warn
 from .read_sends import ModelReader
+from .write_requirements import describe_allocations, describe_requirements
 
 # Free keywords that a declaration passes on, by the kinds that can show them.
 KEYWORDS = {
@@ -40,6 +42,8 @@ def describe_declaration(declaration: Any, context: Any, model: ModelReader) -> 
         except (TypeError, ValueError) as error:
             warn(f"{where}: {key}= is left out: {error}.")
 
+    if function := metadata.get("_effect") or metadata.get("_predicate"):
+        entry["code"] = digest_of(function)
     if "_effect" in metadata:
         sends = model.sends_of(context, declaration.name)
         for why in sends.unknown:
@@ -68,7 +72,8 @@ def describe_type(context: Any, model: ModelReader) -> Json:
     for transition in context.behavior_transitions:
         guard = "<inline>" if transition["when"] is not None else transition["guard_ref"]
         ends = {"from": transition["from_state"], "to": transition["to_state"], "event": transition["on"]}
-        entry = without_none({**ends, "guard": guard, "effect": transition["effect"]})
+        code = digest_of(transition["when"]) if transition["when"] is not None else None
+        entry = without_none({**ends, "guard": guard, "effect": transition["effect"], "code": code})
         result.setdefault("transitions", []).append(to_json(entry))
     for edge in context.edges:
         if edge["kind"] == "connect":
@@ -78,31 +83,37 @@ def describe_type(context: Any, model: ModelReader) -> Json:
     return result
 
 
-def describe_model(root: Any, contexts: dict[type, Any]) -> Json:
+def describe_model(configured: Any, contexts: dict[type, Any]) -> tuple[Json, dict[str, type]]:
+    """The bundle, and the class of each of its types."""
     model = ModelReader(contexts)
     types: Json = {}
     names: dict[type, str] = {}
     clashes: dict[str, int] = {}
 
-    def type_name(cls: type) -> str:
+    def type_name(part: Any) -> str:
         """Classes made by a factory share a qualified name, so the second and later ones are numbered."""
+        cls = part.definition_type
         if cls not in names:
             name = f"{cls.__module__}.{cls.__qualname__}"
             clashes[name] = clashes.get(name, 0) + 1
             names[cls] = name if clashes[name] == 1 else f"{name}#{clashes[name]}"
-            types[names[cls]] = describe_type(contexts[cls], model)
+            traced = {
+                "requirements": list(describe_requirements(part, configured, contexts)) or None,
+                "allocations": list(describe_allocations(contexts[cls], model)) or None,
+            }
+            types[names[cls]] = describe_type(contexts[cls], model) | without_none(traced)
         return names[cls]
 
     def describe_part(part: Any) -> Json:
         return without_none(
             {
                 "name": part.instance_path[-1],
-                "type": type_name(part.definition_type),
+                "type": type_name(part),
                 "stable_id": part.stable_id,
                 "ports": {port.instance_path[-1]: port.stable_id for port in part.ports} or None,
                 "parts": [describe_part(child) for child in part.children] or None,
             }
         )
 
-    tree = describe_part(root)
-    return {"format": "behavior-bundle/1", "types": types, "root": tree}
+    tree = describe_part(configured.root)
+    return {"format": "behavior-bundle/1", "types": types, "root": tree}, {name: cls for cls, name in names.items()}

@@ -15,11 +15,24 @@ const FOLDERS = {
   system: ["model", "statechart", "records", "views"],
   checks: ["model", "statechart", "records", "walker", "views", "system"],
   render: ["model", "formats", "records"],
+  review: ["model", "formats", "statechart", "records", "walker", "views", "system", "checks", "render"],
   store: ["model", "records"],
   writer: ["model", "records", "store"],
   jobs: ["model", "records", "checks", "store"],
   ingest: ["model", "formats", "records", "walker", "views", "checks", "store", "writer", "jobs"],
-  queries: ["model", "formats", "statechart", "records", "walker", "views", "system", "checks", "render", "store"],
+  queries: [
+    "model",
+    "formats",
+    "statechart",
+    "records",
+    "walker",
+    "views",
+    "system",
+    "checks",
+    "render",
+    "review",
+    "store",
+  ],
   api: [
     "model",
     "formats",
@@ -28,6 +41,7 @@ const FOLDERS = {
     "system",
     "checks",
     "render",
+    "review",
     "store",
     "jobs",
     "ingest",
@@ -43,6 +57,7 @@ const FOLDERS = {
     "system",
     "checks",
     "render",
+    "review",
     "store",
     "jobs",
     "ingest",
@@ -60,6 +75,7 @@ const FOLDERS = {
     "system",
     "checks",
     "render",
+    "review",
     "jobs",
     "ingest",
   ],
@@ -67,8 +83,19 @@ const FOLDERS = {
 
 /** @type {Record<string, string>} */
 const LIBRARY_HOMES = { express: "api", "neo4j-driver": "store", piscina: "service" };
-const PURE_FOLDERS = ["model", "formats", "statechart", "records", "walker", "views", "system", "checks", "render"];
-const PURE_BUILTINS = ["node:buffer", "node:crypto", "node:util"];
+/** These import nothing of Node's, and so run in a browser too. */
+const PURE_FOLDERS = [
+  "model",
+  "formats",
+  "statechart",
+  "records",
+  "walker",
+  "views",
+  "system",
+  "checks",
+  "render",
+  "review",
+];
 
 const order = Object.keys(FOLDERS);
 const violations = order.flatMap((folder, place) =>
@@ -88,7 +115,7 @@ for (const file of files.filter((name) => name.endsWith(".ts"))) {
     const isAllowed = name.startsWith(".")
       ? target === folder || FOLDERS[folder]?.includes(target)
       : name.startsWith("node:")
-        ? !PURE_FOLDERS.includes(folder) || PURE_BUILTINS.includes(name)
+        ? !PURE_FOLDERS.includes(folder)
         : (LIBRARY_HOMES[name] ?? folder) === folder;
     if (!isAllowed) violations.push(`src/${file} may not import ${name}`);
   }

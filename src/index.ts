@@ -33,6 +33,17 @@ export type {
 export { sequenceMermaid } from "./render/sequence-mermaid.ts";
 export { sequenceSvg } from "./render/sequence-svg.ts";
 export { toDot, toMermaid } from "./render/write-view.ts";
+export { type CheckResult, hasFailed, type PlacedFinding } from "./review/check/check-model.ts";
+export { readWaivers, type Waiver } from "./review/check/read-waivers.ts";
+export { writeCheck } from "./review/check/write-check.ts";
+export type { Comparison } from "./review/diff/compare-models.ts";
+export type { Difference, ModelDiff } from "./review/diff/model-diff.ts";
+export { writeDiff } from "./review/diff/write-diff.ts";
+export { checkModel, compareModels, makeTable, traceRequirements } from "./review/library.ts";
+export type { TracedRequirement } from "./review/requirements.ts";
+export type { Table } from "./review/tables/table.ts";
+export { writeTable } from "./review/tables/write-table.ts";
+export type { Verdict } from "./review/verdicts.ts";
 export { type Replay, type ReplayRequest, replay } from "./statechart/replay.ts";
 export {
   checkScenarios,

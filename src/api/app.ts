@@ -15,6 +15,7 @@ import { PREFIX, type Route, type Services } from "./route.ts";
 import { INSPECTION_ROUTES } from "./routes/inspection-routes.ts";
 import { JOB_ROUTES } from "./routes/job-routes.ts";
 import { MODEL_ROUTES } from "./routes/model-routes.ts";
+import { REVIEW_ROUTES } from "./routes/review-routes.ts";
 import { REVISION_ROUTES } from "./routes/revision-routes.ts";
 import { SYSTEM_ROUTES } from "./routes/system-routes.ts";
 import { VIEW_ROUTES } from "./routes/view-routes.ts";
@@ -38,6 +39,7 @@ const ROUTES = [
   ...REVISION_ROUTES,
   ...INSPECTION_ROUTES,
   ...SYSTEM_ROUTES,
+  ...REVIEW_ROUTES,
 ];
 
 export function createApp(parts: AppParts): Express {

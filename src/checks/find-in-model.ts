@@ -10,10 +10,13 @@ import { itemsNotAccepted } from "./item-not-accepted.ts";
 import type { TypeFinding } from "./type-finding.ts";
 
 /** Every finding of a model: first those of each part by itself, parents' first, and then those that take several. */
-export function findInModel({ outline, typeOf }: OutlinedModel, limits?: Partial<ExploreLimits>): Finding[] {
+export function findInModel(
+  { outline, typeOf, soundTypes }: Pick<OutlinedModel, "outline" | "typeOf"> & { soundTypes?: string[] },
+  limits?: Partial<ExploreLimits>,
+): Finding[] {
   const tree = buildPartTree(outline);
   const [top] = outline.parts;
-  const inTypes = new Map<string, TypeFinding[]>();
+  const inTypes = new Map<string, TypeFinding[]>(soundTypes?.map((hash) => [hash, []]));
   return [
     ...outline.parts.flatMap((part) => findInPart(tree, part, typeOf(part), { top, inTypes })),
     ...findAcrossParts({ tree, typeOf }, top, { ...DEFAULT_EXPLORE_LIMITS, ...limits }),

@@ -1,5 +1,5 @@
+import { count } from "../model/count.ts";
 import { DEFAULT_EXPLORE_LIMITS, type ExploreLimits } from "../system/search/limits.ts";
-import { count } from "./terminal.ts";
 
 export interface ExploreOptions {
   maxConfigurations: number;

@@ -2,8 +2,9 @@ import { writeBundle } from "../formats/bundle/write-bundle.ts";
 import type { OutputFormat } from "../formats/format.ts";
 import { decodeType } from "../model/encoding.ts";
 import { writePart } from "../queries/write-part.ts";
+import { checkTarget } from "./check-target.ts";
 import { CommandFailure } from "./exit.ts";
-import { checkTarget, isPython, loadTarget, type TargetOptions } from "./load-target.ts";
+import { isPython, loadTarget, type TargetOptions } from "./load-target.ts";
 import { openPart } from "./open-target.ts";
 import { tell } from "./terminal.ts";
 
@@ -26,8 +27,8 @@ export async function exportCommand(target: string, viewId: string | undefined, 
 
 /** A Python model's bundle as the exporter wrote it, or any other's as it is read. */
 async function bundleOf(target: string, options: TargetOptions): Promise<Buffer | string> {
-  const loaded = await loadTarget(target, options);
+  const loaded = await (options.loading ?? loadTarget(target, options));
   if (isPython(target)) return loaded.bytes;
-  const { types, root } = (await checkTarget(loaded, options)).bundle;
+  const { types, root } = checkTarget(loaded, options).bundle;
   return writeBundle(new Map([...types].map(([name, { text }]) => [name, decodeType(text)])), root);
 }

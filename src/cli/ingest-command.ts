@@ -3,11 +3,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import { hasEnded, type Job } from "../jobs/job.ts";
+import { count, countFindings } from "../model/count.ts";
 import { type ClientOptions, call, Refused } from "./client.ts";
 import { describeChange } from "./describe-change.ts";
 import { CommandFailure, EXIT } from "./exit.ts";
 import { type LoadedTarget, loadTarget, type TargetOptions } from "./load-target.ts";
-import { count, countFindings, print, tell, tellDiagnostics } from "./terminal.ts";
+import { print, tell, tellDiagnostics } from "./terminal.ts";
 
 export interface IngestOptions extends ClientOptions, TargetOptions {
   dryRun?: boolean;

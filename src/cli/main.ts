@@ -3,11 +3,13 @@ import { Argument, Command, CommanderError, InvalidArgumentError, Option } from 
 import { INPUT_FORMAT_NAMES, OUTPUT_FORMATS } from "../formats/format.ts";
 import { RequestError } from "../model/request-error.ts";
 import { PICTURE_FORMATS, VIEW_KINDS } from "../render/picture-formats.ts";
+import { CHECK_FORMATS, DIFF_FORMATS, TABLE_FORMATS, TABLE_KINDS } from "../review/formats.ts";
+import { DEFAULT_PORT } from "../service/default-port.ts";
 import { VERSION } from "../service/package-info.ts";
-import { SETTINGS } from "../service/settings.ts";
 import { SetupError } from "../service/setup-error.ts";
 import { DEFAULT_EXPLORE_LIMITS, HIGHEST_CONFIGURATIONS, HIGHEST_MEMORY_MIB } from "../system/search/limits.ts";
 import { CommandFailure, EXIT } from "./exit.ts";
+import { loadTarget, type TargetOptions } from "./load-target.ts";
 import { tell } from "./terminal.ts";
 
 // Each command's code is loaded when it runs, so that `ingest` does not wait for express and the driver to load.
@@ -15,6 +17,7 @@ import { tell } from "./terminal.ts";
 const TARGET = "a model file, file.py:Root, package.module:Root or machine.ts:name";
 const VIEW_ID = "a stable id, or a dotted path such as Plant.left";
 const PART_OR_ROOT = `${VIEW_ID} (default: the whole model)`;
+const WAIVERS = ["--waivers <file>", "findings to accept (default: MODEL.waivers.yaml beside the model)"] as const;
 const { PYTHON, BEHAVIOR_PROJECTOR_URL, PORT } = process.env;
 
 const program = new Command("behavior-projector")
@@ -41,8 +44,19 @@ function withTarget(command: Command): Command {
     );
 }
 
+/** Python takes about as long to export a model as the command's code takes to load, so the two run side by side. */
+function withEarlyTarget(command: Command): Command {
+  return withTarget(command).hook("preAction", () => {
+    const target = command.args[command.registeredArguments.findIndex((each) => each.name() === "target")] ?? "";
+    const loading = loadTarget(target, command.opts<TargetOptions>(), { findsPlaces: true });
+    // The command meets the failure when it awaits the target.
+    loading.catch(() => {});
+    command.setOptionValue("loading", loading);
+  });
+}
+
 function withService(command: Command): Command {
-  const url = BEHAVIOR_PROJECTOR_URL || `http://127.0.0.1:${PORT || SETTINGS.shape.PORT.parse(undefined)}`;
+  const url = BEHAVIOR_PROJECTOR_URL || `http://127.0.0.1:${PORT || DEFAULT_PORT}`;
   return command
     .requiredOption("--project <id>", "the project")
     .option("--url <url>", "the service, also taken from BEHAVIOR_PROJECTOR_URL", url);
@@ -62,8 +76,9 @@ function withView(command: Command, formats: string[], format: string): Command 
     .option("--scenario <name>", "for a sequence: the scenario to draw");
 }
 
-function withReport(command: Command): Command {
-  return command.addOption(new Option("--format <format>", "what to print").choices(["text", "json"]).default("text"));
+/** The first format is the default. */
+function withFormats(command: Command, formats: readonly string[] = ["text", "json"]): Command {
+  return command.addOption(new Option("--format <format>", "what to print").choices(formats).default(formats[0]));
 }
 
 function withLimits(command: Command): Command {
@@ -78,20 +93,12 @@ function withLimits(command: Command): Command {
     .option("--max-memory <MiB>", "memory for those configurations", upTo(HIGHEST_MEMORY_MIB), memoryMiB);
 }
 
-const settingOptions = Object.entries(SETTINGS.shape).map(([name, schema]) => {
-  const byDefault = String(schema.parse(undefined) ?? "");
-  const flag = `--${name.toLowerCase().replaceAll("_", "-")} <value>`;
-  return [name, new Option(flag, `${schema.description}${byDefault && ` (default: ${byDefault})`}`)] as const;
-});
 const serve = program
   .command("serve")
   .description("run the service; each flag is also an environment variable, such as NEO4J_URI")
-  .option("--example", "Load an example into the project demo, unless NEO4J_URI is set.")
-  .action(async (options) => {
-    const flags = Object.fromEntries(settingOptions.map(([name, option]) => [name, options[option.attributeName()]]));
-    await (await import("./serve-command.ts")).serveCommand(flags, Boolean(options.example));
-  });
-for (const [, option] of settingOptions) serve.addOption(option);
+  .option("--example", "Load an example into the project demo, unless NEO4J_URI is set.");
+// Its flags come from the schemas of the settings, which take a tenth of a second to load.
+if (process.argv.includes("serve")) (await import("./serve-flags.ts")).addServeFlags(serve);
 
 withTarget(program.command("export"))
   .description("print a model as a bundle, or in another tool's format")
@@ -117,12 +124,29 @@ withService(withView(program.command("view"), ["json", ...PICTURE_FORMATS, ...OU
   .option("--compare <number>", "mark what has changed since this revision", wholeNumber)
   .action(async (kind, viewId, options) => (await import("./view-command.ts")).viewCommand(kind, viewId, options));
 
-withLimits(withReport(withTarget(program.command("check"))))
+withLimits(withFormats(withEarlyTarget(program.command("check")), CHECK_FORMATS))
   .description("list a model's findings, with no service; exits 1 on errors")
   .option("--strict", "exit 1 on warnings too")
+  .option(...WAIVERS)
   .action(async (target, options) => (await import("./check-command.ts")).checkCommand(target, options));
 
-withReport(withTarget(program.command("simulate")))
+withLimits(withFormats(withEarlyTarget(program.command("diff")), DIFF_FORMATS))
+  .description("list what differs between two versions of a model, and what that does, with no service")
+  .usage("[options] <old> <new> | <target> --base <git-ref>")
+  .argument("[new]", "the newer version, if the target is the older one")
+  .option("--base <git-ref>", "compare the target with what this commit, branch or tag has")
+  .action(async (target, newer, options) => (await import("./diff-command.ts")).diffCommand(target, newer, options));
+
+const table = program.command("table").addArgument(new Argument("<kind>", "which table").choices(TABLE_KINDS));
+withLimits(withFormats(withEarlyTarget(table), TABLE_FORMATS))
+  .description("print a table of a model, with no service")
+  .argument("[view-id]", PART_OR_ROOT)
+  .option("--depth <levels>", "levels of parts below it (default: all)", wholeNumber)
+  .action(async (kind, target, viewId, options) =>
+    (await import("./table-command.ts")).tableCommand(kind, target, viewId, options),
+  );
+
+withFormats(withEarlyTarget(program.command("simulate")))
   .description("run a model's parts together, with no service")
   .argument("<steps-file>", "the steps as JSON or YAML, or - for standard input")
   .argument("[view-id]", PART_OR_ROOT)
@@ -130,7 +154,7 @@ withReport(withTarget(program.command("simulate")))
     (await import("./simulate-command.ts")).simulateCommand(target, file, viewId, options),
   );
 
-withLimits(withReport(withTarget(program.command("reach"))))
+withLimits(withFormats(withEarlyTarget(program.command("reach"))))
   .description("find a shortest run to a condition, or prove that there is none; exits 1 if that is unknown")
   .argument("<condition>", 'such as "pump=running and not valve=open"')
   .argument("[view-id]", PART_OR_ROOT)
@@ -138,7 +162,7 @@ withLimits(withReport(withTarget(program.command("reach"))))
     (await import("./reach-command.ts")).reachCommand(target, condition, viewId, options),
   );
 
-withLimits(withTarget(withView(program.command("draw"), ["json", ...PICTURE_FORMATS], "svg")))
+withLimits(withEarlyTarget(withView(program.command("draw"), ["json", ...PICTURE_FORMATS], "svg")))
   .description("draw a model, with no service")
   .argument("[view-id]", PART_OR_ROOT)
   .option("--steps <file>", "for a sequence: any run, as simulate takes it")

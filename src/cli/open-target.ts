@@ -3,14 +3,15 @@ import { quote } from "../model/diagnostic.ts";
 import { RequestError } from "../model/request-error.ts";
 import { type OpenModel, openUnstored } from "../queries/open-model.ts";
 import { type Found, findPart, suggestPath } from "../views/find-part.ts";
-import { checkTarget, loadTarget, type TargetOptions } from "./load-target.ts";
+import { checkTarget } from "./check-target.ts";
+import { loadTarget, type TargetOptions } from "./load-target.ts";
 
 /** `skipped` has the errors of the Markdown blocks that were left out. */
 export type OpenTarget = Found<OpenModel> & { skipped: ListedDiagnostic[] };
 
 /** Reads the target, and finds what `viewId` names in it. That is the root by default. */
 export async function openTarget(target: string, options: TargetOptions, viewId?: string): Promise<OpenTarget> {
-  const checked = await checkTarget(await loadTarget(target, options), options);
+  const checked = checkTarget(await (options.loading ?? loadTarget(target, options)), options);
   const model = openUnstored(checked);
   const found = findPart([model], viewId ?? model.tree.outline.parts[0].id);
   if (!found) throw noSuchPart(model, viewId);

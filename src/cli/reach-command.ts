@@ -1,13 +1,14 @@
+import { count } from "../model/count.ts";
 import { loadScopeModel } from "../queries/open-system.ts";
+import { abridge, describeRun } from "../review/describe-run.ts";
 import { afterSteps } from "../system/running/run.ts";
 import { reach } from "../system/search/reach.ts";
 import { buildSystem } from "../system/system.ts";
-import { abridge, describeRun } from "./describe-run.ts";
 import { CommandFailure } from "./exit.ts";
 import { type ExploreOptions, exploring } from "./explore-options.ts";
 import type { TargetOptions } from "./load-target.ts";
 import { openPart } from "./open-target.ts";
-import { count, print, printJson } from "./terminal.ts";
+import { print, printJson } from "./terminal.ts";
 
 export async function reachCommand(
   target: string,

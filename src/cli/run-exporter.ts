@@ -1,25 +1,61 @@
 import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { basename, resolve } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
+import type { Locate } from "../model/diagnostic.ts";
 import { SetupError } from "../service/setup-error.ts";
+import { CommandFailure } from "./exit.ts";
+import { shownPath } from "./shown-path.ts";
 
 const SCRIPT = fileURLToPath(new URL("../formats/tg-model/export_bundle.py", import.meta.url));
 
 const UNFIT_PYTHON = 2;
 
+export interface ExporterOptions {
+  findsPlaces?: boolean;
+  /** Runs in `folder`, and imports from `copy` whatever it would import from the working `tree`. */
+  checkout?: { tree: string; copy: string; folder: string };
+}
+
+/** By type and by list, each entry's file and line. The list `type` has the class's own. */
+type Places = Record<string, Record<string, ([file: string, line: number] | null)[]>>;
+
 /** Runs the exporter on `file.py:Root` or `package.module:Root`. If it fails, it has said why on standard error. */
-export function runExporter(python: string, target: string): Promise<Buffer | undefined> {
-  return new Promise((resolve, reject) => {
-    const chunks: Buffer[] = [];
-    const child = spawn(python, [SCRIPT, target], { stdio: ["ignore", "pipe", "inherit"] });
-    child.stdout.on("data", (chunk) => chunks.push(chunk));
-    child.on("close", (code) => {
-      if (code === UNFIT_PYTHON) reject(new SetupError(""));
-      else resolve(code === 0 ? Buffer.concat(chunks) : undefined);
-    });
-    child.on("error", ({ code }: NodeJS.ErrnoException) => {
-      const advice =
-        "Install Python 3.11 or later with `pip install thundergraph-model`, or name one with --python or PYTHON.";
-      reject(new SetupError(`${JSON.stringify(python)} could not be run (${code}). ${advice}`));
-    });
+export async function runExporter(
+  python: string,
+  target: string,
+  { findsPlaces, checkout }: ExporterOptions,
+): Promise<{ bytes: Buffer; locate?: Locate }> {
+  const flags = [
+    ...(findsPlaces ? ["--places"] : []),
+    ...(checkout ? ["--checkout", checkout.tree, checkout.copy] : []),
+  ];
+  const program = basename(python) === python ? python : resolve(python);
+  const child = spawn(program, [SCRIPT, ...flags, "--", target], {
+    cwd: checkout?.folder,
+    stdio: ["ignore", "pipe", "inherit"],
   });
+  const [output, [code]] = await Promise.all([buffer(child.stdout), once(child, "close")]).catch(({ code }) => {
+    const advice =
+      "Install Python 3.11 or later with `pip install thundergraph-model`, or name one with --python or PYTHON.";
+    throw new SetupError(`${JSON.stringify(python)} could not be run (${code}). ${advice}`);
+  });
+  if (code === UNFIT_PYTHON) throw new SetupError("");
+  if (code !== 0) throw new CommandFailure("model", "");
+  if (!findsPlaces) return { bytes: output };
+  const end = output.indexOf("\n");
+  return { bytes: output.subarray(end + 1), locate: locateAmong(JSON.parse(output.toString("utf8", 0, end))) };
+}
+
+/** What has no place of its own gets that of its class, and what is in no type that of the root's, which is the first. */
+function locateAmong(places: Places): Locate {
+  const types = new Map(Object.entries(places));
+  const [root] = types.values();
+  return (paths) =>
+    paths.map(([top, typeName = "", list = "", index = 0]) => {
+      const lists = (top === "types" && types.get(String(typeName))) || root;
+      const place = (top === "types" && lists?.[list]?.[Number(index)]) || lists?.type?.[0];
+      return place ? { file: shownPath(place[0]), line: place[1] } : undefined;
+    });
 }

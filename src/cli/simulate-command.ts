@@ -1,6 +1,6 @@
 import { openSystem } from "../queries/open-system.ts";
+import { describeRun } from "../review/describe-run.ts";
 import { simulate } from "../system/running/simulate.ts";
-import { describeRun } from "./describe-run.ts";
 import type { TargetOptions } from "./load-target.ts";
 import { openPart } from "./open-target.ts";
 import { readRunFile } from "./read-run-file.ts";

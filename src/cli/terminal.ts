@@ -1,5 +1,4 @@
-import type { FindingCounts } from "../checks/finding.ts";
-import type { ListedDiagnostic } from "../model/diagnostic.ts";
+import type { ListedDiagnostic, SourcePlace } from "../model/diagnostic.ts";
 
 /** Users' text must not steer the terminal. */
 function printable(text: string): string {
@@ -16,26 +15,23 @@ export function print(line: string): void {
   process.stdout.write(`${printable(line)}\n`);
 }
 
+/** A result of many lines, for a person to read. */
+export function printText(text: string): void {
+  process.stdout.write(printable(text));
+}
+
 export function printJson(value: unknown): void {
   process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
 }
 
-export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
-}
-
-export function countFindings({ error, warning, note }: FindingCounts): string {
-  return `${count(error, "error")}, ${count(warning, "warning")}, ${count(note, "note")}`;
-}
-
-/** `file:line:column: severity: message`, which editors can follow. Lines of an exported bundle would mislead. */
+/** `file:line:column: severity: message`, which editors can follow. */
 export function tellDiagnostics(
   severity: "error" | "warning",
-  listed: readonly ListedDiagnostic[],
+  listed: readonly (ListedDiagnostic & SourcePlace)[],
   fileName?: string,
 ): void {
-  for (const { code, message, path, line, column } of listed) {
-    const place = fileName === undefined ? "" : `${[fileName, line, column].filter(Boolean).join(":")}: `;
+  for (const { code, message, path, file = fileName, line, column } of listed) {
+    const place = file === undefined ? "" : `${[file, line, column].filter(Boolean).join(":")}: `;
     tell(`${place}${severity}: ${message} (${code}${path ? ` at ${path}` : ""})`);
   }
 }

@@ -3,8 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { watch } from "chokidar";
 import { SetupError } from "../service/setup-error.ts";
 import { CommandFailure } from "./exit.ts";
-import { isPython } from "./load-target.ts";
-import { scriptOf } from "./run-importer.ts";
+import { fileOf, isPython } from "./load-target.ts";
 import { tell } from "./terminal.ts";
 
 /** An editor's save is often several writes. */
@@ -13,15 +12,15 @@ const DEEPEST_FOLDER = 6;
 
 /** A Python model may import any file beside it, or in its package. */
 function pythonFolder(target: string): string {
-  const file = target.slice(0, target.endsWith(".py") ? undefined : target.lastIndexOf(":"));
-  let folder = file.endsWith(".py") ? dirname(resolve(file)) : process.cwd();
+  const file = fileOf(target);
+  let folder = file ? dirname(resolve(file)) : process.cwd();
   while (existsSync(join(dirname(folder), "__init__.py"))) folder = dirname(folder);
   return folder;
 }
 
 /** Runs `work` now and after every save, one run at a time, until the process is ended. A failed run is told. */
 export async function watchTarget(target: string, work: () => Promise<void>): Promise<never> {
-  const root = isPython(target) ? pythonFolder(target) : resolve(scriptOf(target)?.file ?? target);
+  const root = isPython(target) ? pythonFolder(target) : resolve(fileOf(target) ?? target);
   const isForeign = (path: string): boolean => /^(\..*|node_modules|__pycache__|site-packages)$/.test(basename(path));
   const watcher = watch(root, {
     ignoreInitial: true,

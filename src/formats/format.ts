@@ -1,7 +1,9 @@
 import type { PartInstance } from "../model/bundle.ts";
 import type { Diagnostic, Locate } from "../model/diagnostic.ts";
 import type { Limits } from "../model/limits.ts";
+import type { Block } from "./mermaid/read-diagrams.ts";
 import type { Document } from "./text/document.ts";
+import type { FencedBlock } from "./text/fenced-blocks.ts";
 
 /** The formats that can be stated, each with how a message describes it. `read-model.ts` has their readers. */
 export const INPUT_FORMATS = {
@@ -39,7 +41,14 @@ export interface Reading {
   textOf?: Document["textOf"];
 }
 
+/** These take a quarter of a second to load. They are handed in, so that a command can load them when they are called. */
+export interface LargeParsers {
+  readDiagrams(blocks: readonly Block[], context: ReadContext): Reading;
+  fencedBlocks(text: string): { blocks: FencedBlock[]; title?: string };
+}
+
 export interface ReadContext {
+  parsers: LargeParsers;
   format?: InputFormat;
   limits: Limits;
   /** What to call a model that has no name of its own. */

@@ -9,16 +9,22 @@ import {
   type Reading,
   type TextFormat,
 } from "./format.ts";
-import { isMermaid, mermaidFormat, readDiagrams } from "./mermaid/read-diagrams.ts";
+import { isMermaid } from "./mermaid/headers.ts";
 import { adviceOn } from "./other-formats.ts";
 import { scxmlFormat } from "./scxml/read-scxml.ts";
 import { decodeText } from "./text/decode-text.ts";
-import { foldedKeys } from "./text/document.ts";
-import { fencedBlocks, hasFence } from "./text/fenced-blocks.ts";
+import { foldedKeys, positionsIn } from "./text/document.ts";
+import { hasFence } from "./text/fences.ts";
 import { parseDocument } from "./text/read-document.ts";
 import { withoutTitle } from "./text/title-lines.ts";
 import { hookFormat } from "./tg-model/read-hook.ts";
 import { xstateFormat } from "./xstate/read-xstate.ts";
+
+/** One Mermaid diagram, alone in its file. */
+const mermaidFormat: TextFormat = {
+  recognizes: isMermaid,
+  read: (text, context) => context.parsers.readDiagrams([{ text, positionOf: positionsIn(text) }], context),
+};
 
 /** Unless a format is stated, the first that recognizes a text reads it. Markdown only holds these. */
 const FORMATS: Record<Exclude<InputFormat, "markdown">, { text: TextFormat } | { document: DocumentFormat }> = {
@@ -35,7 +41,7 @@ const MOST_BLOCKS_TRIED = 20;
 /** Reads a model in the stated format, or else in the one that its content shows. */
 export function readModel(source: Uint8Array | string, context: ReadContext): Reading {
   const diagnostics: Diagnostic[] = [];
-  const text = decodeText(typeof source === "string" ? Buffer.from(source) : source, diagnostics);
+  const text = decodeText(typeof source === "string" ? new TextEncoder().encode(source) : source, diagnostics);
   if (text === undefined) return { diagnostics };
   const reading = readText(text, context);
   return { ...reading, diagnostics: [...diagnostics, ...reading.diagnostics] };
@@ -78,11 +84,11 @@ function readBare(whole: string, context: ReadContext): { reading: Reading; isKn
 
 /** The Mermaid blocks of a Markdown file, or else the one model that stands in a code fence. */
 function readMarkdown(text: string, context: ReadContext): Reading | undefined {
-  const { blocks, title } = fencedBlocks(text);
+  const { blocks, title } = context.parsers.fencedBlocks(text);
   const diagrams = blocks.filter((block) => block.language === "mermaid" || isMermaid(block.text));
   const wantsDiagrams = [undefined, "markdown", "mermaid"].includes(context.format);
   if (diagrams.length > 0 && wantsDiagrams)
-    return readDiagrams(diagrams, { ...context, fallbackName: context.fallbackName ?? title });
+    return context.parsers.readDiagrams(diagrams, { ...context, fallbackName: context.fallbackName ?? title });
 
   // Empty lines take the place of all above a block, so that its diagnostics have the file's line numbers.
   const read = blocks

@@ -1,4 +1,3 @@
-import { serialize } from "node:v8";
 import { LRUCache } from "lru-cache";
 import { findInType } from "../checks/find-in-type.ts";
 import { countBySeverity, type FindingCounts } from "../checks/finding.ts";
@@ -45,10 +44,11 @@ export function checkType(
   return checked;
 }
 
-function writtenOut(written: unknown): string | Uint8Array {
+function writtenOut(written: unknown): string {
   const text = JSON.stringify(written);
-  // JSON writes a number such as 1e999 as null too. V8's own form is slower, and tells the two apart.
-  return text.includes("null") ? serialize(written) : text;
+  if (!text.includes("null")) return text;
+  // JSON writes a number such as 1e999 as null too. A second writing, with numbers as text, tells the two apart.
+  return text + JSON.stringify(written, (_, value) => (typeof value === "number" ? String(value) : value));
 }
 
 function examine(written: unknown, limits: Limits): CheckedType {

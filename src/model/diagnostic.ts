@@ -8,6 +8,11 @@ export interface Position {
   column: number;
 }
 
+/** Where a model is code, its declarations can stand in several files. */
+export interface SourcePlace extends Partial<Position> {
+  file?: string;
+}
+
 /** Something wrong with a model. An error stops the upload; a warning travels with its job. */
 export interface Diagnostic {
   severity: "error" | "warning";
@@ -66,7 +71,7 @@ export function formatPath(path: Path): string {
 }
 
 /** Finds where in the source text each path stands. */
-export type Locate = (paths: readonly Path[]) => (Position | undefined)[];
+export type Locate = (paths: readonly Path[]) => (SourcePlace | undefined)[];
 
 const MOST_LISTED = 1000;
 

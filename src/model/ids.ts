@@ -1,12 +1,12 @@
-import { hash } from "node:crypto";
+import { sha256 } from "./platform.ts";
 
 /** 128 bits of SHA-256, in hex. */
 export function contentHash(text: string | Uint8Array): string {
-  return hash("sha256", text).slice(0, 32);
+  return sha256(text).slice(0, 32);
 }
 
 function hashOf(words: readonly unknown[]): string {
-  return hash("sha256", JSON.stringify(words));
+  return sha256(JSON.stringify(words));
 }
 
 // Ids are version 8 UUIDs. The first half of a record's id comes from its part and the second from the record,

@@ -1,5 +1,6 @@
 import type { Change } from "../records/change.ts";
 import { typeLoader } from "../store/archive.ts";
+import type { ModelRevision } from "../store/models.ts";
 import type { ProjectId } from "../store/project-id.ts";
 import { combineChanges } from "../views/combine-changes.ts";
 import { changesByPart } from "../views/list-changes.ts";
@@ -16,17 +17,23 @@ export interface ChangesQuery {
   combine?: boolean;
 }
 
-/** The changes between two revisions of a model, a part at a time. */
-export async function* revisionChanges(
-  { snapshots, database }: QueryContext,
+/** The two revisions that a query means. Refuses one that is not kept. */
+export async function revisionsCompared(
+  { snapshots }: QueryContext,
   query: ChangesQuery,
-): AsyncGenerator<Change[]> {
+): Promise<{ before?: ModelRevision; after: ModelRevision }> {
   const model = await snapshots.model(query.project, query.name);
   const after = await snapshots.kept(model, query.to ?? model.revision);
   const from = query.from ?? after.previous;
-  const before = from === 0 ? undefined : await snapshots.kept(model, from);
+  return { before: from === 0 ? undefined : await snapshots.kept(model, from), after };
+}
+
+/** The changes between two revisions of a model, a part at a time. */
+export async function* revisionChanges(context: QueryContext, query: ChangesQuery): AsyncGenerator<Change[]> {
+  const { snapshots, database } = context;
+  const { before, after } = await revisionsCompared(context, query);
   const was = before && (await snapshots.open(before)).tree.outline;
   const is = (await snapshots.open(after)).tree.outline;
-  for await (const changes of changesByPart(was, is, typeLoader(database.run, model.key, is, was)))
+  for await (const changes of changesByPart(was, is, typeLoader(database.run, after.key, is, was)))
     yield query.combine ? combineChanges(changes) : changes;
 }

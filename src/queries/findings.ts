@@ -42,10 +42,3 @@ export async function* findingsByPart(
   const ids = new Set(below.map(({ id }) => id));
   yield across.filter(({ part_id }) => ids.has(part_id));
 }
-
-/** All of them in one list. */
-export async function listFindings(found: Found<OpenModel>, across: readonly Finding[]): Promise<Finding[]> {
-  const lists: Finding[][] = [];
-  for await (const findings of findingsByPart(found, across)) lists.push(findings);
-  return lists.flat();
-}

@@ -16,6 +16,7 @@ import { type FindingsQuery, findingsAcrossParts, findingsByPart } from "./findi
 import { loadScopeModel, openSystem } from "./open-system.ts";
 import { type CountedPaging, countedPage, streamedPage, type TotalledPaging } from "./pages.ts";
 import { replayPart } from "./replay.ts";
+import { storedDiff, storedTable } from "./review.ts";
 import { scenariosOf, sequenceViewOf } from "./scenarios.ts";
 import type { WritingQuery } from "./serve-writing.ts";
 import type { Snapshots } from "./snapshots.ts";
@@ -31,6 +32,8 @@ export interface QueryContext {
 /** The questions whose cost the user decides. Each is asked with plain data, and answered with a response's text. */
 export const QUESTIONS = {
   view: storedViewText,
+  table: storedTable,
+  diff: storedDiff,
 
   /** `across` is the answer to `acrossParts`. */
   async findings(context: QueryContext, query: FindingsQuery & { across: Uint8Array }): Promise<string> {

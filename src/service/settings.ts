@@ -6,6 +6,7 @@ import { tokensSchema } from "../api/tokens.ts";
 import { DEFAULT_LIMITS } from "../model/limits.ts";
 import { DEFAULT_PICTURE_LIMITS } from "../render/picture-formats.ts";
 import { DEFAULT_EXPLORE_LIMITS, HIGHEST_CONFIGURATIONS, HIGHEST_MEMORY_MIB } from "../system/search/limits.ts";
+import { DEFAULT_PORT } from "./default-port.ts";
 import { SetupError } from "./setup-error.ts";
 
 const list = z.string().transform((text) => text.split(",").flatMap((entry) => entry.trim() || []));
@@ -28,7 +29,7 @@ const neo4jUri = z
 
 /** Each setting is an environment variable, and a flag of `serve` with the same name in lower case. */
 export const SETTINGS = z.object({
-  PORT: wholeNumber(0, 65_535).default(3000).describe("The port to listen on. 0 takes a free one."),
+  PORT: wholeNumber(0, 65_535).default(DEFAULT_PORT).describe("The port to listen on. 0 takes a free one."),
   HOST: z.string().default("127.0.0.1").describe("The address to listen on."),
   NEO4J_URI: neo4jUri.optional().describe("The Neo4j to use. Without it, a private one is started."),
   NEO4J_USERNAME: z.string().default("neo4j").describe("The user at NEO4J_URI."),

@@ -1,4 +1,4 @@
-import { isDeepStrictEqual } from "node:util";
+import { dequal } from "dequal";
 import { groupBy } from "../model/collections.ts";
 import type { Change } from "../records/change.ts";
 
@@ -34,7 +34,7 @@ function endsOf({ before, after }: Change): string {
 }
 
 function isSameEdge({ before }: Change, { after }: Change): boolean {
-  return isDeepStrictEqual({ ...before, stable_id: "" }, { ...after, stable_id: "" });
+  return dequal({ ...before, stable_id: "" }, { ...after, stable_id: "" });
 }
 
 function hasSameEffect({ before }: Change, { after }: Change): boolean {

@@ -1,4 +1,4 @@
-import { isDeepStrictEqual } from "node:util";
+import { dequal } from "dequal";
 import type { ChangeType } from "../records/change.ts";
 import type { View } from "../records/views.ts";
 
@@ -14,7 +14,7 @@ export function compareViews<V extends View>(before: V | undefined, after: V | u
       const old = gone.get(element.id);
       gone.delete(element.id);
       if (!old) return { ...element, change: "created" };
-      return isDeepStrictEqual(old, element) ? element : { ...element, change: "updated", before: old };
+      return dequal(old, element) ? element : { ...element, change: "updated", before: old };
     });
     // A deleted element's parent is either still present or deleted and ahead of it, so parents stay first.
     const deleted = [...gone.values()].map((element): Element => ({ ...element, change: "deleted" }));

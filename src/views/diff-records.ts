@@ -1,4 +1,4 @@
-import { isDeepStrictEqual } from "node:util";
+import { dequal } from "dequal";
 import { compareText } from "../model/collections.ts";
 import { type BehaviorRecords, noRecords, type RecordKind } from "../records/behavior-records.ts";
 import type { Change } from "../records/change.ts";
@@ -41,7 +41,7 @@ export function diffRecords(
     for (const [id, record] of new Map([...old, ...now])) {
       const was = old.get(id);
       const is = now.get(id);
-      if (isDeepStrictEqual(was, is)) continue;
+      if (dequal(was, is)) continue;
       const change = !was ? "created" : is ? "updated" : "deleted";
       changes.push({
         change,

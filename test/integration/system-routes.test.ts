@@ -41,7 +41,7 @@ it("answers as the command line does, with runs that /simulate accepts", async (
   const api = service.api();
   expect((await api.ingest(bundle)).findings.error).toBe(0);
   const listed = await api.read("/findings", view);
-  expect(listed).toEqual(await printed("check", AIRLOCK));
+  expect(await printed("check", AIRLOCK)).toMatchObject(listed);
   const [broken] = listed.findings;
   expect((await post(api, "/simulate", view, { steps: broken.steps })).body.final).toMatchObject({
     inner: ["open"],

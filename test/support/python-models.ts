@@ -1,7 +1,9 @@
+import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
+import { PYTHON } from "./paths.ts";
 import { runCli } from "./service.ts";
 
 /** A folder that is removed with the test. */
@@ -27,3 +29,6 @@ ${body.replace(/^/gm, "        ")}
 
 export const exportOf = (text, target = "model.py:Root") =>
   runCli(["export", target], { cwd: folderWith({ "model.py": text }) });
+
+/** What a script prints for this input. */
+export const runPython = (script, input) => execFileSync(PYTHON, ["-B", "-c", script], { input, encoding: "utf8" });

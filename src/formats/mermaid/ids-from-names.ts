@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "../../model/platform.ts";
 
 const LONGEST_ID = 48;
 
@@ -7,7 +7,7 @@ const KEYWORDS =
   /^(state|note|class|classDef|style|linkStyle|interpolate|click|call|href|as|end|hide|scale|default|title|accTitle|accDescr|stateDiagram|flowchart|graph|subgraph|mermaid|root|root_start|_self|_blank|_parent|_top|constructor|__proto__|\w*direction)$/i;
 
 function digest(text: string): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, 6);
+  return sha256(text).slice(0, 6);
 }
 
 /** The name in ASCII letters, digits and underscores, which is all that Mermaid's `class` statement takes. */

@@ -4,45 +4,14 @@ import { type Diagnostic, error, isError, warning } from "../../model/diagnostic
 import type { Limits } from "../../model/limits.ts";
 import { resolveType } from "../../model/resolve-type.ts";
 import { readersFor, readType } from "../bundle/read-type.ts";
-import type { ReadContext, Reading, TextFormat } from "../format.ts";
-import { positionsIn } from "../text/document.ts";
+import type { ReadContext, Reading } from "../format.ts";
 import { missingName, onePartBundle } from "../translation.ts";
 import { type DiagramSource, notCarried, type ReadDiagram } from "./diagram.ts";
+import { headerOf, kindOf } from "./headers.ts";
 import { readFlowchart } from "./read-flowchart.ts";
 import { readStateDiagram } from "./read-state-diagram.ts";
 
-const READERS: [header: RegExp, read: typeof readFlowchart][] = [
-  [/^stateDiagram(-v2)?(?![\w-]|\s*:)/i, readStateDiagram],
-  [/^(flowchart(-elk)?|graph)(\s+(TB|TD|BT|RL|LR|[<>^v])\b|\s*(;|%%|$))/i, readFlowchart],
-];
-const OTHER_HEADER =
-  /^(\w+Diagram(-v2)?|gantt|pie|journey|gitGraph|mindmap|timeline|quadrantChart|kanban|\w+-beta)\s*$/;
-
-/** The first line past front matter, directives and comments, with its offset. */
-function headerOf(text: string): { line: string; offset: number } {
-  // Past the last end of a directive, none is looked for. Each `%%{` there would search the whole rest.
-  const lastDirectiveEnd = text.lastIndexOf("}%%");
-  const withDirectives = /\s+|%%\{[\s\S]*?\}%%|%%.*/y;
-  const withoutDirectives = /\s+|%%.*/y;
-  let offset = /^\s*---[ \t]*\n[\s\S]*?\n[ \t]*---[ \t]*\n/.exec(text)?.[0].length ?? 0;
-  for (;;) {
-    const skipped = offset < lastDirectiveEnd ? withDirectives : withoutDirectives;
-    skipped.lastIndex = offset;
-    if (!skipped.test(text)) return { line: text.slice(offset, offset + 200).split("\n")[0] ?? "", offset };
-    offset = skipped.lastIndex;
-  }
-}
-
-export function isMermaid(text: string): boolean {
-  const { line } = headerOf(text);
-  return OTHER_HEADER.test(line) || READERS.some(([header]) => header.test(line));
-}
-
-/** One Mermaid diagram, alone in its file. */
-export const mermaidFormat: TextFormat = {
-  recognizes: isMermaid,
-  read: (text, context) => readDiagrams([{ text, positionOf: positionsIn(text) }], context),
-};
+const READERS = { state: readStateDiagram, flowchart: readFlowchart };
 
 export interface Block extends DiagramSource {
   /** The heading above it in a Markdown file. */
@@ -63,7 +32,8 @@ function readBlocks(blocks: readonly Block[], limits: Limits, skipped: Diagnosti
   const lastTwins = new Map<string, number>();
   return blocks.map(withoutTrailingSpaces).flatMap((block) => {
     const { line, offset } = headerOf(block.text);
-    const read = READERS.find(([header]) => header.test(line))?.[1];
+    const kind = kindOf(line);
+    const read = kind && READERS[kind];
     if (!read) {
       const message = "Only state diagrams and flowcharts are read. This diagram was skipped.";
       skipped.push(notCarried(message, block.positionOf(offset)));

@@ -1,6 +1,6 @@
-import { isUtf8 } from "node:buffer";
 import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { type Diagnostic, error, warning } from "../../model/diagnostic.ts";
+import { isUtf8 } from "../../model/platform.ts";
 
 /** The file's text, with every line ending in `\n`. A byte-order mark decides the encoding, else UTF-8 if it fits. */
 export function decodeText(bytes: Uint8Array, diagnostics: Diagnostic[]): string | undefined {

@@ -1,6 +1,7 @@
 import MarkdownIt from "markdown-it";
 import type { Position } from "../../model/diagnostic.ts";
 import { positionsIn } from "./document.ts";
+import { COLON_FENCE } from "./fences.ts";
 
 export interface FencedBlock {
   language: string;
@@ -15,9 +16,6 @@ export interface FencedBlock {
 
 // With `html`, a block inside an HTML comment is no block. Inline markup is of no interest.
 const parser = new MarkdownIt({ html: true }).disable(["inline", "linkify", "replacements", "smartquotes"], true);
-
-/** Azure DevOps, MyST and Pandoc fence a diagram with colons: `::: mermaid`, `:::{mermaid}` or `::: {.mermaid}`. */
-const COLON_FENCE = /^:::+[ \t]*(?:\{\.?)?mermaid\b/im;
 
 parser.block.ruler.after(
   "fence",
@@ -38,16 +36,6 @@ parser.block.ruler.after(
   },
   { alt: ["paragraph", "reference", "blockquote", "list"] },
 );
-
-/** Inside YAML, as in a prompt, a fence is always indented. So one at the margin makes the file Markdown. */
-export function hasFence(text: string): boolean {
-  return ["```", "~~~"].some((fence) => text.startsWith(fence) || text.includes(`\n${fence}`)) || hasColonFence(text);
-}
-
-function hasColonFence(text: string): boolean {
-  // The plain search is far quicker, and this runs on every upload.
-  return text.includes(":::") && COLON_FENCE.test(text);
-}
 
 /** A Markdown text's fenced code blocks, and its first heading. */
 export function fencedBlocks(text: string): { blocks: FencedBlock[]; title?: string } {

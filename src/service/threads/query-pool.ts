@@ -34,6 +34,8 @@ const ADVICE: Record<QuestionName, string> = {
   scenarios: "Choose a part further down or a smaller `limit`.",
   sequenceView: "Draw fewer steps, or run `behavior-projector draw sequence`.",
   replay: "Send fewer steps, and go on from the answer's `final`.",
+  table: "Choose a part further down, or run `behavior-projector table`.",
+  diff: "Run `behavior-projector diff`.",
   changes: "Choose closer revisions or a smaller `limit`.",
 };
 

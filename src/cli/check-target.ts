@@ -1,0 +1,39 @@
+import { createRequire } from "node:module";
+import type { LargeParsers } from "../formats/format.ts";
+import { type PreparedModel, prepareWithParsers } from "../ingest/prepare-with-parsers.ts";
+import { count } from "../model/count.ts";
+import type { ListedDiagnostic } from "../model/diagnostic.ts";
+import { CommandFailure } from "./exit.ts";
+import type { LoadedTarget, TargetOptions } from "./load-target.ts";
+import { tellDiagnostics } from "./terminal.ts";
+
+// Reading does not wait for promises, and only `require` loads a module without one.
+const require = createRequire(import.meta.url);
+const LAZY_PARSERS: LargeParsers = {
+  readDiagrams: (blocks, context) => require("../formats/mermaid/read-diagrams.js").readDiagrams(blocks, context),
+  fencedBlocks: (text) => require("../formats/text/fenced-blocks.js").fencedBlocks(text),
+};
+
+/** `skipped` has the errors of the Markdown blocks that were left out. */
+export type CheckedTarget = PreparedModel & { skipped: ListedDiagnostic[] };
+
+/** Reads and checks the target here, with no service, and tells of its warnings and errors. */
+export function checkTarget(
+  { bytes, fileName, locate }: LoadedTarget,
+  { name, inputFormat, skipBadBlocks }: TargetOptions,
+): CheckedTarget {
+  // Lines of a bundle that nobody wrote would mislead.
+  const inSource = locate ?? (fileName === undefined ? () => [] : undefined);
+  const options = { name, fileName, inputFormat, skipBadBlocks, locate: inSource };
+  const prepared = prepareWithParsers(LAZY_PARSERS, bytes, options);
+  const skipped = prepared.warnings.filter(({ code }) => code === "skipped-block");
+  tellDiagnostics(
+    "warning",
+    prepared.warnings.filter((warning) => !skipped.includes(warning)),
+    fileName,
+  );
+  tellDiagnostics("error", skipped, fileName);
+  if (prepared.ok) return { ...prepared.value, skipped };
+  tellDiagnostics("error", prepared.errors, fileName);
+  throw new CommandFailure("model", `The model has ${count(prepared.errors.length, "error")}.`);
+}

@@ -1,0 +1,12 @@
+/** Azure DevOps, MyST and Pandoc fence a diagram with colons: `::: mermaid`, `:::{mermaid}` or `::: {.mermaid}`. */
+export const COLON_FENCE = /^:::+[ \t]*(?:\{\.?)?mermaid\b/im;
+
+/** Inside YAML, as in a prompt, a fence is always indented. So one at the margin makes the file Markdown. */
+export function hasFence(text: string): boolean {
+  return ["```", "~~~"].some((fence) => text.startsWith(fence) || text.includes(`\n${fence}`)) || hasColonFence(text);
+}
+
+function hasColonFence(text: string): boolean {
+  // The plain search is far quicker, and this runs on every upload.
+  return text.includes(":::") && COLON_FENCE.test(text);
+}

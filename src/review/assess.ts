@@ -1,0 +1,18 @@
+import { findInModel } from "../checks/find-in-model.ts";
+import type { Finding } from "../checks/finding.ts";
+import type { ReviewedModel } from "./open-review.ts";
+import { type TracedRequirement, traceRequirements } from "./requirements.ts";
+import { listVerdicts, type Verdict } from "./verdicts.ts";
+
+/** All that checking a model tells. */
+export interface Assessment {
+  findings: Finding[];
+  verdicts: Verdict[];
+  requirements: TracedRequirement[];
+}
+
+export function assess(model: ReviewedModel): Assessment {
+  const findings = findInModel(model, model.limits);
+  const verdicts = listVerdicts(model, findings);
+  return { findings, verdicts, requirements: traceRequirements(model, verdicts) };
+}

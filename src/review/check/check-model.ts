@@ -1,0 +1,81 @@
+import { countBySeverity, type Finding, type FindingCounts } from "../../checks/finding.ts";
+import { groupBy } from "../../model/collections.ts";
+import { type ListedDiagnostic, quote, type SourcePlace } from "../../model/diagnostic.ts";
+import { joinPaths } from "../../model/requirement-index.ts";
+import { type Assessment, assess } from "../assess.ts";
+import type { ReviewedModel } from "../open-review.ts";
+import type { Verdict } from "../verdicts.ts";
+import { withPlaces } from "./locate-declarations.ts";
+import type { Waiver } from "./read-waivers.ts";
+
+export type PlacedFinding = Finding & SourcePlace;
+
+export interface CheckResult extends Pick<Assessment, "requirements"> {
+  model: ReviewedModel;
+  /** Those that no waiver accepts. */
+  findings: PlacedFinding[];
+  waived: (PlacedFinding & { reason: string })[];
+  unusedWaivers: Waiver[];
+  verdicts: (Verdict & SourcePlace)[];
+  errors: (ListedDiagnostic & SourcePlace)[];
+}
+
+export interface CheckModelOptions {
+  /** How findings name the model's file. */
+  file?: string;
+  waivers?: readonly Waiver[];
+  /** Of pieces that were left out when the model was read. They fail the check. */
+  errors?: readonly ListedDiagnostic[];
+}
+
+export function checkModel(
+  model: ReviewedModel,
+  { file, waivers = [], errors = [] }: CheckModelOptions = {},
+  { findings, verdicts, requirements }: Assessment = assess(model),
+): CheckResult {
+  const byCode = groupBy(waivers, ({ code }) => code);
+  const unused = new Set(waivers);
+  const open: CheckResult["findings"] = [];
+  const waived: CheckResult["waived"] = [];
+  for (const finding of withPlaces(model, findings, file)) {
+    const accepting = (byCode.get(finding.code) ?? []).filter(
+      ({ part = finding.part, name = finding.name }) =>
+        name === finding.name && [part, joinPaths(model.root.name, part)].includes(finding.part),
+    );
+    for (const waiver of accepting) unused.delete(waiver);
+    if (accepting[0]) waived.push({ ...finding, reason: accepting[0].reason });
+    else open.push(finding);
+  }
+  return {
+    model,
+    findings: open,
+    waived,
+    unusedWaivers: [...unused],
+    verdicts: withPlaces(model, verdicts, file),
+    requirements,
+    errors: errors.map((each) => ({ file, ...each })),
+  };
+}
+
+/** A waiver that matches nothing counts as a warning. */
+export function countResult({ findings, unusedWaivers, errors }: CheckResult): FindingCounts {
+  const { error, warning, note } = countBySeverity(findings);
+  return { error: error + errors.length, warning: warning + unusedWaivers.length, note };
+}
+
+export function hasFailed(result: CheckResult, strict = false): boolean {
+  const { error, warning } = countResult(result);
+  return error > 0 || (strict && warning > 0);
+}
+
+export const UNUSED_WAIVER = "unused-waiver";
+
+export function unusedWaiverMessage({ code, part, name }: Waiver): string {
+  const subject = `${name === undefined ? "" : ` for ${quote(name)}`}${part === undefined ? "" : ` in ${quote(part)}`}`;
+  return `The waiver of ${code}${subject} matches no finding. Remove it, or correct it.`;
+}
+
+/** `file:line`, as far as they are known. */
+export function describePlace({ file, line }: SourcePlace): string {
+  return file === undefined ? "" : [file, line].filter(Boolean).join(":");
+}

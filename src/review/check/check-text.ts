@@ -1,0 +1,41 @@
+import type { Finding } from "../../checks/finding.ts";
+import { countFindings } from "../../model/count.ts";
+import type { SourcePlace } from "../../model/diagnostic.ts";
+import { abridge, describeInput, describeRun } from "../describe-run.ts";
+import { type CheckResult, countResult, describePlace, UNUSED_WAIVER, unusedWaiverMessage } from "./check-model.ts";
+
+/** Telling what a run does takes a simulation of the whole model. Further runs, and those of notes, list only inputs. */
+const MOST_RUNS_TOLD = 20;
+
+/** Returns a function that gives the lines of a finding's run. */
+export function runTeller({ model, findings }: CheckResult): (finding: Finding) => string[] {
+  const told = new Set<Finding>(
+    findings.filter(({ steps, severity }) => steps && severity !== "note").slice(0, MOST_RUNS_TOLD),
+  );
+  return (finding) => {
+    const { steps = [] } = finding;
+    if (steps.length === 0) return [];
+    if (told.has(finding)) return abridge(describeRun(model.system(), { steps }));
+    return [`by ${abridge(steps.map(describeInput)).join(", ")}`];
+  };
+}
+
+/** `2 errors, 1 warning, 0 notes, 3 waived` */
+export function summarizeCheck(result: CheckResult): string {
+  const { length } = result.waived;
+  return `${countFindings(countResult(result))}${length > 0 ? `, ${length.toLocaleString("en")} waived` : ""}`;
+}
+
+export function checkText(result: CheckResult): string {
+  const runOf = runTeller(result);
+  const at = (place: SourcePlace, text: string): string => [describePlace(place), text].filter(Boolean).join(": ");
+  const lines = [
+    ...result.findings.flatMap((finding) => [
+      at(finding, `${finding.part}: ${finding.severity}: ${finding.message} (${finding.code})`),
+      ...runOf(finding).map((line) => `    ${line}`),
+    ]),
+    ...result.unusedWaivers.map((waiver) => at(waiver, `warning: ${unusedWaiverMessage(waiver)} (${UNUSED_WAIVER})`)),
+    `${result.model.name}: ${summarizeCheck(result)}`,
+  ];
+  return `${lines.join("\n")}\n`;
+}

@@ -1,0 +1,91 @@
+import { z } from "zod";
+import { append, closure, required } from "../model/collections.ts";
+import { joinPaths, type PlacedRequirement, RequirementIndex } from "../model/requirement-index.ts";
+import type { SystemPart } from "../system/system-part.ts";
+import type { ReviewedModel } from "./open-review.ts";
+import { type Verdict, verdictSchema } from "./verdicts.ts";
+
+/** From the worst to the best. */
+export const REQUIREMENT_VERDICTS = ["failed", "unknown", "unverified", "passed"] as const;
+
+export const tracedRequirementSchema = z.object({
+  /** Dotted, from below the root. */
+  name: z.string(),
+  label: z.string(),
+  text: z.string(),
+  /** The path of the part that declares it. Null for a name that only `verifies` has. */
+  part: z.string().nullable(),
+  /** Parts' paths. One with no allocation of its own has those of the requirements around it. */
+  allocated_to: z.array(z.string()),
+  verified_by: z.array(verdictSchema),
+  /** The worst of its own rules and scenarios, and of the requirements inside it. */
+  verdict: z.enum(REQUIREMENT_VERDICTS),
+});
+export type TracedRequirement = z.infer<typeof tracedRequirementSchema>;
+
+type Placed = PlacedRequirement<SystemPart>;
+
+/** Each requirement with its parts, and with the rules and scenarios that verify it. */
+export function traceRequirements(model: ReviewedModel, verdicts: readonly Verdict[]): TracedRequirement[] {
+  const { parts } = model.system();
+  const index = new RequirementIndex(parts);
+  const onlyOne = (part: SystemPart, name: string): Placed | undefined => {
+    const [first, second] = index.named(part, name);
+    return second ? undefined : first;
+  };
+  const fullPath = (...paths: (string | undefined)[]): string => joinPaths(model.root.name, ...paths);
+
+  const allocated = new Map<Placed | undefined, string[]>();
+  for (const part of parts) {
+    for (const { requirement, to } of part.type.allocations ?? [])
+      append(allocated, onlyOne(part, requirement), fullPath(part.path, to));
+  }
+  const verifying = new Map<Placed | string, Verdict[]>();
+  for (const verdict of verdicts) {
+    const owner = model.systemPart(verdict.part_id);
+    for (const key of new Set(verdict.verifies.map((name) => onlyOne(owner, name) ?? name)))
+      append(verifying, key, verdict);
+  }
+  const inside = new Map<Placed, Placed[]>();
+  const around = new Map<Placed, Placed[]>();
+  for (const [outer, inner] of index.nestings()) {
+    append(inside, outer, inner);
+    append(around, inner, outer);
+  }
+
+  function partsOf(requirement: Placed): string[] {
+    const givers = closure([requirement], (each) => (allocated.has(each) ? [] : (around.get(each) ?? [])));
+    return [...new Set([...givers].flatMap((each) => allocated.get(each) ?? []))];
+  }
+  function verdictOf(requirement: Placed): TracedRequirement["verdict"] {
+    const all = [...closure([requirement], (each) => inside.get(each) ?? [])];
+    // One that only groups others needs nothing of its own.
+    const own = (each: Placed) => verifying.get(each) ?? (inside.has(each) ? [] : [{ verdict: "unverified" as const }]);
+    return worstOf(all.flatMap<Pick<TracedRequirement, "verdict">>(own));
+  }
+
+  const declared = index.all.map((requirement): TracedRequirement => {
+    const { path: name, owner, definition } = requirement;
+    return {
+      name,
+      label: definition.label ?? "",
+      text: definition.doc ?? "",
+      part: fullPath(owner.path),
+      allocated_to: partsOf(requirement),
+      verified_by: verifying.get(requirement) ?? [],
+      verdict: verdictOf(requirement),
+    };
+  });
+  const undeclared = [...verifying.keys()].filter((key) => typeof key === "string");
+  return [
+    ...declared,
+    ...undeclared.map((name): TracedRequirement => {
+      const verified_by = required(verifying, name);
+      return { name, label: "", text: "", part: null, allocated_to: [], verified_by, verdict: worstOf(verified_by) };
+    }),
+  ];
+}
+
+function worstOf(results: readonly Pick<TracedRequirement, "verdict">[]): TracedRequirement["verdict"] {
+  return REQUIREMENT_VERDICTS.find((worst) => results.some(({ verdict }) => verdict === worst)) ?? "unverified";
+}

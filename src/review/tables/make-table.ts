@@ -1,0 +1,25 @@
+import type { PartOutline } from "../../records/outline.ts";
+import type { TableKind } from "../formats.ts";
+import type { ReviewedModel } from "../open-review.ts";
+import { itemsTable } from "./items-table.ts";
+import { matrixTable } from "./matrix-table.ts";
+import { requirementsTable } from "./requirements-table.ts";
+import type { Table } from "./table.ts";
+import { transitionsTable } from "./transitions-table.ts";
+
+const TABLES: Record<TableKind, (model: ReviewedModel, parts: readonly PartOutline[]) => Table> = {
+  transitions: transitionsTable,
+  matrix: matrixTable,
+  items: itemsTable,
+  requirements: requirementsTable,
+};
+
+/** Of a part and those up to `depth` levels below it. */
+export function tableOf(
+  model: ReviewedModel,
+  kind: TableKind,
+  part: PartOutline,
+  depth = Number.POSITIVE_INFINITY,
+): Table {
+  return TABLES[kind](model, model.tree.below(part, depth));
+}

@@ -1,0 +1,32 @@
+import type { PartOutline } from "../../records/outline.ts";
+import { assess } from "../assess.ts";
+import type { ReviewedModel } from "../open-review.ts";
+import { type TracedRequirement, traceRequirements } from "../requirements.ts";
+import type { Verdict } from "../verdicts.ts";
+import { SEPARATOR, type Table } from "./table.ts";
+
+/** The requirements that these parts declare, are allocated or verify. */
+export function requirementsTable(model: ReviewedModel, parts: readonly PartOutline[]): Table {
+  const paths = new Set<string | null>(parts.map(model.tree.pathOf));
+  const isTheirs = ({ part, allocated_to, verified_by }: TracedRequirement): boolean =>
+    [part, ...allocated_to, ...verified_by.map((verdict) => verdict.part)].some((path) => paths.has(path));
+  const needsSearch = model
+    .system()
+    .parts.some(({ type }) => [...type.scenarios, ...(type.rules ?? [])].some(({ verifies }) => verifies));
+  const requirements = needsSearch ? assess(model).requirements : traceRequirements(model, []);
+  const describe = ({ kind, part, name, verdict }: Verdict): string =>
+    `${kind} ${name}${part === model.root.name ? "" : ` of ${part}`} (${verdict})`;
+  return {
+    columns: ["Requirement", "Name", "Text", "Allocated to", "Verified by", "Verdict"],
+    rows: requirements
+      .filter(isTheirs)
+      .map(({ name, label, text, part, allocated_to, verified_by, verdict }) => [
+        name,
+        label,
+        part === null ? "(not declared in the model)" : text,
+        allocated_to.join(SEPARATOR),
+        verified_by.map(describe).join(SEPARATOR),
+        verdict,
+      ]),
+  };
+}

@@ -1,0 +1,55 @@
+import { readFileSync } from "node:fs";
+import { beforeAll, expect, it } from "vitest";
+import { useService } from "../support/harness.ts";
+import { folderWith } from "../support/python-models.ts";
+import { runCli } from "../support/service.ts";
+
+const service = useService();
+const SATELLITE = "test/fixtures/satellite.py:Satellite";
+
+let bundle = "";
+beforeAll(async () => {
+  bundle = (await runCli(["export", SATELLITE])).stdout;
+});
+
+it("serves the tables that the command line prints", async () => {
+  const api = service.api();
+  await api.ingest(bundle);
+  for (const kind of ["transitions", "matrix", "items", "requirements"]) {
+    const { stdout } = await runCli(["table", kind, SATELLITE, "Satellite.computer", "--format", "json"]);
+    const table = await api.read("/table", { view_id: "Satellite.computer", kind });
+    expect(table).toEqual(JSON.parse(stdout));
+    expect(table.rows).not.toEqual([]);
+  }
+  const csv = await api.send("GET", "/table", { view_id: "Satellite", kind: "items", format: "csv" });
+  expect([csv.headers.get("content-type"), csv.text]).toEqual([
+    "text/csv; charset=utf-8",
+    expect.stringMatching(/^Sender,/),
+  ]);
+  expect((await api.send("GET", "/table", { view_id: "Satellite", kind: "nope" })).status).toBe(400);
+});
+
+it("says what a revision does, and stores an edit of code without changing a record", async () => {
+  const text = readFileSync("test/fixtures/satellite.py", "utf8");
+  const exported = async (edited) =>
+    (await runCli(["export", "satellite.py:Satellite"], { cwd: folderWith({ "satellite.py": edited }) })).stdout;
+  const api = service.api();
+  await api.ingest(bundle);
+  expect(await api.ingest(await exported(`# Moved.\n${text}`))).toMatchObject({ revision: 1 });
+  expect(await api.ingest(await exported(text.replace("return True", "return False")))).toMatchObject({
+    revision: 2,
+    changes: { created: 0, updated: 0, deleted: 0 },
+  });
+  expect((await api.read("/models/Satellite/diff")).changes.map(({ name }) => name)).toEqual(["charged", "steady"]);
+
+  const row = '("SAFE", "power_ok", "STANDBY"),';
+  await api.ingest(
+    await exported(text.replace(row, `${row} ("AIMING", "power_low", "SAFE", {"effect": "make_safe"}),`)),
+  );
+  expect(await api.read("/models/Satellite/diff", { from: 1 })).toMatchObject({
+    changes: [{ change: "created", name: "AIMING → SAFE on power_low" }],
+    verdicts: expect.arrayContaining([expect.objectContaining({ name: "can_observe_again", after: "passed" })]),
+  });
+  expect((await api.send("GET", "/models/Satellite/diff", { format: "markdown" })).text).toContain("```mermaid");
+  expect((await api.send("GET", "/models/Satellite/diff", { from: 9 })).status).toBe(404);
+});

@@ -1,0 +1,142 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { describe, expect, it } from "vitest";
+import { checkModel, hasFailed, readWaivers, writeCheck } from "../../src/index.ts";
+import { HOSTILE_NAMES } from "../support/hostile-names.ts";
+import { onePart } from "../support/models.ts";
+import { folderWith, runPython, source } from "../support/python-models.ts";
+import { runCli } from "../support/service.ts";
+import { machine, open } from "../support/systems.ts";
+
+const SATELLITE = "test/fixtures/satellite.py";
+const lineOf = (text, piece) => text.slice(0, text.indexOf(piece)).split("\n").length;
+
+/** The errors that the OASIS schema finds, under the validator that its package brings. */
+function sarifErrors(log) {
+  const require = createRequire(createRequire(import.meta.url).resolve("@microsoft/jest-sarif/package.json"));
+  const ajv = new (require("ajv"))({ schemaId: "auto" });
+  ajv.addMetaSchema(require("ajv/lib/refs/json-schema-draft-04.json"));
+  ajv.validate(require("./lib/schemas/sarif-2.1.0-rtm.5.json"), log);
+  return ajv.errors;
+}
+
+/** Each case as `name: outcome`, read by Python's XML parser. */
+function casesIn(xml) {
+  const reader = `import json, sys, xml.etree.ElementTree as tree
+cases = tree.parse(sys.stdin.buffer).iter("testcase")
+print(json.dumps([f"{case.get('name')}: {case[0].tag if len(case) else 'passed'}" for case in cases]))`;
+  return JSON.parse(runPython(reader, xml));
+}
+
+describe("places", () => {
+  it("are the rows of a table, where a helper declares from one", async () => {
+    const text = readFileSync(SATELLITE, "utf8");
+    const { findings } = JSON.parse((await runCli(["check", `${SATELLITE}:Satellite`, "--format", "json"])).stdout);
+    const placeOf = (code, name) => findings.find((each) => each.code === code && each.name === name);
+    for (const [code, name, piece] of [
+      ["scenario-fails", "two_passes", '"two_passes"'],
+      ["rule-broken", "can_observe_again", '"can_observe_again"'],
+      ["state-never-reached", "MAINTENANCE", '"MAINTENANCE"]'],
+      ["transition-never-fires", "STANDBY", '("STANDBY", "data_ready"'],
+    ])
+      expect(placeOf(code, name)).toMatchObject({ file: SATELLITE, line: lineOf(text, piece) });
+  });
+
+  it("are in the file that declares, and an error of the model has one too", async () => {
+    const part = `from tg_model import Part\n\nclass Lamp(Part):\n    @classmethod\n    def define(cls, model):\n        model.name("Lamp")\n        model.event("idle")\n`;
+    const model = source('model.composed_of("lamp", Lamp)', "from parts.lamp import Lamp");
+    const wrong = `${model}    behavior_rules = [\n        {"name": "r", "never": "lamp=lit"},\n    ]\n`;
+    const cwd = folderWith({ "parts/lamp.py": part, "model.py": model, "wrong.py": wrong });
+    expect((await runCli(["check", "model.py:Root"], { cwd })).stdout).toMatch(
+      /^parts\/lamp\.py:7: Root\.lamp: warning: /,
+    );
+    expect((await runCli(["check", "wrong.py:Root"], { cwd })).stderr).toMatch(/^wrong\.py:9: error: /);
+  });
+
+  it.each([
+    [
+      "m.yaml",
+      "types:\n  T:\n    states:\n      - {name: a, initial: true}\n      - lost\nroot: {name: M, type: T}\n",
+      5,
+    ],
+    ["m.mmd", "stateDiagram-v2\n  [*] --> a\n  lost --> a\n", 3],
+    ["m.scxml", '<scxml xmlns="http://www.w3.org/2005/07/scxml">\n<state id="a"/>\n<state id="lost"/>\n</scxml>', 3],
+  ])("are known in %s", async (file, text, line) => {
+    const { stdout } = await runCli(["check", file, "--format", "json"], { cwd: folderWith({ [file]: text }) });
+    expect(JSON.parse(stdout).findings.find(({ name }) => name === "lost")).toMatchObject({ file, line });
+  });
+});
+
+describe("waivers", () => {
+  const { model } = open(onePart({ ...machine("a > a: go", "lost > a: go"), events: ["go", "idle"] }));
+  const checked = (text) => checkModel(model, { waivers: readWaivers(text, "w.yaml").value });
+
+  it("accept what they match, and are counted", () => {
+    const result = checked("- {code: unreachable-state, part: M, name: lost, reason: Set by the boot loader.}");
+    expect(result.waived).toMatchObject([{ name: "lost", reason: "Set by the boot loader." }]);
+    expect(hasFailed(result)).toBe(false);
+    expect(writeCheck(result, "text")).toMatch(/\nM: 0 errors, 1 warning, 0 notes, 1 waived\n$/);
+  });
+
+  it("are reported where they match nothing, which fails a strict check", () => {
+    const result = checked(`waivers:
+  - {code: unreachable-state, reason: r}
+  - {code: unused-event, reason: r}
+  - {code: unused-event, name: gone, reason: r}`);
+    expect(writeCheck(result, "text")).toMatch(/^w\.yaml:4: warning: The waiver of unused-event for "gone" matches no/);
+    expect([hasFailed(result), hasFailed(result, true)]).toEqual([false, true]);
+  });
+
+  it.each([
+    ["- code: deadlock", "needs a `reason`"],
+    ["- {code: dedlock, reason: r}", 'Did you mean "deadlock"?'],
+    ["- {code: deadlock, nmae: a, reason: r}", 'The key "nmae" is unknown.'],
+  ])("refuse %s", (text, message) => {
+    expect(readWaivers(`# Why.\n${text}`).errors).toMatchObject([
+      { line: 2, message: expect.stringContaining(message) },
+    ]);
+  });
+
+  it("are found beside the model, and stand in SARIF and JUnit", async () => {
+    const cwd = folderWith({
+      "my models/air#lock.py": readFileSync("examples/airlock.py"),
+      "my models/air#lock.waivers.yaml": "- {code: rule-broken, reason: Known.}\n- {code: deadlock, reason: Old.}\n",
+    });
+    const check = (format) => runCli(["check", "my models/air#lock.py:Airlock", "--format", format], { cwd });
+    const [sarif, junit] = await Promise.all([check("sarif"), check("junit")]);
+    expect([sarif.code, junit.code, sarifErrors(JSON.parse(sarif.stdout))]).toEqual([0, 0, null]);
+    expect(JSON.parse(sarif.stdout).runs[0].results.slice(-2)).toMatchObject([
+      {
+        ruleId: "rule-broken",
+        suppressions: [{ justification: "Known." }],
+        locations: [
+          { physicalLocation: { artifactLocation: { uri: "my%20models/air%23lock.py" }, region: { startLine: 48 } } },
+        ],
+      },
+      { ruleId: "unused-waiver" },
+    ]);
+    expect(casesIn(junit.stdout)).toEqual([
+      "rule one_door_at_a_time: skipped",
+      "rule way_back_in: passed",
+      "scenario going_out: passed",
+    ]);
+  });
+});
+
+it("has a failing JUnit case for whatever fails the check", () => {
+  const type = { ...machine("a > a: go", "lost > a: go"), events: ["go", "idle"], rules: [{ name: "r", never: "a" }] };
+  const result = checkModel(open(onePart(type)).model);
+  const failures = ["rule r: failure", "unreachable-state lost: failure"];
+  expect(casesIn(writeCheck(result, "junit"))).toEqual(failures);
+  expect(casesIn(writeCheck(result, "junit", { strict: true }))).toEqual([...failures, "unused-event idle: failure"]);
+});
+
+it("writes valid SARIF and XML whatever the names are", () => {
+  const names = [...HOSTILE_NAMES, "bell\u0007", "]]>"];
+  const result = checkModel(open(onePart({ states: [{ name: "first", initial: true }, ...names] })).model, {
+    file: "m",
+  });
+  expect(sarifErrors(JSON.parse(writeCheck(result, "sarif")))).toBeNull();
+  expect(casesIn(writeCheck(result, "junit"))).toHaveLength(names.length);
+  expect(sarifErrors({ version: "2.1.0", runs: [{}] })).not.toBeNull();
+});

@@ -1,0 +1,102 @@
+import { describe, expect, it } from "vitest";
+import { traceRequirements } from "../../src/index.ts";
+import { exportOf, folderWith, source } from "../support/python-models.ts";
+import { runCli } from "../support/service.ts";
+import { open } from "../support/systems.ts";
+
+describe("the digest of a guard's code", async () => {
+  const prelude = `import functools, os, time
+LIMIT = 80
+STARTED = time.time()
+HERE = os.path.dirname(__file__)
+MODES = {"a", "b", "c", "d"}
+
+def margin():
+    return 5
+
+class Settings:
+    gain = 2
+
+def above(limit):
+    return lambda ctx, part: ctx.heat > limit
+
+def by_keyword(ctx, part, *, names):
+    return part.name in names
+
+def hot(ctx, part):
+    return ctx.heat * Settings.gain > LIMIT - margin() and ctx.mode in MODES and STARTED and HERE
+`;
+  const body = `model.guard("hot", predicate=hot)
+model.guard("made", predicate=above(7))
+model.guard("partial", predicate=functools.partial(by_keyword, names=frozenset("wxyz")))
+model.action("act", effect=lambda ctx, part: print("one"))
+a = model.state("a", initial=True)
+model.transition(a, a, model.event("go"), when=lambda ctx, part: ctx.inline == 1)`;
+  const text = source(body, prelude);
+
+  async function editedBy(...edits) {
+    const edited = edits.reduce((all, [old, now]) => all.replace(old, now), text);
+    expect(edited).not.toBe(text);
+    const cwd = folderWith({ "old/model.py": text, "new/model.py": edited });
+    const { stdout } = await runCli(["diff", "old/model.py:Root", "new/model.py:Root", "--format", "json"], { cwd });
+    return JSON.parse(stdout).changes.map(({ name, after }) => `${name}: ${Object.keys(after)}`);
+  }
+
+  it("is blind to comments, docstrings, layout, the folder and the time", async () => {
+    const prose = 'def hot(ctx: object, part):\n    """Too hot."""\n\n    # Why.\n';
+    expect(
+      await editedBy(["def hot(ctx, part):\n", prose], ["return 5", "return (\n  5\n)"], ['"one"', "'one'"]),
+    ).toEqual([]);
+  });
+
+  it.each([
+    ["its body", "> LIMIT", ">= LIMIT", "hot"],
+    ["a constant", "LIMIT = 80", "LIMIT = 81", "hot"],
+    ["a helper", "return 5", "return 6", "hot"],
+    ["a class's attribute", "gain = 2", "gain = 3", "hot"],
+    ["a value that it has closed over", "above(7)", "above(8)", "made"],
+    ["a partial's argument", '"wxyz"', '"wxy"', "partial"],
+    ["an effect", '"one"', '"two"', "act"],
+    ["an inline guard", "inline == 1", "inline == 2", "a → a on go"],
+  ])("changes with %s", async (_, old, now, name) => {
+    expect(await editedBy([old, now])).toEqual([`${name}: code`]);
+  });
+});
+
+it("gives the same bundle after lines have moved, with no path in it", async () => {
+  const text = source('model.guard("g", predicate=lambda ctx, part: True)\nmodel.state("a", initial=True)');
+  const [first, moved] = await Promise.all([exportOf(text), exportOf(`# A comment.\n\n\n${text}`)]);
+  expect(moved).toEqual(first);
+  expect(first.stdout).toMatch(/"code"/);
+  expect(first.stdout).not.toMatch(/\.py/);
+});
+
+it("reads nested and shared requirements, and allocations to parts and ports", async () => {
+  const requirement = (name, more = "") => `class ${name}(Requirement):
+    @classmethod
+    def define(cls, model):
+        model.name("${name}")
+        model.doc("Text of ${name}.")
+        ${more}
+`;
+  const prelude = `from tg_model import Requirement
+${requirement("Cool")}
+${requirement("Safety", 'model.composed_of("cool", Cool)')}
+class Fan(Part):
+    @classmethod
+    def define(cls, model):
+        model.name("Fan")
+        model.port("air", direction="out")
+        model.allocate_to_system(model.composed_of("stay_cool", Cool))
+`;
+  const body = `safety = model.composed_of("safety", Safety)
+fan = model.composed_of("fan", Fan)
+model.allocate(safety.cool, model.composed_of("spare", Fan).air)
+model.allocate_to_system(safety)`;
+  const { stdout, stderr } = await exportOf(source(body, prelude));
+  expect(stderr).toBe("");
+  expect(traceRequirements(open(stdout).model)).toMatchObject([
+    { name: "safety", label: "Safety", text: "Text of Safety.", allocated_to: ["Root"], verdict: "unverified" },
+    { name: "safety.cool", text: "Text of Cool.", allocated_to: ["Root.spare", "Root.fan"] },
+  ]);
+});

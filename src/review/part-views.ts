@@ -64,6 +64,6 @@ export function hasMarks(view: View): boolean {
 }
 
 /** Whether the diagram has anything to say that the part's tables do not. */
-export function isWorthDrawing(view: View): boolean {
+export function isWorthDrawing(view: StateViewData | FlowViewData): boolean {
   return "states" in view ? view.states.length > 0 : view.successions.length > 0;
 }

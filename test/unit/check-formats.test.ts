@@ -133,7 +133,7 @@ it("has a failing JUnit case for whatever fails the check", () => {
 
 it("writes valid SARIF and XML whatever the names are", () => {
   const names = [...HOSTILE_NAMES, "bell\u0007", "]]>"];
-  const result = checkModel(open(onePart({ states: [{ name: "first", initial: true }, ...names] })).model, {
+  const result = checkModel(open(onePart({ states: [{ name: "origin", initial: true }, ...names] })).model, {
     file: "m",
   });
   expect(sarifErrors(JSON.parse(writeCheck(result, "sarif")))).toBeNull();

@@ -130,7 +130,7 @@ describe("Markdown", () => {
     const guards = Array.from({ length: 300 }, (_, index) => `größer_${index}`);
     const markdown = writeDiff(compare(fleet(300), fleet(300, guards)), "markdown");
     expect(Buffer.byteLength(markdown)).toBeLessThanOrEqual(65_536);
-    expect(markdown).toMatch(/^## Fleet: 300 changes in 300 parts.*\nLeft out, to fit a comment: \d+ diagrams/s);
+    expect(markdown).toMatch(/^## M: 300 changes in 300 parts.*\nLeft out, to fit a comment: \d+ diagrams/s);
   });
 });
 

@@ -60,8 +60,10 @@ def dotted_names(node: ast.AST) -> Iterator[tuple[str, ...]]:
     if isinstance(inner, ast.Name):
         yield (inner.id, *names)
         return
-    for child in ast.iter_child_nodes(inner):
-        yield from dotted_names(child)
+    for key, value in ast.iter_fields(inner):
+        for child in value if isinstance(value, list) else [value]:
+            if isinstance(child, ast.AST) and key not in IGNORED_FIELDS:
+                yield from dotted_names(child)
 
 
 @functools.cache

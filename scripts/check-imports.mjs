@@ -105,7 +105,7 @@ const violations = order.flatMap((folder, place) =>
 );
 
 const files = readdirSync("src", { recursive: true, encoding: "utf8" }).map((file) => file.replaceAll("\\", "/"));
-for (const file of files.filter((name) => name.endsWith(".ts"))) {
+for (const file of files.filter((name) => /\.tsx?$/.test(name))) {
   const [folder = ""] = file.split("/");
   if (!FOLDERS[folder]) violations.push(`src/${file}: its folder is not in the table`);
   for (const [, name = ""] of readFileSync(`src/${file}`, "utf8").matchAll(

@@ -60,14 +60,15 @@ function build() {
   const sources = filesIn("src");
   whenChanged(
     "dist/.stamp",
-    [...sources, "tsconfig.json", "package-lock.json", "scripts/join-exporter.mjs"],
+    [...sources, "tsconfig.json", "package-lock.json", "scripts/join-exporter.mjs", "scripts/bundle-page.mjs"],
     "Building",
     () => {
       rmSync("dist", { recursive: true, force: true });
       for (const project of [".", "src/page"])
         run(process.execPath, ["node_modules/typescript/bin/tsc", "-p", project], "The build failed.");
+      run(process.execPath, ["scripts/bundle-page.mjs"], "The page could not be bundled.");
       for (const file of sources)
-        if (!/\.(ts|py)$|tsconfig/.test(file)) cpSync(file, join("dist", file.slice("src/".length)));
+        if (!/^src.page\b|\.(ts|py)$/.test(file)) cpSync(file, join("dist", file.slice("src/".length)));
       writeFileSync("dist/formats/tg-model/export_bundle.py", joinExporter("src/formats/tg-model/exporter"));
       chmodSync("dist/cli/main.js", 0o755);
     },

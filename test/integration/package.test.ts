@@ -8,7 +8,9 @@ import { connection } from "../support/harness.ts";
 import { PYTHON, ROOT } from "../support/paths.ts";
 import { cleanEnvironment, newProjectId, settingsFor, startService } from "../support/service.ts";
 
-it("works installed from its tarball: the commands, the exports and their types", { timeout: 600_000 }, async () => {
+it("works installed from its tarball: the commands, the page, the exports and their types", {
+  timeout: 600_000,
+}, async () => {
   const folder = mkdtempSync(join(tmpdir(), "behavior-install-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const env = Object.fromEntries(
@@ -27,6 +29,7 @@ it("works installed from its tarball: the commands, the exports and their types"
   const where = ["--project", newProjectId(), "--url", service.url];
   expect(await run(main, "ingest", "model.py:Lander", ...where)).toContain("revision 1");
   expect(JSON.parse(await run(main, "view", "state", "Lander.engine", ...where)).states).toHaveLength(3);
+  for (const file of ["", "main.js", "page.css"]) expect((await fetch(`${service.url}/${file}`)).status).toBe(200);
 
   const released = join(ROOT, "test/released/d44a9ee");
   cpSync(join(released, "program.ts"), join(folder, "program.ts"));

@@ -1,122 +1,430 @@
-import { existsSync, readFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { chromium } from "playwright-core";
-import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
+import { readFileSync } from "node:fs";
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { launchChromium } from "../support/chromium.ts";
+import { fleet } from "../support/fleet.ts";
 import { serviceForTest, useService } from "../support/harness.ts";
-import { system, toggle } from "../support/models.ts";
+import { connect, onePart, system, toggle } from "../support/models.ts";
+import { openPage } from "../support/open-page.ts";
+import { machine } from "../support/systems.ts";
 
 const HOSTILE = "<img src=x onerror=alert(1)>";
-const service = useService();
-let browser: Awaited<ReturnType<typeof chromium.launch>>;
+const DRAWN = "#canvas text";
+const ACTIVE = "#canvas .active text:first-of-type";
+const FIRED = "#canvas .fired text";
+const FOCUSED = "#canvas .focused text";
+const PHONE = { viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true };
 
-function findChromium() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
-  const onPath = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
-  const found = [
-    process.env.CHROMIUM,
-    ...onPath,
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-    chromium.executablePath(),
-  ].find((path) => path && existsSync(path));
-  if (!found)
-    throw new Error("The page's tests need Chromium. Install it (`apt install chromium`), or name it in CHROMIUM.");
-  return found;
-}
+const service = useService({ MAX_PICTURE_ELEMENTS: "300" });
+let browser: Awaited<ReturnType<typeof launchChromium>>;
 
 beforeAll(async () => {
-  browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-quic"] });
+  browser = await launchChromium();
 });
 afterAll(() => browser?.close());
 
-/** A page that fails its test on any script error, alert or request to another host. */
-async function open(url) {
-  const page = await browser.newPage();
-  const mishaps = [];
-  page.on("pageerror", (error) => mishaps.push(error.message)).on("dialog", (dialog) => mishaps.push(dialog.message()));
-  page.on("request", (request) => request.url().includes(new URL(url).host) || mishaps.push(request.url()));
-  onTestFinished(async () => {
-    await page.close();
-    expect(mishaps).toEqual([]);
-  });
-  await page.goto(url);
-  return { page, drawn: () => page.locator("#canvas svg text").allTextContents() };
+function open({ project }, rest = "", options = {}) {
+  return openPage(browser, `${service.url}/?project=${project}${rest}`, options);
 }
 
-function model(guard) {
-  const pump = { ...toggle(guard).types.T, actions: [{ name: "prime", then: "run" }, "run"] };
-  pump.states.push(HOSTILE);
-  return system({ pump, valve: {} });
-}
-
-it("uploads a model, opens both diagrams, follows an edit and marks it", async () => {
+/** A new project, with these models uploaded in turn. */
+async function projectWith(...models) {
   const api = service.api();
-  const { page, drawn } = await open(`${service.url}/?project=${api.project}`);
-  await page.getByText("Nothing here yet").waitFor();
-  await page.setInputFiles("#file", {
-    name: "m.json",
-    mimeType: "text/plain",
-    buffer: Buffer.from(JSON.stringify(model("old"))),
-  });
-  await page.getByText("Revision 1:").waitFor();
+  for (const model of models) await api.ingest(model);
+  return api;
+}
 
-  await page.getByRole("navigation").getByRole("link", { name: "pump" }).click();
-  await expect.poll(drawn).toEqual(expect.arrayContaining(["go [old]", HOSTILE]));
-  await page.getByRole("link", { name: "Actions" }).click();
-  await expect.poll(drawn).toContain("prime");
+/** A switch that lights a lamp. The lamp is never told to go dark again, which breaks the rule. */
+function lighting(guard = "powered") {
+  const lamp = machine("dark > lit: current");
+  lamp.states[1].doc = `It shines. ${HOSTILE}`;
+  return system(
+    { switch: machine(`open > closed: press [${guard}] / current`, "closed > open: release"), lamp },
+    {
+      edges: [connect("switch.out", "lamp.in")],
+      rules: [{ name: "goes_out", never: "switch=open and lamp=lit" }],
+      scenarios: [
+        {
+          name: "light_up",
+          interactions: [
+            ["switch", "press"],
+            ["lamp", "current"],
+          ],
+        },
+      ],
+    },
+  );
+}
 
-  await page.getByRole("link", { name: /cannot be reached/ }).click();
-  await expect.poll(() => page.locator("#canvas .focused text").allTextContents()).toEqual([HOSTILE]);
-  expect(await page.locator("img").count()).toBe(0);
-
-  await api.ingest(model("new"));
-  await expect.poll(drawn).toContain("go [new]");
-  await page.getByLabel("Compare with").selectOption("1");
-  await expect.poll(drawn).toContain("~ go [new]");
-  await page.getByText('guard: "old" → "new"').waitFor();
-
-  await page.reload();
-  await expect.poll(drawn).toContain("~ go [new]");
-  const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    page.getByRole("button", { name: "Mermaid" }).click(),
-  ]);
-  expect(readFileSync(await download.path(), "utf8")).toContain("stateDiagram-v2");
+/** A project that no test changes. */
+let lights: ReturnType<typeof service.api>;
+beforeAll(async () => {
+  lights = await projectWith(lighting("live"), lighting());
 });
 
-it("shows a dropped file's errors with their lines", async () => {
-  const { page } = await open(`${service.url}/?project=${service.api().project}`);
-  await page.getByText("Nothing here yet").waitFor();
-  const dataTransfer = await page.evaluateHandle(() => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File(["types: {}\nroot: {name: M, type: Lost}"], "m.yaml"));
-    return transfer;
+describe("a run", () => {
+  it("takes inputs and guards, is marked and drawn, goes back, and is held by the address", async () => {
+    const { page, link, button, shows, says, violations } = await open(lights);
+    await link("Run").click();
+    await shows(ACTIVE).toEqual(["open", "dark"]);
+    await shows("#inputs button").toEqual(["press → closed"]);
+
+    await page.getByLabel("[powered]").uncheck();
+    await shows("#inputs button").toEqual(["press a guard refuses it"]);
+    await page.getByLabel("[powered]").check();
+    await button("press → closed").click();
+    await shows(ACTIVE).toEqual(["closed", "lit"]);
+    await says(FIRED).toBe("press [powered] / send current current");
+    await says("#sequence text").toMatch(/press.*current/);
+    await says("#sequence text").not.toContain("release");
+
+    await button("release").click();
+    await says("#sequence text").toContain("release");
+    await shows(FIRED).toEqual(["release"]);
+    expect(await violations()).toEqual([]);
+
+    const shared = await openPage(browser, page.url());
+    await shared.shows(ACTIVE).toEqual(["open", "lit"]);
+    await shared.button("Undo").click();
+    await shared.shows(ACTIVE).toEqual(["closed", "lit"]);
+    await shared.says("#sequence text").not.toContain("release");
+    await shared.button("Reset").click();
+    await shared.shows(ACTIVE).toEqual(["open", "dark"]);
+    await shared.shows("#steps li").toEqual([]);
   });
-  await page.dispatchEvent("body", "drop", { dataTransfer });
-  await expect.poll(() => page.locator("#upload").innerText()).toMatch(/line 2, column 17: There is no type "Lost"/);
+
+  it("plays a finding and a scenario step by step, and answers a question", async () => {
+    const { page, button, shows, says } = await open(lights);
+    await page.clock.install();
+    await page.clock.pauseAt(Date.now() + 60_000);
+    const tick = async (expected) => {
+      await shows("[aria-busy=true], .loading").toEqual([]);
+      await page.clock.runFor(1500);
+      await shows(ACTIVE).toEqual(expected);
+    };
+    await page.locator("#findings li", { hasText: "goes_out" }).getByRole("button", { name: "Play 2 steps" }).click();
+    await shows(ACTIVE).toEqual(["open", "dark"]);
+    await tick(["closed", "lit"]);
+    await tick(["open", "lit"]);
+
+    await page.locator("#scenarios li", { hasText: "passed light_up" }).getByRole("button").click();
+    await shows(ACTIVE).toEqual(["open", "dark"]);
+    await tick(["closed", "lit"]);
+
+    const ask = async (condition) => {
+      await page.getByLabel("Can this happen?").fill(condition);
+      await button("Ask").click();
+    };
+    await ask("switch=closed and lamp=dark");
+    await says("#reach").toContain("No, never.");
+    await ask("lamp=litt");
+    await says("#reach").toContain('Did you mean "lit"?');
+    await ask("switch=open and lamp=lit");
+    await says("#reach").toMatch(/Yes\..*Play 2 steps/);
+  });
+
+  it("says so when its link was cut short", async () => {
+    const { says, shows } = await open(lights, '#run=[{"part":"swi');
+    await says("#run").toContain("cannot be read");
+    await shows(ACTIVE).toEqual(["open", "dark"]);
+  });
 });
 
-it("asks for a token, and works by keyboard alone", async () => {
+describe("an upload", () => {
+  it("goes to the project that is typed, and replaces a model only if that is agreed", async () => {
+    const first = await projectWith(toggle("first"));
+    const second = service.api();
+    const { page, button, choose, shows, says, violations } = await open(first);
+    await shows(DRAWN).toContain("go [first]");
+    await page.getByLabel("Project").fill(second.project);
+    await choose({ "m.json": toggle("second") });
+    await says("#upload").toContain(`Added M in ${second.project}.`);
+    await shows(DRAWN).toContain("go [second]");
+    expect((await first.stateView("M")).transitions[0].guard).toBe("first");
+
+    await choose({ "other.json": toggle("third") });
+    await says("dialog").toContain("Replace M?");
+    expect(await violations()).toEqual([]);
+    await page.keyboard.press("Escape");
+    await says("#upload").toContain("M stays as it was");
+    expect((await second.stateView("M")).revision).toBe(1);
+    await choose({ "other.json": toggle("third") });
+    await button("Replace").click();
+    await says("#upload").toContain("Replaced M");
+    await shows(DRAWN).toContain("go [third]");
+  });
+
+  it("has a result for each file, in sight in a narrow window, with a near name or none", async () => {
+    const { page, link, drop, shows, says, violations } = await open(service.api(), "", {
+      viewport: { width: 960, height: 600 },
+    });
+    await says("main").toContain("Nothing here yet");
+    const wrong = (to) => onePart({ states: ["running"], transitions: [{ from: "running", to }] }, "Wrong");
+    await drop({
+      "lost.yaml": "types: {}\nroot: {name: M, type: Lost}",
+      "near.json": wrong("runing"),
+      "far.json": wrong("x"),
+      "good.json": lighting(),
+    });
+    await shows("#upload li").toEqual([
+      expect.stringMatching(/^failed lost.yaml .* line 2, column 17: There is no type "Lost"/),
+      expect.stringMatching(/^failed near.json .* Did you mean "running"\?/),
+      expect.stringMatching(/^failed far.json (?!.*Did you mean).*"x"/),
+      expect.stringMatching(/^stored good.json Added M/),
+    ]);
+    const { y, height } = await page.locator("#upload li").first().boundingBox();
+    expect([y >= 0, y + height <= 600]).toEqual([true, true]);
+    expect(await violations()).toEqual([]);
+
+    await page.getByRole("button", { name: "Parts", exact: true }).click();
+    await link("lamp").click();
+    await shows("#upload li").toEqual([]);
+  });
+});
+
+describe("findings and changes", () => {
+  it("are counted and can all be reached, with errors first", async () => {
+    const actions = Array.from({ length: 230 }, (_, index) => `idle_${index}`);
+    const type = toggle().types.T;
+    const api = await projectWith(
+      system({ a: type, z: type }),
+      system({ a: { ...type, actions }, z: { ...type, states: [...type.states, "island"] } }),
+    );
+    const { page, button, shows, says } = await open(api, "&compare=1&panel=findings");
+    const { total } = await api.read("/findings", { view_id: "M", total: true });
+    expect(total).toBeGreaterThan(230);
+    await says("#findings li:first-child").toMatch(/^error M.z .*"island"/);
+    await shows(".panels .tabs a").toEqual([`Findings ${total}`, "Changes 231", "Run"]);
+    await button("Show more").click();
+    await shows("#findings li").toHaveLength(total);
+
+    await page.getByRole("link", { name: "Changes" }).click();
+    await button("Show more").click();
+    await says("#changes li:last-child").toContain("island");
+  });
+
+  it("lead to their own model where two have roots of one name", async () => {
+    const api = service.api();
+    await api.ingest(toggle("of_a"), { name: "A" });
+    const twin = (guard) => ({ ...toggle(guard), root: { name: "M", type: "T", stable_id: "other-root" } });
+    await api.ingest(twin("old"), { name: "B" });
+    await api.ingest(twin("new"), { name: "B" });
+    const { page, link, says } = await open(api);
+    await link("B: M").click();
+    await page.getByLabel("Compare with").selectOption("1");
+    await page.getByRole("link", { name: "guard: old → new" }).click();
+    await says(FOCUSED).toContain("go [new]");
+    await says("#tree [aria-current]").toBe("B: M");
+  });
+
+  it("mark an edge, or say why nothing is marked, and show a branch's old and new guard", async () => {
+    const model = (guard, extra = []) =>
+      onePart({
+        states: [{ name: "off", initial: true }, "on", HOSTILE],
+        events: ["go", "spare"],
+        transitions: [{ from: "off", to: "on", event: "go" }, ...extra],
+        actions: [{ name: "read", then: "choose" }, "act"],
+        decisions: [
+          {
+            name: "choose",
+            branches: [
+              { guard, to: "act" },
+              { guard: "late", to: "act" },
+            ],
+          },
+        ],
+      });
+    const api = await projectWith(model("low"), model("high", [{ from: "off", to: "off", event: "go" }]));
+    const { page, shows, says, violations } = await open(api, "&compare=1");
+    await shows("#changes li:has-text('succession')").toEqual([
+      expect.stringMatching(/^updated .* guard: low → high$/),
+    ]);
+    await page.getByRole("link", { name: "guard: low → high" }).click();
+    await says(FOCUSED).toContain("[high]");
+    expect(await violations()).toEqual([]);
+
+    await page.getByRole("link", { name: "Findings" }).click();
+    await page.locator("#findings a", { hasText: '"go"' }).click();
+    await says("#canvas .edge.focused").toContain("go");
+    await page.locator("#findings a", { hasText: '"spare"' }).click();
+    await says("#details").toMatch(/Nothing is marked.*spare/);
+    await shows(FOCUSED).toEqual([]);
+    await page.locator("#findings a", { hasText: "cannot be reached" }).click();
+    await says(FOCUSED).toBe(HOSTILE);
+    expect(await page.locator("img").count()).toBe(0);
+  });
+});
+
+describe("a new revision", () => {
+  it("is followed, but leaves a shared comparison as it was", async () => {
+    const api = await projectWith(toggle("one"));
+    const { page, says } = await open(api);
+    await says(DRAWN).toContain("go [one]");
+    await api.ingest(toggle("two"));
+    await says(DRAWN).toContain("go [two]");
+    await page.getByLabel("Compare with").selectOption("1");
+    await says("#changes").toContain("guard: one → two");
+
+    await api.ingest(toggle("three"));
+    const shared = await openPage(browser, page.url());
+    await shared.says("#changes").toContain("guard: one → two");
+    await shared.says("#canvas .updated").toContain("go [two]");
+    await shared.link("Show the latest, 3").click();
+    await shared.says("#changes").toContain("guard: one → three");
+  });
+
+  it("that removes the part leads to its parent, with a note", async () => {
+    const api = await projectWith(system({ kept: toggle().types.T, gone: toggle("doomed").types.T }));
+    const { page, says } = await open(api, "&part=M.gone");
+    await says(DRAWN).toContain("go [doomed]");
+    await api.ingest(system({ kept: toggle().types.T }));
+    await says(".notice").toContain("M.gone is not in revision 2.");
+    await says("#path").toBe("M");
+    await page.reload();
+    await says(".notice").toContain("M.gone is not in revision 2.");
+    await says(DRAWN).toContain("go [ready]");
+  });
+});
+
+describe("the diagram", () => {
+  it("of a large model is its system view, whose boxes open, and is never a stale one", async () => {
+    const { page, link, shows, says } = await open(await projectWith(fleet(52)));
+    const box = (name) => page.locator("#canvas .node", { has: page.getByText(name, { exact: true }) });
+    await box("group_0").click();
+    await shows(DRAWN).toContain("unit_49");
+
+    await link("States").click();
+    await says(".failure").toContain("too much for one diagram");
+    await shows(DRAWN).toEqual([]);
+    await link("Open the system view").click();
+
+    await shows(DRAWN).toContain("unit_7");
+    const held = new Promise((resolve) => page.route(/state-view/, resolve, { times: 1 }));
+    await box("unit_7").click();
+    await says("#path").toBe("Fleet.group_0.unit_7");
+    await says(".canvas").toContain("Drawing…");
+    await shows(DRAWN).toEqual([]);
+    await (await held).continue();
+    await shows(DRAWN).toContain("ev_7_1");
+  });
+
+  it("opens from an address of the first release, shows a selected element's doc, and is saved", async () => {
+    const { states } = await lights.stateView("M.lamp");
+    const focus = states.find(({ name }) => name === "lit").id;
+    const { page, button, says, violations } = await open(lights, `&part=M.lamp&view=state&revision=2&focus=${focus}`);
+    await says(FOCUSED).toMatch(/^lit/);
+    await says("#details").toContain(`state lit It shines. ${HOSTILE}`);
+    await page.locator("#canvas text", { hasText: "current" }).click();
+    await says("#details").toMatch(/transition dark → lit.*current/);
+
+    await button("Download").click();
+    expect(await violations()).toEqual([]);
+    const [download] = await Promise.all([page.waitForEvent("download"), button("Mermaid").click()]);
+    expect(readFileSync(await download.path(), "utf8")).toContain("dark --> lit");
+  });
+
+  it("is dark in the dark", async () => {
+    const { page, shows } = await open(lights, "", { colorScheme: "dark" });
+    await shows(DRAWN).toContain("dark");
+    const { x, y } = await page.locator("#canvas").boundingBox();
+    const corner = () => page.screenshot({ clip: { x: x + 4, y: y + 4, width: 1, height: 1 } });
+    const redOf = async (png) =>
+      page.evaluate(
+        async (bytes) => {
+          const context = new OffscreenCanvas(1, 1).getContext("2d");
+          context.drawImage(await createImageBitmap(new Blob([new Uint8Array(bytes)])), 0, 0);
+          return context.getImageData(0, 0, 1, 1).data[0];
+        },
+        [...png],
+      );
+    expect(await redOf(await corner())).toBeLessThan(40);
+    await page.emulateMedia({ colorScheme: "light" });
+    expect(await redOf(await corner())).toBe(255);
+  });
+});
+
+describe("without a mouse", () => {
+  it("keys choose a part, zoom, select and run", async () => {
+    const { page, link, button, tabTo, shows, says } = await open(lights);
+    const { keyboard } = page;
+    await tabTo(page.getByLabel("Search parts"));
+    await keyboard.type("swi");
+    await tabTo(link("M.switch"));
+    await keyboard.press("Enter");
+    await says("#canvas .title").toContain("switch");
+
+    const box = () => page.locator("#canvas svg").boundingBox();
+    const fitted = await box();
+    await tabTo(page.locator("#canvas"));
+    await keyboard.press("+");
+    expect((await box()).width).toBeCloseTo(fitted.width * 1.25, 0);
+    await keyboard.press("0");
+    await keyboard.press("ArrowLeft");
+    expect((await box()).x).toBeCloseTo(fitted.x + 60, 0);
+    await keyboard.press("n");
+    await says("#details").toContain("no details");
+    await keyboard.press("n");
+    await says("#details").toMatch(/^state (open|closed)/);
+
+    await tabTo(link("Run"));
+    await keyboard.press("Enter");
+    await tabTo(button("press"));
+    await keyboard.press("Enter");
+    await shows(ACTIVE).toEqual(["closed"]);
+    await keyboard.press("Tab");
+    await shows(":focus").toEqual(["release → open"]);
+  });
+
+  it("fingers pinch, select and run on a phone", async () => {
+    const { page, link, button, shows, says, violations } = await open(lights, "", PHONE);
+    await page.locator("#canvas text", { hasText: /^closed$/ }).tap();
+    await says("#details").toContain("state closed");
+
+    const width = async () => (await page.locator("#canvas svg").boundingBox()).width;
+    const before = await width();
+    const frame = await page.locator("#canvas").boundingBox();
+    const devtools = await page.context().newCDPSession(page);
+    const fingers = (apart) =>
+      [-1, 1].map((side, id) => ({ id, x: 195 + side * apart, y: frame.y + frame.height / 2 }));
+    for (const [type, touchPoints] of [
+      ["touchStart", fingers(40)],
+      ["touchMove", fingers(80)],
+      ["touchEnd", []],
+    ])
+      await devtools.send("Input.dispatchTouchEvent", { type, touchPoints });
+    await expect.poll(async () => (await width()) / before).toBeCloseTo(2, 1);
+
+    await link("Run").tap();
+    await button("press").tap();
+    await shows(ACTIVE).toEqual(["closed", "lit"]);
+    expect(await page.evaluate(() => [document.documentElement.scrollWidth, visualViewport.scale])).toEqual([390, 1]);
+    expect(await violations()).toEqual([]);
+  });
+});
+
+it("asks for a token, which can be declined, mistyped and forgotten", async () => {
   const guarded = await serviceForTest({ API_TOKENS: "s3cret:write:*" });
-  const api = guarded.api(undefined, { Authorization: "Bearer s3cret" });
-  await api.ingest(model("g"));
-  const { page, drawn } = await open(`${guarded.url}/?project=${api.project}`);
-  const tabTo = async (selector) => {
-    for (let presses = 0; presses < 30 && !(await page.locator(`${selector}:focus`).count()); presses++)
-      await page.keyboard.press("Tab");
-  };
-  await page.getByText("needs a token").waitFor();
+  const { page, button, shows, says, violations } = await openPage(
+    browser,
+    `${guarded.url}/?project=${lights.project}`,
+  );
+  const kept = () => page.evaluate(() => sessionStorage.getItem("token"));
+  await page.getByLabel("Token", { exact: true }).fill("s3cret");
+  expect(await violations()).toEqual([]);
+  await page.keyboard.press("Escape");
+  await button("Enter a token").click();
+  await button("Cancel").click();
+  await shows("dialog").toEqual([]);
+  expect(await kept()).toBe(null);
+
+  await button("Enter a token").click();
+  await says("dialog").toContain("needs a token");
+  await page.keyboard.type("wrong\n");
+  await says("dialog").toContain("Enter another.");
   await page.keyboard.type("s3cret\n");
-  await expect.poll(drawn).toContain("off");
+  await shows(DRAWN).toContain("dark");
+  expect(page.url()).not.toContain("s3cret");
 
-  await tabTo("#search");
-  await page.keyboard.type("valv");
-  await tabTo("#tree a");
-  await page.keyboard.press("Enter");
-  await expect.poll(drawn).toEqual(["valve has no actions."]);
-
-  const width = async () => (await page.locator("#canvas svg").boundingBox()).width;
-  const before = await width();
-  await tabTo("#canvas");
-  await page.keyboard.press("+");
-  expect([(await width()) > before, page.url().includes("s3cret")]).toEqual([true, false]);
+  await button("Forget token").click();
+  await says("main").toContain("Nothing can be shown");
+  expect(await kept()).toBe(null);
 });

@@ -2,12 +2,14 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pino } from "pino";
-import { afterAll, expect, it } from "vitest";
+import { afterAll, expect, it, onTestFinished } from "vitest";
 import { explainFailure } from "../../src/ingest/explain-failure.ts";
 import { Database } from "../../src/store/database.ts";
 import { MIGRATIONS, migrate } from "../../src/store/migrate.ts";
+import { launchChromium } from "../support/chromium.ts";
 import { fleet } from "../support/fleet.ts";
 import { example } from "../support/models.ts";
+import { openPage } from "../support/open-page.ts";
 import { client, runCli, settingsFor, spawnService, startService } from "../support/service.ts";
 
 // These tests tell one story, in order, on a Neo4j of their own: they kill it, starve it and change its format.
@@ -72,6 +74,8 @@ it("fails a job in the same way when the full pool refuses its read, and not its
 });
 
 it("replaces the Neo4j that a killed service left, and keeps its data, with an edit of the example", async () => {
+  const browser = await launchChromium();
+  onTestFinished(() => browser.close());
   const leftover = connectionOf(service);
   await client(service.url, "demo").ingest(example("pump-station.yaml").replaceAll("is_duty", "is_lead"));
   await service.stop("SIGKILL");
@@ -80,6 +84,9 @@ it("replaces the Neo4j that a killed service left, and keeps its data, with an e
   const view = await client(service.url, "demo").stateView("PumpStation.duty_pump");
   expect([view.revision, view.states.length]).toEqual([2, 4]);
   expect(view.transitions.map(({ guard }) => guard)).toContain("is_lead");
+
+  const { says } = await openPage(browser, `${service.url}/?project=demo&part=PumpStation.duty_pump`);
+  await says("#canvas text").toContain("[is_lead]");
 });
 
 it("runs a migration once when instances start together, and then refuses the newer format", async () => {

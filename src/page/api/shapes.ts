@@ -1,0 +1,125 @@
+// The page knows only the public API. These are the fields of it that the page reads.
+
+export interface Diagnostic {
+  message: string;
+  path: string;
+  line?: number;
+  column?: number;
+}
+
+export interface Model {
+  name: string;
+  root_id: string;
+  revision: number;
+  updated_at: string;
+}
+
+export interface Revision {
+  revision: number;
+  created_at: string;
+}
+
+export interface Part {
+  id: string;
+  name: string;
+  label: string | null;
+  path: string;
+  model: string;
+  parent_id: string | null;
+  has_states: boolean;
+  has_actions: boolean;
+}
+
+export interface Job {
+  id: string;
+  model: string;
+  status: string;
+  revision: number | null;
+  changes: Record<string, number> | null;
+  warnings: Diagnostic[];
+  error: Diagnostic | null;
+}
+
+/** A node or an edge of any view. */
+export interface ViewElement extends Record<string, unknown> {
+  id: string;
+  name?: string;
+  doc?: string | null;
+  source?: string;
+  target?: string;
+}
+
+export interface Finding {
+  code: string;
+  severity: string;
+  message: string;
+  part: string;
+  part_id: string;
+  element_id: string;
+  name: string;
+  view: string;
+  steps?: Step[];
+  steps_view_id?: string;
+}
+
+export interface Change {
+  change: string;
+  kind: string;
+  id: string;
+  part: string;
+  part_id: string;
+  name: string;
+  before: Record<string, unknown> | null;
+  after: Record<string, unknown> | null;
+}
+
+/** By part and by name. */
+export type GuardValues = Record<string, Record<string, boolean>>;
+
+export interface Step {
+  part?: string;
+  event?: string;
+  send?: string;
+  port?: string;
+  start?: object;
+  guards?: GuardValues;
+}
+
+export type TraceEntry =
+  | { kind: "transition"; part: string; to: string[] }
+  | { kind: "item"; item_kind: string; target: string | null; outcome: string };
+
+export interface Input {
+  step: Step;
+  outcome: string;
+  to: string[];
+}
+
+export interface Guard {
+  part: string;
+  name: string;
+  value: boolean;
+}
+
+export interface Simulation {
+  steps: { outcome: string; trace: TraceEntry[] }[];
+  final: Record<string, string[]>;
+  outlook: { state_ids: string[]; transition_ids: string[]; part_ids: string[]; inputs: Input[]; guards: Guard[] };
+  warnings?: Diagnostic[];
+}
+
+export interface Scenario {
+  name: string;
+  part: string;
+  part_id: string;
+  verdict: string;
+  message: string;
+  steps: Step[];
+}
+
+export interface ReachAnswer {
+  answer: "reachable" | "unreachable" | "unknown";
+  steps: Step[];
+  configurations: number;
+  caveats?: string[];
+}

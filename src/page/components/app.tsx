@@ -1,0 +1,52 @@
+import { useSignal, useSignalEffect } from "@preact/signals";
+import { project } from "../state/project.ts";
+import { shown } from "../state/shown.ts";
+import { Details } from "./details.tsx";
+import { Diagram } from "./diagram.tsx";
+import { DropZone } from "./drop-zone.tsx";
+import { Header } from "./header.tsx";
+import { Notices } from "./notices.tsx";
+import { Panels } from "./panels.tsx";
+import { PartList } from "./part-list.tsx";
+import { ReplaceDialog } from "./replace-dialog.tsx";
+import { Sequence } from "./sequence.tsx";
+import { TokenDialog } from "./token-dialog.tsx";
+import { Toolbar } from "./toolbar.tsx";
+import { UploadReport } from "./upload-report.tsx";
+import { Welcome } from "./welcome.tsx";
+
+export function App() {
+  // In a narrow window the parts are listed only on request.
+  const isListOpen = useSignal(false);
+  useSignalEffect(() => {
+    document.title = [shown.value?.part.path, project.value, "behavior-projector"].filter(Boolean).join(" · ");
+  });
+  return (
+    <>
+      <Header isListOpen={isListOpen} />
+      <UploadReport />
+      {shown.value ? (
+        <div class="workspace">
+          <PartList shown={shown.value} isOpen={isListOpen} />
+          <main>
+            <Toolbar shown={shown.value} />
+            <Notices shown={shown.value} />
+            <div class="pictures">
+              <Diagram shown={shown.value} />
+              <Sequence />
+            </div>
+          </main>
+          <aside aria-label="About the part">
+            <Panels />
+            <Details />
+          </aside>
+        </div>
+      ) : (
+        <Welcome />
+      )}
+      <DropZone />
+      <ReplaceDialog />
+      <TokenDialog />
+    </>
+  );
+}

@@ -1,0 +1,81 @@
+import { useSignal } from "@preact/signals";
+import { useLayoutEffect } from "preact/hooks";
+import type { Part, ReachAnswer } from "../api/shapes.ts";
+import { placeWith } from "../state/links.ts";
+import { go, place } from "../state/place.ts";
+import { reachAnswer, simulation } from "../state/run.ts";
+import { counted } from "../wording.ts";
+import { PlayButton } from "./play-button.tsx";
+
+const VERDICTS: Record<ReachAnswer["answer"], string> = {
+  reachable: "Yes.",
+  unreachable: "No, never.",
+  unknown: "That is not known.",
+};
+
+/** Asks whether some run leads to a condition. */
+export function ReachForm({ top }: { top: Part }) {
+  const asked = place.value.ask ?? "";
+  const typed = useSignal(asked);
+  useLayoutEffect(() => {
+    typed.value = asked;
+  }, [asked]);
+  function ask(event: Event): void {
+    event.preventDefault();
+    go(placeWith({ ask: typed.value.trim(), on: top.id }));
+  }
+  const { value, error, isLoading } = reachAnswer.value;
+  return (
+    <section id="reach">
+      <h2>
+        <label for="condition">Can this happen?</label>
+      </h2>
+      <form class="ask" onSubmit={ask}>
+        <input
+          id="condition"
+          autocomplete="off"
+          autocapitalize="off"
+          spellcheck={false}
+          placeholder={exampleCondition()}
+          value={typed.value}
+          onInput={({ currentTarget }) => {
+            typed.value = currentTarget.value;
+          }}
+        />
+        <button type="submit">Ask</button>
+      </form>
+      <div role="status">
+        {!asked && <p class="quiet">Write part=state, joined by and, or and not.</p>}
+        {isLoading && <p class="loading">Searching every run…</p>}
+        {error && <p class="error">{error.message}</p>}
+        {value && <Answer {...value} top={top} />}
+      </div>
+    </section>
+  );
+}
+
+function Answer({ answer, steps, configurations, caveats = [], top }: ReachAnswer & { top: Part }) {
+  return (
+    <>
+      <p>
+        <strong>{VERDICTS[answer]}</strong>{" "}
+        <span class="quiet">Searched {counted(configurations, "configuration")}.</span>
+      </p>
+      {caveats.map((caveat) => (
+        <p key={caveat} class="warning">
+          {caveat}
+        </p>
+      ))}
+      {answer === "reachable" && <PlayButton steps={steps} on={top.id} />}
+    </>
+  );
+}
+
+/** A condition in the model's own names. */
+function exampleCondition(): string {
+  const machines = Object.entries(simulation.value.value?.final ?? {}).filter(([, states]) => states.length > 0);
+  return machines
+    .slice(0, 2)
+    .map(([path, states]) => `${path && `${path}=`}${states.at(-1)}`)
+    .join(" and ");
+}

@@ -1,0 +1,90 @@
+import { useSignal } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Guard, Input, Part, Simulation } from "../api/shapes.ts";
+import { go } from "../state/place.ts";
+import { guardHolds, simulation as loaded, placeAfter, setGuard } from "../state/run.ts";
+import { counted, inputText, OUTCOME_TEXTS } from "../wording.ts";
+
+const MOST_PARTS = 12;
+
+/** For each part: its active states, the inputs that it waits for, and the guards that those would ask. */
+export function RunInputs({ simulation: { final, outlook }, top }: { simulation: Simulation; top: Part }) {
+  const section = useRef<HTMLElement>(null);
+  const hasChosen = useRef(false);
+  const filter = useSignal("");
+  const { isLoading } = loaded.value;
+  // The button that was pressed is often gone after its step, and the keyboard's focus must not go with it.
+  useLayoutEffect(() => {
+    if (hasChosen.current && document.activeElement === document.body) section.current?.focus({ preventScroll: true });
+    hasChosen.current = false;
+  }, [outlook]);
+
+  function choose({ step }: Input): void {
+    // Until the answer comes, the buttons are those of the step before.
+    if (loaded.value.isLoading) return;
+    hasChosen.current = true;
+    go(placeAfter(step));
+  }
+
+  const states = new Map(Object.entries(final));
+  const inputs = Map.groupBy(outlook.inputs, ({ step }) => step.part ?? "");
+  const guards = Map.groupBy(outlook.guards, ({ part }) => part);
+  const paths = [...new Set([...states.keys(), ...inputs.keys()])];
+  const matching = paths.filter((path) => (path || top.name).toLowerCase().includes(filter.value.trim().toLowerCase()));
+  return (
+    <section ref={section} id="inputs" tabIndex={-1} aria-label="Inputs" aria-busy={isLoading}>
+      {paths.length === 0 && <p class="quiet">There is no state machine in this part or below it.</p>}
+      {paths.length > 0 && outlook.inputs.length === 0 && <p class="notice">No input can fire from here.</p>}
+      {(paths.length > MOST_PARTS || filter.value) && (
+        <input
+          type="search"
+          placeholder="Filter parts"
+          aria-label="Filter parts"
+          value={filter.value}
+          onInput={({ currentTarget }) => {
+            filter.value = currentTarget.value;
+          }}
+        />
+      )}
+      {matching.slice(0, MOST_PARTS).map((path) => (
+        <fieldset key={path} class="machine">
+          <legend>
+            {path || top.name} <span class="states">{states.get(path)?.join(" · ")}</span>
+          </legend>
+          {inputs.get(path)?.map((input) => (
+            <InputButton key={inputText(input.step)} input={input} onChoose={choose} />
+          ))}
+          {guards.get(path)?.map((guard) => (
+            <GuardSwitch key={guard.name} guard={guard} />
+          ))}
+        </fieldset>
+      ))}
+      {matching.length > MOST_PARTS && (
+        <p class="quiet">And {counted(matching.length - MOST_PARTS, "more part")}, which the filter finds.</p>
+      )}
+    </section>
+  );
+}
+
+function InputButton({ input, onChoose }: { input: Input; onChoose(input: Input): void }) {
+  const { step, outcome, to } = input;
+  const isRefused = outcome === "guard_failed";
+  return (
+    <button type="button" class="input" aria-disabled={isRefused} onClick={() => isRefused || onChoose(input)}>
+      {inputText(step)} <small>{OUTCOME_TEXTS[outcome] ?? `→ ${to.join(", ")}`}</small>
+    </button>
+  );
+}
+
+function GuardSwitch({ guard }: { guard: Guard }) {
+  return (
+    <label class="guard">
+      <input
+        type="checkbox"
+        checked={guardHolds(guard)}
+        onChange={({ currentTarget }) => setGuard(guard, currentTarget.checked)}
+      />
+      [{guard.name}]
+    </label>
+  );
+}

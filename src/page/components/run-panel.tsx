@@ -1,0 +1,38 @@
+import { placeOfPart } from "../state/links.ts";
+import { isRunDamaged, scope, simulation } from "../state/run.ts";
+import { shown } from "../state/shown.ts";
+import { Link } from "./link.tsx";
+import { ReachForm } from "./reach-form.tsx";
+import { RunControls } from "./run-controls.tsx";
+import { RunInputs } from "./run-inputs.tsx";
+import { RunSteps } from "./run-steps.tsx";
+import { ScenarioList } from "./scenario-list.tsx";
+
+export function RunPanel() {
+  const top = scope.value;
+  if (!top) return null;
+  const { value, error, isLoading } = simulation.value;
+  return (
+    <>
+      <RunControls />
+      {top.id !== shown.value?.part.id && (
+        <p class="quiet">
+          This is a run of <Link to={placeOfPart(top.id)}>{top.path}</Link>.
+        </p>
+      )}
+      <div role="alert">
+        {isRunDamaged.value && <p class="error">The run in this link cannot be read. It may have been cut short.</p>}
+        {error && <p class="error">{error.message}</p>}
+      </div>
+      {value?.warnings?.map(({ message, path }) => (
+        <p key={path + message} class="warning">
+          {message}
+        </p>
+      ))}
+      {value ? <RunInputs simulation={value} top={top} /> : isLoading && <p class="loading">Starting…</p>}
+      <RunSteps top={top} />
+      <ScenarioList />
+      <ReachForm key={top.id} top={top} />
+    </>
+  );
+}

@@ -1,0 +1,28 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { isRunning } from "../state/panel.ts";
+import { position, sequence } from "../state/run.ts";
+
+/** A wide diagram shrinks this far to fit, and is scrolled from there on. */
+const SMALLEST_SCALE = 0.75;
+
+/** The sequence diagram of the steps so far, scrolled to the last. */
+export function Sequence() {
+  const sheet = useRef<HTMLDivElement>(null);
+  const { value, error, isLoading } = sequence.value;
+  const svg = value?.svg;
+  useLayoutEffect(() => {
+    svg?.style.setProperty("min-width", `${svg.width.baseVal.value * SMALLEST_SCALE}px`);
+    sheet.current?.replaceChildren(...(svg ? [svg] : []));
+    sheet.current?.scrollTo({ top: sheet.current.scrollHeight });
+  }, [svg]);
+  if (!isRunning.value) return null;
+  return (
+    <section class="sequence" aria-label="Sequence diagram" aria-busy={isLoading}>
+      <div ref={sheet} id="sequence" class="sheet" tabIndex={svg ? 0 : undefined} />
+      <div class="over">
+        {position.value === 0 && <p class="quiet">The sequence diagram grows here, with each step.</p>}
+        {error && <p class="error">{error.message}</p>}
+      </div>
+    </section>
+  );
+}

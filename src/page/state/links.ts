@@ -1,0 +1,40 @@
+import { effect } from "@preact/signals";
+import { type Place, place, replace } from "./place.ts";
+import { shown } from "./shown.ts";
+
+export const NO_RUN: Place = { run: undefined, step: undefined };
+const NO_SCOPE: Place = { ...NO_RUN, on: undefined, ask: undefined };
+
+/**
+ * The present place with these changes, and with nothing selected. A comparison or a run names its revision, so that
+ * its link shows the same tomorrow. When both have ended, the page follows the latest revision again.
+ */
+export function placeWith(changes: Place): Place {
+  const here = place.value;
+  const to = { ...here, part: shown.value?.part.id, focus: undefined, finding: undefined, ...changes };
+  const latest = shown.value && String(shown.value.model.revision);
+  if (to.compare || to.run) return { ...to, revision: to.revision || latest };
+  const wasPinned = (here.compare || here.run) && !("revision" in changes);
+  return wasPinned && to.revision === latest ? { ...to, revision: undefined } : to;
+}
+
+/** The same, for changes that leave the selection as it is. */
+export function placeKeepingFocus(changes: Place): Place {
+  const { focus, finding } = place.value;
+  return placeWith({ focus, finding, ...changes });
+}
+
+/** The place of another part. A run goes on while its own parts are looked at. */
+export function placeOfPart(id: string, changes: Place = {}): Place {
+  const part = shown.value?.tree.get(id);
+  // Revision numbers mean something only within one model.
+  if (part && part.model !== shown.value?.model.name) return { project: place.value.project, part: id, ...changes };
+  const { run, on } = place.value;
+  const isInRun = run && part && shown.value?.tree.upFrom(part).some((above) => above.id === on);
+  return placeWith({ part: id, view: undefined, depth: undefined, ...(!isInRun && NO_SCOPE), ...changes });
+}
+
+effect(() => {
+  const { compare, run, revision } = place.value;
+  if ((compare || run) && !revision && shown.value) replace(placeKeepingFocus({}));
+});

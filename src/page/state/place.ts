@@ -1,0 +1,39 @@
+import { signal } from "@preact/signals";
+import { mayAskAgain } from "../api/token.ts";
+
+const QUERY_KEYS = ["project", "part", "view", "depth", "revision", "compare", "panel", "focus", "finding"] as const;
+/** A run can be longer than a request's line may be, and a fragment is not sent. */
+const FRAGMENT_KEYS = ["on", "ask", "step", "run"] as const;
+
+/** All that decides what the page shows. It lives in the address, so every view has a URL. */
+export type Place = Partial<Record<(typeof QUERY_KEYS | typeof FRAGMENT_KEYS)[number], string>>;
+
+function placeInAddress(): Place {
+  const entries = [location.search, location.hash].flatMap((text) => [...new URLSearchParams(text.slice(1))]);
+  return Object.fromEntries(entries.filter(([, value]) => value));
+}
+
+export const place = signal(placeInAddress());
+
+export function addressOf(to: Place): string {
+  const write = (keys: readonly (keyof Place)[]): string =>
+    String(new URLSearchParams(keys.flatMap((key) => (to[key] ? [[key, to[key]]] : []))));
+  const fragment = write(FRAGMENT_KEYS);
+  return `?${write(QUERY_KEYS)}${fragment && `#${fragment}`}`;
+}
+
+export function go(to: Place): void {
+  mayAskAgain();
+  history.pushState(null, "", addressOf(to));
+  place.value = placeInAddress();
+}
+
+/** Goes there without a new entry in the browser's history. */
+export function replace(to: Place): void {
+  history.replaceState(null, "", addressOf(to));
+  place.value = placeInAddress();
+}
+
+addEventListener("popstate", () => {
+  place.value = placeInAddress();
+});

@@ -1,0 +1,49 @@
+import { batch, effect, signal } from "@preact/signals";
+import type { Step } from "../api/shapes.ts";
+import { hasManyParts, picture } from "./diagram.ts";
+import { placeOfPart } from "./links.ts";
+import { go, place, replace } from "./place.ts";
+import { placeAtStep, position, run, scope, simulation } from "./run.ts";
+import { shown } from "./shown.ts";
+
+const STEP_MS = 1200;
+
+/** The run that is playing, as the address writes it. Going to any other ends the playback. */
+const playing = signal<string>();
+
+export function isPlaying(): boolean {
+  return playing.value !== undefined;
+}
+
+export function pause(): void {
+  playing.value = undefined;
+}
+
+/** Plays on from here, or from the start if the run is at its end. */
+export function resume(): void {
+  batch(() => {
+    if (position.value === run.value.steps.length) replace(placeAtStep(0));
+    playing.value = place.value.run;
+  });
+}
+
+/** Plays steps whose paths start at the part `on`. Where that has too many parts to draw, `about` is shown. */
+export function play(steps: readonly Step[], on: string, about = on): void {
+  const top = shown.value?.tree.get(on);
+  const part = top && hasManyParts(top) ? about : on;
+  const ask = on === scope.value?.id ? place.value.ask : undefined;
+  batch(() => {
+    go(placeOfPart(part, { panel: "run", on, ask, run: JSON.stringify(steps), step: "0" }));
+    playing.value = place.value.run;
+  });
+}
+
+effect(() => {
+  if (!playing.value) return;
+  const { isLoading, error } = simulation.value;
+  if (playing.value !== place.value.run || position.value === run.value.steps.length || error) return pause();
+  // Each step is in sight for the whole time, however slow the service is.
+  if (isLoading || picture.value.isLoading) return;
+  const timer = setTimeout(() => replace(placeAtStep(position.value + 1)), STEP_MS);
+  return () => clearTimeout(timer);
+});

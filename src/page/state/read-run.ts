@@ -1,0 +1,33 @@
+import type { Step } from "../api/shapes.ts";
+
+/** `opening` has the step that starts the parts, if the run has one. It is no input, so it cannot be taken back. */
+export interface Run {
+  opening: Step[];
+  steps: Step[];
+}
+
+export function splitRun(steps: readonly Step[]): Run {
+  const count = steps[0]?.start ? 1 : 0;
+  return { opening: steps.slice(0, count), steps: steps.slice(count) };
+}
+
+/** The run that an address holds, or nothing if that is damaged. The service judges the names in it. */
+export function readRun(text = "[]"): Run | undefined {
+  try {
+    const steps: unknown = JSON.parse(text);
+    return Array.isArray(steps) && steps.every(isStep) ? splitRun(steps) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null;
+}
+
+function isStep(step: unknown): step is Step {
+  if (!isObject(step)) return false;
+  const { part, event, send, port, guards } = step;
+  const hasNames = [part, event, send, port].every((name) => typeof (name ?? "") === "string");
+  return hasNames && Object.values(guards ?? {}).every(isObject);
+}

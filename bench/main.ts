@@ -8,6 +8,7 @@ import { timeEngine } from "./engine.ts";
 import { timeExploration } from "./explore.ts";
 import { ingestRound, timeProduct } from "./ingests.ts";
 import { samples } from "./measure.ts";
+import { timePictures } from "./pictures.ts";
 import { report } from "./report.ts";
 import { indexForSweep } from "./sweep.ts";
 import { checkSameViews, eachPartOnce, randomParts, startPlainView, viewPaths, wholeModel } from "./views.ts";
@@ -99,6 +100,8 @@ try {
   if (largePaths && process.platform === "linux") {
     results.add("memory", Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${service.pid}/status`, "utf8"))[1]) / 1024);
   }
+  console.error("Pictures");
+  await timePictures(service, rounds, results.add);
 
   const { nodes, edges } = small[0].counts;
   console.log(

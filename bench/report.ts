@@ -1,4 +1,5 @@
 import { ENGINE_ROWS } from "./engine.ts";
+import { PICTURE_ROWS } from "./pictures.ts";
 
 const number = (value) => value.toLocaleString("en", { maximumFractionDigits: value < 10 ? 2 : value < 100 ? 1 : 0 });
 
@@ -33,6 +34,8 @@ export function report({ has, median, highest }) {
     lines.push(`| 10,000 parts: peak memory | | | ${number(highest("memory"))} MiB | ≤ 1,024 MiB | 500 MiB |`);
   if (has("stall"))
     lines.push(`| 10,000 parts: longest stall | | | ${number(highest("stall"))} ms | ≤ 100 ms | 20 ms |`);
+  for (const [states, { must }] of has("svg 50") ? PICTURE_ROWS : [])
+    lines.push(`| an SVG of ${number(states)} states | | | ${number(median(`svg ${states}`))} ms | ${must} | |`);
   for (const title of Object.keys(ENGINE_ROWS))
     lines.push(`| ${title} | | | ${number(median(title))} ms | < 1,000 ms | |`);
 

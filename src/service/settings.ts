@@ -67,8 +67,10 @@ export const SETTINGS = z.object({
   VIEW_CACHE_BYTES: wholeNumber(1)
     .default(128 * 1024 * 1024)
     .describe("Memory for cached views."),
-  MAX_PICTURE_ELEMENTS: wholeNumber(1).default(DEFAULT_PICTURE_LIMITS.elements).describe("Nodes and edges in one SVG."),
-  PICTURE_SECONDS: seconds.default(DEFAULT_PICTURE_LIMITS.seconds).describe("Time to lay out one SVG."),
+  MAX_PICTURE_ELEMENTS: wholeNumber(1)
+    .default(DEFAULT_PICTURE_LIMITS.elements)
+    .describe("Nodes and edges in one SVG or layout."),
+  PICTURE_SECONDS: seconds.default(DEFAULT_PICTURE_LIMITS.seconds).describe("Time to lay out one picture."),
   QUERY_THREADS: wholeNumber(1, 64)
     .default(4)
     .describe("Findings, runs, searches, comparisons and large views made at a time."),

@@ -69,6 +69,14 @@ describe("nothing touches, nothing is shared and nothing is left out", () => {
     }
   });
 
+  it("in a comparison where an id has gone from a part to a port, or a port to another part", async () => {
+    const viewOf = (seed) => walk(randomModel(seededRandom(seed))).systemView(undefined, { depth: 2 });
+    for (const seed of [6, 42, 63]) await expectSound(compareViews(viewOf(seed + 1000), viewOf(seed)), `seed ${seed}`);
+  });
+
+  it("where an edge passes a caption with no room to spare", () =>
+    expectSound(walk(onePart(randomChart(seededRandom(32)))).stateView(), "seed 32"));
+
   it("in a nested machine of 50 states", () =>
     expectSound(walk(nestedMachine(seededRandom(1), 50)).stateView(), "50 states"));
 });

@@ -5,7 +5,15 @@ import { type Diagram, type DiagramEdge, type DiagramNode, replacedTexts } from 
 
 export function systemDiagram({ part, parts, ports, flows }: SystemViewData): Diagram {
   const children = groupBy(parts, (each) => each.parent_id);
+  // In a comparison, a port's id may be a part's in the other revision, and a flow's port may have moved to another part.
+  const partIds = new Set(parts.map(({ id }) => id));
+  const owners = new Map(ports.flatMap(({ id, part_id }) => (partIds.has(id) ? [] : [[id, part_id]])));
+  const portAt = (partId: string, id = ""): string | undefined => (owners.get(id) === partId ? id : undefined);
   const portsOf = groupBy(ports, (port) => port.part_id);
+
+  function drawPort({ id, name, change }: SystemViewData["ports"][number]): DiagramNode {
+    return { ...(partIds.has(id) ? { id: `${id}-port`, ids: [id] } : { id }), name, change, shape: "port" };
+  }
 
   function detailsOf({ id, name, type, parts_inside: count }: SystemPartData): string[] {
     const hidden = count > 0 && !children.has(id) && `${count} ${count === 1 ? "part" : "parts"} inside`;
@@ -14,7 +22,7 @@ export function systemDiagram({ part, parts, ports, flows }: SystemViewData): Di
 
   function draw(each: SystemPartData): DiagramNode {
     const { id, name, change } = each;
-    const own = portsOf.get(id)?.map(({ id, name, change }): DiagramNode => ({ id, name, change, shape: "port" }));
+    const own = portsOf.get(id)?.map(drawPort);
     const inside = children.get(id)?.map(draw);
     return {
       id,
@@ -30,14 +38,16 @@ export function systemDiagram({ part, parts, ports, flows }: SystemViewData): Di
   /** The kinds of item that take one way share its arrow. An opened part's ports are nodes inside it. */
   function toEdge(sharing: readonly SystemFlowData[]): DiagramEdge {
     const first = sharing[0] as SystemFlowData;
-    const { id, change, source, target, source_port, target_port } = first;
+    const { id, change, source, target } = first;
+    const sourcePort = portAt(source, first.source_port);
+    const targetPort = portAt(target, first.target_port);
     return {
       id,
       ids: sharing.length > 1 ? sharing.map((flow) => flow.id) : undefined,
       kind: "item",
       change,
-      ...(children.has(source) ? { source: source_port ?? source } : { source, sourcePort: source_port }),
-      ...(children.has(target) ? { target: target_port ?? target } : { target, targetPort: target_port }),
+      ...(children.has(source) ? { source: sourcePort ?? source } : { source, sourcePort }),
+      ...(children.has(target) ? { target: targetPort ?? target } : { target, targetPort }),
       texts: [sharing.map(itemLabel).sort().join(",\n")],
       old: replacedTexts(first, (flow) => [itemLabel(flow)]),
     };

@@ -1,6 +1,7 @@
 import { required } from "../../model/collections.ts";
 import type { Label, PlacedEdge } from "../../records/layout.ts";
 import type { Text } from "../text/measure.ts";
+import { cornerOf } from "./captions.ts";
 import { placed } from "./figures.ts";
 import { joined, labelAt, type Piece, type Point } from "./geometry.ts";
 import { endedAt } from "./outlines.ts";
@@ -17,7 +18,7 @@ export function assemble(
     const box = required(placement.boxes, node.id);
     const frame = frames.get(node.id);
     if (frame) {
-      const label = labelAt(frame.caption, required(captions, node.id));
+      const label = labelAt(frame.caption, captions.get(node.id) ?? cornerOf(box));
       return { nodes: [{ ...placed(node, box), parent, label }], edges: [] };
     }
     const piece = required(figures, node.id).place(box, box.aside);

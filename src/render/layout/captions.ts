@@ -11,9 +11,13 @@ export function paddingFor(caption: Text): Frame["padding"] {
   return { top: caption.height + 2 * CAPTION_INSET.y, left: PADDING, bottom: PADDING, right: PADDING };
 }
 
-/** A left padding that leaves room for the caption, wherever the edges run. */
+/** A left padding that leaves room for the caption, wherever the edges run, with a pixel to spare for rounding. */
 export function safeIndent(caption: Text): number {
-  return CAPTION_INSET.x + caption.width + CLEARANCE;
+  return CAPTION_INSET.x + caption.width + CLEARANCE + 1;
+}
+
+export function cornerOf(frame: Box): Point {
+  return { x: frame.x + CAPTION_INSET.x, y: frame.y + CAPTION_INSET.y };
 }
 
 /** Where the caption fits, or else by how much the frame must grow on each side. */
@@ -22,7 +26,7 @@ export function findCaptionPlace(
   frame: Box,
   routes: readonly { points: Point[] }[],
 ): { place: Point } | { left: number; right: number } {
-  const y = frame.y + CAPTION_INSET.y;
+  const { x: first, y } = cornerOf(frame);
   const crossings = routes
     .flatMap(({ points }) => points.slice(1).map((to, index) => [points[index] as Point, to] as const))
     .filter(([from, to]) => Math.min(from.y, to.y) < y + caption.height && Math.max(from.y, to.y) > y)
@@ -30,7 +34,6 @@ export function findCaptionPlace(
     .filter((x) => x > frame.x && x < frame.x + frame.width)
     .sort((a, b) => a - b);
 
-  const first = frame.x + CAPTION_INSET.x;
   const last = frame.x + frame.width - CAPTION_INSET.x;
   // Close beside an edge, it could be taken for that edge's label.
   const starts = [first, ...crossings.map((x) => x + 2 * CLEARANCE)];

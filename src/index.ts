@@ -17,6 +17,7 @@ export type {
   TransitionRecord,
 } from "./records/behavior-records.ts";
 export type { Change, Changes } from "./records/change.ts";
+export type { Layout } from "./records/layout.ts";
 export type { Outline, PartOutline } from "./records/outline.ts";
 export type {
   ActionData,
@@ -28,8 +29,11 @@ export type {
   StateData,
   StateViewData,
   SuccessionData,
+  SystemViewData,
   TransitionData,
+  View,
 } from "./records/views.ts";
+export { drawView } from "./render/draw-view.ts";
 export { sequenceMermaid } from "./render/sequence-mermaid.ts";
 export { sequenceSvg } from "./render/sequence-svg.ts";
 export { toDot, toMermaid } from "./render/write-view.ts";
@@ -39,10 +43,20 @@ export { writeCheck } from "./review/check/write-check.ts";
 export type { Comparison } from "./review/diff/compare-models.ts";
 export type { Difference, ModelDiff } from "./review/diff/model-diff.ts";
 export { writeDiff } from "./review/diff/write-diff.ts";
-export { checkModel, compareModels, makeTable, traceRequirements } from "./review/library.ts";
+export {
+  checkModel,
+  compareModels,
+  deriveTests,
+  makeReport,
+  makeTable,
+  type ReportOptions,
+  traceRequirements,
+} from "./review/library.ts";
 export type { TracedRequirement } from "./review/requirements.ts";
 export type { Table } from "./review/tables/table.ts";
 export { writeTable } from "./review/tables/write-table.ts";
+export type { DerivedTests } from "./review/tests/derive-tests.ts";
+export { writeTests } from "./review/tests/write-tests.ts";
 export type { Verdict } from "./review/verdicts.ts";
 export { type Replay, type ReplayRequest, replay } from "./statechart/replay.ts";
 export {
@@ -60,5 +74,6 @@ export type { ReachAnswer, ReachRequest } from "./system/search/reach.ts";
 export { type ActionViewRequest, shapeActionView } from "./views/action-view.ts";
 export { buildPartTree, type PartTree } from "./views/part-tree.ts";
 export { shapeStateView } from "./views/state-view.ts";
+export { shapeSystemView } from "./views/system-view.ts";
 export type { OutlinedModel } from "./walker/outline-model.ts";
 export { type WalkedModel, walkBundle, walkModel } from "./walker/walk-bundle.ts";

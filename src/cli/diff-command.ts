@@ -6,7 +6,7 @@ import type { CheckedTarget } from "./check-target.ts";
 import { CommandFailure } from "./exit.ts";
 import { type ExploreOptions, exploring } from "./explore-options.ts";
 import type { TargetOptions } from "./load-target.ts";
-import { readBase } from "./read-base.ts";
+import { readWithBase } from "./read-base.ts";
 import { readTarget } from "./read-target.ts";
 import { printText } from "./terminal.ts";
 
@@ -36,6 +36,5 @@ async function readVersions(
     return Promise.all([readTarget(target, options), readTarget(newer, { ...options, loading: undefined })]);
   if (newer !== undefined || base === undefined)
     throw new CommandFailure("usage", "Give either two versions, as in `diff OLD NEW`, or one and --base GIT_REF.");
-  const after = await readTarget(target, options);
-  return [await readBase(target, base, options), after];
+  return readWithBase(target, base, options);
 }

@@ -3,7 +3,14 @@ import { Argument, Command, CommanderError, InvalidArgumentError, Option } from 
 import { INPUT_FORMAT_NAMES, OUTPUT_FORMATS } from "../formats/format.ts";
 import { RequestError } from "../model/request-error.ts";
 import { PICTURE_FORMATS, VIEW_KINDS } from "../render/picture-formats.ts";
-import { CHECK_FORMATS, DIFF_FORMATS, TABLE_FORMATS, TABLE_KINDS } from "../review/formats.ts";
+import {
+  CHECK_FORMATS,
+  DEFAULT_REPORT_PICTURES,
+  DIFF_FORMATS,
+  TABLE_FORMATS,
+  TABLE_KINDS,
+  TESTS_FORMATS,
+} from "../review/formats.ts";
 import { DEFAULT_PORT } from "../service/default-port.ts";
 import { VERSION } from "../service/package-info.ts";
 import { SetupError } from "../service/setup-error.ts";
@@ -105,6 +112,7 @@ withTarget(program.command("export"))
   .argument("[view-id]", PART_OR_ROOT)
   .addOption(new Option("--format <format>", "what to print").choices(["bundle", ...OUTPUT_FORMATS]).default("bundle"))
   .option("--depth <levels>", "levels of parts below it (default: all)", wholeNumber)
+  .option("--skip-bad-blocks", "print a Markdown file's model without the diagrams that have errors")
   .action(async (target, viewId, options) =>
     (await import("./export-command.ts")).exportCommand(target, viewId, options),
   );
@@ -145,6 +153,17 @@ withLimits(withFormats(withEarlyTarget(table), TABLE_FORMATS))
   .action(async (kind, target, viewId, options) =>
     (await import("./table-command.ts")).tableCommand(kind, target, viewId, options),
   );
+
+withLimits(withEarlyTarget(program.command("report")))
+  .description("print a model's diagrams, tables, verdicts and findings as one HTML file, with no service")
+  .option("--base <git-ref>", "mark what has changed since this commit, branch or tag")
+  .option(...WAIVERS)
+  .option("--max-pictures <count>", "how many diagrams to lay out", wholeNumber, DEFAULT_REPORT_PICTURES)
+  .action(async (target, options) => (await import("./report-command.ts")).reportCommand(target, options));
+
+withLimits(withFormats(withEarlyTarget(program.command("tests")), TESTS_FORMATS))
+  .description("print runs that fire every transition that can fire, with no service; exits 1 if any is undecided")
+  .action(async (target, options) => (await import("./tests-command.ts")).testsCommand(target, options));
 
 withFormats(withEarlyTarget(program.command("simulate")))
   .description("run a model's parts together, with no service")

@@ -35,7 +35,12 @@ function describeResult({ happened, ending }: Played): string {
 export function describeRun(system: System, run: Run): string[] {
   const played: Played[] = [];
   play(system, run, (step) => played.push(step));
-  const steps = run.steps[0]?.start ? run.steps : [{ start: {} }, ...run.steps];
+  return describePlayed(run.steps, played);
+}
+
+/** The same, of a run that has been played. */
+export function describePlayed(given: readonly RunStep[], played: readonly Played[]): string[] {
+  const steps = given[0]?.start ? given : [{ start: {} }, ...given];
   return played.flatMap((each, index) => {
     const step = steps[index] as RunStep;
     const result = describeResult(each);

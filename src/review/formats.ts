@@ -13,3 +13,9 @@ export type CheckFormat = (typeof CHECK_FORMATS)[number];
 export const DIFF_TYPES = { text: "text/plain", markdown: "text/markdown", json: "application/json" } as const;
 export type DiffFormat = keyof typeof DIFF_TYPES;
 export const DIFF_FORMATS = Object.keys(DIFF_TYPES) as DiffFormat[];
+
+export const TESTS_FORMATS = ["json", "pytest", "text"] as const;
+export type TestsFormat = (typeof TESTS_FORMATS)[number];
+
+/** How many pictures a report lays out unless it is told otherwise. */
+export const DEFAULT_REPORT_PICTURES = 300;

@@ -60,11 +60,14 @@ function isSearchCutShort({ code, message }: Finding): boolean {
   return code === "exploration-incomplete" && !/^The (rule|scenario) /.test(message);
 }
 
+/** The same for a finding in each version that has it. */
+export function findingKey({ code, part_id, name, element_id, severity }: Finding): string {
+  return JSON.stringify([code, severity, part_id, name, PLACED_BY_RUN.includes(code) ? "" : element_id]);
+}
+
 function without(findings: readonly Finding[], others: readonly Finding[]): Finding[] {
-  const keyOf = ({ code, part_id, name, element_id, severity }: Finding): string =>
-    JSON.stringify([code, severity, part_id, name, PLACED_BY_RUN.includes(code) ? "" : element_id]);
-  const known = new Set(others.map(keyOf));
-  return findings.filter((finding) => !known.has(keyOf(finding)));
+  const known = new Set(others.map(findingKey));
+  return findings.filter((finding) => !known.has(findingKey(finding)));
 }
 
 function changedVerdicts(before: AssessedModel | undefined, after: AssessedModel): VerdictChange[] {

@@ -29,11 +29,17 @@ export class Observations {
   /** The witnesses that wait for their step to end, so that all its guards are known. */
   readonly #open: Witness[] = [];
   readonly #seen = new Map<SystemPart, Set<ChartState | Transition>>();
+  /** Where this is set, it is told of the step in which each transition is first taken. */
+  onFirstTaken?: (part: SystemPart, transition: Transition, witness: Witness) => void;
 
   readonly observe: Required<ReactionOptions>["observe"] = ({ part }, taken, offered) => {
     const seen = this.seenIn(part);
     for (const state of taken.entered) seen.add(state);
-    for (const { written } of taken.transitions) if (written) seen.add(written);
+    for (const { written } of taken.transitions) {
+      if (!written || seen.has(written)) continue;
+      seen.add(written);
+      this.onFirstTaken?.(part, written, this.#newWitness());
+    }
     if (!offered?.handler.isItem || taken.outcome !== "no_match") return;
 
     const { event: kind } = offered.handler;

@@ -1,6 +1,6 @@
 import { givenGuards } from "../../statechart/configuration.ts";
 import type { Input } from "../inputs.ts";
-import { record } from "../running/play.ts";
+import { type Played, record } from "../running/play.ts";
 import type { ReactionOptions, Task } from "../running/reactions.ts";
 import { type Choose, type RunStep, startOf, stepOf } from "../running/run.ts";
 import { type Ending, type Happening, Runner } from "../running/runner.ts";
@@ -65,16 +65,22 @@ export class Stepper {
     }
   }
 
-  /** What happens if the members, as they are, take a step that a way has given. Without an input, they start. */
-  replay([step]: readonly RunStep[]): Happening[] {
+  /** Has the members take a step that a way has given. Without an input, they start. */
+  take([step]: readonly RunStep[]): Played {
     const { runner } = this;
     const choose: Choose = ({ part, name, fullName, assumed }) =>
       givenGuards(step?.guards?.[part.path])(name, assumed, fullName);
     const isOffered = ({ part, event, port }: Input): boolean =>
       part.path === step?.part && event === (step.send ?? step.event) && port === step.port;
-    const tasks = this.#tasks[this.inputs.findIndex(isOffered)];
-    const { happened } = record(runner, undefined, () => (tasks ? runner.run(tasks, choose) : runner.start(choose)));
-    runner.undo();
+    const index = this.inputs.findIndex(isOffered);
+    const tasks = this.#tasks[index];
+    return record(runner, this.inputs[index], () => (tasks ? runner.run(tasks, choose) : runner.start(choose)));
+  }
+
+  /** What happens if they take it. They stay as they are. */
+  replay(steps: readonly RunStep[]): Happening[] {
+    const { happened } = this.take(steps);
+    this.runner.undo();
     return happened;
   }
 }

@@ -1,0 +1,30 @@
+import type { TestsFormat } from "../review/formats.ts";
+import { openReview } from "../review/open-review.ts";
+import { deriveTests } from "../review/tests/derive-tests.ts";
+import { describeCoverage } from "../review/tests/describe-tests.ts";
+import { writeTests } from "../review/tests/write-tests.ts";
+import { CommandFailure } from "./exit.ts";
+import { type ExploreOptions, exploring } from "./explore-options.ts";
+import { fileOf, isPython, type TargetOptions } from "./load-target.ts";
+import { readTarget } from "./read-target.ts";
+import { shownPath } from "./shown-path.ts";
+import { printText, tell } from "./terminal.ts";
+
+export interface TestsOptions extends TargetOptions, ExploreOptions {
+  format: TestsFormat;
+}
+
+export async function testsCommand(target: string, options: TestsOptions): Promise<void> {
+  const { format } = options;
+  const checked = await readTarget(target, options);
+  const tests = await exploring(options, (limits) => deriveTests(openReview(checked, { limits })));
+  printText(writeTests(tests, format, { target: isPython(target) ? portable(target) : undefined }));
+  if (format !== "text") tell(describeCoverage(tests).join("\n"));
+  if (tests.undecided.length + checked.skipped.length > 0) throw new CommandFailure("model", "");
+}
+
+/** The tests are committed, so they name the file from the working folder on. */
+function portable(target: string): string {
+  const file = fileOf(target);
+  return file === undefined ? target : shownPath(file) + target.slice(file.length);
+}

@@ -1,0 +1,38 @@
+import { groupBy } from "../../model/collections.ts";
+import { describeDifference, describeEffects } from "../diff/describe-diff.ts";
+import type { Difference, ModelDiff } from "../diff/model-diff.ts";
+import { aside, badge, type Content, html, list, table } from "./html.ts";
+import { CHANGE_WORDS, type ReportSubject } from "./report-subject.ts";
+
+export function changeList(changes: readonly Difference[]): Content {
+  return list(
+    changes.map((each) => [badge(CHANGE_WORDS[each.change]), " ", describeDifference(each)]),
+    "bare",
+  );
+}
+
+/** What the change does, and then what it is. */
+export function changesSection({ links }: ReportSubject, diff: ModelDiff): Content {
+  // A part that has come or gone takes all of its own with it.
+  const byPart = Array.from(groupBy(diff.changes, ({ part_id }) => part_id).values(), (changes) => {
+    const whole = changes.filter(({ kind, change }) => kind === "part" && change !== "updated");
+    return whole.length > 0 ? whole : changes;
+  });
+  const alike = groupBy(byPart, (changes) =>
+    JSON.stringify(changes.map((each) => [each.change, describeDifference(each)])),
+  );
+  const rows = Array.from(alike.values(), (parts) => [
+    links(parts.map(([first]) => first?.part ?? "")),
+    changeList(parts[0] ?? []),
+  ]);
+  return [
+    describeEffects(diff).map(({ title, lines }) => html`<h3>${title}</h3>${list(lines)}`),
+    rows.length > 0
+      ? [
+          html`<h3>What has changed</h3>`,
+          aside("In the diagrams, + marks what is added, ~ what is changed and − what is removed."),
+          table(["Part", "Changes"], rows),
+        ]
+      : aside("Nothing has changed."),
+  ];
+}

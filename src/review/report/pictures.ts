@@ -1,0 +1,56 @@
+import { RequestError } from "../../model/request-error.ts";
+import type { SequenceViewData, View } from "../../records/views.ts";
+import { DEFAULT_PICTURE_LIMITS } from "../../render/picture-formats.ts";
+import { writeSequence } from "../../render/write-sequence.ts";
+import { writeView } from "../../render/write-view.ts";
+import { aside, Html, html } from "./html.ts";
+
+/** Lays out a view, which is given as JSON, and answers with its SVG. */
+export type LayOut = (json: string) => Promise<string>;
+
+/** Two pictures can show one element. Nothing in a report refers to their ids, so those are dropped. */
+function figure(svg: string, description: string): Html {
+  const width = Number(/ width="([\d.]+)"/.exec(svg)?.[1]);
+  const inline = new Html(svg.replace(/ (id|data-ids)="[^"]*"/g, ""));
+  return html`<figure aria-label="${description}" style="--width: ${width}">${inline}</figure>\n`;
+}
+
+/** One picture that is too large does not cost the reader the report. */
+function inPlaceOfPicture(thrown: unknown, description: string): Html {
+  if (!(thrown instanceof RequestError) || thrown.code !== "picture-too-large") throw thrown;
+  return aside(`${description} is too large to be drawn here. The draw command can write it as Mermaid.`);
+}
+
+export function sequenceFigure(view: SequenceViewData): Html {
+  const description = `The sequence diagram of ${view.name}`;
+  try {
+    return figure(writeSequence(view, "svg", DEFAULT_PICTURE_LIMITS), description);
+  } catch (thrown) {
+    return inPlaceOfPicture(thrown, description);
+  }
+}
+
+/** Draws views up to a count, in the order in which it is asked. */
+export class Pictures {
+  /** How many were asked for beyond that count. */
+  leftOut = 0;
+  readonly #layOut: LayOut;
+  #left: number;
+
+  constructor(layOut: LayOut, most: number) {
+    this.#layOut = layOut;
+    this.#left = most;
+  }
+
+  async draw(view: View, description: string): Promise<Html> {
+    if (this.#left-- <= 0) {
+      this.leftOut++;
+      return aside(`${description} is left out. --max-pictures allows more.`);
+    }
+    try {
+      return figure(await this.#layOut(writeView(view, "svg", DEFAULT_PICTURE_LIMITS)), description);
+    } catch (thrown) {
+      return inPlaceOfPicture(thrown, description);
+    }
+  }
+}

@@ -28,11 +28,7 @@ export function changesSection({ links }: ReportSubject, diff: ModelDiff): Conte
   return [
     describeEffects(diff).map(({ title, lines }) => html`<h3>${title}</h3>${list(lines)}`),
     rows.length > 0
-      ? [
-          html`<h3>What has changed</h3>`,
-          aside("In the diagrams, + marks what is added, ~ what is changed and − what is removed."),
-          table(["Part", "Changes"], rows),
-        ]
+      ? [html`<h3>What has changed</h3>`, table(["Part", "Changes"], rows)]
       : aside("Nothing has changed."),
   ];
 }

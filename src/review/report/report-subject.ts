@@ -31,7 +31,7 @@ export interface ReportSubject {
 
 export const CHANGE_WORDS = { created: "added", updated: "changed", deleted: "removed" } as const;
 
-const MOST_LINKS = 5;
+const MOST_LINKS = 12;
 
 export function reportSubject(check: CheckResult, comparison?: Comparison): ReportSubject {
   const { model } = check;

@@ -4,6 +4,7 @@ import { Command } from "commander";
 import { Database } from "../src/store/database.ts";
 import { startScratchNeo4j, startTestNeo4j } from "../test/support/neo4j.ts";
 import { newProjectId, settingsFor, startService } from "../test/support/service.ts";
+import { timeCommands, timeSaves } from "./commands.ts";
 import { timeEngine } from "./engine.ts";
 import { timeExploration } from "./explore.ts";
 import { ingestRound, timeProduct } from "./ingests.ts";
@@ -28,6 +29,7 @@ const { rounds, largeRounds, warmUps, engineOnly } = new Command("npm run bench 
 const results = samples();
 await timeEngine(rounds, results.add);
 await timeExploration(rounds, results.add);
+await timeCommands(rounds, results.add);
 if (engineOnly) {
   console.log(report(results));
   process.exit();
@@ -102,6 +104,7 @@ try {
   }
   console.error("Pictures");
   await timePictures(service, rounds, results.add);
+  await timeSaves(service, rounds, results.add);
 
   const { nodes, edges } = small[0].counts;
   console.log(

@@ -1,3 +1,4 @@
+import { COMMAND_ROWS, SAVE_ROWS } from "./commands.ts";
 import { ENGINE_ROWS } from "./engine.ts";
 import { PICTURE_ROWS } from "./pictures.ts";
 
@@ -36,6 +37,12 @@ export function report({ has, median, highest }) {
     lines.push(`| 10,000 parts: longest stall | | | ${number(highest("stall"))} ms | ≤ 100 ms | 20 ms |`);
   for (const [states, { must }] of has("svg 50") ? PICTURE_ROWS : [])
     lines.push(`| an SVG of ${number(states)} states | | | ${number(median(`svg ${states}`))} ms | ${must} | |`);
+  const added = (own, other) => `${number(own - other)} ms more`;
+  compare("the command line's start", "start", "ms", ["bare Node", "node"], added, "≤ 1,500 ms", "500 ms");
+  for (const name of Object.keys(COMMAND_ROWS))
+    compare(`\`${name}\` of the satellite`, name, "ms", ["Python's import", "import"], added, "about 1,000 ms more");
+  for (const title of Object.values(SAVE_ROWS).filter(has))
+    lines.push(`| ${title} | | | ${number(median(title))} ms | ≤ 1,500 ms | 500 ms |`);
   for (const title of Object.keys(ENGINE_ROWS))
     lines.push(`| ${title} | | | ${number(median(title))} ms | < 1,000 ms | |`);
 

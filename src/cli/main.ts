@@ -159,7 +159,12 @@ withLimits(withEarlyTarget(program.command("report")))
   .option("--base <git-ref>", "mark what has changed since this commit, branch or tag")
   .option(...WAIVERS)
   .option("--max-pictures <count>", "how many diagrams to lay out", wholeNumber, DEFAULT_REPORT_PICTURES)
-  .action(async (target, options) => (await import("./report-command.ts")).reportCommand(target, options));
+  .action(async (target, options) => {
+    const pool = (await import("./start-layout.ts")).startLayout();
+    await import("./report-command.ts")
+      .then(({ reportCommand }) => reportCommand(target, options, pool))
+      .finally(pool.close);
+  });
 
 withLimits(withFormats(withEarlyTarget(program.command("tests")), TESTS_FORMATS))
   .description("print runs that fire every transition that can fire, with no service; exits 1 if any is undecided")

@@ -1,11 +1,9 @@
 import { count } from "../model/count.ts";
-import type { StateViewData } from "../records/views.ts";
-import { DEFAULT_PICTURE_LIMITS } from "../render/picture-formats.ts";
 import { checkModel } from "../review/check/check-model.ts";
 import { compareModels } from "../review/diff/compare-models.ts";
 import { openReview } from "../review/open-review.ts";
-import { type Report, writeReport } from "../review/report/write-report.ts";
-import { createLayoutPool, type LayoutPool } from "../service/threads/layout-pool.ts";
+import { writeReport } from "../review/report/write-report.ts";
+import type { LayoutPool } from "../service/threads/layout-pool.ts";
 import { CommandFailure } from "./exit.ts";
 import { type ExploreOptions, exploring } from "./explore-options.ts";
 import { findWaivers, modelFile } from "./find-waivers.ts";
@@ -20,29 +18,7 @@ export interface ReportOptions extends TargetOptions, ExploreOptions {
   maxPictures: number;
 }
 
-const NO_STATES: StateViewData = {
-  part: { id: "", name: "" },
-  model: null,
-  revision: null,
-  states: [],
-  transitions: [],
-};
-
-export async function reportCommand(target: string, options: ReportOptions): Promise<void> {
-  const pool = createLayoutPool(DEFAULT_PICTURE_LIMITS, (thrown) => tell(`warning: ${thrown.message}`));
-  // The layout engine is slow to load, and can do so while the model is read. A failure shows at the first real picture.
-  pool.layOut(JSON.stringify(NO_STATES), "svg").catch(() => {});
-  const { html, picturesLeftOut, isWhole } = await report(target, options, pool).finally(pool.close);
-  process.stdout.write(html);
-  if (picturesLeftOut > 0) tell(`warning: Left out: ${count(picturesLeftOut, "diagram")}. --max-pictures allows more.`);
-  if (!isWhole) throw new CommandFailure("model", "");
-}
-
-async function report(
-  target: string,
-  options: ReportOptions,
-  pool: LayoutPool,
-): Promise<Report & { isWhole: boolean }> {
+export async function reportCommand(target: string, options: ReportOptions, pool: LayoutPool): Promise<void> {
   const { base, maxPictures } = options;
   const [before, after] =
     base === undefined ? [undefined, await readTarget(target, options)] : await readWithBase(target, base, options);
@@ -53,11 +29,9 @@ async function report(
     const comparison = base === undefined ? undefined : compareModels(before && openReview(before, { limits }), model);
     return { comparison, check: checkModel(model, { file, waivers, errors: after.skipped }, comparison?.after) };
   });
-  const written = await writeReport(check, {
-    layOut: (json) => pool.layOut(json, "svg"),
-    comparison,
-    base,
-    maxPictures,
-  });
-  return { ...written, isWhole: after.skipped.length === 0 };
+  const layOut = (json: string): Promise<string> => pool.layOut(json, "svg");
+  const { html, picturesLeftOut } = await writeReport(check, { layOut, comparison, base, maxPictures });
+  process.stdout.write(html);
+  if (picturesLeftOut > 0) tell(`warning: Left out: ${count(picturesLeftOut, "diagram")}. --max-pictures allows more.`);
+  if (after.skipped.length > 0) throw new CommandFailure("model", "");
 }

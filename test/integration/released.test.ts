@@ -84,6 +84,20 @@ it("gives the recorded answers, with the graph's own records", async () => {
   expect(await partsServedFromTheArchive()).toBe(0);
 });
 
+it("gives the tables and differences of revisions that were stored without requirements", async () => {
+  const table = (kind) => api().read("/table", { view_id: "PumpStation", kind, revision: 1 });
+  expect((await table("transitions")).rows).toContainEqual(
+    expect.arrayContaining(["PumpStation.duty_pump", "level_low"]),
+  );
+  for (const kind of ["matrix", "items"]) expect((await table(kind)).rows).not.toEqual([]);
+  expect(await table("requirements")).toMatchObject({ columns: expect.arrayContaining(["Verdict"]), rows: [] });
+  const { changes } = await api().read("/models/PumpStation/changes", { combine: true });
+  expect((await api().read("/models/PumpStation/diff")).changes).toEqual(
+    expect.arrayContaining(changes.map(({ change, name }) => expect.objectContaining({ change, name }))),
+  );
+  expect(changes).not.toEqual([]);
+});
+
 it("still has every route, parameter, field, flag, setting, export and metric", async () => {
   const surface = new Set(await surfaceOf(ROOT, service.url));
   expect(lines("surface.txt").filter((line) => !surface.has(line))).toEqual([]);

@@ -1,10 +1,13 @@
 import { readFileSync } from "node:fs";
 import { beforeAll, expect, it } from "vitest";
-import { useService } from "../support/harness.ts";
+import { makeTable } from "../../src/index.ts";
+import { useDatabase, useService } from "../support/harness.ts";
+import { prepare } from "../support/models.ts";
 import { folderWith } from "../support/python-models.ts";
 import { runCli } from "../support/service.ts";
 
 const service = useService();
+const database = useDatabase();
 const SATELLITE = "test/fixtures/satellite.py:Satellite";
 
 let bundle = "";
@@ -12,13 +15,12 @@ beforeAll(async () => {
   bundle = (await runCli(["export", SATELLITE])).stdout;
 });
 
-it("serves the tables that the command line prints", async () => {
+it("serves the tables that the library makes", async () => {
   const api = service.api();
   await api.ingest(bundle);
   for (const kind of ["transitions", "matrix", "items", "requirements"]) {
-    const { stdout } = await runCli(["table", kind, SATELLITE, "Satellite.computer", "--format", "json"]);
     const table = await api.read("/table", { view_id: "Satellite.computer", kind });
-    expect(table).toEqual(JSON.parse(stdout));
+    expect(table).toEqual(makeTable(prepare(bundle).value, kind, { viewId: "Satellite.computer" }));
     expect(table.rows).not.toEqual([]);
   }
   const csv = await api.send("GET", "/table", { view_id: "Satellite", kind: "items", format: "csv" });
@@ -52,4 +54,20 @@ it("says what a revision does, and stores an edit of code without changing a rec
   });
   expect((await api.send("GET", "/models/Satellite/diff", { format: "markdown" })).text).toContain("```mermaid");
   expect((await api.send("GET", "/models/Satellite/diff", { from: 9 })).status).toBe(404);
+});
+
+it("answers each Cypher query of the manual as the manual says", async () => {
+  const api = service.api();
+  await api.ingest((await runCli(["export", "examples/airlock.py:Airlock"])).stdout);
+  const manual = readFileSync("docs/graph-queries.md", "utf8");
+  const examples = [...manual.matchAll(/```cypher\n(.*?)```\n\n(.*?\|)\n(?!\|)/gs)];
+  expect(examples).toHaveLength(5);
+  for (const [, cypher, table] of examples) {
+    const [columns, , ...rows] = table.split("\n").map((line) => line.slice(2, -2).split(" | "));
+    const answer = await database.run(cypher.replaceAll("_demo`", `_${api.project}\``));
+    expect(
+      answer.map((row) => columns.map((column) => [row[column]].flat().join(", "))),
+      cypher,
+    ).toEqual(rows);
+  }
 });

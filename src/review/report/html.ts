@@ -29,11 +29,17 @@ export function list(entries: readonly Content[], look = ""): Content {
   return entries.length > 0 && html`<ul class="${look}">${entries.map((entry) => html`<li>${entry}</li>`)}</ul>\n`;
 }
 
+/** A table of up to this many rows is printed on one page. */
+const SHORT_TABLE = 12;
+
 export function table(columns: readonly string[], rows: readonly (readonly Content[])[], caption?: string): Content {
   const head = columns.map((column) => html`<th scope="col">${column}</th>`);
   const body = rows.map((row) => html`<tr>${row.map((cell) => html`<td>${cell}</td>`)}</tr>\n`);
   const title = caption && html`<caption>${caption}</caption>`;
-  return rows.length > 0 && html`<table>${title}<thead><tr>${head}</tr></thead><tbody>\n${body}</tbody></table>\n`;
+  return (
+    rows.length > 0 &&
+    html`<table class="${rows.length <= SHORT_TABLE && "short"}">${title}<thead><tr>${head}</tr></thead><tbody>\n${body}</tbody></table>\n`
+  );
 }
 
 /** Without the columns in which no row has anything. */

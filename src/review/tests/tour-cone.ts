@@ -73,6 +73,8 @@ class Guide {
   readonly #left: PartTransition[];
   /** What the parts have done as they started, of which a step's trace has nothing. */
   #atStart: Pick<Happening, "part" | "transitions">[] = [];
+  /** A new run has found nothing else, so later ones need not look for it. */
+  #hasOnlyDeadEnds = false;
 
   constructor({ system }: Explorer, cone: readonly SystemPart[], fired: TransitionTally) {
     this.#fired = fired;
@@ -119,20 +121,24 @@ class Guide {
 
     const start = opening[0]?.start ? opening.slice(0, 1) : [];
     let isGoing = take(start) && opening.slice(start.length).every((step) => take([step]));
-    while (isGoing && !this.isDone()) isGoing = this.#nearestNew()?.every((step) => take([step])) ?? false;
+    while (isGoing && !this.isDone()) isGoing = this.#nearestNew(!isNew)?.every((step) => take([step])) ?? false;
     if (isNew) return tour;
     this.#fired.add(tour.fires, -1);
     return undefined;
   }
 
-  /** The fewest steps from here that end in a transition that has not fired. The parts stay where they are. */
-  #nearestNew(): RunStep[] | undefined {
+  /**
+   * The fewest steps from here that end in a transition that has not fired. One into a dead end is put off while there
+   * are others, since its machine can do nothing after it. The parts stay where they are.
+   */
+  #nearestNew(isFirst: boolean): RunStep[] | undefined {
     const stepper = this.#stepper;
     const { runner, packing, inputs } = stepper;
     const here = new Int32Array(packing.words);
     for (const field of runner.members.values.keys()) packing.pack(field, here);
     const stops = new Map<string, Stop>([[here.join(), { key: here, steps: [] }]]);
     let found: Stop | undefined;
+    let putOff: Stop | undefined;
     let triesLeft = MOST_TRIES + inputs.length;
 
     for (const previous of stops.values()) {
@@ -140,11 +146,13 @@ class Guide {
       for (let input = 0; input < inputs.length && !found && triesLeft > 0; input++) {
         runner.trace = [];
         stepper.eachWay(previous.key, input, ({ ending, key, steps }) => {
-          const taken = takenIn(runner.trace?.splice(0) ?? []);
-          if (ending === "done" && taken.some((each) => !this.#fired.has(each)))
-            found = { key, previous, steps: steps() };
-          else if (ending === "done" && !stops.has(key.join()))
-            stops.set(key.join(), { key: key.slice(), previous, steps: steps() });
+          const happened = runner.trace?.splice(0) ?? [];
+          const stop = (): Stop => ({ key: key.slice(), previous, steps: steps() });
+          if (ending !== "done") return --triesLeft > 0;
+          if (takenIn(happened).every((each) => this.#fired.has(each))) {
+            if (!stops.has(key.join())) stops.set(key.join(), stop());
+          } else if (!this.#hasOnlyDeadEnds && happened.some(leadsToDeadEnd)) putOff ??= stop();
+          else found = stop();
           return --triesLeft > 0 && !found;
         });
       }
@@ -152,9 +160,16 @@ class Guide {
     }
     runner.trace = undefined;
     packing.unpack(here);
+    this.#hasOnlyDeadEnds ||= isFirst && !found;
 
     const steps: RunStep[] = [];
-    for (let stop = found; stop; stop = stop.previous) steps.push(...stop.steps);
-    return found && steps.reverse();
+    for (let stop = found ?? putOff; stop; stop = stop.previous) steps.push(...stop.steps);
+    return steps.length > 0 ? steps.reverse() : undefined;
   }
+}
+
+function leadsToDeadEnd({ outcome, to }: Happening): boolean {
+  return (
+    outcome === "fired" && to.every(({ on, beforeAny, afterAny }) => on.size + beforeAny.length + afterAny.length === 0)
+  );
 }

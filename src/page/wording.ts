@@ -12,7 +12,8 @@ export function spaced(key: string): string {
 
 /** A field's value as people read it. */
 export function valueText(value: unknown): string {
-  if (value === null || value === undefined || value === "") return "none";
+  if (value === null || value === undefined || value === "" || (Array.isArray(value) && value.length === 0))
+    return "none";
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (Array.isArray(value)) return value.map(valueText).join(", ");
   return typeof value === "object" ? JSON.stringify(value) : String(value);
@@ -39,9 +40,9 @@ export const OUTCOME_TEXTS: Record<string, string> = {
   endless: "it never ends, and is taken back",
 };
 
-/** What an entry of a trace adds to its step. `top` names the part whose path is empty. */
+/** What an entry of a trace adds to its step. `top` names the part whose path is empty. No line ends at an arrow. */
 export function traceText(entry: TraceEntry, top: string): string | undefined {
-  if (entry.kind === "transition") return `${entry.part || top} → ${entry.to.at(-1) ?? "no state"}`;
+  if (entry.kind === "transition") return `${entry.part || top}\u00a0→\u00a0${entry.to.at(-1) ?? "no state"}`;
   if (entry.target === null) return `${entry.item_kind} leaves`;
   return entry.outcome === "fired" ? undefined : `${entry.target || top} drops ${entry.item_kind}`;
 }

@@ -41,7 +41,8 @@ function lighting(guard = "powered") {
     { switch: machine(`open > closed: press [${guard}] / current`, "closed > open: release"), lamp },
     {
       edges: [connect("switch.out", "lamp.in")],
-      rules: [{ name: "goes_out", never: "switch=open and lamp=lit" }],
+      requirements: [{ name: "saves_power", text: "The lamp shall go out." }],
+      rules: [{ name: "goes_out", never: "switch=open and lamp=lit", verifies: "saves_power" }],
       scenarios: [
         {
           name: "light_up",
@@ -53,6 +54,13 @@ function lighting(guard = "powered") {
       ],
     },
   );
+}
+
+/** The text of the file that is saved when `choose` picks an entry of the menu. */
+async function saved(page, choose) {
+  await page.getByRole("button", { name: "Download" }).click();
+  const [download] = await Promise.all([page.waitForEvent("download"), choose()]);
+  return readFileSync(await download.path(), "utf8");
 }
 
 /** A project that no test changes. */
@@ -103,6 +111,7 @@ describe("a run", () => {
     };
     await page.locator("#findings li", { hasText: "goes_out" }).getByRole("button", { name: "Play 2 steps" }).click();
     await shows(ACTIVE).toEqual(["open", "dark"]);
+    await says("#played").toMatch(/^error The rule "goes_out" is broken/);
     await tick(["closed", "lit"]);
     await tick(["open", "lit"]);
 
@@ -198,8 +207,10 @@ describe("findings and changes", () => {
     await shows("#findings li").toHaveLength(total);
 
     await page.getByRole("link", { name: "Changes" }).click();
-    await button("Show more").click();
-    await says("#changes li:last-child").toContain("island");
+    await says("#changes .group:first-of-type li:first-child").toMatch(/^error M.z .*"island"/);
+    const edits = "#changes .group:last-of-type";
+    await page.locator(edits).getByRole("button", { name: "Show more" }).click();
+    await shows(`${edits} li`).toHaveLength(231);
   });
 
   it("lead to their own model where two have roots of one name", async () => {
@@ -251,6 +262,55 @@ describe("findings and changes", () => {
     await page.locator("#findings a", { hasText: "cannot be reached" }).click();
     await says(FOCUSED).toBe(HOSTILE);
     expect(await page.locator("img").count()).toBe(0);
+  });
+});
+
+describe("a review", () => {
+  it("says what a change does, and lists what no record holds", async () => {
+    const mended = lighting();
+    mended.types.switch = machine("open > closed: press [powered] / current", "closed > open: release / cut");
+    mended.types.switch.guards = [{ name: "powered", doc: "The mains are on." }];
+    mended.types.lamp = machine("dark > lit: current", "lit > dark: cut");
+    mended.types.fuse = {};
+    mended.root.parts.push({ name: "fuse", type: "fuse" });
+    const { page, button, shows, says, violations } = await open(await projectWith(lighting(), mended), "&compare=1");
+    await shows(".verdict").toEqual(["failed → passed M rule goes_out"]);
+    await page.getByText("Mended findings").click();
+    await says("#changes .group:has-text('Mended')").toMatch(/mended M The rule "goes_out"/);
+    expect(await violations()).toEqual([]);
+
+    await page.getByRole("link", { name: "guard powered" }).click();
+    await says(FOCUSED).toContain("press [powered]");
+    await page.getByRole("link", { name: "part fuse" }).click();
+    await says(FOCUSED).toContain("fuse");
+    await page.getByRole("link", { name: "switch.out → lamp.in: cut" }).click();
+    await says("#canvas .item.focused").toContain("cut");
+    expect(await saved(page, () => button("Markdown").click())).toContain("goes_out");
+  });
+
+  it("has tables, which can be filtered and saved", async () => {
+    const { page, link, button, shows, says, violations } = await open(lights);
+    await link("Tables").click();
+    await shows("tbody tr").toEqual([
+      "M.switch open press powered send current closed current",
+      "M.switch closed release open",
+      "M.lamp dark current lit",
+    ]);
+    await page.getByLabel("Filter rows").fill("RELEASE");
+    await shows("tbody tr").toEqual(["closed release open"]);
+    await page.getByLabel("Filter rows").clear();
+
+    await link("Items").click();
+    await says("tbody").toContain("M.switch out current M.lamp in");
+    await link("Requirements").click();
+    await says("tbody").toMatch(/^saves_power .*The lamp shall go out\..* rule goes_out \(failed\) failed$/);
+    await link("States by events").click();
+    await shows("thead").toEqual(["State press release", "State current"]);
+    expect(await violations()).toEqual([]);
+
+    await link("lamp").click();
+    await shows("caption").toEqual(["M.lamp"]);
+    expect(await saved(page, () => button("CSV").click())).toContain("M.lamp,dark,lit");
   });
 });
 
@@ -316,10 +376,11 @@ describe("the diagram", () => {
     await page.locator("#canvas text", { hasText: "current" }).click();
     await says("#details").toMatch(/transition dark → lit.*current/);
 
-    await button("Download").click();
-    expect(await violations()).toEqual([]);
-    const [download] = await Promise.all([page.waitForEvent("download"), button("Mermaid").click()]);
-    expect(readFileSync(await download.path(), "utf8")).toContain("dark --> lit");
+    const text = await saved(page, async () => {
+      expect(await violations()).toEqual([]);
+      await button("Mermaid").click();
+    });
+    expect(text).toContain("dark --> lit");
   });
 
   it("is dark in the dark", async () => {

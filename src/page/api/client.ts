@@ -55,7 +55,7 @@ export async function read<T>(path: string, query: Query, init?: RequestInit): P
   return (await call(path, query, init)).json();
 }
 
-export function posting(body: object, signal: AbortSignal): RequestInit {
+export function posting(body: object, signal?: AbortSignal): RequestInit {
   return { method: "POST", body: JSON.stringify(body), signal };
 }
 

@@ -40,13 +40,17 @@ export interface Job {
   error: Diagnostic | null;
 }
 
+export type Fields = Record<string, unknown>;
+
 /** A node or an edge of any view. */
-export interface ViewElement extends Record<string, unknown> {
+export interface ViewElement extends Fields {
   id: string;
   name?: string;
   doc?: string | null;
   source?: string;
   target?: string;
+  change?: string;
+  before?: Fields;
 }
 
 export interface Finding {
@@ -65,12 +69,35 @@ export interface Finding {
 export interface Change {
   change: string;
   kind: string;
-  id: string;
+  element_id?: string;
   part: string;
   part_id: string;
   name: string;
-  before: Record<string, unknown> | null;
-  after: Record<string, unknown> | null;
+  before: Fields | null;
+  after: Fields | null;
+}
+
+export interface VerdictChange {
+  kind: string;
+  part: string;
+  name: string;
+  before: string | null;
+  after: string | null;
+}
+
+export type StateChange = Pick<Finding, "part" | "part_id" | "element_id" | "name">;
+
+export interface Diff {
+  changes: Change[];
+  findings: Record<"new" | "mended" | "no_longer_reported", Finding[]>;
+  verdicts: VerdictChange[];
+  states: Record<"now_reachable" | "now_unreachable", StateChange[]>;
+  caveats: string[];
+}
+
+export interface Table {
+  columns: string[];
+  rows: string[][];
 }
 
 /** By part and by name. */

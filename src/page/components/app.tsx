@@ -1,4 +1,5 @@
-import { useSignal, useSignalEffect } from "@preact/signals";
+import { useSignalEffect } from "@preact/signals";
+import { view } from "../state/diagram.ts";
 import { project } from "../state/project.ts";
 import { shown } from "../state/shown.ts";
 import { Details } from "./details.tsx";
@@ -10,29 +11,28 @@ import { Panels } from "./panels.tsx";
 import { PartList } from "./part-list.tsx";
 import { ReplaceDialog } from "./replace-dialog.tsx";
 import { Sequence } from "./sequence.tsx";
+import { Tables } from "./tables.tsx";
 import { TokenDialog } from "./token-dialog.tsx";
 import { Toolbar } from "./toolbar.tsx";
 import { UploadReport } from "./upload-report.tsx";
 import { Welcome } from "./welcome.tsx";
 
 export function App() {
-  // In a narrow window the parts are listed only on request.
-  const isListOpen = useSignal(false);
   useSignalEffect(() => {
     document.title = [shown.value?.part.path, project.value, "behavior-projector"].filter(Boolean).join(" · ");
   });
   return (
     <>
-      <Header isListOpen={isListOpen} />
+      <Header />
       <UploadReport />
       {shown.value ? (
         <div class="workspace">
-          <PartList shown={shown.value} isOpen={isListOpen} />
+          <PartList shown={shown.value} />
           <main>
             <Toolbar shown={shown.value} />
             <Notices shown={shown.value} />
-            <div class="pictures">
-              <Diagram shown={shown.value} />
+            <div class={`pictures of-${view.value}`}>
+              {view.value === "tables" ? <Tables shown={shown.value} /> : <Diagram shown={shown.value} />}
               <Sequence />
             </div>
           </main>

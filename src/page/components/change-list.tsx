@@ -1,52 +1,112 @@
-import type { Change } from "../api/shapes.ts";
-import { placeOfPart } from "../state/links.ts";
-import { changes } from "../state/lists.ts";
-import { place } from "../state/place.ts";
-import { spaced, valueText } from "../wording.ts";
-import { Link } from "./link.tsx";
-import { PagedEntries } from "./paged-entries.tsx";
+import type { ComponentChildren } from "preact";
+import type { Diff, Finding, StateChange, VerdictChange } from "../api/shapes.ts";
+import { diff } from "../state/diff.ts";
+import { Badge } from "./badge.tsx";
+import { ChangeEntry } from "./change-entry.tsx";
+import { ElementLink } from "./element-link.tsx";
+import { FindingEntry } from "./finding-entry.tsx";
+import { useFirst } from "./show-more.tsx";
+
+const SEVERITIES = ["error", "warning", "note"];
 
 export function ChangeList() {
+  const { value, error, isLoading } = diff.value;
   return (
-    <PagedEntries list={changes} ifEmpty="The two revisions have the same records.">
-      {(change) => <ChangeEntry {...change} />}
-    </PagedEntries>
-  );
-}
-
-function ChangeEntry({ change, kind, id, part, part_id, name, before, after }: Change) {
-  const view = kind === "state" || kind === "transition" ? "state" : "action";
-  // An item flow's arrows have ids of their own, and are found by its name.
-  const focus = kind === "item_flow" ? name : id;
-  const guard = change !== "updated" && (after ?? before)?.guard;
-  return (
-    <Link
-      class="entry"
-      to={placeOfPart(part_id, { view, focus })}
-      isCurrent={focus === place.value.focus && part_id === place.value.part}
-    >
-      <span class={`badge ${change}`}>{change}</span> <span class="quiet">{part}</span>
-      <span class="text">
-        {spaced(kind)} {name} {guard ? `[${guard}]` : ""}
-      </span>
-      {before && after && <Edits before={before} after={after} />}
-    </Link>
-  );
-}
-
-function Edits({ before, after }: Record<"before" | "after", Record<string, unknown>>) {
-  const edited = Object.keys({ ...before, ...after }).filter(
-    (key) => key !== "stable_id" && valueText(before[key]) !== valueText(after[key]),
-  );
-  return edited.map((key) => (
-    <span key={key} class="text quiet">
-      {key.endsWith("_ids") ? (
-        `other ${spaced(key.replace(/_ids$/, "s"))}`
-      ) : (
-        <>
-          {spaced(key)}: <del>{valueText(before[key])}</del> → <ins>{valueText(after[key])}</ins>
-        </>
+    <>
+      {isLoading && <p class="loading">Comparing…</p>}
+      {error && (
+        <p class="error" role="alert">
+          {error.message}
+        </p>
       )}
-    </span>
-  ));
+      {value && <Groups {...value} />}
+    </>
+  );
+}
+
+/** What the change does comes first, with the bad news open. What was edited follows. */
+function Groups({ changes, findings, verdicts, states, caveats }: Diff) {
+  return (
+    <>
+      {caveats.map((caveat) => (
+        <p key={caveat} class="warning">
+          {caveat}
+        </p>
+      ))}
+      {changes.length === 0 && <p class="quiet">Nothing differs between the two revisions.</p>}
+      <Group title="Verdicts" entries={verdicts} isOpen>
+        {(verdict) => <VerdictEntry {...verdict} />}
+      </Group>
+      <Group title="New findings" entries={errorsFirst(findings.new)} isOpen={findings.new.some(isError)}>
+        {(finding) => <FindingEntry finding={finding} />}
+      </Group>
+      <Group title="Mended findings" entries={errorsFirst(findings.mended)}>
+        {(finding) => <FindingEntry finding={finding} fate="mended" />}
+      </Group>
+      <Group title="Gone, but not shown to be mended" entries={errorsFirst(findings.no_longer_reported)}>
+        {(finding) => <FindingEntry finding={finding} fate="gone" />}
+      </Group>
+      <Group title="States now out of reach" entries={states.now_unreachable} isOpen>
+        {(state) => <StateEntry {...state} />}
+      </Group>
+      <Group title="States now in reach" entries={states.now_reachable}>
+        {(state) => <StateEntry {...state} />}
+      </Group>
+      <Group title="Edits" entries={changes} isOpen>
+        {(change) => <ChangeEntry {...change} />}
+      </Group>
+    </>
+  );
+}
+
+function isError({ severity }: Finding): boolean {
+  return severity === "error";
+}
+
+function errorsFirst(findings: readonly Finding[]): Finding[] {
+  return findings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+}
+
+interface GroupProps<T> {
+  title: string;
+  entries: readonly T[];
+  isOpen?: boolean;
+  children(entry: T): ComponentChildren;
+}
+
+function Group<T>({ title, entries, isOpen, children }: GroupProps<T>) {
+  const { first, more } = useFirst(entries);
+  if (entries.length === 0) return null;
+  return (
+    <details class="group" open={isOpen}>
+      <summary>
+        {title} <span class="count">{entries.length.toLocaleString("en")}</span>
+      </summary>
+      <ul class="cards">
+        {first.map((entry) => (
+          <li key={entry}>{children(entry)}</li>
+        ))}
+      </ul>
+      {more}
+    </details>
+  );
+}
+
+function VerdictEntry({ kind, part, name, before, after }: VerdictChange) {
+  return (
+    <div class="verdict">
+      <Badge word={before ?? "absent"} /> → <Badge word={after ?? "absent"} /> <span class="quiet">{part}</span>
+      <span class="text">
+        {kind} <strong>{name}</strong>
+      </span>
+    </div>
+  );
+}
+
+function StateEntry({ part, part_id, element_id, name }: StateChange) {
+  return (
+    <ElementLink part={part_id} view="state" focus={element_id} about={`reach:${name}`}>
+      <strong>{name}</strong> <span class="quiet">{part}</span>
+    </ElementLink>
+  );
 }

@@ -1,20 +1,32 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { ViewElement } from "../api/shapes.ts";
 import { elements, type Listed } from "../state/diagram.ts";
 import { placeWith } from "../state/links.ts";
 import { replace } from "../state/place.ts";
 import { selection } from "../state/selection.ts";
 import { spaced, valueText } from "../wording.ts";
+import { Badge } from "./badge.tsx";
+import { Edit } from "./edit.tsx";
 import { Icon } from "./icon.tsx";
 
+const GAP = 8;
 /** The heading says these, or they say nothing to a reader. */
-const UNLISTED = /^(id|name|doc|source|target|state_type|.*_ids?)$/;
+const UNLISTED = /^(id|name|doc|source|target|state_type|change|before|.*_ids?)$/;
 const LABELS: Record<string, string> = { parent_part: "part", parent_state: "inside", parent_action: "inside" };
 
 /** The selected element's `doc` and fields, or why nothing is marked. */
 export function Details() {
   const { listed, note } = selection.value ?? {};
+  const section = useRef<HTMLElement>(null);
+  // Beside the diagram it takes its room from the list above, and must not cover the entry that was chosen there.
+  useLayoutEffect(() => {
+    const list = section.current?.parentElement?.querySelector(".panel");
+    const entry = list?.querySelector(".cards [aria-current]");
+    const covered = list && entry ? entry.getBoundingClientRect().bottom - list.getBoundingClientRect().bottom : 0;
+    if (covered > 0) list?.scrollBy({ top: covered + GAP });
+  }, [listed, note]);
   return (
-    <section id="details" class="details" aria-label="Selection" aria-live="polite">
+    <section ref={section} id="details" class="details" aria-label="Selection" aria-live="polite">
       {(listed || note) && (
         <>
           <button type="button" class="plain" aria-label="Clear the selection" onClick={() => replace(placeWith({}))}>
@@ -40,20 +52,29 @@ function titleOf({ name, source, target }: ViewElement): string {
 
 function Description({ list, element }: Listed) {
   const noun = spaced(list).replace(/s$/, "");
-  const fields = Object.entries(element).filter(
-    ([key, value]) => !UNLISTED.test(key) && (value || value === 0) && !(key === "kind" && value === noun),
+  const { before, change, doc } = element;
+  const isEdited = (key: string): boolean => before !== undefined && valueText(before[key]) !== valueText(element[key]);
+  const says = (key: string): boolean => Boolean(element[key]) && !(key === "kind" && element[key] === noun);
+  const keys = Object.keys({ ...element, ...before }).filter(
+    (key) => (!UNLISTED.test(key) && (says(key) || isEdited(key))) || (/^(name|doc)$/.test(key) && isEdited(key)),
   );
   return (
     <>
       <h2>
-        <small>{noun}</small> {titleOf(element)}
+        <small>{noun}</small> {titleOf(element)} {change && <Badge word={change} />}
       </h2>
-      {element.doc && <p class="doc">{element.doc}</p>}
+      {doc && !isEdited("doc") && <p class="doc">{doc}</p>}
       <dl>
-        {fields.map(([key, value]) => (
+        {keys.map((key) => (
           <div key={key}>
             <dt>{LABELS[key] ?? spaced(key.replace(/^is_/, ""))}</dt>
-            <dd>{valueText(nameFor(value))}</dd>
+            <dd>
+              {isEdited(key) ? (
+                <Edit before={nameFor(before?.[key])} after={nameFor(element[key])} />
+              ) : (
+                valueText(nameFor(element[key]))
+              )}
+            </dd>
           </div>
         ))}
       </dl>

@@ -1,32 +1,29 @@
-import type { Finding } from "../api/shapes.ts";
-import { placeOfPart } from "../state/links.ts";
-import { findings } from "../state/lists.ts";
-import { place } from "../state/place.ts";
-import { Link } from "./link.tsx";
-import { PagedEntries } from "./paged-entries.tsx";
-import { PlayButton } from "./play-button.tsx";
+import { fetchMoreFindings, findings } from "../state/findings.ts";
+import { shown } from "../state/shown.ts";
+import { FindingEntry } from "./finding-entry.tsx";
+import { ShowMore } from "./show-more.tsx";
 
 export function FindingList() {
-  return (
-    <PagedEntries list={findings} ifEmpty="None in this part or below it.">
-      {(finding) => <FindingEntry finding={finding} />}
-    </PagedEntries>
-  );
-}
-
-function FindingEntry({ finding }: { finding: Finding }) {
-  const { code, severity, message, name, part, part_id, element_id, view, steps, steps_view_id } = finding;
-  // A finding about something that is not drawn has its part's id, so the id alone does not tell them apart.
-  const key = `${code}:${name}`;
-  const isCurrent = element_id === place.value.focus && key === (place.value.finding ?? key);
-  const to = placeOfPart(part_id, { view, focus: element_id, finding: key });
+  const { value, error, isLoading } = findings.value;
+  const { entries = [], total = 0 } = value ?? {};
   return (
     <>
-      <Link class="entry" to={to} isCurrent={isCurrent}>
-        <span class={`badge ${severity}`}>{severity}</span> <span class="quiet">{part}</span>
-        <span class="text">{message}</span>
-      </Link>
-      {steps && steps_view_id && <PlayButton steps={steps} on={steps_view_id} about={part_id} />}
+      {shown.value?.removed.has(shown.value.part.id) && <p class="quiet">None, since this part was removed.</p>}
+      {isLoading && <p class="loading">Looking…</p>}
+      {value && total === 0 && <p class="quiet">None in this part or below it.</p>}
+      <ul class="cards">
+        {entries.map((finding) => (
+          <li key={finding}>
+            <FindingEntry finding={finding} />
+          </li>
+        ))}
+      </ul>
+      {error && (
+        <p class="error" role="alert">
+          {error.message}
+        </p>
+      )}
+      <ShowMore count={entries.length} total={total} onShow={fetchMoreFindings} />
     </>
   );
 }

@@ -1,20 +1,17 @@
-import type { Signal } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import { forgetToken, token } from "../api/token.ts";
+import { isListOpen, toggleList } from "../state/part-list.ts";
 import { go } from "../state/place.ts";
 import { projectError, projectListings, projects, typedProject } from "../state/project.ts";
 import { shown } from "../state/shown.ts";
 import { PROJECT_PATTERN, PROJECT_RULE, uploadFiles } from "../state/uploads.ts";
 import { Icon } from "./icon.tsx";
 
-export function Header({ isListOpen }: { isListOpen: Signal<boolean> }) {
-  function toggleList(): void {
-    isListOpen.value = !isListOpen.value;
-  }
+export function Header() {
   return (
     <header>
       {shown.value && (
-        <button type="button" class="list-toggle" aria-expanded={isListOpen.value} onClick={toggleList}>
+        <button type="button" aria-expanded={isListOpen.value} onClick={toggleList}>
           <Icon name="list" /> Parts
         </button>
       )}

@@ -1,5 +1,6 @@
+import { diff } from "../state/diff.ts";
+import { findings } from "../state/findings.ts";
 import { placeKeepingFocus } from "../state/links.ts";
-import { changes, findings } from "../state/lists.ts";
 import { panel } from "../state/panel.ts";
 import { place } from "../state/place.ts";
 import { ChangeList } from "./change-list.tsx";
@@ -16,16 +17,19 @@ export function Panels() {
     <div class="panels">
       <nav class="tabs" aria-label="Panels">
         <Link to={placeKeepingFocus({ panel: "findings" })} isCurrent={panel.value === "findings"}>
-          Findings <Count of={findings.loaded.value.value?.total} />
+          Findings <Count of={findings.value.value?.total} />
         </Link>
         {compare && (
           <Link to={placeKeepingFocus({ panel: "changes" })} isCurrent={panel.value === "changes"}>
-            Changes <Count of={changes.loaded.value.value?.total} />
+            Changes <Count of={diff.value.value?.changes.length} />
           </Link>
         )}
-        {/* A run has nothing to mark among actions. */}
+        {/* A run has nothing to mark among actions or in a table. */}
         <Link
-          to={placeKeepingFocus({ panel: "run", ...(view === "action" && { view: undefined, focus: undefined }) })}
+          to={placeKeepingFocus({
+            panel: "run",
+            ...((view === "action" || view === "tables") && { view: undefined, focus: undefined }),
+          })}
           isCurrent={panel.value === "run"}
         >
           Run

@@ -1,7 +1,8 @@
-import { type Signal, useSignal } from "@preact/signals";
+import { useSignal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import type { Part } from "../api/shapes.ts";
 import { placeOfPart } from "../state/links.ts";
+import { isListOpen, uncoverDiagram } from "../state/part-list.ts";
 import type { Shown } from "../state/shown.ts";
 import { counted } from "../wording.ts";
 import { Icon } from "./icon.tsx";
@@ -10,7 +11,7 @@ import { Link } from "./link.tsx";
 const MOST_MATCHES = 200;
 
 /** The part tree, opened down to the part that is shown, or the parts that match the search. */
-export function PartList({ shown: { tree, part: current }, isOpen }: { shown: Shown; isOpen: Signal<boolean> }) {
+export function PartList({ shown: { tree, part: current, removed } }: { shown: Shown }) {
   const search = useSignal("");
   const opened = useSignal<ReadonlySet<string>>(new Set());
   useLayoutEffect(() => {
@@ -23,23 +24,20 @@ export function PartList({ shown: { tree, part: current }, isOpen }: { shown: Sh
     opened.value = ids;
   }
 
-  function close(): void {
-    isOpen.value = false;
-  }
-
   function link(part: Part, text: string) {
     // Two models can have roots of one name.
     const isRootsName = tree.upFrom(part).at(-1)?.name === part.model;
     const namesModel = !isRootsName && (part.parent_id === null || text === part.path);
+    const title = namesModel ? `${part.model}: ${text}` : text;
     return (
       <Link
         class="entry"
         to={placeOfPart(part.id)}
         isCurrent={part.id === current.id}
         title={part.label ?? undefined}
-        onFollow={close}
+        onFollow={uncoverDiagram}
       >
-        {namesModel ? `${part.model}: ${text}` : text}
+        {removed.has(part.id) ? <del>{title}</del> : title}
       </Link>
     );
   }
@@ -72,7 +70,12 @@ export function PartList({ shown: { tree, part: current }, isOpen }: { shown: Sh
   const matches =
     wanted && tree.parts.filter(({ path, label }) => `${path}\n${label ?? ""}`.toLowerCase().includes(wanted));
   return (
-    <nav aria-label="Parts" class={isOpen.value ? "parts open" : "parts"}>
+    <nav
+      aria-label="Parts"
+      class="parts"
+      hidden={!isListOpen.value}
+      onKeyDown={({ key }) => key === "Escape" && uncoverDiagram()}
+    >
       <input
         id="search"
         type="search"

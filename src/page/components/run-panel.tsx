@@ -2,6 +2,7 @@ import { placeOfPart } from "../state/links.ts";
 import { isRunDamaged, scope, simulation } from "../state/run.ts";
 import { shown } from "../state/shown.ts";
 import { Link } from "./link.tsx";
+import { Played } from "./played.tsx";
 import { ReachForm } from "./reach-form.tsx";
 import { RunControls } from "./run-controls.tsx";
 import { RunInputs } from "./run-inputs.tsx";
@@ -15,6 +16,7 @@ export function RunPanel() {
   return (
     <>
       <RunControls />
+      <Played />
       {top.id !== shown.value?.part.id && (
         <p class="quiet">
           This is a run of <Link to={placeOfPart(top.id)}>{top.path}</Link>.

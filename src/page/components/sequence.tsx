@@ -3,7 +3,7 @@ import { isRunning } from "../state/panel.ts";
 import { position, sequence } from "../state/run.ts";
 
 /** A wide diagram shrinks this far to fit, and is scrolled from there on. */
-const SMALLEST_SCALE = 0.75;
+const SMALLEST_SCALE = 0.6;
 
 /** The sequence diagram of the steps so far, scrolled to the last. */
 export function Sequence() {
@@ -13,7 +13,7 @@ export function Sequence() {
   useLayoutEffect(() => {
     svg?.style.setProperty("min-width", `${svg.width.baseVal.value * SMALLEST_SCALE}px`);
     sheet.current?.replaceChildren(...(svg ? [svg] : []));
-    sheet.current?.scrollTo({ top: sheet.current.scrollHeight });
+    if (sheet.current && svg) scrollToEnd(sheet.current, svg);
   }, [svg]);
   if (!isRunning.value) return null;
   return (
@@ -25,4 +25,13 @@ export function Sequence() {
       </div>
     </section>
   );
+}
+
+/** The lowest text belongs to the last step. `scrollIntoView` would move the whole page too. */
+function scrollToEnd(sheet: HTMLElement, svg: SVGSVGElement): void {
+  const boxes = Array.from(svg.querySelectorAll("text"), (text) => text.getBoundingClientRect());
+  const lowest = boxes.toSorted((a, b) => a.bottom - b.bottom).at(-1);
+  const frame = sheet.getBoundingClientRect();
+  const left = lowest ? (lowest.left + lowest.right - frame.left - frame.right) / 2 : 0;
+  sheet.scrollBy({ top: sheet.scrollHeight, left });
 }

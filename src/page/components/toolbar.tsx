@@ -11,9 +11,9 @@ export function Toolbar({ shown }: { shown: Shown }) {
   const { part, model, tree } = shown;
   const above = tree.upFrom(part).slice(1).reverse();
   const kept = (revisions.value.value ?? []).map(({ revision, created_at }): Option => {
-    const when = new Date(created_at).toLocaleString(undefined, { dateStyle: "short", timeStyle: "short" });
-    return [String(revision), `${revision} · ${when}`];
+    return [String(revision), `${revision} · ${whenText(new Date(created_at))}`];
   });
+  const others = kept.filter(([revision]) => revision !== String(shown.revision));
   return (
     <div class="toolbar">
       <h2 id="path">
@@ -37,10 +37,16 @@ export function Toolbar({ shown }: { shown: Shown }) {
           <Choice label="Levels" of="depth" none="1" options={DEPTHS.map((depth) => [depth, depth])} />
         )}
         <Choice label="Revision" of="revision" none={`latest (${model.revision})`} options={kept} />
-        <Choice label="Compare with" of="compare" none="nothing" options={kept} also={{ panel: undefined }} />
+        <Choice label="Compare with" of="compare" none="nothing" options={others} also={{ panel: undefined }} />
       </div>
     </div>
   );
+}
+
+/** The time if it was today, and else the day. */
+function whenText(date: Date): string {
+  const isToday = date.toDateString() === new Date().toDateString();
+  return date.toLocaleString(undefined, isToday ? { timeStyle: "short" } : { month: "short", day: "numeric" });
 }
 
 type Option = [value: string, text: string];

@@ -1,8 +1,8 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { isUploading, type Outcome, type Upload, uploads } from "../state/uploads.ts";
+import { Badge } from "./badge.tsx";
 import { Icon } from "./icon.tsx";
 
-const TONES = { pending: "note", stored: "created", skipped: "note", failed: "error" };
 const LONGEST_SOURCE = 120;
 
 /** A result for each file, with the failures first. */
@@ -40,7 +40,7 @@ function Result({ name, outcome: { status, message, diagnostics = [] } }: { name
   const severity = status === "failed" ? "error" : "warning";
   return (
     <li>
-      <span class={`badge ${TONES[status]}`}>{status}</span> <strong>{name}</strong> {message}
+      <Badge word={status} /> <strong>{name}</strong> {message}
       {diagnostics.map((diagnostic) => {
         const { path, line, column, source } = diagnostic;
         const where = line === undefined ? path : `line ${line}, column ${column}`;

@@ -8,7 +8,7 @@ import { place } from "./place.ts";
 import { project } from "./project.ts";
 import { shown } from "./shown.ts";
 
-export const VIEWS = { state: "States", action: "Actions", system: "System" } as const;
+export const VIEWS = { state: "States", action: "Actions", system: "System", tables: "Tables" } as const;
 export type View = keyof typeof VIEWS;
 
 const ALL_LEVELS = 1000;
@@ -37,9 +37,9 @@ function depthOf(part: Part): number | string | undefined {
   return runsWithOthers ? ALL_LEVELS : 0;
 }
 
-/** The route and parameters of the view on the page. `shows` changes when the latest revision does. */
+/** The route and parameters of the diagram on the page. `shows` changes when the latest revision does. */
 export const viewRequest = computed(() => {
-  if (!shown.value) return undefined;
+  if (!shown.value || view.value === "tables") return undefined;
   const { part, revision: shows } = shown.value;
   const { revision, compare } = place.value;
   // Only a view that names no revision has the states that other writers have stored.

@@ -1,49 +1,63 @@
 import { computed } from "@preact/signals";
-import { call, type Query } from "../api/client.ts";
+import { call, posting, type Query } from "../api/client.ts";
 import { type View, view, viewRequest } from "./diagram.ts";
+import { diffRequest } from "./diff.ts";
+import { sequenceRequest } from "./run.ts";
 import { shown } from "./shown.ts";
+import { tableKind, tableQuery } from "./tables.ts";
 
-export interface Download {
-  title: string;
-  fileName: string;
+interface Source {
   route: string;
   query: Query;
+  body?: object;
+}
+
+export interface Download extends Source {
+  title: string;
+  fileName: string;
 }
 
 type Format = [title: string, format: string, extension: string];
 
-const PICTURES: Format[] = [
-  ["SVG", "svg", "svg"],
-  ["Mermaid", "mermaid", "mmd"],
-  ["DOT", "dot", "dot"],
-];
+const SVG: Format = ["SVG", "svg", "svg"];
+const MERMAID: Format = ["Mermaid", "mermaid", "mmd"];
+const MARKDOWN: Format = ["Markdown", "markdown", "md"];
 const SYSML: Format = ["SysML v2", "sysml", "sysml"];
-const MODELS: Record<View, Format[]> = {
-  state: [["SCXML", "scxml", "scxml"], ["XState", "xstate", "json"], SYSML],
-  action: [SYSML],
-  system: [],
-};
+const MACHINES: Format[] = [["SCXML", "scxml", "scxml"], ["XState", "xstate", "json"], SYSML];
+const STEMS: Record<View, string> = { state: "states", action: "actions", system: "system", tables: "table" };
 
 /** What can be saved of the part on the page, by the heading under which it is offered. */
 export const downloads = computed((): Record<string, Download[]> => {
-  if (!shown.value || !viewRequest.value) return {};
-  const { route, query } = viewRequest.value;
-  const stem = `${shown.value.part.path}-${view.value === "system" ? "system" : `${view.value}s`}`;
-  const offer = (formats: Format[], more?: Query): Download[] =>
-    formats.map(([title, format, extension]) => ({
-      title,
-      fileName: `${stem}.${extension}`,
-      route,
-      query: { ...query, ...more, format },
-    }));
-  return { Diagram: offer(PICTURES), Model: offer(MODELS[view.value], { compare: undefined }) };
+  if (!shown.value) return {};
+  const { part, model } = shown.value;
+  const stem = `${part.path}-${STEMS[view.value]}`;
+  const diagram = viewRequest.value;
+  const written = diagram && { ...diagram, query: { ...diagram.query, compare: undefined } };
+  const table = tableQuery.value && { route: "/table", query: tableQuery.value };
+  return {
+    Diagram: offer(diagram, stem, [SVG, MERMAID, ["DOT", "dot", "dot"]]),
+    Model: offer(written, stem, view.value === "state" ? MACHINES : [SYSML]),
+    Table: offer(table, `${stem}-${tableKind.value}`, [["CSV", "csv", "csv"], MARKDOWN]),
+    "Sequence diagram": offer(sequenceRequest.value, `${part.path}-run`, [SVG, MERMAID]),
+    Changes: offer(diffRequest.value, `${model.name}-changes`, [MARKDOWN, ["Text", "text", "txt"]]),
+  };
 });
+
+function offer(source: Source | undefined, stem: string, formats: readonly Format[]): Download[] {
+  if (!source) return [];
+  return formats.map(([title, format, extension]) => ({
+    ...source,
+    title,
+    fileName: `${stem}.${extension}`,
+    query: { ...source.query, format },
+  }));
+}
 
 const KEPT_MS = 60_000;
 
 /** A plain link could not send the token. */
-export async function save({ route, query, fileName }: Download): Promise<void> {
-  const href = URL.createObjectURL(await (await call(route, query)).blob());
+export async function save({ route, query, body, fileName }: Download): Promise<void> {
+  const href = URL.createObjectURL(await (await call(route, query, body && posting(body))).blob());
   Object.assign(document.createElement("a"), { href, download: fileName }).click();
   setTimeout(() => URL.revokeObjectURL(href), KEPT_MS);
 }

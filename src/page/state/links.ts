@@ -2,7 +2,7 @@ import { effect } from "@preact/signals";
 import { type Place, place, replace } from "./place.ts";
 import { shown } from "./shown.ts";
 
-export const NO_RUN: Place = { run: undefined, step: undefined };
+export const NO_RUN: Place = { run: undefined, step: undefined, plays: undefined };
 const NO_SCOPE: Place = { ...NO_RUN, on: undefined, ask: undefined };
 
 /**
@@ -11,7 +11,7 @@ const NO_SCOPE: Place = { ...NO_RUN, on: undefined, ask: undefined };
  */
 export function placeWith(changes: Place): Place {
   const here = place.value;
-  const to = { ...here, part: shown.value?.part.id, focus: undefined, finding: undefined, ...changes };
+  const to = { ...here, part: shown.value?.part.id, focus: undefined, about: undefined, ...changes };
   const latest = shown.value && String(shown.value.model.revision);
   if (to.compare || to.run) return { ...to, revision: to.revision || latest };
   const wasPinned = (here.compare || here.run) && !("revision" in changes);
@@ -20,8 +20,8 @@ export function placeWith(changes: Place): Place {
 
 /** The same, for changes that leave the selection as it is. */
 export function placeKeepingFocus(changes: Place): Place {
-  const { focus, finding } = place.value;
-  return placeWith({ focus, finding, ...changes });
+  const { focus, about } = place.value;
+  return placeWith({ focus, about, ...changes });
 }
 
 /** The place of another part. A run goes on while its own parts are looked at. */
@@ -29,9 +29,11 @@ export function placeOfPart(id: string, changes: Place = {}): Place {
   const part = shown.value?.tree.get(id);
   // Revision numbers mean something only within one model.
   if (part && part.model !== shown.value?.model.name) return { project: place.value.project, part: id, ...changes };
-  const { run, on } = place.value;
+  const { run, on, view } = place.value;
   const isInRun = run && part && shown.value?.tree.upFrom(part).some((above) => above.id === on);
-  return placeWith({ part: id, view: undefined, depth: undefined, ...(!isInRun && NO_SCOPE), ...changes });
+  // Each part opens with the diagram that suits it, but every part has tables.
+  const kept = view === "tables" ? view : undefined;
+  return placeWith({ part: id, view: kept, depth: undefined, ...(!isInRun && NO_SCOPE), ...changes });
 }
 
 effect(() => {

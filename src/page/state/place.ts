@@ -1,9 +1,20 @@
 import { signal } from "@preact/signals";
 import { mayAskAgain } from "../api/token.ts";
 
-const QUERY_KEYS = ["project", "part", "view", "depth", "revision", "compare", "panel", "focus", "finding"] as const;
+const QUERY_KEYS = [
+  "project",
+  "part",
+  "view",
+  "depth",
+  "table",
+  "revision",
+  "compare",
+  "panel",
+  "focus",
+  "about",
+] as const;
 /** A run can be longer than a request's line may be, and a fragment is not sent. */
-const FRAGMENT_KEYS = ["on", "ask", "step", "run"] as const;
+const FRAGMENT_KEYS = ["on", "ask", "plays", "step", "run"] as const;
 
 /** All that decides what the page shows. It lives in the address, so every view has a URL. */
 export type Place = Partial<Record<(typeof QUERY_KEYS | typeof FRAGMENT_KEYS)[number], string>>;

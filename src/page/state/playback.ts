@@ -27,13 +27,22 @@ export function resume(): void {
   });
 }
 
-/** Plays steps whose paths start at the part `on`. Where that has too many parts to draw, `about` is shown. */
-export function play(steps: readonly Step[], on: string, about = on): void {
+export interface Playable {
+  steps: readonly Step[];
+  /** The part at which the steps' paths start. */
+  on: string;
+  /** The part that is shown if `on` has too many parts to draw. */
+  about?: string;
+  /** The key of the finding or scenario that the steps show. */
+  plays?: string;
+}
+
+export function play({ steps, on, about = on, plays }: Playable): void {
   const top = shown.value?.tree.get(on);
   const part = top && hasManyParts(top) ? about : on;
   const ask = on === scope.value?.id ? place.value.ask : undefined;
   batch(() => {
-    go(placeOfPart(part, { panel: "run", on, ask, run: JSON.stringify(steps), step: "0" }));
+    go(placeOfPart(part, { view: undefined, panel: "run", on, ask, plays, run: JSON.stringify(steps), step: "0" }));
     playing.value = place.value.run;
   });
 }

@@ -62,10 +62,16 @@ export const simulation = load(
   ({ query }) => query,
 );
 
+export const sequenceRequest = computed(() =>
+  scopeQuery.value && position.value > 0
+    ? { route: "/sequence-view", query: scopeQuery.value, body: { steps: taken.value } }
+    : undefined,
+);
+
 export const sequence = load(
-  () => (scopeQuery.value && position.value > 0 ? { query: scopeQuery.value, steps: taken.value } : undefined),
-  async ({ query, steps }, signal) => {
-    const response = await call("/sequence-view", { ...query, format: "svg" }, posting({ steps }, signal));
+  () => sequenceRequest.value,
+  async ({ route, query, body }, signal) => {
+    const response = await call(route, { ...query, format: "svg" }, posting(body, signal));
     return readPicture(await response.text());
   },
   ({ query }) => query,
@@ -75,6 +81,10 @@ export const scenarios = load(
   () => scopeQuery.value,
   (query, signal) => readAll<Scenario>("/scenarios", query, signal),
 );
+
+export function scenarioKey({ part_id, name }: Scenario): string {
+  return `scenario:${part_id}:${name}`;
+}
 
 export const reachAnswer = load(
   () => (scopeQuery.value && place.value.ask ? { query: scopeQuery.value, condition: place.value.ask } : undefined),
@@ -87,7 +97,7 @@ export function placeAtStep(step: number): Place {
 
 /** A new input takes the place of the steps that lay ahead. */
 export function placeAfter(input: Step): Place {
-  return placeWith({ on: scope.value?.id, run: JSON.stringify([...taken.value, input]), step: undefined });
+  return placeWith({ ...NO_RUN, on: scope.value?.id, run: JSON.stringify([...taken.value, input]) });
 }
 
 export function placeOfReset(): Place {

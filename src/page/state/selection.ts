@@ -1,6 +1,6 @@
 import { computed } from "@preact/signals";
 import type { ViewElement } from "../api/shapes.ts";
-import { elements, type Listed, picture } from "./diagram.ts";
+import { elements, type Listed, picture, viewRequest } from "./diagram.ts";
 import { place } from "./place.ts";
 import { shown } from "./shown.ts";
 
@@ -12,9 +12,52 @@ export interface Selection {
   note?: string;
 }
 
-/** As the list of changes names an item flow. Its record is drawn as an arrow for each pair of actions. */
-function flowName({ source_path, target_path, item_kind }: ViewElement): string {
-  return `${source_path} → ${target_path}: ${item_kind}`;
+/** For the declarations that have no id in a view: whether an element uses the one of this name. */
+const USES = new Map<string, (element: ViewElement, name: string) => boolean>([
+  ["guard", ({ guard, before }, name) => guard === name || before?.guard === name],
+  ["event", ({ trigger, events }, name) => trigger === name || (Array.isArray(events) && events.includes(name))],
+  ["item_kind", ({ item_kind }, name) => item_kind === name],
+  ["port", (element, name) => element.name === name && element.part_id === shown.value?.part.id],
+]);
+
+export const selection = computed((): Selection | undefined => {
+  const { focus, about = "" } = place.value;
+  if (!focus || !shown.value || !viewRequest.value) return undefined;
+  if (picture.value.error) return { ids: [], note: "Nothing is marked, since there is no diagram." };
+  const drawn = picture.value.value?.drawn;
+  if (!drawn) return { ids: [] };
+  const all = elements.value.value;
+  const listed = all?.get(focus);
+  const [, kind = "", name = ""] = /^(.*?):(.*)$/s.exec(about) ?? [];
+  const isDeclaration = focus === shown.value.part.id && name !== "" && kind !== "part";
+  if (drawn.has(focus) && !isDeclaration)
+    return { ids: [focus], listed, note: all && !listed ? unlistedNote(focus) : undefined };
+  if (elements.value.isLoading) return { ids: [] };
+  if (isDeclaration) return usersOf(kind, name);
+
+  const arrows = listedWhere((element) => flowName(element) === focus);
+  if (arrows.length > 0) return { ids: idsOf(arrows), listed: arrows[0] };
+  const source = listed?.element.source;
+  if (source && drawn.has(source))
+    return { ids: [source], listed, note: "It has no arrow of its own, so the place where it starts is marked." };
+  if (focus === shown.value.part.id)
+    return { ids: [], listed, note: "Nothing is marked: this is about the whole part." };
+  const reason = listed ? "this view does not draw it" : `it is not in this view of revision ${shown.value.revision}`;
+  return { ids: [], listed, note: `Nothing is marked: ${reason}.` };
+});
+
+function listedWhere(fits: (element: ViewElement) => boolean): Listed[] {
+  return [...(elements.value.value?.values() ?? [])].filter(({ element }) => fits(element));
+}
+
+function idsOf(listed: readonly Listed[]): string[] {
+  return listed.map(({ element }) => element.id);
+}
+
+function usersOf(kind: string, name: string): Selection {
+  const ids = idsOf(listedWhere((element) => USES.get(kind)?.(element, name) ?? false));
+  if (ids.length === 0) return { ids, note: `Nothing is marked: “${name}” has no shape in this diagram.` };
+  return { ids, note: `The marks show where the ${kind.replace("_", " ")} “${name}” is used.` };
 }
 
 /** About a shape for which the view has no element, such as a part's frame or an initial dot. */
@@ -23,28 +66,7 @@ function unlistedNote(id: string): string {
   return part ? `This is the part ${part.path}.` : "This shape belongs to the notation, and has no details of its own.";
 }
 
-export const selection = computed((): Selection | undefined => {
-  const { focus, finding } = place.value;
-  if (!focus || !shown.value) return undefined;
-  const drawn = picture.value.value?.drawn;
-  const all = elements.value.value;
-  const listed = all?.get(focus);
-  if (drawn?.has(focus)) return { ids: [focus], listed, note: all && !listed ? unlistedNote(focus) : undefined };
-  if (focus === shown.value.part.id) {
-    const subject = finding ? `“${finding.slice(finding.indexOf(":") + 1)}”` : "this";
-    return {
-      ids: [],
-      note: `Nothing is marked: ${subject} belongs to the part as a whole, and has no shape in a diagram.`,
-    };
-  }
-  if (picture.value.error) return { ids: [], listed, note: "Nothing is marked, since there is no diagram." };
-  if (!drawn || elements.value.isLoading) return { ids: [] };
-
-  const arrows = [...(all?.values() ?? [])].filter(({ element }) => element.item_kind && flowName(element) === focus);
-  if (arrows.length > 0) return { ids: arrows.map(({ element }) => element.id), listed: arrows[0] };
-  const source = listed?.element.source;
-  if (source && drawn.has(source))
-    return { ids: [source], listed, note: "It has no arrow of its own, so the place where it starts is marked." };
-  const reason = listed ? "this view does not draw it" : `it is not in this view of revision ${shown.value.revision}`;
-  return { ids: [], listed, note: `Nothing is marked: ${reason}.` };
-});
+/** As the list of changes names an item flow. */
+function flowName({ source_path, target_path, item_kind }: ViewElement): string {
+  return `${source_path} → ${target_path}: ${item_kind}`;
+}

@@ -13,6 +13,8 @@ export interface Shown {
   revision: number;
   /** The project's parts, with those of this model as they are in the revisions that are shown. */
   tree: PartTree;
+  /** The ids of the parts that only the compared revision has. */
+  removed: ReadonlySet<string>;
   /** Says why this is not the part that the address names. */
   note?: string;
 }
@@ -79,19 +81,21 @@ const model = computed(
     (isSettled.value && !formerTree.value.isLoading ? models.value?.[0] : undefined),
 );
 
-const shownTree = computed(() => {
+const shownParts = computed(() => {
   const isOwn = (part: Part): boolean => part.model === model.value?.name;
   const { parts } = currentTree.value;
   const atRevision = pinnedParts.value.value?.filter(isOwn);
-  const own = [...(atRevision?.length ? atRevision : parts), ...(comparedParts.value.value ?? [])].filter(isOwn);
-  const others = Map.groupBy(parts, (part) => part.model).set(model.value?.name ?? "", own);
-  return new PartTree([...others.values()].flat());
+  const own = atRevision?.length ? atRevision : parts.filter(isOwn);
+  const ids = new Set(own.map(({ id }) => id));
+  const removed = (comparedParts.value.value ?? []).filter((part) => isOwn(part) && !ids.has(part.id));
+  const byModel = Map.groupBy(parts, (part) => part.model).set(model.value?.name ?? "", [...own, ...removed]);
+  return { tree: new PartTree([...byModel.values()].flat()), removed: new Set(removed.map(({ id }) => id)) };
 });
 
 export const shown = computed((): Shown | undefined => {
   if (!model.value) return undefined;
   const { name, revision: latest } = model.value;
-  const tree = shownTree.value;
+  const { tree, removed } = shownParts.value;
   const revision = Number(pinned.value) || latest;
   const [asked] = lineage.value;
   const nearest = lineage.value.map(({ id }) => tree.get(id)).find(Boolean);
@@ -100,7 +104,7 @@ export const shown = computed((): Shown | undefined => {
   const instead = nearest ? "the nearest part above it" : `the top of ${name}`;
   const absence = asked ? `${asked.path} is not in revision ${revision}.` : "The project has no such part any more.";
   const note = part.id === asked?.id ? undefined : `${absence} This is ${instead}.`;
-  return { part, model: model.value, revision, tree, note };
+  return { part, model: model.value, revision, tree, removed, note };
 });
 
 export const revisions = load(

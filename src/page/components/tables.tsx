@@ -1,0 +1,108 @@
+import { useSignal } from "@preact/signals";
+import type { Table } from "../api/shapes.ts";
+import { hasManyParts } from "../state/diagram.ts";
+import { placeWith } from "../state/links.ts";
+import type { Shown } from "../state/shown.ts";
+import { TABLES, type TableKind, tableKind, tables } from "../state/tables.ts";
+import { Badge } from "./badge.tsx";
+import { Link } from "./link.tsx";
+import { useFirst } from "./show-more.tsx";
+
+const IF_EMPTY: Record<TableKind, string> = {
+  transitions: "There is no transition in this part or below it.",
+  matrix: "There is no state machine in this part or below it.",
+  items: "No item flows to, from or within this part.",
+  requirements: "No requirement concerns this part or those below it.",
+};
+
+/** The tables of the part and all below it. They take the diagram's place. */
+export function Tables({ shown: { part } }: { shown: Shown }) {
+  const filter = useSignal("");
+  const { value = [], error, isLoading } = tables.value;
+  const kind = tableKind.value;
+  const isCut = kind === "matrix" && hasManyParts(part);
+  const filled = value.filter(({ rows }) => rows.length > 0);
+  const wanted = filter.value.trim().toLowerCase();
+  const matching = filled
+    .map(({ columns, rows }) => ({
+      columns,
+      rows: rows.filter((row) => row.join("\n").toLowerCase().includes(wanted)),
+    }))
+    .filter(({ rows }) => rows.length > 0);
+  return (
+    <div id="tables" class="tables">
+      <div class="table-controls">
+        <nav class="pills" aria-label="Tables">
+          {Object.entries(TABLES).map(([key, title]) => (
+            <Link key={key} to={placeWith({ table: key })} isCurrent={key === kind}>
+              {title}
+            </Link>
+          ))}
+        </nav>
+        <input
+          type="search"
+          placeholder="Filter rows"
+          aria-label="Filter rows"
+          value={filter.value}
+          onInput={({ currentTarget }) => {
+            filter.value = currentTarget.value;
+          }}
+        />
+      </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: It is scrolled by keys. */}
+      <section key={`${part.id} ${kind}`} class="table-sheet" aria-label={TABLES[kind]} tabIndex={0}>
+        {isLoading && <p class="loading">Listing…</p>}
+        {error && (
+          <p class="error" role="alert">
+            {error.message}
+          </p>
+        )}
+        {isCut && <p class="quiet">Each machine has a matrix of its own. Choose a part further down to see theirs.</p>}
+        {!isLoading && !error && !isCut && filled.length === 0 && <p class="quiet">{IF_EMPTY[kind]}</p>}
+        {filled.length > 0 && matching.length === 0 && <p class="quiet">No row has that text.</p>}
+        {kind === "matrix" && matching.length > 0 && (
+          <p class="quiet">An empty cell is an event that the state ignores.</p>
+        )}
+        {matching.map((table) => (
+          <Grid key={kind === "matrix" ? table.rows[0]?.[0] : kind} {...table} kind={kind} />
+        ))}
+      </section>
+    </div>
+  );
+}
+
+/** Where all rows are of one part, that is the caption and no column. */
+function Grid({ columns, rows, kind }: Table & { kind: TableKind }) {
+  const { first, more } = useFirst(rows);
+  const part = rows[0]?.[0];
+  const start = columns[0] === "Part" && rows.every(([each]) => each === part) ? 1 : 0;
+  const verdictAt = kind === "requirements" ? columns.indexOf("Verdict") : -1;
+  return (
+    <>
+      <table class={kind}>
+        {start > 0 && <caption>{part}</caption>}
+        <thead>
+          <tr>
+            {columns.slice(start).map((column, index) => (
+              <th key={index} scope="col">
+                {column}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {first.map((row) => (
+            <tr key={row}>
+              <th scope="row">{row[start]}</th>
+              {row.map(
+                (cell, index) =>
+                  index > start && <td key={index}>{index === verdictAt ? <Badge word={cell} /> : cell}</td>,
+              )}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {more}
+    </>
+  );
+}

@@ -1,0 +1,44 @@
+import { computed, signal } from "@preact/signals";
+import { type Page, readPage } from "../api/client.ts";
+import type { Finding } from "../api/shapes.ts";
+import { type Loaded, load } from "./load.ts";
+import { project } from "./project.ts";
+import { shown } from "./shown.ts";
+
+const PAGE_SIZE = 200;
+
+const request = computed(() => {
+  if (!shown.value) return undefined;
+  const { part, revision, removed } = shown.value;
+  if (removed.has(part.id)) return undefined;
+  return { project_id: project.value, view_id: part.id, revision, order: "severity", limit: PAGE_SIZE };
+});
+
+const first = load(
+  () => request.value,
+  (query, signal) => readPage<Finding>("/findings", { ...query, total: true }, signal),
+);
+
+/** More pages count only while the first page is the one that they go on from. */
+const longer = signal<{ start: Page<Finding>; value: Page<Finding>; error?: Error }>();
+
+/** The findings of the part and all below it, errors first, as far as they have been fetched. */
+export const findings = computed((): Loaded<Page<Finding>> => {
+  const more = longer.value;
+  return more && more.start === first.value.value ? { ...more, isLoading: false } : first.value;
+});
+
+export async function fetchMoreFindings(): Promise<void> {
+  const start = first.value.value;
+  const sofar = findings.value.value;
+  if (!start || !sofar?.next) return;
+  longer.value = await readPage<Finding>("/findings", { ...request.value, cursor: sofar.next }).then(
+    ({ entries, next }) => ({ start, value: { ...sofar, entries: [...sofar.entries, ...entries], next } }),
+    (error: Error) => ({ start, value: sofar, error }),
+  );
+}
+
+/** Tells a finding from the others of its model. */
+export function findingKey({ code, element_id, name }: Finding): string {
+  return `${code}:${element_id}:${name}`;
+}

@@ -41,7 +41,7 @@ function lighting(guard = "powered") {
     { switch: machine(`open > closed: press [${guard}] / current`, "closed > open: release"), lamp },
     {
       edges: [connect("switch.out", "lamp.in")],
-      requirements: [{ name: "saves_power", text: "The lamp shall go out." }],
+      requirements: [{ name: "saves_power", doc: "The lamp shall go out." }],
       rules: [{ name: "goes_out", never: "switch=open and lamp=lit", verifies: "saves_power" }],
       scenarios: [
         {
@@ -160,6 +160,12 @@ describe("an upload", () => {
     await button("Replace").click();
     await says("#upload").toContain("Replaced M");
     await shows(DRAWN).toContain("go [third]");
+
+    await choose({ "other.json": toggle("edited") });
+    await shows(DRAWN).toContain("go [edited]");
+    await second.ingest(toggle("theirs"));
+    await choose({ "other.json": toggle("mine") });
+    await says("dialog").toContain("at revision 4");
   });
 
   it("has a result for each file, in sight in a narrow window, with a near name or none", async () => {
@@ -274,7 +280,7 @@ describe("a review", () => {
     mended.types.fuse = {};
     mended.root.parts.push({ name: "fuse", type: "fuse" });
     const { page, button, shows, says, violations } = await open(await projectWith(lighting(), mended), "&compare=1");
-    await shows(".verdict").toEqual(["failed → passed M rule goes_out"]);
+    await shows(".verdict").toEqual(["failed → passed M rule goes_out", "failed → passed M requirement saves_power"]);
     await page.getByText("Mended findings").click();
     await says("#changes .group:has-text('Mended')").toMatch(/mended M The rule "goes_out"/);
     expect(await violations()).toEqual([]);
@@ -349,6 +355,9 @@ describe("the diagram", () => {
   it("of a large model is its system view, whose boxes open, and is never a stale one", async () => {
     const { page, link, shows, says } = await open(await projectWith(fleet(52)));
     const box = (name) => page.locator("#canvas .node", { has: page.getByText(name, { exact: true }) });
+    await link("Run").click();
+    await page.getByRole("button", { name: "ev_0_0" }).click();
+    await says(FIRED).toMatch(/^group_0/);
     await box("group_0").click();
     await shows(DRAWN).toContain("unit_49");
 
@@ -365,6 +374,7 @@ describe("the diagram", () => {
     await shows(DRAWN).toEqual([]);
     await (await held).continue();
     await shows(DRAWN).toContain("ev_7_1");
+    await says("#inputs legend").toMatch(/^group_0.unit_7 mode_0 group_0.unit_0 mode_1/);
   });
 
   it("opens from an address of the first release, shows a selected element's doc, and is saved", async () => {

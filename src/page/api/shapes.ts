@@ -1,6 +1,7 @@
 // The page knows only the public API. These are the fields of it that the page reads.
 
 export interface Diagnostic {
+  code: string;
   message: string;
   path: string;
   line?: number;

@@ -72,7 +72,7 @@ function UploadButton() {
     <>
       <button type="button" class="primary upload" onClick={() => input.current?.click()}>
         <Icon name="upload" />
-        <span>Upload{typedProject.value && ` to ${typedProject.value}`}…</span>
+        <span>Upload{typedProject.value && <span class="target"> to {typedProject.value}</span>}…</span>
       </button>
       <input id="file" ref={input} type="file" multiple hidden onChange={upload} />
     </>

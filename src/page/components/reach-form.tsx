@@ -45,7 +45,11 @@ export function ReachForm({ top }: { top: Part }) {
         <button type="submit">Ask</button>
       </form>
       <div role="status">
-        {!asked && <p class="quiet">Write part=state, joined by and, or and not.</p>}
+        {!asked && (
+          <p class="quiet">
+            Write <code>part=state</code>, and join several with <code>and</code>, <code>or</code> and <code>not</code>.
+          </p>
+        )}
         {isLoading && <p class="loading">Searching every run…</p>}
         {error && <p class="error">{error.message}</p>}
         {value && <Answer {...value} top={top} />}

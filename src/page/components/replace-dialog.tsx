@@ -10,7 +10,7 @@ export function ReplaceDialog() {
         The project <strong>{project}</strong> has this model already, at revision {model.revision}.{" "}
         <strong>{file.name}</strong> would take its place.
       </p>
-      <p class="quiet">Its records: {changes}.</p>
+      <p class="quiet">That would leave {changes}.</p>
     </Dialog>
   );
 }

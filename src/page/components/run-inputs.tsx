@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Guard, Input, Part, Simulation } from "../api/shapes.ts";
 import { go } from "../state/place.ts";
 import { guardHolds, simulation as loaded, placeAfter, setGuard } from "../state/run.ts";
+import { shown } from "../state/shown.ts";
 import { counted, inputText, OUTCOME_TEXTS } from "../wording.ts";
 
 const MOST_PARTS = 12;
@@ -29,7 +30,7 @@ export function RunInputs({ simulation: { final, outlook }, top }: { simulation:
   const states = new Map(Object.entries(final));
   const inputs = Map.groupBy(outlook.inputs, ({ step }) => step.part ?? "");
   const guards = Map.groupBy(outlook.guards, ({ part }) => part);
-  const paths = [...new Set([...states.keys(), ...inputs.keys()])];
+  const paths = shownFirst([...new Set([...states.keys(), ...inputs.keys()])], top);
   const matching = paths.filter((path) => (path || top.name).toLowerCase().includes(filter.value.trim().toLowerCase()));
   return (
     <section ref={section} id="inputs" tabIndex={-1} aria-label="Inputs" aria-busy={isLoading}>
@@ -64,6 +65,12 @@ export function RunInputs({ simulation: { final, outlook }, top }: { simulation:
       )}
     </section>
   );
+}
+
+/** The parts in the diagram come first, since the list may be cut short. The paths start below `top`. */
+function shownFirst(paths: readonly string[], top: Part): string[] {
+  const rank = (path: string): number => (`${top.path}.${path}.`.startsWith(`${shown.value?.part.path}.`) ? 0 : 1);
+  return paths.toSorted((a, b) => rank(a) - rank(b));
 }
 
 function InputButton({ input, onChoose }: { input: Input; onChoose(input: Input): void }) {

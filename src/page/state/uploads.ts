@@ -3,6 +3,7 @@ import { ApiError } from "../api/client.ts";
 import { ingest } from "../api/jobs.ts";
 import type { Diagnostic, Job, Model } from "../api/shapes.ts";
 import { mayAskAgain } from "../api/token.ts";
+import { counted } from "../wording.ts";
 import { placeWith } from "./links.ts";
 import { go, place } from "./place.ts";
 import { modelsOf, project, refreshModels, typedProject } from "./project.ts";
@@ -37,8 +38,8 @@ export const replaceQuestion = signal<{
 export const uploads = signal<Upload[]>([]);
 export const isUploading = computed(() => uploads.value.some(({ outcome }) => outcome.value.status === "pending"));
 
-/** Which file has written which model from this tab. An edit of that file is uploaded without a question. */
-const written = new Set<string>();
+/** The revision that each file last wrote from this tab. While that is the latest, an edit needs no question. */
+const written = new Map<string, number | null>();
 let queue = Promise.resolve();
 
 /** Uploads the files one after another, to the project that the page names. */
@@ -69,7 +70,7 @@ async function store(target: string, file: File): Promise<Outcome> {
   const trial = models.length > 0 ? await ingest(target, file, true) : undefined;
   if (trial && trial.status !== "succeeded") return failure(trial);
   const old = models.find(({ name }) => name === trial?.model);
-  if (trial && old && !written.has(keyOf(trial))) {
+  if (trial && old && written.get(keyOf(trial)) !== old.revision) {
     const mayReplace = await new Promise<boolean>((answer) => {
       replaceQuestion.value = { file, project: target, model: old, changes: countsOf(trial), answer };
     });
@@ -79,7 +80,7 @@ async function store(target: string, file: File): Promise<Outcome> {
 
   const job = await ingest(target, file, false);
   if (job.status !== "succeeded") return failure(job);
-  written.add(keyOf(job));
+  written.set(keyOf(job), job.revision);
   // The model is stored, even if the page cannot go to it.
   await open(target, job).catch(() => {});
   const verb = !old ? "Added" : job.revision === old.revision ? "Nothing is new for" : "Replaced";
@@ -97,9 +98,12 @@ async function open(target: string, job: Job): Promise<void> {
 }
 
 function countsOf({ changes }: Job): string {
-  return Object.entries(changes ?? {})
-    .map(([change, count]) => `${count.toLocaleString("en")} ${change}`)
-    .join(", ");
+  const texts = Object.entries(changes ?? {})
+    .filter(([, count]) => count > 0)
+    .map(
+      ([change, count], index) => `${index === 0 ? counted(count, "record") : count.toLocaleString("en")} ${change}`,
+    );
+  return texts.join(", ") || "no records";
 }
 
 function failure({ status, error }: Job): Outcome {
@@ -109,8 +113,13 @@ function failure({ status, error }: Job): Outcome {
 function refusal(thrown: Error): Outcome {
   const isInvalid = thrown instanceof ApiError && thrown.code === "invalid-model";
   return isInvalid
-    ? { status: "failed", message: "Nothing was stored.", diagnostics: thrown.errors }
+    ? { status: "failed", message: "Nothing was stored.", diagnostics: thrown.errors.map(placed) }
     : { status: "failed", message: thrown.message };
+}
+
+/** A file of no known format is wrong as a whole, and not at its first line. */
+function placed(diagnostic: Diagnostic): Diagnostic {
+  return diagnostic.code === "unknown-format" ? { ...diagnostic, line: undefined } : diagnostic;
 }
 
 async function withSources(diagnostics: readonly Diagnostic[], file: File): Promise<Outcome["diagnostics"]> {

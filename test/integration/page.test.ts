@@ -82,6 +82,7 @@ describe("a run", () => {
     await button("press → closed").click();
     await shows(ACTIVE).toEqual(["closed", "lit"]);
     await says(FIRED).toBe("press [powered] / send current current");
+    await shows("#sequence svg:first-child text").toEqual(["switch", "lamp"]);
     await says("#sequence text").toMatch(/press.*current/);
     await says("#sequence text").not.toContain("release");
 
@@ -391,6 +392,15 @@ describe("the diagram", () => {
       await button("Mermaid").click();
     });
     expect(text).toContain("dark --> lit");
+  });
+
+  it("leads from a shared arrow to each of its records", async () => {
+    const { page, says } = await open(await projectWith(onePart(machine("idle > idle: ping", "idle > idle: pong"))));
+    await page.locator("#canvas text", { hasText: "pong" }).click();
+    await says("#details dl").toBe("trigger ping");
+    await page.locator("#details").getByRole("link", { name: "pong" }).click();
+    await says("#details dl").toBe("trigger pong");
+    await says(FOCUSED).toMatch(/ping.*pong/);
   });
 
   it("is dark in the dark", async () => {

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { ViewElement } from "../api/shapes.ts";
-import { elements, type Listed } from "../state/diagram.ts";
+import { sharersOf } from "../picture/read-picture.ts";
+import { elements, type Listed, picture } from "../state/diagram.ts";
 import { placeWith } from "../state/links.ts";
 import { replace } from "../state/place.ts";
 import { selection } from "../state/selection.ts";
@@ -8,6 +9,7 @@ import { spaced, valueText } from "../wording.ts";
 import { Badge } from "./badge.tsx";
 import { Edit } from "./edit.tsx";
 import { Icon } from "./icon.tsx";
+import { Link } from "./link.tsx";
 
 const GAP = 8;
 /** The heading says these, or they say nothing to a reader. */
@@ -24,6 +26,8 @@ export function Details() {
     const entry = list?.querySelector(".cards [aria-current]");
     const covered = list && entry ? entry.getBoundingClientRect().bottom - list.getBoundingClientRect().bottom : 0;
     if (covered > 0) list?.scrollBy({ top: covered + GAP });
+    // In a narrow window the reason for a missing mark may be far from the entry.
+    if (note) section.current?.scrollIntoView({ block: "nearest" });
   }, [listed, note]);
   return (
     <section ref={section} id="details" class="details" aria-label="Selection" aria-live="polite">
@@ -54,7 +58,9 @@ function Description({ list, element }: Listed) {
   const noun = spaced(list).replace(/s$/, "");
   const { before, change, doc } = element;
   const isEdited = (key: string): boolean => before !== undefined && valueText(before[key]) !== valueText(element[key]);
-  const says = (key: string): boolean => Boolean(element[key]) && !(key === "kind" && element[key] === noun);
+  const isRepeat = (key: string): boolean =>
+    element[key] === (key === "kind" ? noun : key === "action_type" && element.name);
+  const says = (key: string): boolean => Boolean(element[key]) && !isRepeat(key);
   const keys = Object.keys({ ...element, ...before }).filter(
     (key) => (!UNLISTED.test(key) && (says(key) || isEdited(key))) || (/^(name|doc)$/.test(key) && isEdited(key)),
   );
@@ -78,6 +84,30 @@ function Description({ list, element }: Listed) {
           </div>
         ))}
       </dl>
+      <Sharers id={element.id} />
+    </>
+  );
+}
+
+/** A click on a shared arrow selects its first record. These links lead to the others. */
+function Sharers({ id }: { id: string }) {
+  const drawing = picture.value.value;
+  const others = (drawing ? sharersOf(drawing, id) : []).flatMap(
+    (each) => elements.value.value?.get(each)?.element ?? [],
+  );
+  if (others.length === 0) return null;
+  return (
+    <>
+      <h3>The same arrow stands for</h3>
+      <ul>
+        {others.map((other) => (
+          <li key={other.id}>
+            <Link class="entry" to={placeWith({ focus: other.id })}>
+              {titleOf(other)} <span class="quiet">{String(other.trigger ?? other.item_kind ?? "")}</span>
+            </Link>
+          </li>
+        ))}
+      </ul>
     </>
   );
 }

@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Part, ReachAnswer } from "../api/shapes.ts";
 import { placeWith } from "../state/links.ts";
 import { go, place } from "../state/place.ts";
@@ -16,17 +16,25 @@ const VERDICTS: Record<ReachAnswer["answer"], string> = {
 /** Asks whether some run leads to a condition. */
 export function ReachForm({ top }: { top: Part }) {
   const asked = place.value.ask ?? "";
+  const section = useRef<HTMLElement>(null);
+  const hasAsked = useRef(false);
   const typed = useSignal(asked);
   useLayoutEffect(() => {
     typed.value = asked;
   }, [asked]);
   function ask(event: Event): void {
     event.preventDefault();
+    hasAsked.current = true;
     go(placeWith({ ask: typed.value.trim(), on: top.id }));
   }
   const { value, error, isLoading } = reachAnswer.value;
+  // The form ends a long panel, so its answer would often appear below the window.
+  useLayoutEffect(() => {
+    if (hasAsked.current) section.current?.scrollIntoView({ block: "nearest" });
+    hasAsked.current &&= isLoading;
+  }, [value, error, isLoading]);
   return (
-    <section id="reach">
+    <section ref={section} id="reach">
       <h2>
         <label for="condition">Can this happen?</label>
       </h2>

@@ -9,16 +9,16 @@ const SMALLEST_SCALE = 0.6;
 export function Sequence() {
   const sheet = useRef<HTMLDivElement>(null);
   const { value, error, isLoading } = sequence.value;
-  const svg = value?.svg;
   useLayoutEffect(() => {
-    svg?.style.setProperty("min-width", `${svg.width.baseVal.value * SMALLEST_SCALE}px`);
-    sheet.current?.replaceChildren(...(svg ? [svg] : []));
-    if (sheet.current && svg) scrollToEnd(sheet.current, svg);
-  }, [svg]);
+    const halves = value ? [value.names, value.steps] : [];
+    for (const svg of halves) svg.style.minWidth = `${svg.width.baseVal.value * SMALLEST_SCALE}px`;
+    sheet.current?.replaceChildren(...halves);
+    if (sheet.current && value) scrollToEnd(sheet.current, value.steps);
+  }, [value]);
   if (!isRunning.value) return null;
   return (
     <section class="sequence" aria-label="Sequence diagram" aria-busy={isLoading}>
-      <div ref={sheet} id="sequence" class="sheet" tabIndex={svg ? 0 : undefined} />
+      <div ref={sheet} id="sequence" class="sheet" tabIndex={value ? 0 : undefined} />
       <div class="over">
         {position.value === 0 && <p class="quiet">The sequence diagram grows here, with each step.</p>}
         {error && <p class="error">{error.message}</p>}

@@ -28,6 +28,11 @@ function widened(line: Element): Element {
   return copy;
 }
 
+/** The other records for which a record's shape stands, as an arrow from any state does. */
+export function sharersOf({ drawn }: Picture, id: string): string[] {
+  return (drawn.get(id)?.[0]?.dataset.ids?.split(" ") ?? []).filter((other) => other !== id);
+}
+
 export function shapesOf({ drawn }: Picture, ids: readonly string[]): SVGGElement[] {
   return ids.flatMap((id) => drawn.get(id) ?? []);
 }

@@ -2,6 +2,7 @@ import { computed, signal } from "@preact/signals";
 import { call, posting, read, readAll } from "../api/client.ts";
 import type { Guard, GuardValues, ReachAnswer, Scenario, Simulation, Step } from "../api/shapes.ts";
 import { readPicture } from "../picture/read-picture.ts";
+import { splitSequence } from "../picture/split-sequence.ts";
 import { NO_RUN, placeWith } from "./links.ts";
 import { load } from "./load.ts";
 import { isRunning } from "./panel.ts";
@@ -72,7 +73,7 @@ export const sequence = load(
   () => sequenceRequest.value,
   async ({ route, query, body }, signal) => {
     const response = await call(route, { ...query, format: "svg" }, posting(body, signal));
-    return readPicture(await response.text());
+    return splitSequence(readPicture(await response.text()).svg);
   },
   ({ query }) => query,
 );

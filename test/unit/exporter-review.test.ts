@@ -63,6 +63,86 @@ model.transition(a, a, model.event("go"), when=lambda ctx, part: ctx.inline == 1
   });
 });
 
+describe("the digest of what a guard names", () => {
+  const files = {
+    "settings.py": `import os, re, time
+HERE = os.path.dirname(__file__)
+STARTED = time.time()
+PATTERN = re.compile("a{101}")
+`,
+    "late.py": "def limit():\n    return 102\n",
+    "model.py": source(
+      "for name, predicate in GUARDS.items():\n    model.guard(name, predicate=predicate)",
+      `import dataclasses, datetime, enum, operator
+from settings import HERE, PATTERN, STARTED as BEGUN
+
+class Checker:
+    def holds(self):
+        return 103
+
+@dataclasses.dataclass(slots=True)
+class Limits:
+    most: int = 104
+
+class Mode(enum.Enum):
+    FAST = 105
+
+LIMITS = Limits()
+TABLE = {}
+TABLE.update(a=106)
+LEVEL = 1
+if TABLE:
+    LEVEL = 107
+x = 108
+
+def imports_late(ctx, part):
+    from late import limit
+    return limit()
+
+def compare(how, value):
+    return lambda ctx, part: how(ctx.value, value)
+
+GUARDS = {
+    "steady": lambda ctx, part: HERE and BEGUN and isinstance(part, Root),
+    "imported": lambda ctx, part: PATTERN.match(ctx.text),
+    "late": imports_late,
+    "method": lambda ctx, part: Checker().holds(),
+    "default": lambda ctx, part: LIMITS.most,
+    "enum": lambda ctx, part: Mode(ctx.mode),
+    "filled": lambda ctx, part: TABLE["a"],
+    "branch": lambda ctx, part: LEVEL,
+    "shadowed": lambda ctx, part: [x for x in ctx.all] and x,
+    "slot": compare(operator.eq, Limits(109)),
+    "duration": compare(operator.eq, datetime.timedelta(seconds=110)),
+    "operator": compare(operator.gt, 0),
+}`,
+    ),
+  };
+
+  it.each([
+    ["101", "999", ["imported"]],
+    ["102", "999", ["late"]],
+    ["103", "999", ["method"]],
+    ["104", "999", ["default", "slot"]],
+    ["105", "999", ["enum"]],
+    ["106", "999", ["filled", "branch"]],
+    ["107", "999", ["branch"]],
+    ["108", "999", ["shadowed"]],
+    ["109", "999", ["slot"]],
+    ["110", "999", ["duration"]],
+    ["operator.gt", "operator.lt", ["operator"]],
+    ["class Checker:", 'if __name__ == "__main__":\n    x = 1\nclass Checker:\n    """Checks."""', []],
+  ])("takes an edit of %s for one of the right guards", async (old, now, edited) => {
+    const versions = Object.entries(files).flatMap(([name, text]) => [
+      [`old/${name}`, text],
+      [`new/${name}`, text.replace(old, now)],
+    ]);
+    const cwd = folderWith(Object.fromEntries(versions));
+    const { stdout } = await runCli(["diff", "old/model.py:Root", "new/model.py:Root", "--format", "json"], { cwd });
+    expect(JSON.parse(stdout).changes.map(({ name }) => name)).toEqual(edited);
+  });
+});
+
 it("gives the same bundle after lines have moved, with no path in it", async () => {
   const text = source('model.guard("g", predicate=lambda ctx, part: True)\nmodel.state("a", initial=True)');
   const [first, moved] = await Promise.all([exportOf(text), exportOf(`# A comment.\n\n\n${text}`)]);

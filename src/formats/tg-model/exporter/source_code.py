@@ -81,15 +81,3 @@ def changing_in(filename: str) -> set[str]:
             elif changed := changed_by(node):
                 found.add(f".{changed.attr}" if isinstance(changed, ast.Attribute) else ast.unparse(changed))
     return found
-
-
-@functools.cache
-def assignments_in(filename: str) -> dict[str, list[ast.stmt]]:
-    """By name, the statements at the file's top level that set it."""
-    found: dict[str, list[ast.stmt]] = {}
-    for statement in parse_file(filename).body:
-        for node in ast.walk(statement) if isinstance(statement, (ast.Assign, ast.AnnAssign, ast.AugAssign)) else []:
-            target = changed_by(node) or node
-            if isinstance(target, ast.Name) and (target is not node or isinstance(target.ctx, ast.Store)):
-                found.setdefault(target.id, []).append(statement)
-    return found

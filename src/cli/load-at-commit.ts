@@ -8,11 +8,18 @@ import { quote } from "../model/diagnostic.ts";
 import { SetupError } from "../service/setup-error.ts";
 import { CommandFailure } from "./exit.ts";
 import { fileOf, isPython, type LoadedTarget, loadTarget, type TargetOptions } from "./load-target.ts";
+import { NotInCheckout } from "./run-exporter.ts";
 import { scriptOf } from "./run-importer.ts";
 
 async function git(cwd: string, args: string[], failure: string, env = {}): Promise<string> {
   try {
-    return (await promisify(execFile)("git", args, { cwd, env: { ...process.env, ...env } })).stdout.trimEnd();
+    return (
+      await promisify(execFile)("git", args, {
+        cwd,
+        maxBuffer: Number.POSITIVE_INFINITY,
+        env: { ...process.env, ...env },
+      })
+    ).stdout.trimEnd();
   } catch (thrown) {
     const { code, stderr = "" } = thrown as NodeJS.ErrnoException & { stderr?: string };
     if (code === "ENOENT") throw new SetupError("--base needs git, which could not be run.");
@@ -21,7 +28,7 @@ async function git(cwd: string, args: string[], failure: string, env = {}): Prom
 }
 
 /**
- * The target as a commit has it, or nothing if its file is not in that commit. The commit is written to a temporary
+ * The target as a commit has it, or nothing if that commit lacks it. The commit is written to a temporary
  * folder through an index of its own, so the working tree, the index and the list of worktrees stay as they are.
  */
 export async function loadAtCommit(
@@ -44,25 +51,35 @@ export async function loadAtCommit(
     const inIndex = (...args: string[]): Promise<string> =>
       git(tree, args, `${quote(ref)} could not be read.`, { GIT_INDEX_FILE: join(scratch, "index") });
     await inIndex("read-tree", commit);
-    const own = file === undefined ? [] : [relative(tree, file).replaceAll(sep, "/")];
-    if (file !== undefined && !(await inIndex("--literal-pathspecs", "ls-files", "--", ...own))) return undefined;
+    const isCommitted = async (path: string) => Boolean(await inIndex("--literal-pathspecs", "ls-files", "--", path));
+    const path = file && relative(tree, file).replaceAll(sep, "/");
+    const oldPath = path && ((await isCommitted(path)) ? path : await pathBeforeMove(tree, commit, path));
+    if (path && !oldPath) return undefined;
     // Code can import any other file.
     const isCode = isPython(target) || scriptOf(target) !== undefined;
-    await inIndex("checkout-index", `--prefix=${copy}/`, ...(isCode ? ["--all"] : ["--", ...own]));
-    if (scriptOf(target)) await linkPackages(start, tree, inCopy);
+    await inIndex("checkout-index", `--prefix=${copy}/`, ...(isCode ? ["--all"] : ["--", oldPath ?? ""]));
+    if (scriptOf(target)) await linkPackages(oldPath ? dirname(join(tree, oldPath)) : start, tree, inCopy);
 
     const isInTree = relative(tree, process.cwd()).split(sep)[0] !== "..";
     const folder = isInTree ? inCopy(process.cwd()) : process.cwd();
     await mkdir(folder, { recursive: true });
-    const old = file === undefined ? target : inCopy(file) + target.slice(named?.length);
+    const old = oldPath ? join(copy, oldPath) + target.slice(named?.length) : target;
     const loaded = await loadTarget(old, options, { checkout: { tree, copy, folder } });
     return { bytes: loaded.bytes, fileName: loaded.fileName && `${ref}:./${target}` };
   } catch (thrown) {
+    if (thrown instanceof NotInCheckout) return undefined;
     if (!(thrown instanceof CommandFailure) || thrown.message) throw thrown;
     throw new CommandFailure("model", `That is how the model fails at ${quote(ref)}.`);
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
+}
+
+/** Where the commit has a file that git takes for moved since. */
+async function pathBeforeMove(tree: string, commit: string, path: string): Promise<string | undefined> {
+  const args = ["diff-index", "--find-renames", "--diff-filter=R", "--name-status", "-z", commit, "--"];
+  const moves = await git(tree, args, "The moved files could not be listed.");
+  return [...moves.matchAll(/R\d+\0([^\0]+)\0([^\0]+)\0/g)].find(([, , to]) => to === path)?.[1];
 }
 
 /** Lets a module in the copy import the packages that are installed in the working tree. */

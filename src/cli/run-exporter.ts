@@ -11,6 +11,10 @@ import { shownPath } from "./shown-path.ts";
 const SCRIPT = fileURLToPath(new URL("../formats/tg-model/export_bundle.py", import.meta.url));
 
 const UNFIT_PYTHON = 2;
+const NOT_IN_CHECKOUT = 3;
+
+/** The other commit lacks the module or the root class. */
+export class NotInCheckout extends Error {}
 
 export interface ExporterOptions {
   findsPlaces?: boolean;
@@ -42,6 +46,7 @@ export async function runExporter(
     throw new SetupError(`${JSON.stringify(python)} could not be run (${code}). ${advice}`);
   });
   if (code === UNFIT_PYTHON) throw new SetupError("");
+  if (checkout && code === NOT_IN_CHECKOUT) throw new NotInCheckout();
   if (code !== 0) throw new CommandFailure("model", "");
   if (!findsPlaces) return { bytes: output };
   const end = output.indexOf("\n");

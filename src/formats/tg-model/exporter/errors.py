@@ -24,6 +24,10 @@ class SetupError(ExportError):
     """The Python that runs this file cannot run any model."""
 
 
+class MissingModelError(ExportError):
+    """The module or the root class does not exist."""
+
+
 def warn(message: str) -> None:
     print(f"warning: {message}", file=sys.stderr)
 
@@ -45,6 +49,13 @@ def place_of(error: BaseException) -> str:
     return place
 
 
+def describe_failure(what: str, error: BaseException) -> str:
+    advice = "Mend the model and try again."
+    if isinstance(error, ModuleNotFoundError):
+        advice = f"Check the name, install it for {sys.executable}, or choose another Python with --python."
+    return f"{what}: {type(error).__name__}: {error}{place_of(error)}\n{advice}"
+
+
 def attempt(what: str, step: Callable[[], T]) -> T:
     """Run the user's code, and turn its failure into a short message with its place."""
     try:
@@ -52,7 +63,4 @@ def attempt(what: str, step: Callable[[], T]) -> T:
     except ExportError:
         raise
     except (Exception, SystemExit) as error:
-        advice = "Mend the model and try again."
-        if isinstance(error, ModuleNotFoundError):
-            advice = f"Check the name, install it for {sys.executable}, or choose another Python with --python."
-        raise ExportError(f"{what}: {type(error).__name__}: {error}{place_of(error)}\n{advice}") from error
+        raise ExportError(describe_failure(what, error)) from error

@@ -13,7 +13,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from .errors import ExportError, SetupError
+from .errors import ExportError, MissingModelError, SetupError, describe_failure
 
 OLDEST_TG_MODEL = (1, 3, 3)
 
@@ -84,6 +84,15 @@ def import_file(path: Path) -> ModuleType:
     return module
 
 
+def import_named(name: str) -> ModuleType:
+    try:
+        return importlib.import_module(name)
+    except ModuleNotFoundError as error:
+        if not f"{name}.".startswith(f"{error.name}."):
+            raise
+        raise MissingModelError(describe_failure(f"{name} failed to import", error)) from error
+
+
 def find_root(module: ModuleType, where: str, name: str, tg_model: ModuleType) -> Any:
     def is_model(value: object) -> bool:
         bases = (tg_model.Part, tg_model.System)
@@ -97,6 +106,6 @@ def find_root(module: ModuleType, where: str, name: str, tg_model: ModuleType) -
     models = {key: value for key, value in vars(module).items() if is_model(value)}
     choices = sorted(models, key=lambda key: not issubclass(models[key], tg_model.System))
     if not choices:
-        raise ExportError(f"{where} defines no tg-model System or Part.")
+        raise MissingModelError(f"{where} defines no tg-model System or Part.")
     problem = f"{where} has no System or Part named {name!r}." if name else "Name the model's root."
-    raise ExportError(f"{problem} Try {where}:{choices[0]}. It defines: {', '.join(choices[:20])}.")
+    raise MissingModelError(f"{problem} Try {where}:{choices[0]}. It defines: {', '.join(choices[:20])}.")

@@ -19,14 +19,17 @@ from types import ModuleType
 from typing import TextIO
 
 from .declarations import Json
-from .errors import ExportError, SetupError, attempt
+from .errors import ExportError, MissingModelError, SetupError, attempt
 from .find_places import describe_places, record_callers
-from .load_model import find_root, import_file, import_tg_model, record_definitions
-from .use_checkout import use_checkout
+from .load_model import find_root, import_file, import_named, import_tg_model, record_definitions
+from .use_checkout import CheckoutFinder, use_checkout
 from .write_bundle import describe_model
 
+# The exit code that says that the other commit has no such model.
+NOT_IN_CHECKOUT = 3
 
-def export(target: str, *, finds_places: bool) -> tuple[Json, Json]:
+
+def export(target: str, *, finds_places: bool, checkout: CheckoutFinder | None = None) -> tuple[Json, Json]:
     """The bundle, and where each of its declarations stands."""
     where, _, name = target.rpartition(":")
     if not where or name.endswith(".py"):
@@ -38,9 +41,12 @@ def export(target: str, *, finds_places: bool) -> tuple[Json, Json]:
     sys.path.insert(0, os.getcwd())
 
     def load() -> ModuleType:
-        return import_file(Path(where)) if where.endswith(".py") else importlib.import_module(where)
+        return import_file(Path(where)) if where.endswith(".py") else import_named(where)
 
-    root = find_root(attempt(f"{where} failed to import", load), where, name, tg_model)
+    module = attempt(f"{where} failed to import", load)
+    if checkout and checkout.is_uncommitted(module):
+        raise MissingModelError(f"Only the working tree has {where}.")
+    root = find_root(module, where, name, tg_model)
     instantiate = importlib.import_module("tg_model.execution.configured_model").instantiate
     model = attempt(f"{name} failed to compile", lambda: instantiate(root))
     bundle, classes = attempt(f"{name} could not be exported", lambda: describe_model(model, contexts))
@@ -63,12 +69,13 @@ def main() -> int:
     # The model may read the command line too.
     del sys.argv[1:]
     sys.dont_write_bytecode = True
-    if options.checkout:
-        use_checkout(*options.checkout)
+    checkout = use_checkout(*options.checkout) if options.checkout else None
     with reserve_standard_output() as output:
         try:
-            bundle, places = export(options.target, finds_places=options.places)
+            bundle, places = export(options.target, finds_places=options.places, checkout=checkout)
         except ExportError as error:
+            if checkout and isinstance(error, MissingModelError):
+                return NOT_IN_CHECKOUT
             print(f"error: {error}", file=sys.stderr)
             return 2 if isinstance(error, SetupError) else 1
         if options.places:

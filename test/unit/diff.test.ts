@@ -49,11 +49,23 @@ describe("changes", () => {
   });
 
   it("include parts, and a new order of declaration", () => {
-    const lines = ["a > b: go [g]", "a > c: go [h]"];
+    const lines = ["a > b: go", "a > c: stop"];
     const reordered = { ...machine(...lines), transitions: machine(...lines).transitions.reverse() };
     expect(changes(system({ p: machine(...lines), q: {} }), system({ p: reordered }))).toEqual([
       "~ M.p: part p (its declarations are reordered or respelled)",
       "- M.q: part q",
+    ]);
+  });
+
+  it("include an order that decides what happens, beside other changes", () => {
+    const parts = (...lines) => ({ p: machine(...lines), q: machine("x > y: ping"), r: machine("x > y: ping") });
+    const edges = [connect("p.out", "q.in"), connect("p.out", "r.in")];
+    const before = system(parts("a > b: go [g] / ping", "a > c: go [h]"), { edges });
+    const after = system(parts("a > c: go [h]", "a > b: go [g] / ping", "b > a: back"), { edges: edges.toReversed() });
+    expect(changes(before, after)).toEqual([
+      '~ M: part M (order of connections from p.out: ["q.in","r.in"] → ["r.in","q.in"])',
+      '~ M.p: part p (order of transitions from a on go: ["b [g]","c [h]"] → ["c [h]","b [g]"])',
+      "+ M.p: transition b → a on back",
     ]);
   });
 
@@ -178,6 +190,41 @@ describe("--base", () => {
       stderr: expect.stringContaining("all of it counts as new"),
       stdout: expect.stringMatching(/^\+ M: part M\n/),
     });
+  });
+
+  it.each([
+    ["a root class", "model.py:Other"],
+    ["a module", "added:Root"],
+    ["a module that Python's path finds in the working tree", "on_path:Root"],
+  ])("takes %s that the commit lacks as new", async (_, target) => {
+    const plain = source("pass");
+    const { folder } = repositoryWith(
+      { "model.py": plain, "src/other.py": "" },
+      { "model.py": `${plain}Other = Root\n`, "added.py": plain, "src/on_path.py": plain },
+    );
+    const env = { PYTHONPATH: join(folder, "src") };
+    expect(await runCli(["diff", target, "--base", "HEAD"], { cwd: folder, env })).toMatchObject({
+      code: 0,
+      stderr: `warning: "HEAD" does not have ${target}, so all of it counts as new.\n`,
+      stdout: expect.stringMatching(/^\+ Root: part Root/),
+    });
+  });
+
+  it("follows a file that was moved", async () => {
+    const { folder: cwd, git } = repositoryWith(
+      { "model.py": model, "limits.py": limits(80) },
+      { "limits.py": limits(90) },
+    );
+    git("mv", "model.py", "moved.py");
+    expect(changeLines((await runCli(["diff", "moved.py:Root", "--base", "HEAD"], { cwd })).stdout)).toEqual(EDITED);
+  });
+
+  it("takes modules that git ignores from the working tree", async () => {
+    const { folder: cwd } = repositoryWith(
+      { ".gitignore": "generated.py", "m/model.py": `import generated\n${model}`, "m/limits.py": limits(80) },
+      { "m/generated.py": "", "m/limits.py": limits(90) },
+    );
+    expect(changeLines((await runCli(["diff", "m/model.py:Root", "--base", "HEAD"], { cwd })).stdout)).toEqual(EDITED);
   });
 
   it("says what is wrong with the command", async () => {

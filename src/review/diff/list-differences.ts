@@ -10,6 +10,7 @@ import { diffRecords } from "../../views/diff-records.ts";
 import { elementNames } from "../element-names.ts";
 import type { ReviewedModel } from "../open-review.ts";
 import { type Declaration, listDeclarations } from "./list-declarations.ts";
+import { listReorderings } from "./list-reorderings.ts";
 import type { Difference } from "./model-diff.ts";
 
 type Values = Record<string, unknown>;
@@ -56,9 +57,16 @@ function inPart(place: Place, was?: Version, is?: Version): Draft[] {
   }
 
   const { name } = ((is ?? was) as Version).part;
-  const own: Draft = { change: changeOf(was, is), kind: "part", name, before: settingsOf(was), after: settingsOf(is) };
+  const orders = oldType && newType && listReorderings(oldType, newType);
+  const own: Draft = {
+    change: changeOf(was, is),
+    kind: "part",
+    name,
+    before: was ? { ...settingsOf(was), ...orders?.before } : null,
+    after: is ? { ...settingsOf(is), ...orders?.after } : null,
+  };
   const differences = [own, ...drafts.values()].flatMap(trimmed);
-  // The order of declaration decides between transitions and between connections, so it must not pass unseen.
+  // Whatever else makes a new revision must not pass unseen.
   if (differences.length > 0 || !oldType || !newType || encodeType(oldType) === encodeType(newType)) return differences;
   return [{ ...own, before: { declarations: "as they were" }, after: { declarations: "reordered or respelled" } }];
 }
@@ -67,9 +75,7 @@ function changeOf(before: unknown, after: unknown): Difference["change"] {
   return !before ? "created" : after ? "updated" : "deleted";
 }
 
-function settingsOf(version?: Version): Values | null {
-  if (!version) return null;
-  const { model, part } = version;
+function settingsOf({ model, part }: Version): Values {
   const { label, anchor, semantics, as_written, no_inheritance } = model.typeOf(part);
   const parent = model.tree.get(part.parent_id ?? "")?.name;
   return { name: part.name, parent, label, anchor, semantics, as_written, no_inheritance };

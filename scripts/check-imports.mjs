@@ -48,7 +48,7 @@ const FOLDERS = {
     "queries",
   ],
   page: [],
-  service: ["model", "system", "render", "store", "jobs", "ingest", "queries", "api"],
+  service: ["model", "views", "system", "render", "store", "jobs", "ingest", "queries", "api"],
   cli: [
     "model",
     "formats",

@@ -80,7 +80,10 @@ export function createApp(parts: AppParts): Express {
   return app.use(sendProblem);
 }
 
-function handlerFor(route: Route, { tokens, phase, queries, ingest, jobs, limits, waitMs }: AppParts): RequestHandler {
+function handlerFor(
+  route: Route,
+  { tokens, phase, queries, ingest, jobs, limits, uploadBudget, waitMs }: AppParts,
+): RequestHandler {
   return (request, response) => {
     const may = authenticate(tokens, request.headers.authorization);
     const query = parseQuery(route.query, request);
@@ -96,6 +99,7 @@ function handlerFor(route: Route, { tokens, phase, queries, ingest, jobs, limits
       ingest,
       jobs,
       limits,
+      uploadBudget,
       waitMs,
       query,
       request,

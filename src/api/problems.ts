@@ -21,6 +21,7 @@ export const STATUSES: Record<RequestErrorCode, number> = {
   "picture-too-large": 422,
   "query-too-large": 422,
   "queue-full": 429,
+  "too-many-uploads": 429,
   "internal-error": 500,
   unavailable: 503,
 };
@@ -56,7 +57,7 @@ export const sendProblem: ErrorRequestHandler = (thrown, _request, response, _ne
   const status = STATUSES[code];
   if (status >= 500) response.locals.error = thrown;
   if (response.headersSent) return void response.destroy();
-  if (code === "unavailable" || code === "queue-full") response.set("Retry-After", RETRY_SECONDS);
+  if (status === 429 || status === 503) response.set("Retry-After", RETRY_SECONDS);
   if (code === "unauthenticated") response.set("WWW-Authenticate", "Bearer");
   const problem: ProblemDetails = {
     type: "about:blank",

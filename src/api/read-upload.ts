@@ -1,9 +1,11 @@
-import { promisify } from "node:util";
-import { gunzip } from "node:zlib";
+import type { Transform } from "node:stream";
+import { createBrotliDecompress, createGunzip, createInflate } from "node:zlib";
 import busboy from "busboy";
 import express, { type Request, type Response } from "express";
+import { required } from "../model/collections.ts";
 import { type Limits, limitMessage } from "../model/limits.ts";
 import { RequestError } from "../model/request-error.ts";
+import type { Hold } from "./upload-budget.ts";
 
 export interface UploadedFile {
   bytes: Buffer;
@@ -13,34 +15,65 @@ export interface UploadedFile {
 /** Room for a multipart body's boundaries and headers. */
 const ENVELOPE_BYTES = 64 * 1024;
 
-/** The model's bytes, from a raw or multipart body, decompressed. No more than the limit is ever held. */
-export async function readUpload(request: Request, response: Response, limits: Limits): Promise<UploadedFile> {
-  const tooLarge = (): RequestError =>
-    new RequestError("too-large", limitMessage(limits, "uploadBytes", "The upload has too many bytes"));
+const CHUNKS = { chunkSize: 256 * 1024 };
+const DECODERS = new Map<string, () => Transform>([
+  ["gzip", () => createGunzip(CHUNKS)],
+  ["deflate", () => createInflate(CHUNKS)],
+  ["br", () => createBrotliDecompress(CHUNKS)],
+]);
+
+/** The model's bytes, from a raw or multipart body, decompressed. They are added to `hold` before they are held. */
+export async function readUpload(
+  request: Request,
+  response: Response,
+  limits: Limits,
+  hold: Hold,
+): Promise<UploadedFile> {
   const isMultipart = Boolean(request.is("multipart/form-data"));
   const limit = limits.uploadBytes + (isMultipart ? ENVELOPE_BYTES : 0);
-  if (Number(request.headers["content-length"]) > limit) throw tooLarge();
+  const tooLarge = (): RequestError =>
+    new RequestError("too-large", limitMessage(limits, "uploadBytes", "The upload has too many bytes"));
 
-  const readRaw = express.raw({ type: () => true, limit });
+  async function decompress(bytes: Buffer, encoding: string): Promise<Buffer> {
+    const chunks: Buffer[] = [];
+    let length = 0;
+    try {
+      for await (const chunk of required(DECODERS, encoding)().end(bytes)) {
+        length += chunk.length;
+        if (length > limit) throw tooLarge();
+        hold.add(chunk.length);
+        chunks.push(chunk);
+      }
+    } catch (thrown) {
+      if (thrown instanceof RequestError) throw thrown;
+      throw new RequestError("bad-request", `The ${encoding} data is damaged: ${(thrown as Error).message}.`);
+    }
+    return Buffer.concat(chunks);
+  }
+
+  const encoding = request.headers["content-encoding"]?.toLowerCase() || "identity";
+  if (encoding !== "identity" && !DECODERS.has(encoding))
+    throw new RequestError("unsupported-encoding", "The Content-Encoding must be gzip, deflate or br.");
+  // A body that does not say its length may be as long as any.
+  const declared = Number(request.headers["content-length"] ?? limit);
+  if (declared > limit) throw tooLarge();
+  hold.add(declared);
+  // Express would decompress it without asking the budget.
+  request.headers["content-encoding"] = undefined;
   const failure = await new Promise<{ status?: number; message: string } | undefined>((resolve) =>
-    readRaw(request, response, resolve),
+    express.raw({ type: () => true, limit })(request, response, resolve),
   );
   if (failure?.status === 413) throw tooLarge();
-  if (failure?.status === 415)
-    throw new RequestError("unsupported-encoding", "The Content-Encoding must be gzip, deflate or br.");
   if (failure) throw new RequestError("bad-request", `The body could not be read: ${failure.message}.`);
-
-  const body: Buffer = request.body ?? Buffer.alloc(0);
+  const sent: Buffer = request.body ?? Buffer.alloc(0);
   request.body = undefined;
+  hold.release();
+  hold.add(sent.length);
+
+  const body = encoding === "identity" ? sent : await decompress(sent, encoding);
   const file = isMultipart ? await fileOf(request, body) : { bytes: body };
   // A `.gz` file sent as it is, with no Content-Encoding.
-  if (file.bytes[0] === 0x1f && file.bytes[1] === 0x8b) {
-    file.bytes = await promisify(gunzip)(file.bytes, { maxOutputLength: limits.uploadBytes }).catch((thrown) => {
-      throw thrown.code === "ERR_BUFFER_TOO_LARGE"
-        ? tooLarge()
-        : new RequestError("bad-request", `The gzip data is damaged: ${thrown.message}.`);
-    });
-  }
+  if (file.bytes[0] === 0x1f && file.bytes[1] === 0x8b) file.bytes = await decompress(file.bytes, "gzip");
   if (file.bytes.length > limits.uploadBytes) throw tooLarge();
   return file;
 }

@@ -7,6 +7,7 @@ import type { RequestErrorCode } from "../model/request-error.ts";
 import type { Queries } from "../queries/questions.ts";
 import { type ProjectId, projectIdSchema } from "../store/project-id.ts";
 import type { Role } from "./tokens.ts";
+import type { UploadBudget } from "./upload-budget.ts";
 
 export const PREFIX = "/systems-model";
 
@@ -16,6 +17,7 @@ export interface Services {
   ingest: Ingest;
   jobs: Jobs;
   limits: Limits;
+  uploadBudget: UploadBudget;
   /** How long `wait=true` waits. */
   waitMs: number;
 }

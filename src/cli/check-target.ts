@@ -3,6 +3,7 @@ import type { LargeParsers } from "../formats/format.ts";
 import { type PreparedModel, prepareWithParsers } from "../ingest/prepare-with-parsers.ts";
 import { count } from "../model/count.ts";
 import type { ListedDiagnostic } from "../model/diagnostic.ts";
+import { countListed } from "../model/diagnostic.ts";
 import { CommandFailure } from "./exit.ts";
 import type { LoadedTarget, TargetOptions } from "./load-target.ts";
 import { tellDiagnostics } from "./terminal.ts";
@@ -35,5 +36,5 @@ export function checkTarget(
   tellDiagnostics("error", skipped, fileName);
   if (prepared.ok) return { ...prepared.value, skipped };
   tellDiagnostics("error", prepared.errors, fileName);
-  throw new CommandFailure("model", `The model has ${count(prepared.errors.length, "error")}.`);
+  throw new CommandFailure("model", `The model has ${count(countListed(prepared.errors), "error")}.`);
 }

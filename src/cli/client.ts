@@ -9,13 +9,16 @@ export interface ClientOptions {
 /** The service answered with a problem. */
 export class Refused extends CommandFailure {
   readonly problem: ProblemDetails;
+  /** After how many seconds the service says to ask again. */
+  readonly retryAfter?: number;
 
-  constructor(problem: ProblemDetails) {
+  constructor(problem: ProblemDetails, retryAfter?: number) {
     const { status, detail } = problem;
     const isPassing = status === 429 || status >= 500;
     const reason = isPassing ? "unavailable" : [400, 401, 403].includes(status) ? "usage" : "model";
     super(reason, status === 401 ? `${detail} This command takes its token from API_TOKEN.` : detail);
     this.problem = problem;
+    this.retryAfter = retryAfter;
   }
 }
 
@@ -53,7 +56,8 @@ export async function call(
   }
   const type = response.headers.get("Content-Type") ?? "";
   if (response.ok && !type.startsWith("text/html")) return body;
-  if (type.startsWith("application/problem+json")) throw new Refused(JSON.parse(body));
+  if (type.startsWith("application/problem+json"))
+    throw new Refused(JSON.parse(body), Number(response.headers.get("Retry-After")) || undefined);
   throw new CommandFailure(
     "unavailable",
     `${url.origin} answered ${response.status}, and not as behavior-projector does. Check --url.`,

@@ -4,6 +4,7 @@ import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import { hasEnded, type Job } from "../jobs/job.ts";
 import { count, countFindings } from "../model/count.ts";
+import { countListed } from "../model/diagnostic.ts";
 import { type ClientOptions, call, Refused } from "./client.ts";
 import { describeChange } from "./describe-change.ts";
 import { CommandFailure, EXIT } from "./exit.ts";
@@ -64,13 +65,27 @@ async function upload({ bytes, fileName }: LoadedTarget, options: IngestOptions)
     force: options.force,
   };
   try {
-    return JSON.parse(await call(options, "/ingest-jobs", parameters, { method: "POST", body }));
+    return JSON.parse(await whileBusy(() => call(options, "/ingest-jobs", parameters, { method: "POST", body })));
   } catch (thrown) {
     if (!(thrown instanceof Refused) || thrown.problem.code !== "invalid-model") throw thrown;
     const { errors = [], warnings = [] } = thrown.problem;
     tellDiagnostics("warning", warnings, fileName);
     tellDiagnostics("error", errors, fileName);
-    throw new CommandFailure("model", `The model has ${count(errors.length, "error")}. Nothing was stored.`);
+    throw new CommandFailure("model", `The model has ${count(countListed(errors), "error")}. Nothing was stored.`);
+  }
+}
+
+/** Asks again while the service is too busy. The pauses vary, so that those who were refused together do not return together. */
+async function whileBusy(ask: () => Promise<string>): Promise<string> {
+  for (const deadline = Date.now() + PATIENCE_MS; ; ) {
+    try {
+      return await ask();
+    } catch (thrown) {
+      const seconds = thrown instanceof Refused && thrown.problem.status === 429 && thrown.retryAfter;
+      if (!seconds || Date.now() + seconds * 1000 > deadline) throw thrown;
+      tell(`The service is busy. Trying again in ${count(seconds, "second")} or so.`);
+      await sleep(seconds * 1000 * (1 + Math.random()));
+    }
   }
 }
 

@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { InputFormat } from "../formats/format.ts";
 import type { Enqueued, JobRequest } from "../jobs/enqueue-job.ts";
 import { required } from "../model/collections.ts";
-import type { ListedDiagnostic } from "../model/diagnostic.ts";
+import { type ListedDiagnostic, quote } from "../model/diagnostic.ts";
 import { contentHash } from "../model/ids.ts";
 import type { Limits } from "../model/limits.ts";
 import { encodeOutline } from "../records/outline.ts";
@@ -26,17 +26,21 @@ export interface Upload {
 export type Acceptance =
   | Exclude<Enqueued, { outcome: "needs-bundle" }>
   | { outcome: "out-of-memory" }
+  | { outcome: "dropped" }
   | { outcome: "invalid"; errors: ListedDiagnostic[]; warnings: ListedDiagnostic[] };
 
 const CACHED_TYPE_CHARACTERS = 24_000_000;
 const REMEMBERED_CHARACTERS = 2_000_000;
 
-/** Returns a function that reads and checks an upload, and makes a job of it if it is sound. */
+/** A client resolves these in a URL's path, so that no route could name the model. */
+const DOT_SEGMENTS = [".", ".."];
+
+/** Returns a function that reads and checks an upload, and makes a job of it if it is sound and still wanted. */
 export function uploadAcceptor(
   database: Database,
   limits: Limits,
   mostQueued: number,
-): (upload: Upload) => Promise<Acceptance> {
+): (upload: Upload, isDropped: () => boolean) => Promise<Acceptance> {
   const cache = createTypeCache(CACHED_TYPE_CHARACTERS);
   // What earlier uploads were read into. Reading is pure, so the same bytes need not be read again.
   const seen = new LRUCache<string, Pick<JobRequest, "model" | "outline" | "warnings" | "findings">>({
@@ -44,7 +48,7 @@ export function uploadAcceptor(
     sizeCalculation: (entry) => JSON.stringify(entry).length,
   });
 
-  return async ({ project, bytes, name, fileName, inputFormat, skipBadBlocks, dry_run, force }) => {
+  return async ({ project, bytes, name, fileName, inputFormat, skipBadBlocks, dry_run, force }, isDropped) => {
     const key = contentHash(JSON.stringify([contentHash(bytes), name, fileName, inputFormat, skipBadBlocks]));
     const known = seen.get(key);
     const again = known && (await enqueueChange(database, { ...known, project, dry_run, force }, mostQueued));
@@ -54,6 +58,11 @@ export function uploadAcceptor(
     if (!prepared.ok && prepared.errors[0]?.code === "out-of-memory") return { outcome: "out-of-memory" };
     if (!prepared.ok) return { outcome: "invalid", errors: prepared.errors, warnings: prepared.warnings };
     const { name: model, outline, findings } = prepared.value;
+    if (DOT_SEGMENTS.includes(model)) {
+      const message = `A model cannot be named ${quote(model)}, since no URL can hold that name. Give it another with \`name\`.`;
+      return { outcome: "invalid", errors: [{ code: "bad-name", message, path: "root.name" }], warnings: [] };
+    }
+    if (isDropped()) return { outcome: "dropped" };
     const outlineText = encodeOutline(outline);
     const read = {
       model,

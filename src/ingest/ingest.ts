@@ -7,14 +7,15 @@ import { enqueueChange } from "./enqueue-change.ts";
 
 /** The ways in for changes to models. Each makes a job, or says why not. */
 export interface Ingest {
-  upload(upload: Upload): Promise<Acceptance>;
+  /** `signal` drops an upload that is not yet a job. */
+  upload(upload: Upload, signal?: AbortSignal): Promise<Acceptance>;
   deleteModel(project: ProjectId, model: string, dry_run: boolean): Promise<Enqueued>;
 }
 
 /** `accept` reads an upload in a worker thread. */
 export function createIngest(database: Database, jobs: Jobs, accept: Ingest["upload"], mostQueued: number): Ingest {
   return {
-    upload: (upload) => accept(upload).finally(() => jobs.wake()),
+    upload: (upload, signal) => accept(upload, signal).finally(() => jobs.wake()),
     deleteModel(project, model, dry_run) {
       const request = { project, model, outline: null, dry_run, force: false, warnings: [], findings: null };
       return enqueueChange(database, request, mostQueued).finally(() => jobs.wake());

@@ -29,6 +29,8 @@ export const diagnosticSchema = z.object({
   path: z.string(),
   line: z.int().optional(),
   column: z.int().optional(),
+  /** On the entry `more-problems`: how many it stands for. */
+  count: z.int().optional(),
 });
 export type ListedDiagnostic = z.infer<typeof diagnosticSchema>;
 
@@ -86,8 +88,14 @@ export function listDiagnostics(diagnostics: readonly Diagnostic[], locate?: Loc
     ...(position ?? positions[index]),
   }));
   const rest = diagnostics.length - listed.length;
-  if (rest > 0) problems.push({ code: "more-problems", message: `${rest} more are not listed.`, path: "" });
+  if (rest > 0)
+    problems.push({ code: "more-problems", message: `${rest} more are not listed.`, path: "", count: rest });
   return problems;
+}
+
+/** How many diagnostics a list stands for, with those that it leaves out. */
+export function countListed(listed: readonly ListedDiagnostic[]): number {
+  return listed.reduce((sum, { count = 1 }) => sum + count, 0);
 }
 
 /** Sorts diagnostics into errors and warnings. There is a value only if there is no error. */

@@ -13,6 +13,7 @@ export type RequestErrorCode =
   | "picture-too-large"
   | "query-too-large"
   | "queue-full"
+  | "too-many-uploads"
   | "internal-error"
   | "unavailable";
 

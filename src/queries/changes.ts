@@ -28,12 +28,16 @@ export async function revisionsCompared(
   return { before: from === 0 ? undefined : await snapshots.kept(model, from), after };
 }
 
-/** The changes between two revisions of a model, a part at a time. */
-export async function* revisionChanges(context: QueryContext, query: ChangesQuery): AsyncGenerator<Change[]> {
+/** The changes between two revisions of a model, a part at a time, from the one with the number `first`. */
+export async function* revisionChanges(
+  context: QueryContext,
+  query: ChangesQuery,
+  first: number,
+): AsyncGenerator<Change[]> {
   const { snapshots, database } = context;
   const { before, after } = await revisionsCompared(context, query);
   const was = before && (await snapshots.open(before)).tree.outline;
   const is = (await snapshots.open(after)).tree.outline;
-  for await (const changes of changesByPart(was, is, typeLoader(database.run, after.key, is, was)))
+  for await (const changes of changesByPart(was, is, typeLoader(database.run, after.key, is, was), first))
     yield query.combine ? combineChanges(changes) : changes;
 }

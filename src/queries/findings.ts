@@ -10,11 +10,11 @@ import type { Found } from "../views/find-part.ts";
 import type { PartQuery } from "./find-stored-part.ts";
 import type { OpenModel } from "./open-model.ts";
 import { loadScopeModel } from "./open-system.ts";
-import type { TotalledPaging } from "./pages.ts";
+import type { StreamPaging } from "./streamed-page.ts";
 
 export const FINDING_ORDERS = ["part", "severity"] as const;
 
-export interface FindingsQuery extends PartQuery, TotalledPaging {
+export interface FindingsQuery extends PartQuery, StreamPaging {
   order?: (typeof FINDING_ORDERS)[number];
 }
 
@@ -26,16 +26,17 @@ export async function findingsAcrossParts(
   return findAcrossParts(await loadScopeModel({ model, part }), closedScope(model.tree, part), limits);
 }
 
-/** The findings of a part and of all below it, a part at a time. Those that are among `across` come last. */
+/** The findings of a part and of all below it, a part at a time, from the one with the number `first`. Those that are among `across` come last. */
 export async function* findingsByPart(
   { model, part: asked }: Found<OpenModel>,
   across: readonly Finding[],
+  first: number,
 ): AsyncGenerator<Finding[]> {
   const { tree, loadTypes } = model;
   const top = closedScope(tree, asked);
   const below = tree.below(asked, Number.POSITIVE_INFINITY);
   const inTypes = new Map<string, TypeFinding[]>(model.soundTypes?.map((hash) => [hash, []]));
-  for (const parts of batches(below, RECORDS_A_BATCH, (part) => 1 + part.size)) {
+  for (const parts of batches(below.slice(first), RECORDS_A_BATCH, (part) => 1 + part.size)) {
     const types = await loadTypes(parts.map((part) => part.type_hash));
     for (const part of parts) yield findInPart(tree, part, required(types, part.type_hash), { top, inTypes });
   }

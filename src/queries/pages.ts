@@ -34,35 +34,3 @@ export async function countedPage(
   const entries = (await first(cursor + limit + 1)).map((entry, index) => [entry, index + 1] as const);
   return page(name, entries.slice(cursor), limit);
 }
-
-export interface TotalledPaging extends CountedPaging {
-  /** Count the whole list, and give that as `total`. */
-  total?: boolean;
-}
-
-/**
- * The same for a list that comes in batches. With `rankOf`, lower ranks come first. Entries past the page are dropped as
- * they come, and are not made at all unless they must be counted or ranked.
- */
-export async function streamedPage<Entry>(
-  name: string,
-  paging: TotalledPaging,
-  batches: AsyncIterable<readonly Entry[]>,
-  rankOf?: (entry: Entry) => number,
-): Promise<object> {
-  let total = 0;
-  const listed = await countedPage(name, paging, async (most) => {
-    const ranks: Entry[][] = [];
-    for await (const batch of batches) {
-      total += batch.length;
-      for (const entry of batch) {
-        const rank = rankOf?.(entry) ?? 0;
-        ranks[rank] ??= [];
-        if (ranks[rank].length < most) ranks[rank].push(entry);
-      }
-      if (!paging.total && ranks[0]?.length === most) break;
-    }
-    return ranks.flat().slice(0, most);
-  });
-  return paging.total ? { ...listed, total } : listed;
-}

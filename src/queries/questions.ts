@@ -14,13 +14,14 @@ import { type ChangesQuery, revisionChanges } from "./changes.ts";
 import { findStoredPart, type PartQuery } from "./find-stored-part.ts";
 import { type FindingsQuery, findingsAcrossParts, findingsByPart } from "./findings.ts";
 import { loadScopeModel, openSystem } from "./open-system.ts";
-import { type CountedPaging, countedPage, streamedPage, type TotalledPaging } from "./pages.ts";
+import { type CountedPaging, countedPage } from "./pages.ts";
 import { replayPart } from "./replay.ts";
 import { storedDiff, storedTable } from "./review.ts";
 import { scenariosOf, sequenceViewOf } from "./scenarios.ts";
 import type { WritingQuery } from "./serve-writing.ts";
 import type { Snapshots } from "./snapshots.ts";
 import { storedViewText } from "./stored-view.ts";
+import { type StreamPaging, streamedPage } from "./streamed-page.ts";
 import { writePart } from "./write-part.ts";
 
 /** What answering from the database needs. None of it is state that matters: a new one gives the same answers. */
@@ -40,7 +41,9 @@ export const QUESTIONS = {
     const found = await findStoredPart(context, query);
     const across = JSON.parse(new TextDecoder().decode(query.across));
     const rankOf = query.order === "severity" ? ({ severity }: Finding) => SEVERITIES.indexOf(severity) : undefined;
-    return JSON.stringify(await streamedPage("findings", query, findingsByPart(found, across), rankOf));
+    return JSON.stringify(
+      await streamedPage("findings", query, (first) => findingsByPart(found, across, first), rankOf),
+    );
   },
 
   async acrossParts(context: QueryContext, query: PartQuery & { limits: ExploreLimits }): Promise<string> {
@@ -82,8 +85,8 @@ export const QUESTIONS = {
     return JSON.stringify(await replayPart(await findStoredPart(context, query), query.request));
   },
 
-  async changes(context: QueryContext, query: ChangesQuery & TotalledPaging): Promise<string> {
-    return JSON.stringify(await streamedPage("changes", query, revisionChanges(context, query)));
+  async changes(context: QueryContext, query: ChangesQuery & StreamPaging): Promise<string> {
+    return JSON.stringify(await streamedPage("changes", query, (first) => revisionChanges(context, query, first)));
   },
 };
 
@@ -94,9 +97,11 @@ export type Question<Name extends QuestionName> = Parameters<(typeof QUESTIONS)[
 export interface Queries extends QueryContext {
   cached: BodyCache;
   pictureLimits: PictureLimits;
+  /** In one action view. */
+  mostArrows: number;
   exploreLimits: ExploreLimits;
   /** Has a worker thread answer. */
   ask<Name extends QuestionName>(name: Name, question: Question<Name>, signal: AbortSignal): Promise<Body>;
-  /** Has a worker thread turn DOT into SVG. */
+  /** Has a worker thread lay out a view, which is given as JSON. */
   layOut(json: string, format: LaidOutFormat, signal: AbortSignal): Promise<string>;
 }

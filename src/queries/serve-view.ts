@@ -21,9 +21,9 @@ const MOST_RECORDS_INLINE = 500;
 
 /** Settles which revisions a view shows, and takes it from the cache or has it made. */
 export async function serveView(queries: Queries, request: ViewRequest, clientGone: () => AbortSignal): Promise<Body> {
-  const { snapshots, database, pictureLimits } = queries;
+  const { snapshots, database, pictureLimits, mostArrows } = queries;
   const { project, viewId, kind, format, depth, hideEffectOnly, revision, compare } = request;
-  const plan: ViewPlan = { ...request, pictureLimits, foreign: [] };
+  const plan: ViewPlan = { ...request, pictureLimits, mostArrows, foreign: [] };
   const found =
     (await findStored(queries, request)) ??
     (compare === undefined ? undefined : await findStored(queries, { ...request, revision: compare }));
@@ -67,14 +67,15 @@ function foreignHosts(
 }
 
 function isSmall(found: Found<Snapshot>, options: ViewOptions): boolean {
-  // A system view reads no records, but it looks at every part below, however deep.
-  if (options.kind === "system") return found.model.tree.outline.parts.length <= MOST_RECORDS_INLINE;
+  // A system view reads no records, but it may look at every part, port and flow of the model.
+  const isSystem = options.kind === "system";
   let size = 0;
-  for (const part of partsInView(found, options)) {
-    size += 1 + part.size;
+  for (const part of isSystem ? found.model.tree.outline.parts : partsInView(found, options)) {
+    size += 1 + (isSystem ? (part.ports?.length ?? 0) : part.size);
     for (const flow of part.flows ?? []) size += arrowCount(flow);
+    if (size > MOST_RECORDS_INLINE) return false;
   }
-  return size <= MOST_RECORDS_INLINE;
+  return true;
 }
 
 async function makeView(queries: Queries, plan: ViewPlan, isInline: boolean, signal: AbortSignal): Promise<Body> {

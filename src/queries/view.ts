@@ -4,6 +4,7 @@ import type { Provenance, View } from "../records/views.ts";
 import type { PictureFormat, ViewKind } from "../render/picture-formats.ts";
 import { partsForActionView, shapeActionView } from "../views/action-view.ts";
 import type { Found } from "../views/find-part.ts";
+import { DEFAULT_MOST_ARROWS } from "../views/item-arrows.ts";
 import { type MachineRecords, shapeStateView } from "../views/state-view.ts";
 import { shapeSystemView } from "../views/system-view.ts";
 import type { OpenModel } from "./open-model.ts";
@@ -13,6 +14,7 @@ export interface ViewOptions {
   format: "json" | PictureFormat;
   depth?: number;
   hideEffectOnly?: boolean;
+  mostArrows?: number;
 }
 
 /** The parts whose records the view is made from. */
@@ -29,14 +31,14 @@ export async function viewOf(
   foreign?: ReadonlyMap<string, MachineRecords>,
 ): Promise<View | undefined> {
   const { model, part, actionId } = found;
-  const { kind, depth, hideEffectOnly } = options;
+  const { kind, depth, hideEffectOnly, mostArrows = DEFAULT_MOST_ARROWS } = options;
   const provenance = { model: model.name, revision: model.revision };
   if (kind === "system")
     return actionId === undefined ? shapeSystemView(model.tree, provenance, part, depth) : undefined;
   const parts = partsInView(found, options);
   if (kind === "action") {
     const records = await model.readRecords(parts, "activity");
-    return shapeActionView(model.tree, provenance, records, { part, actionId, depth, hideEffectOnly });
+    return shapeActionView(model.tree, provenance, records, { part, actionId, depth, hideEffectOnly, mostArrows });
   }
   if (actionId !== undefined) return undefined;
 

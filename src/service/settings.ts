@@ -6,6 +6,7 @@ import { tokensSchema } from "../api/tokens.ts";
 import { DEFAULT_LIMITS } from "../model/limits.ts";
 import { DEFAULT_PICTURE_LIMITS } from "../render/picture-formats.ts";
 import { DEFAULT_EXPLORE_LIMITS, HIGHEST_CONFIGURATIONS, HIGHEST_MEMORY_MIB } from "../system/search/limits.ts";
+import { DEFAULT_MOST_ARROWS } from "../views/item-arrows.ts";
 import { DEFAULT_PORT } from "./default-port.ts";
 import { SetupError } from "./setup-error.ts";
 
@@ -67,6 +68,7 @@ export const SETTINGS = z.object({
   VIEW_CACHE_BYTES: wholeNumber(1)
     .default(128 * 1024 * 1024)
     .describe("Memory for cached views."),
+  MAX_VIEW_ARROWS: wholeNumber(1).default(DEFAULT_MOST_ARROWS).describe("Item arrows in one action view."),
   MAX_PICTURE_ELEMENTS: wholeNumber(1)
     .default(DEFAULT_PICTURE_LIMITS.elements)
     .describe("Nodes and edges in one SVG or layout."),
@@ -85,6 +87,9 @@ export const SETTINGS = z.object({
   MAX_UPLOAD_BYTES: wholeNumber(1, 500_000_000)
     .default(DEFAULT_LIMITS.uploadBytes)
     .describe("An upload, after decompression."),
+  MAX_BYTES_UNDER_WAY: wholeNumber(1)
+    .default(256 * 1024 * 1024)
+    .describe("The uploads that are not yet jobs, after decompression."),
   MAX_RECORDS: wholeNumber(1)
     .default(DEFAULT_LIMITS.records)
     .describe("A model's records, after types are applied to parts."),

@@ -1,5 +1,6 @@
 import { type AppParts, createApp } from "../api/app.ts";
 import { createMetrics } from "../api/metrics.ts";
+import { createUploadBudget } from "../api/upload-budget.ts";
 import { createIngest, type Ingest } from "../ingest/ingest.ts";
 import { Jobs } from "../jobs/jobs.ts";
 import { hasOpenJob } from "../jobs/read-jobs.ts";
@@ -58,7 +59,7 @@ export async function startService(settings: Settings, { progress, signal }: Sta
     const threadSettings = threadSettingsOf(settings, server.connection);
     const threads = new IngestThreads(threadSettings, log);
     jobs = new Jobs(database, threadSettings.jobs, threads, log);
-    const ingest = createIngest(database, jobs, (upload) => threads.accept(upload), settings.MAX_QUEUED_JOBS);
+    const ingest = createIngest(database, jobs, threads.accept.bind(threads), settings.MAX_QUEUED_JOBS);
     const metrics = createMetrics(database, log);
     jobs.events.on("ended", metrics.observeJob);
 
@@ -83,6 +84,7 @@ export async function startService(settings: Settings, { progress, signal }: Sta
       snapshots: new Snapshots(database, log, metrics.countFallbacks),
       cached: createBodyCache(settings.VIEW_CACHE_BYTES),
       pictureLimits,
+      mostArrows: settings.MAX_VIEW_ARROWS,
       exploreLimits: {
         configurations: settings.EXPLORE_CONFIGURATIONS,
         memoryMiB: settings.EXPLORE_MEMORY_MIB,
@@ -100,6 +102,7 @@ export async function startService(settings: Settings, { progress, signal }: Sta
         metrics,
         version: VERSION,
         limits: threadSettings.limits,
+        uploadBudget: createUploadBudget(settings.MAX_BYTES_UNDER_WAY),
         waitMs: settings.WAIT_SECONDS * 1000,
         tokens: settings.API_TOKENS,
         corsOrigins: settings.CORS_ORIGINS,

@@ -7,7 +7,7 @@ import { packsOf } from "./type-packs.ts";
 
 const BLOBS_A_QUERY = 2000;
 
-/** Deletes the blobs that no kept revision needs. A model with an open job waits for a later sweep. */
+/** Deletes the blobs that no kept revision needs, and an archive that is then empty. A model with an open job waits for a later sweep. */
 export async function sweepArchives(database: Database): Promise<void> {
   const archives = await database.run<{ key: string; mark: string }>(
     "MATCH (a:BehaviorArchive) WHERE a.unswept IS NOT NULL RETURN a.key AS key, a.unswept AS mark",
@@ -37,6 +37,12 @@ async function sweepArchive(database: Database, key: string, mark: string): Prom
     for (const keys of batches(garbage, BLOBS_A_QUERY)) {
       await run("UNWIND $keys AS key MATCH (blob:BehaviorBlob {key: key}) DELETE blob", { keys });
     }
+    await run(
+      `MATCH (a:BehaviorArchive {key: $key})
+       WHERE NOT EXISTS { MATCH (blob:BehaviorBlob) USING INDEX blob:BehaviorBlob(key) WHERE blob.key STARTS WITH $key }
+       DELETE a`,
+      { key },
+    );
   }, garbage.length);
 }
 

@@ -1,5 +1,5 @@
 import type { Emission, TypeDefinition } from "../model/bundle.ts";
-import { append, required } from "../model/collections.ts";
+import { append, groupBy, required } from "../model/collections.ts";
 import type { PartOutline } from "../records/outline.ts";
 import { isMatched } from "../statechart/match-events.ts";
 import type { PartTree } from "../views/part-tree.ts";
@@ -45,6 +45,7 @@ export class Wiring {
   readonly #model?: SystemModel;
   readonly #parts: ReadonlyMap<string, SystemPart>;
   readonly #routes = new Map<string, Arrival[]>();
+  readonly #byPort = new Map<SystemPart, Map<string, Connection[]>>();
   readonly #events = new Map<TypeDefinition, Set<string>>();
 
   /** Without a model, nothing is connected. */
@@ -82,8 +83,8 @@ export class Wiring {
 
   #follow(source: SystemPart, port: string | undefined, kind: string): Arrival[] {
     const carried = (part: SystemPart, from?: string): Connection[] =>
-      this.#leaving(part).filter(
-        ({ sourcePort, carrying }) => sourcePort === (from ?? sourcePort) && kind === (carrying ?? kind),
+      (from === undefined ? this.#leaving(part) : this.#leavingPort(part, from)).filter(
+        ({ carrying }) => kind === (carrying ?? kind),
       );
     const first = carried(source, port);
     const passed = new Set(first.map(({ sourcePort }) => portKey(source.id, sourcePort, kind)));
@@ -108,6 +109,12 @@ export class Wiring {
       relays = [];
     }
     return arrivals;
+  }
+
+  #leavingPort(part: SystemPart, port: string): Connection[] {
+    const byPort = this.#byPort.get(part) ?? groupBy(this.#leaving(part), ({ sourcePort }) => sourcePort);
+    this.#byPort.set(part, byPort);
+    return byPort.get(port) ?? [];
   }
 
   /** In tg-model's order: those of outer owners first, and each owner's as they are declared. */

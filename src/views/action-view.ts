@@ -14,6 +14,8 @@ export interface ActionViewRequest {
   /** Levels of parts below the part, or of actions below the action's children. */
   depth?: number;
   hideEffectOnly?: boolean;
+  /** More item arrows than this are refused. By default there is no limit. */
+  mostArrows?: number;
 }
 
 function partsShown(tree: PartTree, { part, actionId, depth = Number.POSITIVE_INFINITY }: ActionViewRequest) {
@@ -48,7 +50,7 @@ export function shapeActionView(
   const ownIds = new Set(own.map((action) => action.id));
   const wholeParts = new Set(rootAction ? [] : parts.map(({ id }) => id));
   const isInside = (end: ActionData): boolean => ownIds.has(end.id) || wholeParts.has(end.parent_part_id);
-  const arrows = itemArrows(tree, records).filter((arrow) => arrow.ends.some(isInside));
+  const arrows = itemArrows(tree, records, isInside, request.mostArrows ?? Number.POSITIVE_INFINITY);
   const ends = new Map(arrows.flatMap((arrow) => arrow.ends).map((end) => [end.id, end]));
   const visitors = [...ends.values()]
     .filter((end) => !ownIds.has(end.id))

@@ -1,6 +1,7 @@
 import { closure, compareText, required } from "../model/collections.ts";
 import { ID_PREFIX_LENGTH, idPrefix, idSuffix } from "../model/ids.ts";
 import { standInId } from "../model/local-ids.ts";
+import { RequestError } from "../model/request-error.ts";
 import type { BehaviorRecords, ItemFlowRecord } from "../records/behavior-records.ts";
 import type { ActionData, ItemFlowData } from "../records/views.ts";
 import { toAction } from "./flow-elements.ts";
@@ -13,8 +14,16 @@ export interface Arrow {
   ends: [source: ActionData, target: ActionData];
 }
 
-/** Every arrow between the parts of `records`: from each action that emits an item to each that takes it. */
-export function itemArrows(tree: PartTree, records: ReadonlyMap<string, BehaviorRecords>): Arrow[] {
+/** A flow has an arrow from each of its senders to each of its takers, so a small model can have very many. */
+export const DEFAULT_MOST_ARROWS = 200_000;
+
+/** The arrows between the parts of `records` that have an end in the view. Refuses to make more than `most`. */
+export function itemArrows(
+  tree: PartTree,
+  records: ReadonlyMap<string, BehaviorRecords>,
+  isInside: (end: ActionData) => boolean,
+  most: number,
+): Arrow[] {
   const flows = [...records.values()]
     .flatMap((part) => part.item_flows)
     .filter((flow) => records.has(flow.target_part_id))
@@ -39,18 +48,20 @@ export function itemArrows(tree: PartTree, records: ReadonlyMap<string, Behavior
     return [standIn];
   }
 
-  return flows.flatMap((flow) => {
+  const fans = flows.map((flow) => {
+    const { source_part_id, target_part_id, item_kind } = flow;
+    const sources = endsOf(flow.source_action_ids, "send", source_part_id, flow.source_port_stable_id, item_kind);
+    const targets = endsOf(flow.target_action_ids, "accept", target_part_id, flow.target_port_stable_id, item_kind);
+    const targetsInside = targets.filter(isInside);
+    return { flow, fan: sources.map((source) => ({ source, targets: isInside(source) ? targets : targetsInside })) };
+  });
+  const count = fans.flatMap(({ fan }) => fan).reduce((sum, { targets }) => sum + targets.length, 0);
+  if (count > most) throw tooManyArrows(count, most);
+
+  return fans.flatMap(({ flow, fan }) => {
     const { stable_id, source_path, target_path, item_kind } = flow;
-    const sources = endsOf(flow.source_action_ids, "send", flow.source_part_id, flow.source_port_stable_id, item_kind);
-    const targets = endsOf(
-      flow.target_action_ids,
-      "accept",
-      flow.target_part_id,
-      flow.target_port_stable_id,
-      item_kind,
-    );
     const mark = isInferred(tree, flow) && { inferred: true as const };
-    return sources.flatMap((source) =>
+    return fan.flatMap(({ source, targets }) =>
       targets.map((target): Arrow => {
         const id = stable_id.slice(0, ID_PREFIX_LENGTH) + idSuffix("arrow", stable_id, source.id, target.id);
         return {
@@ -60,6 +71,13 @@ export function itemArrows(tree: PartTree, records: ReadonlyMap<string, Behavior
       }),
     );
   });
+}
+
+function tooManyArrows(count: number, most: number): RequestError {
+  return new RequestError(
+    "query-too-large",
+    `The view has ${count.toLocaleString("en")} item arrows, and may have ${most.toLocaleString("en")} (MAX_VIEW_ARROWS). Choose a part further down or a smaller \`depth\`, or ask for the system view, which has one arrow for each flow.`,
+  );
 }
 
 function byPorts(a: ItemFlowRecord, b: ItemFlowRecord): number {

@@ -11,11 +11,12 @@ export async function* changesByPart(
   before: Outline | undefined,
   after: Outline | undefined,
   load: LoadTypes,
+  skipped = 0,
 ): AsyncGenerator<Change[]> {
   const walk = storedWalker(load);
   const oldTree = before && buildPartTree(before);
   const newTree = after && buildPartTree(after);
-  for (const batch of batches(changedParts(before, after), RECORDS_A_BATCH, weightOf)) {
+  for (const batch of batches(changedParts(before, after).slice(skipped), RECORDS_A_BATCH, weightOf)) {
     const records = new Map(await walk(batch.flatMap((part) => [part.before ?? [], part.after ?? []].flat())));
     for (const { id, before: was, after: is } of batch) {
       const path = (is ? newTree?.pathOf(is) : was && oldTree?.pathOf(was)) ?? "";

@@ -4,19 +4,19 @@ import { flowNodeId } from "../model/local-ids.ts";
 import { resolveCheckedType } from "../model/resolve-type.ts";
 import type { TypeSummary } from "./summarize-type.ts";
 
-export interface Emitter {
-  action: string;
-  port?: string;
+/** The actions that send from one part's ports. */
+export interface Emitters {
+  kinds: Set<string>;
+  /** By port, then by item kind. Those under no port emit on every one. */
+  byPort: Map<string | undefined, Map<string, string[]>>;
 }
 
 /** How a type deals with items. Actions are named by the type's half of their id. */
 export interface ItemInterface {
   declared: Set<string>;
   events: Set<string>;
-  /** By item kind. An entry without a port emits on every port. */
-  emitters: Map<string, Emitter[]>;
-  /** The same for the ports of parts further down, by the JSON of their paths. */
-  emittersBelow: Map<string, Map<string, Emitter[]>>;
+  /** By the JSON of the path to the part whose ports they send from. The type's own part has the empty path. */
+  emitters: Map<string, Emitters>;
   /** By event: the effects of the transitions on it. */
   effects: Map<string, string[]>;
 }
@@ -32,19 +32,18 @@ export function itemInterfaceOf(summary: TypeSummary): ItemInterface {
     declared: new Set(type.item_kinds.map(({ name }) => name)),
     events: new Set(type.events.map(({ name }) => name)),
     emitters: new Map(),
-    emittersBelow: new Map(),
     effects: new Map(),
   };
   for (const node of flow.nodes) {
     for (const { item_kind, port, part, via, direct } of node.action?.emits ?? []) {
       // The action that really sends is drawn, and not the one that runs it.
       if (via !== undefined || direct) continue;
-      const path = part?.length ? JSON.stringify(part) : undefined;
-      if (path && !found.emittersBelow.has(path)) found.emittersBelow.set(path, new Map());
-      append(path ? required(found.emittersBelow, path) : found.emitters, item_kind, {
-        action: flowNodeId(node),
-        port,
-      });
+      const path = JSON.stringify(part ?? []);
+      if (!found.emitters.has(path)) found.emitters.set(path, { kinds: new Set(), byPort: new Map() });
+      const { kinds, byPort } = required(found.emitters, path);
+      if (!byPort.has(port)) byPort.set(port, new Map());
+      kinds.add(item_kind);
+      append(required(byPort, port), item_kind, flowNodeId(node));
     }
   }
   for (const { events, effects } of machine.transitions) {

@@ -1,15 +1,16 @@
-import { groupBy } from "../model/collections.ts";
+import { groupBy, required } from "../model/collections.ts";
 import { idPrefix } from "../model/ids.ts";
 import { itemFlowId } from "../model/local-ids.ts";
 import type { ItemFlowRecord } from "../records/behavior-records.ts";
 import type { Connection, Port } from "./connect-ports.ts";
-import { type ItemInterface, itemInterfaceOf } from "./item-interface.ts";
+import { type Emitters, type ItemInterface, itemInterfaceOf } from "./item-interface.ts";
 import type { PlacedPart } from "./place-parts.ts";
 import type { TypeSummary } from "./summarize-type.ts";
 
 /** One flow for each source port, target port and kind. Lazy, so that the caller can stop at a limit. */
 export function* traceItemFlows(connections: readonly Connection[]): Generator<ItemFlowRecord> {
-  const onward = groupBy(connections, (connection) => connection.source);
+  const way = (port: Port, carrying?: string): string => JSON.stringify([port.id, carrying]);
+  const onward = groupBy(connections, ({ source, carrying }) => way(source, carrying));
   const seen = new Set<string>();
   const arrivals: [Port, string][] = [];
 
@@ -37,8 +38,8 @@ export function* traceItemFlows(connections: readonly Connection[]): Generator<I
     for (const kind of kindsStartingOn(connection)) yield* send(connection, kind);
   }
   for (const [port, kind] of arrivals) {
-    for (const connection of onward.get(port) ?? []) {
-      if ((connection.carrying ?? kind) === kind) yield* send(connection, kind);
+    for (const carrying of [undefined, kind]) {
+      for (const connection of onward.get(way(port, carrying)) ?? []) yield* send(connection, kind);
     }
   }
 }
@@ -47,35 +48,62 @@ function itemsOf(part: PlacedPart): ItemInterface {
   return itemInterfaceOf(part.type as TypeSummary);
 }
 
-/** The part and each above it that sends from its ports, with their emitters by kind. */
-function sendersFrom(part: PlacedPart): [PlacedPart, ItemInterface["emitters"]][] {
-  const senders: ReturnType<typeof sendersFrom> = [[part, itemsOf(part).emitters]];
+/** Who sends from one part's ports. */
+interface Senders {
+  /** The part itself, and any above it. */
+  parts: [PlacedPart, Emitters][];
+  /** The kinds that the part declares and no action sends. They may leave by any port. */
+  unsent: string[];
+}
+
+/** Worked out once for each part, since it may have thousands of ports and kinds. */
+const knownSenders = new WeakMap<PlacedPart, Senders>();
+
+function sendersFrom(part: PlacedPart): Senders {
+  const known = knownSenders.get(part);
+  if (known) return known;
+  const parts: Senders["parts"] = [];
   const path: string[] = [];
-  for (let below = part; below.parent; below = below.parent) {
-    path.unshift(below.instance.name);
-    const emitters = below.parent.type?.names_parts && itemsOf(below.parent).emittersBelow.get(JSON.stringify(path));
-    if (emitters) senders.push([below.parent, emitters]);
+  for (let sender: PlacedPart | undefined = part; sender; sender = sender.parent) {
+    const emitters =
+      (sender === part || sender.type?.names_parts) && itemsOf(sender).emitters.get(JSON.stringify(path));
+    if (emitters) parts.push([sender, emitters]);
+    path.unshift(sender.instance.name);
   }
-  return senders;
+  const unsent = [...itemsOf(part).declared].filter((kind) => !parts.some(([, { kinds }]) => kinds.has(kind)));
+  return required(knownSenders.set(part, { parts, unsent }), part);
+}
+
+/** The actions that emit on the port, by kind: those that name it, and those that name none. */
+function emittersAt({ byPort }: Emitters, { name }: Port): Map<string, string[]>[] {
+  return [byPort.get(name) ?? [], byPort.get(undefined) ?? []].flat();
 }
 
 /** The ids of the actions that emit this kind on the port. */
 function emittersOn(port: Port, kind: string): string[] {
-  return sendersFrom(port.part).flatMap(([sender, emitters]) => {
-    const fitting = emitters.get(kind)?.filter((emitter) => (emitter.port ?? port.name) === port.name);
-    return actionIds(sender, fitting?.map((emitter) => emitter.action) ?? []);
-  });
+  return sendersFrom(port.part).parts.flatMap(([sender, emitters]) =>
+    actionIds(
+      sender,
+      emittersAt(emitters, port).flatMap((byKind) => byKind.get(kind) ?? []),
+    ),
+  );
 }
 
 function kindsStartingOn({ owner, source, target, carrying }: Connection): string[] {
-  const { declared } = itemsOf(source.part);
-  const emitted = new Set(sendersFrom(source.part).flatMap(([, emitters]) => [...emitters.keys()]));
+  const { parts, unsent } = sendersFrom(source.part);
   if (carrying === undefined) {
-    const kinds = new Set([...declared, ...emitted]);
-    return [...kinds].filter((kind) => !emitted.has(kind) || emittersOn(source, kind).length > 0);
+    const sent = parts.flatMap(([, emitters]) => emittersAt(emitters, source)).flatMap((byKind) => [...byKind.keys()]);
+    return [...unsent, ...sent];
   }
   const receiver = itemsOf(target.part);
-  const knownTo = [declared, emitted, receiver.declared, receiver.events, itemsOf(owner).declared];
+  const emitted = parts.map(([, { kinds }]) => kinds);
+  const knownTo = [
+    itemsOf(source.part).declared,
+    ...emitted,
+    receiver.declared,
+    receiver.events,
+    itemsOf(owner).declared,
+  ];
   return knownTo.some((kinds) => kinds.has(carrying)) ? [carrying] : [];
 }
 

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { findingSchema } from "../../checks/finding.ts";
 import { FINDING_ORDERS } from "../../queries/findings.ts";
 import { serveFindings } from "../../queries/serve-system.ts";
+import { streamPlaceSchema } from "../../queries/streamed-page.ts";
 import { replayRequestSchema, replaySchema } from "../../statechart/replay.ts";
 import { pageQuery, totalledPageSchema, totalQuery } from "../paging.ts";
 import { jsonBody, readJsonBody } from "../read-json-body.ts";
@@ -17,7 +18,7 @@ const findings = defineRoute({
     ...partQuery,
     order: z.enum(FINDING_ORDERS).default("part").describe("`severity` lists errors first, then warnings, then notes."),
     ...totalQuery,
-    ...pageQuery(z.int().min(0)),
+    ...pageQuery(streamPlaceSchema),
   }),
   responses: { 200: { description: "A page of findings.", schema: totalledPageSchema("findings", findingSchema) } },
   errors: ["ambiguous-path", "query-too-large"],

@@ -2,7 +2,8 @@ import { z } from "zod";
 import { INPUT_FORMAT_NAMES } from "../../formats/format.ts";
 import { JOB_STATUSES, jobSchema } from "../../jobs/job.ts";
 import { listJobs, readJob } from "../../jobs/read-jobs.ts";
-import { type ListedDiagnostic, quote } from "../../model/diagnostic.ts";
+import { count } from "../../model/count.ts";
+import { countListed, type ListedDiagnostic, quote } from "../../model/diagnostic.ts";
 import { limitMessage } from "../../model/limits.ts";
 import { RequestError } from "../../model/request-error.ts";
 import { page } from "../../queries/pages.ts";
@@ -20,11 +21,14 @@ function invalidModel({
   errors: ListedDiagnostic[];
   warnings: ListedDiagnostic[];
 }): RequestError {
-  const count = errors.length === 1 ? "1 error" : `${errors.length} errors`;
-  return new RequestError("invalid-model", `The model has ${count}. The first: ${errors[0]?.message}`, {
-    errors,
-    warnings,
-  });
+  return new RequestError(
+    "invalid-model",
+    `The model has ${count(countListed(errors), "error")}. The first: ${errors[0]?.message}`,
+    {
+      errors,
+      warnings,
+    },
+  );
 }
 
 function noSuchJob(id: string): RequestError {
@@ -58,7 +62,7 @@ const upload = defineRoute({
     },
   },
   responses: JOB_RESPONSES,
-  errors: ["too-large", "unsupported-encoding", "invalid-model", "queue-full"],
+  errors: ["too-large", "unsupported-encoding", "invalid-model", "queue-full", "too-many-uploads"],
   async handle(call) {
     const { query, ingest, limits } = call;
     const {
@@ -72,16 +76,13 @@ const upload = defineRoute({
     if (name !== undefined && name.length > limits.nameLength) {
       throw new RequestError("bad-request", limitMessage(limits, "nameLength", "The name has too many characters"));
     }
+    const hold = call.uploadBudget(project);
+    const options = { project, name, inputFormat, skipBadBlocks, dry_run, force };
     // Not in a variable, so that the bytes can be freed while the job is waited for.
-    const acceptance = await ingest.upload({
-      ...(await readUpload(call.request, call.response, limits)),
-      project,
-      name,
-      inputFormat,
-      skipBadBlocks,
-      dry_run,
-      force,
-    });
+    const acceptance = await readUpload(call.request, call.response, limits, hold)
+      .then((file) => ingest.upload({ ...file, ...options }, call.clientGone()))
+      .finally(hold.release);
+    if (acceptance.outcome === "dropped") return;
     if (acceptance.outcome === "invalid") throw invalidModel(acceptance);
     if (acceptance.outcome === "queue-full") throw queueIsFull();
     if (acceptance.outcome === "out-of-memory") {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { page } from "../../queries/pages.ts";
+import { streamPlaceSchema } from "../../queries/streamed-page.ts";
 import { changeSchema } from "../../records/change.ts";
 import { readRevisions } from "../../store/models.ts";
 import { pageQuery, pageSchema, totalledPageSchema, totalQuery } from "../paging.ts";
@@ -49,7 +50,7 @@ const changes = defineRoute({
     to: wholeNumber(1).optional().describe("By default the current revision."),
     combine: flag("List an edge that was deleted, and one that was created in its place, as one update."),
     ...totalQuery,
-    ...pageQuery(z.int().min(0)),
+    ...pageQuery(streamPlaceSchema),
   }),
   responses: { 200: { description: "A page of changes.", schema: totalledPageSchema("changes", changeSchema) } },
   errors: ["query-too-large"],

@@ -1,6 +1,6 @@
 import { countBySeverity, type Finding, type FindingCounts } from "../../checks/finding.ts";
 import { groupBy } from "../../model/collections.ts";
-import { type ListedDiagnostic, quote, type SourcePlace } from "../../model/diagnostic.ts";
+import { countListed, type ListedDiagnostic, quote, type SourcePlace } from "../../model/diagnostic.ts";
 import { joinPaths } from "../../model/requirement-index.ts";
 import { type Assessment, assess } from "../assess.ts";
 import type { ReviewedModel } from "../open-review.ts";
@@ -60,7 +60,7 @@ export function checkModel(
 /** A waiver that matches nothing counts as a warning. */
 export function countResult({ findings, unusedWaivers, errors }: CheckResult): FindingCounts {
   const { error, warning, note } = countBySeverity(findings);
-  return { error: error + errors.length, warning: warning + unusedWaivers.length, note };
+  return { error: error + countListed(errors), warning: warning + unusedWaivers.length, note };
 }
 
 export function hasFailed(result: CheckResult, strict = false): boolean {

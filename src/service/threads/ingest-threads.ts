@@ -6,11 +6,13 @@ import type { Job } from "../../jobs/job.ts";
 import type { LeasedJob } from "../../jobs/lease-job.ts";
 import type { ReleaseCause } from "../../jobs/release-job.ts";
 import { Unavailable } from "../../store/neo4j-errors.ts";
-import type accept from "./reader-thread.ts";
+import { FairTurns } from "./fair-turns.ts";
+import type { default as accept, ReaderTask } from "./reader-thread.ts";
 import type { ThreadSettings } from "./thread-settings.ts";
 
-/** A thread that dies takes all its uploads with it. One smaller than this was not the cause. */
-const HARMLESS_BYTES = 1024 * 1024;
+/** An upload of up to this size is read in a moment, and cannot be what fills a thread's heap. */
+const SMALL_BYTES = 1024 * 1024;
+const READERS = 2;
 
 /** Four times Node's own. Most batches are then written before the collector has had to copy their records. */
 const WRITER_LIMITS = { maxYoungGenerationSizeMb: 192 };
@@ -19,6 +21,7 @@ const WRITER_LIMITS = { maxYoungGenerationSizeMb: 192 };
 export class IngestThreads {
   readonly #readers: Piscina;
   readonly #writer: Piscina;
+  readonly #turns = new FairTurns(READERS);
 
   constructor(settings: ThreadSettings, log: Logger) {
     const pool = (file: string, maxThreads: number, resourceLimits?: ResourceLimits): Piscina =>
@@ -35,23 +38,34 @@ export class IngestThreads {
         resourceLimits,
       }).on("error", (err) => log.error({ err }, "worker thread failed"));
     // The second reader starts only while the first is busy, so that a long parse holds up no other upload.
-    this.#readers = pool("./reader-thread.js", 2);
+    this.#readers = pool("./reader-thread.js", READERS);
     this.#writer = pool("./writer-thread.js", 1, WRITER_LIMITS);
   }
 
-  async accept(upload: Upload): Promise<Acceptance> {
-    const { buffer, byteLength } = upload.bytes;
-    // A small Buffer shares its memory with others, and must be copied instead.
-    const transferList = byteLength === buffer.byteLength && byteLength > HARMLESS_BYTES ? [buffer as ArrayBuffer] : [];
+  /** Each reader has one upload at a time, since reading one takes many times its size in memory. */
+  async accept(upload: Upload, signal?: AbortSignal): Promise<Acceptance> {
+    const dropFlag = new Int32Array(new SharedArrayBuffer(4));
+    signal?.addEventListener("abort", () => Atomics.store(dropFlag, 0, 1));
+    const isLarge = upload.bytes.length > SMALL_BYTES;
     try {
-      const result: Awaited<ReturnType<typeof accept>> = await this.#readers.run(upload, {
-        transferList,
-      });
+      return await this.#turns.run(upload.project, isLarge, () => this.#read({ upload, dropFlag }), signal);
+    } catch (thrown) {
+      if (signal?.aborted && thrown === signal.reason) return { outcome: "dropped" };
+      throw thrown;
+    }
+  }
+
+  async #read(task: ReaderTask): Promise<Acceptance> {
+    const { buffer, byteLength } = task.upload.bytes;
+    // A small Buffer shares its memory with others, and must be copied instead.
+    const transferList = byteLength === buffer.byteLength && byteLength > SMALL_BYTES ? [buffer as ArrayBuffer] : [];
+    try {
+      const result: Awaited<ReturnType<typeof accept>> = await this.#readers.run(task, { transferList });
       if (result.outcome === "unavailable") throw new Unavailable("Neo4j is not available.");
       return result;
     } catch (thrown) {
       if ((thrown as NodeJS.ErrnoException).code !== "ERR_WORKER_OUT_OF_MEMORY") throw thrown;
-      if (byteLength < HARMLESS_BYTES) throw new Unavailable("The service ran out of memory.", { cause: thrown });
+      if (byteLength < SMALL_BYTES) throw new Unavailable("The service ran out of memory.", { cause: thrown });
       return { outcome: "out-of-memory" };
     }
   }

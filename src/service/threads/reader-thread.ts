@@ -6,10 +6,19 @@ import { database, log, settings } from "./thread-context.ts";
 const limits = { ...settings.limits, heapBytes: getHeapStatistics().heap_size_limit };
 const acceptUpload = uploadAcceptor(database, limits, settings.jobs.mostQueued);
 
+export interface ReaderTask {
+  upload: Upload;
+  /** Shared memory, which is set if the client leaves. A message would not be read during a parse. */
+  dropFlag: Int32Array;
+}
+
 /** An error loses its class between threads, so an outage crosses as a value. */
-export default async function accept(upload: Upload): Promise<Acceptance | { outcome: "unavailable" }> {
+export default async function accept({
+  upload,
+  dropFlag,
+}: ReaderTask): Promise<Acceptance | { outcome: "unavailable" }> {
   try {
-    return await acceptUpload(upload);
+    return await acceptUpload(upload, () => Atomics.load(dropFlag, 0) !== 0);
   } catch (thrown) {
     if (!(thrown instanceof Unavailable)) throw thrown;
     log.warn({ err: thrown }, "upload not stored");

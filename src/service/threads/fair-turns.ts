@@ -1,0 +1,63 @@
+import { append } from "../../model/collections.ts";
+
+interface Waiter {
+  isLarge: boolean;
+  start(): void;
+}
+
+/**
+ * Gives out a few places to work, to each waiting project in turn. Large tasks leave one place free, so that a small
+ * one never waits for more than other small ones.
+ */
+export class FairTurns {
+  readonly #places: number;
+  /** By project, the one that has waited longest first. */
+  readonly #waiting = new Map<string, Waiter[]>();
+  readonly #working = new Set<Waiter>();
+
+  constructor(places: number) {
+    this.#places = places;
+  }
+
+  /** `signal` drops the task while it waits. */
+  async run<T>(project: string, isLarge: boolean, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+    signal?.throwIfAborted();
+    const waiter: Waiter = { isLarge, start: () => {} };
+    await new Promise<void>((resolve, reject) => {
+      waiter.start = resolve;
+      signal?.addEventListener("abort", () => this.#remove(project, waiter) && reject(signal.reason));
+      append(this.#waiting, project, waiter);
+      this.#startNext();
+    });
+    try {
+      return await work();
+    } finally {
+      this.#working.delete(waiter);
+      this.#startNext();
+    }
+  }
+
+  #startNext(): void {
+    while (this.#working.size < this.#places) {
+      const mayBeLarge = [...this.#working].filter(({ isLarge }) => isLarge).length < this.#places - 1;
+      const fits = ({ isLarge }: Waiter): boolean => mayBeLarge || !isLarge;
+      const [project, waiters] = [...this.#waiting].find(([, own]) => own.some(fits)) ?? [];
+      const next = waiters?.find(fits);
+      if (project === undefined || !waiters || !next) return;
+      this.#remove(project, next);
+      // The project goes to the end of the line.
+      if (this.#waiting.delete(project)) this.#waiting.set(project, waiters);
+      this.#working.add(next);
+      next.start();
+    }
+  }
+
+  /** Says whether it was still waiting. */
+  #remove(project: string, waiter: Waiter): boolean {
+    const waiters = this.#waiting.get(project) ?? [];
+    if (!waiters.includes(waiter)) return false;
+    waiters.splice(waiters.indexOf(waiter), 1);
+    if (waiters.length === 0) this.#waiting.delete(project);
+    return true;
+  }
+}

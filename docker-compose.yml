@@ -6,7 +6,14 @@ services:
     restart: unless-stopped
     environment:
       NEO4J_AUTH: neo4j/${NEO4J_PASSWORD:-behavior-local}
-      NEO4J_server_memory_heap_max__size: ${NEO4J_HEAP:-2g}
+      # Without NEO4J_HEAP the heap is a share of Docker's memory, which may be only 2 GiB for both containers.
+      NEO4J_server_memory_heap_max__size: ${NEO4J_HEAP:-}
+      NEO4J_server_jvm_additional: -XX:MaxRAMPercentage=35
+      NEO4J_server_memory_pagecache_size: ${NEO4J_PAGE_CACHE:-256m}
+      # Only the transaction logs that recovery needs, and not 2 GB of them.
+      NEO4J_db_tx__log_rotation_retention__policy: keep_none
+      NEO4J_db_tx__log_rotation_size: 16m
+      NEO4J_db_checkpoint_interval_time: 1m
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_client_allow__telemetry: "false"
     ports:

@@ -2,7 +2,7 @@ import type { Logger } from "pino";
 import type { LeasedJob } from "../jobs/lease-job.ts";
 import type { ReleaseCause } from "../jobs/release-job.ts";
 import type { Database } from "../store/database.ts";
-import { isOutOfMemory, isPassing, isStatementRejected, Unavailable } from "../store/neo4j-errors.ts";
+import { isOutOfMemory, isPassing, isStatementRejected, rootCause, setupFault } from "../store/neo4j-errors.ts";
 import { IdConflict } from "../writer/id-claims.ts";
 import { Stopped } from "./apply-job.ts";
 
@@ -22,19 +22,24 @@ export async function explainFailure(
   log.warn({ job_id: leased.job.id, err: thrown }, "job did not commit");
 
   // The pool that a write has filled may next refuse one of the job's own reads, which reports an outage.
-  const origin = thrown instanceof Unavailable ? thrown.cause : thrown;
+  const origin = rootCause(thrown);
   if (isOutOfMemory(origin)) {
     // All transactions share one pool, so this job may only be the one that came after a large one.
     if (!leased.alone && (await hasCompany(database, leased, log))) {
       return { cause: "interruption", reason: "Neo4j ran out of memory beside other jobs.", alone: true };
     }
-    const setting = /\b(db|dbms)\.memory\.transaction(\.total)?\.max\b/.exec((origin as Error).message)?.[0];
+    const setting = /\b(db|dbms)\.memory\.transaction(\.total)?\.max\b/.exec(origin.message)?.[0];
     return failure(
       "out-of-memory",
       `The model is too large for Neo4j's memory, and nothing was changed. Raise server.memory.heap.max_size (NEO4J_HEAP for the private Neo4j)${setting ? `, and ${setting} if it is set` : ""}.`,
     );
   }
-  if (isStatementRejected(thrown)) return failure("write-refused", `Neo4j refused the write: ${thrown.message}`);
+  const fault = setupFault(origin);
+  if (isStatementRejected(origin)) {
+    return failure("write-refused", `Neo4j refused the write: ${origin.message}${fault ? ` ${fault}` : ""}`);
+  }
+  // Another instance may have the right password or trust the certificate.
+  if (fault) return { cause: "interruption", reason: fault };
   if (isPassing(thrown)) return { cause: "interruption", reason: "Neo4j ended the transaction or went away." };
   return { cause: "interruption", reason: "The worker met an unexpected error, which is in its log." };
 }

@@ -8,6 +8,7 @@ import { DEFAULT_PICTURE_LIMITS } from "../render/picture-formats.ts";
 import { DEFAULT_EXPLORE_LIMITS, HIGHEST_CONFIGURATIONS, HIGHEST_MEMORY_MIB } from "../system/search/limits.ts";
 import { DEFAULT_MOST_ARROWS } from "../views/item-arrows.ts";
 import { DEFAULT_PORT } from "./default-port.ts";
+import { ENGINE_CHOICES } from "./private-neo4j/engine.ts";
 import { SetupError } from "./setup-error.ts";
 
 const list = z.string().transform((text) => text.split(",").flatMap((entry) => entry.trim() || []));
@@ -40,6 +41,7 @@ export const SETTINGS = z.object({
     .string()
     .default(envPaths("behavior-projector", { suffix: "" }).data)
     .describe("Where the private Neo4j keeps its data."),
+  NEO4J_ENGINE: z.enum(ENGINE_CHOICES).default("auto").describe("What runs the private Neo4j: auto, docker or java."),
   NEO4J_HEAP: z
     .string()
     .regex(/^\d+[mg]$/i, "Expected a size such as 4g or 512m.")

@@ -54,7 +54,13 @@ export async function startService(settings: Settings, { progress, signal }: Sta
     const { NEO4J_URI: uri, NEO4J_USERNAME: username, NEO4J_PASSWORD: password, NEO4J_DATABASE: name } = settings;
     const server = uri
       ? { connection: { uri, username, password, database: name }, stop: async () => {} }
-      : await startPrivateNeo4j({ dataDir: settings.DATA_DIR, heap: settings.NEO4J_HEAP, progress, signal });
+      : await startPrivateNeo4j({
+          dataDir: settings.DATA_DIR,
+          engine: settings.NEO4J_ENGINE,
+          heap: settings.NEO4J_HEAP,
+          progress,
+          signal,
+        });
     const database = new Database(server.connection);
     const threadSettings = threadSettingsOf(settings, server.connection);
     const threads = new IngestThreads(threadSettings, log);

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import neo4j, { type Driver, type Result, type Session, type SessionMode } from "neo4j-driver";
-import { isAuthenticationFailure, isOutOfMemory, isPassing, Unavailable } from "./neo4j-errors.ts";
+import { isBookmarkRefused, isOutOfMemory, isPassing, setupFault, Unavailable } from "./neo4j-errors.ts";
+import { SharedBookmarks } from "./shared-bookmarks.ts";
 
 export interface Connection {
   uri: string;
@@ -24,6 +25,10 @@ const RETRY_PAUSES_MS = [0, 50, 200, 600];
 /** The server ends a short transaction after this, so that an instance which froze keeps no lock. */
 const SHORT_TRANSACTION_MS = 15_000;
 const LONGEST_QUERY_MS = 60_000;
+/** To Neo4j, no limit. A transaction that states none gets the server's `db.transaction.timeout`. */
+const NO_TIMEOUT = 0;
+/** A database of Neo4j 2025.06 or later may take a statement without this for Cypher 25. */
+const LANGUAGE = "CYPHER 5 ";
 const TICK_MS = 250;
 const TICKS_BETWEEN_PROBES = 4;
 const TICKS_FOR_A_PROBE = 12;
@@ -35,10 +40,13 @@ const TICKS_FOR_A_PROBE = 12;
 export class Database {
   readonly name: string;
   readonly #driver: Driver;
+  readonly #bookmarks?: SharedBookmarks;
   #probe?: Promise<boolean>;
 
   constructor({ uri, username, password, database }: Connection) {
     this.name = database;
+    // `bolt://` reaches one server, which has applied every commit that it has answered.
+    if (uri.startsWith("neo4j")) this.#bookmarks = new SharedBookmarks(`${uri} ${database}`);
     this.#driver = neo4j.driver(uri, password === undefined ? undefined : neo4j.auth.basic(username, password), {
       disableLosslessIntegers: true,
       connectionTimeout: CONNECT_MS,
@@ -72,14 +80,14 @@ export class Database {
   /** A transaction that is never repeated and may take any time. */
   begin(config: { timeout?: number; metadata?: Record<string, string> }): OpenTransaction {
     const session = this.#session("WRITE");
-    const transaction = session.beginTransaction(config);
+    const transaction = session.beginTransaction({ ...config, timeout: config.timeout ?? NO_TIMEOUT });
     // A failure to begin also fails the first statement, which is where it is reported.
-    transaction.catch(() => {});
+    transaction.catch((thrown) => this.#noteFailure(thrown));
     // Statements behind a failed one fail too, with errors that hide the cause.
     let cause: unknown;
     return {
       run: <Row>(text: string, parameters?: Record<string, unknown>) =>
-        rowsOf<Row>(transaction.run(text, parameters)).catch((thrown) => {
+        rowsOf<Row>(transaction.run(LANGUAGE + text, parameters)).catch((thrown) => {
           cause ??= thrown;
           throw cause;
         }),
@@ -108,17 +116,28 @@ export class Database {
   }
 
   close(): Promise<void> {
+    this.#bookmarks?.close();
     return this.#driver.close();
   }
 
   #session(defaultAccessMode: SessionMode): Session {
-    return this.#driver.session({ database: this.name, defaultAccessMode });
+    // What is read from any member is verified, which is quicker than waiting for that member to catch up.
+    const bookmarkManager = defaultAccessMode === "WRITE" ? this.#bookmarks : undefined;
+    return this.#driver.session({ database: this.name, defaultAccessMode, bookmarkManager });
+  }
+
+  /** After a restore the bookmarks name transactions that will never come, and every statement would fail. */
+  async #noteFailure(thrown: unknown): Promise<void> {
+    if (isBookmarkRefused(thrown)) await this.#bookmarks?.forget();
   }
 
   async #once<Row>(mode: SessionMode, text: string, parameters?: Record<string, unknown>): Promise<Row[]> {
     const session = this.#session(mode);
     try {
-      return await rowsOf<Row>(session.run(text, parameters));
+      return await rowsOf<Row>(session.run(LANGUAGE + text, parameters, { timeout: LONGEST_QUERY_MS }));
+    } catch (thrown) {
+      await this.#noteFailure(thrown);
+      throw thrown;
     } finally {
       await close(session);
     }
@@ -136,7 +155,9 @@ export class Database {
         try {
           return await attempt();
         } catch (cause) {
-          const isRefused = isAuthenticationFailure(cause) || isOutOfMemory(cause);
+          const fault = setupFault(cause);
+          if (fault) throw new Unavailable(fault, { cause });
+          const isRefused = isOutOfMemory(cause);
           if (!isRefused && !isPassing(cause)) throw cause;
           const pause = RETRY_PAUSES_MS[failures];
           if (isRefused || isOver || pause === undefined) throw new Unavailable("Neo4j is not available.", { cause });

@@ -1,18 +1,24 @@
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import neo4j from "neo4j-driver";
 import { pino } from "pino";
-import { afterAll, expect, it, onTestFinished } from "vitest";
+import { afterAll, describe, expect, it, onTestFinished } from "vitest";
 import { explainFailure } from "../../src/ingest/explain-failure.ts";
+import { startPrivateNeo4j } from "../../src/service/private-neo4j/start-private-neo4j.ts";
 import { Database } from "../../src/store/database.ts";
 import { MIGRATIONS, migrate } from "../../src/store/migrate.ts";
 import { launchChromium } from "../support/chromium.ts";
 import { fleet } from "../support/fleet.ts";
-import { example } from "../support/models.ts";
+import { dumpGraph } from "../support/graph.ts";
+import { holdModel } from "../support/harness.ts";
+import { example, toggle } from "../support/models.ts";
+import { runNeo4jAdmin } from "../support/neo4j.ts";
 import { openPage } from "../support/open-page.ts";
 import { client, runCli, settingsFor, spawnService, startService } from "../support/service.ts";
 
-// These tests tell one story, in order, on a Neo4j of their own: they kill it, starve it and change its format.
+// These tests tell one story, in order, on a Neo4j of their own: they kill it, starve it, change its format,
+// dump it and restore it.
 const DATA_DIR = mkdtempSync(join(tmpdir(), "behavior data "));
 const settings = { DATA_DIR, NEO4J_HEAP: "512m", WAIT_SECONDS: "110" };
 let service: Awaited<ReturnType<typeof startService>>;
@@ -103,12 +109,76 @@ it("runs a migration once when instances start together, and then refuses the ne
   });
   const older = spawnService(settingsFor(connection));
   expect([await older.exited, older.log()]).toEqual([2, expect.stringContaining("Upgrade behavior-projector")]);
+  await withDatabase(connection, (database) => database.run("MATCH (s:BehaviorStore) SET s.format = s.format - 1"));
 });
 
-it("stops its Neo4j when it stops", async () => {
+async function demoState(url, connection) {
+  const api = client(url, "demo");
+  return {
+    graph: await withDatabase(connection, (database) => dumpGraph(database, "demo")),
+    jobs: await api.read("/ingest-jobs"),
+    views: await Promise.all([1, 2].map((revision) => api.stateView("PumpStation.duty_pump", { revision }))),
+  };
+}
+let beforeDump: Awaited<ReturnType<typeof demoState>>;
+
+it("stops its Neo4j when it stops, and has dropped the transaction logs that it no longer needs", async () => {
   const connection = connectionOf(service);
+  const MIB = 2 ** 20;
+  beforeDump = await demoState(service.url, connection);
+  await withDatabase(connection, async (database) => {
+    const write = "MERGE (n:BehaviorScratch) SET n.bytes = $bytes";
+    for (let fill = 0; fill < 16; fill++) await database.run(write, { bytes: new Int8Array(4 * MIB).fill(fill) });
+  });
   expect(await service.stop()).toBe(0);
   expect(await withDatabase(connection, (database) => database.answers())).toBe(false);
+  const logs = join(DATA_DIR, "neo4j/data/transactions/neo4j");
+  expect(readdirSync(logs).reduce((sum, file) => sum + statSync(join(logs, file)).size, 0)).toBeLessThan(64 * MIB);
+});
+
+describe("a dump, loaded into another folder", () => {
+  const dataDir = join(DATA_DIR, "restored");
+  let server: Awaited<ReturnType<typeof startPrivateNeo4j>>;
+  afterAll(async () => {
+    await service.stop();
+    await server?.stop();
+  });
+
+  it("has the same graph, jobs and revisions", async () => {
+    const from = join(DATA_DIR, "neo4j");
+    const to = join(dataDir, "neo4j");
+    mkdirSync(join(from, "data/dumps"));
+    const dumped = await runNeo4jAdmin(from, (data) => ["database", "dump", "*", `--to-path=${data}/dumps`]);
+    expect(dumped.ok, dumped.output).toBe(true);
+    for (const path of ["data/dumps", "password"]) cpSync(join(from, path), join(to, path), { recursive: true });
+    const loaded = await runNeo4jAdmin(to, (data) => ["database", "load", "*", `--from-path=${data}/dumps`]);
+    expect(loaded.ok, loaded.output).toBe(true);
+
+    const strict = { "db.transaction.timeout": "5s", "db.transaction.monitor.check.interval": "200ms" };
+    server = await startPrivateNeo4j({ dataDir, heap: "512m", settings: strict, progress: () => {} });
+    service = await startService(settingsFor(server.connection));
+    expect(await demoState(service.url, server.connection)).toEqual(beforeDump);
+    expect((await client(service.url, "demo").ingest(example("pump-station.yaml"))).revision).toBe(3);
+  });
+
+  it("runs a job for longer than the server's db.transaction.timeout", async () => {
+    const { uri, username, password } = server.connection;
+    const database = new Database(server.connection);
+    const driver = neo4j.driver(uri, neo4j.auth.basic(username, password));
+    onTestFinished(() => Promise.all([database.close(), driver.close()]));
+    const api = client(service.url);
+    const release = await holdModel(database, api.project, "M");
+    const { body: job } = await api.upload(toggle());
+    const ofJobs = "SHOW TRANSACTIONS YIELD metaData WHERE metaData.behavior_lease IS NOT NULL";
+    await expect.poll(() => database.run(ofJobs)).toHaveLength(1);
+
+    // This one began after the job's and states no timeout, so its end shows that the job has outlasted the setting.
+    const witness = await driver.session().beginTransaction();
+    await expect.poll(() => witness.run("RETURN 1").catch(({ code }) => code)).toMatch(/TransactionTimedOut/);
+    await release();
+    const { history } = await api.job(job.id, { wait: true });
+    expect(history.map(({ status }) => status)).toEqual(["queued", "running", "succeeded"]);
+  });
 });
 
 it("says what to install where it finds neither Docker nor Java", async () => {

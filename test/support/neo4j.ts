@@ -1,7 +1,11 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { dockerAnswers, imageEnvironment, NEO4J_IMAGE } from "../../src/service/private-neo4j/docker-engine.ts";
+import { heapFor, imageEnvironment, NEO4J_IMAGE } from "../../src/service/private-neo4j/docker-engine.ts";
+import { fetchServer } from "../../src/service/private-neo4j/fetch-server.ts";
+import { findDocker } from "../../src/service/private-neo4j/find-docker.ts";
+import { findJava } from "../../src/service/private-neo4j/find-java.ts";
+import { runCommand } from "../../src/service/private-neo4j/run-command.ts";
 import { PRIVATE_SETTINGS, startPrivateNeo4j } from "../../src/service/private-neo4j/start-private-neo4j.ts";
 
 /** A private Neo4j in a folder of its own, which goes when it stops. `restart` keeps the store and the port. */
@@ -23,6 +27,26 @@ export async function startScratchNeo4j(heap?: string) {
   };
 }
 
+/** testcontainers knows nothing of Docker's contexts, so it is told where the `docker` command finds its daemon. */
+export function testcontainersEnvironment({ endpoint }) {
+  if (!endpoint.startsWith("unix:")) return endpoint ? { DOCKER_HOST: endpoint } : {};
+  // Its reaper mounts the socket by the daemon's own path, which differs from ours where the daemon is in a VM.
+  return { DOCKER_HOST: endpoint, TESTCONTAINERS_DOCKER_SOCKET_OVERRIDE: "/var/run/docker.sock" };
+}
+
+/** Runs `neo4j-admin` on a stopped private Neo4j's folder, with the engine that the launcher would choose. */
+export async function runNeo4jAdmin(home: string, argsFor: (dataFolder: string) => string[]) {
+  const docker = await findDocker();
+  if (docker && !docker.drawback) {
+    const user = process.getuid?.() ? ["--user", `${process.getuid()}:${process.getgid()}`] : [];
+    const run = ["run", "--rm", "--volume", `${join(home, "data")}:/data`, ...user, NEO4J_IMAGE];
+    return runCommand("docker", [...run, "neo4j-admin", ...argsFor("/data")]);
+  }
+  const tool = ["-cp", join(await fetchServer(console.error), "*"), "org.neo4j.cli.AdminTool"];
+  const env = { NEO4J_HOME: home, NEO4J_CONF: join(home, "conf") };
+  return runCommand((await findJava()).command, [...tool, ...argsFor(join(home, "data"))], { env });
+}
+
 /** The one Neo4j of a test run. `NEO4J_URI` is never used, since it may name a real database. */
 export async function startTestNeo4j() {
   const { TEST_NEO4J_URI: uri, TEST_NEO4J_USERNAME, TEST_NEO4J_PASSWORD: password, TEST_NEO4J_DATABASE } = process.env;
@@ -35,10 +59,16 @@ export async function startTestNeo4j() {
     };
     return { connection, stop: async () => {} };
   }
-  if (!(await dockerAnswers())) return startScratchNeo4j();
+  const docker = await findDocker();
+  if (!docker || docker.drawback) return startScratchNeo4j();
 
+  Object.assign(process.env, { ...testcontainersEnvironment(docker), ...process.env });
   const { Neo4jContainer } = await import("@testcontainers/neo4j");
-  const settings = { ...PRIVATE_SETTINGS, "server.http.enabled": "true", "server.memory.heap.max_size": "3g" };
+  const settings = {
+    ...PRIVATE_SETTINGS,
+    "server.http.enabled": "true",
+    "server.memory.heap.max_size": heapFor(docker, 3072),
+  };
   const container = await new Neo4jContainer(NEO4J_IMAGE).withEnvironment(imageEnvironment(settings)).start();
   return {
     connection: {

@@ -56,8 +56,8 @@ export async function startProxy(connection) {
       new Promise((done) => {
         lost = { marker, done };
       }),
-    /** How many of the packets sent to Neo4j held this text. */
-    count: (text) => sent.filter((chunk) => chunk.includes(text)).length,
+    /** How many of the packets sent to Neo4j held all these texts. */
+    count: (...texts) => sent.filter((chunk) => texts.every((text) => chunk.includes(text))).length,
     close() {
       dropAll();
       server.close();

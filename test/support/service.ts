@@ -18,11 +18,15 @@ export function settingsFor({ uri, username, password, database }) {
 }
 
 /** Starts the built service as a process. `ready` gives its address. */
-export function spawnService(settings, { main = MAIN, args = [] } = {}) {
+export function spawnService(settings, { main = MAIN, args = [], ownsGroup = false } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "behavior-log-"));
   const logFile = openSync(join(folder, "log"), "w");
   const env = cleanEnvironment({ PORT: "0", ...settings });
-  const child = spawn(process.execPath, [main, "serve", ...args], { env, stdio: ["ignore", "pipe", logFile] });
+  const child = spawn(process.execPath, [main, "serve", ...args], {
+    env,
+    stdio: ["ignore", "pipe", logFile],
+    detached: ownsGroup,
+  });
   closeSync(logFile);
   let output = "";
   let finalLog: string | undefined;

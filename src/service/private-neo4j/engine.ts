@@ -1,5 +1,8 @@
 export const NEO4J_VERSION = "5.26.30";
 
+export const ENGINE_CHOICES = ["auto", "docker", "java"] as const;
+export type EngineChoice = (typeof ENGINE_CHOICES)[number];
+
 export interface EngineOptions {
   /** The server's own folder. Its store is in `data` below. */
   home: string;
@@ -8,6 +11,8 @@ export interface EngineOptions {
   settings: Record<string, string>;
   heap?: string;
   progress(message: string): void;
+  /** Gives up a download. */
+  signal?: AbortSignal;
 }
 
 export interface RunningServer {
@@ -20,8 +25,8 @@ export interface RunningServer {
 
 /** A way to run Neo4j. */
 export interface Engine {
-  /** Stops a server that a killed service left running on this folder. */
-  removeLeftover(): Promise<void>;
+  /** What to try if the server does not start. */
+  advice: string;
   /** Starts a server on this loopback port. It does not answer yet. */
   launch(port: number): Promise<RunningServer>;
 }

@@ -51,7 +51,8 @@ function runMaven(cwd: string, progress: (message: string) => void): Promise<voi
   const timer = setInterval(() => progress(`Downloading Neo4j: ${files} files so far`), PROGRESS_MS);
   return new Promise<void>((resolve, reject) => {
     maven.on("error", () => {
-      const advice = "Install it (`apt install maven`, `brew install maven`), start Docker, or set NEO4J_URI.";
+      const advice =
+        "Install it (`apt install maven`, `brew install maven`), set NEO4J_URI, or run Docker and set NEO4J_ENGINE=docker.";
       reject(new SetupError(`Maven is needed once, to download Neo4j, and \`mvn\` was not found. ${advice}`));
     });
     maven.on("close", (code) => {

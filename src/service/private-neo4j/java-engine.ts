@@ -8,7 +8,6 @@ import type { Engine, EngineOptions, RunningServer } from "./engine.ts";
 import { fetchServer } from "./fetch-server.ts";
 import { lastLines, runCommand } from "./run-command.ts";
 
-const OLDEST_JAVA = 17;
 const JAVA_FLAGS = [
   ...["java.nio", "java.io", "sun.nio.ch"].map((name) => `--add-opens=java.base/${name}=ALL-UNNAMED`),
   "-Dio.netty.tryReflectionSetAccessible=true",
@@ -18,12 +17,13 @@ const JAVA_FLAGS = [
 ];
 const STOP_MS = 30_000;
 
+const pidFileOf = (home: string): string => join(home, "server.pid");
+
 /** Neo4j from its makers' Maven artifacts, on the machine's Java. */
-export async function javaEngine(options: EngineOptions): Promise<Engine> {
+export async function javaEngine(java: string, options: EngineOptions): Promise<Engine> {
   const { home, password, heap } = options;
-  const java = await findJava();
   const classPath = ["-cp", join(await fetchServer(options.progress), "*")];
-  const pidFile = join(home, "server.pid");
+  const pidFile = pidFileOf(home);
   const logFile = join(home, "server.log");
   const confFolder = join(home, "conf");
 
@@ -39,15 +39,7 @@ export async function javaEngine(options: EngineOptions): Promise<Engine> {
   }
 
   return {
-    async removeLeftover() {
-      const pid = Number(await readFile(pidFile, "utf8").catch(() => ""));
-      // After a reboot the number may be another program's.
-      if (pid > 0 && (await commandLineOf(pid)).includes(`--home-dir=${home}`)) {
-        options.progress("Stopping the Neo4j that an earlier run left behind");
-        await stopProcess(pid);
-      }
-    },
-
+    advice: "It ran on Java. To run it in Docker, set NEO4J_ENGINE=docker.",
     async launch(port): Promise<RunningServer> {
       const address = `127.0.0.1:${port}`;
       const settings = {
@@ -94,17 +86,14 @@ export async function javaEngine(options: EngineOptions): Promise<Engine> {
   };
 }
 
-async function findJava(): Promise<string> {
-  const candidates = [...(process.env.JAVA_HOME ? [join(process.env.JAVA_HOME, "bin", "java")] : []), "java"];
-  let found = "none was found";
-  for (const java of candidates) {
-    const version = /version "(?:1\.)?(\d+)/.exec((await runCommand(java, ["-version"])).output)?.[1];
-    if (Number(version) >= OLDEST_JAVA) return java;
-    if (version) found = `${java} is Java ${version}`;
+/** Stops a server that a killed service left running on this folder. */
+export async function stopLeftoverProcess({ home, progress }: EngineOptions): Promise<void> {
+  const pid = Number(await readFile(pidFileOf(home), "utf8").catch(() => ""));
+  // After a reboot the number may be another program's.
+  if (pid > 0 && (await commandLineOf(pid)).includes(`--home-dir=${home}`)) {
+    progress("Stopping the Neo4j that an earlier run left behind");
+    await stopProcess(pid);
   }
-  throw new SetupError(
-    `Without Docker, the private Neo4j needs Java 17 or 21 and Maven, and ${found}. Install them (\`apt install default-jre-headless maven\`, \`brew install openjdk@21 maven\`), start Docker, or set NEO4J_URI.`,
-  );
 }
 
 /** Empty once the process has ended. */

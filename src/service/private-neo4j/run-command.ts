@@ -1,21 +1,39 @@
-import { execFile } from "node:child_process";
+import { spawn } from "node:child_process";
 
 export interface CommandResult {
   /** False too where the program is not installed. */
   ok: boolean;
+  /** Standard output, and then standard error. */
   output: string;
+  stdout: string;
+}
+
+export interface CommandOptions {
+  env?: NodeJS.ProcessEnv;
+  timeout?: number;
+  signal?: AbortSignal;
 }
 
 /** Runs a program to its end, without a shell. */
 export function runCommand(
   program: string,
   args: readonly string[],
-  options: { env?: NodeJS.ProcessEnv; timeout?: number } = {},
+  options: CommandOptions = {},
 ): Promise<CommandResult> {
+  const child = spawn(program, args, {
+    ...options,
+    env: { ...process.env, ...options.env },
+    stdio: ["ignore", "pipe", "pipe"],
+    // A terminal sends Ctrl-C to a whole process group. The service alone should get it, and stop things in order.
+    detached: process.platform !== "win32",
+  });
+  let stdout = "";
+  let stderr = "";
+  child.stdout.setEncoding("utf8").on("data", (text) => (stdout += text));
+  child.stderr.setEncoding("utf8").on("data", (text) => (stderr += text));
   return new Promise((resolve) => {
-    execFile(program, args, { ...options, env: { ...process.env, ...options.env } }, (failure, stdout, stderr) =>
-      resolve({ ok: failure === null, output: `${stdout}${stderr}`.trim() }),
-    );
+    const settle = (ok: boolean): void => resolve({ ok, output: `${stdout}${stderr}`.trim(), stdout: stdout.trim() });
+    child.on("error", () => settle(false)).on("close", (code) => settle(code === 0));
   });
 }
 

@@ -7,9 +7,10 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Connection, Database } from "../../store/database.ts";
 import { SetupError } from "../setup-error.ts";
-import { dockerAnswers, dockerEngine } from "./docker-engine.ts";
-import type { Engine, RunningServer } from "./engine.ts";
-import { javaEngine } from "./java-engine.ts";
+import { chooseEngine } from "./choose-engine.ts";
+import { removeLeftoverContainer } from "./docker-engine.ts";
+import type { Engine, EngineChoice, RunningServer } from "./engine.ts";
+import { stopLeftoverProcess } from "./java-engine.ts";
 import { lockFolder } from "./lock-folder.ts";
 
 export const PRIVATE_SETTINGS = {
@@ -18,6 +19,11 @@ export const PRIVATE_SETTINGS = {
   "client.allow_telemetry": "false",
   // Without this an empty store takes 515 MB instead of 2 MB.
   "db.tx_log.preallocate": "false",
+  // By default 2 GB of transaction logs are kept, for clusters and incremental backups. Recovery needs only those
+  // since the last checkpoint. Whole files are dropped, and only at a checkpoint, so both come more often.
+  "db.tx_log.rotation.retention_policy": "keep_none",
+  "db.tx_log.rotation.size": "16m",
+  "db.checkpoint.interval.time": "1m",
 };
 
 const START_MS = 180_000;
@@ -30,23 +36,29 @@ export interface LocalNeo4j {
 
 export interface LocalOptions {
   dataDir: string;
+  engine?: EngineChoice;
+  /** Further Neo4j settings, by their names in `neo4j.conf`. */
+  settings?: Record<string, string>;
   /** Such as `4g`. */
   heap?: string;
   /** By default, a free one. */
   port?: number;
   progress(message: string): void;
-  /** Gives up the start, and stops what has been started. */
+  /** Gives up the start, and stops what has been started. After the start, a server that ends stays ended. */
   signal?: AbortSignal;
 }
 
 /** Runs a private Neo4j on loopback, with its store under `dataDir`, and starts it again if it dies. */
-export async function startPrivateNeo4j({ dataDir, heap, port, progress, signal }: LocalOptions): Promise<LocalNeo4j> {
+export async function startPrivateNeo4j(local: LocalOptions): Promise<LocalNeo4j> {
+  const { dataDir, heap, port, progress, signal } = local;
   const home = await makeHome(dataDir);
   const unlock = await lockFolder(join(home, ".."));
   try {
-    const options = { home, password: await passwordOf(home), settings: PRIVATE_SETTINGS, heap, progress };
-    const engine = (await dockerAnswers()) ? dockerEngine(options) : await javaEngine(options);
-    await engine.removeLeftover();
+    const settings = { ...PRIVATE_SETTINGS, ...local.settings };
+    const options = { home, password: await passwordOf(home), settings, heap, progress, signal };
+    const engine = await chooseEngine(local.engine ?? "auto", options);
+    // The killed service may have used the other engine.
+    await Promise.all([stopLeftoverProcess(options), removeLeftoverContainer(options)]);
     const boltPort = port ?? (await freePort());
     const connection = {
       uri: `bolt://127.0.0.1:${boltPort}`,
@@ -56,11 +68,11 @@ export async function startPrivateNeo4j({ dataDir, heap, port, progress, signal 
     };
     progress(`Starting a private Neo4j at ${connection.uri}, with its data and password in ${home}`);
     const server = await engine.launch(boltPort);
-    await untilReady(server, connection, signal).catch(async (thrown) => {
+    await untilReady(engine, server, connection, signal).catch(async (thrown) => {
       await server.stop();
       throw thrown;
     });
-    const stopServer = supervise(server, () => engine.launch(boltPort), progress);
+    const stopServer = supervise(server, () => engine.launch(boltPort), progress, signal);
     return { connection, stop: () => stopServer().finally(unlock) };
   } catch (thrown) {
     await unlock();
@@ -98,7 +110,12 @@ export async function freePort(): Promise<number> {
   return port;
 }
 
-async function untilReady(server: RunningServer, connection: Connection, signal?: AbortSignal): Promise<void> {
+async function untilReady(
+  engine: Engine,
+  server: RunningServer,
+  connection: Connection,
+  signal?: AbortSignal,
+): Promise<void> {
   const database = new Database(connection);
   try {
     for (const deadline = Date.now() + START_MS; Date.now() < deadline; ) {
@@ -106,7 +123,9 @@ async function untilReady(server: RunningServer, connection: Connection, signal?
       if (await database.answers()) return;
       if (await Promise.race([server.ended.then(() => true), sleep(200, false)])) break;
     }
-    throw new SetupError(`The private Neo4j did not start. It last wrote:\n${await server.lastOutput()}`);
+    throw new SetupError(
+      `The private Neo4j did not start. It last wrote:\n${await server.lastOutput()}\n${engine.advice}`,
+    );
   } finally {
     await database.close();
   }
@@ -117,6 +136,7 @@ function supervise(
   first: RunningServer,
   launch: () => ReturnType<Engine["launch"]>,
   progress: (message: string) => void,
+  signal?: AbortSignal,
 ) {
   let isStopping = false;
   let current = Promise.resolve(first);
@@ -124,7 +144,8 @@ function supervise(
     while (!isStopping) {
       await (await current).ended;
       if (!isStopping) await sleep(RESTART_PAUSE_MS);
-      if (isStopping) return;
+      // A service manager signals every process of a service at once, so the server can end before it is stopped.
+      if (isStopping || signal?.aborted) return;
       progress("The private Neo4j has ended. Starting it again");
       current = launch().catch((thrown: Error) => {
         progress(thrown.message);

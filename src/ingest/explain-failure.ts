@@ -4,7 +4,7 @@ import type { ReleaseCause } from "../jobs/release-job.ts";
 import type { Database } from "../store/database.ts";
 import { isOutOfMemory, isPassing, isStatementRejected, rootCause, setupFault } from "../store/neo4j-errors.ts";
 import { IdConflict } from "../writer/id-claims.ts";
-import { Stopped } from "./apply-job.ts";
+import { Stopped } from "./job-transaction.ts";
 
 function failure(code: string, message: string): ReleaseCause {
   return { cause: "failure", error: { code, message, path: "" } };
@@ -31,7 +31,7 @@ export async function explainFailure(
     const setting = /\b(db|dbms)\.memory\.transaction(\.total)?\.max\b/.exec(origin.message)?.[0];
     return failure(
       "out-of-memory",
-      `The model is too large for Neo4j's memory, and nothing was changed. Raise server.memory.heap.max_size (NEO4J_HEAP for the private Neo4j)${setting ? `, and ${setting} if it is set` : ""}.`,
+      `The model is too large for Neo4j's memory, and the write was rolled back. Raise server.memory.heap.max_size (NEO4J_HEAP for the private Neo4j)${setting ? `, and ${setting} if it is set` : ""}.`,
     );
   }
   const fault = setupFault(origin);

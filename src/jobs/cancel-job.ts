@@ -4,7 +4,7 @@ import type { ProjectId } from "../store/project-id.ts";
 import type { Job } from "./job.ts";
 import { lockJob, moveJob } from "./move-job.ts";
 
-/** Cancels a queued job, or asks a running one to stop within `deadlineMs`. An ended job refuses. */
+/** Cancels a queued job, or asks a running one to stop within `deadlineMs`. One that has ended or is bound refuses. */
 export function cancelJob(
   database: Database,
   { project, id, deadlineMs }: { project: ProjectId; id: string; deadlineMs: number },
@@ -16,6 +16,7 @@ export function cancelJob(
     if (stored?.job.project_id !== project) return undefined;
     const { status } = stored.job;
     if (status === "cancelling" || (status === "cancelled" && hasMoved)) return { job: stored.job, isRefused: false };
+    if (stored.isBound) return { job: stored.job, isRefused: true };
     const job = await moveJob(run, stored, { on: "cancel", cancelMs: deadlineMs }, log);
     hasMoved = true;
     return { job: job ?? stored.job, isRefused: !job };

@@ -14,6 +14,8 @@ export interface StoredJob {
   tries: number;
   /** The job is suspected of taking others down with it. */
   alone: boolean;
+  /** A stage of the job has committed, so it can no longer be cancelled. */
+  isBound: boolean;
 }
 
 /** Cypher that is true where the job `j` is overdue. Times are the database's, so instances' clocks do not matter. */
@@ -24,7 +26,7 @@ export async function lockJob(run: RunQuery, id: string): Promise<StoredJob | un
   const [row] = await run<Omit<StoredJob, "job"> & { document: string }>(
     `MATCH (j:BehaviorJob {id: $id}) ${lock("j")}
      RETURN j.document AS document, j.outline AS outline, j.lease AS lease, j.tries AS tries, j.alone AS alone,
-            ${IS_OVERDUE} AS overdue`,
+            ${IS_OVERDUE} AS overdue, coalesce(j.is_bound, false) AS isBound`,
     { id },
   );
   if (!row) return undefined;

@@ -18,6 +18,8 @@ export type ReleaseCause =
 export const MOST_TRIES = 5;
 /** After this many interrupted tries a job runs alone, so that one which kills its worker takes no others with it. */
 const TRIES_IN_COMPANY = 2;
+const UNFINISHED =
+  "Earlier stages of this delete stand: the model is gone from the API. Delete it again to clear the graph.";
 
 /** Ends a lease: the job fails, is cancelled, or goes back to the queue. Nothing happens if the lease is gone. */
 export function releaseJob(
@@ -33,20 +35,24 @@ export function releaseJob(
   });
 }
 
-function moveAfter(release: ReleaseCause, { job, tries, alone }: StoredJob): JobMove {
+function moveAfter(release: ReleaseCause, { job, tries, alone, isBound }: StoredJob): JobMove {
   if (job.status === "cancelling") {
     return {
       on: "release",
       reason: release.cause === "overdue" ? "Forced: the worker did not stop in time." : undefined,
     };
   }
-  if (release.cause === "failure") return { on: "fail", result: { error: release.error } };
+  const fail = (error: ListedDiagnostic): JobMove => ({
+    on: "fail",
+    result: { error: isBound ? { ...error, message: `${error.message} ${UNFINISHED}` } : error },
+  });
+  if (release.cause === "failure") return fail(release.error);
   if (release.cause === "stop") return { on: "release", reason: "Handed back by its worker.", tries: tries - 1 };
 
   const reason = release.cause === "overdue" ? "The worker's lease ran out." : release.reason;
   if (tries >= MOST_TRIES) {
     const message = `The job was interrupted ${tries} times, and may itself be the cause, by exhausting the heap of the service or of Neo4j. The last time: ${reason}`;
-    return { on: "fail", result: { error: { code: "too-many-tries", message, path: "" } } };
+    return fail({ code: "too-many-tries", message, path: "" });
   }
   return { on: "release", reason, alone: alone || tries >= TRIES_IN_COMPANY || ("alone" in release && release.alone) };
 }

@@ -19,8 +19,20 @@ const revisionSchema = z.object({
 });
 export type Revision = z.infer<typeof revisionSchema>;
 
+/** How far the delete of a large model has got. The API no longer shows the model, and the graph holds the rest of it. */
+const removalSchema = z.object({
+  outline: z.string(),
+  /** How many of the outline's parts have lost their records, and how many of its ids are given up. */
+  parts: z.int(),
+  ids: z.int(),
+  deleted: z.int(),
+  /** The names of removed nodes to which another writer had linked. */
+  unlinked: z.array(z.string()),
+});
+export type Removal = z.infer<typeof removalSchema>;
+
 // One property, since a reader could see one of two properties updated and not the other.
-const headSchema = z.object({ last: z.int(), current: revisionSchema.nullable() });
+const headSchema = z.object({ last: z.int(), current: revisionSchema.nullable(), removal: removalSchema.optional() });
 
 /** `last` outlives a delete, so that revisions never restart. */
 export type Head = z.infer<typeof headSchema>;
@@ -71,6 +83,12 @@ export async function lockModel(run: RunQuery, project: ProjectId, name: string)
     { key: modelKey(project, name), project, name, empty: JSON.stringify({ last: 0, current: null } satisfies Head) },
   );
   return headSchema.parse(JSON.parse(row?.head ?? ""));
+}
+
+/** The model's delete that has begun and is not finished, if there is one. */
+export async function readRemoval(run: RunQuery, key: string): Promise<Removal | undefined> {
+  const [row] = await run<{ head: string }>("MATCH (m:BehaviorModel {key: $key}) RETURN m.head AS head", { key });
+  return row && parseHead(row.head)?.removal;
 }
 
 /** Makes `head` the model's, and keeps its last `keep` revisions. A deleted model keeps none. */

@@ -1,7 +1,7 @@
 import { batches } from "../model/collections.ts";
 import { readOutline } from "./archive.ts";
 import { type Database, lock } from "./database.ts";
-import { readRevisions } from "./models.ts";
+import { readRemoval, readRevisions } from "./models.ts";
 import { Unavailable } from "./neo4j-errors.ts";
 import { packsOf } from "./type-packs.ts";
 
@@ -50,17 +50,18 @@ async function findGarbage(database: Database, key: string): Promise<string[] | 
   if ((await database.run("MATCH (j:BehaviorOpenJob {model_key: $key}) RETURN j.id LIMIT 1", { key })).length > 0) {
     return undefined;
   }
-  const revisions = await database.transact(async (run) => {
+  const kept = await database.transact(async (run) => {
     // The last job may look ended while its revision is still being applied. Its lock lasts until that is done.
     await run(`MATCH (m:BehaviorModel {key: $key}) ${lock("m")}`, { key });
-    return readRevisions(run, key);
+    const removal = await readRemoval(run, key);
+    return [...(await readRevisions(run, key)), ...(removal ? [removal] : [])];
   });
   const blobs = await database.run<{ key: string; isOutline: true | null }>(
     `MATCH (blob:BehaviorBlob) USING INDEX blob:BehaviorBlob(key) WHERE blob.key STARTS WITH $key
      RETURN blob.key AS key, blob.is_outline AS isOutline`,
     { key },
   );
-  const outlines = new Set(revisions.map((revision) => revision.outline));
+  const outlines = new Set(kept.map(({ outline }) => outline));
   const needed = new Set([...outlines].map((hash) => key + hash));
   if (blobs.every((blob) => !blob.isOutline || needed.has(blob.key))) return [];
   for (const hash of outlines) {

@@ -84,19 +84,16 @@ export async function writeModel(write: ModelWrite): Promise<{ changes: Changes;
   const created = sum("created");
   const updated = sum("updated");
   const deleted = sum("deleted");
-  const diagnostics = results
-    .flatMap((result) => result.unlinked)
-    .map((name) =>
-      warning(
-        "foreign-link-removed",
-        [],
-        `${quote(name)} was removed, and with it another writer's relationship to it.`,
-      ),
-    );
+  const diagnostics = results.flatMap((result) => result.unlinked).map(unlinkedWarning);
   return {
     changes: { created, updated, deleted, unchanged: (after ? recordsIn(after) : 0) - created - updated },
     diagnostics,
   };
+}
+
+export function unlinkedWarning(name: string): Diagnostic {
+  const message = `${quote(name)} was removed, and with it another writer's relationship to it.`;
+  return warning("foreign-link-removed", [], message);
 }
 
 /** The nodes of the changed parts, and of the parts at the far ends of their edges. */

@@ -60,12 +60,12 @@ export async function writeParts(
   ]).then(() => written);
 }
 
-function recordCount({ nodes, edges }: StoredGraph): number {
+export function recordCount({ nodes, edges }: StoredGraph): number {
   return nodes.length + edges.filter((edge) => edge.type !== CONTAINMENT.type).length;
 }
 
 /** What the graph holds of these parts. A part that is new in the graph is not read. */
-async function readParts(write: PartsWrite, changes: readonly PartChange[]): Promise<StoredGraph[]> {
+export async function readParts(write: PartsWrite, changes: readonly PartChange[]): Promise<StoredGraph[]> {
   const parts = changes.flatMap(({ id, before, after }): (StoredPart & { expected: number })[] => {
     const { element, isNew } = required(write.claims, id);
     if (!element || (isNew && !before)) return [];

@@ -1,6 +1,7 @@
 import { pino } from "pino";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { applyJob, Stopped } from "../../src/ingest/apply-job.ts";
+import { applyJob } from "../../src/ingest/apply-job.ts";
+import { Stopped } from "../../src/ingest/job-transaction.ts";
 import { pruneJobs, recoverJobs } from "../../src/jobs/janitor.ts";
 import { findCandidates, leaseJob, renewLease } from "../../src/jobs/lease-job.ts";
 import { lockJob, moveJob } from "../../src/jobs/move-job.ts";

@@ -9,7 +9,7 @@ import { startPrivateNeo4j } from "../../src/service/private-neo4j/start-private
 import { Database } from "../../src/store/database.ts";
 import { MIGRATIONS, migrate } from "../../src/store/migrate.ts";
 import { launchChromium } from "../support/chromium.ts";
-import { fleet } from "../support/fleet.ts";
+import { fleet, RECORDS_A_UNIT } from "../support/fleet.ts";
 import { dumpGraph } from "../support/graph.ts";
 import { holdModel } from "../support/harness.ts";
 import { example, toggle } from "../support/models.ts";
@@ -66,7 +66,16 @@ it("fails a model too large for Neo4j's memory, names the setting, and keeps the
   expect(await api.stateView("Fleet", { depth: 2 })).toMatchObject({ revision: 1, states: { length: 20 } });
 });
 
-it("fails a job in the same way when the full pool refuses its read, and not its write", async () => {
+it("deletes a model that edits have grown past what one transaction can hold", { timeout: 300_000 }, async () => {
+  const api = client(service.url);
+  for (let units = 600; units <= 3000; units += 600) await api.ingest(fleet(units));
+  const { body } = await api.send("DELETE", "/models/Fleet");
+  expect(body).toMatchObject({ status: "succeeded", changes: { deleted: 3000 * RECORDS_A_UNIT } });
+  const left = await withDatabase(connectionOf(service), (database) => dumpGraph(database, api.project));
+  expect(left).toEqual({ nodes: [], edges: [] });
+});
+
+it("fails a job for want of memory when the full pool refuses its read, and not its write", async () => {
   const release = await withDatabase(connectionOf(service), async (database) => {
     const thrown = await database
       .run("UNWIND range(1, 100000000) AS i RETURN size(collect([i, toString(i)]))")

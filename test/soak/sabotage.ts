@@ -9,7 +9,7 @@ export const SABOTAGES = {
   // The lease is enforced at the commit, where it is checked with the job's status, and by stopping the worker early.
   "lease-check": [
     ["ingest/apply-job.js", /stored\?\.lease === leased\.lease &&/, '(stored.job.status = "running") &&'],
-    ["ingest/apply-job.js", /shouldStop\(\) \?/, "false ?"],
+    ["ingest/job-transaction.js", /shouldStop\(\) \?/, "false ?"],
     ["jobs/janitor.js", /if \(ids\.length > 0\)/, "if (false)"],
   ],
 };

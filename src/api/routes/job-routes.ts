@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { INPUT_FORMAT_NAMES } from "../../formats/format.ts";
-import { JOB_STATUSES, jobSchema } from "../../jobs/job.ts";
+import { hasEnded, JOB_STATUSES, jobSchema } from "../../jobs/job.ts";
 import { listJobs, readJob } from "../../jobs/read-jobs.ts";
 import { count } from "../../model/count.ts";
 import { countListed, type ListedDiagnostic, quote } from "../../model/diagnostic.ts";
@@ -147,7 +147,13 @@ const cancel = defineRoute({
     const id = pathParameter(call.request, "id");
     const result = await call.jobs.cancel(call.query.project_id, id);
     if (!result) throw noSuchJob(id);
-    if (result.isRefused) throw new RequestError("job-ended", `The job has already ended as ${result.job.status}.`);
+    const { status } = result.job;
+    if (result.isRefused) {
+      const why = hasEnded(status)
+        ? `The job has already ended as ${status}.`
+        : "It is too late to cancel: the model is gone, and the job is removing the rest of it from the graph.";
+      throw new RequestError("job-ended", why);
+    }
     await answerWithJob(call, result.job);
   },
 });

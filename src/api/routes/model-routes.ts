@@ -2,6 +2,8 @@ import { z } from "zod";
 import { hasOpenJob } from "../../jobs/read-jobs.ts";
 import { page } from "../../queries/pages.ts";
 import { listParts, partSchema } from "../../queries/parts.ts";
+import { modelKey } from "../../store/keys.ts";
+import { readRemoval } from "../../store/models.ts";
 import { readProjects } from "../../store/projects.ts";
 import { pageQuery, pageSchema } from "../paging.ts";
 import { defineRoute, flag, pathParameter, project_id, wholeNumber } from "../route.ts";
@@ -65,7 +67,10 @@ const remove = defineRoute({
     const project = query.project_id;
     const name = pathParameter(call.request, "name");
     // Open jobs first: an upload that ends between the two checks is then seen by the second.
-    if (!(await hasOpenJob(queries.database, project, name))) await queries.snapshots.model(project, name);
+    const isUnderWay =
+      (await hasOpenJob(queries.database, project, name)) ||
+      (await readRemoval(queries.database.run, modelKey(project, name)));
+    if (!isUnderWay) await queries.snapshots.model(project, name);
     const enqueued = await ingest.deleteModel(project, name, query.dry_run);
     if (enqueued.outcome !== "queued") throw queueIsFull();
     await answerWithJob(call, enqueued.job);

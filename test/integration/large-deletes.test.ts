@@ -1,0 +1,103 @@
+import { expect, it } from "vitest";
+import { lock } from "../../src/store/database.ts";
+import { modelKey } from "../../src/store/keys.ts";
+import { sweepArchives } from "../../src/store/sweep-archives.ts";
+import { fleet, RECORDS_A_UNIT } from "../support/fleet.ts";
+import { dumpGraph, inProject } from "../support/graph.ts";
+import { hold, serviceForTest, useDatabase } from "../support/harness.ts";
+import { connect } from "../support/models.ts";
+
+const database = useDatabase();
+const UNITS = 200;
+const NOTHING = { nodes: [], edges: [] };
+const SHORT_LEASE = { LEASE_SECONDS: "2" };
+
+/** Two stages of records, with an item flow from a part of the first to one of the second and one back. */
+function largeModel() {
+  const model = fleet(UNITS);
+  const relay = {
+    states: [{ name: "on", initial: true }],
+    transitions: [{ from: "on", to: "on", event: "ping", effect: "send" }],
+    actions: [{ name: "send", emits: { port: "out", item_kind: "ping" } }],
+  };
+  model.types.Relay = relay;
+  model.types.Root = { edges: [connect("first.out", "last.in"), connect("last.out", "first.in")] };
+  const parts = [{ name: "first", type: "Relay" }, ...model.root.parts, { name: "last", type: "Relay" }];
+  return { ...model, root: { name: "Fleet", type: "Root", parts } };
+}
+
+/** Starts a delete that commits its first stage and then waits for a lock. */
+async function halfDeleted(service) {
+  const api = service.api();
+  const { changes } = await api.ingest(largeModel());
+  const release = await hold(
+    database,
+    inProject(api.project, `MATCH (n:State_P {name: "on"})<--({name: "last"}) ${lock("n")}`),
+  );
+  const { body: job } = await api.send("DELETE", "/models/Fleet", { wait: false });
+  await expect.poll(async () => (await api.read("/models")).models).toEqual([]);
+  return { project: api.project, job, release, records: changes.created };
+}
+
+it("takes a model out of the API at once, refuses a cancel, and finishes after a kill", async () => {
+  const service = await serviceForTest(SHORT_LEASE);
+  const { project, job, release, records } = await halfDeleted(service);
+  const api = service.api(project);
+  expect((await api.send("GET", "/state-view", { view_id: "Fleet.last" })).status).toBe(404);
+  expect(await api.send("POST", `/ingest-jobs/${job.id}/cancel`)).toMatchObject({
+    status: 409,
+    text: expect.stringContaining("too late"),
+  });
+  await service.stop("SIGKILL");
+  await release();
+
+  const ended = await (await serviceForTest()).api(project).job(job.id, { wait: true });
+  expect(records).toBeGreaterThan(UNITS * RECORDS_A_UNIT);
+  expect(ended).toMatchObject({ status: "succeeded", changes: { deleted: records }, warnings: [] });
+  expect(await dumpGraph(database, project)).toEqual(NOTHING);
+  await sweepArchives(database);
+  const ours = `MATCH (n) WHERE n:BehaviorArchive|BehaviorBlob AND n.key STARTS WITH $key RETURN n.key`;
+  expect(await database.run(ours, { key: modelKey(project, "Fleet") })).toEqual([]);
+});
+
+it.each([
+  ["a delete", async (api) => (await api.send("DELETE", "/models/Fleet")).body, undefined],
+  ["an upload", (api) => api.ingest(fleet(2)), fleet(2)],
+])("finishes a delete that failed half-way with %s", async (_, next, remaining) => {
+  const service = await serviceForTest(SHORT_LEASE);
+  const { project, job, release } = await halfDeleted(service);
+  await service.stop("SIGKILL");
+  await database.run("MATCH (j:BehaviorJob {id: $id}) SET j.tries = 5", { id: job.id });
+  await release();
+
+  const restarted = await serviceForTest();
+  const api = restarted.api(project);
+  expect((await api.job(job.id, { wait: true })).error.message).toContain("Delete it again");
+  await sweepArchives(database);
+  expect((await next(api)).status).toBe("succeeded");
+  const fresh = restarted.api();
+  if (remaining) await fresh.ingest(remaining);
+  expect(await dumpGraph(database, project)).toEqual(await dumpGraph(database, fresh.project));
+});
+
+it("removes one huge part in stages, as its dry run says, and spares what is another writer's", async () => {
+  const api = (await serviceForTest()).api();
+  const states = Array.from({ length: 6000 }, (_, index) => ({ name: `s${index}`, initial: index === 0 }));
+  const transitions = states.map(({ name }) => ({ from: "s0", to: name, event: name }));
+  await api.ingest({ types: { T: { states, transitions } }, root: { name: "Huge", type: "T" } });
+  const link = `MATCH (n:State_P {name: "s7"}) CREATE (:Element_P {name: "Theirs"})-[:VERIFIES]->(n)`;
+  await database.run(inProject(api.project, link));
+  const outcome = {
+    status: "succeeded",
+    changes: { created: 0, updated: 0, deleted: 12_000, unchanged: 0 },
+    warnings: [{ code: "foreign-link-removed", message: expect.stringContaining('"s7"') }],
+  };
+
+  const before = await dumpGraph(database, api.project);
+  const { body: dry } = await api.send("DELETE", "/models/Huge", { dry_run: true });
+  expect(dry).toMatchObject({ ...outcome, revision: 1, change_list: { length: 1000 } });
+  expect(await dumpGraph(database, api.project)).toEqual(before);
+
+  expect((await api.send("DELETE", "/models/Huge")).body).toMatchObject({ ...outcome, revision: null });
+  expect(await dumpGraph(database, api.project)).toEqual({ nodes: [expect.stringContaining("Theirs")], edges: [] });
+});

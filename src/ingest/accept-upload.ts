@@ -40,7 +40,7 @@ export function uploadAcceptor(
   database: Database,
   limits: Limits,
   mostQueued: number,
-): (upload: Upload, isDropped: () => boolean) => Promise<Acceptance> {
+): (upload: Upload, isDropped?: () => boolean) => Promise<Acceptance> {
   const cache = createTypeCache(CACHED_TYPE_CHARACTERS);
   // What earlier uploads were read into. Reading is pure, so the same bytes need not be read again.
   const seen = new LRUCache<string, Pick<JobRequest, "model" | "outline" | "warnings" | "findings">>({
@@ -62,7 +62,7 @@ export function uploadAcceptor(
       const message = `A model cannot be named ${quote(model)}, since no URL can hold that name. Give it another with \`name\`.`;
       return { outcome: "invalid", errors: [{ code: "bad-name", message, path: "root.name" }], warnings: [] };
     }
-    if (isDropped()) return { outcome: "dropped" };
+    if (isDropped?.()) return { outcome: "dropped" };
     const outlineText = encodeOutline(outline);
     const read = {
       model,

@@ -74,7 +74,7 @@ export class Database {
       } finally {
         await transaction.close();
       }
-    });
+    }, LONGEST_QUERY_MS + extraMs);
   }
 
   /** A transaction that is never repeated and may take any time. */
@@ -148,7 +148,7 @@ export class Database {
   }
 
   /** Repeats `attempt` through passing failures. A slow answer is waited for, but only while the server is alive. */
-  #persist<T>(attempt: () => Promise<T>, longestMs = Number.POSITIVE_INFINITY): Promise<T> {
+  #persist<T>(attempt: () => Promise<T>, longestMs: number): Promise<T> {
     let isOver = false;
     const repeat = async (): Promise<T> => {
       for (let failures = 0; ; failures++) {

@@ -19,9 +19,8 @@ describe("with tokens", () => {
       const path = template.replace("/systems-model", "").replace(/\{\w+\}/, "x");
       for (const method of Object.keys(methods)) {
         const isRead = method === "get" || ["/replay", "/simulate", "/reach", "/sequence-view"].includes(path);
-        const query = isRead
-          ? { view_id: "M", ...(method === "get" && path === "/sequence-view" && { scenario: "s" }) }
-          : {};
+        const required = { "get /sequence-view": { scenario: "s" }, "get /table": { kind: "items" } };
+        const query = isRead ? { view_id: "M", ...required[`${method} ${path}`] } : {};
         const statusAs = async (...who) => (await as(...who).send(method.toUpperCase(), path, query)).status;
         expect([await statusAs(), await statusAs("wrong")], template).toEqual([401, 401]);
         if (path !== "/projects") expect(await statusAs("s3cret-mine", theirs), template).toBe(403);

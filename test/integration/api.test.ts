@@ -333,7 +333,9 @@ describe("operating", () => {
       await check("post", path, { query, body: JSON.stringify({ steps }) });
     await check("get", "/scenarios", { query });
     await check("get", "/sequence-view", { query: { ...query, scenario: "none" } });
-    for (const list of ["revisions", "changes"]) await check("get", `/models/{name}/${list}`, { value: "Fleet" });
+    await check("get", "/table", { query: { ...query, kind: "matrix" } });
+    for (const list of ["revisions", "changes", "diff"])
+      await check("get", `/models/{name}/${list}`, { value: "Fleet" });
     await check("delete", "/models/{name}", { value: "Fleet" });
     expect([...untried]).toEqual([]);
   });

@@ -54,7 +54,7 @@ describe("behind TLS", () => {
   });
 
   it.each(["bolt+s", "neo4j+s"])("does not wait for a server whose certificate %s refuses", async (scheme) => {
-    expect(await failureToStart({ uri: uri(scheme) })).toMatch(/TLS certificate.*NODE_EXTRA_CA_CERTS.*self.signed/s);
+    expect(await failureToStart({ uri: uri(scheme) })).toMatch(/TLS certificate.*NODE_EXTRA_CA_CERTS.*SELF_SIGNED/s);
   });
 
   it("connects in both of the ways that the refusal names", async () => {

@@ -49,7 +49,7 @@ it("refuses an answer that takes too long, names the setting, and answers the ne
 });
 
 it("refuses a view that does not fit its memory, names the setting, and answers the next", async () => {
-  const api = (await serviceForTest({ QUERY_MEMORY_MIB: "100" })).api();
+  const api = (await serviceForTest({ QUERY_MEMORY_MIB: "100", MAX_VIEW_ARROWS: "500000" })).api();
   await api.ingest(arrows(700));
   expect((await api.send("GET", "/action-view", { view_id: "M", format: "dot" })).body).toMatchObject({
     code: "query-too-large",

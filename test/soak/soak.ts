@@ -1,19 +1,21 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { hasEnded } from "../../src/jobs/job.ts";
-import { contentHash } from "../../src/model/ids.ts";
 import { freePort } from "../../src/service/private-neo4j/start-private-neo4j.ts";
 import { Database } from "../../src/store/database.ts";
 import { dumpGraph } from "../support/graph.ts";
+import { startProxy } from "../support/proxy.ts";
 import { seededRandom } from "../support/random-models.ts";
 import { client, newProjectId, settingsFor, startService } from "../support/service.ts";
-import { generation, PARTS } from "./generations.ts";
+import { DISTURBANCES, LEASE_SECONDS } from "./disturbances.ts";
+import { generation } from "./generations.ts";
+import { hashOfAnswer, PART_NUMBERS, QUESTIONS } from "./questions.ts";
 import { judgeModel } from "./verdict.ts";
 
 const WRITERS = 4;
 const READERS = 8;
 const MODELS = ["Alpha", "Beta"];
-const LEASE_SECONDS = 2;
+const ASKED = Object.entries(QUESTIONS).flatMap(([kind, { weight }]) => Array(weight).fill(kind));
 
 /** Two instances, four writers and eight readers on one Neo4j, through the faults of `plan`. All on loopback. */
 export async function soak(neo4j, plan) {
@@ -24,10 +26,8 @@ export async function soak(neo4j, plan) {
     uploads: 0,
     deletes: 0,
     cancels: 0,
-    views: 0,
-    kills: 0,
-    freezes: 0,
-    restarts: 0,
+    answers: Object.fromEntries(Object.keys(QUESTIONS).map((kind) => [kind, 0])),
+    ...Object.fromEntries(Object.keys(DISTURBANCES).map((kind) => [kind, 0])),
     takenOver: 0,
     failed: 0,
   };
@@ -35,33 +35,19 @@ export async function soak(neo4j, plan) {
     lost: 0,
     appliedTwice: 0,
     outOfOrder: 0,
-    tornViews: 0,
-    staleViews: 0,
+    tornAnswers: 0,
+    staleAnswers: 0,
     serverErrors: 0,
     wrongGraphs: 0,
   };
-  const seen = new Map(MODELS.map((name) => [name, { accepted: [], reports: [], views: [], latest: 0 }]));
+  const seen = new Map(MODELS.map((name) => [name, { accepted: [], reports: [], answers: [], latest: 0 }]));
 
-  const ports = [await freePort(), await freePort()];
-  const start = (index) => {
-    // The second instance routes. With no cache to speak of, every view is read from the graph.
-    const uri = index === 1 && plan.routing ? neo4j.connection.uri.replace(/^bolt/, "neo4j") : neo4j.connection.uri;
-    const settings = {
-      PORT: String(ports[index]),
-      LEASE_SECONDS: String(LEASE_SECONDS),
-      VIEW_CACHE_BYTES: index ? "1" : "",
-    };
-    return startService(
-      { ...settingsFor({ ...neo4j.connection, uri }), ...settings, JOB_RETENTION_SECONDS: "86400" },
-      { main: plan.main },
-    );
-  };
-  const instances = await Promise.all([start(0), start(1)]);
-  const apis = ports.map((port) => client(`http://127.0.0.1:${port}`, project));
+  const instances = await Promise.all([false, true].map((isSecond) => startInstance(neo4j, plan, isSecond)));
+  const apis = instances.map(({ service }) => client(service.url, project));
 
   /** A request to either instance. One that is down, frozen or cut off gives nothing. */
-  async function ask(method, path, query, body?) {
-    const init = { body, signal: AbortSignal.timeout(method === "GET" ? 1500 : 10_000) };
+  async function ask(method, path, query, body?, timeoutMs = method === "GET" ? 1500 : 10_000) {
+    const init = { body, signal: AbortSignal.timeout(timeoutMs) };
     const response = await random
       .pick(apis)
       .send(method, path, query, init)
@@ -105,37 +91,28 @@ export async function soak(neo4j, plan) {
   async function read() {
     while (goesOn()) {
       const name = random.pick(MODELS);
-      const kind = random.pick(["state", "action"]);
+      const kind = random.pick(ASKED);
+      const part = random.int(PART_NUMBERS);
       const model = seen.get(name);
-      const path = random.int(3) === 0 ? name : `${name}.p${random.int(PARTS)}`;
+      const { path, query, body } = QUESTIONS[kind].request(name, part);
       const atLeast = model.latest;
       const asked = performance.now();
-      const response = await ask("GET", `/${kind}-view`, { view_id: path, depth: 1 });
+      const response = await ask(body ? "POST" : "GET", path, query, body && JSON.stringify(body), 4000);
       if (!response) continue;
-      model.views.push({ kind, path, atLeast, revision: response.body.revision, hash: contentHash(response.text) });
-      done.views++;
+      model.answers.push({ kind, part, atLeast, hash: hashOfAnswer(response.body) });
+      done.answers[kind]++;
       // A reader that never rests would starve the writers of a small machine.
       await sleep(random.int(40) + 3 * (performance.now() - asked));
     }
   }
 
   async function disturb() {
-    const events = random.shuffle(["kills", "freezes", "restarts"].flatMap((kind) => Array(plan[kind]).fill(kind)));
+    const events = random.shuffle(Object.keys(DISTURBANCES).flatMap((kind) => Array(plan[kind]).fill(kind)));
     for (const [step, kind] of events.entries()) {
       while (done.uploads < (plan.uploads * (step + 1)) / (events.length + 1) && goesOn()) await sleep(20);
       await sleep(random.int(200));
       if (!goesOn()) break;
-      const index = random.int(2);
-      if (kind === "restarts") await neo4j.restart();
-      else if (kind === "kills") {
-        await instances[index].stop("SIGKILL");
-        instances[index] = await start(index);
-      } else {
-        // Longer than a lease, so that the instance wakes as a worker whose job has been given to another.
-        instances[index].signal("SIGSTOP");
-        await sleep(LEASE_SECONDS * 1000 + 1500);
-        instances[index].signal("SIGCONT");
-      }
+      await DISTURBANCES[kind]({ instance: random.pick(instances), neo4j, random, plan });
       done[kind]++;
       plan.progress?.(done);
     }
@@ -144,13 +121,15 @@ export async function soak(neo4j, plan) {
 
   const database = new Database(neo4j.connection);
   try {
-    const rehearsal = client(instances[0].url);
+    const rehearsal = client(instances[0].service.url);
     for (const number of [1, 2]) await rehearsal.ingest(generation("Rehearsal", number));
     await Promise.all([disturb(), ...Array.from({ length: WRITERS }, write), ...Array.from({ length: READERS }, read)]);
+    // Connections that are still half open would hold up the questions below.
+    for (const { proxy } of instances) proxy.set("open");
     const jobs = await allJobs(apis[0]);
     done.takenOver = jobs.filter((job) => job.history.filter((move) => move.status === "running").length > 1).length;
     done.failed = jobs.filter((job) => job.status === "failed").length;
-    const fresh = client(instances[0].url);
+    const fresh = client(instances[0].service.url);
     for (const [name, model] of seen) {
       const last = judgeModel(name, { ...model, jobs: jobs.filter((job) => job.model === name) }, faults);
       if (last !== undefined) await fresh.ingest(generation(name, last));
@@ -159,14 +138,42 @@ export async function soak(neo4j, plan) {
       faults.wrongGraphs++;
     return { done, faults };
   } finally {
-    await Promise.all([database.close(), ...instances.map((instance) => instance.stop())]);
+    await Promise.all([database.close(), ...instances.map(({ service }) => service.stop())]);
+    for (const { proxy } of instances) proxy.close();
   }
+}
+
+/** A service behind a proxy of its own. The second routes, and has no cache to speak of, so it reads each view from the graph. */
+async function startInstance(neo4j, plan, isSecond) {
+  const proxy = await startProxy(neo4j.connection, { keepsPackets: false });
+  const uri = isSecond && plan.routing ? proxy.connection.uri.replace(/^bolt/, "neo4j") : proxy.connection.uri;
+  const settings = {
+    ...settingsFor({ ...proxy.connection, uri }),
+    PORT: String(await freePort()),
+    LEASE_SECONDS: String(LEASE_SECONDS),
+    VIEW_CACHE_BYTES: isSecond ? "1" : "",
+    JOB_RETENTION_SECONDS: "86400",
+    QUERY_THREADS: "1",
+  };
+  const instance = {
+    proxy,
+    async start() {
+      instance.service = await startService(settings, { main: plan.main });
+    },
+  };
+  await instance.start();
+  return instance;
 }
 
 /** Oldest first, once all have ended or have had ample time to. Some were accepted with the answer lost. */
 async function allJobs(api) {
   for (let tries = 0; ; tries++) {
-    const { jobs } = await api.read("/ingest-jobs", { limit: 10_000 });
+    const jobs = [];
+    for (let cursor = ""; cursor !== null; ) {
+      const page = await api.read("/ingest-jobs", { limit: 1000, cursor });
+      jobs.push(...page.jobs);
+      cursor = page.next;
+    }
     if (tries === 60 || jobs.every((job) => hasEnded(job.status))) return jobs.reverse();
     await sleep(500);
   }

@@ -9,9 +9,14 @@ import { runCommand } from "../../src/service/private-neo4j/run-command.ts";
 import { PRIVATE_SETTINGS, startPrivateNeo4j } from "../../src/service/private-neo4j/start-private-neo4j.ts";
 
 /** A private Neo4j in a folder of its own, which goes when it stops. `restart` keeps the store and the port. */
-export async function startScratchNeo4j(heap?: string) {
+export async function startScratchNeo4j(heap?: string, settings = {}) {
   const dataDir = await mkdtemp(join(tmpdir(), "behavior-neo4j-"));
-  const options = { dataDir, heap, progress: (message) => message.includes("Download") && console.error(message) };
+  const options = {
+    dataDir,
+    heap,
+    settings,
+    progress: (message) => message.includes("Download") && console.error(message),
+  };
   let server = await startPrivateNeo4j(options);
   const { connection } = server;
   return {

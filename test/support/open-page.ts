@@ -61,7 +61,11 @@ export async function openPage(browser, url, options = {}) {
         ["light", {}],
       ]) {
         await page.emulateMedia({ colorScheme });
-        const { violations } = await page.evaluate((rules) => axe.run({ ...rules, resultTypes: ["violations"] }), only);
+        // A note of loading is transparent at first, which axe can take for low contrast.
+        const { violations } = await page.evaluate(
+          (rules) => axe.run({ exclude: ".loading" }, { ...rules, resultTypes: ["violations"] }),
+          only,
+        );
         found.push(...violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme}: ${id}: ${html}`)));
       }
       return found;

@@ -1,13 +1,15 @@
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 
 /** Bolt's COMMIT, as one chunk: a structure of no fields with the tag 0x12. */
 const COMMIT = Buffer.from([0x00, 0x02, 0xb0, 0x12, 0x00, 0x00]);
 
 /** A loopback TCP relay in front of a real Neo4j, through which a test breaks the network. */
-export async function startProxy(connection) {
+export async function startProxy(connection, { keepsPackets = true } = {}) {
   const { hostname, port } = new URL(connection.uri);
   const sockets = new Set();
+  const links = new Set();
   const sent = [];
   let mode = "open";
   let lost: { marker: string; done(): void } | undefined;
@@ -15,6 +17,8 @@ export async function startProxy(connection) {
   const server = createServer({ noDelay: true }, (near) => {
     if (mode === "cut") return void near.destroy();
     const far = connect({ host: hostname, port: Number(port), noDelay: true });
+    const link = { client: near, server: far };
+    links.add(link);
     let isMarked = false;
     let isDoomed = false;
     for (const [socket, other] of [
@@ -22,13 +26,14 @@ export async function startProxy(connection) {
       [far, near],
     ]) {
       sockets.add(socket);
-      socket.on("error", () => {}).on("close", () => sockets.delete(socket) && other.destroy());
+      socket.on("error", () => {});
+      socket.on("close", () => sockets.delete(socket) && links.delete(link) && other.destroy());
     }
     near.on("data", (chunk) => {
       if (mode === "silent") return;
       if (lost && chunk.includes(lost.marker)) isMarked = true;
       if (lost && isMarked && chunk.includes(COMMIT)) isDoomed = true;
-      sent.push(chunk);
+      if (keepsPackets) sent.push(chunk);
       far.write(chunk);
     });
     far.on("data", (chunk) => {
@@ -50,6 +55,20 @@ export async function startProxy(connection) {
     set(next: "open" | "cut" | "silent") {
       mode = next;
       if (next !== "silent") dropAll();
+    },
+    /** Holds back all that the open connections carry, and then lets it through. */
+    async delay(ms) {
+      const held = [...sockets].map((socket) => socket.pause());
+      await sleep(ms);
+      for (const socket of held) socket.resume();
+    },
+    /** Leaves each connection half open: the `kept` end hears nothing for `ms`, and only then that it is closed. */
+    strand(kept: "client" | "server", ms) {
+      for (const link of links) {
+        links.delete(link);
+        link[kept === "client" ? "server" : "client"].destroy();
+        setTimeout(() => link[kept].destroy(), ms).unref();
+      }
     },
     /** Lets the next transaction that sends `marker` commit, and loses the answer. Resolves when it has. */
     loseCommitAnswer: (marker) =>

@@ -18,18 +18,18 @@ const SMALL = 1000;
 const LARGE = 10_000;
 const SETTLING_ROUNDS = 2;
 const ROUNDS_BETWEEN = 3;
-const { rounds, largeRounds, warmUps, engineOnly } = new Command("npm run bench --")
+const { rounds, largeRounds, warmUps, engineOnly, serviceOnly } = new Command("npm run bench --")
   .option("--rounds <count>", "at 1,000 parts", Number, 9)
   .option("--large-rounds <count>", "at 10,000 parts", Number, 5)
   .option("--warm-ups <count>", "rounds that are not counted", Number, 5)
   .option("--engine-only", "only the rows that need no database")
+  .option("--service-only", "only the rows that need one")
   .parse()
   .opts();
 
 const results = samples();
-await timeEngine(rounds, results.add);
-await timeExploration(rounds, results.add);
-await timeCommands(rounds, results.add);
+for (const timeRows of serviceOnly ? [] : [timeEngine, timeExploration, timeCommands])
+  await timeRows(rounds, results.add);
 if (engineOnly) {
   console.log(report(results));
   process.exit();

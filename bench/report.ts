@@ -20,11 +20,11 @@ export function report({ has, median, highest }) {
   const timesAsLong = (own, other) => times(other, own);
   const small = (series) => ["at 1,000:", series];
 
-  compare("first ingest", "first", "ms", ["floor", "floor"], times, "≤ 1.5 ×", "1.1 ×");
+  compare("first ingest", "first", "ms", ["floor", "floor"], times, "≤ 1.3 ×", "1.1 ×");
   compare("the same bytes again", "same", "ms", ["sweep", "sweep same"], faster, "20 ×", "50 ×");
-  compare("one guard changed", "edit", "ms", ["sweep", "sweep edit"], faster, "6 ×", "15 ×");
+  compare("one guard changed", "edit", "ms", ["sweep", "sweep edit"], faster, "20 ×", "40 ×");
   compare("one part's state view", "part", "/s", ["plain view", "plain part"], times, "2 ×", "4 ×");
-  compare("the same, never seen before", "part uncached", "/s", ["plain view", "plain part"], times);
+  compare("the same, never seen before", "part uncached", "/s", ["plain view", "plain part"], times, "1.7 ×", "3 ×");
   compare("the whole action view", "whole", "/s", ["plain view", "plain whole"], times, "10 ×", "50 ×");
   compare("10,000 parts: first ingest", "large first", "ms", small("between first"), times, "≤ 12 ×", "10 ×");
   compare("10,000 parts: the same bytes", "large same", "ms", small("between same"), times, "≤ 12 ×", "10 ×");
@@ -32,7 +32,7 @@ export function report({ has, median, highest }) {
   compare("10,000 parts: one part's view", "large part", "/s", small("part"), timesAsLong, "≤ 1.3 ×", "1.0 ×");
   compare("the same, never seen before", "large part uncached", "/s", small("part uncached"), timesAsLong);
   if (has("memory"))
-    lines.push(`| 10,000 parts: peak memory | | | ${number(highest("memory"))} MiB | ≤ 1,024 MiB | 500 MiB |`);
+    lines.push(`| 10,000 parts: peak memory | | | ${number(highest("memory"))} MiB | ≤ 700 MiB | 400 MiB |`);
   if (has("stall"))
     lines.push(`| 10,000 parts: longest stall | | | ${number(highest("stall"))} ms | ≤ 100 ms | 20 ms |`);
   for (const [states, { must }] of has("svg 50") ? PICTURE_ROWS : [])
@@ -43,6 +43,8 @@ export function report({ has, median, highest }) {
     compare(`\`${name}\` of the satellite`, name, "ms", ["Python's import", "import"], added, "about 1,000 ms more");
   for (const title of Object.values(SAVE_ROWS).filter(has))
     lines.push(`| ${title} | | | ${number(median(title))} ms | ≤ 1,500 ms | 500 ms |`);
+  if (!has("ring")) return lines.join("\n");
+
   for (const title of Object.keys(ENGINE_ROWS))
     lines.push(`| ${title} | | | ${number(median(title))} ms | < 1,000 ms | |`);
 

@@ -37,8 +37,8 @@ export interface Reading {
   diagnostics: Diagnostic[];
   /** Finds paths of the bundle in the text. */
   locate?: Locate;
-  /** The JSON from which one of the types was parsed, where that is at hand. */
-  textOf?: Document["textOf"];
+  /** The hash of the JSON from which one of the types was parsed, where that is at hand. */
+  hashOf?: Document["hashOf"];
 }
 
 /** These take a quarter of a second to load. They are handed in, so that a command can load them when they are called. */
@@ -55,6 +55,8 @@ export interface ReadContext {
   fallbackName?: string;
   /** A Markdown file's diagrams that have errors are left out, with the warning `skipped-block` for each error. */
   skipBadBlocks?: boolean;
+  /** What is remembered of the type that was written with this hash, so that it need not be parsed again. */
+  knownType?(hash: string): { declarations: number } | undefined;
 }
 
 /** A format with a syntax of its own. */

@@ -69,7 +69,8 @@ function readBare(whole: string, context: ReadContext): { reading: Reading; isKn
   if (documentFormats.length === 0) return { reading: unknownFormat(whole, context), isKnown: false };
 
   const diagnostics: Diagnostic[] = [];
-  const document = parseDocument(text, context.limits, diagnostics);
+  const { limits, knownType } = context;
+  const document = parseDocument(text, limits, diagnostics, knownType && ((hash) => knownType(hash) !== undefined));
   if (!document) return { reading: adviceOn(whole) ? unknownFormat(whole, context) : { diagnostics }, isKnown: false };
   const keys = foldedKeys(document.value);
   const fitting = documentFormats.find((format) => (stated ? keys.size > 0 : format.recognizes(keys)));

@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { findInType } from "../checks/find-in-type.ts";
 import { countBySeverity, type FindingCounts } from "../checks/finding.ts";
+import { countDeclarations } from "../formats/bundle/read-bundle.ts";
 import { readType } from "../formats/bundle/read-type.ts";
 import type { Reading } from "../formats/format.ts";
 import { type Diagnostic, isError } from "../model/diagnostic.ts";
@@ -15,6 +16,7 @@ export interface CheckedType {
   /** Their paths start at the type. */
   readDiagnostics: Diagnostic[];
   findings: FindingCounts;
+  declarations: number;
 }
 
 /** Types that were checked before, by the hash of how they were written. One cache serves one set of limits. */
@@ -27,16 +29,15 @@ export function createTypeCache(characters: number): TypeCache {
 // What a cached type costs beyond its text.
 const ENTRY_CHARACTERS = 300;
 
-/** Reads and checks a type as a bundle spells it. This is the one step that knows of the cache. */
+/** Reads and checks a type as a bundle spells it. */
 export function checkType(
   written: unknown,
   limits: Limits,
   cache?: TypeCache,
-  textOf?: Reading["textOf"],
+  hashOf?: Reading["hashOf"],
 ): CheckedType {
   if (!cache) return examine(written, limits);
-  // Writing each type out again would make an edit of a large model a tenth slower.
-  const key = contentHash(textOf?.(written) ?? writtenOut(written));
+  const key = hashOf?.(written) ?? contentHash(writtenOut(written));
   const known = cache.get(key);
   if (known) return known;
   const checked = examine(written, limits);
@@ -56,5 +57,10 @@ function examine(written: unknown, limits: Limits): CheckedType {
   const type = readType(written, limits, readDiagnostics);
   const resolved = resolveType(type, limits);
   const findings = countBySeverity(resolved.diagnostics.some(isError) ? [] : findInType(type, resolved));
-  return { summary: summarizeType(type, resolved), readDiagnostics, findings };
+  return {
+    summary: summarizeType(type, resolved),
+    readDiagnostics,
+    findings,
+    declarations: countDeclarations(written),
+  };
 }

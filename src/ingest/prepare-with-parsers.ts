@@ -54,15 +54,17 @@ export function prepareWithParsers(
     fallbackName,
     format: inputFormat,
     skipBadBlocks,
+    // `get` makes it the newest, so that this upload's new types do not push it out.
+    knownType: cache && ((hash) => cache.get(hash)),
   });
-  const { bundle, diagnostics, textOf } = reading;
+  const { bundle, diagnostics, hashOf } = reading;
   const locate = options.locate ?? reading.locate;
   if (!bundle) return check<PreparedModel>(undefined, diagnostics, locate);
 
   const types = new Map<string, TypeSummary>();
   const findingsByHash = new Map<string, FindingCounts>();
   for (const [typeName, written] of bundle.types) {
-    const { summary, readDiagnostics, findings } = checkType(written, limits, cache, textOf);
+    const { summary, readDiagnostics, findings } = checkType(written, limits, cache, hashOf);
     addDiagnostics(diagnostics, ["types", typeName], readDiagnostics);
     types.set(typeName, summary);
     findingsByHash.set(summary.hash, findings);

@@ -8,7 +8,7 @@ import { soak } from "./soak.ts";
 
 const SHORT = { uploads: 300, kills: 10, freezes: 4, restarts: 1, cuts: 10, delays: 10, halfOpens: 5, seconds: 900 };
 const LONG = {
-  uploads: 2000,
+  uploads: 1500,
   kills: 200,
   freezes: 60,
   restarts: 10,

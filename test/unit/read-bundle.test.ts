@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { createTypeCache } from "../../src/ingest/check-type.ts";
+import { DEFAULT_LIMITS } from "../../src/model/limits.ts";
 import { errorsOf, example, onePart, prepare, toggle, transitionsIn, walk } from "../support/models.ts";
 import { randomEdit, randomModel, seededRandom } from "../support/random-models.ts";
 
@@ -105,6 +106,12 @@ it("never takes one type for another in the cache, however the file is written",
     `{"types": {"T": {"label": 1e999}}, ${root}}`,
     `{"types": {"T": {"label":null}}, ${root}}`,
     `types: {T: {label: null}}\n${root}`,
+    `{"types": {"T": ${a}, "__proto__": ${a}, "U": {"states": ["u"], "states": []}}, ${root}}`,
+    `{"types": {"T": ${a} ${b}}, ${root}}`,
+    `{"types": {"T": {"transitions": [{"from_state": "x", "to_state": "y"}]}}, ${root}}`,
+    // A type's text is a state of an XState machine here, and is then read as one.
+    `{"types": {"T": {"on": {"go": "y"}}}, ${root}}`,
+    '{"id": "M", "initial": "x", "states": {"x": {"on": {"go": "y"}}, "y": {}}}',
   ];
   const outcome = ({ value, ...problems }) => [value?.outline, value?.findings, problems];
   for (const first of texts) {
@@ -113,6 +120,15 @@ it("never takes one type for another in the cache, however the file is written",
       expect(outcome(prepare(text, { cache })), text).toEqual(outcome(prepare(text)));
     expect(cache.size).toBeGreaterThan(2);
   }
+});
+
+it("counts the declarations of cached types towards the limit", () => {
+  const options = { cache: createTypeCache(1e6), limits: { ...DEFAULT_LIMITS, records: 5 } };
+  const model = onePart({ states: ["a", "b", "c"] });
+  expect(errorsOf(model, options)).toEqual([]);
+  expect(errorsOf({ ...model, types: { ...model.types, Unused: model.types.T } }, options)).toEqual([
+    "limit-exceeded at types",
+  ]);
 });
 
 describe("tg-model's own spellings", () => {

@@ -9,9 +9,11 @@ import { readersFor } from "./read-type.ts";
 export const bundleFormat: DocumentFormat = {
   recognizes: (keys) => keys.has("types") || keys.has("root") || String(keys.get("format")).includes("bundle"),
 
-  read({ value, locate, textOf }, keys, { limits }) {
+  read({ value, locate, hashOf }, keys, { limits, knownType }) {
     const written = keys.get("types");
-    if (isMapping(written) && countDeclarations(Object.values(written)) > limits.records) {
+    const add = (sum: number, type: unknown): number =>
+      sum + (knownType?.(hashOf?.(type) ?? "")?.declarations ?? countDeclarations(type));
+    if (isMapping(written) && Object.values(written).reduce(add, 0) > limits.records) {
       return { diagnostics: [limitError(limits, "records", ["types"], "The model has too many records")], locate };
     }
 
@@ -33,7 +35,7 @@ export const bundleFormat: DocumentFormat = {
       bundle: { types: new Map(Object.entries(written)), root },
       diagnostics,
       locate: (paths) => locate(paths.map(asWritten)),
-      textOf,
+      hashOf,
     };
   },
 };
@@ -41,12 +43,10 @@ export const bundleFormat: DocumentFormat = {
 const RECORD_LISTS = new Set(["states", "transitions", "actions", "decisions", "merges", "forkjoins", "successions"]);
 
 /** A count that needs nothing built, to refuse an oversized model before its types are parsed. */
-export function countDeclarations(types: readonly unknown[]): number {
+export function countDeclarations(type: unknown): number {
   let count = 0;
-  for (const type of types.filter(isMapping)) {
-    for (const [key, list] of Object.entries(type)) {
-      if (Array.isArray(list) && (RECORD_LISTS.has(key) || RECORD_LISTS.has(foldKey(key)))) count += list.length;
-    }
+  for (const [key, list] of isMapping(type) ? Object.entries(type) : []) {
+    if (Array.isArray(list) && (RECORD_LISTS.has(key) || RECORD_LISTS.has(foldKey(key)))) count += list.length;
   }
   return count;
 }

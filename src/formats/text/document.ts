@@ -5,8 +5,8 @@ import { foldKey, isMapping } from "../../model/fields.ts";
 export interface Document {
   value: unknown;
   locate: Locate;
-  /** The JSON from which a member of a top-level value was parsed, where that is at hand. */
-  textOf?(member: unknown): string | undefined;
+  /** The hash of the JSON from which a member of a top-level value was parsed, where that is at hand. */
+  hashOf?(member: unknown): string | undefined;
 }
 
 /** A mapping's values by their folded keys. Anything else has none. */

@@ -2,29 +2,56 @@ import { getNodeValue, type Node, type ParseErrorCode, parseTree, printParseErro
 import { type Diagnostic, error, quote } from "../../model/diagnostic.ts";
 import type { Limits } from "../../model/limits.ts";
 import { type Document, positionsIn } from "./document.ts";
-import { measureJson } from "./measure-json.ts";
-import { memberTexts } from "./member-texts.ts";
+import { findMembers, type IsKnown } from "./known-members.ts";
+import { type JsonMeasures, measureJson } from "./measure-json.ts";
 import { pathFinder, type ValueVisitor } from "./path-finder.ts";
 
 const LENIENT = { allowTrailingComma: true };
 
-/** JSON, with or without comments and trailing commas. */
-export function parseJson(text: string, limits: Limits, diagnostics: Diagnostic[]): Document | undefined {
+/** JSON, with or without comments and trailing commas. `isKnown` makes it faster, and changes no result. */
+export function parseJson(
+  text: string,
+  limits: Limits,
+  diagnostics: Diagnostic[],
+  isKnown?: IsKnown,
+): Document | undefined {
   const measures = measureJson(text, limits, diagnostics);
   if (!measures) return undefined;
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch {
+  const locate = pathFinder(text, (visitor) => visitValues(text, visitor));
+  const quick = isKnown && parseNewMembers(text, measures, limits, isKnown);
+  if (quick) return { ...quick, locate };
+
+  let value = parseStrictly(text);
+  if (value === undefined) {
     if (!checkSyntax(text, diagnostics)) return undefined;
     // By way of the tree, since jsonc-parser's own `parse` would lose a key `__proto__`.
     value = getNodeValue(parseTree(text, [], LENIENT) as Node);
   }
   // Both parsers keep the last of two equal keys and say nothing.
-  const hasRepeats = countKeys(value) !== measures.keys;
-  if (hasRepeats) reportRepeatedKeys(text, diagnostics);
-  const locate = pathFinder(text, (visitor) => visitValues(text, visitor));
-  return { value, locate, textOf: hasRepeats ? undefined : memberTexts(text, value, measures.bounds) };
+  if (countKeys(value) !== measures.keys) reportRepeatedKeys(text, diagnostics);
+  return { value, locate };
+}
+
+/** Gives nothing for a text with any fault or leniency. */
+function parseNewMembers(
+  text: string,
+  measures: JsonMeasures,
+  limits: Limits,
+  isKnown: IsKnown,
+): Omit<Document, "locate"> | undefined {
+  const { shortened, restore } = findMembers(text, measures.bounds, isKnown);
+  const keys = shortened === text ? measures.keys : measureJson(shortened, limits, [])?.keys;
+  const value = parseStrictly(shortened);
+  const hashOf = value && countKeys(value) === keys ? restore(value) : undefined;
+  return hashOf && { value, hashOf };
+}
+
+function parseStrictly(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
 }
 
 /** Only the first error is told: the rest would follow from the parser's guess at what was meant. */

@@ -2,12 +2,18 @@ import { type Diagnostic, error } from "../../model/diagnostic.ts";
 import type { Limits } from "../../model/limits.ts";
 import { decodeText } from "./decode-text.ts";
 import type { Document } from "./document.ts";
+import type { IsKnown } from "./known-members.ts";
 import { parseJson } from "./parse-json.ts";
 import { parseYaml } from "./parse-yaml.ts";
 import { looksLikeJson } from "./title-lines.ts";
 
-export function parseDocument(text: string, limits: Limits, diagnostics: Diagnostic[]): Document | undefined {
-  return (looksLikeJson(text) ? parseJson : parseYaml)(text, limits, diagnostics);
+export function parseDocument(
+  text: string,
+  limits: Limits,
+  diagnostics: Diagnostic[],
+  isKnown?: IsKnown,
+): Document | undefined {
+  return looksLikeJson(text) ? parseJson(text, limits, diagnostics, isKnown) : parseYaml(text, limits, diagnostics);
 }
 
 /** A file of JSON or YAML that is not a model. */

@@ -21,7 +21,7 @@ export const hookFormat: DocumentFormat = {
   recognizes: (keys) => ["states", "transitions", "actions"].some((key) => Array.isArray(keys.get(key))),
 
   read({ value, locate }, keys, { limits, fallbackName }) {
-    if (countDeclarations([value]) > limits.records) {
+    if (countDeclarations(value) > limits.records) {
       return { diagnostics: [limitError(limits, "records", [], "The model has too many records")] };
     }
     const owner = keys.get("owner");

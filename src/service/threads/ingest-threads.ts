@@ -14,8 +14,8 @@ import type { ThreadSettings } from "./thread-settings.ts";
 const SMALL_BYTES = 1024 * 1024;
 const READERS = 2;
 
-/** Four times Node's own. Most batches are then written before the collector has had to copy their records. */
-const WRITER_LIMITS = { maxYoungGenerationSizeMb: 192 };
+/** Twice Node's own. Most batches are then written before the collector has had to copy their records. */
+const WRITER_LIMITS = { maxYoungGenerationSizeMb: 96 };
 
 /** One or two threads that read uploads, and one that runs jobs. A thread that dies is replaced. */
 export class IngestThreads {

@@ -1,7 +1,10 @@
 import { getHeapStatistics } from "node:v8";
 import { type Acceptance, type Upload, uploadAcceptor } from "../../ingest/accept-upload.ts";
 import { Unavailable } from "../../store/neo4j-errors.ts";
+import { releaseMemorySoon } from "./release-memory.ts";
 import { database, log, settings } from "./thread-context.ts";
+
+const LARGE_BYTES = 8 * 1024 * 1024;
 
 const limits = { ...settings.limits, heapBytes: getHeapStatistics().heap_size_limit };
 const acceptUpload = uploadAcceptor(database, limits, settings.jobs.mostQueued);
@@ -23,5 +26,7 @@ export default async function accept({
     if (!(thrown instanceof Unavailable)) throw thrown;
     log.warn({ err: thrown }, "upload not stored");
     return { outcome: "unavailable" };
+  } finally {
+    if (upload.bytes.length > LARGE_BYTES) releaseMemorySoon();
   }
 }

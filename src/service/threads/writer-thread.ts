@@ -4,7 +4,10 @@ import type { Job } from "../../jobs/job.ts";
 import type { LeasedJob } from "../../jobs/lease-job.ts";
 import type { ReleaseCause } from "../../jobs/release-job.ts";
 import { sweepArchives } from "../../store/sweep-archives.ts";
+import { releaseMemorySoon } from "./release-memory.ts";
 import { database, log, settings } from "./thread-context.ts";
+
+const MANY_RECORDS = 200_000;
 
 /** The job stops at its next statement once `stopFlag`, which is shared memory, is set. */
 export default async function apply({
@@ -16,7 +19,10 @@ export default async function apply({
 }): Promise<Job | ReleaseCause> {
   const shouldStop = (): boolean => Atomics.load(stopFlag, 0) !== 0;
   try {
-    return await applyJob({ database, log, keptRevisions: settings.keptRevisions }, leased, shouldStop);
+    const job = await applyJob({ database, log, keptRevisions: settings.keptRevisions }, leased, shouldStop);
+    const { created = 0, updated = 0, deleted = 0 } = job.changes ?? {};
+    if (created + updated + deleted > MANY_RECORDS) releaseMemorySoon();
+    return job;
   } catch (thrown) {
     return explainFailure(thrown, leased, database, log);
   }

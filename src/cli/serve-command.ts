@@ -14,9 +14,8 @@ const EXAMPLE_MODEL = "PumpStation";
 /** Runs the service until a signal stops it. `flags` are settings by their own names. */
 export async function serveCommand(flags: Record<string, string | undefined>, withExample: boolean): Promise<void> {
   const settings = readSettings(process.env, flags);
-  // By default V8 lets each thread's heap grow to four times what is live. Much less than three times has it collect
-  // in every large upload, and each collection drops compiled code.
-  setFlagsFromString("--heap-growing-percent=200");
+  // By default V8 lets each thread's heap grow to four times what is live.
+  setFlagsFromString("--heap-growing-percent=80");
   const stopping = new AbortController();
   const stopped = once(stopping.signal, "abort");
   // A second signal changes nothing: npm passes on the one that the terminal has already sent.

@@ -1,6 +1,6 @@
 import { contentHash } from "../model/ids.ts";
 import { ASPECTS, type Aspect } from "../records/behavior-records.ts";
-import { RECORD_KINDS, type Row, type Rows, type StoredKind } from "./graph-kinds.ts";
+import { RECORD_KINDS, type Row, type Rows, type StoredKind, type Value } from "./graph-kinds.ts";
 
 // Neo4j has no snapshots: a reader can see half of a commit. So each part is committed with a seal, which names
 // what the part was built from and digests its records. A read that matches its seal is one whole revision.
@@ -14,7 +14,10 @@ const byId = (a: Row, b: Row): number => ((a[0] as string) < (b[0] as string) ? 
 function trimmed(row: Row, { fields, requiredFields }: StoredKind): Row {
   let end = fields.length;
   while (end > requiredFields && row[end - 1] === null) end--;
-  return row.toSpliced(end, fields.length - end);
+  // `toSpliced` takes several times as long.
+  const kept = row.slice(0, end);
+  for (let at = fields.length; at < row.length; at++) kept.push(row[at] as Value);
+  return kept;
 }
 
 function digest(rows: Partial<Rows>, aspect: Aspect): string {

@@ -8,7 +8,7 @@ const OTHER_HEADER =
 /** The first line past front matter, directives and comments, with its offset. */
 export function headerOf(text: string): { line: string; offset: number } {
   // Past the last end of a directive, none is looked for. Each `%%{` there would search the whole rest.
-  const lastDirectiveEnd = text.lastIndexOf("}%%");
+  const lastDirectiveEnd = text.includes("%") ? text.lastIndexOf("}%%") : -1;
   const withDirectives = /\s+|%%\{[\s\S]*?\}%%|%%.*/y;
   const withoutDirectives = /\s+|%%.*/y;
   let offset = /^\s*---[ \t]*\n[\s\S]*?\n[ \t]*---[ \t]*\n/.exec(text)?.[0].length ?? 0;

@@ -4,6 +4,7 @@ import { explainError } from "../../queries/explain-error.ts";
 import { QUESTIONS } from "../../queries/questions.ts";
 import { Snapshots } from "../../queries/snapshots.ts";
 import type { QueryResult, QueryTask } from "./query-pool.ts";
+import { releaseMemoryAfterTask } from "./release-memory.ts";
 import { database, log } from "./thread-context.ts";
 
 let fallbacks = 0;
@@ -24,5 +25,7 @@ export default async function answer({ name, question }: QueryTask): Promise<unk
     if (explained !== thrown) log.warn({ err: thrown }, "question not answered");
     const { code, message, details } = explained;
     return { fallbacks, error: { code, message, details } } satisfies QueryResult;
+  } finally {
+    releaseMemoryAfterTask();
   }
 }

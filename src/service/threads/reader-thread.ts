@@ -1,7 +1,7 @@
 import { getHeapStatistics } from "node:v8";
 import { type Acceptance, type Upload, uploadAcceptor } from "../../ingest/accept-upload.ts";
 import { Unavailable } from "../../store/neo4j-errors.ts";
-import { releaseMemorySoon } from "./release-memory.ts";
+import { releaseMemoryAfterTask } from "./release-memory.ts";
 import { database, log, settings } from "./thread-context.ts";
 
 const LARGE_BYTES = 8 * 1024 * 1024;
@@ -27,6 +27,6 @@ export default async function accept({
     log.warn({ err: thrown }, "upload not stored");
     return { outcome: "unavailable" };
   } finally {
-    if (upload.bytes.length > LARGE_BYTES) releaseMemorySoon();
+    releaseMemoryAfterTask(upload.bytes.length > LARGE_BYTES);
   }
 }

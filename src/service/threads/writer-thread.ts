@@ -4,7 +4,7 @@ import type { Job } from "../../jobs/job.ts";
 import type { LeasedJob } from "../../jobs/lease-job.ts";
 import type { ReleaseCause } from "../../jobs/release-job.ts";
 import { sweepArchives } from "../../store/sweep-archives.ts";
-import { releaseMemorySoon } from "./release-memory.ts";
+import { releaseMemoryAfterTask } from "./release-memory.ts";
 import { database, log, settings } from "./thread-context.ts";
 
 const MANY_RECORDS = 200_000;
@@ -21,7 +21,7 @@ export default async function apply({
   try {
     const job = await applyJob({ database, log, keptRevisions: settings.keptRevisions }, leased, shouldStop);
     const { created = 0, updated = 0, deleted = 0 } = job.changes ?? {};
-    if (created + updated + deleted > MANY_RECORDS) releaseMemorySoon();
+    releaseMemoryAfterTask(created + updated + deleted > MANY_RECORDS);
     return job;
   } catch (thrown) {
     return explainFailure(thrown, leased, database, log);

@@ -12,60 +12,64 @@ import type { ThreadSettings } from "./thread-settings.ts";
 
 /** An upload of up to this size is read in a moment, and cannot be what fills a thread's heap. */
 const SMALL_BYTES = 1024 * 1024;
-const READERS = 2;
+const READ_AT_ONCE = 2;
+const READER = "./reader-thread.js";
 
 /** Twice Node's own. Most batches are then written before the collector has had to copy their records. */
 const WRITER_LIMITS = { maxYoungGenerationSizeMb: 96 };
 
-/** One or two threads that read uploads, and one that runs jobs. A thread that dies is replaced. */
+/** A thread that reads small uploads, one for large ones, and one that runs jobs. A thread that dies is replaced. */
 export class IngestThreads {
-  readonly #readers: Piscina;
+  readonly #start: (file: string, limits?: ResourceLimits) => Piscina;
+  readonly #smallReader: Piscina;
+  /** Started by the first large upload. A long parse there holds up no small one. */
+  #largeReader?: Piscina;
   readonly #writer: Piscina;
-  readonly #turns = new FairTurns(READERS);
+  readonly #turns = new FairTurns(READ_AT_ONCE);
 
   constructor(settings: ThreadSettings, log: Logger) {
-    const pool = (file: string, maxThreads: number, resourceLimits?: ResourceLimits): Piscina =>
+    this.#start = (file, resourceLimits) =>
       new Piscina({
         filename: new URL(file, import.meta.url).href,
         workerData: settings,
         minThreads: 1,
-        maxThreads,
-        idleTimeout: 60_000,
+        maxThreads: 1,
         // Tasks spend most of their time waiting for Neo4j, whose sockets need the thread's event loop.
         concurrentTasksPerWorker: settings.jobs.concurrency + 16,
         atomics: "disabled",
         recordTiming: false,
         resourceLimits,
       }).on("error", (err) => log.error({ err }, "worker thread failed"));
-    // The second reader starts only while the first is busy, so that a long parse holds up no other upload.
-    this.#readers = pool("./reader-thread.js", READERS);
-    this.#writer = pool("./writer-thread.js", 1, WRITER_LIMITS);
+    this.#smallReader = this.#start(READER);
+    this.#writer = this.#start("./writer-thread.js", WRITER_LIMITS);
   }
 
-  /** Each reader has one upload at a time, since reading one takes many times its size in memory. */
+  /** Uploads take turns, since reading one takes many times its size in memory. */
   async accept(upload: Upload, signal?: AbortSignal): Promise<Acceptance> {
     const dropFlag = new Int32Array(new SharedArrayBuffer(4));
     signal?.addEventListener("abort", () => Atomics.store(dropFlag, 0, 1));
     const isLarge = upload.bytes.length > SMALL_BYTES;
     try {
-      return await this.#turns.run(upload.project, isLarge, () => this.#read({ upload, dropFlag }), signal);
+      return await this.#turns.run(upload.project, isLarge, () => this.#read({ upload, dropFlag }, isLarge), signal);
     } catch (thrown) {
       if (signal?.aborted && thrown === signal.reason) return { outcome: "dropped" };
       throw thrown;
     }
   }
 
-  async #read(task: ReaderTask): Promise<Acceptance> {
+  async #read(task: ReaderTask, isLarge: boolean): Promise<Acceptance> {
     const { buffer, byteLength } = task.upload.bytes;
     // A small Buffer shares its memory with others, and must be copied instead.
-    const transferList = byteLength === buffer.byteLength && byteLength > SMALL_BYTES ? [buffer as ArrayBuffer] : [];
+    const transferList = isLarge && byteLength === buffer.byteLength ? [buffer as ArrayBuffer] : [];
+    if (isLarge) this.#largeReader ??= this.#start(READER);
+    const reader = (isLarge && this.#largeReader) || this.#smallReader;
     try {
-      const result: Awaited<ReturnType<typeof accept>> = await this.#readers.run(task, { transferList });
+      const result: Awaited<ReturnType<typeof accept>> = await reader.run(task, { transferList });
       if (result.outcome === "unavailable") throw new Unavailable("Neo4j is not available.");
       return result;
     } catch (thrown) {
       if ((thrown as NodeJS.ErrnoException).code !== "ERR_WORKER_OUT_OF_MEMORY") throw thrown;
-      if (byteLength < SMALL_BYTES) throw new Unavailable("The service ran out of memory.", { cause: thrown });
+      if (!isLarge) throw new Unavailable("The service ran out of memory.", { cause: thrown });
       return { outcome: "out-of-memory" };
     }
   }
@@ -84,6 +88,6 @@ export class IngestThreads {
 
   /** Ends the threads at once. Neo4j rolls back whatever they had open. */
   async close(): Promise<void> {
-    await Promise.all([this.#readers.destroy(), this.#writer.destroy()]);
+    await Promise.all([this.#smallReader.destroy(), this.#largeReader?.destroy(), this.#writer.destroy()]);
   }
 }

@@ -26,7 +26,6 @@ export interface Upload {
 export type Acceptance =
   | Exclude<Enqueued, { outcome: "needs-bundle" }>
   | { outcome: "out-of-memory" }
-  | { outcome: "dropped" }
   | { outcome: "invalid"; errors: ListedDiagnostic[]; warnings: ListedDiagnostic[] };
 
 const CACHED_TYPE_CHARACTERS = 24_000_000;
@@ -50,8 +49,9 @@ export function uploadAcceptor(
 
   return async ({ project, bytes, name, fileName, inputFormat, skipBadBlocks, dry_run, force }, isDropped) => {
     const key = contentHash(JSON.stringify([contentHash(bytes), name, fileName, inputFormat, skipBadBlocks]));
+    const request = { project, dry_run, force, isDropped };
     const known = seen.get(key);
-    const again = known && (await enqueueChange(database, { ...known, project, dry_run, force }, mostQueued));
+    const again = known && (await enqueueChange(database, { ...known, ...request }, mostQueued));
     if (again && again.outcome !== "needs-bundle") return again;
 
     const prepared = prepareModel(bytes, { name, fileName, inputFormat, skipBadBlocks, limits, cache });
@@ -78,6 +78,6 @@ export function uploadAcceptor(
       characters: outlineText.length + bytes.length,
       typeText: (hash: string) => required(texts, hash),
     };
-    return (await enqueueChange(database, { ...read, project, dry_run, force, bundle }, mostQueued)) as Acceptance;
+    return (await enqueueChange(database, { ...read, ...request, bundle }, mostQueued)) as Acceptance;
   };
 }

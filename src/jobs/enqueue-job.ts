@@ -15,11 +15,15 @@ export interface JobRequest extends Pick<Job, "model" | "dry_run" | "force" | "w
   attach(run: RunQuery): Promise<boolean>;
   /** The time that `attach` may take. */
   extraMs: number;
+  /** Whether the client has left. It is asked last, since storing and the project's lock can take long. */
+  isDropped?(): boolean;
 }
 
-export type Enqueued = { outcome: "queued"; job: Job } | { outcome: "queue-full" } | { outcome: "needs-bundle" };
+export type Enqueued =
+  { outcome: "queued"; job: Job } | { outcome: "queue-full" } | { outcome: "dropped" } | { outcome: "needs-bundle" };
 
 class QueueFull extends Error {}
+class Dropped extends Error {}
 
 // Time allowed on top of a short transaction's. A busy Neo4j that has just started can plan one query for seconds.
 const PLANNING_MS = 30_000;
@@ -71,10 +75,12 @@ export async function enqueueJob(database: Database, request: JobRequest, mostQu
         { id: job.id, project, key, outline, mostQueued, document: JSON.stringify(job) },
       );
       if (created.length === 0) throw new QueueFull();
+      if (request.isDropped?.()) throw new Dropped();
       return { outcome: "queued", job };
     }, extraMs);
   } catch (thrown) {
     if (thrown instanceof QueueFull) return { outcome: "queue-full" };
+    if (thrown instanceof Dropped) return { outcome: "dropped" };
     throw thrown;
   }
 }

@@ -12,6 +12,7 @@ import { runCli } from "../support/service.ts";
 import { arrows } from "../support/shapes.ts";
 
 const MIB = 1024 * 1024;
+const BLOCKED = 'SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH "Blocked"';
 const database = useDatabase();
 const service = useService({ MAX_BYTES_UNDER_WAY: String(10 * MIB), MAX_VIEW_ARROWS: "100" });
 
@@ -28,8 +29,7 @@ async function flooded() {
   await api.ingest(toggle());
   const release = await hold(database, `MATCH (p:BehaviorProject {id: $id}) ${lock("p")}`, { id: api.project });
   const first = api.upload(large("first"));
-  const blocked = 'SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH "Blocked"';
-  await expect.poll(() => database.run(blocked)).toHaveLength(1);
+  await expect.poll(() => database.run(BLOCKED)).toHaveLength(1);
   const leaving = new AbortController();
   const statusOf = (model, init?) =>
     api.upload(model, {}, init).then(
@@ -59,6 +59,22 @@ it("refuses a flood however it is packed, serves other projects meanwhile, and d
   expect((await first).status).toBe(202);
   await api.ingest(large("last"));
   expect(await modelsWithJobs(api)).toEqual(["M", "first", "last"]);
+});
+
+it.each(["new", "known"])("drops a %s upload whose client leaves while it is being stored", async (kind) => {
+  const api = service.api();
+  await api.ingest(toggle());
+  const release = await hold(database, `MATCH (p:BehaviorProject {id: $id}) ${lock("p")}`, { id: api.project });
+  const leaving = new AbortController();
+  const upload = api.upload(kind === "new" ? toggle("other") : toggle(), {}, { signal: leaving.signal });
+  await expect.poll(() => database.run(BLOCKED)).toHaveLength(1);
+  leaving.abort();
+  await expect(upload).rejects.toMatchObject({ name: "AbortError" });
+  // The service has seen the first connection close by the time that it answers on another.
+  await api.read("/models");
+  await release();
+  await api.ingest(toggle("ready", "last"));
+  expect(await modelsWithJobs(api)).toEqual(["M", "last"]);
 });
 
 it("has `ingest` wait until there is room", async () => {

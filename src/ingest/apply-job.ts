@@ -5,8 +5,7 @@ import { type JobMove, lockJob, moveJob } from "../jobs/move-job.ts";
 import type { Database, RunQuery } from "../store/database.ts";
 import { lockModel } from "../store/models.ts";
 import { projectIdSchema } from "../store/project-id.ts";
-import { changeModel } from "./change-model.ts";
-import { deleteStage, rehearseDelete, stagedRemoval } from "./delete-in-stages.ts";
+import { changeInStages } from "./delete-in-stages.ts";
 import { jobTransactions, Stopped } from "./job-transaction.ts";
 
 export interface JobContext {
@@ -29,12 +28,7 @@ export async function applyJob(context: JobContext, leased: LeasedJob, shouldSto
     commit: () => Promise<void>,
   ): Promise<{ job?: Job; rehearsed?: JobMove["result"] }> {
     const head = await lockModel(run, projectIdSchema.parse(project_id), model);
-    const removal = await stagedRemoval(database, leased, head);
-    const result = !removal
-      ? await changeModel(run, context, leased, head)
-      : dry_run && head.current
-        ? await rehearseDelete(inTransaction, removal)
-        : await deleteStage(run, leased, removal);
+    const result = await changeInStages(run, { ...context, inTransaction }, leased, head);
     if (result && dry_run) return { rehearsed: result };
     const job = result && (await succeed(run, leased, result, log));
     await commit();

@@ -11,7 +11,7 @@ import { projectIdSchema } from "../store/project-id.ts";
 import { listChanges } from "../views/list-changes.ts";
 import { needsStages, removeStage, type StageWrite } from "../writer/remove-stage.ts";
 import { unlinkedWarning } from "../writer/write-model.ts";
-import { MOST_LISTED_CHANGES } from "./change-model.ts";
+import { changeModel, MOST_LISTED_CHANGES } from "./change-model.ts";
 import { type InTransaction, Stopped } from "./job-transaction.ts";
 import { loadOutline } from "./load-outline.ts";
 
@@ -23,8 +23,40 @@ interface StagedRemoval {
   loadTypes: LoadTypes;
 }
 
-/** The removal that this job must begin or carry on, if any. Whichever job comes next finishes one that was begun. */
-export async function stagedRemoval(
+/**
+ * Does the job's work on the locked model, or gives nothing if it has only done a stage of a removal and must be called
+ * again. Whichever job comes next finishes a removal that was begun, and warns of all that the removal has unlinked.
+ */
+export async function changeInStages(
+  run: RunQuery,
+  context: { database: Database; keptRevisions: number; inTransaction: InTransaction },
+  leased: LeasedJob,
+  head: Head,
+): Promise<JobMove["result"]> {
+  const { job } = leased;
+  const staged = await stagedRemoval(context.database, leased, head);
+  if (!staged) return changeModel(run, context, leased, head);
+  const removed = job.dry_run
+    ? await rehearseStages(context.inTransaction, staged)
+    : await deleteStage(run, leased, staged);
+  if (!removed) return undefined;
+  const unlinked = listDiagnostics(removed.unlinked.map(unlinkedWarning));
+
+  if (job.kind === "ingest") {
+    const result = await changeModel(run, context, leased, { last: head.last, current: null });
+    // A dry run has met what is left of the old model. The real upload finds none of that, and creates every record.
+    const { created = 0, updated = 0, unchanged = 0 } = result?.changes ?? {};
+    const changes = { created: created + updated + unchanged, updated: 0, deleted: 0, unchanged: 0 };
+    return { ...result, changes, warnings: [...job.warnings, ...unlinked] };
+  }
+  const result = { changes: { created: 0, updated: 0, deleted: removed.deleted, unchanged: 0 }, warnings: unlinked };
+  if (!job.dry_run) return result;
+  const change_list = await listChanges(staged.target.outline, undefined, staged.loadTypes, MOST_LISTED_CHANGES);
+  return { ...result, revision: head.current?.revision ?? null, change_list };
+}
+
+/** The removal that this job must begin or carry on, if any. */
+async function stagedRemoval(
   database: Database,
   { job }: LeasedJob,
   { last, current, removal }: Head,
@@ -44,32 +76,20 @@ export async function stagedRemoval(
   };
 }
 
-/** Runs one stage. The first takes the model out of the API. The last gives the result of a delete. */
-export async function deleteStage(run: RunQuery, leased: LeasedJob, staged: StagedRemoval): Promise<JobMove["result"]> {
+/** Runs one stage. The first takes the model out of the API. The last gives the finished removal. */
+async function deleteStage(run: RunQuery, leased: LeasedJob, staged: StagedRemoval): Promise<Removal | undefined> {
   const { isDone, ...progress } = await removeStage({ ...staged.target, run, isRehearsal: false }, staged.progress);
   await moveHead(run, staged.key, { last: staged.last, current: null, removal: isDone ? undefined : progress }, 0);
-  const isOwnWork = leased.job.kind === "delete" && !leased.job.dry_run;
-  if (isDone && isOwnWork) return resultOf(progress);
-  if (!(await noteStage(run, leased, isOwnWork))) throw new Stopped();
+  if (isDone) return progress;
+  if (!(await noteStage(run, leased, leased.job.kind === "delete"))) throw new Stopped();
   return undefined;
 }
 
-/** What the delete would do. Each stage is rolled back. */
-export async function rehearseDelete(
-  inTransaction: InTransaction,
-  { target, last, progress, loadTypes }: StagedRemoval,
-): Promise<JobMove["result"]> {
+/** What the remaining stages would do. Each is rolled back. */
+async function rehearseStages(inTransaction: InTransaction, { target, progress }: StagedRemoval): Promise<Removal> {
   let reached = progress;
   while (reached.parts < target.outline.parts.length) {
     reached = await inTransaction((run) => removeStage({ ...target, run, isRehearsal: true }, reached));
   }
-  const change_list = await listChanges(target.outline, undefined, loadTypes, MOST_LISTED_CHANGES);
-  return { ...resultOf(reached), revision: last, change_list };
-}
-
-function resultOf({ deleted, unlinked }: Removal): JobMove["result"] {
-  return {
-    changes: { created: 0, updated: 0, deleted, unchanged: 0 },
-    warnings: listDiagnostics(unlinked.map(unlinkedWarning)),
-  };
+  return reached;
 }

@@ -27,9 +27,10 @@ function largeModel() {
 }
 
 /** Starts a delete that commits its first stage and then waits for a lock. */
-async function halfDeleted(service) {
+async function halfDeleted(service, beforehand?) {
   const api = service.api();
   const { changes } = await api.ingest(largeModel());
+  await beforehand?.(api);
   const release = await hold(
     database,
     inProject(api.project, `MATCH (n:State_P {name: "on"})<--({name: "last"}) ${lock("n")}`),
@@ -61,11 +62,14 @@ it("takes a model out of the API at once, refuses a cancel, and finishes after a
 });
 
 it.each([
-  ["a delete", async (api) => (await api.send("DELETE", "/models/Fleet")).body, undefined],
-  ["an upload", (api) => api.ingest(fleet(2)), fleet(2)],
-])("finishes a delete that failed half-way with %s", async (_, next, remaining) => {
+  ["a delete", async (api, query?) => (await api.send("DELETE", "/models/Fleet", query)).body, undefined],
+  ["an upload", (api, query?) => api.ingest(largeModel(), query), largeModel()],
+])("finishes a delete that failed half-way with %s, as its dry run says", async (_, next, remaining) => {
   const service = await serviceForTest(SHORT_LEASE);
-  const { project, job, release } = await halfDeleted(service);
+  const link = `MATCH (n:State_P {name: "on"}) CREATE (:Theirs {project: $project})-[:VERIFIES]->(n)`;
+  const { project, job, release, records } = await halfDeleted(service, ({ project }) =>
+    database.run(inProject(project, link), { project }),
+  );
   await service.stop("SIGKILL");
   await database.run("MATCH (j:BehaviorJob {id: $id}) SET j.tries = 5", { id: job.id });
   await release();
@@ -74,7 +78,16 @@ it.each([
   const api = restarted.api(project);
   expect((await api.job(job.id, { wait: true })).error.message).toContain("Delete it again");
   await sweepArchives(database);
-  expect((await next(api)).status).toBe("succeeded");
+  const outcome = {
+    status: "succeeded",
+    changes: { created: remaining ? records : 0, updated: 0, deleted: remaining ? 0 : records, unchanged: 0 },
+    warnings: Array(2).fill({ code: "foreign-link-removed", message: expect.stringContaining('"on"') }),
+  };
+  const leftOver = await dumpGraph(database, project);
+  const dry = await next(api, { dry_run: true });
+  expect((await dumpGraph(database, project)).nodes.length).toBe(leftOver.nodes.length);
+  expect(dry).toMatchObject({ ...outcome, revision: null });
+  expect(await next(api)).toMatchObject(outcome);
   const fresh = restarted.api();
   if (remaining) await fresh.ingest(remaining);
   expect(await dumpGraph(database, project)).toEqual(await dumpGraph(database, fresh.project));

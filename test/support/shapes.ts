@@ -33,6 +33,14 @@ export function arrows(count) {
   return system({ a, b }, { edges: [connect("a.out", "b.in")] });
 }
 
+/** One part with `count` ports, each of which sends an item of its own kind to a part of its own. */
+export function hub(count) {
+  const actions = range(count, (i) => ({ name: `x${i}`, emits: { port: `o${i}`, item_kind: `k${i}` } }));
+  const parts = [{ name: "hub", type: "Hub" }, ...range(count, (i) => ({ name: `p${i}`, type: "Leaf" }))];
+  const edges = range(count, (i) => connect(`hub.o${i}`, `p${i}.in`));
+  return { types: { Root: { edges }, Hub: { actions }, Leaf: {} }, root: { name: "M", type: "Root", parts } };
+}
+
 /** A cycle of `count` states, `s0` to the last, which moves on at each of the given events. */
 export function cycle(count, ...moves) {
   const states = Array.from({ length: count }, (_, index) => ({ name: `s${index}`, initial: index === 0 }));

@@ -2,6 +2,7 @@ import { describe, expect, it } from "vitest";
 import { findInModel } from "../../src/index.ts";
 import { connect, example, onePart, prepare, system, walk } from "../support/models.ts";
 import { randomModel, seededRandom } from "../support/random-models.ts";
+import { hub } from "../support/shapes.ts";
 
 const findingsOf = (model) => findInModel(prepare(model, { name: "M" }).value);
 const named = (type, code) =>
@@ -155,4 +156,10 @@ it("points at elements that the views have, and counts what it lists", () => {
     const own = findings.filter(({ code }) => !/^(item-dropped|deadlock|endless-cascade|.*-never-.*)$/.test(code));
     expect(Object.values(prepare(model).value.findings).reduce((sum, count) => sum + count)).toBe(own.length);
   }
+});
+
+// This takes about a second. Work that grows with the square of the ports takes minutes, and passes the time limit.
+it("checks a part with 10,000 ports in time", { timeout: 30_000 }, () => {
+  const lost = findingsOf(hub(10_000)).filter(({ code }) => code === "item-not-accepted");
+  expect(new Set(lost.map(({ part }) => part)).size).toBe(10_000);
 });

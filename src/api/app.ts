@@ -82,7 +82,7 @@ export function createApp(parts: AppParts): Express {
 
 function handlerFor(
   route: Route,
-  { tokens, phase, queries, ingest, jobs, limits, uploadBudget, waitMs }: AppParts,
+  { tokens, phase, queries, ingest, jobs, limits, uploadBudget, uploadIdleMs, waitMs }: AppParts,
 ): RequestHandler {
   return (request, response) => {
     const may = authenticate(tokens, request.headers.authorization);
@@ -100,6 +100,7 @@ function handlerFor(
       jobs,
       limits,
       uploadBudget,
+      uploadIdleMs,
       waitMs,
       query,
       request,

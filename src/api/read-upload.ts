@@ -1,10 +1,11 @@
 import type { Transform } from "node:stream";
 import { createBrotliDecompress, createGunzip, createInflate } from "node:zlib";
 import busboy from "busboy";
-import express, { type Request, type Response } from "express";
+import express, { type Request } from "express";
 import { required } from "../model/collections.ts";
-import { type Limits, limitMessage } from "../model/limits.ts";
+import { limitMessage } from "../model/limits.ts";
 import { RequestError } from "../model/request-error.ts";
+import type { Call } from "./route.ts";
 import type { Hold } from "./upload-budget.ts";
 
 export interface UploadedFile {
@@ -24,9 +25,7 @@ const DECODERS = new Map<string, () => Transform>([
 
 /** The model's bytes, from a raw or multipart body, decompressed. They are added to `hold` before they are held. */
 export async function readUpload(
-  request: Request,
-  response: Response,
-  limits: Limits,
+  { request, response, limits, uploadIdleMs }: Pick<Call<unknown>, "request" | "response" | "limits" | "uploadIdleMs">,
   hold: Hold,
 ): Promise<UploadedFile> {
   const isMultipart = Boolean(request.is("multipart/form-data"));
@@ -60,9 +59,12 @@ export async function readUpload(
   hold.add(declared);
   // Express would decompress it without asking the budget.
   request.headers["content-encoding"] = undefined;
+  // A client that has fallen silent would keep its share of the budget.
+  request.setTimeout(uploadIdleMs);
   const failure = await new Promise<{ status?: number; message: string } | undefined>((resolve) =>
     express.raw({ type: () => true, limit })(request, response, resolve),
   );
+  request.setTimeout(0);
   if (failure?.status === 413) throw tooLarge();
   if (failure) throw new RequestError("bad-request", `The body could not be read: ${failure.message}.`);
   const sent: Buffer = request.body ?? Buffer.alloc(0);

@@ -20,6 +20,7 @@ export interface Services {
   uploadBudget: UploadBudget;
   /** How long `wait=true` waits. */
   waitMs: number;
+  uploadIdleMs: number;
 }
 
 export interface Call<Query> extends Services {

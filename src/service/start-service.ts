@@ -109,6 +109,7 @@ export async function startService(settings: Settings, { progress, signal }: Sta
         version: VERSION,
         limits: threadSettings.limits,
         uploadBudget: createUploadBudget(settings.MAX_BYTES_UNDER_WAY),
+        uploadIdleMs: settings.UPLOAD_IDLE_SECONDS * 1000,
         waitMs: settings.WAIT_SECONDS * 1000,
         tokens: settings.API_TOKENS,
         corsOrigins: settings.CORS_ORIGINS,

@@ -1,11 +1,14 @@
+import { once } from "node:events";
 import { writeFileSync } from "node:fs";
+import { request } from "node:http";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
 import { expect, it } from "vitest";
 import { lock } from "../../src/store/database.ts";
 import { modelKey } from "../../src/store/keys.ts";
 import { sweepArchives } from "../../src/store/sweep-archives.ts";
-import { hold, useDatabase, useService } from "../support/harness.ts";
+import { hold, serviceForTest, useDatabase, useService } from "../support/harness.ts";
 import { onePart, toggle } from "../support/models.ts";
 import { folderWith } from "../support/python-models.ts";
 import { runCli } from "../support/service.ts";
@@ -59,6 +62,21 @@ it("refuses a flood however it is packed, serves other projects meanwhile, and d
   expect((await first).status).toBe(202);
   await api.ingest(large("last"));
   expect(await modelsWithJobs(api)).toEqual(["M", "first", "last"]);
+});
+
+it("disconnects a client that falls silent in its upload, and not one that waits for its answer", async () => {
+  const { url, api } = await serviceForTest({ UPLOAD_IDLE_SECONDS: "1" });
+  const silent = request(`${url}/systems-model/ingest-jobs?project_id=${api().project}`, { method: "POST" });
+  silent.write("{");
+  expect(await once(silent, "error")).toMatchObject([{ code: "ECONNRESET" }]);
+
+  const own = api();
+  await own.ingest(toggle("first"));
+  const release = await hold(database, `MATCH (p:BehaviorProject {id: $id}) ${lock("p")}`, { id: own.project });
+  const upload = own.upload(toggle());
+  await sleep(2000);
+  await release();
+  expect((await upload).status).toBe(202);
 });
 
 it.each(["new", "known"])("drops a %s upload whose client leaves while it is being stored", async (kind) => {

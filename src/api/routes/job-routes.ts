@@ -79,7 +79,7 @@ const upload = defineRoute({
     const hold = call.uploadBudget(project);
     const options = { project, name, inputFormat, skipBadBlocks, dry_run, force };
     // Not in a variable, so that the bytes can be freed while the job is waited for.
-    const acceptance = await readUpload(call.request, call.response, limits, hold)
+    const acceptance = await readUpload(call, hold)
       .then((file) => ingest.upload({ ...file, ...options }, call.clientGone()))
       .finally(hold.release);
     if (acceptance.outcome === "dropped") return;

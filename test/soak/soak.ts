@@ -29,7 +29,7 @@ export async function soak(neo4j, plan) {
     answers: Object.fromEntries(Object.keys(QUESTIONS).map((kind) => [kind, 0])),
     ...Object.fromEntries(Object.keys(DISTURBANCES).map((kind) => [kind, 0])),
     takenOver: 0,
-    failed: 0,
+    failed: {},
   };
   const faults = {
     lost: 0,
@@ -128,7 +128,8 @@ export async function soak(neo4j, plan) {
     for (const { proxy } of instances) proxy.set("open");
     const jobs = await allJobs(apis[0]);
     done.takenOver = jobs.filter((job) => job.history.filter((move) => move.status === "running").length > 1).length;
-    done.failed = jobs.filter((job) => job.status === "failed").length;
+    for (const { error } of jobs.filter((job) => job.status === "failed"))
+      done.failed[error.code] = (done.failed[error.code] ?? 0) + 1;
     const fresh = client(instances[0].service.url);
     for (const [name, model] of seen) {
       const last = judgeModel(name, { ...model, jobs: jobs.filter((job) => job.model === name) }, faults);

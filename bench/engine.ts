@@ -14,8 +14,8 @@ export const ENGINE_ROWS = {
   "1,000 steps of 30 regions": () => ticking(30, 1000),
   "1,000 steps of 300 regions": () => ticking(300, 1000),
   "findings of 30 regions, each with a guard, and 10 scenarios": () => {
-    const model = prepare(regions(30, 10)).value;
-    return () => findInModel(model);
+    // Reading the model checks its types, and `findInModel` does not repeat that for the sound ones.
+    return () => findInModel(prepare(regions(30, 10)).value);
   },
 };
 

@@ -79,6 +79,8 @@ try {
     }
   }
 
+  const { nodes, edges } = small[0].counts;
+
   console.error("Views");
   const plain = await startPlainView(neo4j.connection, small.at(-1).sweep);
   stops.push(plain.stop);
@@ -86,13 +88,12 @@ try {
   const largePaths = large[0] && (await viewPaths(service.url, large[0].project));
   // The first of these warm the code of both servers, and are not counted.
   await randomParts(plain.url, paths);
-  for (const [turn, { product }] of small.entries()) {
-    const rate = await eachPartOnce(service.url, await viewPaths(service.url, product));
-    if (turn >= warmUps) results.add("part uncached", rate);
-  }
+  const unseen = async () => eachPartOnce(service.url, await viewPaths(service.url, small.pop().product));
+  for (let turn = 0; turn < warmUps; turn++) await unseen();
   if (largePaths) results.add("large part uncached", await eachPartOnce(service.url, largePaths));
   await checkSameViews([service.url, plain.url], paths);
   for (let turn = 0; turn < rounds; turn++) {
+    results.add("part uncached", await unseen());
     results.add("plain part", await randomParts(plain.url, paths));
     results.add("part", await randomParts(service.url, paths));
     if (largePaths) results.add("large part", await randomParts(service.url, largePaths));
@@ -106,7 +107,6 @@ try {
   await timePictures(service, rounds, results.add);
   await timeSaves(service, rounds, results.add);
 
-  const { nodes, edges } = small[0].counts;
   console.log(
     `${cpus().length} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.versions.node}`,
   );

@@ -1,5 +1,5 @@
 import cors from "cors";
-import express, { type Express, type Request, type RequestHandler, type Response } from "express";
+import type { Express, Request, RequestHandler, Response } from "express";
 import type { Logger } from "pino";
 import type { z } from "zod";
 import { groupBy } from "../model/collections.ts";
@@ -42,9 +42,8 @@ const ROUTES = [
   ...REVIEW_ROUTES,
 ];
 
-export function createApp(parts: AppParts): Express {
+export function addRoutes(app: Express, parts: AppParts): Express {
   const { log, metrics, tokens, corsOrigins, queries, phase } = parts;
-  const app = express().disable("x-powered-by").disable("etag");
   app.use(observeRequests(log, metrics));
   if (!tokens) app.use(guardBrowsers(corsOrigins, parts.allowedHosts));
   if (corsOrigins.length > 0) {

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer, type RequestListener, type ServerResponse } from "node:http";
+import { createServer, type RequestListener, type ServerOptions, type ServerResponse } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { SetupError } from "./setup-error.ts";
 
@@ -29,10 +29,10 @@ const stillStarting: RequestListener = (_request, response) => {
 };
 
 /** The port is taken first, so that one which is in use is reported before Neo4j has been started for nothing. */
-export async function listen(host: string, port: number): Promise<Listener> {
+export async function listen(host: string, port: number, options: ServerOptions): Promise<Listener> {
   let handler = stillStarting;
   const open = new Set<ServerResponse>();
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
+  const server = createServer({ ...options, keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
     open.add(response.once("close", () => open.delete(response)));
     handler(request, response);
   });

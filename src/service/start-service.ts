@@ -1,4 +1,5 @@
-import { type AppParts, createApp } from "../api/app.ts";
+import { type AppParts, addRoutes } from "../api/app.ts";
+import { createExpress } from "../api/create-express.ts";
 import { createMetrics } from "../api/metrics.ts";
 import { createUploadBudget } from "../api/upload-budget.ts";
 import { createIngest, type Ingest } from "../ingest/ingest.ts";
@@ -40,7 +41,8 @@ export interface StartOptions {
 /** Puts the service together. Resolves once it is ready. */
 export async function startService(settings: Settings, { progress, signal }: StartOptions): Promise<Service> {
   const log = createLog(settings.LOG_LEVEL);
-  const listener = await listen(settings.HOST, settings.PORT);
+  const { app, serverOptions } = createExpress();
+  const listener = await listen(settings.HOST, settings.PORT, serverOptions);
   let phase: ReturnType<AppParts["phase"]> = "starting";
   let jobs: Jobs | undefined;
   const cleanups: (() => Promise<void>)[] = [];
@@ -100,7 +102,7 @@ export async function startService(settings: Settings, { progress, signal }: Sta
       layOut: layoutPool.layOut,
     };
     listener.serve(
-      createApp({
+      addRoutes(app, {
         queries,
         ingest,
         jobs,

@@ -1,12 +1,14 @@
 import type { Logger } from "pino";
 import type { Job } from "../jobs/job.ts";
 import type { LeasedJob } from "../jobs/lease-job.ts";
-import { type JobMove, lockJob, moveJob } from "../jobs/move-job.ts";
+import { type JobMove, moveJob } from "../jobs/move-job.ts";
 import type { Database, RunQuery } from "../store/database.ts";
+import { modelKey } from "../store/keys.ts";
 import { lockModel } from "../store/models.ts";
 import { projectIdSchema } from "../store/project-id.ts";
 import { changeInStages } from "./delete-in-stages.ts";
 import { jobTransactions, Stopped } from "./job-transaction.ts";
+import { loadOutline } from "./load-outline.ts";
 
 export interface JobContext {
   database: Database;
@@ -21,13 +23,18 @@ export interface JobContext {
 export async function applyJob(context: JobContext, leased: LeasedJob, shouldStop: () => boolean): Promise<Job> {
   const { database, log } = context;
   const { project_id, model, dry_run } = leased.job;
+  const project = projectIdSchema.parse(project_id);
   const inTransaction = jobTransactions(database, leased, shouldStop);
 
   async function step(
     run: RunQuery,
     commit: () => Promise<void>,
   ): Promise<{ job?: Job; rehearsed?: JobMove["result"] }> {
-    const head = await lockModel(run, projectIdSchema.parse(project_id), model);
+    // The job's outline is fetched meanwhile, and is then at hand.
+    const [head] = await Promise.all([
+      lockModel(run, project, model),
+      leased.outline && loadOutline(database, modelKey(project, model), leased.outline),
+    ]);
     const result = await changeInStages(run, { ...context, inTransaction }, leased, head);
     if (result && dry_run) return { rehearsed: result };
     const job = result && (await succeed(run, leased, result, log));
@@ -45,8 +52,8 @@ export async function applyJob(context: JobContext, leased: LeasedJob, shouldSto
 
 /** The job is locked last. A lock held through the write would block the job's own heartbeat and its cancel. */
 async function succeed(run: RunQuery, leased: LeasedJob, result: JobMove["result"], log: Logger): Promise<Job> {
-  const stored = await lockJob(run, leased.job.id);
-  const job = stored?.lease === leased.lease && (await moveJob(run, stored, { on: "commit", result }, log));
-  if (!job) throw new Stopped();
-  return job;
+  // A job that was cancelled or lost its lease has moved, so this does nothing.
+  const moved = await moveJob(run, leased, { on: "commit", result }, log);
+  if (!moved) throw new Stopped();
+  return moved.job;
 }

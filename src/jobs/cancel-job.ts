@@ -17,8 +17,8 @@ export function cancelJob(
     const { status } = stored.job;
     if (status === "cancelling" || (status === "cancelled" && hasMoved)) return { job: stored.job, isRefused: false };
     if (stored.isBound) return { job: stored.job, isRefused: true };
-    const job = await moveJob(run, stored, { on: "cancel", cancelMs: deadlineMs }, log);
+    const moved = await moveJob(run, stored, { on: "cancel", cancelMs: deadlineMs }, log);
     hasMoved = true;
-    return { job: job ?? stored.job, isRefused: !job };
+    return { job: (moved ?? stored).job, isRefused: !moved };
   });
 }

@@ -27,6 +27,15 @@ export const jobSchema = z.object({
 });
 export type Job = z.infer<typeof jobSchema>;
 
+/** A stored document that was read without a lock. One that is being replaced can be unreadable for an instant. */
+export function parseJob(document: string | null): Job | undefined {
+  try {
+    return JSON.parse(document ?? "");
+  } catch {
+    return undefined;
+  }
+}
+
 /** Every legal move of a job. A status with no move is an end. */
 export const JOB_MOVES = [
   { from: "queued", on: "claim", to: "running" },

@@ -1,20 +1,18 @@
 import { randomUUID } from "node:crypto";
 import type { Logger } from "pino";
 import { type Database, lock } from "../store/database.ts";
-import type { Job } from "./job.ts";
-import { lockJob, moveJob } from "./move-job.ts";
+import { parseJob } from "./job.ts";
+import { lockJob, moveJob, type StoredJob } from "./move-job.ts";
 
 /** A job and the right to run it. */
-export interface LeasedJob {
-  job: Job;
-  outline: string | null;
+export interface LeasedJob extends Pick<StoredJob, "job" | "document" | "outline" | "alone"> {
   lease: string;
-  alone: boolean;
 }
 
 /** The oldest job of one project that may start, and how many of the project's jobs are running. */
 export interface Candidate {
   id: string;
+  document: string;
   project: string;
   running: number;
 }
@@ -28,27 +26,25 @@ export function findCandidates(database: Database): Promise<Candidate[]> {
      WITH j.project AS project, collect(j) AS firsts
      WITH project, [j IN firsts WHERE j.status = "queued"] AS ready, size(firsts) AS models
      WHERE size(ready) > 0
-     RETURN project, ready[0].id AS id, models - size(ready) AS running ORDER BY ready[0].queued_at`,
+     RETURN project, ready[0].id AS id, ready[0].document AS document, models - size(ready) AS running
+     ORDER BY ready[0].queued_at`,
   );
 }
 
-/** Takes a queued job, unless another worker was faster. */
-export function leaseJob(database: Database, id: string, leaseMs: number, log: Logger): Promise<LeasedJob | undefined> {
+/** Takes a queued job, unless it has moved since it was read. */
+export async function leaseJob(
+  database: Database,
+  { id, document }: Pick<Candidate, "id" | "document">,
+  leaseMs: number,
+  log: Logger,
+): Promise<LeasedJob | undefined> {
+  // A candidate is read without a lock, so its document may be of another moment than its status.
+  if (parseJob(document)?.status !== "queued") return undefined;
   const lease = randomUUID();
-  return database.transact(async (run) => {
-    const stored = await lockJob(run, id);
-    if (!stored) return undefined;
-    const { outline, alone } = stored;
-    if (stored.lease === lease) return { job: stored.job, outline, lease, alone };
-    if (stored.job.status !== "queued") return undefined;
-    const job = await moveJob(
-      run,
-      stored,
-      { on: "claim", tries: stored.tries + 1, lease: { id: lease, ms: leaseMs } },
-      log,
-    );
-    return job && { job, outline, lease, alone };
-  });
+  const claim = { on: "claim", moreTries: 1, lease: { id: lease, ms: leaseMs } } as const;
+  // A statement whose answer is lost is sent again, and then finds the job moved by its own first sending.
+  const stored = (await moveJob(database.run, { document }, claim, log)) ?? (await lockJob(database.run, id));
+  return stored?.lease === lease ? { ...stored, lease } : undefined;
 }
 
 /** Extends the lease, and says whether the work should go on. */

@@ -5,6 +5,8 @@ import { hasEnded, type Job, type JobEvent, nextStatus } from "./job.ts";
 /** A job with what only workers need to know of it. */
 export interface StoredJob {
   job: Job;
+  /** The job as the text that is stored. Each move adds to its history, so no text comes twice. */
+  document: string;
   /** The hash of the outline to apply. Null for a delete. */
   outline: string | null;
   /** Names one try of the job. Only its holder may commit. */
@@ -21,33 +23,40 @@ export interface StoredJob {
 /** Cypher that is true where the job `j` is overdue. Times are the database's, so instances' clocks do not matter. */
 export const IS_OVERDUE = "coalesce(j.lease_until < timestamp() OR j.cancel_by < timestamp(), false)";
 
+type JobRow = Omit<StoredJob, "job">;
+
+const COLUMNS = `j.document AS document, j.outline AS outline, j.lease AS lease, j.tries AS tries, j.alone AS alone,
+                 ${IS_OVERDUE} AS overdue, coalesce(j.is_bound, false) AS isBound`;
+
 /** The job as it is, and will stay until the transaction ends. */
 export async function lockJob(run: RunQuery, id: string): Promise<StoredJob | undefined> {
-  const [row] = await run<Omit<StoredJob, "job"> & { document: string }>(
-    `MATCH (j:BehaviorJob {id: $id}) ${lock("j")}
-     RETURN j.document AS document, j.outline AS outline, j.lease AS lease, j.tries AS tries, j.alone AS alone,
-            ${IS_OVERDUE} AS overdue, coalesce(j.is_bound, false) AS isBound`,
-    { id },
-  );
-  if (!row) return undefined;
-  const { document, ...rest } = row;
-  return { job: JSON.parse(document), ...rest };
+  const [row] = await run<JobRow>(`MATCH (j:BehaviorJob {id: $id}) ${lock("j")} RETURN ${COLUMNS}`, { id });
+  return row && { ...row, job: JSON.parse(row.document) };
 }
 
 export interface JobMove {
   on: JobEvent;
   reason?: string;
   result?: Partial<Pick<Job, "revision" | "changes" | "change_list" | "warnings" | "error">>;
-  tries?: number;
+  /** Added to the job's tries. */
+  moreTries?: 1 | -1;
   alone?: boolean;
   lease?: { id: string; ms: number };
   /** How long the worker has to stop by itself. */
   cancelMs?: number;
 }
 
-/** The one place where a job's status changes. The job must be locked. An illegal move is logged and refused. */
-export async function moveJob(run: RunQuery, stored: StoredJob, move: JobMove, log: Logger): Promise<Job | undefined> {
-  const { job: before } = stored;
+/**
+ * The one place where a job's status changes. Nothing happens if the job has moved since `document` was read.
+ * An illegal move is logged and refused.
+ */
+export async function moveJob(
+  run: RunQuery,
+  { document }: Pick<StoredJob, "document">,
+  move: JobMove,
+  log: Logger,
+): Promise<StoredJob | undefined> {
+  const before: Job = JSON.parse(document);
   const status = nextStatus(before.status, move.on);
   if (!status) {
     log.warn({ job_id: before.id, status: before.status, move: move.on }, "illegal job move refused");
@@ -55,23 +64,29 @@ export async function moveJob(run: RunQuery, stored: StoredJob, move: JobMove, l
   }
   const entry = { status, at: new Date().toISOString(), reason: move.reason };
   const job: Job = { ...before, ...move.result, status, history: [...before.history, entry] };
-  const isHeld = status === "running" || status === "cancelling";
-  await run(
-    `MATCH (j:BehaviorJob {id: $id})
-     SET j.document = $document, j.status = $status, j.tries = toInteger($tries), j.alone = $alone, j.lease = $lease,
-         j.lease_until = CASE WHEN $lease IS NOT NULL THEN coalesce(timestamp() + toInteger($leaseMs), j.lease_until) END,
-         j.cancel_by = timestamp() + toInteger($cancelMs)
-     ${hasEnded(status) ? "SET j.ended_at = timestamp() REMOVE j:BehaviorOpenJob" : ""}`,
+  const lease =
+    status === "running" || status === "cancelling"
+      ? `j.lease = coalesce($lease, j.lease), j.cancel_by = timestamp() + toInteger($cancelMs),
+         j.lease_until = coalesce(timestamp() + toInteger($leaseMs), j.lease_until)`
+      : "j.lease = null, j.cancel_by = null, j.lease_until = null";
+  const [row] = await run<JobRow>(
+    `MATCH (j:BehaviorJob {id: $id}) ${lock("j")}
+     WITH j WHERE j.document = $before
+     SET j.document = $after, j.status = $status, j.tries = toInteger(j.tries + $moreTries),
+         j.alone = coalesce($alone, j.alone), ${lease}
+     ${hasEnded(status) ? "SET j.ended_at = timestamp() REMOVE j:BehaviorOpenJob" : ""}
+     RETURN ${COLUMNS}`,
     {
       id: job.id,
-      document: JSON.stringify(job),
+      before: document,
+      after: JSON.stringify(job),
       status,
-      tries: move.tries ?? stored.tries,
-      alone: move.alone ?? stored.alone,
-      lease: isHeld ? (move.lease?.id ?? stored.lease) : null,
+      moreTries: move.moreTries ?? 0,
+      alone: move.alone ?? null,
+      lease: move.lease?.id ?? null,
       leaseMs: move.lease?.ms ?? null,
-      cancelMs: isHeld ? (move.cancelMs ?? null) : null,
+      cancelMs: move.cancelMs ?? null,
     },
   );
-  return job;
+  return row && { ...row, job };
 }

@@ -1,7 +1,7 @@
 import { type Database, lock } from "../store/database.ts";
 import { modelKey } from "../store/keys.ts";
 import type { ProjectId } from "../store/project-id.ts";
-import type { Job, JobStatus } from "./job.ts";
+import { type Job, type JobStatus, parseJob } from "./job.ts";
 
 interface JobRow {
   id: string;
@@ -49,7 +49,7 @@ export async function listJobs(
  * until all of the commit does: passing through that lock is what makes "succeeded" mean "served everywhere".
  */
 async function settled(database: Database, rows: readonly JobRow[]): Promise<Job[]> {
-  const jobs = new Map(rows.map((row) => [row.id, parse(row.document)]));
+  const jobs = new Map(rows.map((row) => [row.id, parseJob(row.document)]));
   const unsure = rows.filter(({ id, isFresh }) => {
     const job = jobs.get(id);
     return !job || (job.status === "succeeded" && isFresh);
@@ -59,18 +59,9 @@ async function settled(database: Database, rows: readonly JobRow[]): Promise<Job
       `UNWIND $ids AS id MATCH (j:BehaviorJob {id: id}) ${lock("j")} RETURN ${COLUMNS}`,
       { ids: unsure.map((row) => row.id) },
     );
-    for (const { id, document } of again) jobs.set(id, parse(document));
+    for (const { id, document } of again) jobs.set(id, parseJob(document));
   }
   return [...jobs.values()].filter((job) => job !== undefined);
-}
-
-/** A property that is being replaced can be unreadable for an instant. */
-function parse(document: string | null): Job | undefined {
-  try {
-    return JSON.parse(document ?? "");
-  } catch {
-    return undefined;
-  }
 }
 
 export async function hasOpenJob(database: Database, project: ProjectId, model: string): Promise<boolean> {

@@ -31,7 +31,7 @@ export function releaseJob(
   return database.transact(async (run) => {
     const stored = await lockJob(run, leased.id);
     if (stored?.lease !== leased.lease || (release.cause === "overdue" && !stored.overdue)) return undefined;
-    return moveJob(run, stored, moveAfter(release, stored), log);
+    return (await moveJob(run, stored, moveAfter(release, stored), log))?.job;
   });
 }
 
@@ -47,7 +47,7 @@ function moveAfter(release: ReleaseCause, { job, tries, alone, isBound }: Stored
     result: { error: isBound ? { ...error, message: `${error.message} ${UNFINISHED}` } : error },
   });
   if (release.cause === "failure") return fail(release.error);
-  if (release.cause === "stop") return { on: "release", reason: "Handed back by its worker.", tries: tries - 1 };
+  if (release.cause === "stop") return { on: "release", reason: "Handed back by its worker.", moreTries: -1 };
 
   const reason = release.cause === "overdue" ? "The worker's lease ran out." : release.reason;
   if (tries >= MOST_TRIES) {

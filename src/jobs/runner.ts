@@ -89,7 +89,7 @@ export class Runner {
     while (this.#hasRoom()) {
       const next = this.#choose(await findCandidates(database));
       if (!next) return;
-      const leased = await leaseJob(database, next.id, settings.leaseMs, log);
+      const leased = await leaseJob(database, next, settings.leaseMs, log);
       if (!leased) continue;
       const stopFlag = new Int32Array(new SharedArrayBuffer(4));
       const work: Work = { leased, stopFlag, done: this.#run(leased, stopFlag, [...this.#work]) };

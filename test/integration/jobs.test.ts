@@ -26,7 +26,7 @@ describe("with the test as the worker", () => {
   const service = useService({ JOB_CONCURRENCY: "0", MAX_QUEUED_JOBS: "3" });
   const context = { database, log, keptRevisions: 2 };
   const accept = async (api, model) => (await api.upload(model)).body;
-  const claim = (job) => leaseJob(database, job.id, 60_000, log);
+  const claim = async ({ id }) => leaseJob(database, { id, ...(await lockJob(database.run, id)) }, 60_000, log);
   const apply = (claimed) => applyJob(context, claimed, () => false);
   const cancel = (api, job) => api.send("POST", `/ingest-jobs/${job.id}/cancel`);
   async function expire(job) {
@@ -39,6 +39,27 @@ describe("with the test as the worker", () => {
     const claims = (await Promise.all(Array.from({ length: 8 }, () => claim(job)))).filter(Boolean);
     expect(claims).toHaveLength(1);
     await apply(claims[0]);
+  });
+
+  it("does not claim a job as it was before another worker had it", async () => {
+    const api = service.api();
+    const job = await accept(api, toggle());
+    const early = (await findCandidates(database)).find(({ id }) => id === job.id);
+    await claim(job);
+    await expire(job);
+
+    expect(await leaseJob(database, early, 60_000, log)).toBeUndefined();
+    expect(moves(await apply(await claim(job)))).toEqual(["queued", "running", "queued", "running", "succeeded"]);
+  });
+
+  it("keeps a claim that was sent twice, and counts one try", async () => {
+    const job = await accept(service.api(), toggle());
+    const candidate = (await findCandidates(database)).find(({ id }) => id === job.id);
+    const repeating = { run: (text, values) => database.run(text, values).then(() => database.run(text, values)) };
+    const leased = await leaseJob(repeating, candidate, 60_000, log);
+
+    expect((await lockJob(database.run, job.id)).tries).toBe(1);
+    expect(moves(await apply(leased))).toEqual(["queued", "running", "succeeded"]);
   });
 
   it("does not let a worker that lost its lease commit", async () => {

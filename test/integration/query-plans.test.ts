@@ -21,6 +21,7 @@ const driver = neo4j.driver(connection.uri, neo4j.auth.basic(connection.username
 const log = pino({ level: "silent" });
 afterAll(() => driver.close());
 
+const asCandidate = (job) => ({ id: job.id, document: JSON.stringify(job) });
 const operatorsOf = (plan) => [plan, ...plan.children.flatMap(operatorsOf)];
 
 /** Takes a model through its life with every statement under PROFILE. Returns the scans, and the database hits. */
@@ -56,7 +57,7 @@ async function profileALife(units) {
   const apply = async ({ job }) =>
     applyJob(
       { database: profiled, log, keptRevisions: 5 },
-      await leaseJob(profiled, job.id, 600_000, log),
+      await leaseJob(profiled, asCandidate(job), 600_000, log),
       () => false,
     );
   const ingest = async (model, force = false) =>
@@ -92,7 +93,11 @@ it("scans only for other writers' parts, and does no more work beside other proj
     dry_run: false,
     force: false,
   });
-  await applyJob({ database, log, keptRevisions: 5 }, await leaseJob(database, job.id, 600_000, log), () => false);
+  await applyJob(
+    { database, log, keptRevisions: 5 },
+    await leaseJob(database, asCandidate(job), 600_000, log),
+    () => false,
+  );
   const after = await profileALife(4);
 
   expect([before.scans, after.scans]).toEqual([["n:`Element_P`"], ["n:`Element_P`"]]);

@@ -6,9 +6,9 @@ import { ROOT } from "../support/paths.ts";
 /** Edits to the built service that each take one protection out. The product itself has no such switch. */
 export const SABOTAGES = {
   "read-protection": [["queries/part-records.js", /!read \|\| !matchesSeal\(.*\);/, "!read;"]],
-  // The lease is enforced at the commit, where it is checked with the job's status, and by stopping the worker early.
+  // The lease is enforced at the commit, which needs the job to be as it was leased, and by stopping the worker early.
   "lease-check": [
-    ["ingest/apply-job.js", /stored\?\.lease === leased\.lease &&/, '(stored.job.status = "running") &&'],
+    ["jobs/move-job.js", /WHERE j\.document = \$before/, '$& OR $status = "succeeded"'],
     ["ingest/job-transaction.js", /shouldStop\(\) \?/, "false ?"],
     ["jobs/janitor.js", /if \(ids\.length > 0\)/, "if (false)"],
   ],

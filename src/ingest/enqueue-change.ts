@@ -19,9 +19,10 @@ export function enqueueChange(
   const { project, model, outline } = request;
   const key = modelKey(project, model);
   async function attach(run: RunQuery): Promise<boolean> {
-    if ((await openArchive(run, key, outline)) || outline === null) return true;
-    if (bundle) await storeBundle(run, key, outline, bundle);
-    return bundle !== undefined;
+    if (outline === null) await openArchive(run, key, []);
+    else if (bundle) await storeBundle(run, key, outline, bundle);
+    else return (await openArchive(run, key, [outline])).has(outline);
+    return true;
   }
   return enqueueJob(database, { ...request, attach, extraMs: (bundle?.characters ?? 0) / CHARACTERS_A_MS }, mostQueued);
 }

@@ -22,42 +22,41 @@ export interface ArchivedBundle {
 /** The blob was swept, so the revision that named it is no longer kept. */
 export class MissingBlob extends Error {}
 
+type BlobRow = [hash: string, gzip: string, isOutline?: true];
+
 const COMPRESSED_AT_ONCE = 16;
 /** Room for a usual pack, so that unpacking it takes one turn of the event loop. */
 const CHUNK_BYTES = 128 * 1024;
 const CHARACTERS_A_QUERY = 1_000_000;
 
-/** Takes the archive's lock, which keeps the sweep out, and says whether the outline is stored. */
-export async function openArchive(run: RunQuery, key: string, outline: string | null): Promise<boolean> {
-  const [row] = await run<{ stored: boolean }>(
+/** Takes the archive's lock, which keeps the sweep out, and says which of these blobs are stored. */
+export async function openArchive(run: RunQuery, key: string, hashes: readonly string[]): Promise<Set<string>> {
+  const [row] = await run<{ stored: string[] }>(
     `MERGE (a:BehaviorArchive {key: $key}) SET a.unswept = randomUUID()
-     WITH a OPTIONAL MATCH (blob:BehaviorBlob {key: $key + $outline}) RETURN blob IS NOT NULL AS stored`,
-    { key, outline },
+     RETURN COLLECT {
+       UNWIND $hashes AS hash
+       MATCH (blob:BehaviorBlob {key: a.key + hash}) USING INDEX blob:BehaviorBlob(key) RETURN hash
+     } AS stored`,
+    { key, hashes },
   );
-  return row?.stored ?? false;
+  return new Set(row?.stored);
 }
 
-/** Stores an outline that the open archive lacks, with those of its packs that it lacks. */
+/** Opens the archive, and stores the bundle's outline and those of its packs that the archive lacks. */
 export async function storeBundle(run: RunQuery, key: string, outline: string, bundle: ArchivedBundle): Promise<void> {
+  const compressedOutline = compress(bundle.outlineText);
   const packs = new Map([...packsOf(bundle.outline).values()].map(({ hash, types }) => [hash, types]));
-  const [compressedOutline, [found]] = await Promise.all([
-    compress(bundle.outlineText),
-    run<{ missing: string[] }>(
-      `UNWIND $hashes AS hash
-       OPTIONAL MATCH (blob:BehaviorBlob {key: $key + hash}) USING INDEX blob:BehaviorBlob(key)
-       WITH hash WHERE blob IS NULL RETURN collect(hash) AS missing`,
-      { key, hashes: [...packs.keys()] },
-    ),
-  ]);
-  const blobs: [hash: string, gzip: string, isOutline?: true][] = [[outline, compressedOutline, true]];
-  for (const hashes of batches(found?.missing ?? [], COMPRESSED_AT_ONCE)) {
-    const textOf = (hash: string): string => required(packs, hash).map(bundle.typeText).join("\n");
-    blobs.push(
-      ...(await Promise.all(
-        hashes.map(async (hash): Promise<[string, string]> => [hash, await compress(textOf(hash))]),
-      )),
-    );
-  }
+  const stored = await openArchive(run, key, [outline, ...packs.keys()]);
+  if (stored.has(outline)) return;
+
+  const compressPack = async ([hash, types]: [string, string[]]): Promise<BlobRow> => [
+    hash,
+    await compress(types.map(bundle.typeText).join("\n")),
+  ];
+  const missing = [...packs].filter(([hash]) => !stored.has(hash));
+  const blobs: BlobRow[] = [];
+  for (const batch of batches(missing, COMPRESSED_AT_ONCE)) blobs.push(...(await Promise.all(batch.map(compressPack))));
+  blobs.push([outline, await compressedOutline, true]);
   for (const rows of batches(blobs, CHARACTERS_A_QUERY, ([, text]) => text.length)) {
     await run("UNWIND $rows AS row CREATE (:BehaviorBlob {key: $key + row[0], gzip: row[1], is_outline: row[2]})", {
       key,

@@ -46,9 +46,7 @@ function emptyType(): TypeDefinition {
 }
 
 export function decodeType(text: string): TypeDefinition {
-  const stored = JSON.parse(text);
-  const { encoding = 1 } = stored;
-  delete stored.encoding;
+  const { encoding = 1, ...stored } = JSON.parse(text);
   const decode = DECODERS[encoding];
   if (!decode) throw new Error(`A type is stored in encoding ${encoding}, which this release does not know.`);
   return decode(stored);

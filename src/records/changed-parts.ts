@@ -1,3 +1,4 @@
+import { dequal } from "dequal";
 import type { Outline, PartOutline } from "./outline.ts";
 
 /** A part that is new, changed or gone. */
@@ -11,12 +12,12 @@ export interface PartChange {
 export function changedParts(before: Outline | undefined, after: Outline | undefined, all = false): PartChange[] {
   const gone = new Map(before?.parts.map((part) => [part.id, part]));
   const changes: PartChange[] = [];
+  // What `partFingerprint` hashes is compared without hashing it.
+  const canStay = !all && before?.rules === after?.rules && before?.encoding === after?.encoding;
   for (const part of after?.parts ?? []) {
     const old = gone.get(part.id);
     gone.delete(part.id);
-    // What `partFingerprint` hashes, compared without hashing it.
-    const isSame = old && before?.rules === after?.rules && JSON.stringify(old) === JSON.stringify(part);
-    if (all || !isSame) changes.push({ id: part.id, before: old, after: part });
+    if (!canStay || !dequal(old, part)) changes.push({ id: part.id, before: old, after: part });
   }
   for (const part of gone.values()) changes.push({ id: part.id, before: part });
   return changes;

@@ -113,7 +113,10 @@ export function byOrder(a: ChartState, b: ChartState): number {
 
 /** A state's transitions, other than its `defaults`. One may be listed more than once. */
 export function transitionsOf({ beforeAny, on, afterAny }: ChartState): ChartTransition[] {
-  return [...beforeAny, ...[...on.values()].flat(), ...afterAny];
+  const transitions = [...beforeAny];
+  // `flat` takes several times as long.
+  for (const list of [...on.values(), afterAny]) for (const transition of list) transitions.push(transition);
+  return transitions;
 }
 
 export function newState(name: string, kind: StateKind, node?: StateNode): ChartState {

@@ -3,10 +3,7 @@ export const COLON_FENCE = /^:::+[ \t]*(?:\{\.?)?mermaid\b/im;
 
 /** Inside YAML, as in a prompt, a fence is always indented. So one at the margin makes the file Markdown. */
 export function hasFence(text: string): boolean {
-  return ["```", "~~~"].some((fence) => text.startsWith(fence) || text.includes(`\n${fence}`)) || hasColonFence(text);
-}
-
-function hasColonFence(text: string): boolean {
-  // The plain search is far quicker, and this runs on every upload.
-  return text.includes(":::") && COLON_FENCE.test(text);
+  // The plain search is far quicker than the pattern, and this runs on every upload.
+  const isAtMargin = (fence: string): boolean => text.startsWith(fence) || text.includes(`\n${fence}`);
+  return isAtMargin("```") || isAtMargin("~~~") || (isAtMargin(":::") && COLON_FENCE.test(text));
 }

@@ -18,5 +18,5 @@ export function askOnce<Name extends QuestionName>(
   clientGone: () => AbortSignal,
 ): Promise<Body> {
   const key = JSON.stringify([revisionKey(model.stored), name, question]);
-  return queries.cached(key, clientGone, (signal) => queries.ask(name, question, signal));
+  return queries.bodies.share(key, clientGone, (signal) => queries.ask(name, question, signal));
 }

@@ -24,13 +24,6 @@ export function gzipped(body: Body): Promise<Buffer> {
   return body.gzipped;
 }
 
-/** `clientGone` is called only on a miss. The signal that `build` gets aborts when no client waits any more. */
-export type BodyCache = (
-  key: string,
-  clientGone: () => AbortSignal,
-  build: (signal: AbortSignal) => Promise<Body>,
-) => Promise<Body>;
-
 interface Build {
   body: Promise<Body>;
   clients: number;
@@ -40,30 +33,49 @@ interface Build {
 /** Room for the compressed copy, and for the entry itself. */
 const weigh = (body: Body, key: string): number => Math.ceil(body.bytes.length * 1.25) + key.length + 400;
 
-/** Bodies by key, in bounded memory. Concurrent misses of one key share one build. */
-export function createBodyCache(maxBytes: number): BodyCache {
-  const bodies = new LRUCache<string, Body>({ maxSize: maxBytes, sizeCalculation: weigh });
-  const builds = new Map<string, Build>();
+/** Bodies by key, in bounded memory. */
+export class BodyCache {
+  readonly #bodies: LRUCache<string, Body>;
+  readonly #builds = new Map<string, Build>();
 
-  return async (key, clientGone, build) => {
-    const known = bodies.get(key);
+  constructor(maxBytes: number) {
+    this.#bodies = new LRUCache({ maxSize: maxBytes, sizeCalculation: weigh });
+  }
+
+  get(key: string): Body | undefined {
+    return this.#bodies.get(key);
+  }
+
+  keep(key: string, body: Body): Body {
+    this.#bodies.set(key, body);
+    return body;
+  }
+
+  /**
+   * The body that is kept, or else that of one build for all who ask meanwhile. `clientGone` is called only on a miss.
+   * The signal that `build` gets aborts when no client waits any more.
+   */
+  async share(
+    key: string,
+    clientGone: () => AbortSignal,
+    build: (signal: AbortSignal) => Promise<Body>,
+  ): Promise<Body> {
+    const known = this.get(key);
     if (known) return known;
     const signal = clientGone();
     signal.throwIfAborted();
-    let shared = builds.get(key) as Build;
+    let shared = this.#builds.get(key) as Build;
     if (!shared || shared.controller.signal.aborted) {
       const controller = new AbortController();
       shared = { body: build(controller.signal), clients: 0, controller };
-      builds.set(key, shared);
+      this.#builds.set(key, shared);
     }
     shared.clients++;
     signal.addEventListener("abort", () => --shared.clients === 0 && shared.controller.abort());
     try {
-      const body = await shared.body;
-      bodies.set(key, body);
-      return body;
+      return this.keep(key, await shared.body);
     } finally {
-      if (builds.get(key) === shared) builds.delete(key);
+      if (this.#builds.get(key) === shared) this.#builds.delete(key);
     }
-  };
+  }
 }

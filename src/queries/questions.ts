@@ -95,7 +95,7 @@ export type Question<Name extends QuestionName> = Parameters<(typeof QUESTIONS)[
 
 /** What the thread that serves HTTP answers with. Each `signal` stops the work. */
 export interface Queries extends QueryContext {
-  cached: BodyCache;
+  bodies: BodyCache;
   pictureLimits: PictureLimits;
   /** In one action view. */
   mostArrows: number;

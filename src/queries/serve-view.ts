@@ -23,7 +23,8 @@ const MOST_RECORDS_INLINE = 500;
 export async function serveView(queries: Queries, request: ViewRequest, clientGone: () => AbortSignal): Promise<Body> {
   const { snapshots, database, pictureLimits, mostArrows } = queries;
   const { project, viewId, kind, format, depth, hideEffectOnly, revision, compare } = request;
-  const plan: ViewPlan = { ...request, pictureLimits, mostArrows, foreign: [] };
+  // The spread stands last, since V8 is slow to add keys to a copy.
+  const plan: ViewPlan = { pictureLimits, mostArrows, foreign: [], ...request };
   const found =
     (await findStored(queries, request)) ??
     (compare === undefined ? undefined : await findStored(queries, { ...request, revision: compare }));
@@ -52,9 +53,12 @@ export async function serveView(queries: Queries, request: ViewRequest, clientGo
 
   const revisions = [plan.shown, plan.compared].map((each) => each && revisionKey(each));
   const key = JSON.stringify([revisions, kind, format, depth, hideEffectOnly, found.part.id, found.actionId]);
-  return queries.cached(key, clientGone, (signal) =>
-    makeView(queries, plan, !plan.compared && isSmall(found, request), signal),
-  );
+  const known = queries.bodies.get(key);
+  if (known) return known;
+  const isInline = !plan.compared && isSmall(found, request);
+  // This takes too little time to be worth sharing or stopping.
+  if (isInline && format === "json") return queries.bodies.keep(key, toBody(await storedViewText(queries, plan)));
+  return queries.bodies.share(key, clientGone, (signal) => makeView(queries, plan, isInline, signal));
 }
 
 function foreignHosts(

@@ -5,7 +5,7 @@ import { createUploadBudget } from "../api/upload-budget.ts";
 import { createIngest, type Ingest } from "../ingest/ingest.ts";
 import { Jobs } from "../jobs/jobs.ts";
 import { hasOpenJob } from "../jobs/read-jobs.ts";
-import { createBodyCache } from "../queries/body-cache.ts";
+import { BodyCache } from "../queries/body-cache.ts";
 import type { Queries } from "../queries/questions.ts";
 import { Snapshots } from "../queries/snapshots.ts";
 import { type Connection, Database } from "../store/database.ts";
@@ -90,7 +90,7 @@ export async function startService(settings: Settings, { progress, signal }: Sta
     const queries: Queries = {
       database,
       snapshots: new Snapshots(database, log, metrics.countFallbacks),
-      cached: createBodyCache(settings.VIEW_CACHE_BYTES),
+      bodies: new BodyCache(settings.VIEW_CACHE_BYTES),
       pictureLimits,
       mostArrows: settings.MAX_VIEW_ARROWS,
       exploreLimits: {

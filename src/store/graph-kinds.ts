@@ -173,9 +173,9 @@ export function fromRows(rows: Partial<Rows>, partId: string): BehaviorRecords {
     const kind = RECORD_KINDS[name];
     for (const row of rows[name] ?? []) {
       const record: Record<string, unknown> = "type" in kind ? {} : { owner_stable_id: partId };
-      for (const [index, key] of kind.keys.entries()) {
+      kind.keys.forEach((key, index) => {
         if (row[index] !== null || index < kind.requiredFields) record[key] = row[index];
-      }
+      });
       (records[name] as unknown[]).push(record);
     }
   }

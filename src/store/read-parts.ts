@@ -11,22 +11,27 @@ export interface SealedRead {
   rows: Partial<Rows>;
 }
 
+// Neo4j reads all of an element's properties at once faster than it reads them one by one.
 function listOf(kind: StoredKind): string {
   const fields = kind.fields.map((field) => `n.${field}`).join(", ");
   const isOurs = "n.stable_id STARTS WITH part.prefix";
   if ("type" in kind) {
-    return `COLLECT { UNWIND members AS a MATCH (a)-[n:${kind.type}]->(b) WHERE ${isOurs}
+    return `COLLECT { UNWIND members AS a MATCH (a)-[edge:${kind.type}]->(b)
+                      WITH a, b, properties(edge) AS n WHERE ${isOurs}
                       RETURN [${fields}, a.stable_id, b.stable_id] }`;
   }
-  return `[n IN members WHERE $labels.${kind.label} IN labels(n) AND ${kind.filter ?? "true"} AND ${isOurs} | [${fields}]]`;
+  const nodes = `[n IN members WHERE $labels.${kind.label} IN labels(n) AND ${kind.filter ?? "true"} | properties(n)]`;
+  return `[n IN ${nodes} WHERE ${isOurs} | [${fields}]]`;
 }
 
 // No project's label stands in the text, so one plan serves every project and none can start from a label scan.
 function queryFor(aspect: Aspect): string {
+  // An activity's edges also start at ports, whose labels may be another writer's.
+  const isMember = aspect === "machine" ? "$labels.State IN labels(member)" : "true";
   return `
     UNWIND $parts AS part
     MATCH (claim:BehaviorAnchor {key: part.key})-[:BEHAVIOR_OF]->(owner) USING INDEX claim:BehaviorAnchor(key)
-    WITH part, claim, [(owner)-[:AGGREGATES]->(member) | member] AS members
+    WITH part, claim, [(owner)-[:AGGREGATES]->(member) WHERE ${isMember} | member] AS members
     RETURN part.id AS id, claim.seal AS seal,
            {${ASPECTS[aspect].map((name) => `${name}: ${listOf(RECORD_KINDS[name])}`).join(",\n")}} AS rows`;
 }

@@ -52,8 +52,8 @@ const stateView = defineRoute({
     const query = { project, viewId, depth: depth ?? (format === "sysml" ? undefined : 0), ...rest };
     const body =
       format === "scxml" || format === "xstate" || format === "sysml"
-        ? serveWriting(queries, { ...query, format }, clientGone)
-        : serveView(queries, { ...query, kind: "state", format }, clientGone);
+        ? serveWriting(queries, { format, ...query }, clientGone)
+        : serveView(queries, { kind: "state", format, ...query }, clientGone);
     await sendBody(request, response, await body);
   },
 });
@@ -85,8 +85,8 @@ const actionView = defineRoute({
     const query = { project, viewId, ...rest };
     const body =
       format === "sysml"
-        ? serveWriting(queries, { ...query, format }, clientGone)
-        : serveView(queries, { ...query, kind: "action", format, hideEffectOnly: Boolean(hide) }, clientGone);
+        ? serveWriting(queries, { format, ...query }, clientGone)
+        : serveView(queries, { kind: "action", format, hideEffectOnly: Boolean(hide), ...query }, clientGone);
     await sendBody(request, response, await body);
   },
 });
@@ -115,8 +115,8 @@ const systemView = defineRoute({
     const query = { project, viewId, ...rest };
     const body =
       format === "sysml"
-        ? serveWriting(queries, { ...query, format }, clientGone)
-        : serveView(queries, { ...query, kind: "system", format }, clientGone);
+        ? serveWriting(queries, { format, ...query }, clientGone)
+        : serveView(queries, { kind: "system", format, ...query }, clientGone);
     await sendBody(request, response, await body);
   },
 });

@@ -11,11 +11,19 @@ const DEMO = projectIdSchema.parse("demo");
 const EXAMPLE = new URL("examples/pump-station.yaml", PACKAGE_ROOT);
 const EXAMPLE_MODEL = "PumpStation";
 
+const HEAP_FLAGS = [
+  // By default V8 lets each thread's heap grow to four times what is live.
+  "--heap-growing-percent=80",
+  // Once one large answer has outlived a collection, V8 would allocate the rows of every later one as long-lived.
+  "--no-allocation-site-pretenuring",
+  // Little survives a young collection here, and its helper threads would wait for cores that are busy.
+  "--no-parallel-scavenge",
+];
+
 /** Runs the service until a signal stops it. `flags` are settings by their own names. */
 export async function serveCommand(flags: Record<string, string | undefined>, withExample: boolean): Promise<void> {
   const settings = readSettings(process.env, flags);
-  // By default V8 lets each thread's heap grow to four times what is live.
-  setFlagsFromString("--heap-growing-percent=80");
+  for (const flag of HEAP_FLAGS) setFlagsFromString(flag);
   const stopping = new AbortController();
   const stopped = once(stopping.signal, "abort");
   // A second signal changes nothing: npm passes on the one that the terminal has already sent.

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { createServer, type RequestListener, type ServerOptions, type ServerResponse } from "node:http";
-import { type AddressInfo, isIPv6 } from "node:net";
+import { type AddressInfo, isIPv6, type Socket } from "node:net";
 import { SetupError } from "./setup-error.ts";
 
 export interface Listener {
@@ -31,11 +31,15 @@ const stillStarting: RequestListener = (_request, response) => {
 /** The port is taken first, so that one which is in use is reported before Neo4j has been started for nothing. */
 export async function listen(host: string, port: number, options: ServerOptions): Promise<Listener> {
   let handler = stillStarting;
-  const open = new Set<ServerResponse>();
+  // By connection. A set that gains and loses an entry with each request makes V8 keep them all until a full collection.
+  const open = new Map<Socket, ServerResponse | undefined>();
   const server = createServer({ ...options, keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
-    open.add(response.once("close", () => open.delete(response)));
+    const { socket } = request;
+    open.set(socket, response);
+    response.once("close", () => open.get(socket) === response && open.set(socket, undefined));
     handler(request, response);
   });
+  server.on("connection", (socket) => socket.once("close", () => open.delete(socket)));
   try {
     await once(server.listen(port, host), "listening");
   } catch (thrown) {
@@ -54,7 +58,8 @@ export async function listen(host: string, port: number, options: ServerOptions)
       handler = next;
     },
     async close() {
-      for (const response of open) if (!response.headersSent) response.setHeader("Connection", "close");
+      for (const response of open.values())
+        if (response && !response.headersSent) response.setHeader("Connection", "close");
       const idle = setInterval(() => server.closeIdleConnections(), 100);
       const deadline = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
       await once(server.close(), "close");

@@ -34,11 +34,15 @@ const REMEMBERED_CHARACTERS = 2_000_000;
 /** A client resolves these in a URL's path, so that no route could name the model. */
 const DOT_SEGMENTS = [".", ".."];
 
-/** Returns a function that reads and checks an upload, and makes a job of it if it is sound and still wanted. */
+/**
+ * Returns a function that reads and checks an upload, and makes a job of it if it is sound and still wanted.
+ * `onOutline` is told of each outline that is about to be stored.
+ */
 export function uploadAcceptor(
   database: Database,
   limits: Limits,
   mostQueued: number,
+  onOutline?: (hash: string, text: string) => void,
 ): (upload: Upload, isDropped?: () => boolean) => Promise<Acceptance> {
   const cache = createTypeCache(CACHED_TYPE_CHARACTERS);
   // What earlier uploads were read into. Reading is pure, so the same bytes need not be read again.
@@ -71,6 +75,7 @@ export function uploadAcceptor(
       findings,
     };
     seen.set(key, read);
+    onOutline?.(read.outline, outlineText);
     const texts = new Map([...prepared.value.bundle.types.values()].map(({ hash, text }) => [hash, text]));
     const bundle = {
       outlineText,

@@ -3,12 +3,10 @@ import type { Job } from "../jobs/job.ts";
 import type { LeasedJob } from "../jobs/lease-job.ts";
 import { type JobMove, moveJob } from "../jobs/move-job.ts";
 import type { Database, RunQuery } from "../store/database.ts";
-import { modelKey } from "../store/keys.ts";
 import { lockModel } from "../store/models.ts";
 import { projectIdSchema } from "../store/project-id.ts";
 import { changeInStages } from "./delete-in-stages.ts";
 import { jobTransactions, Stopped } from "./job-transaction.ts";
-import { loadOutline } from "./load-outline.ts";
 
 export interface JobContext {
   database: Database;
@@ -23,18 +21,13 @@ export interface JobContext {
 export async function applyJob(context: JobContext, leased: LeasedJob, shouldStop: () => boolean): Promise<Job> {
   const { database, log } = context;
   const { project_id, model, dry_run } = leased.job;
-  const project = projectIdSchema.parse(project_id);
   const inTransaction = jobTransactions(database, leased, shouldStop);
 
   async function step(
     run: RunQuery,
     commit: () => Promise<void>,
   ): Promise<{ job?: Job; rehearsed?: JobMove["result"] }> {
-    // The job's outline is fetched meanwhile, and is then at hand.
-    const [head] = await Promise.all([
-      lockModel(run, project, model),
-      leased.outline && loadOutline(database, modelKey(project, model), leased.outline),
-    ]);
+    const head = await lockModel(run, projectIdSchema.parse(project_id), model);
     const result = await changeInStages(run, { ...context, inTransaction }, leased, head);
     if (result && dry_run) return { rehearsed: result };
     const job = result && (await succeed(run, leased, result, log));

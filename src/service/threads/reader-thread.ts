@@ -1,13 +1,14 @@
 import { getHeapStatistics } from "node:v8";
 import { type Acceptance, type Upload, uploadAcceptor } from "../../ingest/accept-upload.ts";
 import { Unavailable } from "../../store/neo4j-errors.ts";
+import { announceOutline } from "./outline-channel.ts";
 import { releaseMemoryAfterTask } from "./release-memory.ts";
 import { database, log, settings } from "./thread-context.ts";
 
 const LARGE_BYTES = 8 * 1024 * 1024;
 
 const limits = { ...settings.limits, heapBytes: getHeapStatistics().heap_size_limit };
-const acceptUpload = uploadAcceptor(database, limits, settings.jobs.mostQueued);
+const acceptUpload = uploadAcceptor(database, limits, settings.jobs.mostQueued, announceOutline);
 
 export interface ReaderTask {
   upload: Upload;

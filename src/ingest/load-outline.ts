@@ -16,5 +16,6 @@ export async function loadOutline(database: Database, key: string, hash: string)
 
 /** Spares a coming job the reading of its outline. */
 export function expectOutline(hash: string, text: string): void {
-  if (text.length <= outlines.maxSize && !outlines.has(hash)) outlines.set(hash, JSON.parse(text), { size: text.length });
+  if (text.length <= outlines.maxSize && !outlines.has(hash))
+    outlines.set(hash, JSON.parse(text), { size: text.length });
 }

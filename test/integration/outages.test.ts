@@ -41,7 +41,7 @@ it.each(["cut", "silent"])("answers 503 while Neo4j's network is %s, and resumes
 
 it.each([
   ["accepting", "queued_at: timestamp()"],
-  ["claiming", "j.lease_until = CASE"],
+  ["claiming", "j.lease = coalesce($lease"],
   ["applying", "SET m.head = $head"],
 ])("applies an upload once when the answer to the commit is lost while %s it", async (_, marker) => {
   const { proxy, api } = await behindProxy();

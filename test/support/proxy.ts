@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 
-/** Bolt's COMMIT, as one chunk: a structure of no fields with the tag 0x12. */
-const COMMIT = Buffer.from([0x00, 0x02, 0xb0, 0x12, 0x00, 0x00]);
+/** Only the answer to a commit holds this, whether the transaction was of one statement or of several. */
+const COMMITTED = "bookmark";
 
 /** A loopback TCP relay in front of a real Neo4j, through which a test breaks the network. */
 export async function startProxy(connection, { keepsPackets = true } = {}) {
@@ -20,7 +20,6 @@ export async function startProxy(connection, { keepsPackets = true } = {}) {
     const link = { client: near, server: far };
     links.add(link);
     let isMarked = false;
-    let isDoomed = false;
     for (const [socket, other] of [
       [near, far],
       [far, near],
@@ -32,13 +31,12 @@ export async function startProxy(connection, { keepsPackets = true } = {}) {
     near.on("data", (chunk) => {
       if (mode === "silent") return;
       if (lost && chunk.includes(lost.marker)) isMarked = true;
-      if (lost && isMarked && chunk.includes(COMMIT)) isDoomed = true;
       if (keepsPackets) sent.push(chunk);
       far.write(chunk);
     });
     far.on("data", (chunk) => {
-      if (isDoomed) {
-        lost?.done();
+      if (lost && isMarked && chunk.includes(COMMITTED)) {
+        lost.done();
         lost = undefined;
         near.destroy();
       } else if (mode !== "silent") near.write(chunk);

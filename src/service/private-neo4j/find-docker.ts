@@ -23,7 +23,8 @@ const infoSchema = z.object({
 
 /** The Docker that the `docker` command reaches, if one answers. */
 export async function findDocker(): Promise<Docker | undefined> {
-  const ask = async (...args: string[]) => (await runCommand("docker", args, { timeout: ANSWER_MS })).stdout;
+  const signal = AbortSignal.timeout(ANSWER_MS);
+  const ask = async (...args: string[]) => (await runCommand("docker", args, { signal })).stdout;
   const [answer, endpoint] = await Promise.all([
     ask("info", "--format", "{{json .}}"),
     ask("context", "inspect", "--format", "{{.Endpoints.docker.Host}}"),

@@ -10,7 +10,7 @@ export interface CommandResult {
 
 export interface CommandOptions {
   env?: NodeJS.ProcessEnv;
-  timeout?: number;
+  /** Also the way to limit its time: the `timeout` of `spawn` keeps the process alive after a program is not found. */
   signal?: AbortSignal;
 }
 

@@ -24,6 +24,8 @@ export const PRIVATE_SETTINGS = {
   "db.tx_log.rotation.retention_policy": "keep_none",
   "db.tx_log.rotation.size": "16m",
   "db.checkpoint.interval.time": "1m",
+  // A stop would twice wait 5 s for its network to fall quiet. The service has closed its connections by then.
+  "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
 };
 
 const START_MS = 180_000;

@@ -103,8 +103,11 @@ describe("size", () => {
     const links = range(length - 1, (index) => ({ from: `n${index}`, to: `n${index + 1}` }));
     const names = range(length, (index) => `n${index}`);
     await api.ingest(onePart({ states: names, transitions: links }, "States"));
-    await api.ingest(onePart({ actions: names, successions: links }, "Actions"));
-    expect((await api.stateView("States")).transitions.length).toBe(length - 1);
+    const [states] = await Promise.all([
+      api.stateView("States"),
+      api.ingest(onePart({ actions: names, successions: links }, "Actions")),
+    ]);
+    expect(states.transitions.length).toBe(length - 1);
     expect((await api.actionView("Actions")).successions.length).toBe(length + 1);
   });
 });

@@ -138,7 +138,7 @@ describe("limits", () => {
   });
 
   it("stop at a step with too many ways", () => {
-    const emits = Array.from({ length: 40 }, () => ({ item_kind: "ping", maybe: true }));
+    const emits = Array.from({ length: 24 }, () => ({ item_kind: "ping", maybe: true }));
     const sender = { ...machine("up > up: go / ping"), actions: [{ name: "send ping", emits }] };
     expect(open(pair(sender, machine("on > on: ping", "off > off: ping"))).reach("b=off").caveats[0]).toContain(
       "65,536 ways",

@@ -34,6 +34,15 @@ it.each([
   expect(calls("run")).toEqual([]);
 });
 
+it("leaves no timer to keep the process alive where Docker is not installed", async () => {
+  const timers = () => process.getActiveResourcesInfo().filter((kind) => kind === "Timeout").length;
+  vi.stubEnv("PATH", "");
+  const before = timers();
+  const finding = findDocker();
+  expect(timers()).toBe(before);
+  expect(await finding).toBeUndefined();
+});
+
 it("keeps to the engine that NEO4J_ENGINE names", async () => {
   const suitable = standIn();
   expect(await suitable.failure({ engine: "java" })).toMatch(/^NEO4J_ENGINE is java.*no Java was found/);

@@ -6,6 +6,7 @@ import { releaseMemoryAfterTask } from "./release-memory.ts";
 import { database, log, settings } from "./thread-context.ts";
 
 const LARGE_BYTES = 8 * 1024 * 1024;
+const MUCH_GROWTH_BYTES = 4 * 1024 * 1024;
 
 const limits = { ...settings.limits, heapBytes: getHeapStatistics().heap_size_limit };
 const acceptUpload = uploadAcceptor(database, limits, settings.jobs.mostQueued, announceOutline);
@@ -21,6 +22,7 @@ export default async function accept({
   upload,
   dropFlag,
 }: ReaderTask): Promise<Acceptance | { outcome: "unavailable" }> {
+  const heapBefore = getHeapStatistics().total_heap_size;
   try {
     return await acceptUpload(upload, () => Atomics.load(dropFlag, 0) !== 0);
   } catch (thrown) {
@@ -28,6 +30,8 @@ export default async function accept({
     log.warn({ err: thrown }, "upload not stored");
     return { outcome: "unavailable" };
   } finally {
-    releaseMemoryAfterTask(upload.bytes.length > LARGE_BYTES);
+    // Bytes that were seen before are not parsed, and leave nothing that is worth a collection.
+    const hasGrown = getHeapStatistics().total_heap_size > heapBefore + MUCH_GROWTH_BYTES;
+    releaseMemoryAfterTask(upload.bytes.length > LARGE_BYTES && hasGrown);
   }
 }

@@ -14,7 +14,7 @@ const EXAMPLE_MODEL = "PumpStation";
 const HEAP_FLAGS = [
   // By default V8 lets each thread's heap grow to four times what is live.
   "--heap-growing-percent=80",
-  // Once one large answer has outlived a collection, V8 would allocate the rows of every later one as long-lived.
+  // V8 would take the rows of queries for long-lived, and each would keep its strings until a full collection.
   "--no-allocation-site-pretenuring",
   // Little survives a young collection here, and its helper threads would wait for cores that are busy.
   "--no-parallel-scavenge",

@@ -9,6 +9,12 @@ export const SABOTAGES = {
   // The lease is enforced at the commit, which needs the job to be as it was leased, and by stopping the worker early.
   "lease-check": [
     ["jobs/move-job.js", /WHERE j\.document = \$before/, '$& OR $status = "succeeded"'],
+    // A stale worker would else write over the history that shows what it did.
+    [
+      "jobs/move-job.js",
+      /const before = JSON\.parse\(document\);/,
+      '$& if (move.on === "commit") before.history = (await lockJob(run, before.id)).job.history;',
+    ],
     ["ingest/job-transaction.js", /shouldStop\(\) \?/, "false ?"],
     ["jobs/janitor.js", /if \(ids\.length > 0\)/, "if (false)"],
   ],

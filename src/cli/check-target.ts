@@ -1,5 +1,4 @@
-import { createRequire } from "node:module";
-import type { LargeParsers } from "../formats/format.ts";
+import { LAZY_PARSERS } from "../ingest/lazy-parsers.ts";
 import { type PreparedModel, prepareWithParsers } from "../ingest/prepare-with-parsers.ts";
 import { count } from "../model/count.ts";
 import type { ListedDiagnostic } from "../model/diagnostic.ts";
@@ -7,13 +6,6 @@ import { countListed } from "../model/diagnostic.ts";
 import { CommandFailure } from "./exit.ts";
 import type { LoadedTarget, TargetOptions } from "./load-target.ts";
 import { tellDiagnostics } from "./terminal.ts";
-
-// Reading does not wait for promises, and only `require` loads a module without one.
-const require = createRequire(import.meta.url);
-const LAZY_PARSERS: LargeParsers = {
-  readDiagrams: (blocks, context) => require("../formats/mermaid/read-diagrams.js").readDiagrams(blocks, context),
-  fencedBlocks: (text) => require("../formats/text/fenced-blocks.js").fencedBlocks(text),
-};
 
 /** `skipped` has the errors of the Markdown blocks that were left out. */
 export type CheckedTarget = PreparedModel & { skipped: ListedDiagnostic[] };

@@ -41,7 +41,7 @@ export interface Reading {
   hashOf?: Document["hashOf"];
 }
 
-/** These take a quarter of a second to load. They are handed in, so that a command can load them when they are called. */
+/** These take a quarter of a second to load. They are handed in, so that they can be loaded when they are called. */
 export interface LargeParsers {
   readDiagrams(blocks: readonly Block[], context: ReadContext): Reading;
   fencedBlocks(text: string): { blocks: FencedBlock[]; title?: string };

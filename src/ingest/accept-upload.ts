@@ -10,7 +10,8 @@ import type { Database } from "../store/database.ts";
 import type { ProjectId } from "../store/project-id.ts";
 import { createTypeCache } from "./check-type.ts";
 import { enqueueChange } from "./enqueue-change.ts";
-import { prepareModel } from "./prepare-model.ts";
+import { LAZY_PARSERS } from "./lazy-parsers.ts";
+import { prepareWithParsers } from "./prepare-with-parsers.ts";
 
 export interface Upload {
   project: ProjectId;
@@ -58,7 +59,8 @@ export function uploadAcceptor(
     const again = known && (await enqueueChange(database, { ...known, ...request }, mostQueued));
     if (again && again.outcome !== "needs-bundle") return again;
 
-    const prepared = prepareModel(bytes, { name, fileName, inputFormat, skipBadBlocks, limits, cache });
+    const options = { name, fileName, inputFormat, skipBadBlocks, limits, cache };
+    const prepared = prepareWithParsers(LAZY_PARSERS, bytes, options);
     if (!prepared.ok && prepared.errors[0]?.code === "out-of-memory") return { outcome: "out-of-memory" };
     if (!prepared.ok) return { outcome: "invalid", errors: prepared.errors, warnings: prepared.warnings };
     const { name: model, outline, findings } = prepared.value;

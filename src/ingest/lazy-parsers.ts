@@ -1,0 +1,11 @@
+import { createRequire } from "node:module";
+import type { LargeParsers } from "../formats/format.ts";
+
+// Reading does not wait for promises, and only `require` loads a module without one.
+const require = createRequire(import.meta.url);
+
+/** Each is loaded when it is first called. Most models need neither. */
+export const LAZY_PARSERS: LargeParsers = {
+  readDiagrams: (blocks, context) => require("../formats/mermaid/read-diagrams.js").readDiagrams(blocks, context),
+  fencedBlocks: (text) => require("../formats/text/fenced-blocks.js").fencedBlocks(text),
+};

@@ -1,5 +1,9 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
+import { countTestServers } from "./test/support/neo4j.ts";
+
+// The tests' Neo4j servers live for minutes. Java's optimizing compiler would take half of their processor time.
+process.env.JDK_JAVA_OPTIONS ??= "-XX:TieredStopAtLevel=1";
 
 export default defineConfig({
   test: {
@@ -19,8 +23,8 @@ export default defineConfig({
           name: "integration",
           include: ["test/integration/*.test.ts"],
           globalSetup: "test/support/global-setup.ts",
-          // Services on one database take each other's jobs, so files run one at a time.
-          fileParallelism: false,
+          // Services on one database take each other's jobs, so each worker has a Neo4j of its own.
+          maxWorkers: await countTestServers(),
           sequence: { groupOrder: 2 },
         },
       },

@@ -1,9 +1,20 @@
+import lockfile from "proper-lockfile";
 import { afterAll, beforeAll, inject, onTestFinished } from "vitest";
 import { Database, lock } from "../../src/store/database.ts";
 import { modelKey } from "../../src/store/keys.ts";
 import { client, settingsFor, startService } from "./service.ts";
 
-export const connection = inject("neo4j");
+const HOUR_MS = 3_600_000;
+
+/** A Neo4j that is this worker's until it exits. Two workers can have one `VITEST_POOL_ID`, so that cannot choose it. */
+async function claimServer() {
+  for (const { connection, lockFile } of inject("servers")) {
+    if (await lockfile.lock(lockFile, { realpath: false, stale: HOUR_MS }).catch(() => false)) return connection;
+  }
+  throw new Error("Every Neo4j of this run is claimed by another worker.");
+}
+
+export const connection = await claimServer();
 
 export function useDatabase() {
   const database = new Database(connection);
@@ -25,6 +36,9 @@ export async function serviceForTest(settings = {}) {
   onTestFinished(() => service.stop("SIGKILL"));
   return { ...service, api: (project?, headers?) => client(service.url, project, headers) };
 }
+
+/** Lists the transactions that wait for a lock. */
+export const BLOCKED = 'SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH "Blocked"';
 
 /** Runs `cypher` in a transaction that stays open, with its locks, until the returned function is called. */
 export async function hold(database, cypher, parameters = {}) {

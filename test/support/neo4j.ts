@@ -1,5 +1,5 @@
 import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { availableParallelism, tmpdir, totalmem } from "node:os";
 import { join } from "node:path";
 import { heapFor, imageEnvironment, NEO4J_IMAGE } from "../../src/service/private-neo4j/docker-engine.ts";
 import { fetchServer } from "../../src/service/private-neo4j/fetch-server.ts";
@@ -7,6 +7,8 @@ import { findDocker } from "../../src/service/private-neo4j/find-docker.ts";
 import { findJava } from "../../src/service/private-neo4j/find-java.ts";
 import { runCommand } from "../../src/service/private-neo4j/run-command.ts";
 import { PRIVATE_SETTINGS, startPrivateNeo4j } from "../../src/service/private-neo4j/start-private-neo4j.ts";
+
+const MIB_FOR_TWO_SERVERS = 14_000;
 
 /** A private Neo4j in a folder of its own, which goes when it stops. `restart` keeps the store and the port. */
 export async function startScratchNeo4j(heap?: string, settings = {}) {
@@ -52,7 +54,14 @@ export async function runNeo4jAdmin(home: string, argsFor: (dataFolder: string) 
   return runCommand((await findJava()).command, [...tool, ...argsFor(join(home, "data"))], { env });
 }
 
-/** The one Neo4j of a test run. `NEO4J_URI` is never used, since it may name a real database. */
+/** How many servers a test run shares out among its workers. */
+export async function countTestServers() {
+  if (process.env.TEST_NEO4J_URI) return 1;
+  const memoryMiB = (await findDocker())?.memoryMiB ?? totalmem() / 2 ** 20;
+  return availableParallelism() > 1 && memoryMiB >= MIB_FOR_TWO_SERVERS ? 2 : 1;
+}
+
+/** A Neo4j that test files share. `NEO4J_URI` is never used, since it may name a real database. */
 export async function startTestNeo4j() {
   const { TEST_NEO4J_URI: uri, TEST_NEO4J_USERNAME, TEST_NEO4J_PASSWORD: password, TEST_NEO4J_DATABASE } = process.env;
   if (uri) {

@@ -1,6 +1,6 @@
 import type { Logger } from "pino";
 import type { LeasedJob } from "../jobs/lease-job.ts";
-import type { ReleaseCause } from "../jobs/release-job.ts";
+import { MOST_TRIES, type ReleaseCause } from "../jobs/release-job.ts";
 import type { Database } from "../store/database.ts";
 import { isOutOfMemory, isPassing, isStatementRejected, rootCause, setupFault } from "../store/neo4j-errors.ts";
 import { IdConflict } from "../writer/id-claims.ts";
@@ -24,8 +24,9 @@ export async function explainFailure(
   // The pool that a write has filled may next refuse one of the job's own reads, which reports an outage.
   const origin = rootCause(thrown);
   if (isOutOfMemory(origin)) {
-    // All transactions share one pool, so this job may only be the one that came after a large one.
-    if (!leased.alone && (await hasCompany(database, leased, log))) {
+    // All transactions share one pool, so this job may only be the one that came after a large one. That holds for a
+    // job that ran alone too, since other instances go on.
+    if (leased.tries < MOST_TRIES && (await hasCompany(database, leased, log))) {
       return { cause: "interruption", reason: "Neo4j ran out of memory beside other jobs.", alone: true };
     }
     const setting = /\b(db|dbms)\.memory\.transaction(\.total)?\.max\b/.exec(origin.message)?.[0];
@@ -38,8 +39,7 @@ export async function explainFailure(
   if (isStatementRejected(origin)) {
     return failure("write-refused", `Neo4j refused the write: ${origin.message}${fault ? ` ${fault}` : ""}`);
   }
-  // Another instance may have the right password or trust the certificate.
-  if (fault) return { cause: "interruption", reason: fault };
+  if (fault) return { cause: "interruption", reason: fault, isInstanceAtFault: true };
   if (isPassing(thrown)) return { cause: "interruption", reason: "Neo4j ended the transaction or went away." };
   return { cause: "interruption", reason: "The worker met an unexpected error, which is in its log." };
 }

@@ -5,7 +5,7 @@ import { parseJob } from "./job.ts";
 import { lockJob, moveJob, type StoredJob } from "./move-job.ts";
 
 /** A job and the right to run it. */
-export interface LeasedJob extends Pick<StoredJob, "job" | "document" | "outline" | "alone"> {
+export interface LeasedJob extends Pick<StoredJob, "job" | "document" | "outline" | "alone" | "tries"> {
   lease: string;
 }
 

@@ -9,7 +9,7 @@ export type ReleaseCause =
   /** The job can never succeed. */
   | { cause: "failure"; error: ListedDiagnostic }
   /** The try was cut short, perhaps by the job itself. */
-  | { cause: "interruption"; reason: string; alone?: boolean }
+  | { cause: "interruption"; reason: string; alone?: boolean; isInstanceAtFault?: boolean }
   /** The lease or a cancel's deadline has passed. Nothing happens if the lease has been renewed since. */
   | { cause: "overdue" }
   /** The worker was told to stop. This try does not count. */

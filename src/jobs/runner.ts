@@ -27,6 +27,8 @@ const POLL_MS = 500;
 /** The heartbeat also brings word of a cancel from another instance, so it is frequent even under a long lease. */
 const SLOWEST_HEARTBEAT_MS = 1000;
 const STOP_GRACE_MS = 3000;
+/** An instance that Neo4j turns away would use up a job's tries at once. Another may have the right login or certificate. */
+const REST_MS = 30_000;
 
 /** Takes jobs, keeps their leases alive while a thread runs them, and hands back what does not commit. */
 export class Runner {
@@ -36,6 +38,7 @@ export class Runner {
   #turns = new Map<string, number>();
   #filling?: Promise<void>;
   #wakes = 0;
+  #restsUntil = 0;
   #isStopping = false;
   readonly #stopPolling: () => void;
 
@@ -81,7 +84,8 @@ export class Runner {
 
   #hasRoom(): boolean {
     const isReserved = [...this.#work].some((work) => work.leased.alone);
-    return !this.#isStopping && !isReserved && this.#work.size < this.#parts.settings.concurrency;
+    const isResting = performance.now() < this.#restsUntil;
+    return !this.#isStopping && !isReserved && !isResting && this.#work.size < this.#parts.settings.concurrency;
   }
 
   async #fill(): Promise<void> {
@@ -123,6 +127,7 @@ export class Runner {
     if (leased.alone) await Promise.all(others.map((work) => work.done));
     const result = await apply(leased, stopFlag);
     stopHeartbeat();
+    if ("isInstanceAtFault" in result && result.isInstanceAtFault) this.#restsUntil = performance.now() + REST_MS;
     if ("cause" in result) await this.#release(leased, result);
     else onMoved(result);
   }

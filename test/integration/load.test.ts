@@ -8,14 +8,13 @@ import { expect, it } from "vitest";
 import { lock } from "../../src/store/database.ts";
 import { modelKey } from "../../src/store/keys.ts";
 import { sweepArchives } from "../../src/store/sweep-archives.ts";
-import { hold, serviceForTest, useDatabase, useService } from "../support/harness.ts";
+import { BLOCKED, hold, serviceForTest, useDatabase, useService } from "../support/harness.ts";
 import { onePart, toggle } from "../support/models.ts";
 import { folderWith } from "../support/python-models.ts";
 import { runCli } from "../support/service.ts";
 import { arrows } from "../support/shapes.ts";
 
 const MIB = 1024 * 1024;
-const BLOCKED = 'SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH "Blocked"';
 const database = useDatabase();
 const service = useService({ MAX_BYTES_UNDER_WAY: String(10 * MIB), MAX_VIEW_ARROWS: "100" });
 

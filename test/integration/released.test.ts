@@ -5,7 +5,7 @@ import { Database, lock } from "../../src/store/database.ts";
 import { MIGRATIONS } from "../../src/store/migrate.ts";
 import { loadStore } from "../released/store-dump.ts";
 import { surfaceOf } from "../released/surface.ts";
-import { hold } from "../support/harness.ts";
+import { BLOCKED, hold } from "../support/harness.ts";
 import { startScratchNeo4j } from "../support/neo4j.ts";
 import { ROOT } from "../support/paths.ts";
 import { client, settingsFor, spawnService, startService } from "../support/service.ts";
@@ -70,8 +70,7 @@ afterAll(async () => {
 it("loses nothing to a kill in the middle of the upgrade", async () => {
   const release = await hold(database, `MATCH (s:BehaviorStore) ${lock("s")}`);
   const doomed = spawnService(settings());
-  const blocked = "SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked' RETURN status";
-  await expect.poll(() => database.run(blocked)).toHaveLength(1);
+  await expect.poll(() => database.run(BLOCKED)).toHaveLength(1);
   await doomed.stop("SIGKILL");
   await release();
   expect(await database.run("MATCH (s:BehaviorStore) RETURN s.format AS format")).toEqual([{ format: 1 }]);

@@ -18,6 +18,7 @@ it("loses, repeats, reorders and tears nothing in a short soak", { timeout: 400_
     lost: 0,
     appliedTwice: 0,
     outOfOrder: 0,
+    wronglyFailed: 0,
     tornAnswers: 0,
     staleAnswers: 0,
     serverErrors: 0,

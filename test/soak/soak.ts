@@ -35,6 +35,7 @@ export async function soak(neo4j, plan) {
     lost: 0,
     appliedTwice: 0,
     outOfOrder: 0,
+    wronglyFailed: 0,
     tornAnswers: 0,
     staleAnswers: 0,
     serverErrors: 0,

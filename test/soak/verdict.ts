@@ -33,6 +33,8 @@ export function judgeModel(name, { jobs, accepted, reports, answers }, faults) {
     const ends = job.history.filter((move) => hasEnded(move.status));
     const isRetold = reports.some((report) => report.id === job.id && JSON.stringify(report) !== JSON.stringify(job));
     if (ends.length > 1 || isRetold) faults.appliedTwice++;
+    // Every upload is sound and small, so only the disturbances may fail its job.
+    if (job.status === "failed" && job.error.code !== "too-many-tries") faults.wronglyFailed++;
     if (job.status !== "succeeded") continue;
     const before = current;
     current = job.kind === "delete" ? undefined : generationOf(job);

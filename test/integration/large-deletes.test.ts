@@ -1,11 +1,13 @@
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished } from "vitest";
 import { lock } from "../../src/store/database.ts";
 import { modelKey } from "../../src/store/keys.ts";
 import { sweepArchives } from "../../src/store/sweep-archives.ts";
 import { fleet, RECORDS_A_UNIT } from "../support/fleet.ts";
 import { dumpGraph, inProject } from "../support/graph.ts";
-import { hold, serviceForTest, useDatabase } from "../support/harness.ts";
+import { connection, hold, serviceForTest, useDatabase } from "../support/harness.ts";
 import { connect } from "../support/models.ts";
+import { startProxy } from "../support/proxy.ts";
+import { settingsFor } from "../support/service.ts";
 
 const database = useDatabase();
 const UNITS = 200;
@@ -59,6 +61,18 @@ it("takes a model out of the API at once, refuses a cancel, and finishes after a
   await sweepArchives(database);
   const ours = `MATCH (n) WHERE n:BehaviorArchive|BehaviorBlob AND n.key STARTS WITH $key RETURN n.key`;
   expect(await database.run(ours, { key: modelKey(project, "Fleet") })).toEqual([]);
+});
+
+it("counts each record once when the answer to a stage's commit is lost", async () => {
+  const proxy = await startProxy(connection);
+  onTestFinished(proxy.close);
+  const api = (await serviceForTest(settingsFor(proxy.connection))).api();
+  const { changes } = await api.ingest(largeModel());
+  const lost = proxy.loseCommitAnswer("j.is_bound =");
+  const { body } = await api.send("DELETE", "/models/Fleet");
+  await lost;
+  expect(body).toMatchObject({ status: "succeeded", changes: { deleted: changes.created } });
+  expect(await dumpGraph(database, api.project)).toEqual(NOTHING);
 });
 
 it.each([

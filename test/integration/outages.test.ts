@@ -52,6 +52,23 @@ it.each([
   expect((await api.read("/ingest-jobs")).jobs).toEqual([job]);
 });
 
+it("ends a dry run and a cancel once when the answers to their commits are lost", async () => {
+  const { proxy, api } = await behindProxy();
+  const moves = (job) => job.history.map(({ status }) => status);
+  const lostEnd = proxy.loseCommitAnswer("REMOVE j:BehaviorOpenJob");
+  const rehearsed = await api.ingest(toggle(), { dry_run: true });
+  await lostEnd;
+  expect([moves(rehearsed), rehearsed.changes.created]).toEqual([["queued", "running", "succeeded"], 3]);
+
+  await holdModel(database, api.project, "M");
+  await api.upload(toggle("first"));
+  const { body: queued } = await api.upload(toggle("second"));
+  const lostCancel = proxy.loseCommitAnswer("REMOVE j:BehaviorOpenJob");
+  const { status, body } = await api.send("POST", `/ingest-jobs/${queued.id}/cancel`);
+  await lostCancel;
+  expect([status, moves(body)]).toEqual([200, ["queued", "cancelled"]]);
+});
+
 describe("at the start", () => {
   it("waits for a Neo4j that is not there yet", async () => {
     const proxy = await startProxy(connection);

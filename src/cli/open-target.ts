@@ -26,5 +26,5 @@ export async function openPart(target: string, options: TargetOptions, viewId?: 
 }
 
 export function noSuchPart({ tree }: OpenModel, viewId = ""): RequestError {
-  return new RequestError("not-found", `The model has no part ${quote(viewId)}.${suggestPath([tree], viewId)}`);
+  return new RequestError("not-found", `The model has no part ${quote(viewId)}.${suggestPath(tree, viewId)}`);
 }

@@ -8,13 +8,26 @@ const CHARACTERS_AN_EDIT = 3;
 
 /** Returns a function that words a hint for a wrong name: ` Did you mean "idle"?`, or nothing if no name is near. */
 export function suggestFrom(names: () => Iterable<string>, mostEdits = MOST_EDITS): (wrong: string) => string {
+  const nearest = nearestOf(names, mostEdits);
+  return (wrong) => hintAt(nearest(wrong));
+}
+
+export function hintAt(name: string | undefined): string {
+  return name === undefined ? "" : ` Did you mean ${quote(name)}?`;
+}
+
+/** Returns a function that gives the name that a wrong one was meant to be, if one is near. */
+export function nearestOf(
+  names: () => Iterable<string>,
+  mostEdits = MOST_EDITS,
+): (wrong: string) => string | undefined {
   let budget = MOST_COMPARED_CHARACTERS;
   return (wrong) => {
     const written = wrong.toLowerCase();
     let nearest: string | undefined;
     let least = mostEdits + 1;
     for (const name of names()) {
-      if (budget < 0) return "";
+      if (budget < 0) return undefined;
       budget -= name.length * Math.ceil(wrong.length / 32);
       // A name that is not well formed is the placeholder of one that could not be read.
       if (name === "" || name === wrong || !name.isWellFormed()) continue;
@@ -26,7 +39,7 @@ export function suggestFrom(names: () => Iterable<string>, mostEdits = MOST_EDIT
       nearest = name;
       least = edits;
     }
-    return nearest === undefined ? "" : ` Did you mean ${quote(nearest)}?`;
+    return nearest;
   };
 }
 

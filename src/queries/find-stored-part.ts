@@ -1,7 +1,9 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { quote } from "../model/diagnostic.ts";
+import { suggestFrom } from "../model/nearest-name.ts";
 import { RequestError } from "../model/request-error.ts";
 import type { ProjectId } from "../store/project-id.ts";
-import { type Found, suggestPath } from "../views/find-part.ts";
+import { type Found, nearestPath } from "../views/find-part.ts";
 import type { QueryContext } from "./questions.ts";
 import type { Snapshot } from "./snapshots.ts";
 
@@ -19,8 +21,12 @@ export async function notFound(
   what = "part",
 ): Promise<RequestError> {
   const models = revision === undefined ? await snapshots.models(project) : [];
-  const trees = await Promise.all(models.map(async (model) => (await snapshots.open(model)).tree));
-  const hint = suggestPath(trees, viewId);
+  const nearest: string[] = [];
+  for (const model of models) {
+    await nextTurn();
+    nearest.push(nearestPath((await snapshots.open(model)).tree, viewId) ?? "");
+  }
+  const hint = suggestFrom(() => nearest)(viewId);
   const when = revision === undefined ? "" : ` in a kept revision ${revision}`;
   return new RequestError(
     "not-found",

@@ -1,6 +1,7 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { z } from "zod";
 import type { ProjectId } from "../store/project-id.ts";
-import type { Snapshots } from "./snapshots.ts";
+import type { QueryContext } from "./questions.ts";
 
 export const partSchema = z.object({
   id: z.string(),
@@ -18,6 +19,7 @@ export type Part = z.infer<typeof partSchema>;
 export type PartPlace = [model: string, index: number];
 
 export interface PartFilter {
+  project: ProjectId;
   model?: string;
   /** By default, each model's current one. */
   revision?: number;
@@ -29,19 +31,16 @@ export interface PartFilter {
 }
 
 /** By model, and parents before their children. */
-export async function listParts(
-  snapshots: Snapshots,
-  project: ProjectId,
-  filter: PartFilter,
-): Promise<[Part, PartPlace][]> {
+export async function listParts({ snapshots }: QueryContext, filter: PartFilter): Promise<[Part, PartPlace][]> {
   const [afterModel, afterIndex] = filter.after ?? ["", -1];
   const search = filter.q?.toLowerCase() ?? "";
   const found: [Part, PartPlace][] = [];
-  for (const current of await snapshots.models(project)) {
+  for (const current of await snapshots.models(filter.project)) {
     const { name: model } = current;
     if (model < afterModel || (filter.model ?? model) !== model) continue;
     const revision = await snapshots.at(current, filter.revision ?? current.revision);
     if (!revision) continue;
+    await nextTurn();
     const { tree } = await snapshots.open(revision);
     for (const [index, part] of tree.outline.parts.entries()) {
       if ((model === afterModel && index <= afterIndex) || (filter.parent_id ?? part.parent_id) !== part.parent_id)

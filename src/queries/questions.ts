@@ -3,6 +3,7 @@ import type { LaidOutFormat, PictureLimits, SequenceFormat } from "../render/pic
 import { writeSequence } from "../render/write-sequence.ts";
 import type { ReplayRequest } from "../statechart/replay.ts";
 import type { Database } from "../store/database.ts";
+import type { ProjectId } from "../store/project-id.ts";
 import type { Run } from "../system/running/run.ts";
 import { type SimulationRequest, simulate } from "../system/running/simulate.ts";
 import { verdictOn } from "../system/scenarios/list-scenarios.ts";
@@ -13,6 +14,7 @@ import type { Body, BodyCache } from "./body-cache.ts";
 import { type ChangesQuery, revisionChanges } from "./changes.ts";
 import { findStoredPart, type PartQuery } from "./find-stored-part.ts";
 import { type FindingsQuery, findingsAcrossParts, findingsByPart } from "./findings.ts";
+import { LOOKUPS, type LookupName } from "./lookups.ts";
 import { loadScopeModel, openSystem } from "./open-system.ts";
 import { type CountedPaging, countedPage } from "./pages.ts";
 import { replayPart } from "./replay.ts";
@@ -35,6 +37,13 @@ export const QUESTIONS = {
   view: storedViewText,
   table: storedTable,
   diff: storedDiff,
+
+  async lookup(
+    context: QueryContext,
+    { name, query }: { project: ProjectId; name: LookupName; query: unknown },
+  ): Promise<string> {
+    return JSON.stringify(await LOOKUPS[name](context, query as never));
+  },
 
   /** `across` is the answer to `acrossParts`. */
   async findings(context: QueryContext, query: FindingsQuery & { across: Uint8Array }): Promise<string> {
@@ -103,5 +112,5 @@ export interface Queries extends QueryContext {
   /** Has a worker thread answer. */
   ask<Name extends QuestionName>(name: Name, question: Question<Name>, signal: AbortSignal): Promise<Body>;
   /** Has a worker thread lay out a view, which is given as JSON. */
-  layOut(json: string, format: LaidOutFormat, signal: AbortSignal): Promise<string>;
+  layOut(json: string, format: LaidOutFormat, asker: { project: ProjectId; signal: AbortSignal }): Promise<string>;
 }

@@ -1,10 +1,10 @@
 import { PICTURE_TYPES } from "../render/picture-formats.ts";
-import { closedScope } from "../system/closed-scope.ts";
 import type { ReachRequest } from "../system/search/reach.ts";
 import { askOnce, pinned } from "./ask-once.ts";
 import type { Body } from "./body-cache.ts";
-import { findStoredPart, type PartQuery } from "./find-stored-part.ts";
+import type { PartQuery } from "./find-stored-part.ts";
 import type { FindingsQuery } from "./findings.ts";
+import { lookUp } from "./lookups.ts";
 import type { CountedPaging } from "./pages.ts";
 import type { Queries, Question } from "./questions.ts";
 
@@ -13,11 +13,11 @@ import type { Queries, Question } from "./questions.ts";
 type ClientGone = () => AbortSignal;
 
 export async function serveFindings(queries: Queries, query: FindingsQuery, clientGone: ClientGone): Promise<Body> {
-  const { model, part } = await findStoredPart(queries, query);
+  const { stored, partId, scopeId } = await lookUp(queries, "scope", query, clientGone);
   // All parts that exchange items share one exploration.
-  const scope = { ...pinned(model, closedScope(model.tree, part).id), limits: queries.exploreLimits };
-  const { bytes: across } = await askOnce(queries, model, "acrossParts", scope, clientGone);
-  return queries.ask("findings", { ...query, ...pinned(model, part.id), across }, clientGone());
+  const scope = { ...pinned(stored, scopeId), limits: queries.exploreLimits };
+  const { bytes: across } = await askOnce(queries, stored, "acrossParts", scope, clientGone);
+  return queries.ask("findings", { ...query, ...pinned(stored, partId), across }, clientGone());
 }
 
 export async function serveReach(
@@ -26,9 +26,9 @@ export async function serveReach(
   request: ReachRequest,
   clientGone: ClientGone,
 ): Promise<Body> {
-  const { model, part } = await findStoredPart(queries, query);
-  const question = { ...pinned(model, part.id), request, limits: queries.exploreLimits };
-  return askOnce(queries, model, "reach", question, clientGone);
+  const { stored, partId } = await lookUp(queries, "part", query, clientGone);
+  const question = { ...pinned(stored, partId), request, limits: queries.exploreLimits };
+  return askOnce(queries, stored, "reach", question, clientGone);
 }
 
 export async function serveScenarios(
@@ -36,8 +36,8 @@ export async function serveScenarios(
   query: PartQuery & CountedPaging,
   clientGone: ClientGone,
 ): Promise<Body> {
-  const { model, part } = await findStoredPart(queries, query);
-  return askOnce(queries, model, "scenarios", { ...query, ...pinned(model, part.id) }, clientGone);
+  const { stored, partId } = await lookUp(queries, "part", query, clientGone);
+  return askOnce(queries, stored, "scenarios", { ...query, ...pinned(stored, partId) }, clientGone);
 }
 
 export async function serveSequenceView(
@@ -45,8 +45,8 @@ export async function serveSequenceView(
   query: Omit<Question<"sequenceView">, "pictureLimits">,
   clientGone: ClientGone,
 ): Promise<Body> {
-  const { model, part } = await findStoredPart(queries, query);
-  const question = { ...query, ...pinned(model, part.id), pictureLimits: queries.pictureLimits };
-  const body = await askOnce(queries, model, "sequenceView", question, clientGone);
+  const { stored, partId } = await lookUp(queries, "part", query, clientGone);
+  const question = { ...query, ...pinned(stored, partId), pictureLimits: queries.pictureLimits };
+  const body = await askOnce(queries, stored, "sequenceView", question, clientGone);
   return query.format === "json" ? body : { ...body, contentType: `${PICTURE_TYPES[query.format]}; charset=utf-8` };
 }

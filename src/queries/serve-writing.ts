@@ -2,7 +2,8 @@ import { OUTPUT_TYPES, type OutputFormat } from "../formats/format.ts";
 import { RequestError } from "../model/request-error.ts";
 import { askOnce, pinned } from "./ask-once.ts";
 import type { Body } from "./body-cache.ts";
-import { findStoredPart, type PartQuery } from "./find-stored-part.ts";
+import type { PartQuery } from "./find-stored-part.ts";
+import { lookUp } from "./lookups.ts";
 import type { Queries } from "./questions.ts";
 
 export interface WritingQuery extends PartQuery {
@@ -20,7 +21,7 @@ export async function serveWriting(
   const { format, depth, compare } = query;
   if (compare !== undefined)
     throw new RequestError("bad-request", `The format ${format} cannot mark changes. Leave out \`compare\`.`);
-  const { model, part } = await findStoredPart(queries, query);
-  const body = await askOnce(queries, model, "writing", { ...pinned(model, part.id), format, depth }, clientGone);
+  const { stored, partId } = await lookUp(queries, "part", query, clientGone);
+  const body = await askOnce(queries, stored, "writing", { ...pinned(stored, partId), format, depth }, clientGone);
   return { ...body, contentType: `${OUTPUT_TYPES[format]}; charset=utf-8` };
 }

@@ -1,18 +1,18 @@
-import { LRUCache } from "lru-cache";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Logger } from "pino";
 import { groupBy } from "../model/collections.ts";
 import { quote } from "../model/diagnostic.ts";
 import { RequestError } from "../model/request-error.ts";
-import { readOutline, typeLoader } from "../store/archive.ts";
+import { typeLoader } from "../store/archive.ts";
 import type { Database } from "../store/database.ts";
 import { type ModelRevision, readModels, readRevisions } from "../store/models.ts";
 import type { ProjectId } from "../store/project-id.ts";
 import { projectExists } from "../store/projects.ts";
 import { type Found, findPart } from "../views/find-part.ts";
-import { buildPartTree, type PartTree } from "../views/part-tree.ts";
 import { gather } from "./gather.ts";
 import type { OpenModel } from "./open-model.ts";
 import { type ReadRecords, recordReader } from "./part-records.ts";
+import { PartTrees } from "./part-trees.ts";
 
 /** One revision of one model. It never changes, so all that is derived from it may be cached. */
 export interface Snapshot extends OpenModel {
@@ -24,31 +24,24 @@ export function revisionKey({ key, revision, outline }: ModelRevision): string {
   return `${key} ${revision} ${outline}`;
 }
 
-const CACHED_OUTLINE_CHARACTERS = 32_000_000;
-
 /** Which revision each model is at, asked of the leader for every request, and the part trees of revisions. */
 export class Snapshots {
   readonly #database: Database;
   readonly #readModels: (projects: readonly ProjectId[]) => Promise<Map<ProjectId, ModelRevision[]>>;
-  readonly #trees: LRUCache<string, PartTree, string>;
+  readonly #trees: PartTrees;
   readonly #readRecords: ReadRecords;
 
-  /** `onFallback` is told how many parts were walked from the stored bundle because the graph's did not verify. */
-  constructor(database: Database, log: Logger, onFallback: (parts: number) => void) {
+  /**
+   * `onFallback` is told how many parts were walked from the stored bundle because the graph's did not verify.
+   * Opening a revision whose outline has over `mostOutlineBytes` throws `LargeOutline`.
+   */
+  constructor(database: Database, log: Logger, onFallback: (parts: number) => void, mostOutlineBytes?: number) {
     this.#database = database;
     this.#readRecords = recordReader(database, log, onFallback);
     this.#readModels = gather(async (projects) =>
       groupBy(await readModels(database.run, projects), (model) => model.project),
     );
-    this.#trees = new LRUCache({
-      maxSize: CACHED_OUTLINE_CHARACTERS,
-      ignoreFetchAbort: true,
-      async fetchMethod(hash, _stale, { context: modelKey, options }) {
-        const { outline, characters } = await readOutline(database.run, modelKey, hash);
-        options.size = Math.min(characters, CACHED_OUTLINE_CHARACTERS);
-        return buildPartTree(outline);
-      },
-    });
+    this.#trees = new PartTrees(database.run, mostOutlineBytes);
   }
 
   /** The project's models, by name. Refuses an unknown project. */
@@ -84,8 +77,8 @@ export class Snapshots {
   }
 
   async open(stored: ModelRevision): Promise<Snapshot> {
-    const { name, revision, key, outline } = stored;
-    const tree = this.#trees.get(outline) ?? (await this.#trees.forceFetch(outline, { context: key }));
+    const { name, revision, key } = stored;
+    const tree = await this.#trees.open(stored);
     const snapshot: Snapshot = {
       name,
       revision,
@@ -102,10 +95,11 @@ export class Snapshots {
     // Most requests are settled by outlines that are at hand or that the path points to. Only a miss opens the rest.
     const fitsPath = ({ root_name }: ModelRevision): boolean =>
       viewId === root_name || viewId.startsWith(`${root_name}.`);
-    const likely = models.filter((model) => fitsPath(model) || this.#trees.peek(model.outline)?.get(viewId));
+    const likely = models.filter((model) => fitsPath(model) || this.#trees.peek(model)?.get(viewId));
     const found = findPart(await Promise.all(likely.map((model) => this.open(model))), viewId);
     if (found) return found;
     for (const model of models.filter((other) => !likely.includes(other))) {
+      await nextTurn();
       const elsewhere = findPart([await this.open(model)], viewId);
       if (elsewhere) return elsewhere;
     }

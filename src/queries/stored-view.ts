@@ -11,14 +11,18 @@ import { descend, identify, readForeignMachine } from "./foreign-machines.ts";
 import type { QueryContext } from "./questions.ts";
 import { NO_REVISION, type ViewOptions, viewOf } from "./view.ts";
 
-/** A view to be made, with its revisions settled. It is plain data, so that any thread can make it. */
-export interface ViewPlan extends ViewOptions, PartQuery {
+/** What a view is made from. */
+export interface ViewSources {
   /** Absent where `viewId` is in none of our models. */
   shown?: ModelRevision;
   /** The revision against which changes are marked. */
   compared?: ModelRevision;
   /** Other writers' elements: the one that `viewId` names, or the parts in the view that hold only their states. */
   foreign: ForeignNode[];
+}
+
+/** A view to be made, with its revisions settled. It is plain data, so that any thread can make it. */
+export interface ViewPlan extends ViewOptions, PartQuery, ViewSources {
   pictureLimits: PictureLimits;
 }
 

@@ -68,7 +68,7 @@ export function openReview(
 export function partNamed(model: ReviewedModel, viewId = model.root.id): PartOutline {
   const found = findPart([model], viewId);
   if (found && found.actionId === undefined) return found.part;
-  throw new RequestError("not-found", `The model has no part ${quote(viewId)}.${suggestPath([model.tree], viewId)}`);
+  throw new RequestError("not-found", `The model has no part ${quote(viewId)}.${suggestPath(model.tree, viewId)}`);
 }
 
 /** The path of the part with this id, from the root on. */

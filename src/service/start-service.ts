@@ -38,6 +38,9 @@ export interface StartOptions {
   signal?: AbortSignal;
 }
 
+/** About 10,000 parts. Parsing or searching a larger outline would hold up the thread that serves HTTP. */
+const MOST_OUTLINE_BYTES = 3_000_000;
+
 /** Puts the service together. Resolves once it is ready. */
 export async function startService(settings: Settings, { progress, signal }: StartOptions): Promise<Service> {
   const log = createLog(settings.LOG_LEVEL);
@@ -89,7 +92,7 @@ export async function startService(settings: Settings, { progress, signal }: Sta
     );
     const queries: Queries = {
       database,
-      snapshots: new Snapshots(database, log, metrics.countFallbacks),
+      snapshots: new Snapshots(database, log, metrics.countFallbacks, MOST_OUTLINE_BYTES),
       bodies: new BodyCache(settings.VIEW_CACHE_BYTES),
       pictureLimits,
       mostArrows: settings.MAX_VIEW_ARROWS,

@@ -20,7 +20,11 @@ export interface ArchivedBundle {
 }
 
 /** The blob was swept, so the revision that named it is no longer kept. */
-export class MissingBlob extends Error {}
+export class MissingBlob extends Error {
+  constructor() {
+    super("The archive no longer holds that revision.");
+  }
+}
 
 type BlobRow = [hash: string, gzip: string, isOutline?: true];
 
@@ -83,10 +87,21 @@ async function readBlobs(run: RunQuery, key: string, hashes: readonly string[]):
   return Promise.all(
     hashes.map(async (hash) => {
       const blob = blobs.get(hash);
-      if (!blob) throw new MissingBlob("The archive no longer holds that revision.");
+      if (!blob) throw new MissingBlob();
       return (await promisify(gunzip)(Buffer.from(blob, "base64"), { chunkSize: CHUNK_BYTES })).toString();
     }),
   );
+}
+
+/** The size of an outline's text, without reading it. */
+export async function outlineBytes(run: RunQuery, key: string, hash: string): Promise<number> {
+  // A gzip file ends with its content's size in four bytes, which eight characters of base64 always hold.
+  const [row] = await run<{ end: string | null }>(
+    "MATCH (blob:BehaviorBlob {key: $key}) USING INDEX blob:BehaviorBlob(key) RETURN right(blob.gzip, 8) AS end",
+    { key: key + hash },
+  );
+  if (!row?.end) throw new MissingBlob();
+  return Buffer.from(row.end, "base64").subarray(-4).readUInt32LE();
 }
 
 export async function readOutline(

@@ -34,7 +34,7 @@ function open(
   const tree = buildPartTree(outline);
   const found = findPart([{ name, tree }], viewId);
   if (!found || found.actionId !== undefined)
-    throw new RequestError("not-found", `The model has no part ${quote(viewId)}.${suggestPath([tree], viewId)}`);
+    throw new RequestError("not-found", `The model has no part ${quote(viewId)}.${suggestPath(tree, viewId)}`);
   const model = { tree, typeOf };
   return [model, buildSystem(model, found.part)];
 }

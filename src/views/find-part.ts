@@ -1,5 +1,5 @@
 import { quote } from "../model/diagnostic.ts";
-import { suggestFrom } from "../model/nearest-name.ts";
+import { hintAt, nearestOf } from "../model/nearest-name.ts";
 import { RequestError } from "../model/request-error.ts";
 import type { PartOutline } from "../records/outline.ts";
 import type { PartTree } from "./part-tree.ts";
@@ -37,8 +37,12 @@ export function findPart<Model extends { name: string; tree: PartTree }>(
   return undefined;
 }
 
-/** A hint at the path that `viewId` was meant to be, if one is near. */
-export function suggestPath(trees: readonly PartTree[], viewId: string): string {
-  const paths = (): string[] => trees.flatMap((tree) => tree.outline.parts.map(tree.pathOf));
-  return suggestFrom(paths)(viewId);
+/** The path that `viewId` was meant to be, if one is near. */
+export function nearestPath(tree: PartTree, viewId: string): string | undefined {
+  return nearestOf(() => tree.outline.parts.map(tree.pathOf))(viewId);
+}
+
+/** The same, worded as a hint. */
+export function suggestPath(tree: PartTree, viewId: string): string {
+  return hintAt(nearestPath(tree, viewId));
 }

@@ -1,7 +1,12 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { describe, expect, it } from "vitest";
+import { pathToFileURL } from "node:url";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { createUploadBudget } from "../../src/api/upload-budget.ts";
 import { FairTurns } from "../../src/service/threads/fair-turns.ts";
+import { LimitedPool, MOST_WAITING_A_PROJECT } from "../../src/service/threads/limited-pool.ts";
 
 describe("turns at the readers", () => {
   /** A task is named by its project's letter and a number, in upper case if it is large. */
@@ -40,6 +45,37 @@ describe("turns at the readers", () => {
       ["A1", "A3"],
       ["fulfilled", "rejected", "fulfilled"],
     ]);
+  });
+});
+
+describe("the threads that answer questions", () => {
+  function oneThread() {
+    const folder = mkdtempSync(join(tmpdir(), "behavior-pool-"));
+    const file = pathToFileURL(join(folder, "echo.mjs"));
+    writeFileSync(file, "export default (task) => task;");
+    const pool = new LimitedPool({ file, threads: 1, seconds: 60, onError: (thrown) => expect.unreachable(thrown) });
+    onTestFinished(() => pool.close().then(() => rmSync(folder, { recursive: true })));
+    return pool;
+  }
+
+  it("refuse only the project that floods them, and serve another before its backlog", async () => {
+    const pool = oneThread();
+    const answered = [];
+    const ask = (project) => pool.run(project, { project }).then((answer) => answered.push(answer));
+    const flood = Array.from({ length: 1 + MOST_WAITING_A_PROJECT }, () => ask("a"));
+    await expect(ask("a")).rejects.toMatchObject({ code: "unavailable" });
+    await Promise.all([...flood, ask("b")]);
+    expect([answered.indexOf("b"), answered.length]).toEqual([2, MOST_WAITING_A_PROJECT + 2]);
+  });
+
+  it("give the places of clients that have left to others at once", async () => {
+    const pool = oneThread();
+    const running = pool.run("first", { project: "a" });
+    const clients = Array.from({ length: MOST_WAITING_A_PROJECT }, () => new AbortController());
+    const left = Promise.allSettled(clients.map(({ signal }) => pool.run("left", { project: "a", signal })));
+    for (const client of clients) client.abort();
+    expect(await Promise.all([running, pool.run("next", { project: "a" })])).toEqual(["first", "next"]);
+    expect(new Set((await left).map(({ status }) => status))).toEqual(new Set(["rejected"]));
   });
 });
 

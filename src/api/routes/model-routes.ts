@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { hasOpenJob } from "../../jobs/read-jobs.ts";
+import { lookUp } from "../../queries/lookups.ts";
 import { page } from "../../queries/pages.ts";
-import { listParts, partSchema } from "../../queries/parts.ts";
+import { partSchema } from "../../queries/parts.ts";
 import { modelKey } from "../../store/keys.ts";
 import { readRemoval } from "../../store/models.ts";
 import { readProjects } from "../../store/projects.ts";
@@ -91,8 +92,8 @@ const parts = defineRoute({
     ...pageQuery(z.tuple([z.string(), z.int()])),
   }),
   responses: { 200: { description: "A page of parts.", schema: pageSchema("parts", partSchema) } },
-  async handle({ query: { project_id: project, cursor, limit, ...filter }, queries, response }) {
-    const entries = await listParts(queries.snapshots, project, { ...filter, after: cursor, limit: limit + 1 });
+  async handle({ query: { project_id: project, cursor, limit, ...filter }, queries, response, clientGone }) {
+    const entries = await lookUp(queries, "parts", { ...filter, project, after: cursor, limit: limit + 1 }, clientGone);
     response.json(page("parts", entries, limit));
   },
 });

@@ -19,6 +19,15 @@ export class FairTurns {
     this.#places = places;
   }
 
+  /** How many tasks wait. */
+  get waiting(): number {
+    return [...this.#waiting.values()].reduce((sum, waiters) => sum + waiters.length, 0);
+  }
+
+  waitingOf(project: string): number {
+    return this.#waiting.get(project)?.length ?? 0;
+  }
+
   /** `signal` drops the task while it waits. */
   async run<T>(project: string, isLarge: boolean, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
     signal?.throwIfAborted();

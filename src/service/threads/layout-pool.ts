@@ -1,10 +1,10 @@
 import { RequestError } from "../../model/request-error.ts";
 import { type LaidOutFormat, type PictureLimits, pictureTooLarge } from "../../render/picture-formats.ts";
-import { LimitedPool, OverLimit } from "./limited-pool.ts";
+import { type Asker, LimitedPool, OverLimit } from "./limited-pool.ts";
 
 export interface LayoutPool {
   /** `json` is a view. */
-  layOut(json: string, format: LaidOutFormat, signal?: AbortSignal): Promise<string>;
+  layOut(json: string, format: LaidOutFormat, asker?: Asker): Promise<string>;
   close(): Promise<void>;
 }
 
@@ -19,9 +19,9 @@ export function createLayoutPool({ seconds }: PictureLimits, onError: (thrown: E
     onError,
   });
   return {
-    layOut: (json, format, signal) =>
-      pool.run<string>({ json, format }, signal).catch((thrown) => {
-        if (thrown instanceof RequestError || signal?.aborted) throw thrown;
+    layOut: (json, format, asker) =>
+      pool.run<string>({ json, format }, asker).catch((thrown) => {
+        if (thrown instanceof RequestError || asker?.signal?.aborted) throw thrown;
         const cause =
           thrown instanceof OverLimit && thrown.limit === "time"
             ? `took more than ${seconds} s (PICTURE_SECONDS)`

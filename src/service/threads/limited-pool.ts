@@ -1,6 +1,6 @@
-import pLimit, { type LimitFunction } from "p-limit";
 import { Piscina } from "piscina";
 import { RequestError } from "../../model/request-error.ts";
+import { FairTurns } from "./fair-turns.ts";
 
 export interface PoolOptions {
   /** The module whose default export does a task. */
@@ -26,38 +26,49 @@ export class OverLimit extends Error {
   }
 }
 
-const MOST_WAITING = 256;
+export interface Asker {
+  /** Projects take turns at the threads. */
+  project: string;
+  /** Stops the task, whether it waits or runs. */
+  signal?: AbortSignal;
+}
+
+export const MOST_WAITING_A_PROJECT = 256;
+const MOST_WAITING = 4 * MOST_WAITING_A_PROJECT;
 
 /** Threads that each do one task at a time, so that ending one stops that task alone. They start on demand. */
 export class LimitedPool {
   readonly #options: PoolOptions;
-  readonly #inTurn: LimitFunction;
+  readonly #turns: FairTurns;
   #pool?: Piscina;
+  #isClosed = false;
 
   constructor(options: PoolOptions) {
     this.#options = options;
-    this.#inTurn = pLimit(options.threads);
+    this.#turns = new FairTurns(options.threads);
   }
 
-  /** `signal` stops the task, whether it waits or runs. It may take `moreSeconds` beyond the pool's limit. */
-  async run<Result>(task: unknown, signal?: AbortSignal, moreSeconds = 0): Promise<Result> {
-    if (this.#inTurn.pendingCount >= MOST_WAITING) {
+  /** The task may take `moreSeconds` beyond the pool's limit. */
+  async run<Result>(task: unknown, { project, signal }: Asker = { project: "" }, moreSeconds = 0): Promise<Result> {
+    if (this.#turns.waitingOf(project) >= MOST_WAITING_A_PROJECT || this.#turns.waiting >= MOST_WAITING) {
       throw new RequestError("unavailable", "Many requests are waiting for a worker thread. Try again shortly.");
     }
-    return this.#inTurn(async () => {
-      signal?.throwIfAborted();
-      const timeout = AbortSignal.timeout(Math.ceil((this.#options.seconds + moreSeconds) * 1000));
-      try {
-        return await this.#started().run(task, { signal: AbortSignal.any(signal ? [signal, timeout] : [timeout]) });
-      } catch (thrown) {
-        if (timeout.aborted) throw new OverLimit("time");
-        throw isOutOfRoom(thrown) ? new OverLimit("memory") : thrown;
-      }
-    });
+    return this.#turns.run(project, false, () => this.#runNow<Result>(task, signal, moreSeconds), signal);
+  }
+
+  async #runNow<Result>(task: unknown, signal: AbortSignal | undefined, moreSeconds: number): Promise<Result> {
+    if (this.#isClosed) throw new RequestError("unavailable", "The service is stopping.");
+    const timeout = AbortSignal.timeout(Math.ceil((this.#options.seconds + moreSeconds) * 1000));
+    try {
+      return await this.#started().run(task, { signal: AbortSignal.any(signal ? [signal, timeout] : [timeout]) });
+    } catch (thrown) {
+      if (timeout.aborted) throw new OverLimit("time");
+      throw isOutOfRoom(thrown) ? new OverLimit("memory") : thrown;
+    }
   }
 
   async close(): Promise<void> {
-    this.#inTurn.clearQueue();
+    this.#isClosed = true;
     await this.#pool?.destroy();
   }
 

@@ -25,6 +25,7 @@ export type QueryResult = { fallbacks: number } & (
 );
 
 const ADVICE: Record<QuestionName, string> = {
+  lookup: "Split the model into smaller ones.",
   view: "Choose a part further down or a smaller `depth`.",
   writing: "Choose a part further down or a smaller `depth`, or run `behavior-projector export`.",
   findings: "Choose a part further down or a smaller `limit`, or run `behavior-projector check`.",
@@ -61,7 +62,7 @@ export function createQueryPool(
     async ask(name, question, signal) {
       const moreSeconds = name === "acrossParts" || name === "reach" ? limits.exploreSeconds : 0;
       const result = await pool
-        .run<QueryResult>({ name, question } satisfies QueryTask, signal, moreSeconds)
+        .run<QueryResult>({ name, question } satisfies QueryTask, { project: question.project, signal }, moreSeconds)
         .catch((thrown) => {
           if (!(thrown instanceof OverLimit)) throw thrown;
           throw new RequestError("query-too-large", `The answer ${needs[thrown.limit]}. ${ADVICE[name]}`);

@@ -7,6 +7,7 @@ import { newProjectId, settingsFor, startService } from "../test/support/service
 import { timeCommands, timeSaves } from "./commands.ts";
 import { timeEngine } from "./engine.ts";
 import { timeExploration } from "./explore.ts";
+import { timeHealth } from "./health.ts";
 import { ingestRound, timeProduct } from "./ingests.ts";
 import { samples } from "./measure.ts";
 import { timePictures } from "./pictures.ts";
@@ -40,7 +41,8 @@ const database = new Database(neo4j.connection);
 const stops = [neo4j.stop, () => database.close()];
 
 try {
-  const service = await startService({ ...settingsFor(neo4j.connection), WAIT_SECONDS: "600" });
+  const settings = { ...settingsFor(neo4j.connection), WAIT_SECONDS: "600" };
+  const service = await startService(settings);
   stops.push(service.stop);
   const metric = async (name) =>
     Number(new RegExp(`^${name} (.+)`, "m").exec(await (await fetch(`${service.url}/metrics`)).text())[1]);
@@ -106,6 +108,10 @@ try {
   console.error("Pictures");
   await timePictures(service, rounds, results.add);
   await timeSaves(service, rounds, results.add);
+  // It would run the jobs of the service that comes next.
+  await service.stop();
+  console.error("Health");
+  await timeHealth(settings, results.add);
 
   console.log(
     `${cpus().length} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.versions.node}`,

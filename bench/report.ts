@@ -35,6 +35,8 @@ export function report({ has, median, highest }) {
     lines.push(`| 10,000 parts: peak memory | | | ${number(highest("memory"))} MiB | ≤ 700 MiB | 400 MiB |`);
   if (has("stall"))
     lines.push(`| 10,000 parts: longest stall | | | ${number(highest("stall"))} ms | ≤ 100 ms | 20 ms |`);
+  if (has("health"))
+    lines.push(`| \`/healthz\` beside a costly request | | | ${number(highest("health"))} ms | < 100 ms | |`);
   for (const [states, { must }] of has("svg 50") ? PICTURE_ROWS : [])
     lines.push(`| an SVG of ${number(states)} states | | | ${number(median(`svg ${states}`))} ms | ${must} | |`);
   const added = (own, other) => `${number(own - other)} ms more`;

@@ -17,6 +17,7 @@ function manyParts(count) {
 const OF_PARTS = [
   [200, "state-view?view_id=M.group_1.unit_0"],
   [404, "state-view?view_id=M.group_1.unit_x"],
+  [404, `state-view?view_id=M${".x".repeat(7000)}`],
   [200, "parts?q=nothing"],
   [200, "state-view?view_id=M&depth=2"],
   [200, "action-view?view_id=M&depth=2"],

@@ -44,9 +44,11 @@ export async function explainFailure(
   return { cause: "interruption", reason: "The worker met an unexpected error, which is in its log." };
 }
 
-async function hasCompany(database: Database, { job }: LeasedJob, log: Logger): Promise<boolean> {
-  const query = "MATCH (j:BehaviorOpenJob) WHERE j.id <> $id AND j.tries > 0 RETURN j.id LIMIT 1";
-  return database.run(query, { id: job.id }).then(
+async function hasCompany(database: Database, { job, alone }: LeasedJob, log: Logger): Promise<boolean> {
+  // A job that is queued again may have run beside this one, unless this one ran alone.
+  const query = `MATCH (j:BehaviorOpenJob) WHERE j.id <> $id AND (j.lease IS NOT NULL OR (j.tries > 0 AND NOT $alone))
+                 RETURN j.id LIMIT 1`;
+  return database.run(query, { id: job.id, alone }).then(
     (rows) => rows.length > 0,
     (err) => {
       log.warn({ job_id: job.id, err }, "could not tell whether other jobs ran");

@@ -34,7 +34,7 @@ export function nearestOf(
       const whole = name.toLowerCase();
       // A bare name may have been meant for the end of a path. It loses a tie with a whole name.
       const end = whole.slice(whole.lastIndexOf(".") + 1);
-      const edits = Math.min(typos(written, whole), end === whole ? least : typos(written, end) + 0.5);
+      const edits = Math.min(typos(written, whole, least), end === whole ? least : typos(written, end, least) + 0.5);
       if (edits >= least) continue;
       nearest = name;
       least = edits;
@@ -43,8 +43,12 @@ export function nearestOf(
   };
 }
 
-/** How many slips turn one text into the other. It is infinite where too little of either would be left. */
-function typos(a: string, b: string): number {
+/**
+ * How many slips turn one text into the other. It is infinite where too little of either would be left, or where their
+ * lengths differ by `most` or more.
+ */
+function typos(a: string, b: string, most: number): number {
+  if (Math.abs(a.length - b.length) >= most) return Number.POSITIVE_INFINITY;
   const edits = distance(a, b);
   if (edits === 2 && isSwap(a, b)) return 1;
   const length = Math.max(a.length, b.length);

@@ -32,14 +32,16 @@ export const LOOKUPS = {
 export type LookupName = keyof typeof LOOKUPS;
 type Lookup<Name extends LookupName> = (typeof LOOKUPS)[Name];
 
-/** Looks up on this thread, or has a worker thread do it where a model has too many parts. */
+/**
+ * Looks up on this thread, or has a worker thread do it where a model has too many parts. That goes on if the client
+ * leaves, since ending the thread would lose the outlines that it has parsed.
+ */
 export async function lookUp<Name extends LookupName>(
   queries: Queries,
   name: Name,
   query: Parameters<Lookup<Name>>[1],
-  clientGone: () => AbortSignal,
 ): Promise<Awaited<ReturnType<Lookup<Name>>>> {
   const found = await unlessLarge<unknown>(LOOKUPS[name](queries, query as never));
   const question = { project: query.project, name, query };
-  return found ?? JSON.parse((await queries.ask("lookup", question, clientGone())).bytes.toString());
+  return found ?? JSON.parse((await queries.ask("lookup", question)).bytes.toString());
 }

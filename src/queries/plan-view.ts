@@ -1,4 +1,3 @@
-import { arrowCount } from "../records/behavior-records.ts";
 import { type ForeignNode, findElement, partsWithForeignStates } from "../store/read-foreign-states.ts";
 import type { Found } from "../views/find-part.ts";
 import { findStored, notFound, type PartQuery } from "./find-stored-part.ts";
@@ -16,11 +15,7 @@ export interface PlannedView extends ViewSources {
   /** What `viewId` names in our own models. */
   partId?: string;
   actionId?: string;
-  /** It takes a few milliseconds to make. */
-  isSmall: boolean;
 }
-
-const MOST_RECORDS_SMALL = 500;
 
 /** Settles which revisions a view shows, and which of other writers' elements. */
 export async function planView(context: QueryContext, request: ViewRequest): Promise<PlannedView> {
@@ -32,7 +27,7 @@ export async function planView(context: QueryContext, request: ViewRequest): Pro
   if (!found) {
     const element =
       revision === undefined && compare === undefined && (await findElement(database.run, project, viewId));
-    if (element) return { foreign: [element], isSmall: false };
+    if (element) return { foreign: [element] };
     throw await notFound(context, request, kind !== "action" || compare !== undefined ? "part" : "part or action");
   }
 
@@ -42,12 +37,11 @@ export async function planView(context: QueryContext, request: ViewRequest): Pro
     const model = await snapshots.model(project, found.model.name);
     const compared = await snapshots.kept(model, compare);
     const shown = await snapshots.kept(model, revision ?? model.revision);
-    return { shown, compared, foreign: [], partId: part.id, actionId, isSmall: false };
+    return { shown, compared, foreign: [], partId: part.id, actionId };
   }
   // Another writer's states have no revision that would tell when they change, so they are looked for every time.
   const foreign = kind === "state" && revision === undefined ? await foreignHosts(context, found, request) : [];
-  const isSmall = foreign.length === 0 && hasFewRecords(found, request);
-  return { shown: found.model.stored, foreign, partId: part.id, actionId, isSmall };
+  return { shown: found.model.stored, foreign, partId: part.id, actionId };
 }
 
 function foreignHosts(
@@ -57,16 +51,4 @@ function foreignHosts(
 ): Promise<ForeignNode[]> | [] {
   const stateless = partsInView(found, request).flatMap((part) => (part.has_states ? [] : part.id));
   return stateless.length > 0 ? partsWithForeignStates(database.run, request.project, stateless) : [];
-}
-
-function hasFewRecords(found: Found<Snapshot>, options: ViewOptions): boolean {
-  // A system view reads no records, but it may look at every part, port and flow of the model.
-  const isSystem = options.kind === "system";
-  let size = 0;
-  for (const part of isSystem ? found.model.tree.outline.parts : partsInView(found, options)) {
-    size += 1 + (isSystem ? (part.ports?.length ?? 0) : part.size);
-    for (const flow of part.flows ?? []) size += arrowCount(flow);
-    if (size > MOST_RECORDS_SMALL) return false;
-  }
-  return true;
 }

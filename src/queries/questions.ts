@@ -110,7 +110,7 @@ export interface Queries extends QueryContext {
   mostArrows: number;
   exploreLimits: ExploreLimits;
   /** Has a worker thread answer. */
-  ask<Name extends QuestionName>(name: Name, question: Question<Name>, signal: AbortSignal): Promise<Body>;
+  ask<Name extends QuestionName>(name: Name, question: Question<Name>, signal?: AbortSignal): Promise<Body>;
   /** Has a worker thread lay out a view, which is given as JSON. */
   layOut(json: string, format: LaidOutFormat, asker: { project: ProjectId; signal: AbortSignal }): Promise<string>;
 }

@@ -7,7 +7,7 @@ import type { Queries } from "./questions.ts";
 import type { DiffQuery, TableQuery } from "./review.ts";
 
 export async function serveTable(queries: Queries, query: TableQuery, clientGone: () => AbortSignal): Promise<Body> {
-  const { stored, partId } = await lookUp(queries, "part", query, clientGone);
+  const { stored, partId } = await lookUp(queries, "part", query);
   const question = { ...query, ...pinned(stored, partId), limits: queries.exploreLimits };
   const body = await askOnce(queries, stored, "table", question, clientGone);
   return { ...body, contentType: `${TABLE_TYPES[query.format]}; charset=utf-8` };

@@ -13,7 +13,7 @@ import type { Queries, Question } from "./questions.ts";
 type ClientGone = () => AbortSignal;
 
 export async function serveFindings(queries: Queries, query: FindingsQuery, clientGone: ClientGone): Promise<Body> {
-  const { stored, partId, scopeId } = await lookUp(queries, "scope", query, clientGone);
+  const { stored, partId, scopeId } = await lookUp(queries, "scope", query);
   // All parts that exchange items share one exploration.
   const scope = { ...pinned(stored, scopeId), limits: queries.exploreLimits };
   const { bytes: across } = await askOnce(queries, stored, "acrossParts", scope, clientGone);
@@ -26,7 +26,7 @@ export async function serveReach(
   request: ReachRequest,
   clientGone: ClientGone,
 ): Promise<Body> {
-  const { stored, partId } = await lookUp(queries, "part", query, clientGone);
+  const { stored, partId } = await lookUp(queries, "part", query);
   const question = { ...pinned(stored, partId), request, limits: queries.exploreLimits };
   return askOnce(queries, stored, "reach", question, clientGone);
 }
@@ -36,7 +36,7 @@ export async function serveScenarios(
   query: PartQuery & CountedPaging,
   clientGone: ClientGone,
 ): Promise<Body> {
-  const { stored, partId } = await lookUp(queries, "part", query, clientGone);
+  const { stored, partId } = await lookUp(queries, "part", query);
   return askOnce(queries, stored, "scenarios", { ...query, ...pinned(stored, partId) }, clientGone);
 }
 
@@ -45,7 +45,7 @@ export async function serveSequenceView(
   query: Omit<Question<"sequenceView">, "pictureLimits">,
   clientGone: ClientGone,
 ): Promise<Body> {
-  const { stored, partId } = await lookUp(queries, "part", query, clientGone);
+  const { stored, partId } = await lookUp(queries, "part", query);
   const question = { ...query, ...pinned(stored, partId), pictureLimits: queries.pictureLimits };
   const body = await askOnce(queries, stored, "sequenceView", question, clientGone);
   return query.format === "json" ? body : { ...body, contentType: `${PICTURE_TYPES[query.format]}; charset=utf-8` };

@@ -21,7 +21,7 @@ export async function serveWriting(
   const { format, depth, compare } = query;
   if (compare !== undefined)
     throw new RequestError("bad-request", `The format ${format} cannot mark changes. Leave out \`compare\`.`);
-  const { stored, partId } = await lookUp(queries, "part", query, clientGone);
+  const { stored, partId } = await lookUp(queries, "part", query);
   const body = await askOnce(queries, stored, "writing", { ...pinned(stored, partId), format, depth }, clientGone);
   return { ...body, contentType: `${OUTPUT_TYPES[format]}; charset=utf-8` };
 }

@@ -47,7 +47,8 @@ async function sweepArchive(database: Database, key: string, mark: string): Prom
 }
 
 async function findGarbage(database: Database, key: string): Promise<string[] | undefined> {
-  // A commit shows piece by piece, so a new job's mark can show before the job. Its lock lasts until both do.
+  // A commit shows piece by piece, so an upload's mark can show before its job does. The upload holds the archive's lock
+  // until its whole commit shows, and taking that lock waits for it.
   await database.run(`MATCH (a:BehaviorArchive {key: $key}) ${lock("a")}`, { key });
   if ((await database.run("MATCH (j:BehaviorOpenJob {model_key: $key}) RETURN j.id LIMIT 1", { key })).length > 0) {
     return undefined;

@@ -30,7 +30,9 @@ export function buildPartTree(outline: Outline): PartTree {
   const children = new Map<string | null, Map<string, PartOutline>>();
   const arriving = new Map<string, ItemFlowRecord[]>();
   const senders = new Map<string, PartOutline[]>();
+  let longestName = 0;
   for (const part of outline.parts) {
+    longestName = Math.max(longestName, part.name.length);
     byId.set(part.id, part);
     children.set(part.parent_id, (children.get(part.parent_id) ?? new Map()).set(part.name, part));
     for (const flow of part.flows ?? []) {
@@ -45,7 +47,7 @@ export function buildPartTree(outline: Outline): PartTree {
     if (!level) return [];
     const whole = level.get(path);
     const found = whole ? [whole] : [];
-    for (let dot = path.indexOf("."); dot >= 0; dot = path.indexOf(".", dot + 1)) {
+    for (let dot = path.indexOf("."); dot >= 0 && dot <= longestName; dot = path.indexOf(".", dot + 1)) {
       const step = level.get(path.slice(0, dot));
       if (step) found.push(...atPath(path.slice(dot + 1), step.id));
     }

@@ -106,7 +106,10 @@ it("blames a model for Neo4j's full memory only when no other job may have fille
   expect(await explain(job)).toMatchObject({ cause: "interruption", alone: true });
   expect(await explain({ ...job, alone: true, tries: 2 })).toMatchObject({ cause: "interruption" });
   expect(await explain({ ...job, alone: true, tries: MOST_TRIES })).toMatchObject(tooLarge);
-  await apply(other);
+  await expire(other.job);
+  expect(await explain(job)).toMatchObject({ cause: "interruption" });
+  expect(await explain({ ...job, alone: true, tries: 2 })).toMatchObject(tooLarge);
+  await apply(await claim(other.job));
   expect(await explain(job)).toMatchObject(tooLarge);
   await apply(job);
 });

@@ -31,6 +31,17 @@ it("knows an outline's size to the byte before it reads it", async () => {
   }
 });
 
+it("takes a small outline for large if its paths are long", async () => {
+  const api = service.api();
+  const nested = (levels) => ({ name: "n".repeat(1000), type: "T", parts: levels > 1 ? [nested(levels - 1)] : [] });
+  await api.ingest({ types: { T: {} }, root: nested(20) }, { name: "M" });
+  const [stored] = await readModels(database.run, [api.project]);
+  // Twenty paths of 1 to 20 names, each name with a dot.
+  const characters = 210 * 1001;
+  expect((await new PartTrees(database.run, characters).open(stored)).outline.parts).toHaveLength(20);
+  await expect(new PartTrees(database.run, characters - 1).open(stored)).rejects.toThrow(LargeOutline);
+});
+
 describe("a model whose outline is too large for the thread that serves HTTP", () => {
   /** The root has the toggle's machine, and so has its part `switch`. Long names make the outline 3.6 MB. */
   function padded(guard, paddingParts) {

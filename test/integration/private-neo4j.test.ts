@@ -80,7 +80,7 @@ it("fails a job for want of memory when the full pool refuses its read, and not 
     const thrown = await database
       .run("UNWIND range(1, 100000000) AS i RETURN size(collect([i, toString(i)]))")
       .catch((refusal) => refusal);
-    return explainFailure(thrown, { job: { id: "none" }, tries: 1 }, database, pino({ enabled: false }));
+    return explainFailure(thrown, { job: { id: "none" }, alone: false, tries: 1 }, database, pino({ enabled: false }));
   });
   expect(release).toMatchObject({
     cause: "failure",

@@ -6,13 +6,14 @@ import { startTestNeo4j } from "./neo4j.ts";
 /** Starts a Neo4j for each worker. `harness.ts` claims one by its lock. */
 export default async function setup({ config, provide }) {
   const locks = await mkdtemp(join(tmpdir(), "behavior-locks-"));
-  const starts = await Promise.allSettled(Array.from({ length: config.maxWorkers }, startTestNeo4j));
-  const servers = starts.flatMap((start) => start.value ?? []);
+  const servers = [];
   const stop = () => Promise.all([...servers.map((server) => server.stop()), rm(locks, { recursive: true })]);
-  const failure = starts.find(({ status }) => status === "rejected");
-  if (failure) {
+  try {
+    // One after the other, since the first may have to download Neo4j.
+    while (servers.length < config.maxWorkers) servers.push(await startTestNeo4j());
+  } catch (thrown) {
     await stop();
-    throw failure.reason;
+    throw thrown;
   }
   provide(
     "servers",

@@ -92,8 +92,9 @@ const parts = defineRoute({
     ...pageQuery(z.tuple([z.string(), z.int()])),
   }),
   responses: { 200: { description: "A page of parts.", schema: pageSchema("parts", partSchema) } },
-  async handle({ query: { project_id: project, cursor, limit, ...filter }, queries, response, clientGone }) {
-    const entries = await lookUp(queries, "parts", { ...filter, project, after: cursor, limit: limit + 1 }, clientGone);
+  errors: ["query-too-large"],
+  async handle({ query: { project_id: project, cursor, limit, ...filter }, queries, response }) {
+    const entries = await lookUp(queries, "parts", { ...filter, project, after: cursor, limit: limit + 1 });
     response.json(page("parts", entries, limit));
   },
 });

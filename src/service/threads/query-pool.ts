@@ -2,7 +2,7 @@ import type { Logger } from "pino";
 import { RequestError } from "../../model/request-error.ts";
 import type { Body } from "../../queries/body-cache.ts";
 import type { Queries, QuestionName } from "../../queries/questions.ts";
-import { LimitedPool, OverLimit } from "./limited-pool.ts";
+import { LimitedPool, OverLimit, type PoolOptions } from "./limited-pool.ts";
 import type { ThreadSettings } from "./thread-settings.ts";
 
 export interface QueryLimits {
@@ -47,12 +47,15 @@ export function createQueryPool(
   log: Logger,
   onFallback: (parts: number) => void,
 ): Pick<Queries, "ask"> & { close(): Promise<void> } {
-  const pool = new LimitedPool({
+  const options: PoolOptions = {
     ...limits,
     file: new URL("./query-thread.js", import.meta.url),
     workerData: settings,
     onError: (err) => log.error({ err }, "worker thread failed"),
-  });
+  };
+  const pool = new LimitedPool(options);
+  // Even a cached answer may need a lookup, which therefore waits behind no search.
+  const lookupPool = new LimitedPool({ ...options, threads: 1 });
   const needs = {
     time: `took more than ${limits.seconds} s (QUERY_SECONDS)`,
     memory: `does not fit in ${limits.heapMiB} MiB of memory (QUERY_MEMORY_MIB)`,
@@ -61,7 +64,7 @@ export function createQueryPool(
   return {
     async ask(name, question, signal) {
       const moreSeconds = name === "acrossParts" || name === "reach" ? limits.exploreSeconds : 0;
-      const result = await pool
+      const result = await (name === "lookup" ? lookupPool : pool)
         .run<QueryResult>({ name, question } satisfies QueryTask, { project: question.project, signal }, moreSeconds)
         .catch((thrown) => {
           if (!(thrown instanceof OverLimit)) throw thrown;
@@ -72,6 +75,8 @@ export function createQueryPool(
       // A Buffer arrives as a bare Uint8Array.
       return { ...result.body, bytes: Buffer.from(result.body.bytes.buffer) };
     },
-    close: () => pool.close(),
+    async close() {
+      await Promise.all([pool.close(), lookupPool.close()]);
+    },
   };
 }

@@ -1,4 +1,5 @@
 // Checks that imports between the folders of `src` point one way, and that each library stays where it belongs.
+// Biome's rule `noImportCycles` refuses a circle of files within a folder.
 
 import { readdirSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
@@ -12,7 +13,7 @@ const FOLDERS = {
   records: ["model"],
   walker: ["model", "records"],
   views: ["model", "records", "walker"],
-  system: ["model", "statechart", "records", "views"],
+  system: ["model", "statechart", "records", "walker", "views"],
   checks: ["model", "statechart", "records", "walker", "views", "system"],
   render: ["model", "formats", "records"],
   review: ["model", "formats", "statechart", "records", "walker", "views", "system", "checks", "render"],
@@ -65,7 +66,9 @@ const FOLDERS = {
     "api",
     "service",
   ],
+  "library.ts": ["records", "views", "system", "checks", "render", "review", "ingest"],
   "index.ts": [
+    "library.ts",
     "model",
     "formats",
     "statechart",

@@ -1,8 +1,22 @@
-export { findInModel } from "./checks/find-in-model.ts";
 export type { Finding } from "./checks/finding.ts";
 export type { InputFormat } from "./formats/format.ts";
 export { type PreparedModel, type PrepareOptions, prepareModel } from "./ingest/prepare-model.ts";
 export type { Job, JobStatus } from "./jobs/job.ts";
+export {
+  checkModel,
+  checkScenarios,
+  compareModels,
+  deriveTests,
+  findInModel,
+  makeReport,
+  makeTable,
+  type PartOptions as RunOptions,
+  type ReportOptions,
+  reach,
+  sequenceView,
+  simulate,
+  traceRequirements,
+} from "./library.ts";
 export { type Bundle, bundleSchema, type PartInstance, type TypeDefinition } from "./model/bundle.ts";
 export type { Checked, ListedDiagnostic as Problem } from "./model/diagnostic.ts";
 export type { ControlNodeType } from "./model/flow-graph.ts";
@@ -43,15 +57,6 @@ export { writeCheck } from "./review/check/write-check.ts";
 export type { Comparison } from "./review/diff/compare-models.ts";
 export type { Difference, ModelDiff } from "./review/diff/model-diff.ts";
 export { writeDiff } from "./review/diff/write-diff.ts";
-export {
-  checkModel,
-  compareModels,
-  deriveTests,
-  makeReport,
-  makeTable,
-  type ReportOptions,
-  traceRequirements,
-} from "./review/library.ts";
 export type { TracedRequirement } from "./review/requirements.ts";
 export type { Table } from "./review/tables/table.ts";
 export { writeTable } from "./review/tables/write-table.ts";
@@ -59,13 +64,6 @@ export type { DerivedTests } from "./review/tests/derive-tests.ts";
 export { writeTests } from "./review/tests/write-tests.ts";
 export type { Verdict } from "./review/verdicts.ts";
 export { type Replay, type ReplayRequest, replay } from "./statechart/replay.ts";
-export {
-  checkScenarios,
-  type RunOptions,
-  reachInModel as reach,
-  sequenceView,
-  simulateModel as simulate,
-} from "./system/library.ts";
 export type { Run, RunStep } from "./system/running/run.ts";
 export type { Simulation, TraceEntry } from "./system/running/simulate.ts";
 export type { ScenarioVerdict } from "./system/scenarios/list-scenarios.ts";

@@ -6,7 +6,7 @@ import type { OwnedScenario } from "../system/scenarios/list-scenarios.ts";
 import { scenariosIn } from "../system/scenarios/list-scenarios.ts";
 import type { ExploreLimits } from "../system/search/limits.ts";
 import { buildSystem } from "../system/system.ts";
-import type { SystemModel } from "../system/wiring.ts";
+import type { TypedTree } from "../views/part-tree.ts";
 import { findByExploring } from "./find-by-exploring.ts";
 import { placeFinding } from "./find-in-part.ts";
 import type { Finding } from "./finding.ts";
@@ -15,7 +15,7 @@ import { scenarioFinding } from "./scenario-fails.ts";
 import type { SystemFinding } from "./system-finding.ts";
 
 /** The findings that take several parts, of `top` and all below it, errors first. No item may flow into or out of `top`. */
-export function findAcrossParts(model: SystemModel, top: PartOutline, limits: ExploreLimits): Finding[] {
+export function findAcrossParts(model: TypedTree, top: PartOutline, limits: ExploreLimits): Finding[] {
   const system = buildSystem(model, top);
   const findings = [...scenariosIn(model, system).flatMap(failureOf), ...findByExploring(system, limits)];
   findings.sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));

@@ -1,8 +1,8 @@
 import { checkModel, hasFailed } from "../review/check/check-model.ts";
 import { writeCheck } from "../review/check/write-check.ts";
 import type { CheckFormat } from "../review/formats.ts";
-import { openReview } from "../review/open-review.ts";
 import { VERSION } from "../service/package-info.ts";
+import { openModel } from "../system/opened-model.ts";
 import { CommandFailure } from "./exit.ts";
 import { type ExploreOptions, exploring } from "./explore-options.ts";
 import { findWaivers, modelFile } from "./find-waivers.ts";
@@ -22,7 +22,7 @@ export async function checkCommand(target: string, options: CheckOptions): Promi
   const file = modelFile(target, checked);
   const waivers = await findWaivers(options.waivers, file);
   const result = await exploring(options, (limits) =>
-    checkModel(openReview(checked, { limits }), { file, waivers, errors: checked.skipped }),
+    checkModel(openModel(checked, limits), { file, waivers, errors: checked.skipped }),
   );
   printText(writeCheck(result, format, { strict, version: VERSION }));
   if (hasFailed(result, strict)) throw new CommandFailure("model", "");

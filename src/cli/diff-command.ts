@@ -1,7 +1,7 @@
 import { compareModels } from "../review/diff/compare-models.ts";
 import { writeDiff } from "../review/diff/write-diff.ts";
 import type { DiffFormat } from "../review/formats.ts";
-import { openReview } from "../review/open-review.ts";
+import { openModel } from "../system/opened-model.ts";
 import type { CheckedTarget } from "./check-target.ts";
 import { CommandFailure } from "./exit.ts";
 import { type ExploreOptions, exploring } from "./explore-options.ts";
@@ -19,7 +19,7 @@ export async function diffCommand(target: string, newer: string | undefined, opt
   const { format } = options;
   const [before, after] = await readVersions(target, newer, options);
   const comparison = await exploring(options, (limits) =>
-    compareModels(before && openReview(before, { limits }), openReview(after, { limits })),
+    compareModels(before && openModel(before, limits), openModel(after, limits)),
   );
   printText(writeDiff(comparison, format));
   // What was left out of one version would pass for a change, or hide one.

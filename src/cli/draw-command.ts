@@ -4,8 +4,9 @@ import type { View } from "../records/views.ts";
 import { DEFAULT_PICTURE_LIMITS, isLaidOut, type PictureFormat } from "../render/picture-formats.ts";
 import { writeView } from "../render/write-view.ts";
 import { createLayoutPool } from "../service/threads/layout-pool.ts";
+import { noSuchPart } from "../system/opened-model.ts";
 import type { TargetOptions } from "./load-target.ts";
-import { noSuchPart, openTarget } from "./open-target.ts";
+import { openTarget } from "./open-target.ts";
 import { printJson, tell } from "./terminal.ts";
 
 export interface DrawOptions extends TargetOptions {
@@ -25,7 +26,7 @@ export async function drawCommand(
   const found = await openTarget(target, { ...options, skipBadBlocks: true }, viewId);
   const depth = options.depth ?? (viewId === undefined && kind !== "system" ? Number.POSITIVE_INFINITY : undefined);
   if (kind === "state" && format === "mermaid" && found.actionId === undefined)
-    return void process.stdout.write((await writePart(found, format, depth ?? 0)).text);
+    return void process.stdout.write(writePart(found, format, depth ?? 0).text);
   const view = await viewOf(found, { kind, format, depth, hideEffectOnly: Boolean(hide) });
   if (!view) throw noSuchPart(found.model, viewId);
   if (format === "json") printJson(view);

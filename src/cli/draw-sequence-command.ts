@@ -1,12 +1,11 @@
 import { ruleBroken } from "../checks/rule-broken.ts";
 import { quote } from "../model/diagnostic.ts";
 import { suggestFrom } from "../model/nearest-name.ts";
-import type { OpenModel } from "../queries/open-model.ts";
-import { openSystem } from "../queries/open-system.ts";
-import { sequenceViewOf } from "../queries/scenarios.ts";
 import type { SequenceViewData } from "../records/views.ts";
 import { DEFAULT_PICTURE_LIMITS, type PictureFormat } from "../render/picture-formats.ts";
 import { writeSequence } from "../render/write-sequence.ts";
+import type { OpenedModel } from "../system/opened-model.ts";
+import { sequenceViewOf } from "../system/part-scenarios.ts";
 import { Explorer } from "../system/search/explorer.ts";
 import type { Found } from "../views/find-part.ts";
 import { CommandFailure } from "./exit.ts";
@@ -38,15 +37,15 @@ export async function drawSequenceCommand(
     throw new CommandFailure("usage", "Say what to draw with one of --scenario, --steps and --rule.");
   const subject = steps === undefined ? scenario : await readRunFile(steps);
   const found = await openPart(target, options, viewId);
-  const view = await (subject === undefined ? brokenRuleView(found, options) : sequenceViewOf(found, subject));
+  const view = subject === undefined ? await brokenRuleView(found, options) : sequenceViewOf(found, subject);
   if (format === "json") printJson(view);
   else process.stdout.write(writeSequence(view, format, DEFAULT_PICTURE_LIMITS));
 }
 
 /** The shortest run that breaks the first rule of that name. */
-async function brokenRuleView(found: Found<OpenModel>, options: DrawSequenceOptions): Promise<SequenceViewData> {
+async function brokenRuleView(found: Found<OpenedModel>, options: DrawSequenceOptions): Promise<SequenceViewData> {
   const { rule: name = "" } = options;
-  const system = await openSystem(found);
+  const system = found.model.system(found.part);
   const rules = system.parts.flatMap((part) => part.type.rules?.map((rule) => ({ part, rule })) ?? []);
   const named = rules.find(({ rule }) => rule.name === name);
   if (!named) {
@@ -58,7 +57,7 @@ async function brokenRuleView(found: Found<OpenModel>, options: DrawSequenceOpti
   );
   if (!finding?.steps)
     throw new CommandFailure("model", finding?.message ?? `The rule ${quote(name)} holds, so no run breaks it.`);
-  const view = await sequenceViewOf(found, { steps: finding.steps });
+  const view = sequenceViewOf(found, { steps: finding.steps });
   const failure = { message: finding.message, lifeline: null, after: view.messages.at(-1)?.id ?? null };
   return { ...view, name, verdict: "failed", failure };
 }

@@ -20,7 +20,7 @@ export async function exportCommand(target: string, viewId: string | undefined, 
       throw new CommandFailure("usage", "A bundle holds the whole model. Choose a part or a depth only with --format.");
     return void process.stdout.write(await bundleOf(target, options));
   }
-  const { text, warnings } = await writePart(await openPart(target, options, viewId), format, depth);
+  const { text, warnings } = writePart(await openPart(target, options, viewId), format, depth);
   for (const warning of warnings) tell(`warning: ${warning}`);
   process.stdout.write(text);
 }

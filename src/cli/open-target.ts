@@ -1,19 +1,17 @@
 import type { ListedDiagnostic } from "../model/diagnostic.ts";
-import { quote } from "../model/diagnostic.ts";
-import { RequestError } from "../model/request-error.ts";
-import { type OpenModel, openUnstored } from "../queries/open-model.ts";
-import { type Found, findPart, suggestPath } from "../views/find-part.ts";
+import { noSuchPart, type OpenedModel, openModel } from "../system/opened-model.ts";
+import { type Found, findPart } from "../views/find-part.ts";
 import { checkTarget } from "./check-target.ts";
 import { loadTarget, type TargetOptions } from "./load-target.ts";
 
 /** `skipped` has the errors of the Markdown blocks that were left out. */
-export type OpenTarget = Found<OpenModel> & { skipped: ListedDiagnostic[] };
+export type OpenTarget = Found<OpenedModel> & { skipped: ListedDiagnostic[] };
 
 /** Reads the target, and finds what `viewId` names in it. That is the root by default. */
 export async function openTarget(target: string, options: TargetOptions, viewId?: string): Promise<OpenTarget> {
   const checked = checkTarget(await (options.loading ?? loadTarget(target, options)), options);
-  const model = openUnstored(checked);
-  const found = findPart([model], viewId ?? model.tree.outline.parts[0].id);
+  const model = openModel(checked);
+  const found = findPart([model], viewId ?? model.root.id);
   if (!found) throw noSuchPart(model, viewId);
   return { ...found, skipped: checked.skipped };
 }
@@ -23,8 +21,4 @@ export async function openPart(target: string, options: TargetOptions, viewId?: 
   const found = await openTarget(target, options, viewId);
   if (found.actionId !== undefined) throw noSuchPart(found.model, viewId);
   return found;
-}
-
-export function noSuchPart({ tree }: OpenModel, viewId = ""): RequestError {
-  return new RequestError("not-found", `The model has no part ${quote(viewId)}.${suggestPath(tree, viewId)}`);
 }

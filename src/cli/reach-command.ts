@@ -1,9 +1,7 @@
 import { count } from "../model/count.ts";
-import { loadScopeModel } from "../queries/open-system.ts";
 import { abridge, describeRun } from "../review/describe-run.ts";
 import { afterSteps } from "../system/running/run.ts";
 import { reach } from "../system/search/reach.ts";
-import { buildSystem } from "../system/system.ts";
 import { CommandFailure } from "./exit.ts";
 import { type ExploreOptions, exploring } from "./explore-options.ts";
 import type { TargetOptions } from "./load-target.ts";
@@ -16,16 +14,14 @@ export async function reachCommand(
   viewId: string | undefined,
   options: TargetOptions & ExploreOptions & { format: "text" | "json" },
 ): Promise<void> {
-  const found = await openPart(target, options, viewId);
-  const model = await loadScopeModel(found);
-  const result = await exploring(options, (limits) => reach(model, found.part, { condition }, limits));
+  const { model, part } = await openPart(target, options, viewId);
+  const result = await exploring(options, (limits) => reach(model, part, { condition }, limits));
   const { answer, steps, configurations, caveats = [] } = result;
   if (options.format === "json") printJson(result);
   else {
     const when = answer === "reachable" ? ` ${afterSteps(steps)}` : "";
     print(`${answer}${when} (${count(configurations, "configuration")} searched)`);
-    for (const line of steps.length > 0 ? abridge(describeRun(buildSystem(model, found.part), { steps })) : [])
-      print(`  ${line}`);
+    for (const line of steps.length > 0 ? abridge(describeRun(model.system(part), { steps })) : []) print(`  ${line}`);
     for (const caveat of caveats) print(caveat);
   }
   if (answer === "unknown") throw new CommandFailure("model", "");

@@ -1,9 +1,9 @@
 import { count } from "../model/count.ts";
 import { checkModel } from "../review/check/check-model.ts";
 import { compareModels } from "../review/diff/compare-models.ts";
-import { openReview } from "../review/open-review.ts";
 import { writeReport } from "../review/report/write-report.ts";
 import type { LayoutPool } from "../service/threads/layout-pool.ts";
+import { openModel } from "../system/opened-model.ts";
 import { CommandFailure } from "./exit.ts";
 import { type ExploreOptions, exploring } from "./explore-options.ts";
 import { findWaivers, modelFile } from "./find-waivers.ts";
@@ -25,8 +25,8 @@ export async function reportCommand(target: string, options: ReportOptions, pool
   const file = modelFile(target, after);
   const waivers = await findWaivers(options.waivers, file);
   const { check, comparison } = await exploring(options, (limits) => {
-    const model = openReview(after, { limits });
-    const comparison = base === undefined ? undefined : compareModels(before && openReview(before, { limits }), model);
+    const model = openModel(after, limits);
+    const comparison = base === undefined ? undefined : compareModels(before && openModel(before, limits), model);
     return { comparison, check: checkModel(model, { file, waivers, errors: after.skipped }, comparison?.after) };
   });
   const layOut = (json: string): Promise<string> => pool.layOut(json, "svg");

@@ -1,4 +1,3 @@
-import { openSystem } from "../queries/open-system.ts";
 import { describeRun } from "../review/describe-run.ts";
 import { simulate } from "../system/running/simulate.ts";
 import type { TargetOptions } from "./load-target.ts";
@@ -13,7 +12,8 @@ export async function simulateCommand(
   options: TargetOptions & { format: "text" | "json" },
 ): Promise<void> {
   const run = await readRunFile(file);
-  const system = await openSystem(await openPart(target, options, viewId));
+  const { model, part } = await openPart(target, options, viewId);
+  const system = model.system(part);
   const simulation = simulate(system, run);
   if (options.format === "json") return printJson(simulation);
 

@@ -1,7 +1,7 @@
 import type { TableFormat, TableKind } from "../review/formats.ts";
-import { openReview, partNamed } from "../review/open-review.ts";
 import { tableOf } from "../review/tables/make-table.ts";
 import { writeTable } from "../review/tables/write-table.ts";
+import { openModel, partNamed } from "../system/opened-model.ts";
 import { type ExploreOptions, exploring } from "./explore-options.ts";
 import type { TargetOptions } from "./load-target.ts";
 import { readTarget } from "./read-target.ts";
@@ -19,7 +19,7 @@ export async function tableCommand(
 ): Promise<void> {
   const checked = await readTarget(target, options);
   const table = await exploring(options, (limits) => {
-    const model = openReview(checked, { limits });
+    const model = openModel(checked, limits);
     return tableOf(model, kind, partNamed(model, viewId), options.depth);
   });
   process.stdout.write(writeTable(table, options.format));

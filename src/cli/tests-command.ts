@@ -1,8 +1,8 @@
 import type { TestsFormat } from "../review/formats.ts";
-import { openReview } from "../review/open-review.ts";
 import { deriveTests } from "../review/tests/derive-tests.ts";
 import { describeCoverage } from "../review/tests/describe-tests.ts";
 import { writeTests } from "../review/tests/write-tests.ts";
+import { openModel } from "../system/opened-model.ts";
 import { CommandFailure } from "./exit.ts";
 import { type ExploreOptions, exploring } from "./explore-options.ts";
 import { fileOf, isPython, type TargetOptions } from "./load-target.ts";
@@ -17,7 +17,7 @@ export interface TestsOptions extends TargetOptions, ExploreOptions {
 export async function testsCommand(target: string, options: TestsOptions): Promise<void> {
   const { format } = options;
   const checked = await readTarget(target, options);
-  const tests = await exploring(options, (limits) => deriveTests(openReview(checked, { limits })));
+  const tests = await exploring(options, (limits) => deriveTests(openModel(checked, limits)));
   printText(writeTests(tests, format, { target: isPython(target) ? portable(target) : undefined }));
   if (format !== "text") tell(describeCoverage(tests).join("\n"));
   if (tests.undecided.length + checked.skipped.length > 0) throw new CommandFailure("model", "");

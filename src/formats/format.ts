@@ -1,7 +1,6 @@
 import type { PartInstance } from "../model/bundle.ts";
 import type { Diagnostic, Locate } from "../model/diagnostic.ts";
 import type { Limits } from "../model/limits.ts";
-import type { Block } from "./mermaid/read-diagrams.ts";
 import type { Document } from "./text/document.ts";
 import type { FencedBlock } from "./text/fenced-blocks.ts";
 
@@ -40,6 +39,9 @@ export interface Reading {
   /** The hash of the JSON from which one of the types was parsed, where that is at hand. */
   hashOf?: Document["hashOf"];
 }
+
+/** A Mermaid diagram, in a code block or alone in its file. */
+export type Block = Pick<FencedBlock, "text" | "heading" | "positionOf">;
 
 /** These take a quarter of a second to load. They are handed in, so that they can be loaded when they are called. */
 export interface LargeParsers {

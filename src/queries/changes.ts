@@ -4,7 +4,7 @@ import type { ModelRevision } from "../store/models.ts";
 import type { ProjectId } from "../store/project-id.ts";
 import { combineChanges } from "../views/combine-changes.ts";
 import { changesByPart } from "../views/list-changes.ts";
-import type { QueryContext } from "./questions.ts";
+import type { QueryContext } from "./snapshots.ts";
 
 export interface ChangesQuery {
   project: ProjectId;

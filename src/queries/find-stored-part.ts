@@ -3,9 +3,9 @@ import { quote } from "../model/diagnostic.ts";
 import { suggestFrom } from "../model/nearest-name.ts";
 import { RequestError } from "../model/request-error.ts";
 import type { ProjectId } from "../store/project-id.ts";
+import { closedScope } from "../system/closed-scope.ts";
 import { type Found, nearestPath } from "../views/find-part.ts";
-import type { QueryContext } from "./questions.ts";
-import type { Snapshot } from "./snapshots.ts";
+import type { QueryContext, Snapshot } from "./snapshots.ts";
 
 export interface PartQuery {
   project: ProjectId;
@@ -56,5 +56,23 @@ export async function findStored(
 export async function findStoredPart(context: QueryContext, query: PartQuery): Promise<Found<Snapshot>> {
   const found = await findStored(context, query);
   if (!found || found.actionId !== undefined) throw await notFound(context, query);
+  return found;
+}
+
+/** The same, with the types that running the part needs, or writing it down to `depth`. */
+export async function loadStoredPart(
+  context: QueryContext,
+  query: PartQuery,
+  depth?: number,
+): Promise<Found<Snapshot>> {
+  const found = await findStoredPart(context, query);
+  await found.model.load(found.part, depth);
+  return found;
+}
+
+/** The same, with the types of all parts with which it exchanges items. */
+export async function loadStoredScope(context: QueryContext, query: PartQuery): Promise<Found<Snapshot>> {
+  const found = await findStoredPart(context, query);
+  await found.model.load(closedScope(found.model.tree, found.part));
   return found;
 }

@@ -5,11 +5,10 @@ import type { TypeFinding } from "../checks/type-finding.ts";
 import { batches, required } from "../model/collections.ts";
 import { RECORDS_A_BATCH } from "../records/outline.ts";
 import { closedScope } from "../system/closed-scope.ts";
+import type { OpenedModel } from "../system/opened-model.ts";
 import type { ExploreLimits } from "../system/search/limits.ts";
 import type { Found } from "../views/find-part.ts";
 import type { PartQuery } from "./find-stored-part.ts";
-import type { OpenModel } from "./open-model.ts";
-import { loadScopeModel } from "./open-system.ts";
 import type { StreamPaging } from "./streamed-page.ts";
 
 export const FINDING_ORDERS = ["part", "severity"] as const;
@@ -19,16 +18,13 @@ export interface FindingsQuery extends PartQuery, StreamPaging {
 }
 
 /** The findings that take several parts, of this part and of all with which it exchanges items. */
-export async function findingsAcrossParts(
-  { model, part }: Found<OpenModel>,
-  limits: ExploreLimits,
-): Promise<Finding[]> {
-  return findAcrossParts(await loadScopeModel({ model, part }), closedScope(model.tree, part), limits);
+export function findingsAcrossParts({ model, part }: Found<OpenedModel>, limits: ExploreLimits): Finding[] {
+  return findAcrossParts(model, closedScope(model.tree, part), limits);
 }
 
 /** The findings of a part and of all below it, a part at a time, from the one with the number `first`. Those that are among `across` come last. */
 export async function* findingsByPart(
-  { model, part: asked }: Found<OpenModel>,
+  { model, part: asked }: Found<OpenedModel>,
   across: readonly Finding[],
   first: number,
 ): AsyncGenerator<Finding[]> {

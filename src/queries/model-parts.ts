@@ -1,14 +1,10 @@
 import type { ModelPart } from "../formats/model-part.ts";
 import { required } from "../model/collections.ts";
 import type { PartOutline } from "../records/outline.ts";
-import type { SystemModel } from "../system/wiring.ts";
+import type { TypedTree } from "../views/part-tree.ts";
 
 /** A part and those up to `depth` levels below it, as a writer takes them. */
-export function modelParts(
-  { tree, typeOf }: SystemModel,
-  top: PartOutline,
-  depth = Number.POSITIVE_INFINITY,
-): ModelPart {
+export function modelParts({ tree, typeOf }: TypedTree, top: PartOutline, depth = Number.POSITIVE_INFINITY): ModelPart {
   const { parts, types, part_types } = tree.outline;
   const typeNames = new Map(parts.map((part, index) => [part, types[part_types[index] ?? 0]?.[0] ?? ""]));
   const written = new Map<string | null, ModelPart>();

@@ -2,19 +2,20 @@ import { LRUCache } from "lru-cache";
 import type { Logger } from "pino";
 import { batches } from "../model/collections.ts";
 import { type Aspect, type BehaviorRecords, noRecords } from "../records/behavior-records.ts";
-import { type PartOutline, partFingerprint, RECORDS_A_BATCH } from "../records/outline.ts";
+import { type LoadTypes, type PartOutline, partFingerprint, RECORDS_A_BATCH } from "../records/outline.ts";
 import type { Database } from "../store/database.ts";
 import { fromRows } from "../store/graph-kinds.ts";
+import type { ModelRevision } from "../store/models.ts";
 import { Unavailable } from "../store/neo4j-errors.ts";
 import type { ProjectId } from "../store/project-id.ts";
 import { readParts, type SealedRead } from "../store/read-parts.ts";
 import { matchesSeal } from "../store/seal.ts";
+import type { PartTree } from "../views/part-tree.ts";
 import { storedWalker } from "../walker/walk-stored.ts";
 import { gather } from "./gather.ts";
-import type { Snapshot } from "./snapshots.ts";
 
 export type ReadRecords = (
-  snapshot: Snapshot,
+  model: { stored: ModelRevision; tree: PartTree; loadTypes: LoadTypes },
   parts: readonly PartOutline[],
   aspect: Aspect,
 ) => Promise<Map<string, BehaviorRecords>>;

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { z } from "zod";
 import type { ProjectId } from "../store/project-id.ts";
-import type { QueryContext } from "./questions.ts";
+import type { QueryContext } from "./snapshots.ts";
 
 export const partSchema = z.object({
   id: z.string(),

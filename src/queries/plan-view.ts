@@ -1,8 +1,7 @@
 import { type ForeignNode, findElement, partsWithForeignStates } from "../store/read-foreign-states.ts";
 import type { Found } from "../views/find-part.ts";
 import { findStored, notFound, type PartQuery } from "./find-stored-part.ts";
-import type { QueryContext } from "./questions.ts";
-import type { Snapshot } from "./snapshots.ts";
+import type { QueryContext, Snapshot } from "./snapshots.ts";
 import type { ViewSources } from "./stored-view.ts";
 import { partsInView, type ViewOptions } from "./view.ts";
 

@@ -1,9 +1,10 @@
 import { type Finding, SEVERITIES } from "../checks/finding.ts";
+import { required } from "../model/collections.ts";
 import type { LaidOutFormat, PictureLimits, SequenceFormat } from "../render/picture-formats.ts";
 import { writeSequence } from "../render/write-sequence.ts";
-import type { ReplayRequest } from "../statechart/replay.ts";
-import type { Database } from "../store/database.ts";
+import { type ReplayRequest, replay } from "../statechart/replay.ts";
 import type { ProjectId } from "../store/project-id.ts";
+import { scenariosOf, sequenceViewOf } from "../system/part-scenarios.ts";
 import type { Run } from "../system/running/run.ts";
 import { type SimulationRequest, simulate } from "../system/running/simulate.ts";
 import { verdictOn } from "../system/scenarios/list-scenarios.ts";
@@ -12,25 +13,16 @@ import type { ReachRequest } from "../system/search/reach.ts";
 import { reach } from "../system/search/reach.ts";
 import type { Body, BodyCache } from "./body-cache.ts";
 import { type ChangesQuery, revisionChanges } from "./changes.ts";
-import { findStoredPart, type PartQuery } from "./find-stored-part.ts";
+import { findStoredPart, loadStoredPart, loadStoredScope, type PartQuery } from "./find-stored-part.ts";
 import { type FindingsQuery, findingsAcrossParts, findingsByPart } from "./findings.ts";
 import { LOOKUPS, type LookupName } from "./lookups.ts";
-import { loadScopeModel, openSystem } from "./open-system.ts";
 import { type CountedPaging, countedPage } from "./pages.ts";
-import { replayPart } from "./replay.ts";
 import { storedDiff, storedTable } from "./review.ts";
-import { scenariosOf, sequenceViewOf } from "./scenarios.ts";
-import type { WritingQuery } from "./serve-writing.ts";
-import type { Snapshots } from "./snapshots.ts";
+import type { QueryContext } from "./snapshots.ts";
 import { storedViewText } from "./stored-view.ts";
 import { type StreamPaging, streamedPage } from "./streamed-page.ts";
+import type { WritingQuery } from "./write-part.ts";
 import { writePart } from "./write-part.ts";
-
-/** What answering from the database needs. None of it is state that matters: a new one gives the same answers. */
-export interface QueryContext {
-  database: Database;
-  snapshots: Snapshots;
-}
 
 /** The questions whose cost the user decides. Each is asked with plain data, and answered with a response's text. */
 export const QUESTIONS = {
@@ -56,23 +48,24 @@ export const QUESTIONS = {
   },
 
   async acrossParts(context: QueryContext, query: PartQuery & { limits: ExploreLimits }): Promise<string> {
-    return JSON.stringify(await findingsAcrossParts(await findStoredPart(context, query), query.limits));
+    return JSON.stringify(findingsAcrossParts(await loadStoredScope(context, query), query.limits));
   },
 
   async simulate(context: QueryContext, query: PartQuery & { run: SimulationRequest }): Promise<string> {
-    return JSON.stringify(simulate(await openSystem(await findStoredPart(context, query)), query.run));
+    const { model, part } = await loadStoredPart(context, query);
+    return JSON.stringify(simulate(model.system(part), query.run));
   },
 
   async reach(
     context: QueryContext,
     query: PartQuery & { request: ReachRequest; limits: ExploreLimits },
   ): Promise<string> {
-    const found = await findStoredPart(context, query);
-    return JSON.stringify(reach(await loadScopeModel(found), found.part, query.request, query.limits));
+    const { model, part } = await loadStoredScope(context, query);
+    return JSON.stringify(reach(model, part, query.request, query.limits));
   },
 
   async scenarios(context: QueryContext, query: PartQuery & CountedPaging): Promise<string> {
-    const scenarios = await scenariosOf(await findStoredPart(context, query));
+    const scenarios = scenariosOf(await loadStoredPart(context, query));
     return JSON.stringify(
       await countedPage("scenarios", query, async (most) => scenarios.slice(0, most).map(verdictOn)),
     );
@@ -82,16 +75,18 @@ export const QUESTIONS = {
     context: QueryContext,
     query: PartQuery & { subject: string | Run; format: SequenceFormat; pictureLimits: PictureLimits },
   ): Promise<string> {
-    const view = await sequenceViewOf(await findStoredPart(context, query), query.subject);
+    const view = sequenceViewOf(await loadStoredPart(context, query), query.subject);
     return writeSequence(view, query.format, query.pictureLimits);
   },
 
   async writing(context: QueryContext, query: WritingQuery): Promise<string> {
-    return (await writePart(await findStoredPart(context, query), query.format, query.depth)).text;
+    return writePart(await loadStoredPart(context, query, query.depth), query.format, query.depth).text;
   },
 
   async replay(context: QueryContext, query: PartQuery & { request: ReplayRequest }): Promise<string> {
-    return JSON.stringify(await replayPart(await findStoredPart(context, query), query.request));
+    const { model, part } = await findStoredPart(context, query);
+    const type = required(await model.loadTypes([part.type_hash]), part.type_hash);
+    return JSON.stringify(replay(type, query.request));
   },
 
   async changes(context: QueryContext, query: ChangesQuery & StreamPaging): Promise<string> {

@@ -1,16 +1,15 @@
 import { compareModels } from "../review/diff/compare-models.ts";
 import { writeDiff } from "../review/diff/write-diff.ts";
 import type { DiffFormat, TableFormat, TableKind } from "../review/formats.ts";
-import { openReview, type ReviewedModel } from "../review/open-review.ts";
 import { tableOf } from "../review/tables/make-table.ts";
 import { writeTable } from "../review/tables/write-table.ts";
+import type { ModelRevision } from "../store/models.ts";
+import type { OpenedModel } from "../system/opened-model.ts";
 import type { ExploreLimits } from "../system/search/limits.ts";
 import type { ChangesQuery } from "./changes.ts";
 import { revisionsCompared } from "./changes.ts";
 import { findStoredPart, type PartQuery } from "./find-stored-part.ts";
-import type { OpenModel } from "./open-model.ts";
-import { loadSystemModel } from "./open-system.ts";
-import type { QueryContext } from "./questions.ts";
+import type { QueryContext } from "./snapshots.ts";
 
 export interface TableQuery extends PartQuery {
   kind: TableKind;
@@ -23,16 +22,6 @@ export interface DiffQuery extends Pick<ChangesQuery, "project" | "name" | "from
   format: DiffFormat;
 }
 
-/** Loads the types of `part` and of those around and below it. */
-async function loadReview(
-  model: OpenModel,
-  limits: ExploreLimits,
-  part = model.tree.outline.parts[0],
-): Promise<ReviewedModel> {
-  const { typeOf } = await loadSystemModel({ model, part });
-  return openReview({ name: model.name, outline: model.tree.outline, typeOf }, { limits });
-}
-
 export async function storedTable(
   context: QueryContext,
   query: TableQuery & { limits: ExploreLimits },
@@ -40,13 +29,16 @@ export async function storedTable(
   const { kind, format, depth, limits } = query;
   const { model, part } = await findStoredPart(context, query);
   // Items and requirements lead to parts anywhere in the model.
-  const scope = kind === "items" || kind === "requirements" ? undefined : part;
-  return writeTable(tableOf(await loadReview(model, limits, scope), kind, part, depth), format);
+  await model.load(kind === "items" || kind === "requirements" ? model.root : part);
+  return writeTable(tableOf({ ...model, limits }, kind, part, depth), format);
 }
 
 export async function storedDiff(context: QueryContext, query: DiffQuery & { limits: ExploreLimits }): Promise<string> {
-  const { snapshots } = context;
+  async function openWhole(revision: ModelRevision): Promise<OpenedModel> {
+    const model = await context.snapshots.open(revision);
+    await model.load(model.root);
+    return { ...model, limits: query.limits };
+  }
   const { before, after } = await revisionsCompared(context, query);
-  const old = before && (await loadReview(await snapshots.open(before), query.limits));
-  return writeDiff(compareModels(old, await loadReview(await snapshots.open(after), query.limits)), query.format);
+  return writeDiff(compareModels(before && (await openWhole(before)), await openWhole(after)), query.format);
 }

@@ -1,8 +1,7 @@
 import { DIFF_TYPES, TABLE_TYPES } from "../review/formats.ts";
-import { askOnce, pinned } from "./ask-once.ts";
+import { askOnce, lookUp, pinned } from "./ask-thread.ts";
 import type { Body } from "./body-cache.ts";
 import { revisionsCompared } from "./changes.ts";
-import { lookUp } from "./lookups.ts";
 import type { Queries } from "./questions.ts";
 import type { DiffQuery, TableQuery } from "./review.ts";
 

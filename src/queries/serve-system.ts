@@ -1,10 +1,9 @@
 import { PICTURE_TYPES } from "../render/picture-formats.ts";
 import type { ReachRequest } from "../system/search/reach.ts";
-import { askOnce, pinned } from "./ask-once.ts";
+import { askOnce, lookUp, pinned } from "./ask-thread.ts";
 import type { Body } from "./body-cache.ts";
 import type { PartQuery } from "./find-stored-part.ts";
 import type { FindingsQuery } from "./findings.ts";
-import { lookUp } from "./lookups.ts";
 import type { CountedPaging } from "./pages.ts";
 import type { Queries, Question } from "./questions.ts";
 

@@ -1,6 +1,6 @@
 import { isLaidOut, PICTURE_TYPES } from "../render/picture-formats.ts";
+import { lookUp } from "./ask-thread.ts";
 import { type Body, toBody } from "./body-cache.ts";
-import { lookUp } from "./lookups.ts";
 import { unlessLarge } from "./part-trees.ts";
 import type { ViewRequest } from "./plan-view.ts";
 import type { Queries } from "./questions.ts";

@@ -1,16 +1,9 @@
-import { OUTPUT_TYPES, type OutputFormat } from "../formats/format.ts";
+import { OUTPUT_TYPES } from "../formats/format.ts";
 import { RequestError } from "../model/request-error.ts";
-import { askOnce, pinned } from "./ask-once.ts";
+import { askOnce, lookUp, pinned } from "./ask-thread.ts";
 import type { Body } from "./body-cache.ts";
-import type { PartQuery } from "./find-stored-part.ts";
-import { lookUp } from "./lookups.ts";
 import type { Queries } from "./questions.ts";
-
-export interface WritingQuery extends PartQuery {
-  format: OutputFormat;
-  /** By default, all levels. */
-  depth?: number;
-}
+import type { WritingQuery } from "./write-part.ts";
 
 /** A stored part in another tool's format. It is written from the revision's bundle, and not from a view. */
 export async function serveWriting(

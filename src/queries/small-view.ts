@@ -1,7 +1,6 @@
 import { arrowCount } from "../records/behavior-records.ts";
 import { type Found, findPart } from "../views/find-part.ts";
-import type { QueryContext } from "./questions.ts";
-import type { Snapshot } from "./snapshots.ts";
+import type { QueryContext, Snapshot } from "./snapshots.ts";
 import { storedViewText, type ViewPlan } from "./stored-view.ts";
 import { partsInView, type ViewOptions } from "./view.ts";
 

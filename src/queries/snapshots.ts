@@ -3,19 +3,20 @@ import type { Logger } from "pino";
 import { groupBy } from "../model/collections.ts";
 import { quote } from "../model/diagnostic.ts";
 import { RequestError } from "../model/request-error.ts";
+import type { LoadTypes } from "../records/outline.ts";
 import { typeLoader } from "../store/archive.ts";
 import type { Database } from "../store/database.ts";
 import { type ModelRevision, readModels, readRevisions } from "../store/models.ts";
 import type { ProjectId } from "../store/project-id.ts";
 import { projectExists } from "../store/projects.ts";
+import { type LoadsTypes, type OpenedModel, openStoredModel } from "../system/opened-model.ts";
 import { type Found, findPart } from "../views/find-part.ts";
 import { gather } from "./gather.ts";
-import type { OpenModel } from "./open-model.ts";
 import { type ReadRecords, recordReader } from "./part-records.ts";
 import { PartTrees } from "./part-trees.ts";
 
 /** One revision of one model. It never changes, so all that is derived from it may be cached. */
-export interface Snapshot extends OpenModel {
+export interface Snapshot extends OpenedModel, LoadsTypes {
   stored: ModelRevision;
 }
 
@@ -79,15 +80,10 @@ export class Snapshots {
   async open(stored: ModelRevision): Promise<Snapshot> {
     const { name, revision, key } = stored;
     const tree = await this.#trees.open(stored);
-    const snapshot: Snapshot = {
-      name,
-      revision,
-      stored,
-      tree,
-      loadTypes: (hashes) => typeLoader(this.#database.run, key, tree.outline)(hashes),
-      readRecords: (parts, aspect) => this.#readRecords(snapshot, parts, aspect),
-    };
-    return snapshot;
+    const loadTypes: LoadTypes = (hashes) => typeLoader(this.#database.run, key, tree.outline)(hashes);
+    const readRecords: Snapshot["readRecords"] = (parts, aspect) =>
+      this.#readRecords({ stored, tree, loadTypes }, parts, aspect);
+    return Object.assign(openStoredModel({ name, revision, tree, loadTypes, readRecords }), { stored });
   }
 
   /** What `viewId` names in these models, if anything. */
@@ -105,4 +101,10 @@ export class Snapshots {
     }
     return undefined;
   }
+}
+
+/** What answering from the database needs. None of it is state that matters: a new one gives the same answers. */
+export interface QueryContext {
+  database: Database;
+  snapshots: Snapshots;
 }

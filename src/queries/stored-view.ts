@@ -8,7 +8,7 @@ import { findPart } from "../views/find-part.ts";
 import { type MachineRecords, shapeStateView } from "../views/state-view.ts";
 import { notFound, type PartQuery } from "./find-stored-part.ts";
 import { descend, identify, readForeignMachine } from "./foreign-machines.ts";
-import type { QueryContext } from "./questions.ts";
+import type { QueryContext } from "./snapshots.ts";
 import { NO_REVISION, type ViewOptions, viewOf } from "./view.ts";
 
 /** What a view is made from. */

@@ -2,12 +2,12 @@ import { required } from "../model/collections.ts";
 import type { PartOutline } from "../records/outline.ts";
 import type { Provenance, View } from "../records/views.ts";
 import type { PictureFormat, ViewKind } from "../render/picture-formats.ts";
+import type { OpenedModel } from "../system/opened-model.ts";
 import { partsForActionView, shapeActionView } from "../views/action-view.ts";
 import type { Found } from "../views/find-part.ts";
 import { DEFAULT_MOST_ARROWS } from "../views/item-arrows.ts";
 import { type MachineRecords, shapeStateView } from "../views/state-view.ts";
 import { shapeSystemView } from "../views/system-view.ts";
-import type { OpenModel } from "./open-model.ts";
 
 export interface ViewOptions {
   kind: Exclude<ViewKind, "sequence">;
@@ -18,7 +18,10 @@ export interface ViewOptions {
 }
 
 /** The parts whose records the view is made from. */
-export function partsInView({ model, part, actionId }: Found<OpenModel>, { kind, depth }: ViewOptions): PartOutline[] {
+export function partsInView(
+  { model, part, actionId }: Found<OpenedModel>,
+  { kind, depth }: ViewOptions,
+): PartOutline[] {
   return kind === "state"
     ? model.tree.below(part, depth ?? 0)
     : partsForActionView(model.tree, { part, actionId, depth });
@@ -26,7 +29,7 @@ export function partsInView({ model, part, actionId }: Found<OpenModel>, { kind,
 
 /** The view, or nothing if what was found has none of that kind. `foreign` has other writers' machines by part id. */
 export async function viewOf(
-  found: Found<OpenModel>,
+  found: Found<OpenedModel>,
   options: ViewOptions,
   foreign?: ReadonlyMap<string, MachineRecords>,
 ): Promise<View | undefined> {

@@ -1,6 +1,6 @@
 import { findInModel } from "../checks/find-in-model.ts";
 import type { Finding } from "../checks/finding.ts";
-import type { ReviewedModel } from "./open-review.ts";
+import type { OpenedModel } from "../system/opened-model.ts";
 import { type TracedRequirement, traceRequirements } from "./requirements.ts";
 import { listVerdicts, type Verdict } from "./verdicts.ts";
 
@@ -11,7 +11,7 @@ export interface Assessment {
   requirements: TracedRequirement[];
 }
 
-export function assess(model: ReviewedModel): Assessment {
+export function assess(model: OpenedModel): Assessment {
   const findings = findInModel(model, model.limits);
   const verdicts = listVerdicts(model, findings);
   return { findings, verdicts, requirements: traceRequirements(model, verdicts) };

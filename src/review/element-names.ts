@@ -1,8 +1,8 @@
 import type { PartOutline } from "../records/outline.ts";
-import type { ReviewedModel } from "./open-review.ts";
+import type { OpenedModel } from "../system/opened-model.ts";
 
 /** Returns a function that gives the name of the state, action or control node with an id. */
-export function elementNames(model: ReviewedModel): (id: string) => string {
+export function elementNames(model: OpenedModel): (id: string) => string {
   const byPart = new Map<PartOutline, Map<string, string>>();
   return (id) => {
     const part = model.tree.ownerOf(id);

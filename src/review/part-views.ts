@@ -1,10 +1,10 @@
 import type { PartOutline } from "../records/outline.ts";
 import type { FlowViewData, StateViewData, View } from "../records/views.ts";
+import type { OpenedModel } from "../system/opened-model.ts";
 import { partsForActionView, shapeActionView } from "../views/action-view.ts";
 import { compareViews } from "../views/compare-views.ts";
 import { shapeStateView } from "../views/state-view.ts";
 import type { Difference } from "./diff/model-diff.ts";
-import type { ReviewedModel } from "./open-review.ts";
 
 /** One part's own diagrams. */
 export interface PartViews {
@@ -12,7 +12,7 @@ export interface PartViews {
   action: FlowViewData;
 }
 
-export function partViews(model: ReviewedModel, part: PartOutline): PartViews {
+export function partViews(model: OpenedModel, part: PartOutline): PartViews {
   const provenance = { model: model.name, revision: null };
   const request = { part, depth: 0 };
   const records = new Map(partsForActionView(model.tree, request).map((each) => [each.id, model.recordsOf(each)]));
@@ -24,12 +24,12 @@ export function partViews(model: ReviewedModel, part: PartOutline): PartViews {
 
 /** The part in both versions, with what differs marked. `changes` are the part's own, and mark what no view holds. */
 export function markedViews(
-  before: ReviewedModel | undefined,
-  after: ReviewedModel,
+  before: OpenedModel | undefined,
+  after: OpenedModel,
   partId: string,
   changes: readonly Difference[],
 ): PartViews {
-  const viewsIn = (model?: ReviewedModel): PartViews | undefined => {
+  const viewsIn = (model?: OpenedModel): PartViews | undefined => {
     const part = model?.tree.get(partId);
     return model && part && partViews(model, part);
   };

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { append, closure, required } from "../model/collections.ts";
 import { joinPaths, type PlacedRequirement, RequirementIndex } from "../model/requirement-index.ts";
+import type { OpenedModel } from "../system/opened-model.ts";
 import type { SystemPart } from "../system/system-part.ts";
-import type { ReviewedModel } from "./open-review.ts";
 import { type Verdict, verdictSchema } from "./verdicts.ts";
 
 /** From the worst to the best. */
@@ -26,7 +26,7 @@ export type TracedRequirement = z.infer<typeof tracedRequirementSchema>;
 type Placed = PlacedRequirement<SystemPart>;
 
 /** Each requirement with its parts, and with the rules and scenarios that verify it. */
-export function traceRequirements(model: ReviewedModel, verdicts: readonly Verdict[]): TracedRequirement[] {
+export function traceRequirements(model: OpenedModel, verdicts: readonly Verdict[]): TracedRequirement[] {
   const { parts } = model.system();
   const index = new RequirementIndex(parts);
   const onlyOne = (part: SystemPart, name: string): Placed | undefined => {

@@ -2,8 +2,8 @@ import { z } from "zod";
 import type { Finding } from "../checks/finding.ts";
 import { groupBy } from "../model/collections.ts";
 import { quote } from "../model/diagnostic.ts";
+import { type OpenedModel, pathOfId } from "../system/opened-model.ts";
 import { scenariosIn, scenarioVerdictSchema, verdictOn } from "../system/scenarios/list-scenarios.ts";
-import { pathOfId, type ReviewedModel } from "./open-review.ts";
 
 /** How a rule or a scenario of one part has come out. */
 export const verdictSchema = z.object({
@@ -29,7 +29,7 @@ export function verdictKey(kind: string | undefined, { part_id, name }: Pick<Ver
 }
 
 /** The rules first. `findings` are all of the model's: a rule that has none is proven, and is not searched again. */
-export function listVerdicts(model: ReviewedModel, findings: readonly Finding[]): Verdict[] {
+export function listVerdicts(model: OpenedModel, findings: readonly Finding[]): Verdict[] {
   const system = model.system();
   const failures = groupBy(findings, (finding) => verdictKey(kindJudgedBy(finding), finding));
   const rules = system.parts.flatMap(({ id: part_id, type }) =>

@@ -2,9 +2,10 @@ import type { TypeDefinition } from "../model/bundle.ts";
 import { groupBy, required } from "../model/collections.ts";
 import { spellName } from "../model/condition.ts";
 import type { PartOutline } from "../records/outline.ts";
+import type { TypedTree } from "../views/part-tree.ts";
 import { Inputs } from "./inputs.ts";
 import type { SystemPart } from "./system-part.ts";
-import { type SystemModel, Wiring } from "./wiring.ts";
+import { Wiring } from "./wiring.ts";
 
 /** A part and all below it, which run together. Whatever is outside can send them anything at any time. */
 export interface System {
@@ -15,7 +16,7 @@ export interface System {
   inputs: Inputs;
 }
 
-export function buildSystem(model: SystemModel, top: PartOutline): System {
+export function buildSystem(model: TypedTree, top: PartOutline): System {
   const { tree, typeOf } = model;
   const byId = new Map<string, SystemPart>();
   const names = new Map<SystemPart | undefined, string[]>();

@@ -2,14 +2,8 @@ import type { Emission, TypeDefinition } from "../model/bundle.ts";
 import { append, groupBy, required } from "../model/collections.ts";
 import type { PartOutline } from "../records/outline.ts";
 import { isMatched } from "../statechart/match-events.ts";
-import type { PartTree } from "../views/part-tree.ts";
+import type { TypedTree } from "../views/part-tree.ts";
 import type { SystemPart } from "./system-part.ts";
-
-/** A model's parts, and the types of at least those in the system and above it. */
-export interface SystemModel {
-  tree: PartTree;
-  typeOf(part: PartOutline): TypeDefinition;
-}
 
 /** One item's way from the port on which it is sent to one where it ends. */
 export interface Arrival {
@@ -34,7 +28,7 @@ interface Connection {
 }
 
 /** For each model, each owner's connections by the ids of the parts that they start at. */
-const indexes = new WeakMap<SystemModel, Map<PartOutline, Map<string, Connection[]>>>();
+const indexes = new WeakMap<TypedTree, Map<PartOutline, Map<string, Connection[]>>>();
 
 export function portKey(partId: string, port: string, kind: string): string {
   return JSON.stringify([partId, port, kind]);
@@ -42,14 +36,14 @@ export function portKey(partId: string, port: string, kind: string): string {
 
 /** Says where items go, within the given parts of a model. */
 export class Wiring {
-  readonly #model?: SystemModel;
+  readonly #model?: TypedTree;
   readonly #parts: ReadonlyMap<string, SystemPart>;
   readonly #routes = new Map<string, Arrival[]>();
   readonly #byPort = new Map<SystemPart, Map<string, Connection[]>>();
   readonly #events = new Map<TypeDefinition, Set<string>>();
 
   /** Without a model, nothing is connected. */
-  constructor(parts: readonly SystemPart[], model?: SystemModel) {
+  constructor(parts: readonly SystemPart[], model?: TypedTree) {
     this.#model = model;
     this.#parts = new Map(parts.map((part) => [part.id, part]));
   }
@@ -126,7 +120,7 @@ export class Wiring {
   }
 }
 
-function connectionsOf(model: SystemModel, owner: PartOutline): Map<string, Connection[]> {
+function connectionsOf(model: TypedTree, owner: PartOutline): Map<string, Connection[]> {
   const index = indexes.get(model) ?? new Map();
   indexes.set(model, index);
   if (index.has(owner)) return index.get(owner);

@@ -1,3 +1,4 @@
+import type { TypeDefinition } from "../model/bundle.ts";
 import { append } from "../model/collections.ts";
 import { ID_PREFIX_LENGTH, idPrefix } from "../model/ids.ts";
 import type { ItemFlowRecord } from "../records/behavior-records.ts";
@@ -23,6 +24,12 @@ export interface PartTree {
   flowsTo(part: PartOutline): ItemFlowRecord[];
   /** The parts above `part` whose actions send from its ports. */
   sendersAbove(part: PartOutline): PartOutline[];
+}
+
+/** What running parts needs of a model: its tree, and the types of at least those parts and the ones above them. */
+export interface TypedTree {
+  tree: PartTree;
+  typeOf(part: PartOutline): TypeDefinition;
 }
 
 export function buildPartTree(outline: Outline): PartTree {

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
-import { required } from "../model/collections.ts";
+import { batches, required } from "../model/collections.ts";
 import type { BehaviorRecords } from "../records/behavior-records.ts";
-import type { LoadTypes, PartOutline } from "../records/outline.ts";
+import { type LoadTypes, type PartOutline, RECORDS_A_BATCH } from "../records/outline.ts";
 import { walkPart } from "./walk-part.ts";
 import { type Template, walkType } from "./walk-type.ts";
 
@@ -30,4 +30,14 @@ export function storedWalker(load: LoadTypes): WalkParts {
     }
     return walk();
   };
+}
+
+/** The parts' records by part id, each in the order of declaration. */
+export async function walkParts(load: LoadTypes, parts: readonly PartOutline[]): Promise<Map<string, BehaviorRecords>> {
+  const walk = storedWalker(load);
+  const records = new Map<string, BehaviorRecords>();
+  for (const batch of batches(parts, RECORDS_A_BATCH, (part) => 1 + part.size)) {
+    for (const [part, walked] of await walk(batch)) records.set(part.id, walked);
+  }
+  return records;
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { hasOpenJob } from "../../jobs/read-jobs.ts";
-import { lookUp } from "../../queries/lookups.ts";
+import { lookUp } from "../../queries/ask-thread.ts";
 import { page } from "../../queries/pages.ts";
 import { partSchema } from "../../queries/parts.ts";
 import { modelKey } from "../../store/keys.ts";

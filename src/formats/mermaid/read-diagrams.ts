@@ -4,19 +4,14 @@ import { type Diagnostic, error, isError, warning } from "../../model/diagnostic
 import type { Limits } from "../../model/limits.ts";
 import { resolveType } from "../../model/resolve-type.ts";
 import { readersFor, readType } from "../bundle/read-type.ts";
-import type { ReadContext, Reading } from "../format.ts";
+import type { Block, ReadContext, Reading } from "../format.ts";
 import { missingName, onePartBundle } from "../translation.ts";
-import { type DiagramSource, notCarried, type ReadDiagram } from "./diagram.ts";
+import { notCarried, type ReadDiagram } from "./diagram.ts";
 import { headerOf, kindOf } from "./headers.ts";
 import { readFlowchart } from "./read-flowchart.ts";
 import { readStateDiagram } from "./read-state-diagram.ts";
 
 const READERS = { state: readStateDiagram, flowchart: readFlowchart };
-
-export interface Block extends DiagramSource {
-  /** The heading above it in a Markdown file. */
-  heading?: string;
-}
 
 interface ReadBlock {
   name: string;

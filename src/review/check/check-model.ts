@@ -2,8 +2,8 @@ import { countBySeverity, type Finding, type FindingCounts } from "../../checks/
 import { groupBy } from "../../model/collections.ts";
 import { countListed, type ListedDiagnostic, quote, type SourcePlace } from "../../model/diagnostic.ts";
 import { joinPaths } from "../../model/requirement-index.ts";
+import type { OpenedModel } from "../../system/opened-model.ts";
 import { type Assessment, assess } from "../assess.ts";
-import type { ReviewedModel } from "../open-review.ts";
 import type { Verdict } from "../verdicts.ts";
 import { withPlaces } from "./locate-declarations.ts";
 import type { Waiver } from "./read-waivers.ts";
@@ -11,7 +11,7 @@ import type { Waiver } from "./read-waivers.ts";
 export type PlacedFinding = Finding & SourcePlace;
 
 export interface CheckResult extends Pick<Assessment, "requirements"> {
-  model: ReviewedModel;
+  model: OpenedModel;
   /** Those that no waiver accepts. */
   findings: PlacedFinding[];
   waived: (PlacedFinding & { reason: string })[];
@@ -29,7 +29,7 @@ export interface CheckModelOptions {
 }
 
 export function checkModel(
-  model: ReviewedModel,
+  model: OpenedModel,
   { file, waivers = [], errors = [] }: CheckModelOptions = {},
   { findings, verdicts, requirements }: Assessment = assess(model),
 ): CheckResult {

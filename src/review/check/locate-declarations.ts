@@ -5,7 +5,7 @@ import type { Path, SourcePlace } from "../../model/diagnostic.ts";
 import { ID_PREFIX_LENGTH } from "../../model/ids.ts";
 import { flowNodeId, stateId, transitionId } from "../../model/local-ids.ts";
 import { resolveCheckedType } from "../../model/resolve-type.ts";
-import type { ReviewedModel } from "../open-review.ts";
+import type { OpenedModel } from "../../system/opened-model.ts";
 import { kindJudgedBy, type Verdict } from "../verdicts.ts";
 
 type NamedList = "rules" | "scenarios" | "events" | "guards";
@@ -45,7 +45,7 @@ function pathOfFinding(type: TypeDefinition, finding: Finding): Path | undefined
 
 /** Adds to each finding or verdict the place of its declaration. `file` is the model's own. */
 export function withPlaces<Subject extends Finding | Verdict>(
-  model: ReviewedModel,
+  model: OpenedModel,
   subjects: readonly Subject[],
   file?: string,
 ): (Subject & SourcePlace)[] {

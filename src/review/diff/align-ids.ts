@@ -2,9 +2,9 @@ import type { PartInstance } from "../../model/bundle.ts";
 import { DEFAULT_LIMITS } from "../../model/limits.ts";
 import { resolveCheckedType } from "../../model/resolve-type.ts";
 import { type PartOutline, partAndPortIds } from "../../records/outline.ts";
+import { type OpenedModel, openModel } from "../../system/opened-model.ts";
 import { outlineModel } from "../../walker/outline-model.ts";
 import { summarizeType, type TypeSummary } from "../../walker/summarize-type.ts";
-import { openReview, type ReviewedModel } from "../open-review.ts";
 
 /** Both models have passed whichever limits held for them. */
 const NO_LIMITS = {
@@ -18,7 +18,7 @@ const NO_LIMITS = {
  * The old model under the new one's ids. Ids follow from the name of the model or of its module, so two files of one
  * model share none. A part or port whose id is gone is taken to be the one that now has its path.
  */
-export function alignIds(before: ReviewedModel, after: ReviewedModel): ReviewedModel {
+export function alignIds(before: OpenedModel, after: OpenedModel): OpenedModel {
   const oldIds = new Set(before.outline.parts.flatMap(partAndPortIds));
   const newIds = new Set(after.outline.parts.flatMap(partAndPortIds));
   let hasMoved = false;
@@ -51,5 +51,5 @@ export function alignIds(before: ReviewedModel, after: ReviewedModel): ReviewedM
   }
   const aligned = outlineModel({ types, root }, before.name, NO_LIMITS, []);
   if (!aligned) throw new Error("A checked model could not be outlined again.");
-  return openReview({ ...aligned, soundTypes: before.soundTypes }, before);
+  return openModel({ ...aligned, soundTypes: before.soundTypes }, before.limits);
 }

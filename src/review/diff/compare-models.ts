@@ -1,5 +1,5 @@
+import type { OpenedModel } from "../../system/opened-model.ts";
 import { assess } from "../assess.ts";
-import type { ReviewedModel } from "../open-review.ts";
 import { alignIds } from "./align-ids.ts";
 import { listDifferences } from "./list-differences.ts";
 import { type AssessedModel, listEffects } from "./list-effects.ts";
@@ -13,7 +13,7 @@ export interface Comparison {
   after: AssessedModel;
 }
 
-export function compareModels(old: ReviewedModel | undefined, now: ReviewedModel): Comparison {
+export function compareModels(old: OpenedModel | undefined, now: OpenedModel): Comparison {
   const aligned = old && alignIds(old, now);
   const changes = listDifferences(aligned, now);
   const before = aligned && { model: aligned, ...assess(aligned) };

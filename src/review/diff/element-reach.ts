@@ -3,14 +3,14 @@ import { stateId, transitionId } from "../../model/local-ids.ts";
 import type { Transition } from "../../model/machine.ts";
 import type { ChartState } from "../../statechart/chart.ts";
 import { behaviorOf } from "../../system/behavior.ts";
+import type { OpenedModel } from "../../system/opened-model.ts";
 import { Explorer } from "../../system/search/explorer.ts";
-import type { ReviewedModel } from "../open-review.ts";
 
 /** `not-seen` is no proof: the search may have been cut short. */
 export type ElementReach = "absent" | "reached" | "not-seen";
 
 /** Returns a function that searches for a run that enters a state, or takes a transition. */
-export function elementReach(model: ReviewedModel): (element: { part_id: string; element_id: string }) => ElementReach {
+export function elementReach(model: OpenedModel): (element: { part_id: string; element_id: string }) => ElementReach {
   let explorer: Explorer | undefined;
   return ({ part_id, element_id }) => {
     if (!model.tree.get(part_id)) return "absent";

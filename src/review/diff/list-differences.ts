@@ -5,10 +5,10 @@ import { idPrefix } from "../../model/ids.ts";
 import type { Change } from "../../records/change.ts";
 import { changedParts } from "../../records/changed-parts.ts";
 import type { PartOutline } from "../../records/outline.ts";
+import type { OpenedModel } from "../../system/opened-model.ts";
 import { combineChanges } from "../../views/combine-changes.ts";
 import { diffRecords } from "../../views/diff-records.ts";
 import { elementNames } from "../element-names.ts";
-import type { ReviewedModel } from "../open-review.ts";
 import { type Declaration, listDeclarations } from "./list-declarations.ts";
 import { listReorderings } from "./list-reorderings.ts";
 import type { Difference } from "./model-diff.ts";
@@ -20,7 +20,7 @@ type Draft = Omit<Difference, keyof Place>;
 
 /** One version of a part. */
 interface Version {
-  model: ReviewedModel;
+  model: OpenedModel;
   part: PartOutline;
   nameOf(id: string): string;
 }
@@ -29,7 +29,7 @@ interface Version {
 const IMPLIED = /stable_id$|^(parent_part|trigger|events|effects|item_kind|(source|target)_(path|part_id))$/;
 
 /** By part, in the order of the new model. The two must have been given the same ids. */
-export function listDifferences(before: ReviewedModel | undefined, after: ReviewedModel): Difference[] {
+export function listDifferences(before: OpenedModel | undefined, after: OpenedModel): Difference[] {
   const oldNames = before && elementNames(before);
   const newNames = elementNames(after);
   return changedParts(before?.outline, after.outline).flatMap(({ id, before: old, after: now }) => {

@@ -1,12 +1,12 @@
 import type { Finding } from "../../checks/finding.ts";
+import type { OpenedModel } from "../../system/opened-model.ts";
 import type { Assessment } from "../assess.ts";
-import type { ReviewedModel } from "../open-review.ts";
 import { kindJudgedBy, verdictKey } from "../verdicts.ts";
 import { elementReach } from "./element-reach.ts";
 import type { ModelDiff, StateChange, VerdictChange } from "./model-diff.ts";
 
 export interface AssessedModel extends Assessment {
-  model: ReviewedModel;
+  model: OpenedModel;
 }
 
 type Code = Finding["code"];

@@ -2,9 +2,9 @@ import { batches } from "../../model/collections.ts";
 import { count } from "../../model/count.ts";
 import type { PartOutline } from "../../records/outline.ts";
 import { behaviorOf } from "../../system/behavior.ts";
+import type { OpenedModel } from "../../system/opened-model.ts";
 import { compareViews } from "../../views/compare-views.ts";
 import { shapeSystemView } from "../../views/system-view.ts";
-import type { ReviewedModel } from "../open-review.ts";
 import { isWorthDrawing, markedViews, partViews } from "../part-views.ts";
 import { matrixTable } from "../tables/matrix-table.ts";
 import { transitionsTable } from "../tables/transitions-table.ts";
@@ -24,7 +24,7 @@ export async function systemFigure(
   part: PartOutline,
   pictures: Pictures,
 ): Promise<Content> {
-  const viewIn = (version?: ReviewedModel) => {
+  const viewIn = (version?: OpenedModel) => {
     const own = version?.tree.get(part.id);
     return version && own && shapeSystemView(version.tree, { model: null, revision: null }, own);
   };
@@ -76,7 +76,7 @@ export async function partSection(subject: ReportSubject, group: PartGroup, pict
 ${facts.some(Boolean) && aside(facts)}${!isNew && changeList(changes)}${contents}</section>\n`;
 }
 
-function matrices(model: ReviewedModel, part: PartOutline): Content {
+function matrices(model: OpenedModel, part: PartOutline): Content {
   const { states, transitions } = behaviorOf({ type: model.typeOf(part) }).machine;
   const events = new Set([
     ...model.typeOf(part).events.map(({ name }) => name),

@@ -1,11 +1,11 @@
 import { groupBy } from "../../model/collections.ts";
 import { count } from "../../model/count.ts";
 import type { PartOutline } from "../../records/outline.ts";
+import type { OpenedModel } from "../../system/opened-model.ts";
 import type { CheckResult } from "../check/check-model.ts";
 import type { Comparison } from "../diff/compare-models.ts";
 import { describeDifference } from "../diff/describe-diff.ts";
 import type { Difference } from "../diff/model-diff.ts";
-import type { ReviewedModel } from "../open-review.ts";
 import { badge, type Content, html, joined } from "./html.ts";
 
 /** Parts of one type that have changed alike, or not at all. The report shows the first for all of them. */
@@ -17,7 +17,7 @@ export interface PartGroup {
 
 /** What every section of a report is written from. */
 export interface ReportSubject {
-  model: ReviewedModel;
+  model: OpenedModel;
   check: CheckResult;
   comparison?: Comparison;
   groups: PartGroup[];

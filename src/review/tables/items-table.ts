@@ -1,11 +1,11 @@
 import { compareText, required } from "../../model/collections.ts";
 import type { PartOutline } from "../../records/outline.ts";
+import { type OpenedModel, pathOfId } from "../../system/opened-model.ts";
 import { elementNames } from "../element-names.ts";
-import { pathOfId, type ReviewedModel } from "../open-review.ts";
 import { SEPARATOR, type Table } from "./table.ts";
 
 /** The item flows that leave these parts or arrive at them. */
-export function itemsTable(model: ReviewedModel, parts: readonly PartOutline[]): Table {
+export function itemsTable(model: OpenedModel, parts: readonly PartOutline[]): Table {
   const { tree } = model;
   const nameOf = elementNames(model);
   const portName = (partId: string, portId: string): string =>

@@ -1,13 +1,13 @@
 import type { PartOutline } from "../../records/outline.ts";
+import type { OpenedModel } from "../../system/opened-model.ts";
 import type { TableKind } from "../formats.ts";
-import type { ReviewedModel } from "../open-review.ts";
 import { itemsTable } from "./items-table.ts";
 import { matrixTable } from "./matrix-table.ts";
 import { requirementsTable } from "./requirements-table.ts";
 import type { Table } from "./table.ts";
 import { transitionsTable } from "./transitions-table.ts";
 
-const TABLES: Record<TableKind, (model: ReviewedModel, parts: readonly PartOutline[]) => Table> = {
+const TABLES: Record<TableKind, (model: OpenedModel, parts: readonly PartOutline[]) => Table> = {
   transitions: transitionsTable,
   matrix: matrixTable,
   items: itemsTable,
@@ -16,7 +16,7 @@ const TABLES: Record<TableKind, (model: ReviewedModel, parts: readonly PartOutli
 
 /** Of a part and those up to `depth` levels below it. */
 export function tableOf(
-  model: ReviewedModel,
+  model: OpenedModel,
   kind: TableKind,
   part: PartOutline,
   depth = Number.POSITIVE_INFINITY,

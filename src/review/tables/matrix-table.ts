@@ -3,7 +3,7 @@ import type { PartOutline } from "../../records/outline.ts";
 import { type Chart, type ChartState, type ChartTransition, NO_EVENT } from "../../statechart/chart.ts";
 import { candidatesOn } from "../../statechart/match-events.ts";
 import { type Behavior, behaviorOf } from "../../system/behavior.ts";
-import type { ReviewedModel } from "../open-review.ts";
+import type { OpenedModel } from "../../system/opened-model.ts";
 import { stateName, transitionWords } from "../transition-words.ts";
 import { SEPARATOR, type Table } from "./table.ts";
 
@@ -12,7 +12,7 @@ const MOST_CELLS = 5_000_000;
 const MOST_EVENTS = 16_382;
 
 /** A row for each state and a column for each event. A cell is empty where the state ignores the event. */
-export function matrixTable(model: ReviewedModel, parts: readonly PartOutline[]): Table {
+export function matrixTable(model: OpenedModel, parts: readonly PartOutline[]): Table {
   const machines = parts.map((part) => ({ part, behavior: behaviorOf({ type: model.typeOf(part) }) }));
   const events = [...new Set(machines.flatMap(({ part, behavior }) => eventsOf(model, part, behavior)))];
   const states = machines.reduce((sum, { behavior }) => sum + behavior.machine.states.length, 0);
@@ -31,7 +31,7 @@ export function matrixTable(model: ReviewedModel, parts: readonly PartOutline[])
 }
 
 /** Those that no transition takes are listed too, since their empty columns are what a reviewer looks for. */
-function eventsOf(model: ReviewedModel, part: PartOutline, { chart }: Behavior): string[] {
+function eventsOf(model: OpenedModel, part: PartOutline, { chart }: Behavior): string[] {
   if (!part.has_states) return [];
   return [
     ...model.typeOf(part).events.map(({ name }) => name),

@@ -1,12 +1,12 @@
 import type { PartOutline } from "../../records/outline.ts";
+import type { OpenedModel } from "../../system/opened-model.ts";
 import { assess } from "../assess.ts";
-import type { ReviewedModel } from "../open-review.ts";
 import { type TracedRequirement, traceRequirements } from "../requirements.ts";
 import type { Verdict } from "../verdicts.ts";
 import { SEPARATOR, type Table } from "./table.ts";
 
 /** The requirements that these parts declare, are allocated or verify. */
-export function requirementsTable(model: ReviewedModel, parts: readonly PartOutline[]): Table {
+export function requirementsTable(model: OpenedModel, parts: readonly PartOutline[]): Table {
   const paths = new Set<string | null>(parts.map(model.tree.pathOf));
   const isTheirs = ({ part, allocated_to, verified_by }: TracedRequirement): boolean =>
     [part, ...allocated_to, ...verified_by.map((verdict) => verdict.part)].some((path) => paths.has(path));

@@ -1,11 +1,11 @@
 import type { PartOutline } from "../../records/outline.ts";
 import { behaviorOf } from "../../system/behavior.ts";
-import type { ReviewedModel } from "../open-review.ts";
+import type { OpenedModel } from "../../system/opened-model.ts";
 import { transitionWords } from "../transition-words.ts";
 import { SEPARATOR, type Table } from "./table.ts";
 
 /** In the order of declaration. */
-export function transitionsTable(model: ReviewedModel, parts: readonly PartOutline[]): Table {
+export function transitionsTable(model: OpenedModel, parts: readonly PartOutline[]): Table {
   const rows = parts.flatMap((part) => {
     const { machine } = behaviorOf({ type: model.typeOf(part) });
     const path = model.tree.pathOf(part);

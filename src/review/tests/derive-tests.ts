@@ -1,8 +1,8 @@
 import { behaviorOf } from "../../system/behavior.ts";
+import type { OpenedModel } from "../../system/opened-model.ts";
 import { Explorer } from "../../system/search/explorer.ts";
 import type { Space } from "../../system/search/space.ts";
 import { hasMachine, type SystemPart } from "../../system/system-part.ts";
-import type { ReviewedModel } from "../open-review.ts";
 import { type TransitionWords, transitionWords } from "../transition-words.ts";
 import { scenarioCoverage } from "./scenario-coverage.ts";
 import { type Tour, tourCone } from "./tour-cone.ts";
@@ -13,7 +13,7 @@ export type NamedTransition = { part: string } & TransitionWords;
 export type UnfiredTransition = NamedTransition & { reason: string };
 
 export interface DerivedTests {
-  model: ReviewedModel;
+  model: OpenedModel;
   runs: Tour[];
   /** How many the parts have, and how many of those the runs fire. */
   transitions: number;
@@ -27,7 +27,7 @@ export interface DerivedTests {
 }
 
 /** A small set of runs that together fire every transition that can fire. */
-export function deriveTests(model: ReviewedModel): DerivedTests {
+export function deriveTests(model: OpenedModel): DerivedTests {
   const system = model.system();
   const explorer = new Explorer(system, model.limits);
   const fired = new TransitionTally();

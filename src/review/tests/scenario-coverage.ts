@@ -1,14 +1,14 @@
 import { givenGuards } from "../../statechart/configuration.ts";
 import { start } from "../../statechart/step.ts";
 import { behaviorOf } from "../../system/behavior.ts";
+import type { OpenedModel } from "../../system/opened-model.ts";
 import { pathUnder } from "../../system/running/run.ts";
 import { scenariosIn } from "../../system/scenarios/list-scenarios.ts";
 import type { SystemPart } from "../../system/system-part.ts";
-import type { ReviewedModel } from "../open-review.ts";
 import { TransitionTally, takenIn } from "./transition-tally.ts";
 
 /** What the declared scenarios fire. One that does not pass shows nothing to be right, and so covers nothing. */
-export function scenarioCoverage(model: ReviewedModel): { declared: number; passed: number; fired: TransitionTally } {
+export function scenarioCoverage(model: OpenedModel): { declared: number; passed: number; fired: TransitionTally } {
   const scenarios = scenariosIn(model, model.system());
   const fired = new TransitionTally();
   let passed = 0;

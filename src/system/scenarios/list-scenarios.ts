@@ -3,11 +3,11 @@ import { required } from "../../model/collections.ts";
 import { quote } from "../../model/diagnostic.ts";
 import type { Scenario } from "../../model/machine.ts";
 import { sequenceViewSchema } from "../../records/views.ts";
+import type { TypedTree } from "../../views/part-tree.ts";
 import { behaviorOf } from "../behavior.ts";
 import { runStepSchema } from "../running/run.ts";
 import { buildSystem, type System } from "../system.ts";
 import type { SystemPart } from "../system-part.ts";
-import type { SystemModel } from "../wiring.ts";
 import { type Judgement, judgeScenario } from "./judge-scenario.ts";
 
 export const scenarioVerdictSchema = z.object({
@@ -29,7 +29,7 @@ export interface OwnedScenario {
 }
 
 /** The scenarios of all the system's parts. Each runs its owner and the parts below that. */
-export function scenariosIn(model: SystemModel, system: System): OwnedScenario[] {
+export function scenariosIn(model: TypedTree, system: System): OwnedScenario[] {
   return system.parts.flatMap((part) => {
     if (part.type.scenarios.length === 0) return [];
     let own = part === system.top ? system : undefined;

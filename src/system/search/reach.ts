@@ -2,13 +2,13 @@ import { z } from "zod";
 import { quote } from "../../model/diagnostic.ts";
 import { RequestError } from "../../model/request-error.ts";
 import type { PartOutline } from "../../records/outline.ts";
+import type { TypedTree } from "../../views/part-tree.ts";
 import { closedScope } from "../closed-scope.ts";
 import { runStepSchema } from "../running/run.ts";
 import type { System } from "../system.ts";
 import { buildSystem } from "../system.ts";
 import type { SystemPart } from "../system-part.ts";
 import { conditionOn } from "../system-part.ts";
-import type { SystemModel } from "../wiring.ts";
 import type { Decision } from "./decide.ts";
 import { decide } from "./decide.ts";
 import { Explorer } from "./explorer.ts";
@@ -35,7 +35,7 @@ export type ReachAnswer = z.infer<typeof reachAnswerSchema>;
  * Whether some run of `top` and the parts below it leads to a configuration in which the condition holds. The model must
  * have the types of the closed scope around `top`. A request can only lower the limits.
  */
-export function reach(model: SystemModel, top: PartOutline, request: ReachRequest, limits: ExploreLimits): ReachAnswer {
+export function reach(model: TypedTree, top: PartOutline, request: ReachRequest, limits: ExploreLimits): ReachAnswer {
   const most = Math.min(limits.configurations, request.max_configurations ?? limits.configurations);
   function search(system: System): Decision {
     const condition = conditionOn(system.parts.find(({ id }) => id === top.id) as SystemPart, request.condition);

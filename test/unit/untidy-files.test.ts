@@ -1,4 +1,3 @@
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import fc from "fast-check";
 import { load } from "js-yaml";
 import { describe, expect, it } from "vitest";
@@ -19,17 +18,12 @@ const SAMPLES = {
   Markdown: example("release-process.md").replace("Publish", ACCENTED),
 };
 const outlineOf = (source) => walk(source, { name: "M" }).outline;
-const windows1252 = legacyHookDecode(
-  Uint8Array.from({ length: 256 }, (_, byte) => byte),
-  "windows-1252",
-);
 
 describe.each(Object.entries(SAMPLES))("%s", (format, text) => {
   const forms = {
     "a byte-order mark": `\ufeff${text}`,
     "UTF-16": Buffer.from(`\ufeff${text}`, "utf16le"),
     "big-endian UTF-16": Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
-    "Windows-1252": Uint8Array.from([...text], (character) => windows1252.indexOf(character)),
     CRLF: text.replaceAll("\n", "\r\n"),
     "trailing spaces": text.replaceAll("\n", " \t\n"),
     "a path above it": `models/pump v2.txt\n\n${text}`,
@@ -40,6 +34,18 @@ describe.each(Object.entries(SAMPLES))("%s", (format, text) => {
   };
   it.each(Object.entries(forms))("reads the same with %s", (_, source) => {
     expect(outlineOf(source)).toEqual(outlineOf(text));
+  });
+
+  it("is refused in a legacy code page, at the first letter that is not UTF-8", () => {
+    const above = text.slice(0, text.search(/[^\0-\x7f]/)).split("\n");
+    expect(prepare(Buffer.from(text.replaceAll("\n", "\r\n"), "latin1")).errors).toMatchObject([
+      {
+        code: "not-text",
+        message: "The file is not UTF-8. Save it as UTF-8.",
+        line: above.length,
+        column: above.at(-1).length + 1,
+      },
+    ]);
   });
 
   it("gives a bundle or located errors, however it is mangled", () => {

@@ -1,27 +1,30 @@
-import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { type Diagnostic, error, warning } from "../../model/diagnostic.ts";
-import { isUtf8 } from "../../model/platform.ts";
+import { getBOMEncoding, legacyHookDecode, TextDecoder } from "@exodus/bytes/encoding-lite.js";
+import { type Diagnostic, error } from "../../model/diagnostic.ts";
+import { positionsIn } from "./document.ts";
 
-/** The file's text, with every line ending in `\n`. A byte-order mark decides the encoding, else UTF-8 if it fits. */
+/** The file's text, with every line ending in `\n`. It is UTF-8, unless a byte-order mark says UTF-16. */
 export function decodeText(bytes: Uint8Array, diagnostics: Diagnostic[]): string | undefined {
-  const fallback = isUtf8(bytes) ? "utf-8" : "windows-1252";
-  const text = legacyHookDecode(bytes, fallback);
-  if (text.includes("\0")) {
-    diagnostics.push(
-      error("not-text", [], "The file is not text, or is UTF-16 without a byte-order mark. Save it as UTF-8."),
-    );
+  let text: string;
+  try {
+    text = new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    diagnostics.push(notUtf8(bytes));
     return undefined;
   }
-  const marked = getBOMEncoding(bytes);
-  if (fallback !== "utf-8" && marked === "utf-8") {
-    diagnostics.push(
-      error("not-text", [], "The file is marked as UTF-8, but holds other bytes too. Save it again as UTF-8."),
-    );
-    return undefined;
-  }
-  if (fallback !== "utf-8" && !marked) {
-    const message = "The file is not UTF-8, and was read as Windows-1252. If names look wrong, save it as UTF-8.";
-    diagnostics.push(warning("encoding", [], message));
-  }
+  if (!text.includes("\0")) return withLineFeeds(text);
+  diagnostics.push(
+    error("not-text", [], "The file is not text, or is UTF-16 without a byte-order mark. Save it as UTF-8."),
+  );
+  return undefined;
+}
+
+function withLineFeeds(text: string): string {
   return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
+}
+
+/** A lenient decoder marks each byte that it cannot read, and the first mark gives the error its place. */
+function notUtf8(bytes: Uint8Array): Diagnostic {
+  const [readable = ""] = legacyHookDecode(bytes).split("\ufffd", 1);
+  const before = withLineFeeds(readable);
+  return error("not-text", [], "The file is not UTF-8. Save it as UTF-8.", positionsIn(before)(before.length));
 }

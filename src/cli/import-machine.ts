@@ -1,5 +1,5 @@
 import { writeFileSync } from "node:fs";
-import { parse, resolve } from "node:path";
+import { dirname, parse, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describeMachine, isMachine } from "../formats/xstate/describe-machine.ts";
 
@@ -15,6 +15,9 @@ function fail(message: string): never {
 async function load(): Promise<Record<string, unknown>> {
   const url = pathToFileURL(resolve(file)).href;
   if (/\.[cm]?js$/.test(file)) return import(url);
+  // By itself tsx looks from the working folder. Its option `tsconfig` would not reach a CommonJS module.
+  const tsconfig = (await import("get-tsconfig")).findTsconfig(dirname(resolve(file)));
+  if (tsconfig) process.env.TSX_TSCONFIG_PATH ??= tsconfig;
   return (await import("tsx/esm/api")).tsImport(url, import.meta.url);
 }
 

@@ -324,6 +324,24 @@ export const m = createMachine({ initial: "a", states: { a: { on: {
     expect(open(stdout).findings()).toEqual([]);
   });
 
+  it.each(["module", "commonjs"])("is read by its nearest tsconfig.json, in a package of the type %s", async (type) => {
+    const files = {
+      "tsconfig.json": '{"compilerOptions": {"paths": {"@app/*": ["./elsewhere/*"]}}}',
+      "shop/package.json": JSON.stringify({ type }),
+      "shop/tsconfig.json": '{"compilerOptions": {"baseUrl": ".", "paths": {"@app/*": ["src/*"]}}}',
+      "shop/src/shared/steps.ts": 'export enum Step { Cart = "cart", Paid = "paid" }',
+      "shop/src/machines/shop.ts": `import { createMachine } from "xstate";
+import { Step } from "@app/shared/steps";
+export const shop = createMachine({
+  initial: Step.Cart,
+  states: { [Step.Cart]: { on: { PAY: Step.Paid } }, [Step.Paid]: { type: "final" } },
+});`,
+    };
+    const { stdout, stderr } = await run(files, "export", "shop/src/machines/shop.ts");
+    expect(stderr).toBe("");
+    expect(transitionsIn(walk(stdout).stateView())).toEqual(["cart > paid: PAY"]);
+  });
+
   it("may be CommonJS with one machine, and else says what it exports or why it fails", async () => {
     const files = {
       "machine.ts": source,

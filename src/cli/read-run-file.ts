@@ -8,13 +8,21 @@ import { RUN_SHAPE, type Run, runSchema } from "../system/running/run.ts";
 import { CommandFailure } from "./exit.ts";
 import { tellDiagnostics } from "./terminal.ts";
 
+/** The keys of a step that hold booleans, numbers and texts. Its other keys hold names, which stay as they are written. */
+const DATA_KEYS: readonly unknown[] = ["guards", "data", "set"];
+
+function isData(path: Path): boolean {
+  const [, key] = path[0] === "steps" ? path.slice(1) : path;
+  return path[0] !== "from" && DATA_KEYS.includes(key);
+}
+
 /** A run as JSON or YAML. A bare list of steps will do, and so will a finding or an answer of `reach`. */
 export async function readRunFile(file: string): Promise<Run> {
   const bytes = await (file === "-" ? buffer(process.stdin) : readFile(file)).catch((thrown: Error) => {
     throw new CommandFailure("usage", `${file} cannot be read: ${thrown.message}.`);
   });
   const diagnostics: Diagnostic[] = [];
-  const document = readDocument(bytes, DEFAULT_LIMITS, diagnostics);
+  const document = readDocument(bytes, DEFAULT_LIMITS, diagnostics, isData);
   const value = document?.value;
   const isBare = Array.isArray(value);
   const isAnswer = isMapping(value) && ("answer" in value || "code" in value);

@@ -70,7 +70,8 @@ function readBare(whole: string, context: ReadContext): { reading: Reading; isKn
 
   const diagnostics: Diagnostic[] = [];
   const { limits, knownType } = context;
-  const document = parseDocument(text, limits, diagnostics, knownType && ((hash) => knownType(hash) !== undefined));
+  const isKnown = knownType && ((hash: string) => knownType(hash) !== undefined);
+  const document = parseDocument(text, limits, diagnostics, { isKnown });
   if (!document) return { reading: adviceOn(whole) ? unknownFormat(whole, context) : { diagnostics }, isKnown: false };
   const keys = foldedKeys(document.value);
   const fitting = documentFormats.find((format) => (stated ? keys.size > 0 : format.recognizes(keys)));

@@ -105,3 +105,13 @@ it("reads steps as people save them, and names the line of a wrong one", async (
   expect(json.stdout).toBe(yaml.stdout);
   expect(wrong).toMatchObject({ code: 2, stderr: expect.stringMatching(/steps\.txt:3:\d+: error: .*evnt/) });
 });
+
+it("takes a guard's value in YAML steps as it does in JSON", async () => {
+  const steps = [{ event: "start" }, { event: "open" }, { event: "shut", guards: { "": { "time left": false } } }];
+  const yaml =
+    'steps:\n  - event: start\n  - event: open\n  - event: shut\n    guards:\n      "":\n        time left: false\n';
+  const run = (content) => runCli(["simulate", "examples/oven.yaml", fileWith("steps.txt", content)]);
+  const [fromYaml, fromJson] = await Promise.all([run(yaml), run(JSON.stringify({ steps }))]);
+  expect(fromYaml).toMatchObject({ code: 0, stdout: expect.stringMatching(/final: \w+=off\n$/) });
+  expect(fromYaml.stdout).toBe(fromJson.stdout);
+});

@@ -7,6 +7,7 @@ import {
   mergeTag,
   nullCoreTag,
   parseEvents,
+  type Schema,
   YAMLException,
 } from "js-yaml";
 import { type Diagnostic, error } from "../../model/diagnostic.ts";
@@ -15,13 +16,19 @@ import { type Document, positionsIn } from "./document.ts";
 import { deepestDocument, mostCollections } from "./document-limits.ts";
 import { withPlainSpaces } from "./odd-spaces.ts";
 import { pathFinder, type ValueVisitor } from "./path-finder.ts";
+import { type IsData, LITERAL_TAGS, settleLiterals } from "./yaml-literals.ts";
 
 // Scalars stay text, so that `on`, `no`, `007` and `1.10` are names as written. A format's schema says which
 // values are flags and numbers.
 const SCHEMA = FAILSAFE_SCHEMA.withTags(nullCoreTag, mergeTag);
 const UNLIMITED = -1;
 
-export function parseYaml(written: string, limits: Limits, diagnostics: Diagnostic[]): Document | undefined {
+export function parseYaml(
+  written: string,
+  limits: Limits,
+  diagnostics: Diagnostic[],
+  isData?: IsData,
+): Document | undefined {
   const text = withPlainSpaces(written, limits, diagnostics);
   try {
     const events = parseEvents(text, { maxDepth: deepestDocument(limits) });
@@ -30,8 +37,12 @@ export function parseYaml(written: string, limits: Limits, diagnostics: Diagnost
       diagnostics.push(excess);
       return undefined;
     }
-    const documents = constructFromEvents(events, { source: text, schema: SCHEMA, maxTotalMergeKeys: UNLIMITED });
-    const filled = documents.filter((document) => document !== null && document !== "");
+    const construct = (schema: Schema): unknown[] =>
+      constructFromEvents(events, { source: text, schema, maxTotalMergeKeys: UNLIMITED }).filter(
+        (document) => document !== null && document !== "",
+      );
+    // Only this reading notices a key that stands twice, so it is made for a document with data too.
+    const filled = construct(SCHEMA);
     if (filled.length > 1) {
       diagnostics.push(
         error("syntax", [], `The text holds ${filled.length} YAML documents. Upload one model at a time.`, {
@@ -42,7 +53,7 @@ export function parseYaml(written: string, limits: Limits, diagnostics: Diagnost
       return undefined;
     }
     return {
-      value: filled[0],
+      value: isData ? settleLiterals(construct(SCHEMA.withTags(...LITERAL_TAGS))[0], isData) : filled[0],
       locate: pathFinder(text, (visitor) => visitValues(text, events, visitor)),
     };
   } catch (thrown) {

@@ -6,19 +6,27 @@ import type { IsKnown } from "./known-members.ts";
 import { parseJson } from "./parse-json.ts";
 import { parseYaml } from "./parse-yaml.ts";
 import { looksLikeJson } from "./title-lines.ts";
+import type { IsData } from "./yaml-literals.ts";
 
 export function parseDocument(
   text: string,
   limits: Limits,
   diagnostics: Diagnostic[],
-  isKnown?: IsKnown,
+  { isKnown, isData }: { isKnown?: IsKnown; isData?: IsData } = {},
 ): Document | undefined {
-  return looksLikeJson(text) ? parseJson(text, limits, diagnostics, isKnown) : parseYaml(text, limits, diagnostics);
+  return looksLikeJson(text)
+    ? parseJson(text, limits, diagnostics, isKnown)
+    : parseYaml(text, limits, diagnostics, isData);
 }
 
 /** A file of JSON or YAML that is not a model. */
-export function readDocument(bytes: Uint8Array, limits: Limits, diagnostics: Diagnostic[]): Document | undefined {
+export function readDocument(
+  bytes: Uint8Array,
+  limits: Limits,
+  diagnostics: Diagnostic[],
+  isData: IsData,
+): Document | undefined {
   const text = decodeText(bytes, diagnostics);
   if (text?.trim() === "") diagnostics.push(error("empty", [], "The file is empty."));
-  return text?.trim() ? parseDocument(text, limits, diagnostics) : undefined;
+  return text?.trim() ? parseDocument(text, limits, diagnostics, { isData }) : undefined;
 }

@@ -1,0 +1,51 @@
+import {
+  boolCoreTag,
+  defineScalarTag,
+  floatCoreTag,
+  intCoreTag,
+  NOT_RESOLVED,
+  realMapTag,
+  type ScalarTagDefinition,
+} from "js-yaml";
+import type { Path } from "../../model/diagnostic.ts";
+
+/** Whether the value at a path is data, and not a name. An unquoted `3` or `true` there is a number or a boolean. */
+export type IsData = (path: Path) => boolean;
+
+/** A scalar that can be read as a name or as data. Only its path tells which is meant. */
+class Literal {
+  readonly text: string;
+  readonly value: unknown;
+
+  constructor(text: string, value: unknown) {
+    this.text = text;
+    this.value = value;
+  }
+}
+
+function keepingText(tag: ScalarTagDefinition<boolean> | ScalarTagDefinition<number>): ScalarTagDefinition<Literal> {
+  return defineScalarTag(tag.tagName, {
+    implicit: true,
+    identify: () => false,
+    resolve(text, ...rest) {
+      const value = tag.resolve(text, ...rest);
+      return value === NOT_RESOLVED ? NOT_RESOLVED : new Literal(text, value);
+    },
+  });
+}
+
+/** Mappings become Maps, since a key can be a literal too. */
+export const LITERAL_TAGS = [realMapTag, ...[boolCoreTag, intCoreTag, floatCoreTag].map(keepingText)];
+
+/** What was read with `LITERAL_TAGS`, as plain values. A key is always a name. */
+export function settleLiterals(value: unknown, isData: IsData, path: Path = []): unknown {
+  if (value instanceof Literal) return isData(path) ? value.value : value.text;
+  if (Array.isArray(value)) return value.map((entry, index) => settleLiterals(entry, isData, [...path, index]));
+  if (!(value instanceof Map)) return value;
+  return Object.fromEntries(
+    Array.from(value, ([key, entry]) => {
+      const name = key instanceof Literal ? key.text : String(key);
+      return [name, settleLiterals(entry, isData, [...path, name])];
+    }),
+  );
+}

@@ -1,4 +1,5 @@
-import { findInModel, replay } from "../src/index.ts";
+import { findInModel } from "../src/index.ts";
+import { replay } from "../src/statechart/replay.ts";
 import { prepare, typeOf } from "../test/support/models.ts";
 import { regions } from "../test/support/shapes.ts";
 import { time } from "./measure.ts";

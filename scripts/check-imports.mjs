@@ -67,21 +67,7 @@ const FOLDERS = {
     "service",
   ],
   "library.ts": ["records", "views", "system", "checks", "render", "review", "ingest"],
-  "index.ts": [
-    "library.ts",
-    "model",
-    "formats",
-    "statechart",
-    "records",
-    "walker",
-    "views",
-    "system",
-    "checks",
-    "render",
-    "review",
-    "jobs",
-    "ingest",
-  ],
+  "index.ts": ["records", "walker", "views", "checks", "render", "review", "ingest", "library.ts"],
 };
 
 /** @type {Record<string, string>} */

@@ -35,7 +35,7 @@ export function outlineModel(
   const types = new Map<string, TypeSummary>();
   const hashes: Outline["types"] = [];
   for (const [typeName, summary] of bundle.types) {
-    addDiagnostics(diagnostics, ["types", typeName], summary.faults);
+    addDiagnostics(diagnostics, ["types", typeName], summary.diagnostics);
     types.set(summary.hash, summary);
     hashes.push([typeName, summary.hash]);
   }

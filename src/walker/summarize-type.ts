@@ -18,8 +18,7 @@ export interface TypeSummary extends Pick<TypeDefinition, "label" | "anchor" | "
   names_parts?: boolean;
   /** It declares, allocates or verifies a requirement. */
   names_requirements?: boolean;
-  /** Its diagnostics, under the name by which the library has released them. */
-  faults: Diagnostic[];
+  diagnostics: Diagnostic[];
 }
 
 export interface SummarizedBundle {
@@ -51,6 +50,6 @@ export function summarizeType(type: TypeDefinition, { machine, flow, diagnostics
       type.requirements !== undefined ||
       type.allocations !== undefined ||
       [...type.scenarios, ...(type.rules ?? [])].some(({ verifies }) => verifies),
-    faults: diagnostics,
+    diagnostics,
   };
 }

@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { beforeAll, describe, expect, it } from "vitest";
-import { replay } from "../../src/index.ts";
 import { resolveCheckedType } from "../../src/model/resolve-type.ts";
 import { compile } from "../../src/statechart/compile.ts";
 import { configurationKey } from "../../src/statechart/configuration.ts";
+import { replay } from "../../src/statechart/replay.ts";
 import { start, step } from "../../src/statechart/step.ts";
 import { connect, onePart, system, typeOf } from "../support/models.ts";
 import { PYTHON, ROOT } from "../support/paths.ts";

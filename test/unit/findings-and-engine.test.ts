@@ -1,9 +1,10 @@
 import { describe, expect, it } from "vitest";
-import { findInModel, replay } from "../../src/index.ts";
+import { findInModel } from "../../src/index.ts";
 import { SEMANTICS_NAMES } from "../../src/model/bundle.ts";
 import { resolveCheckedType } from "../../src/model/resolve-type.ts";
 import { compile } from "../../src/statechart/compile.ts";
 import { possibleStates } from "../../src/statechart/possible-states.ts";
+import { replay } from "../../src/statechart/replay.ts";
 import { inside, onePart, prepare, sample, typeOf } from "../support/models.ts";
 import { EVENTS, GUARDS, randomChart, randomSteps } from "../support/random-charts.ts";
 import { seededRandom } from "../support/random-models.ts";

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { bundleSchema, DEFAULT_LIMITS, walkBundle } from "../../src/index.ts";
+import { prepareModel, walkModel } from "../../src/index.ts";
+import { DEFAULT_LIMITS } from "../../src/model/limits.ts";
 import { connect, errorsOf, onePart, prepare, system, toggle, walk } from "../support/models.ts";
 
 it("reports every error at once, each with its line and column", () => {
@@ -110,12 +111,10 @@ it.each([
   expect(walk(onePart(type)).warnings.map((warning) => warning.code)).toEqual([code]);
 });
 
-it("walks a parsed bundle through the package's exports", () => {
-  const walked = walkBundle(bundleSchema.parse(toggle()));
-  expect([...walked.value.records.values()][0].transitions).toMatchObject([
-    { trigger: "go", guard: "ready", effect: "" },
-  ]);
-  expect(walkBundle(bundleSchema.parse(onePart({ states: ["a", "a"] }))).errors).toMatchObject([
+it("walks a bundle through the package's exports", () => {
+  const walked = walkModel(prepareModel(JSON.stringify(toggle())).value);
+  expect([...walked.records.values()][0].transitions).toMatchObject([{ trigger: "go", guard: "ready", effect: "" }]);
+  expect(prepareModel(JSON.stringify(onePart({ states: ["a", "a"] }))).errors).toMatchObject([
     { code: "duplicate-name" },
   ]);
 });

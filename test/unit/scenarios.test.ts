@@ -1,5 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { sequenceMermaid, sequenceSvg, sequenceView } from "../../src/index.ts";
+import { sequenceView } from "../../src/index.ts";
+import { sequenceMermaid } from "../../src/render/sequence-mermaid.ts";
+import { sequenceSvg } from "../../src/render/sequence-svg.ts";
 import { connect, system } from "../support/models.ts";
 import { machine, open, stepsOf } from "../support/systems.ts";
 

@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
-import { toDot, toMermaid } from "../../src/index.ts";
+import { toMermaid } from "../../src/index.ts";
 import { systemViewSchema } from "../../src/records/views.ts";
+import { toDot } from "../../src/render/write-view.ts";
 import { compareViews } from "../../src/views/compare-views.ts";
 import { fleet } from "../support/fleet.ts";
 import { connect, walk } from "../support/models.ts";

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { writeMermaid } from "../../src/formats/mermaid/write-mermaid.ts";
-import { replay, toMermaid } from "../../src/index.ts";
+import { toMermaid } from "../../src/index.ts";
+import { replay } from "../../src/statechart/replay.ts";
 import {
   example,
   inside,

@@ -1,9 +1,11 @@
 import { execFile } from "node:child_process";
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, it, onTestFinished } from "vitest";
+import { recordingOf } from "../released/answers.ts";
+import { expectLibraryAnswers } from "../released/expect-answer.ts";
 import { connection } from "../support/harness.ts";
 import { PYTHON, ROOT } from "../support/paths.ts";
 import { cleanEnvironment, newProjectId, settingsFor, startService } from "../support/service.ts";
@@ -31,9 +33,8 @@ it("works installed from its tarball: the commands, the page, the exports and th
   expect(JSON.parse(await run(main, "view", "state", "Lander.engine", ...where)).states).toHaveLength(3);
   for (const file of ["", "main.js", "page.css"]) expect((await fetch(`${service.url}/${file}`)).status).toBe(200);
 
-  const released = join(ROOT, "test/released/d44a9ee");
-  cpSync(join(released, "program.ts"), join(folder, "program.ts"));
+  cpSync(recordingOf("3e064db", "program.ts"), join(folder, "program.ts"));
   const compiler = join(ROOT, "node_modules/typescript/bin/tsc");
   await run(process.execPath, compiler, "--strict", "--skipLibCheck", "--module", "nodenext", "program.ts");
-  expect(await run(process.execPath, "program.js")).toBe(readFileSync(join(released, "program.txt"), "utf8"));
+  expectLibraryAnswers("3e064db", await run(process.execPath, "program.js"));
 });

@@ -1,58 +1,66 @@
 // Records what a release stores and answers: `npx tsx test/released/record.ts CHECKOUT COMMIT`.
-// CHECKOUT is a built clone at that commit. The tests in `released.test.ts` hold every later build to the result.
+// CHECKOUT is a built clone at that commit, and the folder COMMIT here has the `program.ts` that calls its library.
+// The two `released.test.ts` hold every later build to the result, once `RELEASES` names it.
 
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { Database } from "../../src/store/database.ts";
-import { onePart, toggle } from "../support/models.ts";
+import { toggle } from "../support/models.ts";
 import { startScratchNeo4j } from "../support/neo4j.ts";
-import { PYTHON, ROOT } from "../support/paths.ts";
-import { client, settingsFor, startService } from "../support/service.ts";
+import { PYTHON } from "../support/paths.ts";
+import { client, runCli, settingsFor, startService } from "../support/service.ts";
+import {
+  answersOfProgram,
+  answerToRequest,
+  nameOfRequest,
+  RELEASES,
+  readAnswer,
+  recordedLines,
+  recordingOf,
+  writeFiles,
+} from "./answers.ts";
+import { MODELS } from "./models.ts";
+import { COMMANDS, REFUSED, REQUESTS, SERVICE_COMMANDS } from "./questions.ts";
 import { dumpStore } from "./store-dump.ts";
 import { surfaceOf } from "./surface.ts";
 
 const [checkout, commit] = process.argv.slice(2);
 const main = join(checkout, "dist/cli/main.js");
 const example = (name) => readFileSync(join(checkout, "examples", name), "utf8");
-const exported = (target) =>
-  execFileSync(process.execPath, [main, "export", target, "--python", PYTHON], { cwd: checkout, encoding: "utf8" });
 
-const EDGE_CASES = onePart(
-  {
-    states: [{ name: "idle", initial: true }, { name: "pick", kind: "choice" }, "待机", "__proto__"],
-    transitions: [
-      { from: "idle", to: "pick", event: "go", effect: "log", priority: 2 },
-      { from: "pick", to: "__proto__", guard: "else" },
-      { from: "pick", to: "待机", guard: "tired" },
-    ],
-    actions: [{ name: "log", input_params: [], output_params: ["line"] }],
-    fork_joins: [{ name: "split", branches: [[], ["log"]] }],
-    scenarios: [{ name: "wrong", events: ["go"], final: "idle", item_kinds: [] }],
-  },
-  "Odd",
-);
+const files = new Map(Object.entries(MODELS));
+for (const name of ["airlock.py", "oven.yaml", "turnstile.scxml"]) files.set(name, example(name));
+const cwd = writeFiles(files);
+const output = (program, ...args) => execFileSync(program, args, { cwd, encoding: "utf8" });
+const exported = (target) =>
+  JSON.stringify(JSON.parse(output(process.execPath, main, "export", target, "--python", PYTHON)));
+files.set("crane.json", exported("crane.py:Crane"));
+writeFileSync(join(cwd, "crane.json"), files.get("crane.json"));
+
+const PRINT_HOOK = `import json, crane
+from tg_model.execution.behavior import behavior_authoring_projection
+print(json.dumps(behavior_authoring_projection(crane.Hoist), default=str))`;
 
 /** In the order of their upload. */
 const UPLOADS = [
   ["PumpStation", example("pump-station.yaml").replaceAll("is_duty", "on_duty")],
   ["PumpStation", example("pump-station.yaml").replaceAll("priming", "filling")],
   ["PumpStation", example("pump-station.yaml")],
-  ["Assistant", example("assistant-tiers.yaml")],
+  ["Site", files.get("site.yaml")],
+  ["Site", files.get("site-mended.yaml")],
+  ["Oven", example("oven.yaml")],
   ["Elevator", example("elevator.mmd")],
-  ["Helpdesk", example("helpdesk-agent.yaml")],
   ["Release", example("release-process.md")],
-  ["Lander", exported("examples/lander.py:Lander")],
-  ["Odd", JSON.stringify(EDGE_CASES)],
+  ["Helpdesk", example("helpdesk-agent.yaml")],
+  ["Turnstile", example("turnstile.scxml")],
+  ["Login", files.get("login.scxml")],
+  ["Player", example("media-player.json")],
+  ["Latch", exported("latch.mjs:latch")],
+  ["Airlock", exported("airlock.py:Airlock")],
+  ["Crane", files.get("crane.json")],
+  ["Hoist", output(PYTHON, "-B", "-c", PRINT_HOOK)],
   ["Waiting", JSON.stringify(toggle("first", "Waiting"))],
-];
-
-const REPLAYS = [
-  ["PumpStation.duty_pump", { steps: [{ event: "level_low", guards: { is_duty: false } }, { event: "level_low" }] }],
-  ["Elevator", { steps: [{ event: "call" }, { event: "fault", guards: { "fault cleared": false } }] }],
-  ["Helpdesk", { from: "review", steps: [{ guards: { 'context.approved == "no"': false } }] }],
-  ["Lander.engine", { steps: [{ event: "arm" }, { event: "touchdown" }] }],
-  ["Odd", { steps: [{ event: "go", guards: { tired: false } }] }],
 ];
 
 async function fill(api) {
@@ -60,8 +68,8 @@ async function fill(api) {
   await api.ingest(toggle("gone", "Deleted"));
   await api.send("DELETE", "/models/Deleted");
   await api.ingest(toggle("tried", "Waiting"), { dry_run: true });
-  // These ids belong to the model `Lander`, so the job fails.
-  await api.upload(exported("examples/lander.py:Lander"), { name: "Thief", wait: true });
+  // These ids belong to the model `Crane`, so the job fails.
+  await api.upload(files.get("crane.json"), { name: "Thief", wait: true });
 }
 
 async function leaveJobs(api) {
@@ -71,30 +79,41 @@ async function leaveJobs(api) {
   await api.upload(toggle("queued", "Fresh"));
 }
 
-async function* questions(api) {
-  for (const path of ["/projects", "/models", "/parts", "/ingest-jobs"]) yield { path };
-  for (const { id: view_id, has_states } of (await api.read("/parts")).parts) {
-    if (has_states) yield { path: "/state-view", query: { view_id } };
+async function* answersOfRoutes(api) {
+  for (const request of [...REQUESTS, ...REFUSED]) {
+    const { status, answer } = await answerToRequest(api, request);
+    if ((status !== 200) !== REFUSED.includes(request)) throw new Error(`${nameOfRequest(request)} gave ${status}.`);
+    yield { ...request, ...(status === 200 ? { answer } : { status, answer: { code: answer.code } }) };
   }
-  for (const { name, root_id: view_id, revision: last } of (await api.read("/models")).models) {
-    yield { path: `/models/${name}/revisions` };
-    for (let revision = 1; revision <= last; revision++) {
-      for (const path of ["/action-view", "/findings"]) yield { path, query: { view_id, revision } };
-      if (last > 1) yield { path: "/state-view", query: { view_id, depth: 9, revision, compare: 2 } };
-      if (revision > 1) yield { path: `/models/${name}/changes`, query: { to: revision } };
-    }
-  }
-  for (const [view_id, body] of REPLAYS) yield { path: "/replay", query: { view_id }, body };
 }
 
-const folder = join(ROOT, "test/released", commit);
-const save = (name, lines) => writeFileSync(join(folder, name), `${lines.join("\n")}\n`);
-const saveJson = (name, entries) =>
-  save(
-    name,
-    entries.map((entry) => JSON.stringify(entry)),
-  );
-mkdirSync(folder, { recursive: true });
+async function* answersOfCommands(commands, ...more) {
+  for (const command of commands) {
+    const { code, stdout } = await runCli([...command.split(" "), ...more], { cwd, main });
+    yield { command, answer: { ...readAnswer(stdout), exit: code } };
+  }
+}
+
+function* answersOfLibrary() {
+  mkdirSync(join(cwd, "node_modules"));
+  symlinkSync(checkout, join(cwd, "node_modules/behavior-projector"));
+  cpSync(recordingOf(commit, "program.ts"), join(cwd, "program.mts"));
+  const printed = output(process.execPath, join(checkout, "node_modules/tsx/dist/cli.mjs"), "program.mts");
+  for (const [call, answer] of answersOfProgram(printed)) yield { call, answer };
+}
+
+const save = (name, lines) => writeFileSync(recordingOf(commit, name), `${lines.join("\n")}\n`);
+
+async function saveJson(name, entries) {
+  const lines = [];
+  for await (const entry of entries) lines.push(JSON.stringify(entry));
+  save(name, lines);
+}
+
+await saveJson("files.jsonl", files);
+await saveJson("uploads.jsonl", new Map(UPLOADS));
+await saveJson("commands.jsonl", answersOfCommands(COMMANDS));
+await saveJson("library.jsonl", answersOfLibrary());
 
 const neo4j = await startScratchNeo4j();
 const database = new Database(neo4j.connection);
@@ -106,18 +125,16 @@ try {
   const api = client(service.url, commit);
   await leaveJobs(api);
 
-  const answers = [];
-  for await (const { path, query, body } of questions(api)) {
-    const answer = await api.send(body ? "POST" : "GET", path, query, { body: JSON.stringify(body) });
-    if (answer.status !== 200) throw new Error(answer.text);
-    answers.push({ path, query, body, answer: answer.body });
-  }
-  saveJson("answers.jsonl", answers);
-  saveJson("uploads.jsonl", [...new Map(UPLOADS)]);
-  saveJson("store.jsonl", await dumpStore(database));
-  save("surface.txt", await surfaceOf(checkout, service.url));
+  await saveJson("answers.jsonl", answersOfRoutes(api));
+  await saveJson("views.jsonl", answersOfCommands(SERVICE_COMMANDS, "--project", commit, "--url", service.url));
+  await saveJson("store.jsonl", await dumpStore(database));
+  const earlier = RELEASES.filter((each) => each !== commit).flatMap((each) => recordedLines(each, "surface.txt"));
+  const surface = new Set(await surfaceOf(checkout, service.url));
+  for (const line of earlier) surface.delete(line);
+  save("surface.txt", [...surface]);
 } finally {
   await service.stop();
   await database.close();
   await neo4j.stop();
+  rmSync(dirname(cwd), { recursive: true });
 }

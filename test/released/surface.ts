@@ -1,5 +1,4 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
 /** Each field and allowed value in a JSON schema, as a line such as `.states[].kind=final`. */
@@ -40,20 +39,13 @@ function* commandsOf(root) {
   }
 }
 
-function* exportsOf(root) {
-  const declarations = readFileSync(join(root, "dist/index.d.ts"), "utf8");
-  for (const [, list] of declarations.matchAll(/export (?:type )?\{([^}]*)\}/g)) {
-    for (const [, name] of list.matchAll(/(\w+)\s*(?:,|$)/g)) yield `export ${name}`;
-  }
-}
-
 /**
  * All that a program can rely on in the build at `root`, one line each. `url` is a service that runs that build.
- * Each setting is among the flags of `serve`.
+ * Each setting is among the flags of `serve`. The library's names are in each release's `program.ts`.
  */
 export async function surfaceOf(root, url) {
   const openApi = await (await fetch(`${url}/openapi.json`)).json();
   const metrics = await (await fetch(`${url}/metrics`)).text();
   const metricNames = [...metrics.matchAll(/^# TYPE (behavior_\w+)/gm)].map(([, name]) => `metric ${name}`);
-  return [...new Set([...routesOf(openApi), ...commandsOf(root), ...exportsOf(root), ...metricNames])];
+  return [...new Set([...routesOf(openApi), ...commandsOf(root), ...metricNames])];
 }

@@ -60,10 +60,10 @@ export async function startService(settings, options?) {
 }
 
 /** Runs the built command line to its end. */
-export function runCli(args, { env = {}, cwd = ROOT } = {}) {
+export function runCli(args, { env = {}, cwd = ROOT, main = MAIN } = {}) {
   return new Promise((resolve) => {
     const options = { cwd, env: cleanEnvironment({ PYTHON, ...env }), maxBuffer: 1 << 28 };
-    execFile(process.execPath, [MAIN, ...args], options, (failure, stdout, stderr) =>
+    execFile(process.execPath, [main, ...args], options, (failure, stdout, stderr) =>
       resolve({ code: failure?.code ?? 0, stdout, stderr }),
     );
   });

@@ -1,0 +1,43 @@
+/**
+ * The recorded answers that were wrong. A recording is never edited.
+ *
+ * - `to` lists the questions, as a failed test names them: a request, a command line, or a title in `program.ts`.
+ * - `right` has the right values by their paths in the answer, such as `findings.0.severity`. A text is in `lines`, and
+ *   a command's exit code in `exit`. `undefined` says that a field is no longer expected.
+ */
+export const CORRECTIONS = [
+  {
+    release: "d44a9ee",
+    to: [1, 2, 3].map((revision) => `GET /findings view_id=cadfe71a-a903-80b6-83df-af203b393097 revision=${revision}`),
+    reason: "The pumps were not run together. Either can be busy when its item arrives.",
+    right: {
+      findings: [
+        { code: "item-dropped", part: "PumpStation.duty_pump", name: "level_low" },
+        { code: "item-dropped", part: "PumpStation.standby_pump", name: "tripped" },
+      ],
+    },
+  },
+  {
+    release: "d44a9ee",
+    to: ["GET /findings view_id=d6aa8b88-bb19-8459-8b1c-2404eb307d99 revision=1"],
+    reason: "The tiers were not run together. Two of them have states that do not take an item.",
+    right: {
+      findings: [
+        { code: "item-dropped", part: "Assistant.turn", name: "operational_mode" },
+        { code: "item-dropped", part: "Assistant.mid_turn", name: "turn_state" },
+      ],
+    },
+  },
+  {
+    release: "d44a9ee",
+    to: ["GET /findings view_id=44d14911-8487-541f-b817-5683e5044788 revision=1"],
+    reason: "The lander's parts were not run together. Its engine takes the item only while it brakes.",
+    right: { findings: [{ code: "item-dropped", part: "Lander.engine", name: "low_altitude" }] },
+  },
+  {
+    release: "d44a9ee",
+    to: ["upload Helpdesk again"],
+    reason: "An agent's handoff lacked its loop.",
+    right: { changes: { created: 2, updated: 2, deleted: 2 } },
+  },
+];

@@ -33,7 +33,9 @@ export function* neverHappens(explorer: Explorer, part: SystemPart, seen: Seen):
     const { events, targets, guard } = transition;
     const on = events.length > 0 ? ` on ${events.map((event) => quote(event)).join(" or ")}` : "";
     const to = targets[0] ? ` to ${quote(shownName(targets[0]))}` : "";
-    const cause = machine.conditions.some(([name]) => name === guard)
+    const cause = [...machine.guards.values()]
+      .flatMap(({ name, condition }) => (condition ? [[name, condition.text] as const] : []))
+      .some(([name]) => name === guard)
       ? `Look at when ${quote(guard ?? "")} holds.`
       : "Look at when the other parts send to this one.";
     const says = `has a transition${on}${to} that never fires when the parts run together. ${cause}`;

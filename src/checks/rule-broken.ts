@@ -1,4 +1,4 @@
-import type { Rule } from "../model/bundle.ts";
+import type { TypeDefinition } from "../model/bundle.ts";
 import { quote } from "../model/diagnostic.ts";
 import { afterSteps } from "../system/running/run.ts";
 import { decide } from "../system/search/decide.ts";
@@ -7,7 +7,11 @@ import { conditionOn, inWords, type SystemPart } from "../system/system-part.ts"
 import type { SystemFinding } from "./system-finding.ts";
 
 /** Nothing if the rule is proven to hold. */
-export function ruleBroken(explorer: Explorer, part: SystemPart, rule: Rule): SystemFinding | undefined {
+export function ruleBroken(
+  explorer: Explorer,
+  part: SystemPart,
+  rule: NonNullable<TypeDefinition["rules"]>[number],
+): SystemFinding | undefined {
   const { name, never } = rule;
   const text = never ?? rule.always_reachable ?? "";
   const condition = conditionOn(part, text);

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Fields, fieldsFor } from "./fields.ts";
 import { DEFAULT_LIMITS, type Limits, limitMessage } from "./limits.ts";
+import { VALUE_KINDS, type Value } from "./values.ts";
 
 // A field added here must be optional and absent when unset. No stored hash then changes: see `encoding.ts`.
 
@@ -19,6 +20,7 @@ export const STATE_KINDS = ["state", "final", "choice", "fork", "join", "history
 export const TRANSITION_ORIGINS = ["declared", "global", "timeout", "fallback"] as const;
 /** The transitions that do not leave their source. */
 export const TRANSITION_KINDS = ["internal", "targetless"] as const;
+export const RULE_KINDS = ["never", "always_reachable"] as const;
 export const SEMANTICS_NAMES = ["bundle", "tg-model", "mermaid", "agent", "scxml", "xstate"] as const;
 
 /** A name, or the names from the top down where one name is not enough. */
@@ -29,16 +31,19 @@ export interface PartInstance {
   type: string;
   stable_id?: string;
   ports?: Map<string, string>;
+  /** By variable, what takes the place of its `initial`. */
+  values?: Map<string, Value>;
   parts: PartInstance[];
 }
 
 // Neo4j would store a lone surrogate as U+FFFD, and two names could become one.
 const wellFormed = z.string().refine((value) => value.isWellFormed(), "The text holds half of a surrogate pair.");
 
-/** Programs rely on every transition having a `to`. With `targets` it is the first of them, or else the source. */
-function withFirstTarget(entry: Record<string, unknown>): Record<string, unknown> {
-  return Array.isArray(entry.targets) ? { ...entry, to: entry.to ?? entry.targets[0] ?? entry.from } : entry;
-}
+const value = z.custom<Value>(
+  (given) =>
+    given === null || typeof given === "boolean" || Number.isFinite(given) || wellFormed.safeParse(given).success,
+  "Expected a number, true, false or a text.",
+);
 
 export function nameSchema(limits: Limits, fields: Fields): z.ZodString {
   const tooLong = limitMessage(limits, "nameLength", "The name has too many characters");
@@ -60,14 +65,43 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
   const declaration = shorthand("name", { name, doc: text });
   // A digest of a function's source, by which a comparison sees that it was edited.
   const code = optional(name);
+  // A condition or statements. `code/parse.ts` has their grammar.
+  const source = fields.optionalSource(wellFormed);
+  const bounds = {
+    type: word(...VALUE_KINDS),
+    range: optional(z.array(fields.number)),
+    values: optional(z.array(value)),
+  };
+  const variable = shorthand("name", {
+    name,
+    doc: text,
+    initial: value.optional().overwrite((given) => given ?? undefined),
+    ...bounds,
+    external: flag,
+    unit: optional(name),
+  });
+  const event = shorthand("name", {
+    name,
+    doc: text,
+    // It is an input, even if an item delivers it too.
+    external: flag,
+    // It is never an input.
+    internal: flag,
+    // Why it cannot be told whether it comes.
+    opaque: optional(name),
+    fields: optional(z.array(shorthand("name", { name, doc: text, ...bounds, unit: optional(name) }))),
+    // Those of data without fields.
+    ...bounds,
+  });
   // `label` is shown in place of the name, and unlike a name may repeat.
   const shown = { name, label: optional(name), doc: text };
   const flowNode = { ...shown, parent_action: optional(reference) };
   const portEnd = mapping({ path: array(z.array(name).min(1, "A port's path must not be empty.")) });
   const arrow = {
-    to: reference,
+    to: optional(reference),
     targets: optional(z.array(reference)),
     guard: optional(name),
+    if: source,
     effect: optional(reference),
     effects: oneOrMore(reference),
   };
@@ -89,31 +123,25 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     // Services that run while it is active. They are kept for export, and are not run.
     invokes: optional(z.array(mapping({ src: name, id: optional(name) }))),
   });
-  const transition = mapping(
-    {
-      from: reference,
-      ...arrow,
-      event: optional(name),
-      events: oneOrMore(name),
-      else: flag,
-      internal: flag,
-      priority: fields.integer(z.int()),
-      origin: word(...TRANSITION_ORIGINS),
-      // That of its inline guard.
-      code,
-      // These count only under the semantics `agent`.
-      intent: flag,
-      prose: optional(name),
-      guard_value: fields.boolean,
-      manual: flag,
-      cooldown: fields.integer(z.int().min(0, "Expected a number from 0 up.")),
-    },
-    { complete: withFirstTarget },
-  );
-  const initialTransition = mapping(
-    { parent_state: optional(reference), ...arrow, label: optional(name) },
-    { complete: withFirstTarget },
-  );
+  const transition = mapping({
+    from: reference,
+    ...arrow,
+    event: optional(name),
+    events: oneOrMore(name),
+    else: flag,
+    internal: flag,
+    priority: fields.integer(z.int()),
+    origin: word(...TRANSITION_ORIGINS),
+    // That of its inline guard.
+    code,
+    // These count only under the semantics `agent`.
+    intent: flag,
+    prose: optional(name),
+    guard_value: fields.boolean,
+    manual: flag,
+    cooldown: fields.integer(z.int().min(0, "Expected a number from 0 up.")),
+  });
+  const initialTransition = mapping({ parent_state: optional(reference), ...arrow, label: optional(name) });
   const emission = shorthand("item_kind", {
     item_kind: name,
     port: optional(name),
@@ -131,6 +159,7 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
   const action = shorthand("name", {
     ...flowNode,
     then: optional(reference),
+    do: source,
     raises: oneOrMore(name),
     emits: oneOrMore(emission),
     // Its `maybe` items can be sent more than once.
@@ -157,7 +186,11 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     item_kinds: optional(z.array(name)),
     verifies: oneOrMore(name),
   });
-  const rule = mapping({ name, doc: text, never: text, always_reachable: text, verifies: oneOrMore(name) });
+  const rule = mapping(
+    { name, doc: text, never: source, always_reachable: source, verifies: oneOrMore(name) },
+    // Without the key that it cannot read, it would be another rule.
+    { otherKeys: "error" },
+  );
   // `same_as` is the path, from below the root, of the requirement for which this is only another name.
   const requirement = shorthand("name", { name, label: text, doc: text, same_as: text });
   // Both are dotted paths from the type's own part, which is also what a missing `to` stands for.
@@ -175,6 +208,7 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     semantics: unlessFirst(SEMANTICS_NAMES),
     as_written: flag,
     no_inheritance: flag,
+    variables: optional(z.array(variable)),
     states: entries(state),
     initial_transitions: optional(z.array(initialTransition)),
     transitions: entries(transition),
@@ -187,8 +221,8 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     sequences: entries(shorthand("name", { name, doc: text, steps: list(reference) })),
     successions: entries(mapping({ from: reference, to: reference, guard: optional(name), label: text })),
     item_kinds: entries(declaration),
-    events: entries(shorthand("name", { name, doc: text, external: flag })),
-    guards: entries(shorthand("name", { name, doc: text, holds_when: text, code })),
+    events: entries(event),
+    guards: entries(shorthand("name", { name, doc: text, holds_when: source, external: flag, code })),
     ports: entries(declaration),
     scenarios: entries(scenario),
     rules: optional(z.array(rule)),
@@ -206,6 +240,7 @@ export function bundleSchemaWith<Types extends z.ZodType>(limits: Limits, fields
     type: name,
     stable_id: fields.optional(name),
     ports: fields.optional(fields.dictionary(name, name)),
+    values: fields.optional(fields.dictionary(name, value)),
     parts: fields.list(z.lazy(() => part)),
   });
   return fields.mapping({ format: fields.word(BUNDLE_FORMAT).default(BUNDLE_FORMAT), types, root: part });
@@ -223,7 +258,8 @@ export const bundleSchema = bundleSchemaWith(
 export type Bundle = z.output<typeof bundleSchema>;
 export type TypeDefinition = z.output<typeof definition>;
 export type Emission = NonNullable<TypeDefinition["actions"][number]["emits"]>[number];
-export type Rule = NonNullable<TypeDefinition["rules"]>[number];
+export type Variable = NonNullable<TypeDefinition["variables"]>[number];
+export type EventDefinition = TypeDefinition["events"][number];
 export type Requirement = NonNullable<TypeDefinition["requirements"]>[number];
 export type StateKind = (typeof STATE_KINDS)[number];
 export type TransitionOrigin = (typeof TRANSITION_ORIGINS)[number];

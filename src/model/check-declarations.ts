@@ -3,6 +3,7 @@ import { type Diagnostic, error, type Path, quote, warning } from "./diagnostic.
 import { suggestFrom } from "./nearest-name.ts";
 
 const FLAT_LISTS = {
+  variables: "variable",
   sequences: "sequence",
   scenarios: "scenario",
   rules: "rule",
@@ -30,6 +31,13 @@ export function checkDeclarations(type: TypeDefinition, diagnostics: Diagnostic[
     if ((never === undefined) !== (always_reachable === undefined)) continue;
     const message = `The rule ${quote(name)} needs either \`never\` or \`always_reachable\`, with a condition.`;
     diagnostics.push(error("conflicting-keys", ["rules", index], message));
+  }
+
+  for (const [index, { holds_when, external }] of type.guards.entries()) {
+    if (external && holds_when !== undefined)
+      diagnostics.push(
+        error("conflicting-keys", ["guards", index, "external"], "Write either `holds_when` or `external`."),
+      );
   }
 
   const event = useChecker(type, "events", diagnostics);

@@ -20,6 +20,8 @@ export interface Diagnostic {
   message: string;
   at: Path;
   position?: Position;
+  /** Where the value at `at` is code: that code, and the place in it that is meant. */
+  within?: { text: string; offset: number };
 }
 
 /** A diagnostic as users see it. */

@@ -18,8 +18,8 @@ type Respell = (value: unknown) => unknown;
 interface MappingOptions {
   /** Unknown keys are dropped without a warning. */
   open?: boolean;
-  /** Fills in keys that follow from others, before the mapping is checked. */
-  complete?(value: Mapping): Mapping;
+  /** What an unknown key is otherwise. By default, a warning. */
+  otherKeys?: "warning" | "error";
 }
 
 export function isMapping(value: unknown): value is Mapping {
@@ -65,11 +65,15 @@ export function fieldsFor(strictness: Strictness) {
   const text = (schema: z.ZodString) => respelled(schema, asText, placeholderName);
   const optional = <S extends z.ZodType>(schema: S) => respelled(schema.optional(), asAbsent, nothing).optional();
 
-  function mapping<S extends z.ZodRawShape>(shape: S, { open = false, complete }: MappingOptions = {}): z.ZodObject<S> {
+  function mapping<S extends z.ZodRawShape>(
+    shape: S,
+    { open = false, otherKeys }: MappingOptions = {},
+  ): z.ZodObject<S> {
     const keys = new Map(Object.keys(shape).map((key) => [foldKey(key), key]));
     const schemas = {
       exact: () => (open ? z.object(shape) : z.strictObject(shape)),
-      lenient: () => z.looseObject(shape).superRefine(reportOtherKeys(keys), { when: ({ value }) => isMapping(value) }),
+      lenient: () =>
+        z.looseObject(shape).superRefine(reportOtherKeys(keys, otherKeys), { when: ({ value }) => isMapping(value) }),
       salvaging: () => z.object(shape),
     };
     // zod passes over a key that is absent, and a missing value needs its placeholder too.
@@ -77,11 +81,10 @@ export function fieldsFor(strictness: Strictness) {
       strictness === "salvaging" ? Object.fromEntries(Object.keys(shape).map((key) => [key, undefined])) : undefined;
     const prepare: Respell = (value) => {
       if (!isMapping(value)) return blank ?? value;
-      const own = strictness === "exact" ? value : { ...blank, ...withOwnKeys(value, keys, open) };
-      return complete?.(own) ?? own;
+      return { ...blank, ...withOwnKeys(value, keys, open) };
     };
     const schema = schemas[strictness]();
-    return (strictness === "exact" && !complete ? schema : z.preprocess(prepare, schema)) as z.ZodObject<S>;
+    return (strictness === "exact" ? schema : z.preprocess(prepare, schema)) as z.ZodObject<S>;
   }
 
   return {
@@ -90,6 +93,14 @@ export function fieldsFor(strictness: Strictness) {
     mapping,
     /** Prose, for which the empty text is a value of its own. */
     optionalText: (schema: z.ZodString) => respelled(text(schema).optional(), (value) => value ?? undefined).optional(),
+    /** Code, of which JSON can spell the shortest, such as `true`, without quotes. */
+    optionalSource: (schema: z.ZodString) =>
+      respelled(
+        schema.optional(),
+        (value) => (typeof value === "object" ? (value ?? undefined) : value?.toString()),
+        nothing,
+      ).optional(),
+    number: respelled(z.number(), asNumber),
     boolean: optional(respelled(z.boolean(), asFlag)),
     integer: (schema: z.ZodInt) => optional(respelled(schema, asNumber)),
     word: <const W extends string>(...words: W[]) => optional(respelled(z.enum(words), asWord)),
@@ -127,8 +138,11 @@ function withOwnKeys(value: Mapping, keys: ReadonlyMap<string, string>, dropsUnk
   return Object.fromEntries(entries);
 }
 
-/** A refinement whose issues carry their diagnostics, since an unknown key is only a warning. */
-function reportOtherKeys(keys: ReadonlyMap<string, string>): (value: object, context: z.RefinementCtx) => void {
+/** A refinement whose issues carry their diagnostics, since an unknown key is mostly a warning. */
+function reportOtherKeys(
+  keys: ReadonlyMap<string, string>,
+  severity?: Diagnostic["severity"],
+): (value: object, context: z.RefinementCtx) => void {
   return (value, context) => {
     for (const written of Object.keys(value)) {
       const key = keys.get(foldKey(written));
@@ -136,7 +150,9 @@ function reportOtherKeys(keys: ReadonlyMap<string, string>): (value: object, con
       const hint = suggestFrom(() => keys.values(), 2)(written);
       const diagnostic: Diagnostic = key
         ? error("duplicate-name", [], `${quote(written)} and ${quote(key)} are the same key. Keep one.`)
-        : warning("unknown-key", [], `The key ${quote(written)} is unknown and was ignored.${hint}`);
+        : severity === "error"
+          ? error("unknown-key", [], `The key ${quote(written)} is unknown.${hint}`)
+          : warning("unknown-key", [], `The key ${quote(written)} is unknown and was ignored.${hint}`);
       context.addIssue({ code: "custom", path: [written], params: { diagnostic } });
     }
   };

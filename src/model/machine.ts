@@ -1,17 +1,30 @@
-import type { SemanticsName, StateKind, TypeDefinition } from "./bundle.ts";
+import type { EventDefinition, RULE_KINDS, SemanticsName, TypeDefinition, Variable } from "./bundle.ts";
+import type { Expression, Statement } from "./code/tree.ts";
+import type { Written } from "./code/written.ts";
 import type { Path } from "./diagnostic.ts";
 import type { FlowNode } from "./flow-graph.ts";
-import type { Declared } from "./namespace.ts";
+import type { StateNode } from "./state-node.ts";
 
 // A type's state machine with every name turned into a link. Lists keep the order of declaration.
 
-export interface StateNode extends Declared<StateNode> {
-  index: number;
-  label?: string;
-  kind: StateKind;
-  definition: TypeDefinition["states"][number];
-  entry: FlowNode[];
-  exit: FlowNode[];
+export type { StateNode };
+
+/** A guard is computed if it has a `condition`, opaque if it is `unread`, and else external. */
+export interface Guard {
+  name: string;
+  at: Path;
+  condition?: Written<Expression>;
+  /** Why the code behind it is not known. */
+  unread?: string;
+  /** Its value where nobody says. By default, the transition's own assumption. */
+  assumed?: boolean;
+}
+
+export interface Rule {
+  kind: (typeof RULE_KINDS)[number];
+  name: string;
+  condition: Written<Expression>;
+  verifies: string[];
 }
 
 export interface Transition {
@@ -20,7 +33,10 @@ export interface Transition {
   targets: StateNode[];
   /** Any one of them triggers it. With none, the transition is eventless. */
   events: string[];
+  /** As it is shown: a guard's name, or the text of an `if`. */
   guard?: string;
+  /** What that stands for, unless it is only a name. */
+  condition?: Guard;
   /** It is taken only when no other transition of its state is. */
   isElse: boolean;
   /** It does not leave its source, if all its targets lie within that. */
@@ -41,6 +57,7 @@ export interface InitialTransition {
   targets: StateNode[];
   label?: string;
   guard?: string;
+  condition?: Guard;
   effects: FlowNode[];
 }
 
@@ -59,8 +76,17 @@ export interface Machine {
   initials: InitialTransition[];
   transitions: Transition[];
   scenarios: Scenario[];
-  /** By guard, its `holds_when`. */
-  conditions: [guard: string, condition: string][];
+  variables: Map<string, Variable>;
+  /** Those that are declared. */
+  events: Map<string, EventDefinition>;
+  /** Those that are declared, and those that stand for an action's `maybe`. */
+  guards: Map<string, Guard>;
+  /** The `condition` of each transition that has one. */
+  transitionGuards: Guard[];
+  actions: FlowNode[];
+  /** By action, its `do`. */
+  statements: Map<FlowNode, Written<Statement[]>>;
+  rules: Rule[];
 }
 
 /** The states at which a transition's arrows end. */

@@ -1,4 +1,5 @@
 import { ELSE_GUARD, INLINE_GUARD, type SemanticsName } from "./bundle.ts";
+import { printExpression } from "./code/print.ts";
 import { groupBy } from "./collections.ts";
 import { type Diagnostic, error, quote, warning } from "./diagnostic.ts";
 import type { Transition } from "./machine.ts";
@@ -30,8 +31,13 @@ export function markTwins(
   }
 }
 
-function guardAndOrigin({ guard = "", isElse, definition }: Transition): string[] {
-  return [isElse ? ELSE_GUARD : guard, definition.origin ?? "declared"];
+/** An `if` counts by what it says, so that other spaces or brackets change no id. */
+function guardAndOrigin({ guard = "", condition, isElse, definition }: Transition): string[] {
+  const written = definition.guard === undefined ? condition?.condition : undefined;
+  return [
+    isElse ? ELSE_GUARD : written ? `if ${printExpression(written.tree)}` : guard,
+    definition.origin ?? "declared",
+  ];
 }
 
 function effectNames({ effects }: Transition): string {

@@ -1,6 +1,7 @@
-import { ELSE_GUARD, type Reference, type SemanticsName, type TypeDefinition } from "./bundle.ts";
+import { ELSE_GUARD, INLINE_GUARD, type Reference, type SemanticsName, type TypeDefinition } from "./bundle.ts";
+import { CodeReader } from "./code/written.ts";
 import { type Diagnostic, error, type Path, quote, warning } from "./diagnostic.ts";
-import type { FlowNode } from "./flow-graph.ts";
+import type { FlowGraph, FlowNode } from "./flow-graph.ts";
 import type { Limits } from "./limits.ts";
 import {
   findRivals,
@@ -12,10 +13,13 @@ import {
 } from "./machine.ts";
 import { markTwins } from "./mark-twins.ts";
 import { buildNamespace, type Namespace } from "./namespace.ts";
+import { type DeclaredCode, resolveCode, resolveGuard } from "./resolve-code.ts";
 
 interface Scope {
   states: Namespace<StateNode>;
   actions: Namespace<FlowNode>;
+  guards: DeclaredCode["guards"];
+  reader: CodeReader;
   diagnostics: Diagnostic[];
 }
 
@@ -24,7 +28,7 @@ type Arrow = Pick<Transition["definition"], "to" | "targets" | "effect" | "effec
 /** A type's states and transitions, with names turned into links. */
 export function resolveMachine(
   type: TypeDefinition,
-  actions: Namespace<FlowNode>,
+  { graph, names: actions }: { graph: FlowGraph; names: Namespace<FlowNode> },
   limits: Limits,
   diagnostics: Diagnostic[],
 ): Machine {
@@ -43,7 +47,9 @@ export function resolveMachine(
     }),
   );
   const names = buildNamespace(states, { noun: "state", parentKey: "parent_state", limits, diagnostics });
-  const scope: Scope = { states: names, actions, diagnostics };
+  const reader = new CodeReader(diagnostics);
+  const code = resolveCode(type, graph, reader);
+  const scope: Scope = { states: names, actions, guards: code.guards, reader, diagnostics };
   for (const state of states) completeState(state, scope);
 
   const semantics = type.semantics ?? "bundle";
@@ -59,10 +65,11 @@ export function resolveMachine(
       definition[key] === undefined ? undefined : names.resolve(definition[key], ["scenarios", index, key], warning);
     return { definition, initial: stateAt("initial"), final: stateAt("final") };
   });
-  const conditions: Machine["conditions"] = [];
-  for (const { name, holds_when } of type.guards) if (holds_when !== undefined) conditions.push([name, holds_when]);
+  const transitionGuards = [...initials, ...transitions]
+    .map(({ condition }) => condition)
+    .filter((each) => each !== undefined);
   const noInheritance = type.no_inheritance ?? false;
-  return { semantics, noInheritance, states, initials, transitions, scenarios, conditions };
+  return { semantics, noInheritance, states, initials, transitions, scenarios, transitionGuards, ...code };
 }
 
 function reportBoth(one: string, other: string, at: Path, { diagnostics }: Scope): void {
@@ -106,17 +113,17 @@ function resolveEffects({ effect, effects }: Arrow, at: Path, scope: Scope): Flo
 
 /** Nothing if a target does not exist. */
 function resolveTargets(
-  { to, targets }: Arrow,
-  from: Reference | undefined,
+  { from, to, targets }: Arrow & { from?: Reference },
   at: Path,
   scope: Scope,
 ): StateNode[] | undefined {
   const { states, diagnostics } = scope;
   if (!targets) {
-    const target = states.resolve(to, [...at, "to"]);
+    if (to === undefined) diagnostics.push(error("missing-key", [...at, "to"], 'The key "to" is missing.'));
+    const target = to === undefined ? undefined : states.resolve(to, [...at, "to"]);
     return target && [target];
   }
-  if (String(to) !== String(targets[0] ?? from)) reportBoth("to", "targets", at, scope);
+  if (to !== undefined && String(to) !== String(targets[0] ?? from)) reportBoth("to", "targets", at, scope);
   const found = targets.flatMap((target, index) => states.resolve(target, [...at, "targets", index]) ?? []);
   const rivals = findRivals(found, (state) => state.definition.is_parallel ?? false);
   if (rivals) {
@@ -124,6 +131,16 @@ function resolveTargets(
     diagnostics.push(error("conflicting-targets", [...at, "targets"], message));
   }
   return found.length === targets.length ? [...new Set(found)] : undefined;
+}
+
+function guardOf(
+  arrow: Pick<Transition["definition"], "guard" | "if" | "code">,
+  at: Path,
+  scope: Scope,
+): Pick<Transition, "guard" | "condition"> {
+  if (arrow.if !== undefined && (arrow.guard ?? INLINE_GUARD) !== INLINE_GUARD) reportBoth("guard", "if", at, scope);
+  const condition = resolveGuard(arrow, at, scope.guards, scope.reader);
+  return { guard: arrow.guard ?? condition?.name, condition };
 }
 
 function resolveTransition(
@@ -134,8 +151,10 @@ function resolveTransition(
 ): Transition | undefined {
   if (definition.event && definition.events) reportBoth("event", "events", at, scope);
   if (definition.guard && definition.else) reportBoth("guard", "else", at, scope);
+  if (definition.if !== undefined && definition.else) reportBoth("if", "else", at, scope);
+  const { guard, condition } = guardOf(definition, at, scope);
   const from = scope.states.resolve(definition.from, [...at, "from"]);
-  const targets = resolveTargets(definition, definition.from, at, scope);
+  const targets = resolveTargets(definition, at, scope);
   const effects = resolveEffects(definition, at, scope);
   if (!from || !targets) return undefined;
   // `guard: else` is another spelling of `else: true`, except where every guard is the author's own code.
@@ -145,7 +164,8 @@ function resolveTransition(
     from,
     targets,
     events: definition.event === undefined ? [...new Set(definition.events)] : [definition.event],
-    guard: isElse ? undefined : definition.guard,
+    guard: isElse ? undefined : guard,
+    condition: isElse ? undefined : condition,
     isElse,
     isInternal: definition.internal ?? false,
     effects,
@@ -174,15 +194,21 @@ function markedInitials(states: readonly StateNode[], diagnostics: Diagnostic[])
 function writtenInitials({ initial_transitions = [] }: TypeDefinition, scope: Scope): InitialTransition[] {
   return initial_transitions.flatMap((definition, index) => {
     const at = ["initial_transitions", index];
-    const { parent_state, label, guard } = definition;
+    const { parent_state, label } = definition;
     const parent = parent_state === undefined ? undefined : scope.states.resolve(parent_state, [...at, "parent_state"]);
-    const targets = resolveTargets(definition, undefined, at, scope) ?? [];
+    const targets = resolveTargets(definition, at, scope) ?? [];
     const outside = parent && targets.find((target) => !isInside(target, parent));
     if (outside) {
       const message = `An initial transition stays inside its state, and ${quote(outside.name)} is not inside ${quote(parent.name)}.`;
       scope.diagnostics.push(error("wrong-kind", [...at, "to"], message));
     }
-    return { parent, targets, label, guard, effects: resolveEffects(definition, at, scope) };
+    return {
+      parent,
+      targets,
+      label,
+      ...guardOf(definition, at, scope),
+      effects: resolveEffects(definition, at, scope),
+    };
   });
 }
 

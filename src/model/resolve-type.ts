@@ -1,4 +1,5 @@
 import type { TypeDefinition } from "./bundle.ts";
+import { checkData } from "./check-data.ts";
 import { checkDeclarations } from "./check-declarations.ts";
 import { type Diagnostic, isError } from "./diagnostic.ts";
 import type { FlowGraph } from "./flow-graph.ts";
@@ -18,9 +19,11 @@ export interface ResolvedType {
 
 export function resolveType(type: TypeDefinition, limits: Limits): ResolvedType {
   const diagnostics: Diagnostic[] = [];
-  const { graph: flow, names } = resolveFlow(type, limits, diagnostics);
-  const machine = resolveMachine(type, names, limits, diagnostics);
+  const resolved = resolveFlow(type, limits, diagnostics);
+  const flow = resolved.graph;
+  const machine = resolveMachine(type, resolved, limits, diagnostics);
   checkDeclarations(type, diagnostics);
+  checkData(type, diagnostics);
   if (!diagnostics.some(isError)) {
     joinMergePoints(flow, diagnostics);
     if (!type.as_written) addStartAndDone(flow);

@@ -1,6 +1,7 @@
 import type { TypeDefinition } from "../model/bundle.ts";
 import { canonicalJson } from "../model/encoding.ts";
 import { contentHash } from "../model/ids.ts";
+import type { Value } from "../model/values.ts";
 import type { ItemFlowRecord } from "./behavior-records.ts";
 
 /** All that decides one part's records. Its behavior is named by the content hash of its type. */
@@ -15,6 +16,8 @@ export interface PartOutline {
   has_actions: boolean;
   /** How many records the part has. */
   size: number;
+  /** By variable, what takes the place of its `initial`. */
+  values?: [variable: string, value: Value][];
   ports?: { id: string; name: string }[];
   /** The flows that leave the part. They stand here, worked out, because they depend on other parts. */
   flows?: ItemFlowRecord[];

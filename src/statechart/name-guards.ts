@@ -20,11 +20,13 @@ export function placeInlineGuards(transitions: readonly ChartTransition[]): void
 
 /** The guards whose `holds_when` names only the machine's own states. Alone, the machine cannot tell the others. */
 export function ownComputedGuards(
-  { conditions, states }: Machine,
+  { guards, states }: Machine,
   chart: Pick<Chart, "semantics" | "stateOf">,
 ): Chart["computed"] {
   const computed: Chart["computed"] = new Map();
-  for (const [name, text] of conditions) {
+  for (const [name, text] of [...guards.values()].flatMap(({ name, condition }) =>
+    condition ? [[name, condition.text] as const] : [],
+  )) {
     const condition = readCondition(text, null, { childrenOf: () => new Map(), statesOf: () => states });
     if (typeof condition !== "string")
       computed.set(name, (active) => evaluate(condition, ({ state }) => isIn(chart, active, state)));

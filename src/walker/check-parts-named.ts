@@ -1,61 +1,80 @@
-import type { TypeDefinition } from "../model/bundle.ts";
+import type { Scope } from "../model/code/bind.ts";
+import { bindCode } from "../model/code/bind-code.ts";
 import { type Diagnostic, error, formatPath, type Path, quote } from "../model/diagnostic.ts";
 import { decodeType } from "../model/encoding.ts";
-import type { StateNode } from "../model/machine.ts";
+import type { Machine } from "../model/machine.ts";
 import { suggestFrom } from "../model/nearest-name.ts";
-import { type PartNames, readCondition } from "../model/read-condition.ts";
 import { resolveCheckedType } from "../model/resolve-type.ts";
+import { whyNotHeld } from "../model/values.ts";
 import type { PlacedPart } from "./place-parts.ts";
 import type { TypeSummary } from "./summarize-type.ts";
 
-/** Checks what a type says of the parts below it, which can be told only for each of its own parts. */
+/** Checks the names in a type's code, which can be told only for each of its parts, and each part's `values`. */
 export function checkPartsNamed(parts: readonly PlacedPart[], diagnostics: Diagnostic[]): void {
-  const opened = new Map<TypeSummary, { type: TypeDefinition; states: StateNode[] }>();
-  function open(summary: TypeSummary): { type: TypeDefinition; states: StateNode[] } {
-    let known = opened.get(summary);
-    if (!known) {
-      const type = decodeType(summary.text);
-      known = { type, states: resolveCheckedType(type).machine.states };
-      opened.set(summary, known);
-    }
-    return known;
-  }
-  const names: PartNames<PlacedPart> = {
-    childrenOf: (part) => part.children,
-    statesOf: (part) => open(part.type as TypeSummary).states,
-  };
-
+  const scopeOf = scopes();
   const reported = new Set<string>();
+  // Without parts below them, all parts of a type are alike.
+  const checkedAlone = new Set<string>();
   for (const part of parts) {
-    if (!part.type?.names_parts) continue;
-    for (const { at, ...fault } of faultsOf(part, open(part.type).type, names)) {
-      const path = ["types", part.instance.type, ...at];
-      if (!reported.has(formatPath(path))) diagnostics.push({ ...fault, at: path });
-      reported.add(formatPath(path));
+    const { type, instance, children } = part;
+    if (instance.values) checkValues(part, scopeOf(part).machine, diagnostics);
+    if (!type?.has_code || (children.size === 0 && checkedAlone.has(instance.type))) continue;
+    if (children.size === 0) checkedAlone.add(instance.type);
+    for (const fault of faultsOf(part, scopeOf(part))) {
+      const at = ["types", instance.type, ...fault.at];
+      if (!reported.has(formatPath(at))) diagnostics.push({ ...fault, at });
+      reported.add(formatPath(at));
     }
   }
 }
 
-function* faultsOf(part: PlacedPart, type: TypeDefinition, names: PartNames<PlacedPart>): Generator<Diagnostic> {
-  function* checkCondition(text: string | undefined, at: Path): Generator<Diagnostic> {
-    const read = text === undefined ? undefined : readCondition(text, part, names);
-    if (typeof read === "string") yield error("invalid-condition", at, read);
-  }
-  for (const [index, rule] of (type.rules ?? []).entries()) {
-    for (const key of ["never", "always_reachable"] as const) yield* checkCondition(rule[key], ["rules", index, key]);
-  }
-  for (const [index, { holds_when }] of type.guards.entries()) {
-    yield* checkCondition(holds_when, ["guards", index, "holds_when"]);
-  }
-  for (const [index, { emits = [] }] of type.actions.entries()) {
-    for (const { part: path = [] } of emits) yield* checkPath(part, path, ["actions", index, "emits"]);
-  }
+/** Returns a function that gives a part's scope. A type is resolved only once some code names it. */
+function scopes(): (part: PlacedPart) => Scope {
+  const machines = new Map<TypeSummary, Machine>();
+  return function scopeOf(part): Scope {
+    const summary = part.type as TypeSummary;
+    let children: Map<string, Scope> | undefined;
+    return {
+      get machine() {
+        const machine = machines.get(summary) ?? resolveCheckedType(decodeType(summary.text)).machine;
+        machines.set(summary, machine);
+        return machine;
+      },
+      get children() {
+        children ??= new Map(Array.from(part.children, ([name, child]) => [name, scopeOf(child)]));
+        return children;
+      },
+    };
+  };
 }
 
-function* checkPath({ children, instance }: PlacedPart, [name, ...rest]: string[], at: Path): Generator<Diagnostic> {
-  if (name === undefined) return;
+function faultsOf(part: PlacedPart, scope: Scope): Diagnostic[] {
+  const faults: Diagnostic[] = [];
+  bindCode(scope, faults);
+  for (const { action, at } of scope.machine.actions) {
+    for (const { part: path = [] } of action?.emits ?? []) faults.push(...checkPath(part, path, [...at, "emits"]));
+  }
+  return faults;
+}
+
+function checkPath({ children, instance }: PlacedPart, [name, ...rest]: string[], at: Path): Diagnostic[] {
+  if (name === undefined) return [];
   const child = children.get(name);
-  if (child) return yield* checkPath(child, rest, at);
+  if (child) return checkPath(child, rest, at);
   const hint = suggestFrom(() => children.keys())(name);
-  yield error("dangling-reference", at, `${quote(instance.name)} has no part ${quote(name)}.${hint}`);
+  return [error("dangling-reference", at, `${quote(instance.name)} has no part ${quote(name)}.${hint}`)];
+}
+
+function checkValues({ instance, at }: PlacedPart, { variables }: Machine, diagnostics: Diagnostic[]): void {
+  for (const [name, value] of instance.values ?? []) {
+    const variable = variables.get(name);
+    const why = variable && whyNotHeld(variable, value);
+    const place = [...at, "values", name];
+    if (why) diagnostics.push(error("invalid-value", place, `The variable ${quote(name)} ${why}.`));
+    if (variable) continue;
+    const hint = suggestFrom(() => variables.keys())(name);
+    diagnostics.push(
+      error("dangling-reference", place, `${quote(instance.name)} has no variable ${quote(name)}.${hint}`),
+    );
+  }
 }

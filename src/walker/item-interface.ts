@@ -1,3 +1,4 @@
+import { sendsOfAction } from "../model/code/program.ts";
 import { append, required } from "../model/collections.ts";
 import { decodeType } from "../model/encoding.ts";
 import { flowNodeId } from "../model/local-ids.ts";
@@ -35,15 +36,15 @@ export function itemInterfaceOf(summary: TypeSummary): ItemInterface {
     effects: new Map(),
   };
   for (const node of flow.nodes) {
-    for (const { item_kind, port, part, via, direct } of node.action?.emits ?? []) {
+    for (const { kind, port, part, via, isDirect } of sendsOfAction(machine, node)) {
       // The action that really sends is drawn, and not the one that runs it.
-      if (via !== undefined || direct) continue;
-      const path = JSON.stringify(part ?? []);
+      if (via !== undefined || isDirect) continue;
+      const path = JSON.stringify(part);
       if (!found.emitters.has(path)) found.emitters.set(path, { kinds: new Set(), byPort: new Map() });
       const { kinds, byPort } = required(found.emitters, path);
       if (!byPort.has(port)) byPort.set(port, new Map());
-      kinds.add(item_kind);
-      append(required(byPort, port), item_kind, flowNodeId(node));
+      kinds.add(kind);
+      append(required(byPort, port), kind, flowNodeId(node));
     }
   }
   for (const { events, effects } of machine.transitions) {

@@ -103,6 +103,7 @@ function budget(limits: Limits, diagnostics: Diagnostic[]): (records: number, ch
 function outlinePart(part: PlacedPart, wiring: Wiring, flows: ItemFlowRecord[] | undefined): PartOutline {
   const { hash, size, label, anchor, has_states, has_actions } = part.type as TypeSummary;
   const ports = [...required(wiring.ports, part).values()].map(({ id, name }) => ({ id, name }));
+  const values = [...(part.instance.values ?? [])];
   return {
     id: part.id,
     name: part.instance.name,
@@ -113,6 +114,7 @@ function outlinePart(part: PlacedPart, wiring: Wiring, flows: ItemFlowRecord[] |
     has_states,
     has_actions,
     size: size + (flows?.length ?? 0),
+    values: values.length > 0 ? values.sort(([a], [b]) => compareText(a, b)) : undefined,
     ports: ports.length > 0 ? ports.sort((a, b) => compareText(a.name, b.name)) : undefined,
     flows: flows?.sort((a, b) => compareText(a.stable_id, b.stable_id)),
   };

@@ -14,8 +14,8 @@ export interface TypeSummary extends Pick<TypeDefinition, "label" | "anchor" | "
   size: number;
   has_states: boolean;
   has_actions: boolean;
-  /** It has a condition, or sends from a part below it. */
-  names_parts?: boolean;
+  /** It has a condition or statements, or sends from a part below it. */
+  has_code?: boolean;
   /** It declares, allocates or verifies a requirement. */
   names_requirements?: boolean;
   diagnostics: Diagnostic[];
@@ -42,9 +42,9 @@ export function summarizeType(type: TypeDefinition, { machine, flow, diagnostics
     size: machine.states.length + arrows + flow.nodes.length + flow.edges.size,
     has_states: machine.states.length > 0,
     has_actions: flow.nodes.length > 0,
-    names_parts:
-      type.rules !== undefined ||
-      machine.conditions.length > 0 ||
+    has_code:
+      machine.rules.length + machine.statements.size > 0 ||
+      [...machine.guards.values(), ...machine.transitionGuards].some(({ condition }) => condition) ||
       type.actions.some(({ emits }) => emits?.some(({ part }) => part)),
     names_requirements:
       type.requirements !== undefined ||

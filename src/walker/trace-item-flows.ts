@@ -65,8 +65,7 @@ function sendersFrom(part: PlacedPart): Senders {
   const parts: Senders["parts"] = [];
   const path: string[] = [];
   for (let sender: PlacedPart | undefined = part; sender; sender = sender.parent) {
-    const emitters =
-      (sender === part || sender.type?.names_parts) && itemsOf(sender).emitters.get(JSON.stringify(path));
+    const emitters = (sender === part || sender.type?.has_code) && itemsOf(sender).emitters.get(JSON.stringify(path));
     if (emitters) parts.push([sender, emitters]);
     path.unshift(sender.instance.name);
   }

@@ -83,7 +83,8 @@ function annotationsOf(machine: Machine, { drawn, actions }: DrawnMachine, ids: 
     const raises = node.action?.raises?.length ? node.action.raises : undefined;
     return label || raises ? writeAnnotation("action", { name, label, raises }) : [];
   });
-  const guards = machine.conditions
+  const guards = [...machine.guards.values()]
+    .flatMap(({ name, condition }) => (condition ? [[name, condition.text] as const] : []))
     .filter(([, condition]) => isOnOwnStates(condition, machine))
     .map(([name, holds_when]) => writeAnnotation("guard", { name, holds_when }));
   return [...states, ...details, ...guards];
@@ -122,7 +123,10 @@ const LOSSES: [applies: (placed: PlacedPart) => boolean, sentence: string][] = [
     "Scenarios and rules are left out.",
   ],
   [
-    ({ machine }) => !machine.conditions.every(([, condition]) => isOnOwnStates(condition, machine)),
+    ({ machine }) =>
+      ![...machine.guards.values()]
+        .flatMap(({ name, condition }) => (condition ? [[name, condition.text] as const] : []))
+        .every(([, condition]) => isOnOwnStates(condition, machine)),
     "A guard's holds_when that names another part is left out, so that guard must be given.",
   ],
   [

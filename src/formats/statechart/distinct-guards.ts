@@ -7,11 +7,13 @@ import { fullGuardName } from "../../statechart/configuration.ts";
  * Returns a function that names a transition's guards. In other formats one name is one guard, so those that only look
  * alike, such as the `yes` of two choices, go by the full names that a step knows them by.
  */
-export function distinctGuards({ conditions }: Machine, { states }: Chart): (transition: ChartTransition) => string[] {
-  const computed = new Set(conditions.map(([name]) => name));
+export function distinctGuards(
+  { guards: declared }: Machine,
+  { states }: Chart,
+): (transition: ChartTransition) => string[] {
   const uses = states.flatMap(transitionsOf).flatMap(({ guards, place }) => guards.map((name) => ({ name, place })));
   const shared = new Set<string>();
   for (const [name, own] of groupBy(uses, (use) => use.name))
-    if (!computed.has(name) && own.some(({ place }) => place !== own[0]?.place)) shared.add(name);
+    if (!declared.get(name)?.condition && own.some(({ place }) => place !== own[0]?.place)) shared.add(name);
   return ({ guards, place }) => guards.map((name) => (shared.has(name) ? fullGuardName(name, place) : name));
 }

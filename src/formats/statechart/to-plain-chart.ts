@@ -81,7 +81,9 @@ class Conversion {
   convert(): void {
     const chart = this.#chart;
     for (const state of chart.states) this.#addState(state);
-    for (const [name, text] of this.#machine.conditions) {
+    for (const [name, text] of [...this.#machine.guards.values()].flatMap(({ name, condition }) =>
+      condition ? [[name, condition.text] as const] : [],
+    )) {
       const condition = readCondition(text, null, {
         childrenOf: () => new Map(),
         statesOf: () => this.#machine.states,

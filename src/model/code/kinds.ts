@@ -1,0 +1,49 @@
+import { declaredKind, KIND_NAMES, kindOfValue, type ValueKind } from "../values.ts";
+import { printExpression } from "./print.ts";
+import { CodeFault } from "./tokens.ts";
+import { type Expression, isComparison, type Operation } from "./tree.ts";
+
+const LONGEST_SHOWN = 60;
+
+/** What a bound expression gives. Absent where only a run can tell. */
+export function kindOf(expression: Expression): ValueKind | undefined {
+  switch (expression.op) {
+    case "literal":
+      return kindOfValue(expression.value);
+    case "variable":
+      return declaredKind(expression.variable);
+    case "field":
+    case "local":
+      return expression.kind;
+    case "name":
+    case "opaque":
+      return undefined;
+    case "state":
+    case "guard":
+      return "boolean";
+    default:
+      return isComparison(expression.op) ? "boolean" : operandKind(expression);
+  }
+}
+
+/** What the operation takes. `==` and `!=` take any two of one kind. */
+export function operandKind({ op }: Operation): ValueKind | undefined {
+  if (op === "==" || op === "!=") return undefined;
+  return op === "and" || op === "or" || op === "not" ? "boolean" : "number";
+}
+
+export function isNull(expression: Expression | undefined): boolean {
+  return expression?.op === "literal" && expression.value === null;
+}
+
+/** Throws a `CodeFault` if the expression is known to give something else. */
+export function checkKind(expression: Expression, wanted: ValueKind | undefined, mayBeNull = false): void {
+  const kind = kindOf(expression);
+  if (!wanted || kind === wanted || (!kind && (mayBeNull || !isNull(expression)))) return;
+  const text = printExpression(expression);
+  const shown = text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN).toWellFormed()}…` : text;
+  throw new CodeFault(
+    expression.at,
+    `expected ${KIND_NAMES[wanted]}, and ${shown} is ${kind ? KIND_NAMES[kind] : "no value"}.`,
+  );
+}

@@ -1,0 +1,130 @@
+import type { Variable } from "../bundle.ts";
+import type { StateNode } from "../state-node.ts";
+import type { Value, ValueKind } from "../values.ts";
+
+// The one tree of every condition and statement. `parse.ts` makes it with `name` leaves, and `bind.ts` replaces each
+// of those by what it names. A leaf's `part` is the path from the part whose code it is.
+
+export const COMPARISONS = ["==", "!=", "<", "<=", ">", ">="] as const;
+export const ARITHMETIC = ["+", "-", "*", "/", "%"] as const;
+export const FUNCTIONS = ["abs", "min", "max"] as const;
+export type Comparison = (typeof COMPARISONS)[number];
+export type Arithmetic = (typeof ARITHMETIC)[number];
+
+/** Offsets in the text. A tree that was not parsed has none. */
+export interface Span {
+  at?: number;
+  end?: number;
+}
+
+export interface Name extends Span {
+  op: "name";
+  names: string[];
+  /** One name in double quotes, which is a text unless only a state or a part fits there. */
+  isQuoted?: boolean;
+}
+
+export interface VariableLeaf extends Span {
+  op: "variable";
+  part: string[];
+  variable: Variable;
+}
+
+export interface FieldLeaf extends Span {
+  op: "field";
+  /** Empty for data without fields. */
+  name: string;
+  kind?: ValueKind;
+  /** The events whose data this can be. Absent if that can be any. */
+  events?: readonly string[];
+}
+
+export interface Operation extends Span {
+  /** `in` has the name of one of the part's own states as its operand, and is gone once that is bound. */
+  op: Comparison | Arithmetic | (typeof FUNCTIONS)[number] | "negate" | "not" | "and" | "or" | "in";
+  operands: Expression[];
+}
+
+export type Expression =
+  | Name
+  | VariableLeaf
+  | FieldLeaf
+  | Operation
+  | (Span & { op: "literal"; value: Value })
+  | (Span & { op: "local"; name: string; kind?: ValueKind })
+  /** True while the part is in the state, or in one inside it. */
+  | (Span & { op: "state"; part: string[]; state: StateNode })
+  | (Span & { op: "guard"; name: string })
+  /** The result of code that cannot be read. */
+  | (Span & { op: "opaque"; cause: string });
+
+/** An event's data. The empty name stands for data without fields. */
+export type Arguments = [field: string, value: Expression][];
+
+export interface Send extends Span {
+  op: "send";
+  kind: string;
+  data: Arguments;
+  /** The part whose port it is, or with `isDirect` the receiver. */
+  part: string[];
+  /** Without one, the item is sent on all. */
+  port?: string;
+  isDirect?: boolean;
+  /** Another action, which this one runs, is the one that sends. */
+  via?: string;
+}
+
+export type Statement =
+  | Send
+  | (Span & { op: "assign"; target: Name | VariableLeaf; value: Expression })
+  | (Span & { op: "let"; name: string; value: Expression })
+  | (Span & { op: "raise"; event: string; data: Arguments })
+  | (Span & { op: "if"; condition: Expression; then: Statement[]; otherwise: Statement[] })
+  | (Span & { op: "fail"; message: string })
+  /** Code that cannot be read, and that may set, raise and send anything. */
+  | (Span & { op: "opaque"; cause: string })
+  /** It runs once the machine is at rest, and each item that it sends is delivered before it goes on. */
+  | (Span & { op: "at-rest"; body: Statement[] })
+  /** Only inside `at-rest`. */
+  | (Span & { op: "while"; condition: Expression; body: Statement[] });
+
+export function isComparison(op: string): op is Comparison {
+  return (COMPARISONS as readonly string[]).includes(op);
+}
+
+export function isArithmetic(op: string): op is Arithmetic {
+  return (ARITHMETIC as readonly string[]).includes(op);
+}
+
+/** `a and b`, or just `a`. */
+export function joined(op: "and" | "or", operands: Expression[]): Expression {
+  return operands.length === 1 && operands[0] ? operands[0] : { op, operands };
+}
+
+/** The expression and all inside it. Its leaves are what it reads. */
+export function nodesOf(expression: Expression): Expression[] {
+  const nodes = [expression];
+  for (const node of nodes) if ("operands" in node) for (const operand of node.operands) nodes.push(operand);
+  return nodes;
+}
+
+/** The statements and all inside them, in the order of the text. Those that assign are what they write. */
+export function statementsIn(statements: readonly Statement[]): Statement[] {
+  return statements.flatMap((statement) => [statement, ...statementsIn(blocksOf(statement).flat())]);
+}
+
+export function blocksOf(statement: Statement): Statement[][] {
+  if (statement.op === "if") return [statement.then, statement.otherwise];
+  return "body" in statement ? [statement.body] : [];
+}
+
+/** The expressions that a statement computes itself, without those of the statements inside it. */
+export function expressionsOf(statement: Statement): Expression[] {
+  if ("value" in statement) return [statement.value];
+  if ("data" in statement) return statement.data.map(([, value]) => value);
+  return "condition" in statement ? [statement.condition] : [];
+}
+
+export function sendsIn(statements: readonly Statement[]): Send[] {
+  return statementsIn(statements).filter((statement) => statement.op === "send");
+}

@@ -1,0 +1,55 @@
+import { INLINE_GUARD, RULE_KINDS, type TypeDefinition } from "./bundle.ts";
+import { guardsOfSends, ONLY_A_DIGEST } from "./code/program.ts";
+import type { CodeReader } from "./code/written.ts";
+import type { Path } from "./diagnostic.ts";
+import type { FlowGraph } from "./flow-graph.ts";
+import type { Guard, Machine, Rule, Transition } from "./machine.ts";
+
+export type DeclaredCode = Pick<Machine, "variables" | "events" | "guards" | "actions" | "statements" | "rules">;
+
+/** A type's data, and its code as trees. */
+export function resolveCode(type: TypeDefinition, flow: FlowGraph, reader: CodeReader): DeclaredCode {
+  const actions = flow.nodes.filter((node) => node.action);
+  const guards = new Map<string, Guard>();
+  const statements: Machine["statements"] = new Map();
+  for (const node of actions) {
+    for (const guard of guardsOfSends(node)) guards.set(guard.name, guard);
+    if (node.action?.do !== undefined) statements.set(node, reader.statements(node.action.do, [...node.at, "do"]));
+  }
+  for (const [index, { name, holds_when, external, code }] of type.guards.entries()) {
+    const at = ["guards", index];
+    const condition = holds_when === undefined ? undefined : reader.condition(holds_when, [...at, "holds_when"]);
+    guards.set(name, {
+      name,
+      at,
+      condition,
+      unread: code === undefined || condition || external ? undefined : ONLY_A_DIGEST,
+    });
+  }
+  const rules = (type.rules ?? []).flatMap((rule, index): Rule | [] => {
+    const kind = RULE_KINDS.find((each) => rule[each] !== undefined);
+    if (!kind) return [];
+    const condition = reader.condition(rule[kind] ?? "", ["rules", index, kind]);
+    return { kind, name: rule.name, condition, verifies: rule.verifies ?? [] };
+  });
+  const variables = new Map(type.variables?.map((variable) => [variable.name, variable]));
+  const events = new Map(type.events.map((event) => [event.name, event]));
+  return { variables, events, guards, actions, statements, rules };
+}
+
+/** What a transition's `guard` or `if` stands for. Nothing if it has neither, or only a name that is not declared. */
+export function resolveGuard(
+  { guard, if: text, code }: Pick<Transition["definition"], "guard" | "if" | "code">,
+  at: Path,
+  declared: Machine["guards"],
+  reader: CodeReader,
+): Guard | undefined {
+  if (text !== undefined)
+    return {
+      name: guard ?? text.trim().replace(/\s*\n\s*/g, " "),
+      at,
+      condition: reader.condition(text, [...at, "if"]),
+    };
+  if (guard === INLINE_GUARD && code !== undefined) return { name: guard, at, unread: ONLY_A_DIGEST };
+  return guard === undefined ? undefined : declared.get(guard);
+}

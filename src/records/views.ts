@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { STATE_KINDS, TRANSITION_KINDS, TRANSITION_ORIGINS } from "../model/bundle.ts";
 import { CONTROL_NODE_TYPES } from "../model/flow-graph.ts";
+import { valueSchema } from "../model/values.ts";
 import { changeTypeSchema } from "./change.ts";
 
 // Both are null where the view shows what another writer stored, which has no revision.
@@ -141,6 +142,7 @@ export const systemViewSchema = z.object({
 });
 
 const stateNames = z.array(z.string());
+const valuesByName = z.record(z.string(), valueSchema);
 
 const messageSchema = z.object({
   id: z.string(),
@@ -156,6 +158,12 @@ const messageSchema = z.object({
   from: stateNames,
   to: stateNames,
   effect: z.string(),
+  /** What it carries: its fields, or one value. */
+  data: z.union([valueSchema, valuesByName]).optional(),
+  /** The external variables that its step sets, on the step's first message. */
+  set: valuesByName.optional(),
+  /** The variables that it changes, with their new values. */
+  values: valuesByName.optional(),
 });
 
 export const sequenceViewSchema = z.object({

@@ -3,6 +3,7 @@ import type { Diagnostic, Locate } from "../model/diagnostic.ts";
 import type { Limits } from "../model/limits.ts";
 import type { Document } from "./text/document.ts";
 import type { FencedBlock } from "./text/fenced-blocks.ts";
+import type { IsData } from "./text/yaml-literals.ts";
 
 /** The formats that can be stated, each with how a message describes it. `read-model.ts` has their readers. */
 export const INPUT_FORMATS = {
@@ -71,5 +72,7 @@ export interface TextFormat {
 export interface DocumentFormat {
   /** `keys` holds the document's top-level values by folded key. */
   recognizes(keys: ReadonlyMap<string, unknown>): boolean;
+  /** Where an unquoted `3` or `true` in YAML is a number or a boolean. Anywhere else it is a name. */
+  isData?: IsData;
   read(document: Document, keys: ReadonlyMap<string, unknown>, context: ReadContext): Reading;
 }

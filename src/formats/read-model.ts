@@ -15,7 +15,7 @@ import { scxmlFormat } from "./scxml/read-scxml.ts";
 import { decodeText } from "./text/decode-text.ts";
 import { foldedKeys, positionsIn } from "./text/document.ts";
 import { hasFence } from "./text/fences.ts";
-import { parseDocument } from "./text/read-document.ts";
+import { parseDocument, typed } from "./text/read-document.ts";
 import { withoutTitle } from "./text/title-lines.ts";
 import { hookFormat } from "./tg-model/read-hook.ts";
 import { xstateFormat } from "./xstate/read-xstate.ts";
@@ -71,11 +71,12 @@ function readBare(whole: string, context: ReadContext): { reading: Reading; isKn
   const diagnostics: Diagnostic[] = [];
   const { limits, knownType } = context;
   const isKnown = knownType && ((hash: string) => knownType(hash) !== undefined);
-  const document = parseDocument(text, limits, diagnostics, { isKnown });
+  const document = parseDocument(text, limits, diagnostics, isKnown);
   if (!document) return { reading: adviceOn(whole) ? unknownFormat(whole, context) : { diagnostics }, isKnown: false };
   const keys = foldedKeys(document.value);
   const fitting = documentFormats.find((format) => (stated ? keys.size > 0 : format.recognizes(keys)));
-  const reading = fitting?.read(document, keys, context);
+  const withData = typed(document, fitting?.isData);
+  const reading = fitting?.read(withData, foldedKeys(withData.value), context);
   return {
     reading: reading
       ? { ...reading, diagnostics: [...diagnostics, ...reading.diagnostics] }

@@ -3,11 +3,13 @@ import { foldKey, isMapping } from "../../model/fields.ts";
 import { limitError } from "../../model/limits.ts";
 import type { DocumentFormat } from "../format.ts";
 import { pathAsWritten } from "../tg-model/spellings.ts";
+import { isBundleData } from "./data-places.ts";
 import { readersFor } from "./read-type.ts";
 
 /** The bundle itself, as the exporter writes it or a person does. */
 export const bundleFormat: DocumentFormat = {
   recognizes: (keys) => keys.has("types") || keys.has("root") || String(keys.get("format")).includes("bundle"),
+  isData: isBundleData,
 
   read({ value, locate, hashOf }, keys, { limits, knownType }) {
     const written = keys.get("types");

@@ -7,10 +7,11 @@ export function writeBundle(types: ReadonlyMap<string, TypeDefinition>, root: Pa
   return `${JSON.stringify({ format: BUNDLE_FORMAT, types: filled, root: writePart(root) }, null, 2)}\n`;
 }
 
-function writePart({ ports, parts, ...rest }: PartInstance): object {
+function writePart({ ports, values, parts, ...rest }: PartInstance): object {
   return {
     ...rest,
     ports: ports && Object.fromEntries(ports),
+    values: values && Object.fromEntries(values),
     parts: parts.length > 0 ? parts.map(writePart) : undefined,
   };
 }

@@ -1,10 +1,13 @@
 import type { Locate, Position } from "../../model/diagnostic.ts";
 import { foldKey, isMapping } from "../../model/fields.ts";
+import type { IsData } from "./yaml-literals.ts";
 
 /** Parsed JSON or YAML. */
 export interface Document {
   value: unknown;
   locate: Locate;
+  /** For YAML, whose scalars are all text in `value`: the value with numbers and booleans where it has data. */
+  withData?(isData: IsData): unknown;
   /** The hash of the JSON from which a member of a top-level value was parsed, where that is at hand. */
   hashOf?(member: unknown): string | undefined;
 }

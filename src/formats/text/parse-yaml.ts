@@ -16,19 +16,14 @@ import { type Document, positionsIn } from "./document.ts";
 import { deepestDocument, mostCollections } from "./document-limits.ts";
 import { withPlainSpaces } from "./odd-spaces.ts";
 import { pathFinder, type ValueVisitor } from "./path-finder.ts";
-import { type IsData, LITERAL_TAGS, settleLiterals } from "./yaml-literals.ts";
+import { hasLiteralData, LITERAL_TAGS, settleLiterals } from "./yaml-literals.ts";
 
 // Scalars stay text, so that `on`, `no`, `007` and `1.10` are names as written. A format's schema says which
 // values are flags and numbers.
 const SCHEMA = FAILSAFE_SCHEMA.withTags(nullCoreTag, mergeTag);
 const UNLIMITED = -1;
 
-export function parseYaml(
-  written: string,
-  limits: Limits,
-  diagnostics: Diagnostic[],
-  isData?: IsData,
-): Document | undefined {
+export function parseYaml(written: string, limits: Limits, diagnostics: Diagnostic[]): Document | undefined {
   const text = withPlainSpaces(written, limits, diagnostics);
   try {
     const events = parseEvents(text, { maxDepth: deepestDocument(limits) });
@@ -52,8 +47,11 @@ export function parseYaml(
       );
       return undefined;
     }
+    const [value] = filled;
     return {
-      value: isData ? settleLiterals(construct(SCHEMA.withTags(...LITERAL_TAGS))[0], isData) : filled[0],
+      value,
+      withData: (isData) =>
+        hasLiteralData(value, isData) ? settleLiterals(construct(SCHEMA.withTags(...LITERAL_TAGS))[0], isData) : value,
       locate: pathFinder(text, (visitor) => visitValues(text, events, visitor)),
     };
   } catch (thrown) {

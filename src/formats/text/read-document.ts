@@ -12,11 +12,9 @@ export function parseDocument(
   text: string,
   limits: Limits,
   diagnostics: Diagnostic[],
-  { isKnown, isData }: { isKnown?: IsKnown; isData?: IsData } = {},
+  isKnown?: IsKnown,
 ): Document | undefined {
-  return looksLikeJson(text)
-    ? parseJson(text, limits, diagnostics, isKnown)
-    : parseYaml(text, limits, diagnostics, isData);
+  return looksLikeJson(text) ? parseJson(text, limits, diagnostics, isKnown) : parseYaml(text, limits, diagnostics);
 }
 
 /** A file of JSON or YAML that is not a model. */
@@ -28,5 +26,11 @@ export function readDocument(
 ): Document | undefined {
   const text = decodeText(bytes, diagnostics);
   if (text?.trim() === "") diagnostics.push(error("empty", [], "The file is empty."));
-  return text?.trim() ? parseDocument(text, limits, diagnostics, { isData }) : undefined;
+  const document = text?.trim() ? parseDocument(text, limits, diagnostics) : undefined;
+  return document && typed(document, isData);
+}
+
+/** The document with numbers and booleans where it has data, whether it is JSON or YAML. */
+export function typed(document: Document, isData: IsData | undefined): Document {
+  return isData && document.withData ? { ...document, value: document.withData(isData) } : document;
 }

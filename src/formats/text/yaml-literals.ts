@@ -37,6 +37,20 @@ function keepingText(tag: ScalarTagDefinition<boolean> | ScalarTagDefinition<num
 /** Mappings become Maps, since a key can be a literal too. */
 export const LITERAL_TAGS = [realMapTag, ...[boolCoreTag, intCoreTag, floatCoreTag].map(keepingText)];
 
+const MAY_BE_LITERAL = /^([-+.\d]|true$|false$)/i;
+
+/** Whether a document that was read as text alone needs a second reading. Most have no data, and are spared it. */
+export function hasLiteralData(value: unknown, isData: IsData, path: (string | number)[] = []): boolean {
+  if (typeof value === "string") return MAY_BE_LITERAL.test(value) && isData(path);
+  if (typeof value !== "object" || value === null) return false;
+  for (const [step, entry] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
+    path.push(step);
+    if (hasLiteralData(entry, isData, path)) return true;
+    path.pop();
+  }
+  return false;
+}
+
 /** What was read with `LITERAL_TAGS`, as plain values. A key is always a name. */
 export function settleLiterals(value: unknown, isData: IsData, path: Path = []): unknown {
   if (value instanceof Literal) return isData(path) ? value.value : value.text;

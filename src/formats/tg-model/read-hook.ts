@@ -1,6 +1,7 @@
 import { type Diagnostic, type Path, warning } from "../../model/diagnostic.ts";
 import { foldKey } from "../../model/fields.ts";
 import { limitError } from "../../model/limits.ts";
+import { isTypeData } from "../bundle/data-places.ts";
 import { countDeclarations } from "../bundle/read-bundle.ts";
 import { readersFor } from "../bundle/read-type.ts";
 import type { DocumentFormat } from "../format.ts";
@@ -19,6 +20,7 @@ function leavesThePart(edge: unknown): boolean {
 /** What tg-model's `behavior_authoring_projection()` returns for one type, read as a model of one part. */
 export const hookFormat: DocumentFormat = {
   recognizes: (keys) => ["states", "transitions", "actions"].some((key) => Array.isArray(keys.get(key))),
+  isData: isTypeData,
 
   read({ value, locate }, keys, { limits, fallbackName }) {
     if (countDeclarations(value) > limits.records) {

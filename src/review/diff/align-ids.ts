@@ -38,6 +38,7 @@ export function alignIds(before: OpenedModel, after: OpenedModel): OpenedModel {
       type: part.type_hash,
       stable_id: id,
       ports: part.ports && new Map(part.ports.map((port) => [port.name, idFor(port.id, portIds.get(port.name))])),
+      values: part.values && new Map(part.values),
       parts: Array.from(before.tree.childrenOf(part), ([name, child]) => instanceOf(child, children?.get(name))),
     };
   }

@@ -2,9 +2,9 @@ import type { TypeDefinition } from "../../model/bundle.ts";
 import { required } from "../../model/collections.ts";
 import type { Machine } from "../../model/machine.ts";
 import { shownName } from "../../model/namespace.ts";
-import { readCondition } from "../../model/read-condition.ts";
 import { resolveCheckedType } from "../../model/resolve-type.ts";
 import type { ModelPart, Writer } from "../model-part.ts";
+import { ownStateTests } from "../statechart/state-tests.ts";
 import { writeAnnotation } from "./annotations.ts";
 import { actionsRunBy, type DrawnMachine, drawMachine } from "./draw-machine.ts";
 import { impliedName } from "./ids-from-names.ts";
@@ -63,10 +63,6 @@ function placeParts(top: ModelPart): PlacedPart[] {
   return place(top, []);
 }
 
-function isOnOwnStates(condition: string, { states }: Machine): boolean {
-  return typeof readCondition(condition, null, { childrenOf: () => new Map(), statesOf: () => states }) !== "string";
-}
-
 /** A comment for each thing that the reader could not tell from the diagram. */
 function annotationsOf(machine: Machine, { drawn, actions }: DrawnMachine, ids: StateIds): string[] {
   const states = [...drawn].flatMap(([node, state]) => {
@@ -83,10 +79,9 @@ function annotationsOf(machine: Machine, { drawn, actions }: DrawnMachine, ids: 
     const raises = node.action?.raises?.length ? node.action.raises : undefined;
     return label || raises ? writeAnnotation("action", { name, label, raises }) : [];
   });
-  const guards = [...machine.guards.values()]
-    .flatMap(({ name, condition }) => (condition ? [[name, condition.text] as const] : []))
-    .filter(([, condition]) => isOnOwnStates(condition, machine))
-    .map(([name, holds_when]) => writeAnnotation("guard", { name, holds_when }));
+  const guards = [...ownStateTests(machine).keys()].map((name) =>
+    writeAnnotation("guard", { name, holds_when: machine.guards.get(name)?.condition?.text ?? "" }),
+  );
   return [...states, ...details, ...guards];
 }
 
@@ -124,9 +119,7 @@ const LOSSES: [applies: (placed: PlacedPart) => boolean, sentence: string][] = [
   ],
   [
     ({ machine }) =>
-      ![...machine.guards.values()]
-        .flatMap(({ name, condition }) => (condition ? [[name, condition.text] as const] : []))
-        .every(([, condition]) => isOnOwnStates(condition, machine)),
+      ownStateTests(machine).size < [...machine.guards.values()].filter(({ condition }) => condition).length,
     "A guard's holds_when that names another part is left out, so that guard must be given.",
   ],
   [

@@ -1,7 +1,7 @@
 import { escapeUTF8 } from "entities";
 import { DONE_EVENT } from "../../model/bundle.ts";
+import type { Expression } from "../../model/code/tree.ts";
 import { required } from "../../model/collections.ts";
-import { writeCondition } from "../../model/condition.ts";
 import { semanticsNamed } from "../../statechart/semantics.ts";
 import { Losses } from "../losses.ts";
 import type { Writer } from "../model-part.ts";
@@ -103,10 +103,13 @@ class ScxmlWriter {
 
   #transition({ events, targets, guard, isInternal, actions }: PlainTransition): string[] {
     const names = events.map((event) => (typeof event === "string" ? event : DONE_EVENT + required(this.#ids, event)));
-    const test = (state: PlainState): string => `In('${required(this.#ids, state)}')`;
-    const cond = guard?.condition
-      ? writeCondition(guard.condition, test, { not: "!", and: " && ", or: " || " })
-      : guard?.name;
+    const test = (tree: Expression): string => {
+      if (tree.op === "state" && guard) return `In('${required(this.#ids, guard.stateOf(tree.state))}')`;
+      const operands = "operands" in tree ? tree.operands : [];
+      const texts = operands.map((each) => (each.op === "and" || each.op === "or" ? `(${test(each)})` : test(each)));
+      return tree.op === "not" ? `!${texts.join()}` : texts.join(tree.op === "and" ? " && " : " || ");
+    };
+    const cond = guard?.condition ? test(guard.condition) : guard?.name;
     const attributes = {
       ...this.#events(names),
       cond,

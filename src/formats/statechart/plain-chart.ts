@@ -1,5 +1,6 @@
 import type { TypeDefinition } from "../../model/bundle.ts";
-import type { Condition } from "../../model/condition.ts";
+import type { Expression } from "../../model/code/tree.ts";
+import type { StateNode } from "../../model/machine.ts";
 import type { Semantics } from "../../statechart/semantics.ts";
 
 // A machine in the terms that SCXML and XState share: no priority, choice, fork or join, and one initial transition
@@ -28,7 +29,7 @@ export interface PlainTransition {
   /** How the machine that it comes from matches those. */
   matching: Semantics["matching"];
   targets: PlainState[];
-  guard?: { name: string; condition?: Condition<PlainState> };
+  guard?: { name: string; condition?: Expression; stateOf(node: StateNode): PlainState };
   /** It does not leave its source, and all its targets lie within that. */
   isInternal: boolean;
   actions: PlainAction[];

@@ -1,10 +1,9 @@
+import type { Expression } from "../../model/code/tree.ts";
 import { append, required } from "../../model/collections.ts";
-import { mapAtoms } from "../../model/condition.ts";
 import { quote } from "../../model/diagnostic.ts";
 import type { FlowNode } from "../../model/flow-graph.ts";
 import { findRivals, type Machine } from "../../model/machine.ts";
 import { shownName } from "../../model/namespace.ts";
-import { readCondition } from "../../model/read-condition.ts";
 import { RequestError } from "../../model/request-error.ts";
 import { resolveCheckedType } from "../../model/resolve-type.ts";
 import { type Chart, type ChartState, type ChartTransition, isWithin, transitionsOf } from "../../statechart/chart.ts";
@@ -24,6 +23,7 @@ import {
   type PlainTransition,
   throughNewState,
 } from "./plain-chart.ts";
+import { ownStateTests } from "./state-tests.ts";
 
 /** The machines of a part and of those below it, as one. Returns the state that holds its top states. */
 export function toPlainChart(top: ModelPart, target: Semantics, losses: Losses): PlainState {
@@ -68,12 +68,13 @@ class Conversion {
   readonly #states: Map<ChartState, PlainState>;
   readonly #guardsOf: (transition: ChartTransition) => string[];
   readonly #endedBy = new Map<string, PlainState[]>();
-  readonly #conditions = new Map<string, NonNullable<PlainTransition["guard"]>["condition"]>();
+  readonly #conditions: Map<string, Expression>;
 
   constructor(machine: Machine, chart: Chart, root: PlainState, losses: Losses) {
     this.#machine = machine;
     this.#chart = chart;
     this.#losses = losses;
+    this.#conditions = ownStateTests(machine);
     this.#guardsOf = distinctGuards(machine, chart);
     this.#states = new Map([[chart.root, root]]);
   }
@@ -81,21 +82,9 @@ class Conversion {
   convert(): void {
     const chart = this.#chart;
     for (const state of chart.states) this.#addState(state);
-    for (const [name, text] of [...this.#machine.guards.values()].flatMap(({ name, condition }) =>
-      condition ? [[name, condition.text] as const] : [],
-    )) {
-      const condition = readCondition(text, null, {
-        childrenOf: () => new Map(),
-        statesOf: () => this.#machine.states,
-      });
-      if (typeof condition === "string")
+    for (const { name, condition } of this.#machine.guards.values())
+      if (condition && !this.#conditions.has(name))
         this.#losses.add("A guard on other parts' states is written by its name alone", name);
-      else
-        this.#conditions.set(
-          name,
-          mapAtoms(condition, ({ state }) => this.#plain(chart.stateOf(state))),
-        );
-    }
     for (const state of chart.states) this.#plain(state).transitions = this.#transitionsOf(state);
     // A history state's default may be that of its parent, so parents come first.
     for (const state of [chart.root, ...chart.states]) this.#addInitial(state);
@@ -157,7 +146,9 @@ class Conversion {
       events: events.flatMap((event): PlainTransition["events"] => this.#endedBy.get(event) ?? [event]),
       matching: this.#chart.semantics.matching,
       targets: (hasRivals ? targets.slice(0, 1) : targets).map((state) => this.#plain(state)),
-      guard: name ? { name, condition: this.#conditions.get(name) } : undefined,
+      guard: name
+        ? { name, condition: this.#conditions.get(name), stateOf: (node) => this.#plain(this.#chart.stateOf(node)) }
+        : undefined,
       isInternal: isInternal && targets.length > 0 && targets.every((target) => isWithin(target, source)),
       actions: actionsOf(effects),
     };

@@ -1,5 +1,6 @@
+import type { Expression } from "../../model/code/tree.ts";
 import { required } from "../../model/collections.ts";
-import type { Condition } from "../../model/condition.ts";
+import type { StateNode } from "../../model/machine.ts";
 import { semanticsNamed } from "../../statechart/semantics.ts";
 import { Losses } from "../losses.ts";
 import type { Writer } from "../model-part.ts";
@@ -132,7 +133,7 @@ class XStateWriter {
     if (guard?.condition)
       this.#losses.add("JSON cannot hold `stateIn`, so XState needs an implementation of these guards", guard.name);
     // XState looks the implementation up by `type`, and passes over `holdsWhen`, which says what it is to be.
-    const test = guard?.condition && { type: guard.name, holdsWhen: this.#test(guard.condition) };
+    const test = guard?.condition && { type: guard.name, holdsWhen: this.#test(guard.condition, guard.stateOf) };
     return { target, guard: test ?? guard?.name, actions: this.#actions(actions), reenter };
   }
 
@@ -145,11 +146,11 @@ class XStateWriter {
     return oneOrList(targets.map(spell));
   }
 
-  #test(condition: Condition<PlainState>): Json {
-    if (condition.op === "atom")
-      return { type: "stateIn", stateValue: `#${escapeDots(required(this.#ids, condition.atom))}` };
-    const operands = condition.op === "not" ? [condition.operand] : condition.operands;
-    return { type: condition.op, guards: operands.map((operand) => this.#test(operand)) };
+  #test(condition: Expression, stateOf: (node: StateNode) => PlainState): Json {
+    if (condition.op === "state")
+      return { type: "stateIn", stateValue: `#${escapeDots(required(this.#ids, stateOf(condition.state)))}` };
+    const operands = "operands" in condition ? condition.operands : [];
+    return { type: condition.op, guards: operands.map((operand) => this.#test(operand, stateOf)) };
   }
 
   #actions(actions: readonly PlainAction[]): unknown {

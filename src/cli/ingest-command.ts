@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
+import pRetry from "p-retry";
 import { hasEnded, type Job } from "../jobs/job.ts";
 import { count, countFindings } from "../model/count.ts";
 import { countListed } from "../model/diagnostic.ts";
@@ -76,37 +77,40 @@ async function upload({ bytes, fileName }: LoadedTarget, options: IngestOptions)
 }
 
 /** Asks again while the service is too busy. The pauses vary, so that those who were refused together do not return together. */
-async function whileBusy(ask: () => Promise<string>): Promise<string> {
-  for (const deadline = Date.now() + PATIENCE_MS; ; ) {
-    try {
-      return await ask();
-    } catch (thrown) {
-      const seconds = thrown instanceof Refused && thrown.problem.status === 429 && thrown.retryAfter;
-      if (!seconds || Date.now() + seconds * 1000 > deadline) throw thrown;
+function whileBusy(ask: () => Promise<string>): Promise<string> {
+  const deadline = Date.now() + PATIENCE_MS;
+  return pRetry(ask, {
+    retries: Number.POSITIVE_INFINITY,
+    // The service says how long to pause.
+    minTimeout: 0,
+    async onFailedAttempt({ error }) {
+      const seconds = error instanceof Refused && error.problem.status === 429 && error.retryAfter;
+      if (!seconds || Date.now() + seconds * 1000 > deadline) throw error;
       tell(`The service is busy. Trying again in ${count(seconds, "second")} or so.`);
       await sleep(seconds * 1000 * (1 + Math.random()));
-    }
-  }
+    },
+  });
 }
 
 async function follow(accepted: Job, options: IngestOptions): Promise<Job> {
-  let job = accepted;
-  for (let lastAnswer = Date.now(); !hasEnded(job.status); ) {
-    try {
-      job = JSON.parse(await call(options, `/ingest-jobs/${job.id}`, { wait: true }));
-      lastAnswer = Date.now();
-    } catch (thrown) {
-      if ((thrown as CommandFailure).exitCode !== EXIT.unavailable) throw thrown;
-      if (Date.now() - lastAnswer > PATIENCE_MS) {
-        throw new CommandFailure(
-          "unavailable",
-          `Job ${job.id} was accepted and will run, but the service no longer answers.`,
-        );
-      }
-      await sleep(1000);
-    }
+  const isOutage = (thrown: unknown): boolean => (thrown as CommandFailure).exitCode === EXIT.unavailable;
+  const ask = (): Promise<string> =>
+    pRetry(() => call(options, `/ingest-jobs/${accepted.id}`, { wait: true }), {
+      retries: Number.POSITIVE_INFINITY,
+      maxRetryTime: PATIENCE_MS,
+      minTimeout: 1000,
+      factor: 1,
+      shouldRetry: ({ error }) => isOutage(error),
+    });
+  try {
+    let job = accepted;
+    while (!hasEnded(job.status)) job = JSON.parse(await ask());
+    return job;
+  } catch (thrown) {
+    if (!isOutage(thrown)) throw thrown;
+    const message = `Job ${accepted.id} was accepted and will run, but the service no longer answers.`;
+    throw new CommandFailure("unavailable", message);
   }
-  return job;
 }
 
 function summarize({ model, revision, changes, dry_run }: Job): string {

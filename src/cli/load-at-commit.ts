@@ -1,9 +1,8 @@
-import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, realpath, rm, symlink } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join, relative, sep } from "node:path";
-import { promisify } from "node:util";
+import spawn, { type SubprocessError } from "nano-spawn";
 import { quote } from "../model/diagnostic.ts";
 import { SetupError } from "../service/setup-error.ts";
 import { CommandFailure } from "./exit.ts";
@@ -13,16 +12,10 @@ import { scriptOf } from "./run-importer.ts";
 
 async function git(cwd: string, args: string[], failure: string, env = {}): Promise<string> {
   try {
-    return (
-      await promisify(execFile)("git", args, {
-        cwd,
-        maxBuffer: Number.POSITIVE_INFINITY,
-        env: { ...process.env, ...env },
-      })
-    ).stdout.trimEnd();
+    return (await spawn("git", args, { cwd, env })).stdout;
   } catch (thrown) {
-    const { code, stderr = "" } = thrown as NodeJS.ErrnoException & { stderr?: string };
-    if (code === "ENOENT") throw new SetupError("--base needs git, which could not be run.");
+    const { cause, stderr } = thrown as SubprocessError;
+    if (cause) throw new SetupError("--base needs git, which could not be run.");
     throw new CommandFailure("usage", [failure, stderr.trim()].filter(Boolean).join("\n"));
   }
 }

@@ -1,8 +1,6 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { basename, resolve } from "node:path";
-import { buffer } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
+import spawn, { type SubprocessError } from "nano-spawn";
 import type { Locate } from "../model/diagnostic.ts";
 import { SetupError } from "../service/setup-error.ts";
 import { CommandFailure } from "./exit.ts";
@@ -36,21 +34,25 @@ export async function runExporter(
     ...(checkout ? ["--checkout", checkout.tree, checkout.copy] : []),
   ];
   const program = basename(python) === python ? python : resolve(python);
-  const child = spawn(program, [SCRIPT, ...flags, "--", target], {
+  const { stdout } = await spawn(program, [SCRIPT, ...flags, "--", target], {
     cwd: checkout?.folder,
-    stdio: ["ignore", "pipe", "inherit"],
+    stdin: "ignore",
+    stderr: "inherit",
+  }).catch(({ cause, exitCode }: SubprocessError) => {
+    if (cause) throw cannotRun(python, cause as NodeJS.ErrnoException);
+    if (exitCode === UNFIT_PYTHON) throw new SetupError("");
+    throw checkout && exitCode === NOT_IN_CHECKOUT ? new NotInCheckout() : new CommandFailure("model", "");
   });
-  const [output, [code]] = await Promise.all([buffer(child.stdout), once(child, "close")]).catch(({ code }) => {
-    const advice =
-      "Install Python 3.11 or later with `pip install thundergraph-model`, or name one with --python or PYTHON.";
-    throw new SetupError(`${JSON.stringify(python)} could not be run (${code}). ${advice}`);
-  });
-  if (code === UNFIT_PYTHON) throw new SetupError("");
-  if (checkout && code === NOT_IN_CHECKOUT) throw new NotInCheckout();
-  if (code !== 0) throw new CommandFailure("model", "");
-  if (!findsPlaces) return { bytes: output };
-  const end = output.indexOf("\n");
-  return { bytes: output.subarray(end + 1), locate: locateAmong(JSON.parse(output.toString("utf8", 0, end))) };
+  const start = findsPlaces ? stdout.indexOf("\n") + 1 : 0;
+  // `spawn` takes the last line's end off.
+  const bytes = Buffer.from(`${stdout.slice(start)}\n`);
+  return { bytes, locate: findsPlaces ? locateAmong(JSON.parse(stdout.slice(0, start))) : undefined };
+}
+
+function cannotRun(python: string, { code }: NodeJS.ErrnoException): SetupError {
+  const advice =
+    "Install Python 3.11 or later with `pip install thundergraph-model`, or name one with --python or PYTHON.";
+  return new SetupError(`${JSON.stringify(python)} could not be run (${code}). ${advice}`);
 }
 
 /** What has no place of its own gets that of its class, and what is in no type that of the root's, which is the first. */

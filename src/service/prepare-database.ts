@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import pRetry from "p-retry";
 import type { Logger } from "pino";
 import type { Database } from "../store/database.ts";
 import { migrate, NewerFormat } from "../store/migrate.ts";
@@ -10,21 +10,21 @@ const RETRY_MS = 1000;
 const WAITING = "waiting for Neo4j at NEO4J_URI. If it is running, check that the URI has +s exactly if it uses TLS";
 
 /** Waits for Neo4j for as long as it takes, and migrates it. What waiting cannot mend ends the start. */
-export async function prepareDatabase(database: Database, log: Logger, signal?: AbortSignal): Promise<void> {
-  for (let tries = 0; ; tries++) {
-    try {
-      await migrate(database);
-      return;
-    } catch (thrown) {
-      const cause = rootCause(thrown);
-      if (thrown instanceof NewerFormat) throw new SetupError(thrown.message);
+export function prepareDatabase(database: Database, log: Logger, signal?: AbortSignal): Promise<void> {
+  return pRetry(() => migrate(database), {
+    retries: Number.POSITIVE_INFINITY,
+    minTimeout: RETRY_MS,
+    factor: 1,
+    signal,
+    onFailedAttempt({ error, retriesConsumed }) {
+      const cause = rootCause(error);
+      if (error instanceof NewerFormat) throw new SetupError(error.message);
       const fault = setupFault(cause);
       if (fault) throw new SetupError(`${fault}\nNeo4j's driver said: ${cause.message}`);
       if (isMissingDatabase(cause))
         throw new SetupError(`Neo4j has no database "${database.name}". Check NEO4J_DATABASE.`);
-      if (!isPassing(thrown)) throw thrown;
-      if (tries % 10 === 0) log.warn({ cause: cause.message }, WAITING);
-      await sleep(RETRY_MS, undefined, { signal });
-    }
-  }
+      if (!isPassing(error)) throw error;
+      if (retriesConsumed % 10 === 0) log.warn({ cause: cause.message }, WAITING);
+    },
+  });
 }

@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import neo4j, { type Driver, type Result, type Session, type SessionMode } from "neo4j-driver";
+import pRetry, { type RetryContext } from "p-retry";
 import { isBookmarkRefused, isOutOfMemory, isPassing, setupFault, Unavailable } from "./neo4j-errors.ts";
 import { SharedBookmarks } from "./shared-bookmarks.ts";
 
@@ -21,7 +21,8 @@ export interface OpenTransaction {
 }
 
 const CONNECT_MS = 3000;
-const RETRY_PAUSES_MS = [0, 50, 200, 600];
+/** Pauses of 10, 40, 160 and 640 ms. */
+const RETRIES = { retries: 4, minTimeout: 10, factor: 4 };
 /** The server ends a short transaction after this, so that an instance which froze keeps no lock. */
 const SHORT_TRANSACTION_MS = 15_000;
 const LONGEST_QUERY_MS = 60_000;
@@ -150,21 +151,13 @@ export class Database {
   /** Repeats `attempt` through passing failures. A slow answer is waited for, but only while the server is alive. */
   #persist<T>(attempt: () => Promise<T>, longestMs: number): Promise<T> {
     let isOver = false;
-    const repeat = async (): Promise<T> => {
-      for (let failures = 0; ; failures++) {
-        try {
-          return await attempt();
-        } catch (cause) {
-          const fault = setupFault(cause);
-          if (fault) throw new Unavailable(fault, { cause });
-          const isRefused = isOutOfMemory(cause);
-          if (!isRefused && !isPassing(cause)) throw cause;
-          const pause = RETRY_PAUSES_MS[failures];
-          if (isRefused || isOver || pause === undefined) throw new Unavailable("Neo4j is not available.", { cause });
-          await sleep(pause);
-        }
-      }
-    };
+    function onFailedAttempt({ error: cause, retriesLeft }: RetryContext): void {
+      const fault = setupFault(cause);
+      if (fault) throw new Unavailable(fault, { cause });
+      const isRefused = isOutOfMemory(cause);
+      if (!isRefused && !isPassing(cause)) throw cause;
+      if (isRefused || isOver || retriesLeft === 0) throw new Unavailable("Neo4j is not available.", { cause });
+    }
     return new Promise<T>((resolve, reject) => {
       const stop = everyTick(async (tick) => {
         if (tick % TICKS_BETWEEN_PROBES !== 0 || (tick * TICK_MS < longestMs && (await this.answers()))) return;
@@ -172,7 +165,9 @@ export class Database {
         stop();
         reject(new Unavailable("Neo4j does not answer."));
       });
-      repeat().then(resolve, reject).finally(stop);
+      pRetry(attempt, { ...RETRIES, onFailedAttempt })
+        .then(resolve, reject)
+        .finally(stop);
     });
   }
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Neo4jError } from "neo4j-driver";
+import pRetry from "p-retry";
 import { type Database, lock, type RunQuery } from "./database.ts";
 
 export interface Migration {
@@ -71,15 +72,13 @@ export async function migrate(database: Database, migrations: readonly Migration
 
 /** `IF NOT EXISTS` does not cover a rule that another instance is creating at this moment. */
 async function changeSchema(database: Database, statement: string): Promise<void> {
-  for (let tries = 1; ; tries++) {
-    try {
-      await database.run(statement);
-      return;
-    } catch (thrown) {
-      if (tries === 10 || !(thrown instanceof Neo4jError && thrown.code.includes(".Schema."))) throw thrown;
-      await sleep(Math.random() * 100 * tries);
-    }
-  }
+  await pRetry(() => database.run(statement), {
+    retries: 9,
+    minTimeout: 40,
+    factor: 1.35,
+    randomize: true,
+    shouldRetry: ({ error }) => error instanceof Neo4jError && error.code.includes(".Schema."),
+  });
 }
 
 /** `db.awaitIndexes()` would wait for other writers' indexes too. */

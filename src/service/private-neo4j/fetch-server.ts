@@ -1,9 +1,8 @@
-import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import envPaths from "env-paths";
+import spawn, { type SubprocessError } from "nano-spawn";
 import { SetupError } from "../setup-error.ts";
 import { NEO4J_VERSION } from "./engine.ts";
 import { lastLines } from "./run-command.ts";
@@ -38,31 +37,26 @@ export async function fetchServer(progress: (message: string) => void): Promise<
   }
 }
 
-function runMaven(cwd: string, progress: (message: string) => void): Promise<void> {
+async function runMaven(cwd: string, progress: (message: string) => void): Promise<void> {
   const args = ["-B", "dependency:copy-dependencies", "-DoutputDirectory=lib", "-DincludeScope=runtime"];
-  // On Windows `mvn` is a batch file, which only a shell can run.
-  const maven = spawn("mvn", args, { cwd, stdio: ["ignore", "pipe", "inherit"], shell: process.platform === "win32" });
   const errors: string[] = [];
   let files = 0;
-  createInterface(maven.stdout).on("line", (line) => {
-    if (line.includes("Downloaded from")) files++;
-    if (line.startsWith("[ERROR]")) errors.push(line);
-  });
   const timer = setInterval(() => progress(`Downloading Neo4j: ${files} files so far`), PROGRESS_MS);
-  return new Promise<void>((resolve, reject) => {
-    maven.on("error", () => {
-      const advice =
-        "Install it (`apt install maven`, `brew install maven`), set NEO4J_URI, or run Docker and set NEO4J_ENGINE=docker.";
-      reject(new SetupError(`Maven is needed once, to download Neo4j, and \`mvn\` was not found. ${advice}`));
-    });
-    maven.on("close", (code) => {
-      if (code === 0) resolve();
-      else
-        reject(
-          new SetupError(
-            `Maven could not download Neo4j. Check the network and try again.\n${lastLines(errors.join("\n"))}`,
-          ),
-        );
-    });
-  }).finally(() => clearInterval(timer));
+  try {
+    for await (const line of spawn("mvn", args, { cwd, stdin: "ignore", stderr: "inherit" }).stdout) {
+      if (line.includes("Downloaded from")) files++;
+      if (line.startsWith("[ERROR]")) errors.push(line);
+    }
+  } catch (thrown) {
+    const advice =
+      "Install it (`apt install maven`, `brew install maven`), set NEO4J_URI, or run Docker and set NEO4J_ENGINE=docker.";
+    // Only a program that could not be started fails with a cause.
+    throw new SetupError(
+      (thrown as SubprocessError).cause
+        ? `Maven is needed once, to download Neo4j, and \`mvn\` was not found. ${advice}`
+        : `Maven could not download Neo4j. Check the network and try again.\n${lastLines(errors.join("\n"))}`,
+    );
+  } finally {
+    clearInterval(timer);
+  }
 }

@@ -1,8 +1,8 @@
-import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { mkdir, open, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import spawn from "nano-spawn";
 import { SetupError } from "../setup-error.ts";
 import type { Engine, EngineOptions, RunningServer } from "./engine.ts";
 import { fetchServer } from "./fetch-server.ts";
@@ -63,21 +63,22 @@ export async function javaEngine(java: string, options: EngineOptions): Promise<
         "--console-mode",
       ];
       // Detached, so that Ctrl-C reaches the service alone, which still needs Neo4j to hand its jobs back.
-      const child = spawn(java, [...JAVA_FLAGS, ...(heap ? [`-Xmx${heap}`] : []), ...classPath, ...main], {
+      const server = spawn(java, [...JAVA_FLAGS, ...(heap ? [`-Xmx${heap}`] : []), ...classPath, ...main], {
         detached: true,
         stdio: ["ignore", log.fd, log.fd],
       });
       let hasEnded = false;
-      const ended = new Promise<void>((resolve) => child.on("exit", () => resolve()).on("error", () => resolve())).then(
-        () => {
-          hasEnded = true;
-        },
-      );
-      await Promise.all([writeFile(pidFile, String(child.pid)), log.close()]);
+      const noteEnd = (): void => {
+        hasEnded = true;
+      };
+      const ended = server.then(noteEnd, noteEnd);
+      // A server that could not be started has no process, and counts as one that has ended.
+      const pid = (await server.nodeChildProcess.catch(() => undefined))?.pid;
+      await Promise.all([writeFile(pidFile, String(pid)), log.close()]);
       return {
         ended,
         async stop() {
-          if (!hasEnded && child.pid) await stopProcess(child.pid);
+          if (!hasEnded && pid) await stopProcess(pid);
           await rm(pidFile, { force: true });
         },
         lastOutput: async () => `${lastLines(await readFile(logFile, "utf8"))}\n(from ${logFile})`,

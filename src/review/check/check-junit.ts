@@ -1,4 +1,4 @@
-import { escapeUTF8 } from "entities/escape";
+import { writeXml, type XmlElement } from "../../formats/text/write-xml.ts";
 import { groupBy } from "../../model/collections.ts";
 import type { SourcePlace } from "../../model/diagnostic.ts";
 import { kindJudgedBy, verdictKey } from "../verdicts.ts";
@@ -25,28 +25,17 @@ interface TestCase extends SourcePlace {
   outcome?: Outcome;
 }
 
-/** XML cannot hold most control characters, even as references. */
-function escapeXml(text: string): string {
-  const spelled = (sign: string): string => `\\u${sign.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return escapeUTF8(text.replace(/[^\P{Cc}\n]|[\uFFFE\uFFFF]/gu, spelled));
-}
-
-function attributes(values: Record<string, string | number | undefined>): string {
-  const given = Object.entries(values).filter(([, value]) => value !== undefined);
-  return given.map(([key, value]) => ` ${key}="${escapeXml(String(value)).replaceAll("\n", "&#10;")}"`).join("");
-}
-
-function writeCase({ part, name, file, line, outcome }: TestCase): string {
-  const opening = `    <testcase${attributes({ classname: part, name, file, line })}`;
-  if (!outcome) return `${opening}/>`;
+function caseElement({ part, name, file, line, outcome }: TestCase): XmlElement {
+  const element = { name: "testcase", attributes: { classname: part, name, file, line } };
+  if (!outcome) return element;
   const { tag, message, type, lines = [] } = outcome;
   const text = tag === "failure" ? [describePlace({ file, line }), message, ...lines].filter(Boolean).join("\n") : "";
-  return `${opening}>\n      <${tag}${attributes({ message, type })}>${escapeXml(text)}</${tag}>\n    </testcase>`;
+  return { ...element, content: [{ name: tag, attributes: { message, type }, content: text }] };
 }
 
-function counted(name: string, cases: readonly TestCase[]): string {
+function counted(name: string, cases: readonly TestCase[]): XmlElement["attributes"] {
   const having = (tag: Outcome["tag"]): number => cases.filter(({ outcome }) => outcome?.tag === tag).length;
-  return attributes({ name, tests: cases.length, failures: having("failure"), errors: 0, skipped: having("skipped") });
+  return { name, tests: cases.length, failures: having("failure"), errors: 0, skipped: having("skipped") };
 }
 
 /** A case for each rule and scenario, and one for each further finding that fails the check. */
@@ -89,12 +78,6 @@ export function checkJunit(result: CheckResult, strict = false): string {
 
   // Some CI systems refuse a report without any case.
   const cases = judged.length + others.length > 0 ? [...judged, ...others] : [{ part: model.root.name, name: "check" }];
-  return [
-    '<?xml version="1.0" encoding="UTF-8"?>',
-    `<testsuites${counted("behavior-projector", cases)}>`,
-    `  <testsuite${counted(model.name, cases)}>`,
-    ...cases.map(writeCase),
-    "  </testsuite>",
-    "</testsuites>\n",
-  ].join("\n");
+  const suite = { name: "testsuite", attributes: counted(model.name, cases), content: cases.map(caseElement) };
+  return writeXml({ name: "testsuites", attributes: counted("behavior-projector", cases), content: [suite] });
 }

@@ -1,7 +1,7 @@
 import { groupBy } from "../../model/collections.ts";
 import { describeDifference, describeEffects } from "../diff/describe-diff.ts";
 import type { Difference, ModelDiff } from "../diff/model-diff.ts";
-import { aside, badge, type Content, html, list, table } from "./html.ts";
+import { aside, badge, type Content, list, table, tag } from "./html.ts";
 import { CHANGE_WORDS, type ReportSubject } from "./report-subject.ts";
 
 export function changeList(changes: readonly Difference[]): Content {
@@ -26,9 +26,7 @@ export function changesSection({ links }: ReportSubject, diff: ModelDiff): Conte
     changeList(parts[0] ?? []),
   ]);
   return [
-    describeEffects(diff).map(({ title, lines }) => html`<h3>${title}</h3>${list(lines)}`),
-    rows.length > 0
-      ? [html`<h3>What has changed</h3>`, table(["Part", "Changes"], rows)]
-      : aside("Nothing has changed."),
+    describeEffects(diff).map(({ title, lines }) => [tag("h3", title), list(lines)]),
+    rows.length > 0 ? [tag("h3", "What has changed"), table(["Part", "Changes"], rows)] : aside("Nothing has changed."),
   ];
 }

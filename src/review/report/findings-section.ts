@@ -3,12 +3,12 @@ import type { SourcePlace } from "../../model/diagnostic.ts";
 import { describePlace, type PlacedFinding, UNUSED_WAIVER, unusedWaiverMessage } from "../check/check-model.ts";
 import { runTeller } from "../check/check-text.ts";
 import { findingKey } from "../diff/list-effects.ts";
-import { aside, badge, type Content, filledTable, html, list } from "./html.ts";
+import { aside, badge, type Content, filledTable, list, tagWith } from "./html.ts";
 import type { ReportSubject } from "./report-subject.ts";
 
 function says(message: string, code: string, place: SourcePlace): Content {
   const where = describePlace(place);
-  return html`${message} <span class="aside">(${code}${where && ` at ${where}`})</span>`;
+  return [message, " ", tagWith("span", { class: "aside" }, `(${code}${where && ` at ${where}`})`)];
 }
 
 export function findingsSection({ check, comparison, link }: ReportSubject): Content {

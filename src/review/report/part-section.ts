@@ -9,7 +9,7 @@ import { isWorthDrawing, markedViews, partViews } from "../part-views.ts";
 import { matrixTable } from "../tables/matrix-table.ts";
 import { transitionsTable } from "../tables/transitions-table.ts";
 import { changeList } from "./changes-section.ts";
-import { aside, badge, type Content, filledTable, html, table } from "./html.ts";
+import { aside, badge, type Content, filledTable, table, tag, tagWith } from "./html.ts";
 import type { Pictures } from "./pictures.ts";
 import { CHANGE_WORDS, type PartGroup, type ReportSubject } from "./report-subject.ts";
 
@@ -67,13 +67,13 @@ export async function partSection(subject: ReportSubject, group: PartGroup, pict
   const facts = [
     part.label && part.label !== part.name && `Type: ${part.label}. `,
     parts.length > 1 && `The same holds for ${parts.slice(1).map(model.tree.pathOf).join(", ")}. `,
-    inside.length > 0 && html`It holds ${subject.links(inside)}. `,
+    inside.length > 0 && ["It holds ", subject.links(inside), ". "],
     !part.has_states && "It has no state machine.",
   ];
   // All of a new part is new, which its heading says.
   const isNew = changes.some(({ kind, before }) => kind === "part" && !before);
-  return html`<section id="${anchor}"><h3>${groupTitle(subject, group)}</h3>
-${facts.some(Boolean) && aside(facts)}${!isNew && changeList(changes)}${contents}</section>\n`;
+  const head = [tag("h3", groupTitle(subject, group)), facts.some(Boolean) && aside(facts)];
+  return tagWith("section", { id: anchor }, head, !isNew && changeList(changes), contents);
 }
 
 function matrices(model: OpenedModel, part: PartOutline): Content {

@@ -3,25 +3,25 @@ import type { SequenceViewData, View } from "../../records/views.ts";
 import { DEFAULT_PICTURE_LIMITS } from "../../render/picture-formats.ts";
 import { writeSequence } from "../../render/write-sequence.ts";
 import { writeView } from "../../render/write-view.ts";
-import { aside, Html, html } from "./html.ts";
+import { aside, type Content, markup, tagWith } from "./html.ts";
 
 /** Lays out a view, which is given as JSON, and answers with its SVG. */
 export type LayOut = (json: string) => Promise<string>;
 
 /** Two pictures can show one element. Nothing in a report refers to their ids, so those are dropped. */
-function figure(svg: string, description: string): Html {
+function figure(svg: string, description: string): Content {
   const width = Number(/ width="([\d.]+)"/.exec(svg)?.[1]);
-  const inline = new Html(svg.replace(/ (id|data-ids)="[^"]*"/g, ""));
-  return html`<figure aria-label="${description}" style="--width: ${width}">${inline}</figure>\n`;
+  const inline = markup(svg.replace(/ (id|data-ids)="[^"]*"/g, ""));
+  return tagWith("figure", { "aria-label": description, style: `--width: ${width}` }, inline);
 }
 
 /** One picture that is too large does not cost the reader the report. */
-function inPlaceOfPicture(thrown: unknown, description: string): Html {
+function inPlaceOfPicture(thrown: unknown, description: string): Content {
   if (!(thrown instanceof RequestError) || thrown.code !== "picture-too-large") throw thrown;
   return aside(`${description} is too large to be drawn here. The draw command can write it as Mermaid.`);
 }
 
-export function sequenceFigure(view: SequenceViewData): Html {
+export function sequenceFigure(view: SequenceViewData): Content {
   const description = `The sequence diagram of ${view.name}`;
   try {
     return figure(writeSequence(view, "svg", DEFAULT_PICTURE_LIMITS), description);
@@ -42,7 +42,7 @@ export class Pictures {
     this.#left = most;
   }
 
-  async draw(view: View, description: string): Promise<Html> {
+  async draw(view: View, description: string): Promise<Content> {
     if (this.#left-- <= 0) {
       this.leftOut++;
       return aside(`${description} is left out. --max-pictures allows more.`);

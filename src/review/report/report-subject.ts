@@ -6,7 +6,7 @@ import type { CheckResult } from "../check/check-model.ts";
 import type { Comparison } from "../diff/compare-models.ts";
 import { describeDifference } from "../diff/describe-diff.ts";
 import type { Difference } from "../diff/model-diff.ts";
-import { badge, type Content, html, joined } from "./html.ts";
+import { badge, type Content, joined, linkTo } from "./html.ts";
 
 /** Parts of one type that have changed alike, or not at all. The report shows the first for all of them. */
 export interface PartGroup {
@@ -58,8 +58,10 @@ export function reportSubject(check: CheckResult, comparison?: Comparison): Repo
   );
   const marks = new Map(changes.map(({ part, kind, name, change }) => [JSON.stringify([part, kind, name]), change]));
 
-  const link = (path: string): Content =>
-    anchors.has(path) ? html`<a href="#${anchors.get(path)}">${path}</a>` : path;
+  const link = (path: string): Content => {
+    const anchor = anchors.get(path);
+    return anchor ? linkTo(anchor, path) : path;
+  };
   return {
     model,
     check,

@@ -4,7 +4,7 @@ import { shapeSequenceView } from "../../system/sequence-view.ts";
 import { storyOfRun, storyOfScenario } from "../../system/stories.ts";
 import { type CheckResult, describePlace } from "../check/check-model.ts";
 import { kindJudgedBy, type Verdict, verdictKey } from "../verdicts.ts";
-import { aside, badge, type Content, filledTable, html, list } from "./html.ts";
+import { aside, badge, type Content, filledTable, list, tag } from "./html.ts";
 import { sequenceFigure } from "./pictures.ts";
 import type { ReportSubject } from "./report-subject.ts";
 
@@ -21,7 +21,7 @@ export function requirementsSection({ model, check, links, mark }: ReportSubject
   ];
   const rows = check.requirements.map(({ name, label, text, part, allocated_to, verified_by, verdict }) => [
     [name, mark(part, "requirement", `${model.root.name}.${name}`.slice((part?.length ?? 0) + 1))],
-    part === null ? "(not declared in the model)" : [label && html`<b>${label}</b><br>`, text],
+    part === null ? "(not declared in the model)" : [label && [tag("b", label), tag("br")], text],
     links(allocated_to),
     list(verified_by.map(describe), "bare"),
     badge(verdict),
@@ -43,7 +43,10 @@ export function rulesSection(subject: ReportSubject): Content {
   const rules = alikeVerdicts(subject, "rule");
   const rows = rules.map(([{ name, part, part_id, verdict, verifies }, parts]) => {
     const rule = model.systemPart(part_id).type.rules?.find((each) => each.name === name);
-    const says = html`${rule?.never === undefined ? "always reachable" : "never"}: <code>${rule?.never ?? rule?.always_reachable}</code>`;
+    const says = [
+      rule?.never === undefined ? "always reachable: " : "never: ",
+      tag("code", rule?.never ?? rule?.always_reachable),
+    ];
     return [[name, mark(part, "rule", name)], links(parts), says, verifies.join(", "), badge(verdict)];
   });
 
@@ -56,7 +59,7 @@ export function rulesSection(subject: ReportSubject): Content {
     const view =
       story &&
       shapeSequenceView(model.root, NO_PROVENANCE, { ...story, name, verdict: "failed", failure: { message } });
-    return [heading(subject, rule, parts), view ? sequenceFigure(view) : html`<p>${message}</p>`];
+    return [heading(subject, rule, parts), view ? sequenceFigure(view) : tag("p", message)];
   });
   return rows.length > 0 && [filledTable(["Rule", "Part", "Says", "Verifies", "Verdict"], rows), explained];
 }
@@ -69,8 +72,8 @@ export function scenariosSection(subject: ReportSubject): Content {
     const own = required(byPart, part_id);
     const doc = own.find((each) => each.scenario.definition.name === name)?.scenario.definition.doc;
     const view = shapeSequenceView(model.systemPart(part_id), NO_PROVENANCE, storyOfScenario(own, name));
-    const run = view.messages.length > 0 ? sequenceFigure(view) : html`<p>${message}</p>`;
-    return [heading(subject, scenario, parts), doc && html`<p>${doc}</p>`, run];
+    const run = view.messages.length > 0 ? sequenceFigure(view) : tag("p", message);
+    return [heading(subject, scenario, parts), doc && tag("p", doc), run];
   });
   return sections.length > 0 && sections;
 }
@@ -79,8 +82,8 @@ function heading({ links, mark }: ReportSubject, judged: Placed, parts: readonly
   const { kind, name, part, verdict, verifies } = judged;
   const place = describePlace(judged);
   const facts = [
-    html`Of ${links(parts)}${place && `, at ${place}`}.`,
+    ["Of ", links(parts), place && `, at ${place}`, "."],
     verifies.length > 0 && ` It verifies ${verifies.join(", ")}.`,
   ];
-  return [html`<h3>${name} ${badge(verdict)}${mark(part, kind, name)}</h3>`, aside(facts)];
+  return [tag("h3", name, " ", badge(verdict), mark(part, kind, name)), aside(facts)];
 }

@@ -8,7 +8,19 @@ import { REQUIREMENT_VERDICTS } from "../requirements.ts";
 import { itemsTable } from "../tables/items-table.ts";
 import { changesSection } from "./changes-section.ts";
 import { findingsSection } from "./findings-section.ts";
-import { aside, badge, type Content, filledTable, Html, html, joined, list } from "./html.ts";
+import {
+  aside,
+  badge,
+  type Content,
+  filledTable,
+  joined,
+  linkTo,
+  list,
+  markup,
+  tag,
+  tagWith,
+  writePage,
+} from "./html.ts";
 import { groupTitle, partSection, systemFigure } from "./part-section.ts";
 import { type LayOut, Pictures } from "./pictures.ts";
 import { REPORT_STYLE } from "./report-style.ts";
@@ -45,7 +57,11 @@ export async function writeReport(check: CheckResult, options: ReportOptions): P
 
   const items = itemsTable(model, model.outline.parts);
   const itemList = filledTable(items.columns, items.rows, "Items");
-  const partList = html`<div class="${groups.length > MANY_SECTIONS && "many"}">${groups.map((group) => parts.get(group))}</div>`;
+  const partList = tagWith(
+    "div",
+    { class: groups.length > MANY_SECTIONS && "many" },
+    groups.map((group) => parts.get(group)),
+  );
   const all: [id: string, title: string, content: Content][] = [
     ["changes", `Changes since ${base}`, comparison && changesSection(subject, comparison.diff)],
     ["system", "System", (system || itemList) && [system, itemList]],
@@ -56,31 +72,31 @@ export async function writeReport(check: CheckResult, options: ReportOptions): P
     ["parts", "Parts", partList],
   ];
   const sections = all.filter(([, , content]) => content);
-  const partLinks = list(
-    groups.map((group) => html`<a href="#${group.anchor}">${groupTitle(subject, group, true)}</a>`),
-  );
-  const contents = sections.map(([id, title]) => html`<a href="#${id}">${title}</a>${id === "parts" && partLinks}`);
+  const partLinks = list(groups.map((group) => linkTo(group.anchor, groupTitle(subject, group, true))));
+  const contents = sections.map(([id, title]) => [linkTo(id, title), id === "parts" && partLinks]);
   const { leftOut } = pictures;
 
-  const page = html`<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>${model.name}: behavior report</title>
-<style>${new Html(REPORT_STYLE)}</style>
-</head>
-<body>
-<header><h1>${model.name}</h1>
-${summary(subject, base)}${leftOut > 0 && aside(`Left out: ${count(leftOut, "diagram")}. --max-pictures allows more.`)}</header>
-<nav aria-label="Contents"><h2>Contents</h2>${list(contents)}</nav>
-<main>
-${sections.map(([id, title, content]) => html`<section id="${id}"><h2>${title}</h2>\n${content}</section>\n`)}</main>
-</body>
-</html>
-`;
-  return { html: page.markup, picturesLeftOut: leftOut };
+  const omission = leftOut > 0 && aside(`Left out: ${count(leftOut, "diagram")}. --max-pictures allows more.`);
+  const main = sections.map(([id, title, content]) => tagWith("section", { id }, tag("h2", title), content));
+  const body = tag(
+    "body",
+    tag("header", tag("h1", model.name), summary(subject, base), omission),
+    tagWith("nav", { "aria-label": "Contents" }, tag("h2", "Contents"), list(contents)),
+    tag("main", main),
+  );
+  return { html: writePage(tagWith("html", { lang: "en" }, head(model.name), body)), picturesLeftOut: leftOut };
+}
+
+function head(modelName: string): Content {
+  const policy = "default-src 'none'; style-src 'unsafe-inline'";
+  return tag(
+    "head",
+    tagWith("meta", { charset: "utf-8" }),
+    tagWith("meta", { name: "viewport", content: "width=device-width, initial-scale=1" }),
+    tagWith("meta", { "http-equiv": "Content-Security-Policy", content: policy }),
+    tag("title", `${modelName}: behavior report`),
+    tag("style", markup(REPORT_STYLE)),
+  );
 }
 
 /** Where not all can be drawn, what has changed comes first, then what has findings, then what holds other parts. */
@@ -98,20 +114,21 @@ function byUrgency({ model, groups, check }: ReportSubject): PartGroup[] {
 }
 
 function summary({ model, check, comparison }: ReportSubject, base: string): Content {
+  const titled = (title: string, content: Content): Content => [tag("b", `${title}:`), " ", content];
   function tally(title: string, judged: readonly { verdict: string }[]): Content {
     const counts = REQUIREMENT_VERDICTS.flatMap((word) => {
       const { length } = judged.filter(({ verdict }) => verdict === word);
-      return length > 0 ? html`${length.toLocaleString("en")} ${badge(word)}` : [];
+      return length > 0 ? [[length.toLocaleString("en"), " ", badge(word)]] : [];
     });
-    return counts.length > 0 && html`<b>${title}:</b> ${joined(counts, ", ")}`;
+    return counts.length > 0 && titled(title, joined(counts, ", "));
   }
   const ofKind = (kind: string) => check.verdicts.filter((each) => each.kind === kind);
   const lines = [
-    comparison && html`<b>Since ${base}:</b> ${summarizeDiff(comparison.diff)}`,
+    comparison && titled(`Since ${base}`, summarizeDiff(comparison.diff)),
     tally("Requirements", check.requirements),
     tally("Rules", ofKind("rule")),
     tally("Scenarios", ofKind("scenario")),
-    html`<b>Findings:</b> ${summarizeCheck(check)}`,
+    titled("Findings", summarizeCheck(check)),
   ];
   return [
     aside(`A report on the behavior of ${count(model.outline.parts.length, "part")}.`),

@@ -13,6 +13,12 @@ export interface SourcePlace extends Partial<Position> {
   file?: string;
 }
 
+/** Where a value is code: that code, and the place in it that is meant. */
+export interface Within {
+  text: string;
+  offset: number;
+}
+
 /** Something wrong with a model. An error stops the upload; a warning travels with its job. */
 export interface Diagnostic {
   severity: "error" | "warning";
@@ -20,8 +26,7 @@ export interface Diagnostic {
   message: string;
   at: Path;
   position?: Position;
-  /** Where the value at `at` is code: that code, and the place in it that is meant. */
-  within?: { text: string; offset: number };
+  within?: Within;
 }
 
 /** A diagnostic as users see it. */
@@ -74,15 +79,17 @@ export function formatPath(path: Path): string {
   return steps.join("").replace(/^\./, "");
 }
 
-/** Finds where in the source text each path stands. */
-export type Locate = (paths: readonly Path[]) => (SourcePlace | undefined)[];
+/** Finds where in the source text each path stands. `within` has, for each path to code, the place in that code. */
+export type Locate = (paths: readonly Path[], within?: readonly (Within | undefined)[]) => (SourcePlace | undefined)[];
 
 const MOST_LISTED = 1000;
 
 /** Lists diagnostics for users. A list too long to read ends with the count of the rest. */
 export function listDiagnostics(diagnostics: readonly Diagnostic[], locate?: Locate): ListedDiagnostic[] {
   const listed = diagnostics.slice(0, MOST_LISTED);
-  const positions = locate && listed.length > 0 ? locate(listed.map((diagnostic) => diagnostic.at)) : [];
+  const paths = listed.map(({ at }) => at);
+  const inCode = listed.map(({ within }) => within);
+  const positions = locate && listed.length > 0 ? locate(paths, inCode) : [];
   const problems: ListedDiagnostic[] = listed.map(({ code, message, at, position }, index) => ({
     code,
     message,

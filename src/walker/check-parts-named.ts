@@ -1,26 +1,32 @@
 import type { Scope } from "../model/code/bind.ts";
-import { bindCode } from "../model/code/bind-code.ts";
+import { bindCode, type PartCode } from "../model/code/bind-code.ts";
 import { type Diagnostic, error, formatPath, type Path, quote } from "../model/diagnostic.ts";
 import { decodeType } from "../model/encoding.ts";
 import type { Machine } from "../model/machine.ts";
 import { suggestFrom } from "../model/nearest-name.ts";
 import { resolveCheckedType } from "../model/resolve-type.ts";
 import { whyNotHeld } from "../model/values.ts";
+import { sentDataChecker } from "./check-sent-data.ts";
+import type { Wiring } from "./connect-ports.ts";
 import type { PlacedPart } from "./place-parts.ts";
 import type { TypeSummary } from "./summarize-type.ts";
 
 /** Checks the names in a type's code, which can be told only for each of its parts, and each part's `values`. */
-export function checkPartsNamed(parts: readonly PlacedPart[], diagnostics: Diagnostic[]): void {
+export function checkPartsNamed(parts: readonly PlacedPart[], wiring: Wiring, diagnostics: Diagnostic[]): void {
   const scopeOf = scopes();
+  const checkSentData = sentDataChecker(wiring, scopeOf);
   const reported = new Set<string>();
-  // Without parts below them, all parts of a type are alike.
-  const checkedAlone = new Set<string>();
+  // Without parts below them, all parts of a type have the same code.
+  const boundAlone = new Map<string, PartCode>();
   for (const part of parts) {
     const { type, instance, children } = part;
     if (instance.values) checkValues(part, scopeOf(part).machine, diagnostics);
-    if (!type?.has_code || (children.size === 0 && checkedAlone.has(instance.type))) continue;
-    if (children.size === 0) checkedAlone.add(instance.type);
-    for (const fault of faultsOf(part, scopeOf(part))) {
+    if (!type?.has_code) continue;
+    const faults: Diagnostic[] = [];
+    const code = (children.size === 0 && boundAlone.get(instance.type)) || checkNames(part, scopeOf(part), faults);
+    if (children.size === 0) boundAlone.set(instance.type, code);
+    checkSentData(part, code, faults);
+    for (const fault of faults) {
       const at = ["types", instance.type, ...fault.at];
       if (!reported.has(formatPath(at))) diagnostics.push({ ...fault, at });
       reported.add(formatPath(at));
@@ -48,13 +54,12 @@ function scopes(): (part: PlacedPart) => Scope {
   };
 }
 
-function faultsOf(part: PlacedPart, scope: Scope): Diagnostic[] {
-  const faults: Diagnostic[] = [];
-  bindCode(scope, faults);
+function checkNames(part: PlacedPart, scope: Scope, faults: Diagnostic[]): PartCode {
+  const code = bindCode(scope, faults);
   for (const { action, at } of scope.machine.actions) {
     for (const { part: path = [] } of action?.emits ?? []) faults.push(...checkPath(part, path, [...at, "emits"]));
   }
-  return faults;
+  return code;
 }
 
 function checkPath({ children, instance }: PlacedPart, [name, ...rest]: string[], at: Path): Diagnostic[] {

@@ -55,7 +55,7 @@ export function outlineModel(
     return undefined;
   }
   const wiring = connectPorts(parts, diagnostics);
-  if (!diagnostics.some(isError)) checkPartsNamed(parts, diagnostics);
+  if (!diagnostics.some(isError)) checkPartsNamed(parts, wiring, diagnostics);
   if (!diagnostics.some(isError)) checkRequirementsNamed(parts, diagnostics);
   if (diagnostics.some(isError)) return undefined;
 

@@ -36,7 +36,7 @@ export const bundleFormat: DocumentFormat = {
     return {
       bundle: { types: new Map(Object.entries(written)), root },
       diagnostics,
-      locate: (paths) => locate(paths.map(asWritten)),
+      locate: (paths, within) => locate(paths.map(asWritten), within),
       hashOf,
     };
   },

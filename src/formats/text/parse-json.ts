@@ -5,6 +5,7 @@ import { type Document, positionsIn } from "./document.ts";
 import { findMembers, type IsKnown } from "./known-members.ts";
 import { type JsonMeasures, measureJson } from "./measure-json.ts";
 import { pathFinder, type ValueVisitor } from "./path-finder.ts";
+import type { ScalarSource } from "./scalar-source.ts";
 
 const LENIENT = { allowTrailingComma: true };
 
@@ -105,10 +106,10 @@ function reportRepeatedKeys(text: string, diagnostics: Diagnostic[]): void {
 
 function visitValues(text: string, visitor: ValueVisitor): void {
   const open: { step: string | number; keyOffset?: number }[] = [];
-  const enter = (offset: number): void => {
+  const enter = (offset: number, source?: () => ScalarSource): void => {
     const parent = open.at(-1);
     if (typeof parent?.step === "number") parent.step++;
-    visitor.enter(parent?.step, parent?.keyOffset ?? offset);
+    visitor.enter(parent?.step, parent?.keyOffset ?? offset, source);
   };
   const begin = (offset: number, step: string | number): void => {
     enter(offset);
@@ -128,8 +129,9 @@ function visitValues(text: string, visitor: ValueVisitor): void {
       onObjectProperty(step, keyOffset) {
         open[open.length - 1] = { step, keyOffset };
       },
-      onLiteralValue(_value, offset) {
-        enter(offset);
+      onLiteralValue(value, offset, length) {
+        const source = (): ScalarSource => ({ value, start: offset + 1, end: offset + length - 1, quote: '"' });
+        enter(offset, typeof value === "string" ? source : undefined);
         visitor.leave();
       },
     },

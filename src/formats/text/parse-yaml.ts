@@ -3,7 +3,6 @@ import {
   EVENT_ID,
   type Event,
   FAILSAFE_SCHEMA,
-  getScalarValue,
   mergeTag,
   nullCoreTag,
   parseEvents,
@@ -15,7 +14,8 @@ import { type Limits, limitError } from "../../model/limits.ts";
 import { type Document, positionsIn } from "./document.ts";
 import { deepestDocument, mostCollections } from "./document-limits.ts";
 import { withPlainSpaces } from "./odd-spaces.ts";
-import { pathFinder, type ValueVisitor } from "./path-finder.ts";
+import { pathFinder } from "./path-finder.ts";
+import { visitYaml } from "./visit-yaml.ts";
 import { hasLiteralData, LITERAL_TAGS, settleLiterals } from "./yaml-literals.ts";
 
 // Scalars stay text, so that `on`, `no`, `007` and `1.10` are names as written. A format's schema says which
@@ -52,7 +52,7 @@ export function parseYaml(written: string, limits: Limits, diagnostics: Diagnost
       value,
       withData: (isData) =>
         hasLiteralData(value, isData) ? settleLiterals(construct(SCHEMA.withTags(...LITERAL_TAGS))[0], isData) : value,
-      locate: pathFinder(text, (visitor) => visitValues(text, events, visitor)),
+      locate: pathFinder(text, (visitor) => visitYaml(text, events, visitor)),
     };
   } catch (thrown) {
     if (!(thrown instanceof YAMLException)) throw thrown;
@@ -116,30 +116,4 @@ function checkExpansion(text: string, events: readonly Event[], limits: Limits):
     }
   }
   return undefined;
-}
-
-function visitValues(text: string, events: readonly Event[], visitor: ValueVisitor): void {
-  const open: { isMapping: boolean; count: number; key: string; keyOffset: number }[] = [];
-  for (const event of events) {
-    if (event.type === EVENT_ID.DOCUMENT) continue;
-    if (event.type === EVENT_ID.POP) {
-      if (open.pop()) visitor.leave();
-      continue;
-    }
-    const isCollection = event.type === EVENT_ID.MAPPING || event.type === EVENT_ID.SEQUENCE;
-    const offset = isCollection ? event.start : event.type === EVENT_ID.SCALAR ? event.valueStart : event.anchorStart;
-    const parent = open.at(-1);
-    const index = parent ? parent.count++ : 0;
-    if (parent?.isMapping && index % 2 === 0 && !isCollection) {
-      parent.key = event.type === EVENT_ID.SCALAR ? getScalarValue(text, event) : "";
-      parent.keyOffset = offset;
-      continue;
-    }
-    const step = parent && (parent.isMapping ? parent.key : index);
-    // An empty scalar has no offset of its own.
-    const place = parent?.isMapping || offset < 0 ? (parent?.keyOffset ?? 0) : offset;
-    if (parent || offset >= 0) visitor.enter(step, place);
-    if (isCollection) open.push({ isMapping: event.type === EVENT_ID.MAPPING, count: 0, key: "", keyOffset: offset });
-    else if (parent || offset >= 0) visitor.leave();
-  }
 }

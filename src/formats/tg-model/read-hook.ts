@@ -63,7 +63,11 @@ export const hookFormat: DocumentFormat = {
         root: { name, type: typeName, parts: [] },
       },
       diagnostics,
-      locate: (paths) => locate(paths.map((path) => (path[0] === "types" ? pathAsWritten(path.slice(2), type) : []))),
+      locate: (paths, within) =>
+        locate(
+          paths.map((path) => (path[0] === "types" ? pathAsWritten(path.slice(2), type) : [])),
+          within,
+        ),
     };
   },
 };

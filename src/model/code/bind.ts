@@ -271,7 +271,8 @@ export class Binder {
     const rest = names.slice(depth).join(".");
     const variables = [...machine.variables.keys(), ...(depth === 0 ? this.#locals.keys() : [])];
     const states = isCondition && depth === 0 ? machine.states.map(shownName) : [];
-    const hint = suggestFrom(() => [...variables, ...states])(rest);
+    const guards = isCondition && depth === 0 && this.#setting.guards ? machine.guards.keys() : [];
+    const hint = suggestFrom(() => [...variables, ...states, ...guards])(rest);
     const partHint = suggestFrom(() => children.keys())(names[depth] ?? "");
     if (!hint && (mayBePart || (partHint && depth < names.length - 1))) {
       const path = mayBePart ? name : names.slice(0, depth + 1).join(".");

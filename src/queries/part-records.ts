@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { Logger } from "pino";
-import { batches } from "../model/collections.ts";
+import { batches, required } from "../model/collections.ts";
 import { type Aspect, type BehaviorRecords, noRecords } from "../records/behavior-records.ts";
 import { type LoadTypes, type PartOutline, partFingerprint, RECORDS_A_BATCH } from "../records/outline.ts";
 import type { Database } from "../store/database.ts";
@@ -11,6 +11,7 @@ import type { ProjectId } from "../store/project-id.ts";
 import { readParts, type SealedRead } from "../store/read-parts.ts";
 import { matchesSeal } from "../store/seal.ts";
 import type { PartTree } from "../views/part-tree.ts";
+import { walkVariables } from "../walker/walk-data.ts";
 import { storedWalker } from "../walker/walk-stored.ts";
 import { gather } from "./gather.ts";
 
@@ -55,6 +56,21 @@ export function recordReader(database: Database, log: Logger, onFallback: (parts
       if (isCurrent) onFallback(unverified.length);
       for (const [part, walked] of await walk(unverified)) records.set(part.id, walked);
     }
+    await addVariables(records, parts, loadTypes);
     return records;
   };
+}
+
+/** The graph does not hold variables, so they come from the stored bundle. */
+async function addVariables(
+  records: ReadonlyMap<string, BehaviorRecords>,
+  parts: readonly PartOutline[],
+  loadTypes: LoadTypes,
+): Promise<void> {
+  const lacking = parts.filter(({ id, variables }) => variables && !required(records, id).variables);
+  for (const batch of batches(lacking, RECORDS_A_BATCH, (part) => 1 + part.size)) {
+    const types = await loadTypes(batch.map((part) => part.type_hash));
+    for (const part of batch)
+      required(records, part.id).variables = walkVariables(part, required(types, part.type_hash).variables ?? []);
+  }
 }

@@ -19,7 +19,7 @@ function hasFewRecords(found: Found<Snapshot>, options: ViewOptions): boolean {
   const isSystem = options.kind === "system";
   let size = 0;
   for (const part of isSystem ? found.model.tree.outline.parts : partsInView(found, options)) {
-    size += 1 + (isSystem ? (part.ports?.length ?? 0) : part.size);
+    size += 1 + (isSystem ? (part.ports?.length ?? 0) : part.size + (part.variables ?? 0));
     for (const flow of part.flows ?? []) size += arrowCount(flow);
     if (size > MOST_RECORDS) return false;
   }

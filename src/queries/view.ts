@@ -46,8 +46,8 @@ export async function viewOf(
   if (actionId !== undefined) return undefined;
 
   const records = await model.readRecords(parts, "machine");
-  const machines = parts.map(({ id }) => foreign?.get(id) ?? required(records, id));
-  const isAllForeign = foreign?.size && !parts.some((each) => each.has_states);
+  const machines = parts.map(({ id }) => ({ ...required(records, id), ...foreign?.get(id) }));
+  const isAllForeign = foreign?.size && !parts.some((each) => each.has_states || each.variables);
   return shapeStateView(part, isAllForeign ? NO_REVISION : provenance, machines);
 }
 

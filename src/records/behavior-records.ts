@@ -1,5 +1,6 @@
 import type { StateKind, TransitionKind, TransitionOrigin } from "../model/bundle.ts";
 import type { ControlNodeType } from "../model/flow-graph.ts";
+import type { Value, ValueKind } from "../model/values.ts";
 
 export interface StateRecord {
   stable_id: string;
@@ -19,6 +20,9 @@ export interface StateRecord {
   is_deep?: true;
   /** A JSON list of `InitialArrow`, where `is_initial` alone does not say how the state is entered. */
   initial_arrows?: string;
+  /** What its entry and exit actions set, as a picture says it. */
+  entry_sets?: string[];
+  exit_sets?: string[];
 }
 
 /** An initial transition as its target has it. */
@@ -28,6 +32,7 @@ export interface InitialArrow {
   label: string;
   guard: string;
   effect: string;
+  sets?: string[];
 }
 
 /** A transition with several targets has a record for each. One without a target leads to its own source. */
@@ -47,6 +52,10 @@ export interface TransitionRecord {
   effects?: string[];
   /** The ids of all the transition's targets, where there are several. */
   target_ids?: string[];
+  /** The condition of a guard that is `<inline>`. */
+  condition?: string;
+  /** What its effects set, as a picture says it. */
+  sets?: string[];
 }
 
 export interface ActionRecord {
@@ -63,6 +72,10 @@ export interface ActionRecord {
   effect_only: boolean;
   /** The events that it raises in its own machine. */
   raises?: string[];
+  /** Its statements, as they were written. */
+  do?: string;
+  /** What those set, as a picture says it. */
+  sets?: string[];
 }
 
 export interface ControlNodeRecord {
@@ -98,6 +111,21 @@ export interface ItemFlowRecord {
   target_action_ids: string[];
 }
 
+export interface VariableRecord {
+  stable_id: string;
+  name: string;
+  owner_stable_id: string;
+  parent_part: string;
+  type: ValueKind | null;
+  /** The part's own value, or else its type's. */
+  initial: Value;
+  range: number[] | null;
+  values: Value[] | null;
+  unit: string | null;
+  external: boolean;
+  doc: string | null;
+}
+
 /** A view draws one arrow from each emitting action to each receiving one. */
 export function arrowCount({ source_action_ids, target_action_ids }: ItemFlowRecord): number {
   return (source_action_ids.length || 1) * (target_action_ids.length || 1);
@@ -111,9 +139,12 @@ export interface BehaviorRecords {
   control_nodes: ControlNodeRecord[];
   successions: SuccessionRecord[];
   item_flows: ItemFlowRecord[];
+  /** Absent where the part has none. They are no nodes of the graph: the stored bundle has them. */
+  variables?: VariableRecord[];
 }
 
-export type RecordKind = keyof BehaviorRecords;
+/** The kinds that the graph holds. */
+export type RecordKind = Exclude<keyof BehaviorRecords, "variables">;
 
 /** The halves of a part's behavior. Each view reads one, and each has its own digest. */
 export const ASPECTS = {

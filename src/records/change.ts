@@ -8,7 +8,7 @@ const record = z.record(z.string(), z.unknown()).nullable();
 /** One record that differs between two revisions. */
 export const changeSchema = z.object({
   change: changeTypeSchema,
-  kind: z.enum(["state", "transition", "action", "control_node", "succession", "item_flow"]),
+  kind: z.enum(["state", "transition", "action", "control_node", "succession", "item_flow", "variable"]),
   id: z.string(),
   /** The part's path. */
   part: z.string(),

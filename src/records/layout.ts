@@ -37,6 +37,7 @@ export const SHAPES = [
   "circle",
   "diamond",
   "bar",
+  "note",
 ] as const;
 
 const nodeSchema = z.object({

@@ -16,6 +16,8 @@ export interface PartOutline {
   has_actions: boolean;
   /** How many records the part has. */
   size: number;
+  /** How many variables it has, if any. */
+  variables?: number;
   /** By variable, what takes the place of its `initial`. */
   values?: [variable: string, value: Value][];
   ports?: { id: string; name: string }[];

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { STATE_KINDS, TRANSITION_KINDS, TRANSITION_ORIGINS } from "../model/bundle.ts";
 import { CONTROL_NODE_TYPES } from "../model/flow-graph.ts";
-import { valueSchema } from "../model/values.ts";
+import { VALUE_KINDS, valueSchema } from "../model/values.ts";
 import { changeTypeSchema } from "./change.ts";
 
 // Both are null where the view shows what another writer stored, which has no revision.
@@ -13,6 +13,24 @@ const element = {
   change: changeTypeSchema.optional(),
   before: z.record(z.string(), z.unknown()).optional(),
 };
+
+/** What actions set, as the lines of a picture: their assignments, or one line that names the variables. */
+const sets = z.array(z.string()).optional();
+
+const variableSchema = z.object({
+  ...element,
+  name: z.string(),
+  parent_part: z.string(),
+  parent_part_id: z.string(),
+  type: z.enum(VALUE_KINDS).optional(),
+  /** The part's own value, or else its type's. */
+  initial: valueSchema.optional(),
+  range: z.array(z.number()).optional(),
+  values: z.array(valueSchema).optional(),
+  unit: z.string().optional(),
+  external: z.literal(true).optional(),
+  doc: z.string().optional(),
+});
 
 const stateSchema = z.object({
   ...element,
@@ -31,8 +49,12 @@ const stateSchema = z.object({
   is_deep: z.literal(true).optional(),
   // Each starts inside its `parent_state`, or at the top where that is null.
   initial_arrows: z
-    .array(z.object({ parent_state: z.string().nullable(), label: z.string(), guard: z.string(), effect: z.string() }))
+    .array(
+      z.object({ parent_state: z.string().nullable(), label: z.string(), guard: z.string(), effect: z.string(), sets }),
+    )
     .optional(),
+  entry_sets: sets,
+  exit_sets: sets,
 });
 
 const transitionSchema = z.object({
@@ -48,6 +70,9 @@ const transitionSchema = z.object({
   events: z.array(z.string()).optional(),
   effects: z.array(z.string()).optional(),
   targets: z.array(z.string()).optional(),
+  /** That of a guard that is `<inline>`. */
+  condition: z.string().optional(),
+  sets,
 });
 
 export const stateViewSchema = z.object({
@@ -55,6 +80,7 @@ export const stateViewSchema = z.object({
   ...provenance,
   states: z.array(stateSchema),
   transitions: z.array(transitionSchema),
+  variables: z.array(variableSchema).optional(),
 });
 
 const flowNode = {
@@ -73,6 +99,8 @@ const actionSchema = z.object({
   output_params: z.string().optional(),
   effect_only: z.literal(true).optional(),
   raises: z.array(z.string()).optional(),
+  do: z.string().optional(),
+  sets,
   stand_in: z.literal(true).optional(),
   external: z.literal(true).optional(),
 });
@@ -105,6 +133,7 @@ export const flowViewSchema = z.object({
   control_nodes: z.array(controlNodeSchema),
   successions: z.array(successionSchema),
   item_flows: z.array(itemFlowSchema),
+  variables: z.array(variableSchema).optional(),
 });
 
 const systemPartSchema = z.object({
@@ -180,6 +209,7 @@ export const sequenceViewSchema = z.object({
 
 export type SequenceMessage = z.infer<typeof messageSchema>;
 export type SequenceViewData = z.infer<typeof sequenceViewSchema>;
+export type VariableData = z.infer<typeof variableSchema>;
 export type StateData = z.infer<typeof stateSchema>;
 export type TransitionData = z.infer<typeof transitionSchema>;
 export type StateViewData = z.infer<typeof stateViewSchema>;

@@ -3,11 +3,16 @@ import { escapeMermaid, indent, titled } from "../formats/mermaid/mermaid-text.t
 import { groupBy, required } from "../model/collections.ts";
 import type { ActionData, ControlNodeData, FlowViewData } from "../records/views.ts";
 import { changeClasses } from "./mermaid-text.ts";
-import { itemLabel, signed } from "./notation.ts";
+import { itemLabel, signed, variableLines } from "./notation.ts";
 
 const SHAPES = { start: "sm-circ", done: "fr-circ", fork: "fork", join: "fork" };
 
-export function actionMermaid({ root, actions, control_nodes, successions, item_flows }: FlowViewData): string {
+function inLines(lines: readonly string[]): string {
+  return lines.map(escapeMermaid).join("<br/>");
+}
+
+export function actionMermaid(view: FlowViewData): string {
+  const { root, actions, control_nodes, successions, item_flows, variables = [] } = view;
   const nodes = [...actions, ...control_nodes];
   const children = groupBy(nodes, (node) => (node.parent_action === root.id ? undefined : node.parent_action));
   const parts = groupBy(children.get(undefined) ?? [], (node) => node.parent_part_id);
@@ -29,7 +34,8 @@ export function actionMermaid({ root, actions, control_nodes, successions, item_
 
   function declare(node: ActionData | ControlNodeData): string[] {
     const name = nameOf(node.id);
-    const text = `"${signed(escapeMermaid(node.name), node.change)}"`;
+    const sets = ("sets" in node && node.sets) || [];
+    const text = `"${signed(inLines([node.name, ...sets]), node.change)}"`;
     const inside = children.get(node.id);
     if (inside) return [`subgraph ${name} [${text}]`, ...indent(inside.flatMap(declare)), "end"];
     if (!("node_type" in node)) return [`${name}(${text})`];
@@ -58,6 +64,13 @@ export function actionMermaid({ root, actions, control_nodes, successions, item_
             ...indent(tops.flatMap(declare)),
             "end",
           ],
+    ),
+    ...Array.from(
+      groupBy(variables, (variable) => variable.parent_part_id),
+      ([key, own]) => {
+        const name = key === root.id ? "variables" : `variables of ${own[0]?.parent_part}`;
+        return `${newId({ key: `${key} variables`, name })}["${inLines([name, ...variableLines(own)])}"]`;
+      },
     ),
     ...successions.map((edge) => link("-->", edge, [edge.guard, edge.label])),
     ...item_flows.map((flow) => link("-.->", flow, [itemLabel(flow)])),

@@ -1,4 +1,5 @@
 import { groupBy } from "../model/collections.ts";
+import { showBounds, showValue } from "../model/values.ts";
 import type { ChangeType } from "../records/change.ts";
 import type {
   FlowViewData,
@@ -7,6 +8,7 @@ import type {
   StateData,
   SuccessionData,
   TransitionData,
+  VariableData,
 } from "../records/views.ts";
 
 // What is written on a picture, in whichever format. `text` makes users' words safe for that format.
@@ -26,7 +28,16 @@ export function signed(text: string, change?: ChangeType): string {
 
 /** The pieces of `trigger [guard] / effect {kind, origin, priority N}` */
 export function transitionLabel(
-  { trigger, guard, effect, origin, priority, kind, targets }: Omit<TransitionData, "id" | "source" | "target">,
+  {
+    trigger,
+    guard,
+    condition = guard,
+    effect,
+    origin,
+    priority,
+    kind,
+    targets,
+  }: Omit<TransitionData, "id" | "source" | "target">,
   text: Escape,
 ): string[] {
   const tags = [
@@ -37,9 +48,12 @@ export function transitionLabel(
   ]
     .filter(Boolean)
     .join(", ");
-  return [text(trigger), guard && `[${text(guard)}]`, effect && `/ ${text(effect)}`, tags && `{${tags}}`].filter(
-    Boolean,
-  );
+  return [
+    text(trigger),
+    condition && `[${text(condition)}]`,
+    effect && `/ ${text(effect)}`,
+    tags && `{${tags}}`,
+  ].filter(Boolean);
 }
 
 export type InitialArrowData = NonNullable<StateData["initial_arrows"]>[number];
@@ -77,11 +91,36 @@ export function itemLabel({ item_kind, inferred }: Pick<ItemFlowData, "item_kind
 }
 
 /** `entry / x`, `do / y`, `exit / z` */
-export function stateActions(state: StateData, text: Escape): string[] {
+export function stateActions(state: StateData, text: (action: string, sets?: string[]) => string): string[] {
   return (["entry", "do", "exit"] as const).flatMap((when) => {
     const action = state[`${when}_action`];
-    return action ? [`${when} / ${text(action)}`] : [];
+    return action ? [`${when} / ${text(action, when === "do" ? undefined : state[`${when}_sets`])}`] : [];
   });
+}
+
+/** A label, and below it what its actions set. */
+export function withSets(label: string, sets: readonly string[] = []): string {
+  return [label, ...sets].join("\n");
+}
+
+/** `tries = 0 (0 to 5)`, or `external signal (0 to 100 dB)` */
+export function variableLabel(variable: VariableData): string {
+  const { name, type, initial, unit, external } = variable;
+  const measured = (text: string): string => [text, unit].filter(Boolean).join(" ");
+  const bounds = showBounds(variable);
+  const start = initial === undefined ? "" : ` = ${measured(showValue(initial))}`;
+  const holds = start ? bounds : bounds ? measured(bounds) : [type, unit].filter(Boolean).join(" in ");
+  return `${external ? "external " : ""}${name}${start}${holds && ` (${holds})`}`;
+}
+
+const MOST_VARIABLES = 20;
+
+/** A line for each of one part's variables. Where not all fit, those that have changed come first. */
+export function variableLines(variables: readonly VariableData[]): string[] {
+  const lineOf = (variable: VariableData): string => signed(variableLabel(variable), variable.change);
+  if (variables.length <= MOST_VARIABLES) return variables.map(lineOf);
+  const changedFirst = variables.toSorted((a, b) => Number(!a.change) - Number(!b.change));
+  return [...changedFirst.slice(0, MOST_VARIABLES).map(lineOf), `and ${variables.length - MOST_VARIABLES} more`];
 }
 
 /** Returns a function that gives each id a short name of its own, so that no user's text is ever an identifier. */

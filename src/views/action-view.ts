@@ -5,6 +5,7 @@ import type { ActionData, FlowViewData, Provenance } from "../records/views.ts";
 import { toAction, toControlNode, toSuccession } from "./flow-elements.ts";
 import { itemArrows } from "./item-arrows.ts";
 import type { PartTree } from "./part-tree.ts";
+import { variablesIn } from "./variable-elements.ts";
 import { byName, edgesAmong, parentsFirst } from "./view-order.ts";
 
 export interface ActionViewRequest {
@@ -74,6 +75,7 @@ export function shapeActionView(
     control_nodes,
     successions: shown.flatMap((flow) => flow.successions),
     item_flows: arrows.map((arrow) => arrow.flow),
+    ...variablesIn(parts.map(({ id }) => required(records, id))),
   };
 }
 

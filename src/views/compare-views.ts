@@ -6,7 +6,7 @@ type Element = { id: string; change?: ChangeType; before?: Element };
 
 /** The elements of both views, each that differs with its `change`. Either may lack the part, but not both. */
 export function compareViews<V extends View>(before: V | undefined, after: V | undefined): V {
-  const result = { ...(after ?? before) } as V & Record<string, unknown>;
+  const result = { ...before, ...after } as V & Record<string, unknown>;
   for (const key of Object.keys(result).filter((field) => Array.isArray(result[field]))) {
     const elementsOf = (view?: V): Element[] => (view as Record<string, Element[]> | undefined)?.[key] ?? [];
     const gone = new Map(elementsOf(before).map((element) => [element.id, element]));

@@ -1,20 +1,21 @@
 import { dequal } from "dequal";
 import { compareText } from "../model/collections.ts";
-import { type BehaviorRecords, noRecords, type RecordKind } from "../records/behavior-records.ts";
+import { type BehaviorRecords, noRecords } from "../records/behavior-records.ts";
 import type { Change } from "../records/change.ts";
 
-const KINDS: Record<RecordKind, Change["kind"]> = {
+const KINDS: Record<keyof BehaviorRecords, Change["kind"]> = {
   states: "state",
   transitions: "transition",
   actions: "action",
   control_nodes: "control_node",
   successions: "succession",
   item_flows: "item_flow",
+  variables: "variable",
 };
 
-type AnyRecord = BehaviorRecords[RecordKind][number];
+type AnyRecord = Required<BehaviorRecords>[keyof BehaviorRecords][number];
 
-function byId(records: readonly AnyRecord[]): Map<string, AnyRecord> {
+function byId(records: readonly AnyRecord[] = []): Map<string, AnyRecord> {
   return new Map(records.map((record) => [record.stable_id, record]));
 }
 
@@ -34,7 +35,7 @@ export function diffRecords(
     return `${names.get(record.source_stable_id)} → ${names.get(record.target_stable_id)}`;
   };
 
-  return (Object.keys(KINDS) as RecordKind[]).flatMap((key) => {
+  return (Object.keys(KINDS) as (keyof BehaviorRecords)[]).flatMap((key) => {
     const old = byId(before[key]);
     const now = byId(after[key]);
     const changes: Change[] = [];

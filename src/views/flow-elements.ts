@@ -12,6 +12,8 @@ export function toAction(record: ActionRecord): ActionData {
   if (record.doc !== null) action.doc = record.doc;
   if (record.effect_only) action.effect_only = true;
   if (record.raises) action.raises = record.raises;
+  if (record.do) action.do = record.do;
+  if (record.sets) action.sets = record.sets;
   return action;
 }
 

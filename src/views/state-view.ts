@@ -1,9 +1,10 @@
 import { required } from "../model/collections.ts";
 import type { BehaviorRecords, InitialArrow, StateRecord, TransitionRecord } from "../records/behavior-records.ts";
 import type { Provenance, StateData, StateViewData, TransitionData } from "../records/views.ts";
+import { variablesIn } from "./variable-elements.ts";
 import { byName, edgesAmong, parentsFirst } from "./view-order.ts";
 
-export type MachineRecords = Pick<BehaviorRecords, "states" | "transitions">;
+export type MachineRecords = Pick<BehaviorRecords, "states" | "transitions" | "variables">;
 
 /** The state view of `part`, showing one machine for each entry of `machines`. */
 export function shapeStateView(
@@ -19,6 +20,7 @@ export function shapeStateView(
     revision: provenance.revision,
     states,
     transitions: edgesAmong(transitions, states),
+    ...variablesIn(machines),
   };
 }
 
@@ -38,6 +40,8 @@ function statesOf({ states }: MachineRecords): StateData[] {
         ...words,
       }));
     }
+    if (record.entry_sets) state.entry_sets = record.entry_sets;
+    if (record.exit_sets) state.exit_sets = record.exit_sets;
     return state;
   });
 }
@@ -69,5 +73,7 @@ function toTransition(record: TransitionRecord): TransitionData {
   if (record.events) transition.events = record.events;
   if (record.effects) transition.effects = record.effects;
   if (record.target_ids) transition.targets = record.target_ids;
+  if (record.condition) transition.condition = record.condition;
+  if (record.sets) transition.sets = record.sets;
   return transition;
 }

@@ -46,7 +46,8 @@ export function outlineModel(
   let structure = 0;
   for (const { type, instance } of parts) {
     if (!type) continue;
-    const { size, text } = type;
+    const { text, variables = 0 } = type;
+    const size = type.size + variables;
     if (!spend(size, text.length + size * instance.name.length)) return undefined;
     structure += 1 + type.ports.length + type.edges.length;
   }
@@ -101,7 +102,7 @@ function budget(limits: Limits, diagnostics: Diagnostic[]): (records: number, ch
 }
 
 function outlinePart(part: PlacedPart, wiring: Wiring, flows: ItemFlowRecord[] | undefined): PartOutline {
-  const { hash, size, label, anchor, has_states, has_actions } = part.type as TypeSummary;
+  const { hash, size, variables, label, anchor, has_states, has_actions } = part.type as TypeSummary;
   const ports = [...required(wiring.ports, part).values()].map(({ id, name }) => ({ id, name }));
   const values = [...(part.instance.values ?? [])];
   return {
@@ -114,6 +115,7 @@ function outlinePart(part: PlacedPart, wiring: Wiring, flows: ItemFlowRecord[] |
     has_states,
     has_actions,
     size: size + (flows?.length ?? 0),
+    variables,
     values: values.length > 0 ? values.sort(([a], [b]) => compareText(a, b)) : undefined,
     ports: ports.length > 0 ? ports.sort((a, b) => compareText(a.name, b.name)) : undefined,
     flows: flows?.sort((a, b) => compareText(a.stable_id, b.stable_id)),

@@ -12,6 +12,8 @@ export interface TypeSummary extends Pick<TypeDefinition, "label" | "anchor" | "
   text: string;
   /** How many records one part of this type has, item flows aside. */
   size: number;
+  /** How many variables it has, if any. */
+  variables?: number;
   has_states: boolean;
   has_actions: boolean;
   /** It has a condition or statements, or sends from a part below it. */
@@ -40,6 +42,7 @@ export function summarizeType(type: TypeDefinition, { machine, flow, diagnostics
     hash: contentHash(text),
     text,
     size: machine.states.length + arrows + flow.nodes.length + flow.edges.size,
+    variables: machine.variables.size || undefined,
     has_states: machine.states.length > 0,
     has_actions: flow.nodes.length > 0,
     has_code:

@@ -2,6 +2,7 @@ import { required } from "../model/collections.ts";
 import { idPrefix } from "../model/ids.ts";
 import type { BehaviorRecords } from "../records/behavior-records.ts";
 import type { PartOutline } from "../records/outline.ts";
+import { walkVariables } from "./walk-data.ts";
 import type { Template } from "./walk-type.ts";
 
 /** One part's records: its type's, under its own ids, and the item flows that leave it. */
@@ -43,5 +44,6 @@ export function walkPart(part: PartOutline, template: Template): BehaviorRecords
       target_stable_id: idOf(succession.target_stable_id),
     })),
     item_flows: part.flows ?? [],
+    ...(template.declared && { variables: walkVariables(part, template.declared) }),
   };
 }

@@ -1,4 +1,4 @@
-import type { TypeDefinition } from "../model/bundle.ts";
+import type { TypeDefinition, Variable } from "../model/bundle.ts";
 import { groupBy } from "../model/collections.ts";
 import { nodesInFlow } from "../model/flow-graph.ts";
 import { flowNodeId, idsOf, successionId } from "../model/local-ids.ts";
@@ -6,20 +6,23 @@ import { actionsListedIn } from "../model/machine.ts";
 import { shownName } from "../model/namespace.ts";
 import { type ResolvedType, resolveCheckedType } from "../model/resolve-type.ts";
 import { type BehaviorRecords, noRecords } from "../records/behavior-records.ts";
+import { describeSets, type SetsOf } from "./walk-data.ts";
 import { walkMachine } from "./walk-machine.ts";
 
 /** A type's records, with half ids and no owner. `walkPart` completes them for one part. */
-export type Template = BehaviorRecords;
+export type Template = Omit<BehaviorRecords, "variables"> & { declared?: Variable[] };
 
 export function walkType(type: TypeDefinition): Template {
   const resolved = resolveCheckedType(type);
-  const template = noRecords();
-  Object.assign(template, walkMachine(resolved.machine));
-  addFlow(template, resolved);
+  const setsOf = describeSets(resolved.machine);
+  const template: Template = noRecords();
+  Object.assign(template, walkMachine(resolved.machine, setsOf));
+  addFlow(template, resolved, setsOf);
+  if (type.variables?.length) template.declared = type.variables;
   return template;
 }
 
-function addFlow(template: Template, { machine, flow }: ResolvedType): void {
+function addFlow(template: Template, { machine, flow }: ResolvedType, setsOf: SetsOf): void {
   const idOf = idsOf(flow.nodes, flowNodeId);
   const effects = actionsListedIn(machine);
   const inFlow = new Set(nodesInFlow(flow));
@@ -30,6 +33,7 @@ function addFlow(template: Template, { machine, flow }: ResolvedType): void {
     const doc = node.doc ?? null;
     const parent_action = node.parent ? idOf(node.parent) : null;
     if (type === "action") {
+      const sets = setsOf([node], "box");
       template.actions.push({
         stable_id,
         name,
@@ -41,6 +45,8 @@ function addFlow(template: Template, { machine, flow }: ResolvedType): void {
         owner_stable_id: "",
         parent_part: "",
         ...(action?.raises?.length ? { raises: action.raises } : undefined),
+        ...(action?.do ? { do: action.do } : undefined),
+        ...(sets && { sets }),
       });
     } else {
       const shown = type === "fork" || type === "join" ? `${name}__${type}` : name;

@@ -17,7 +17,7 @@ const CONTROL_SHAPES: Record<ControlNodeData["node_type"], Shape> = {
 };
 
 export function actionDiagram(view: FlowViewData): Diagram {
-  const { root, actions, control_nodes, successions, item_flows } = view;
+  const { root, actions, control_nodes, successions, item_flows, variables } = view;
   // Starts come first and dones last, since a level is read from its first node.
   const place = (node: FlowNode): number =>
     "node_type" in node ? ({ start: 0, done: 2 }[node.node_type as string] ?? 1) : 1;
@@ -38,8 +38,8 @@ export function actionDiagram(view: FlowViewData): Diagram {
       change,
       shape: node.stand_in || node.external ? "dashed" : "rounded",
       name: node.effect_only ? `«effect»\n${node.name}` : node.name,
-      details: parametersOf(node),
-      old: replacedTexts(node, (action) => [action.name, ...parametersOf(action)]),
+      details: detailsOf(node),
+      old: replacedTexts(node, (action) => [action.name, ...detailsOf(action)]),
       children: children.get(id)?.map(draw),
     };
   }
@@ -49,10 +49,11 @@ export function actionDiagram(view: FlowViewData): Diagram {
     toEdge(edge, "step", (each) => (defaults.has(each) ? "[else]" : successionLabel(each))),
   );
   const tops = groupBy(children.get(undefined) ?? [], (node) => node.parent_part_id);
+  const ownId = root.type === "part" ? root.id : (nodes[0] ?? variables?.[0])?.parent_part_id;
   return {
     title: `${root.name}: actions`,
     notes: nodes.length > 0 ? [] : [`${root.name} has no actions.`],
-    nodes: inPartBoxes(tops, root.type === "part" ? root.id : nodes[0]?.parent_part_id, (level) => level.map(draw)),
+    nodes: inPartBoxes(tops, variables, ownId, (level) => level.map(draw)),
     edges: [...steps, ...item_flows.map((flow) => toEdge(flow, "item", itemLabel))],
   };
 }
@@ -74,8 +75,8 @@ function toEdge<E extends FlowViewData["successions" | "item_flows"][number]>(
   };
 }
 
-function parametersOf({ input_params, output_params }: ActionData): string[] {
+function detailsOf({ input_params, output_params, sets = [] }: ActionData): string[] {
   const list = (direction: string, names?: string): string[] =>
     names ? [`${direction}: ${JSON.parse(names).join(", ")}`] : [];
-  return [...list("in", input_params), ...list("out", output_params)];
+  return [...list("in", input_params), ...list("out", output_params), ...sets];
 }

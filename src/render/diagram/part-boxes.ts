@@ -1,14 +1,39 @@
-import type { DiagramNode } from "./diagram.ts";
+import { groupBy } from "../../model/collections.ts";
+import type { VariableData } from "../../records/views.ts";
+import { variableLabel, variableLines } from "../notation.ts";
+import { type DiagramNode, replacedTexts } from "./diagram.ts";
 
-/** Each part's nodes, in a box of its own unless they all belong to the view's one part. */
+/** Each part's nodes and variables, in a box of its own unless they all belong to the view's one part. */
 export function inPartBoxes<T extends { parent_part: string }>(
   parts: ReadonlyMap<string, T[]>,
+  variables: readonly VariableData[] | undefined,
   ownId: string | undefined,
   draw: (elements: T[], partId: string) => DiagramNode[],
 ): DiagramNode[] {
-  return [...parts].flatMap(([id, elements]): DiagramNode[] => {
-    const children = draw(elements, id);
-    if (parts.size === 1 && id === ownId) return children;
-    return [{ id, shape: "part", name: `part ${elements[0]?.parent_part}`, children }];
+  const variablesOf = groupBy(variables ?? [], (variable) => variable.parent_part_id);
+  const ids = new Set([...parts.keys(), ...variablesOf.keys()]);
+  return [...ids].flatMap((id): DiagramNode[] => {
+    const elements = parts.get(id) ?? [];
+    const own = variablesOf.get(id) ?? [];
+    const children = [...draw(elements, id), ...variablesNote(own)];
+    if (ids.size === 1 && id === ownId) return children;
+    return [{ id, shape: "part", name: `part ${(elements[0] ?? own[0])?.parent_part}`, children }];
   });
+}
+
+/** One note stands for all of a part's variables. */
+function variablesNote(variables: readonly VariableData[]): DiagramNode[] {
+  const [first] = variables;
+  if (!first) return [];
+  return [
+    {
+      id: first.id,
+      ids: variables.length > 1 ? variables.map(({ id }) => id) : undefined,
+      change: variables.every(({ change }) => change === first.change) ? first.change : "updated",
+      shape: "note",
+      name: "variables",
+      details: variableLines(variables),
+      old: variables.flatMap((variable) => replacedTexts(variable, (each) => [variableLabel(each)])),
+    },
+  ];
 }

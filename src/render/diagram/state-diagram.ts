@@ -1,6 +1,6 @@
 import { groupBy } from "../../model/collections.ts";
 import type { StateData, StateViewData } from "../../records/views.ts";
-import { initialArrowsTo, initialLabel, stateActions } from "../notation.ts";
+import { initialArrowsTo, initialLabel, stateActions, withSets } from "../notation.ts";
 import { stack, wrap } from "../text/wrap.ts";
 import { type Diagram, type DiagramEdge, type DiagramNode, replacedTexts } from "./diagram.ts";
 import { inPartBoxes } from "./part-boxes.ts";
@@ -42,7 +42,7 @@ export function stateDiagram(view: StateViewData): Diagram {
   return {
     title: `${part.name}: states`,
     notes: states.length > 0 ? [] : [`${part.name} has no states. Parts below it may have some.`],
-    nodes: inPartBoxes(tops, part.id, (level, partId) => drawLevel(level, partId)),
+    nodes: inPartBoxes(tops, view.variables, part.id, (level, partId) => drawLevel(level, partId)),
     edges: [...initials, ...edges],
   };
 }
@@ -57,7 +57,10 @@ function initialEdges(state: StateData): DiagramEdge[] {
     new Map(
       initialArrowsTo(each).map((arrow) => [
         JSON.stringify(arrow),
-        { source: dotIn(arrow.parent_state ?? each.parent_part_id), texts: [stack(initialLabel(arrow, String))] },
+        {
+          source: dotIn(arrow.parent_state ?? each.parent_part_id),
+          texts: [withSets(stack(initialLabel(arrow, String)), arrow.sets)],
+        },
       ]),
     );
   const now = arrowsTo(state);
@@ -77,7 +80,7 @@ function initialEdges(state: StateData): DiagramEdge[] {
 }
 
 function detailsOf(state: StateData): string[] {
-  return [...describe(state), ...stateActions(state, String)];
+  return [...describe(state), ...stateActions(state, withSets)];
 }
 
 /** A long `doc` would crowd out the machine. */

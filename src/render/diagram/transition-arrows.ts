@@ -1,6 +1,6 @@
 import { append, groupBy, required } from "../../model/collections.ts";
 import type { StateData, StateViewData, TransitionData } from "../../records/views.ts";
-import { transitionLabel } from "../notation.ts";
+import { transitionLabel, withSets } from "../notation.ts";
 import { stack } from "../text/wrap.ts";
 import { type DiagramEdge, type DiagramNode, replacedTexts } from "./diagram.ts";
 
@@ -81,7 +81,7 @@ function toEdge(sharing: readonly Declared[]): DiagramEdge {
 }
 
 function textOf(edge: TransitionData): string {
-  return stack(transitionLabel({ ...edge, trigger: shortTrigger(edge.trigger) }, String));
+  return withSets(stack(transitionLabel({ ...edge, trigger: shortTrigger(edge.trigger) }, String)), edge.sets);
 }
 
 /** The long names of XState's own events say which state they belong to, and the arrow says that already. */

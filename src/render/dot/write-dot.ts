@@ -46,6 +46,8 @@ function nodeLook({ shape, name, change }: DiagramNode, text: string): Attribute
       return { label: text, peripheries: 2 };
     case "part":
       return { label: text, style: "filled" };
+    case "note":
+      return { label: text, shape: "note", style: "filled", fillcolor: "white", ...FAINT_LINE };
     case "port":
       return { ...small, style: "filled", fillcolor: "white", height: 0.2 };
     case "region":

@@ -4,8 +4,11 @@ import { DETAIL_SIZE, NAME_SIZE } from "../look.ts";
 import { signed } from "../notation.ts";
 import { block, linesOf, type Text } from "../text/measure.ts";
 
-function oldLines(old: readonly string[] = []): Line[] {
-  return old.flatMap((text) => linesOf(`was: ${text || "nothing"}`, DETAIL_SIZE, "old"));
+/** A note lists one thing a line, which a break would blur. */
+const NOTE_CHARACTERS = 60;
+
+function oldLines(old: readonly string[] = [], characters?: number): Line[] {
+  return old.flatMap((text) => linesOf(`was: ${text || "nothing"}`, DETAIL_SIZE, "old", characters));
 }
 
 export function nameText({ name, change, shape }: DiagramNode, align?: Text["align"]): Text {
@@ -15,7 +18,9 @@ export function nameText({ name, change, shape }: DiagramNode, align?: Text["ali
 
 export function detailsText({ details = [], old, shape }: DiagramNode): Text {
   const tone = shape === "part" || shape === "outside-part" ? "faint" : undefined;
-  return block([...details.flatMap((text) => linesOf(text, DETAIL_SIZE, tone)), ...oldLines(old)], "left");
+  const characters = shape === "note" ? NOTE_CHARACTERS : undefined;
+  const lines = details.flatMap((text) => linesOf(text, DETAIL_SIZE, tone, characters));
+  return block([...lines, ...oldLines(old, characters)], "left");
 }
 
 /** The name and the details as one text, for the top of a node that holds others. */

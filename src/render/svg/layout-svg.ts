@@ -48,9 +48,15 @@ function drawNode(node: PlacedNode, isFrame: boolean): string {
 function drawShape(node: PlacedNode, isFrame: boolean): string {
   const { shape, change, x, y, width, height, details } = node;
   const isDashed = shape === "dashed" || shape === "region" || shape === "outside-part";
-  const pen = stroke(node, isDashed || shape === "part" ? FAINT : INK, isDashed);
+  const pen = stroke(node, isDashed || shape === "part" || shape === "note" ? FAINT : INK, isDashed);
   const isWhite =
-    isDashed || isFrame || shape === "diamond" || shape === "circle" || shape === "target" || shape === "port";
+    isDashed ||
+    isFrame ||
+    shape === "diamond" ||
+    shape === "circle" ||
+    shape === "target" ||
+    shape === "port" ||
+    shape === "note";
   const usualFill = shape === "part" ? PART_FILL : isWhite ? "white" : NODE_FILL;
   const hollow = `class="shape" fill="${change && !isFrame ? CHANGE_MARKS[change].fill : usualFill}" ${pen}`;
   const solid = `class="shape solid" fill="${change ? CHANGE_MARKS[change].colour : INK}"`;
@@ -68,12 +74,12 @@ function drawShape(node: PlacedNode, isFrame: boolean): string {
     return `<path d="M${cx} ${y}L${tenths(x + width)} ${cy}L${cx} ${tenths(y + height)}L${x} ${cy}z" ${hollow}/>`;
   if (shape === "port") return rect(0, 0, hollow);
 
-  const isPart = shape === "part" || shape === "outside-part";
+  const isSquare = shape === "part" || shape === "outside-part" || shape === "note";
   const inset = shape === "final" ? 3 : 0;
   const rule =
     details &&
     `<path class="rule" d="M${x + inset} ${tenths(details.y - 4)}h${tenths(width - 2 * inset)}" stroke="${FAINT}" stroke-width="0.5"/>`;
-  return [rect(0, isPart ? 2 : 9, hollow), inset && rect(inset, 6, hollow), rule].filter(Boolean).join("\n");
+  return [rect(0, isSquare ? 2 : 9, hollow), inset && rect(inset, 6, hollow), rule].filter(Boolean).join("\n");
 }
 
 function drawEdge(edge: PlacedEdge): string {

@@ -26,7 +26,7 @@ interface Version {
 }
 
 /** A record's fields that its name or its part says already. */
-const IMPLIED = /stable_id$|^(parent_part|trigger|events|effects|item_kind|(source|target)_(path|part_id))$/;
+const IMPLIED = /stable_id$|sets$|^(parent_part|trigger|events|effects|item_kind|(source|target)_(path|part_id))$/;
 
 /** By part, in the order of the new model. The two must have been given the same ids. */
 export function listDifferences(before: OpenedModel | undefined, after: OpenedModel): Difference[] {

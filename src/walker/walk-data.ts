@@ -1,0 +1,85 @@
+import type { Variable } from "../model/bundle.ts";
+import { printExpression, printStatement } from "../model/code/print.ts";
+import { type Expression, type Statement, statementsIn } from "../model/code/tree.ts";
+import { compareText } from "../model/collections.ts";
+import type { FlowNode } from "../model/flow-graph.ts";
+import { idPrefix, idSuffix } from "../model/ids.ts";
+import type { Machine } from "../model/machine.ts";
+import { declaredKind } from "../model/values.ts";
+import type { VariableRecord } from "../records/behavior-records.ts";
+import type { PartOutline } from "../records/outline.ts";
+
+/** By name, each with the value at which it starts in this part. */
+export function walkVariables(part: PartOutline, variables: readonly Variable[]): VariableRecord[] {
+  const prefix = idPrefix(part.id);
+  const given = new Map(part.values);
+  return variables
+    .map((variable): VariableRecord => {
+      const { name, range = null, values = null, unit = null, external = false, doc = null } = variable;
+      const initial = given.has(name) ? given.get(name) : variable.initial;
+      return {
+        stable_id: prefix + idSuffix("variable", name),
+        name,
+        owner_stable_id: part.id,
+        parent_part: part.name,
+        type: declaredKind({ ...variable, initial: initial ?? variable.initial }) ?? null,
+        initial: initial ?? null,
+        range,
+        values,
+        unit,
+        external,
+        doc,
+      };
+    })
+    .sort((a, b) => compareText(a.name, b.name));
+}
+
+/** How many statements can be read in an action's own box, and beside an arrow or in a state. */
+const MOST_LINES = { box: 8, label: 3 };
+const LONGEST_LINE = 100;
+const MOST_NAMES = 6;
+
+/** What these actions set, as lines for a picture. Nothing if they set no variable. */
+export type SetsOf = (actions: readonly FlowNode[], room: keyof typeof MOST_LINES) => string[] | undefined;
+
+/** Where the statements would not fit, one line names the variables. So a long `do` is not copied to each of its uses. */
+export function describeSets({ statements }: Machine): SetsOf {
+  const byAction = new Map<FlowNode, { lines: string[]; names: string[] }>();
+  for (const [action, { tree }] of statements) {
+    const names = statementsIn(tree).flatMap((each) => (each.op === "assign" ? printExpression(each.target) : []));
+    if (names.length === 0) continue;
+    const lines = thatSet(tree).slice(0, MOST_LINES.box + 1);
+    byAction.set(action, { lines: lines.map(printStatement), names: [...new Set(names)].slice(0, MOST_NAMES + 1) });
+  }
+  return (actions, room) => {
+    if (byAction.size === 0) return undefined;
+    const setting = actions.flatMap((action) => byAction.get(action) ?? []);
+    if (setting.length === 0) return undefined;
+    const lines = setting.flatMap((each) => each.lines);
+    if (lines.length <= MOST_LINES[room] && lines.every((line) => line.length <= LONGEST_LINE)) return lines;
+    const names = [...new Set(setting.flatMap((each) => each.names))];
+    return [`sets ${names.slice(0, MOST_NAMES).join(", ")}${names.length > MOST_NAMES ? ", …" : ""}`];
+  };
+}
+
+/** The assignments, with the `if` around each and the `let` that it may read. */
+function thatSet(statements: readonly Statement[]): Statement[] {
+  const kept = statements.flatMap((statement): Statement | [] => {
+    if (statement.op === "assign" || statement.op === "let")
+      return { ...statement, value: withoutCauses(statement.value) };
+    if (statement.op !== "if") return [];
+    const condition = withoutCauses(statement.condition);
+    const then = thatSet(statement.then);
+    const otherwise = thatSet(statement.otherwise);
+    if (then.length > 0) return { op: "if", condition, then, otherwise };
+    if (otherwise.length === 0) return [];
+    return { op: "if", condition: { op: "not", operands: [condition] }, then: otherwise, otherwise: [] };
+  });
+  return kept.slice(0, kept.findLastIndex(({ op }) => op !== "let") + 1);
+}
+
+/** Why some code cannot be read takes a sentence, which is too long for a picture. */
+export function withoutCauses(expression: Expression): Expression {
+  if (expression.op === "opaque") return { op: "opaque", cause: "…" };
+  return "operands" in expression ? { ...expression, operands: expression.operands.map(withoutCauses) } : expression;
+}

@@ -17,6 +17,10 @@ export class Translation<Place> {
     list.push({ entry, place });
   }
 
+  entriesOf<K extends ListKey>(key: K): readonly { entry: Partial<Lists[K][number]>; place: Place }[] {
+    return this.#lists.get(key) ?? [];
+  }
+
   /** Where the entry at this path of the type came from. */
   placeOf([key, index]: Path): Place | undefined {
     return this.#lists.get(key as ListKey)?.[index as number]?.place;

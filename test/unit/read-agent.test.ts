@@ -299,3 +299,36 @@ states:
   ]);
   expect(warnings.map(({ line, code }) => `${line} ${code}`)).toEqual(["7 unknown-key", "6 never-runs"]);
 });
+
+describe("the context", () => {
+  const withGuards = (...guards) =>
+    agent({
+      a: { transitions: guards.map((guard, index) => ({ to: `s${index}`, guard })) },
+      ...Object.fromEntries(guards.map((_, index) => [`s${index}`, {}])),
+    });
+
+  it("has an external variable for each key that a guard tests, of the kind that it is compared with", () => {
+    const text = `name: A
+states:
+  initial: a
+  states:
+    a:
+      transitions:
+        - {to: a, guard: {context: {score: {gte: 0.80}, zip: "12345", user.verified: true, order-id: {exists: true}}}}
+        - {to: a, guard: "{{ context.ready and 3 < context.tries }}"}
+`;
+    expect(typeOf(text).variables).toEqual([
+      { name: "score", type: "number", external: true },
+      { name: "zip", type: "text", external: true },
+      { name: "user.verified", type: "boolean", external: true },
+      { name: "order_id", external: true },
+      { name: "ready", type: "boolean", external: true },
+      { name: "tries", type: "number", external: true },
+    ]);
+    expect(edges(text)[1]).toContain("context.score >= 0.80");
+  });
+
+  it("declares nothing for a guard that is constant", () => {
+    expect(typeOf(withGuards("context.ready", { any: ["always", "{{ context.a }}"] })).variables).toBeUndefined();
+  });
+});

@@ -39,20 +39,24 @@ export function guardValue(guard: unknown): boolean | undefined {
   return values.includes(undefined) ? undefined : !decisive;
 }
 
-function onlyEntry(value: unknown): [key: string, value: unknown] | undefined {
+export function onlyEntry(value: unknown): [key: string, value: unknown] | undefined {
   const [first, ...others] = isMapping(value) ? Object.entries(value) : [];
   return first && others.length === 0 ? [foldKey(first[0]), first[1]] : undefined;
 }
 
-/** On one line, and without the braces if they enclose all of it. */
+/** What stands in the braces, if they enclose all of the template. */
+export function enclosedText(template: string): string | undefined {
+  const text = template.trim();
+  return text.startsWith("{{") && text.indexOf("}}") === text.length - 2 ? text.slice(2, -2) : undefined;
+}
+
+/** On one line, and without braces that enclose all of it. */
 function expression(template: string): string {
-  const text = template
+  return (enclosedText(template) ?? template)
     .trim()
     .split("\n")
     .map((line) => line.trim())
     .join(" ");
-  const isEnclosed = text.startsWith("{{") && text.indexOf("}}") === text.length - 2;
-  return isEnclosed ? text.slice(2, -2).trim() : text;
 }
 
 /** Anything but exactly one known operator is a value to compare with, as the framework has it. */

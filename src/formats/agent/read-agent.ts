@@ -3,6 +3,7 @@ import { isMapping } from "../../model/fields.ts";
 import type { DocumentFormat } from "../format.ts";
 import { valueReader, withoutEchoes } from "../read-value.ts";
 import { missingName, onePartBundle, Translation } from "../translation.ts";
+import { addGuards, isMatcherData } from "./agent-guards.ts";
 import { agentSchema } from "./agent-schema.ts";
 import { type AgentNode, addStates } from "./agent-states.ts";
 import { addTransitions } from "./agent-transitions.ts";
@@ -13,7 +14,7 @@ const readAgent = valueReader(agentSchema);
 export const agentFormat: DocumentFormat = {
   recognizes: (keys) => isMapping(keys.get("states")) || keys.has("systemprompt"),
 
-  read({ value, locate }, keys, { limits, fallbackName }) {
+  read({ value, locate, withData }, keys, { limits, fallbackName }) {
     if (!keys.get("states"))
       return {
         diagnostics: [error("missing-key", [], "The agent has no `states:`, so there is nothing to draw.")],
@@ -28,6 +29,7 @@ export const agentFormat: DocumentFormat = {
     const top: AgentNode = { path: [], at: ["states"], definition: machine, children: new Map() };
     const states = addStates(type, top, found);
     addTransitions(type, machine, { top, states, optimization: runtime?.optimization }, limits, found);
+    addGuards(type, withData?.(isMatcherData) ?? value);
     const diagnostics = [...unreadable, ...withoutEchoes(found, unreadable)];
     // With values missing, the walker could only repeat what has been said.
     if (unreadable.some(isError)) return { diagnostics, locate };

@@ -44,6 +44,12 @@ export function isPlainName(name: string): boolean {
   return /^[\p{L}_$][\p{L}\p{M}\p{N}_$]*$/u.test(name) && !RESERVED.test(name);
 }
 
+/** The nearest name that needs none. */
+export function asPlainName(name: string): string {
+  const letters = name.replace(/[^\p{L}\p{M}\p{N}_$]/gu, "_");
+  return isPlainName(letters) ? letters : `_${letters}`;
+}
+
 export function inQuotes(text: string): string {
   return `"${text.replace(/["\\]/g, "\\$&")}"`;
 }

@@ -23,6 +23,8 @@ export const INPUT_FORMAT_NAMES = Object.keys(INPUT_FORMATS) as InputFormat[];
 export const OUTPUT_TYPES = {
   scxml: "application/scxml+xml",
   xstate: "application/json",
+  // As JavaScript, a page of this origin could load it as a script.
+  "xstate-js": "text/plain",
   mermaid: "text/plain",
   sysml: "text/plain",
 } as const;

@@ -1,10 +1,22 @@
-import type { TypeDefinition } from "../model/bundle.ts";
+import type { TypeDefinition, Variable } from "../model/bundle.ts";
+import type { PartCode } from "../model/code/bind-code.ts";
+import { type Statement, statementsIn } from "../model/code/tree.ts";
+import { required } from "../model/collections.ts";
+import type { FlowGraph, FlowNode } from "../model/flow-graph.ts";
+import type { Machine } from "../model/machine.ts";
+import type { Value } from "../model/values.ts";
 
-/** A part as a writer gets it. Parts of one type share one `type`. */
+/** A part as a writer gets it. Parts of one type share one `type`, `machine` and `flow`. */
 export interface ModelPart {
   name: string;
   typeName: string;
   type: TypeDefinition;
+  machine: Machine;
+  flow: FlowGraph;
+  /** By variable, what takes the place of its `initial`. */
+  values: ReadonlyMap<string, Value>;
+  /** `parts` by name. Absent if it has parts that are not written, so that code which names those is opaque. */
+  children?: Map<string, ModelPart>;
   /** Empty past the depth that was asked for. The type's `edges` may then name parts that are not here. */
   parts: ModelPart[];
   /** The item flows that leave its ports. `target` is absent where that part is not written. */
@@ -18,3 +30,19 @@ export interface Writing {
 }
 
 export type Writer = (top: ModelPart) => Writing;
+
+/** The part that a bound leaf names. */
+export function partAt(from: ModelPart, path: readonly string[]): ModelPart {
+  return path.reduce((part, name) => required(part.children ?? new Map<string, ModelPart>(), name), from);
+}
+
+export function startValue({ values }: ModelPart, { name, initial = null }: Variable): Value {
+  return values.has(name) ? (values.get(name) ?? null) : initial;
+}
+
+/** Binding drops a statement that sets a variable of a part which is not there. */
+export function setsUnwrittenPart({ machine }: ModelPart, { programs }: PartCode, action: FlowNode): boolean {
+  const countIn = (statements: Statement[] = []): number =>
+    statementsIn(statements).filter(({ op }) => op === "assign").length;
+  return countIn(programs.get(action)) < countIn(machine.statements.get(action)?.tree);
+}

@@ -1,5 +1,6 @@
 import type { ModelPart } from "../formats/model-part.ts";
 import { required } from "../model/collections.ts";
+import { type ResolvedType, resolveCheckedType } from "../model/resolve-type.ts";
 import type { PartOutline } from "../records/outline.ts";
 import type { TypedTree } from "../views/part-tree.ts";
 
@@ -9,15 +10,25 @@ export function modelParts({ tree, typeOf }: TypedTree, top: PartOutline, depth 
   const typeNames = new Map(parts.map((part, index) => [part, types[part_types[index] ?? 0]?.[0] ?? ""]));
   const written = new Map<string | null, ModelPart>();
   const outlines = tree.below(top, depth);
+  const resolved = new Map<string, ResolvedType>();
   for (const outline of outlines) {
-    const part = {
+    const type = typeOf(outline);
+    if (!resolved.has(outline.type_hash)) resolved.set(outline.type_hash, resolveCheckedType(type));
+    const { machine, flow } = required(resolved, outline.type_hash);
+    const part: ModelPart = {
       name: outline.name,
       typeName: required(typeNames, outline),
-      type: typeOf(outline),
+      type,
+      machine,
+      flow,
+      values: new Map(outline.values),
+      children: tree.childrenOf(outline).size === 0 ? new Map() : undefined,
       parts: [],
       flows: [],
     };
-    written.get(outline.parent_id)?.parts.push(part);
+    const parent = written.get(outline.parent_id);
+    parent?.parts.push(part);
+    if (parent) parent.children = (parent.children ?? new Map()).set(part.name, part);
     written.set(outline.id, part);
   }
 

@@ -34,7 +34,7 @@ const stateView = defineRoute({
   query: z.object({
     ...common,
     format: z
-      .enum(["json", ...PICTURE_FORMATS, "scxml", "xstate", "sysml"])
+      .enum(["json", ...PICTURE_FORMATS, "scxml", "xstate", "xstate-js", "sysml"])
       .default("json")
       .describe(FORMAT),
     depth: wholeNumber(0)
@@ -51,7 +51,7 @@ const stateView = defineRoute({
   }) {
     const query = { project, viewId, depth: depth ?? (format === "sysml" ? undefined : 0), ...rest };
     const body =
-      format === "scxml" || format === "xstate" || format === "sysml"
+      format === "scxml" || format === "xstate" || format === "xstate-js" || format === "sysml"
         ? serveWriting(queries, { format, ...query }, clientGone)
         : serveView(queries, { kind: "state", format, ...query }, clientGone);
     await sendBody(request, response, await body);

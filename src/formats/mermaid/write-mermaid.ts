@@ -1,8 +1,9 @@
 import type { TypeDefinition } from "../../model/bundle.ts";
 import { required } from "../../model/collections.ts";
+import type { FlowNode } from "../../model/flow-graph.ts";
 import type { Machine } from "../../model/machine.ts";
 import { shownName } from "../../model/namespace.ts";
-import { resolveCheckedType } from "../../model/resolve-type.ts";
+import { declaredKind } from "../../model/values.ts";
 import type { ModelPart, Writer } from "../model-part.ts";
 import { ownStateTests } from "../statechart/state-tests.ts";
 import { writeAnnotation } from "./annotations.ts";
@@ -53,10 +54,8 @@ export const writeMermaid: Writer = (top) => {
 
 /** Each part before those below it. */
 function placeParts(top: ModelPart): PlacedPart[] {
-  const machines = new Map<TypeDefinition, Machine>();
   function place(part: ModelPart, above: readonly string[]): PlacedPart[] {
-    const machine = machines.get(part.type) ?? resolveCheckedType(part.type).machine;
-    machines.set(part.type, machine);
+    const { machine } = part;
     const path = [...above, part.name];
     return [{ part, path, machine }, ...part.parts.flatMap((child) => place(child, path))];
   }
@@ -76,13 +75,36 @@ function annotationsOf(machine: Machine, { drawn, actions }: DrawnMachine, ids: 
   });
   const details = [...actions].flatMap(([node, name]) => {
     const label = name === shownName(node) ? undefined : shownName(node);
-    const raises = node.action?.raises?.length ? node.action.raises : undefined;
+    const raised = raisedBy(machine, node);
+    const raises = raised.length > 0 ? raised : undefined;
     return label || raises ? writeAnnotation("action", { name, label, raises }) : [];
   });
-  const guards = [...ownStateTests(machine).keys()].map((name) =>
-    writeAnnotation("guard", { name, holds_when: machine.guards.get(name)?.condition?.text ?? "" }),
+  const guards = [...ownStateTests(machine)].map(([name, holds_when]) =>
+    writeAnnotation("guard", { name, holds_when }),
   );
   return [...states, ...details, ...guards];
+}
+
+/** The events that an action always raises, without their data. */
+function raisedBy({ statements }: Machine, node: FlowNode): string[] {
+  const own = statements.get(node)?.tree ?? [];
+  return [...(node.action?.raises ?? []), ...own.flatMap((each) => (each.op === "raise" ? each.event : []))];
+}
+
+/** The names of the guards that have a condition which no comment keeps. */
+function lostConditions(machine: Machine): string[] {
+  const kept = ownStateTests(machine);
+  return [...machine.guards.values(), ...machine.transitionGuards].flatMap(({ name, condition }) =>
+    condition && !kept.has(name) ? name : [],
+  );
+}
+
+function hasData({ variables, events, statements }: Machine): boolean {
+  return (
+    variables.size > 0 ||
+    [...events.values()].some((event) => event.fields?.length || declaredKind(event)) ||
+    [...statements.values()].some(({ tree }) => tree.some((each) => each.op !== "raise" || each.data.length > 0))
+  );
 }
 
 function hasFlow({ actions, decisions, merges, fork_joins, sequences, successions }: TypeDefinition): boolean {
@@ -118,9 +140,12 @@ const LOSSES: [applies: (placed: PlacedPart) => boolean, sentence: string][] = [
     "Scenarios and rules are left out.",
   ],
   [
-    ({ machine }) =>
-      ownStateTests(machine).size < [...machine.guards.values()].filter(({ condition }) => condition).length,
-    "A guard's holds_when that names another part is left out, so that guard must be given.",
+    ({ machine }) => hasData(machine),
+    "Mermaid has no data, so variables, the data of events and the statements of actions are left out.",
+  ],
+  [
+    ({ machine }) => lostConditions(machine).length > 0,
+    "A condition on data or on another part is only a name, so that guard must be given.",
   ],
   [
     ({ part }) => hasDeclarations(part.type),

@@ -1,12 +1,9 @@
-import { escapeUTF8 } from "entities";
 import { DONE_EVENT } from "../../model/bundle.ts";
-import type { Expression } from "../../model/code/tree.ts";
 import { required } from "../../model/collections.ts";
-import { semanticsNamed } from "../../statechart/semantics.ts";
 import { Losses } from "../losses.ts";
 import type { Writer } from "../model-part.ts";
 import {
-  type PlainAction,
+  type PlainChart,
   type PlainState,
   type PlainTransition,
   statesBelow,
@@ -14,60 +11,71 @@ import {
   uniqueNames,
 } from "../statechart/plain-chart.ts";
 import { toPlainChart } from "../statechart/to-plain-chart.ts";
+import { isWritable, writeXml, type XmlElement } from "../text/write-xml.ts";
 import { DOC, EVENTS, GUARD, LABEL, NAMESPACE } from "./extensions.ts";
+import { ContentWriter } from "./write-content.ts";
 
 type Attributes = Record<string, string | false | undefined>;
 
-/** XML 1.0 cannot hold these, not even as references. */
-const UNWRITABLE = /[^\P{Cc}\t\n\r\u007f-\u009f]|[\ufffe\uffff]/gu;
-
 export const writeScxml: Writer = (top) => {
   const losses = new Losses();
-  const root = toPlainChart(top, semanticsNamed("scxml"), losses);
+  const chart = toPlainChart(top, "scxml", losses);
+  const { root } = chart;
   // The root's initial transition is only an attribute, and cannot run actions.
   if (root.initial?.actions.length) root.initial = throughNewState(root, [root.initial]);
-  const lines = new ScxmlWriter(root, losses).document();
+  const document = new ScxmlWriter(chart, losses).document();
   const warnings = losses.list();
-  const comments = warnings.map(
-    (warning) => `<!-- ${warning.replace(/-(?=-)/g, "- ").replace(UNWRITABLE, "\ufffd")} -->`,
-  );
-  return { text: ['<?xml version="1.0" encoding="UTF-8"?>', ...comments, ...lines, ""].join("\n"), warnings };
+  // Attributes stand in double quotes, so a condition's single ones need no entity.
+  return { text: writeXml(document, warnings).replaceAll("&apos;", "'"), warnings };
 };
 
 class ScxmlWriter {
-  readonly #root: PlainState;
+  readonly #chart: PlainChart;
+  readonly #content: ContentWriter;
   readonly #losses: Losses;
   readonly #ids = new Map<PlainState, string>();
   readonly #tokens = new Map<string, string>();
   readonly #newToken = uniqueNames();
   #usesExtensions = false;
 
-  constructor(root: PlainState, losses: Losses) {
-    this.#root = root;
+  constructor(chart: PlainChart, losses: Losses) {
+    this.#chart = chart;
     this.#losses = losses;
+    this.#content = new ContentWriter(
+      chart,
+      {
+        idOf: (state) => required(this.#ids, state),
+        element: (name, event, attributes, content) =>
+          this.#element(name, { ...(event !== undefined && this.#events([event])), ...attributes }, content),
+      },
+      losses,
+    );
     const newId = uniqueNames();
-    for (const state of statesBelow(root))
+    for (const state of statesBelow(chart.root))
       this.#ids.set(state, newId(state.name.replace(/[^\p{L}\p{Nd}_.-]+/gu, "_").replace(/^(?![\p{L}_])/u, "_")));
   }
 
-  document(): string[] {
-    const root = this.#root;
-    const inside = root.children.flatMap((state) => this.#state(state));
-    const namespaces = { xmlns: "http://www.w3.org/2005/07/scxml", ...(this.#usesExtensions && NAMESPACE) };
-    return this.#element(
-      "scxml",
-      { ...namespaces, version: "1.0", name: root.name, initial: this.#idsOf(root.initial?.targets) },
-      inside,
-    );
+  document(): XmlElement {
+    const { root, hasData } = this.#chart;
+    const states = root.children.map((state) => this.#state(state));
+    const attributes = {
+      xmlns: "http://www.w3.org/2005/07/scxml",
+      ...(this.#usesExtensions && NAMESPACE),
+      version: "1.0",
+      name: root.name,
+      initial: this.#idsOf(root.initial?.targets),
+      datamodel: hasData && "ecmascript",
+    };
+    return this.#element("scxml", attributes, [...this.#content.datamodel(), ...states]);
   }
 
-  #state(state: PlainState): string[] {
+  #state(state: PlainState): XmlElement {
     const { kind, name, initial } = state;
     const id = required(this.#ids, state);
     const isPlain = kind === "state" && initial?.actions.length === 0;
-    const start = initial && !isPlain ? this.#transition(initial) : [];
-    const block = (tag: string, inside: string[]): string[] =>
-      inside.length > 0 ? this.#element(tag, {}, inside) : [];
+    const start = initial && !isPlain ? [this.#transition(initial)] : [];
+    const block = (tag: string, inside: XmlElement[]): XmlElement[] =>
+      inside.length > 0 ? [this.#element(tag, {}, inside)] : [];
     const attributes = {
       id,
       initial: isPlain && this.#idsOf(initial.targets),
@@ -78,11 +86,11 @@ class ScxmlWriter {
     if (kind === "history") return this.#element(kind, attributes, start);
     return this.#element(kind, attributes, [
       ...block("initial", start),
-      ...block("onentry", this.#actions(state.entry)),
-      ...block("onexit", this.#actions(state.exit)),
-      ...state.invokes.flatMap((invoke) => this.#element("invoke", invoke)),
-      ...state.transitions.flatMap((transition) => this.#transition(this.#asScxmlHasIt(transition, state))),
-      ...state.children.flatMap((child) => this.#state(child)),
+      ...block("onentry", this.#content.actions(state.entry)),
+      ...block("onexit", this.#content.actions(state.exit)),
+      ...state.invokes.map((invoke) => this.#element("invoke", invoke)),
+      ...state.transitions.map((transition) => this.#transition(this.#asScxmlHasIt(transition, state))),
+      ...state.children.map((child) => this.#state(child)),
     ]);
   }
 
@@ -101,15 +109,9 @@ class ScxmlWriter {
     };
   }
 
-  #transition({ events, targets, guard, isInternal, actions }: PlainTransition): string[] {
+  #transition({ events, targets, guard, isInternal, actions }: PlainTransition): XmlElement {
     const names = events.map((event) => (typeof event === "string" ? event : DONE_EVENT + required(this.#ids, event)));
-    const test = (tree: Expression): string => {
-      if (tree.op === "state" && guard) return `In('${required(this.#ids, guard.stateOf(tree.state))}')`;
-      const operands = "operands" in tree ? tree.operands : [];
-      const texts = operands.map((each) => (each.op === "and" || each.op === "or" ? `(${test(each)})` : test(each)));
-      return tree.op === "not" ? `!${texts.join()}` : texts.join(tree.op === "and" ? " && " : " || ");
-    };
-    const cond = guard?.condition ? test(guard.condition) : guard?.name;
+    const cond = guard && this.#cond(guard);
     const attributes = {
       ...this.#events(names),
       cond,
@@ -117,15 +119,12 @@ class ScxmlWriter {
       type: isInternal && "internal",
       [GUARD]: cond !== guard?.name && guard?.name,
     };
-    return this.#element("transition", attributes, this.#actions(actions));
+    return this.#element("transition", attributes, this.#content.actions(actions));
   }
 
-  /** A named action is a `log`, which every SCXML runtime can run. */
-  #actions(actions: readonly PlainAction[]): string[] {
-    return actions.flatMap(({ name, raises }) => [
-      ...(name === undefined ? [] : this.#element("log", { label: name })),
-      ...raises.flatMap((event) => this.#element("raise", this.#events([event]))),
-    ]);
+  /** Beside data, a name such as `n < 3` or `n = 0` would run as code. */
+  #cond({ name, condition }: NonNullable<PlainTransition["guard"]>): string {
+    return condition || this.#chart.hasData ? this.#content.expression(condition ?? { op: "guard", name }) : name;
   }
 
   #events(names: readonly string[]): Attributes {
@@ -141,16 +140,10 @@ class ScxmlWriter {
     return states.map((state) => required(this.#ids, state)).join(" ");
   }
 
-  #element(name: string, attributes: Attributes, inside: readonly string[] = []): string[] {
-    const pairs = Object.entries(attributes).flatMap(([key, value]) => {
-      if (!value) return [];
-      this.#usesExtensions ||= key.startsWith("bp:");
-      const writable = value.replace(UNWRITABLE, "\ufffd");
-      if (writable !== value) this.#losses.add("Control characters are replaced", value);
-      const escaped = escapeUTF8(writable).replaceAll("&apos;", "'");
-      return ` ${key}="${escaped.replace(/[\t\n\r]/g, (space) => `&#${space.charCodeAt(0)};`)}"`;
-    });
-    const tag = name + pairs.join("");
-    return inside.length > 0 ? [`<${tag}>`, ...inside.map((line) => `  ${line}`), `</${name}>`] : [`<${tag}/>`];
+  #element(name: string, attributes: Attributes, content: XmlElement["content"] = []): XmlElement {
+    const given = Object.entries(attributes).flatMap(([key, value]) => (value ? [[key, value] as const] : []));
+    this.#usesExtensions ||= given.some(([key]) => key.startsWith("bp:"));
+    for (const [, value] of given) if (!isWritable(value)) this.#losses.add("Control characters are replaced", value);
+    return { name, attributes: Object.fromEntries(given), content };
   }
 }

@@ -1,19 +1,33 @@
 import { groupBy } from "../../model/collections.ts";
-import type { Machine } from "../../model/machine.ts";
+import type { Guard, Machine } from "../../model/machine.ts";
 import { type Chart, type ChartTransition, transitionsOf } from "../../statechart/chart.ts";
 import { fullGuardName } from "../../statechart/configuration.ts";
 
+export interface NamedGuard {
+  name: string;
+  /** Absent for a name that nothing declares. */
+  guard?: Guard;
+}
+
 /**
- * Returns a function that names a transition's guards. In other formats one name is one guard, so those that only look
+ * Returns a function that gives a transition's guards. In other formats one name is one guard, so those that only look
  * alike, such as the `yes` of two choices, go by the full names that a step knows them by.
  */
 export function distinctGuards(
-  { guards: declared }: Machine,
+  { guards: declared, initials }: Machine,
   { states }: Chart,
-): (transition: ChartTransition) => string[] {
+): (transition: ChartTransition) => NamedGuard[] {
   const uses = states.flatMap(transitionsOf).flatMap(({ guards, place }) => guards.map((name) => ({ name, place })));
   const shared = new Set<string>();
   for (const [name, own] of groupBy(uses, (use) => use.name))
     if (!declared.get(name)?.condition && own.some(({ place }) => place !== own[0]?.place)) shared.add(name);
-  return ({ guards, place }) => guards.map((name) => (shared.has(name) ? fullGuardName(name, place) : name));
+  // An initial transition of the chart has no link to that of the model, but shares its list of effects.
+  const ofInitials = new Map(initials.map(({ effects, condition }) => [effects, condition]));
+  return ({ guards, place, written, effects }) => {
+    const own = written ? written.condition : ofInitials.get(effects);
+    return guards.map((name) => ({
+      name: shared.has(name) ? fullGuardName(name, place) : name,
+      guard: own?.name === name ? own : declared.get(name),
+    }));
+  };
 }

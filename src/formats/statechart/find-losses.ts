@@ -1,25 +1,60 @@
-import type { TypeDefinition } from "../../model/bundle.ts";
+import type { PartCode } from "../../model/code/bind-code.ts";
+import { sendsOfAction } from "../../model/code/program.ts";
+import { type Send, sendsIn } from "../../model/code/tree.ts";
 import { type Chart, type ChartState, isTransient, NO_EVENT, transitionsOf } from "../../statechart/chart.ts";
 import { descriptorsOf } from "../../statechart/match-events.ts";
 import { domainOf } from "../../statechart/plan-move.ts";
 import type { Semantics } from "../../statechart/semantics.ts";
 import type { Losses } from "../losses.ts";
+import type { ModelPart } from "../model-part.ts";
+import { boundedNames, findRaising } from "./data-losses.ts";
+import type { ChartFormat } from "./service-events.ts";
 
 const namesOf = (list: readonly { name: string }[] = []): string[] => list.map(({ name }) => name);
+const isToSelf = ({ isDirect = false, part }: Send): boolean => isDirect && part.length === 0;
 
 /** What a type holds beside its machine. */
-export function findOtherContent(type: TypeDefinition, part: string, losses: Losses): void {
+export function findOtherContent({ type, machine }: ModelPart, part: string, losses: Losses): void {
   const { actions, decisions, merges, fork_joins, sequences, successions, states } = type;
   const hasFlow = [decisions, merges, fork_joins, sequences, successions].some((list) => list.length > 0);
   if (hasFlow || actions.some(({ then }) => then)) losses.add("Activity flows are left out", part);
   if (type.edges.length > 0) losses.add("Connections are left out", part);
-  losses.add("What actions send to other parts is left out", namesOf(actions.filter(({ emits }) => emits?.length)));
+  const sendsAway = machine.actions.filter((action) => sendsOfAction(machine, action).some((send) => !isToSelf(send)));
+  losses.add("What actions send to other parts is left out", namesOf(sendsAway));
   losses.add("Scenarios are left out", namesOf(type.scenarios));
   losses.add("Rules are left out", namesOf(type.rules));
   losses.add(
     "A state's `do` activity is left out",
     namesOf(states.filter((state) => state.do_action && !state.invokes)),
   );
+  losses.add("Ranges and lists of values are left out", boundedNames(machine));
+  losses.add(
+    "Nothing sets an external variable there, so it keeps its first value",
+    namesOf(type.variables?.filter(({ external }) => external)),
+  );
+}
+
+/** Where a machine's code would give other values in `format`. */
+export function findOtherData(
+  part: ModelPart,
+  code: PartCode,
+  chart: Chart,
+  format: ChartFormat,
+  losses: Losses,
+): void {
+  const { divisions, unset, failing } = findRaising(part, code);
+  losses.add("A division by zero will give Infinity or NaN, and no error", divisions);
+  losses.add("Reading what was never set will be no error", unset);
+  if (chart.semantics.eventless === "on-request")
+    losses.add(
+      "What a part sends to itself will wait its turn, and not go ahead of what it sent before",
+      [...code.programs].flatMap(([{ name }, program]) => (sendsIn(program).some(isToSelf) ? name : [])),
+    );
+  if (part.machine.semantics !== format)
+    losses.add(
+      `\`fail\` will ${format === "scxml" ? "raise error.execution" : "stop the actor"}, and not take the step back`,
+      failing,
+    );
 }
 
 /** Where a machine would run differently by the rules of `target`. */

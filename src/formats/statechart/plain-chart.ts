@@ -1,10 +1,27 @@
 import type { TypeDefinition } from "../../model/bundle.ts";
-import type { Expression } from "../../model/code/tree.ts";
-import type { StateNode } from "../../model/machine.ts";
+import type { Arguments, Expression, VariableLeaf } from "../../model/code/tree.ts";
+import type { Value } from "../../model/values.ts";
 import type { Semantics } from "../../statechart/semantics.ts";
 
 // A machine in the terms that SCXML and XState share: no priority, choice, fork or join, and one initial transition
 // and one history default. A state's transitions stand in the order in which they are tried.
+
+export type StateLeaf = Extract<Expression, { op: "state" }>;
+
+/** In its code no expression is opaque, a `guard` leaf is only a name, and a leaf's `part` is the path from the top. */
+export interface PlainChart {
+  /** Holds the top states. */
+  root: PlainState;
+  variables: PlainVariable[];
+  /** It has variables, or code that does more than test states and raise events without data. */
+  hasData: boolean;
+  stateOf(leaf: StateLeaf): PlainState;
+}
+
+export interface PlainVariable {
+  leaf: VariableLeaf;
+  value: Value;
+}
 
 export interface PlainState {
   name: string;
@@ -29,16 +46,46 @@ export interface PlainTransition {
   /** How the machine that it comes from matches those. */
   matching: Semantics["matching"];
   targets: PlainState[];
-  guard?: { name: string; condition?: Expression; stateOf(node: StateNode): PlainState };
+  guard?: { name: string; condition?: Expression };
   /** It does not leave its source, and all its targets lie within that. */
   isInternal: boolean;
   actions: PlainAction[];
 }
 
 export interface PlainAction {
-  /** Absent for one that only raises. */
+  /** Absent where the statements say all that there is to say. */
   name?: string;
-  raises: string[];
+  statements: PlainStatement[];
+}
+
+export type PlainStatement =
+  | { op: "assign"; target: VariableLeaf; value: Expression }
+  /** No two of a chart have the same name. */
+  | { op: "let"; name: string; value: Expression }
+  /** `send` puts the event in the machine's own external queue. */
+  | { op: "raise" | "send"; event: string; data: Arguments }
+  | { op: "if"; condition: Expression; then: PlainStatement[]; otherwise: PlainStatement[] }
+  | { op: "fail"; message: string };
+
+/** The statements and all inside them. */
+export function plainStatementsIn(statements: readonly PlainStatement[]): PlainStatement[] {
+  return statements.flatMap((each) =>
+    each.op === "if" ? [each, ...plainStatementsIn([...each.then, ...each.otherwise])] : each,
+  );
+}
+
+export function isBareRaise(statement: PlainStatement): statement is PlainStatement & { op: "raise"; event: string } {
+  return statement.op === "raise" && statement.data.length === 0;
+}
+
+/** All that these states run, with their transitions. */
+export function actionsIn(states: readonly PlainState[]): PlainAction[] {
+  return states.flatMap(({ entry, exit, initial, transitions }) => [
+    ...entry,
+    ...exit,
+    ...(initial?.actions ?? []),
+    ...transitions.flatMap(({ actions }) => actions),
+  ]);
 }
 
 export function newState(name: string, kind: PlainState["kind"], parent?: PlainState): PlainState {

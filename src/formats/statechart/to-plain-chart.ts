@@ -1,39 +1,49 @@
-import type { Expression } from "../../model/code/tree.ts";
+import { bindCode } from "../../model/code/bind-code.ts";
+import { printExpression } from "../../model/code/print.ts";
+import { type Expression, joined } from "../../model/code/tree.ts";
 import { append, required } from "../../model/collections.ts";
 import { quote } from "../../model/diagnostic.ts";
 import type { FlowNode } from "../../model/flow-graph.ts";
 import { findRivals, type Machine } from "../../model/machine.ts";
 import { shownName } from "../../model/namespace.ts";
 import { RequestError } from "../../model/request-error.ts";
-import { resolveCheckedType } from "../../model/resolve-type.ts";
 import { type Chart, type ChartState, type ChartTransition, isWithin, transitionsOf } from "../../statechart/chart.ts";
 import { compile } from "../../statechart/compile.ts";
-import type { Semantics } from "../../statechart/semantics.ts";
+import { semanticsNamed } from "../../statechart/semantics.ts";
 import type { Losses } from "../losses.ts";
-import type { ModelPart } from "../model-part.ts";
+import { type ModelPart, partAt, startValue } from "../model-part.ts";
 import { raisingName } from "./declarations.ts";
-import { distinctGuards } from "./distinct-guards.ts";
-import { findOtherBehavior, findOtherContent } from "./find-losses.ts";
+import { distinctGuards, type NamedGuard } from "./distinct-guards.ts";
+import { findOtherBehavior, findOtherContent, findOtherData } from "./find-losses.ts";
 import { neverTaken } from "./never-taken.ts";
 import {
+  actionsIn,
+  isBareRaise,
   newState,
   newTransition,
   type PlainAction,
+  type PlainChart,
   type PlainState,
   type PlainTransition,
+  statesBelow,
   throughNewState,
+  uniqueNames,
 } from "./plain-chart.ts";
-import { ownStateTests } from "./state-tests.ts";
+import { PlainCode, type Renaming } from "./plain-code.ts";
+import { type ChartFormat, EventNames } from "./service-events.ts";
+import { isStateTest } from "./state-tests.ts";
 
-/** The machines of a part and of those below it, as one. Returns the state that holds its top states. */
-export function toPlainChart(top: ModelPart, target: Semantics, losses: Losses): PlainState {
-  const withPaths = (part: ModelPart, path: string): [ModelPart, string][] => [
-    [part, path],
-    ...part.parts.flatMap((child) => withPaths(child, part === top ? child.name : `${path}.${child.name}`)),
+type GuardName = (wanted: string, condition?: Expression) => string;
+
+/** The machines of a part and of those below it, as one. */
+export function toPlainChart(top: ModelPart, format: ChartFormat, losses: Losses): PlainChart {
+  const placed = (part: ModelPart, path: string[]): { part: ModelPart; path: string[]; name: string }[] => [
+    { part, path, name: path.join(".") || top.name },
+    ...part.parts.flatMap((child) => placed(child, [...path, child.name])),
   ];
-  const parts = withPaths(top, top.name);
-  for (const [{ type }, path] of parts) findOtherContent(type, path, losses);
-  const machines = parts.filter(([{ type }]) => type.states.length > 0);
+  const parts = placed(top, []);
+  for (const { part, name } of parts) findOtherContent(part, name, losses);
+  const machines = parts.filter(({ part }) => part.type.states.length > 0);
   if (machines.length === 0) {
     const message = `${quote(top.name)} has no state machine. Choose a part that has one, or a greater \`depth\`.`;
     throw new RequestError("not-found", message);
@@ -45,49 +55,97 @@ export function toPlainChart(top: ModelPart, target: Semantics, losses: Losses):
     root.initial = newTransition([all]);
     losses.add(
       "Several parts are written as regions of one machine, and each gets every event",
-      machines.map(([, path]) => path),
+      machines.map(({ name }) => name),
     );
   }
-  for (const [{ type }, path] of machines) {
-    const { machine } = resolveCheckedType(type);
+  const newLocal = uniqueNames();
+  const guardName = guardNames();
+  const conversions = new Map<ModelPart, Conversion>();
+  for (const { part, path, name } of machines) {
+    const { machine } = part;
     const chart = compile(machine);
-    findOtherBehavior(chart, target, losses);
+    const code = bindCode(part, []);
+    findOtherBehavior(chart, semanticsNamed(format), losses);
+    findOtherData(part, code, chart, format, losses);
     losses.add(
       "Transitions that an agent never takes by itself are left out",
       neverTaken(machine, chart).map(({ from, targets }) => `${from.name} to ${(targets[0] ?? from).name}`),
     );
-    new Conversion(machine, chart, all ? newState(path, "state", all) : root, losses).convert();
+    const plainCode = new PlainCode(part, path, code, newLocal, losses);
+    const conversion = new Conversion(machine, chart, plainCode, new EventNames(machine, format), guardName, losses);
+    conversion.convert(all ? newState(name, "state", all) : root);
+    conversions.set(part, conversion);
   }
-  return root;
+
+  const variables = parts.flatMap(({ part, path }) =>
+    Array.from(part.machine.variables.values(), (variable) => ({
+      leaf: { op: "variable", part: path, variable } as const,
+      value: startValue(part, variable),
+    })),
+  );
+  return {
+    root,
+    variables,
+    hasData: variables.length > 0 || hasCodeOnData([root, ...statesBelow(root)]),
+    stateOf: ({ part, state }) => required(conversions, partAt(top, part)).stateOf(state),
+  };
+}
+
+/** Returns a function that keeps one name from standing for two conditions, such as those of two parts of one type. */
+function guardNames(): GuardName {
+  const newName = uniqueNames();
+  const names = new Map<string, string>();
+  return (wanted, condition) => {
+    const key = JSON.stringify([wanted, condition && printExpression(condition)]);
+    if (!names.has(key)) names.set(key, newName(wanted));
+    return required(names, key);
+  };
+}
+
+function hasCodeOnData(states: readonly PlainState[]): boolean {
+  const conditions = states.flatMap(({ transitions }) => transitions.flatMap(({ guard }) => guard?.condition ?? []));
+  return !conditions.every(isStateTest) || !actionsIn(states).every(({ statements }) => statements.every(isBareRaise));
 }
 
 class Conversion {
   readonly #machine: Machine;
   readonly #chart: Chart;
+  readonly #code: PlainCode;
+  readonly #events: EventNames;
+  readonly #guardName: GuardName;
   readonly #losses: Losses;
-  readonly #states: Map<ChartState, PlainState>;
-  readonly #guardsOf: (transition: ChartTransition) => string[];
+  readonly #states = new Map<ChartState, PlainState>();
+  readonly #guardsOf: (transition: ChartTransition) => NamedGuard[];
   readonly #endedBy = new Map<string, PlainState[]>();
-  readonly #conditions: Map<string, Expression>;
 
-  constructor(machine: Machine, chart: Chart, root: PlainState, losses: Losses) {
+  constructor(
+    machine: Machine,
+    chart: Chart,
+    code: PlainCode,
+    events: EventNames,
+    guardName: GuardName,
+    losses: Losses,
+  ) {
     this.#machine = machine;
     this.#chart = chart;
+    this.#code = code;
+    this.#events = events;
+    this.#guardName = guardName;
     this.#losses = losses;
-    this.#conditions = ownStateTests(machine);
     this.#guardsOf = distinctGuards(machine, chart);
-    this.#states = new Map([[chart.root, root]]);
   }
 
-  convert(): void {
+  convert(root: PlainState): void {
     const chart = this.#chart;
+    this.#states.set(chart.root, root);
     for (const state of chart.states) this.#addState(state);
-    for (const { name, condition } of this.#machine.guards.values())
-      if (condition && !this.#conditions.has(name))
-        this.#losses.add("A guard on other parts' states is written by its name alone", name);
     for (const state of chart.states) this.#plain(state).transitions = this.#transitionsOf(state);
     // A history state's default may be that of its parent, so parents come first.
     for (const state of [chart.root, ...chart.states]) this.#addInitial(state);
+  }
+
+  stateOf(node: Machine["states"][number]): PlainState {
+    return this.#plain(this.#chart.stateOf(node));
   }
 
   #plain(state: ChartState): PlainState {
@@ -98,7 +156,8 @@ class Conversion {
     const { name, node, children, parent, doneEvents } = state;
     const definition = node?.definition;
     const plain = newState(name, this.#kindOf(state), this.#plain(parent as ChartState));
-    const text = (written?: string): PlainAction[] => (written ? [{ name: written, raises: [] }] : []);
+    const text = (written?: string): PlainAction[] => (written ? [{ name: written, statements: [] }] : []);
+    const actionsOf = (nodes: readonly FlowNode[]): PlainAction[] => this.#actions(nodes, this.#events.renamingOn([]));
     plain.doc = definition?.doc;
     plain.isDeep = definition?.deep ?? false;
     plain.isMachine = state === this.#chart.whole && children.length > 0;
@@ -141,17 +200,37 @@ class Conversion {
     const { source, targets, events, isInternal, effects } = transition;
     const hasRivals = findRivals(targets, (state) => state.isParallel);
     if (hasRivals) this.#losses.add("A fork to several states of one level leads only to the first", source.name);
-    const name = this.#guardsOf(transition).join(" and ");
+    const renaming = this.#events.renamingOn(events);
     return {
-      events: events.flatMap((event): PlainTransition["events"] => this.#endedBy.get(event) ?? [event]),
+      events: events.flatMap(
+        (event): PlainTransition["events"] => this.#endedBy.get(event) ?? this.#events.descriptors(event),
+      ),
       matching: this.#chart.semantics.matching,
       targets: (hasRivals ? targets.slice(0, 1) : targets).map((state) => this.#plain(state)),
-      guard: name
-        ? { name, condition: this.#conditions.get(name), stateOf: (node) => this.#plain(this.#chart.stateOf(node)) }
-        : undefined,
+      guard: this.#guard(transition, renaming),
       isInternal: isInternal && targets.length > 0 && targets.every((target) => isWithin(target, source)),
-      actions: actionsOf(effects),
+      actions: this.#actions(effects, renaming),
     };
+  }
+
+  #guard(transition: ChartTransition, renaming: Renaming): PlainTransition["guard"] {
+    const guards = this.#guardsOf(transition);
+    if (guards.length === 0) return undefined;
+    const conditions = guards.map(({ guard }) => guard && this.#code.condition(guard, renaming));
+    const all = guards.map(({ name }, index): Expression => conditions[index] ?? { op: "guard", name });
+    const condition = conditions.some(Boolean) ? joined("and", all) : undefined;
+    return { name: this.#guardName(guards.map(({ name }) => name).join(" and "), condition), condition };
+  }
+
+  #actions(nodes: readonly FlowNode[], renaming: Renaming): PlainAction[] {
+    return nodes.map((node) => {
+      const statements = this.#code.statements(node, renaming);
+      const name = shownName(node);
+      const [raised, another] = node.action?.raises ?? [];
+      // SCXML has no names for its statements, so ours are made from their text.
+      const isMadeUp = this.#machine.semantics === "scxml" && node.action?.do !== undefined && statements.length > 0;
+      return { name: isMadeUp || (raised && !another && name === raisingName(raised)) ? undefined : name, statements };
+    });
   }
 
   #addInitial(state: ChartState): void {
@@ -167,6 +246,12 @@ class Conversion {
       ways.length = 0;
     }
 
+    if (holder.parent && ways.some(({ guard }) => guard?.condition))
+      this.#losses.add(
+        "The guard of an initial transition will be computed after the entry actions around it",
+        holder.name,
+      );
+
     if (state.kind === "history" && kind !== "history") plain.transitions.push(...ways);
     else if (ways.length > 0) plain.initial = ways.length > 1 ? throughNewState(holder, ways) : ways[0];
     else if (kind === "history")
@@ -178,12 +263,4 @@ class Conversion {
       ]);
     }
   }
-}
-
-function actionsOf(nodes: readonly FlowNode[]): PlainAction[] {
-  return nodes.map((node) => {
-    const raises = node.action?.raises ?? [];
-    const name = shownName(node);
-    return { name: raises.length === 1 && name === raisingName(raises[0] ?? "") ? undefined : name, raises };
-  });
 }

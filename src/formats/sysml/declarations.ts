@@ -1,13 +1,19 @@
 import { INLINE_GUARD, type TypeDefinition } from "../../model/bundle.ts";
+import type { PartCode } from "../../model/code/bind-code.ts";
+import type { FieldLeaf } from "../../model/code/tree.ts";
+import type { FlowNode } from "../../model/flow-graph.ts";
+import type { ValueKind } from "../../model/values.ts";
 import type { Losses } from "../losses.ts";
-import { addMember, type Element, freeName, newMember } from "./element.ts";
+import type { ModelPart } from "../model-part.ts";
+import { addMember, addStatement, type Element, freeName, isFree, newMember } from "./element.ts";
 import { LOSS_SENTENCES, type LossKind } from "./loss-sentences.ts";
 
 /** What all part definitions share. */
 export interface Package {
   element: Element;
-  boolean: Element;
   items: Map<string, Element>;
+  /** By event and field, the attributes of the items. */
+  fields: Map<string, { element: Element; kinds: Set<ValueKind> }>;
   losses: Losses;
 }
 
@@ -16,7 +22,13 @@ export interface Definition {
   package: Package;
   typeName: string;
   type: TypeDefinition;
+  /** One of its parts, and that part's code. */
+  part: ModelPart;
+  code: PartCode;
   element: Element;
+  variables: Map<string, Element>;
+  /** Of the actions that have been declared. */
+  parameters: Map<FlowNode, Parameter[]>;
   ports: Map<string, Element>;
   /** The names under which the children of all the type's parts are written. */
   childNames: Map<string, string>;
@@ -30,6 +42,12 @@ export interface Definition {
   /** The events that can come through no port, whatever items of their names arrive at one. */
   directEvents: Set<string>;
   partCount: number;
+}
+
+/** What hands an action a field of the event at hand. */
+export interface Parameter {
+  field: FieldLeaf;
+  element: Element;
 }
 
 /** The parts of one type that have the same children, connections and flows. */
@@ -61,6 +79,20 @@ export function declare(
   return member;
 }
 
+/** A member of a package of the standard library. It is imported, unless the model has taken its name. */
+export function fromLibrary({ element }: Package, library: string, name: string): Element {
+  const outermost = element.parent as Element;
+  const holder = outermost.members.get(library) ?? newMember(outermost, "package", "package", library);
+  const known = holder.members.get(name);
+  if (known) return known;
+  const member = newMember(holder, "attribute", "", name);
+  if (isFree(element, name)) {
+    addStatement(element, "private import ", holder, `::${name}`);
+    element.members.set(name, member);
+  }
+  return member;
+}
+
 /** The item definition of an event or an item kind. */
 export function itemOf(inPackage: Package, name: string): Element {
   const item = inPackage.items.get(name) ?? declare(inPackage, inPackage.element, ["part", "item def"], name, "item");
@@ -76,7 +108,7 @@ export function guardOf(definition: Definition, name: string): Element {
   const guard = isInline
     ? addMember(definition.element, "attribute", "attribute", "inline_guard")
     : declare(definition, definition.element, ["attribute", "attribute"], name, "guard");
-  guard.words.push(" : ", definition.package.boolean);
+  guard.words.push(" : ", fromLibrary(definition.package, "ScalarValues", "Boolean"));
   if (!isInline) definition.guards.set(name, guard);
   return guard;
 }

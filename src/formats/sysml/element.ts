@@ -23,6 +23,8 @@ export interface Element {
   inherits?: Element;
   /** It has no name of its own, and goes by that of the action that it performs. */
   borrowsName?: boolean;
+  /** Its words end in a brace, so no semicolon follows. */
+  isClosed?: boolean;
   /** By wanted name, the last number that made it unique. */
   numbers?: Map<string, number>;
 }

@@ -1,8 +1,9 @@
-import { type Element, joinWords, type Word } from "./element.ts";
+import type { Word } from "./element.ts";
+import { conjunction, type GuardTerm, negation, type Term } from "./write-expression.ts";
 
 /** One of several ways, of which the first whose guards all hold is taken. */
 export interface Rival {
-  guards: Element[];
+  guards: GuardTerm[];
   isElse: boolean;
 }
 
@@ -14,30 +15,22 @@ const MOST_REPEATED = 12;
  * if the way is always open. With `mayChoose`, ways that have the same guards do not rule each other out.
  */
 export function excludeRivals(rivals: readonly Rival[], mayChoose = false): { conditions: Word[][]; isExact: boolean } {
-  const earlier = new Map<string, Element[]>();
+  const earlier = new Map<string, GuardTerm[]>();
   let isExact = true;
   let elseCount = 0;
   const conditions = rivals.map(({ guards, isElse }): Word[] => {
-    const key = JSON.stringify(guards.map(({ name }) => name));
+    const key = JSON.stringify(guards.map((guard) => guard.key));
     const isAlike = mayChoose && !isElse;
     if (earlier.has(key) ? !isAlike : earlier.has("[]")) return ["false"];
-    const terms = guards.map((guard): Word[] => [guard]);
+    const terms: Term[] = [...guards];
     if (earlier.size <= MOST_REPEATED || (isElse && elseCount++ === 0)) {
       for (const [otherKey, others] of earlier) {
         if (otherKey === key) break;
-        terms.push(negate(others));
+        terms.push(negation(conjunction(others)));
       }
     } else isExact = false;
     earlier.set(key, guards);
-    return joinWords(terms, " and ");
+    return conjunction(terms).words;
   });
   return { conditions, isExact };
-}
-
-function negate(guards: readonly Element[]): Word[] {
-  const all = joinWords(
-    guards.map((guard) => [guard]),
-    " and ",
-  );
-  return guards.length === 1 ? ["not ", ...all] : ["not (", ...all, ")"];
 }

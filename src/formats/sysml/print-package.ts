@@ -14,7 +14,7 @@ function printElement(element: Element, indent: string, lines: string[]): void {
   for (const comment of element.comments) lines.push(indent + spellComment(comment));
   if (element.words.length === 0) return;
   if (!hasBody(element)) {
-    lines.push(`${indent}${spellWords(element)};`);
+    lines.push(`${indent}${spellWords(element)}${element.isClosed ? "" : ";"}`);
     return;
   }
   lines.push(`${indent}${spellWords(element)} {`);
@@ -40,11 +40,14 @@ function isBlock({ kind, body }: Element): boolean {
 function spellWords(element: Element): string {
   const spelled = element.words.map((word) => {
     if (typeof word === "string") return word;
-    if (!("inline" in word)) return spellReference(word, element);
-    const steps = word.inline.body.map((step) => `${spellWords(step)}; `).join("");
-    return spellWords(word.inline) + (steps && ` { ${steps}}`);
+    return "inline" in word ? spellInline(word.inline) : spellReference(word, element);
   });
   return spelled.join("");
+}
+
+function spellInline(element: Element): string {
+  const steps = element.body.map((step) => `${spellInline(step)}${step.body.length > 0 ? "" : ";"} `).join("");
+  return spellWords(element) + (steps && ` { ${steps}}`);
 }
 
 /** The target's name, qualified as far as it takes to get past other things of that name. */

@@ -1,3 +1,4 @@
+import type { Value } from "../../model/values.ts";
 import { RESERVED_WORDS } from "./taken-names.ts";
 
 const ESCAPES: Record<string, string> = { "\b": "b", "\t": "t", "\n": "n", "\f": "f", "\r": "r", "'": "'", "\\": "\\" };
@@ -5,6 +6,15 @@ const ESCAPES: Record<string, string> = { "\b": "b", "\t": "t", "\n": "n", "\f":
 export function spellName(name: string): string {
   if (/^[A-Za-z_]\w*$/.test(name) && !RESERVED_WORDS.has(name)) return name;
   return `'${name.replace(/[\b\t\n\f\r'\\]/g, (character) => `\\${ESCAPES[character]}`)}'`;
+}
+
+const LARGEST_INTEGER = 2 ** 31 - 1;
+
+export function spellValue(value: Value): string {
+  if (typeof value === "string")
+    return `"${value.replace(/[\b\t\n\f\r"\\]/g, (character) => `\\${ESCAPES[character] ?? character}`)}"`;
+  // The pilot implementation refuses a whole number of more than 32 bits.
+  return typeof value === "number" && Math.abs(value) > LARGEST_INTEGER ? value.toExponential() : String(value);
 }
 
 /** Line breaks of every kind, and other characters that an editor does not show. */

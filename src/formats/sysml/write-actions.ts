@@ -1,33 +1,36 @@
-import type { Emission } from "../../model/bundle.ts";
 import { closure, required, withAncestors } from "../../model/collections.ts";
 import { quote } from "../../model/diagnostic.ts";
 import { type FlowEdge, type FlowGraph, type FlowNode, nodesInFlow } from "../../model/flow-graph.ts";
 import { shownName } from "../../model/namespace.ts";
-import { type Definition, declare, docOf, guardOf, itemOf, lose } from "./declarations.ts";
+import { type Definition, declare, docOf, lose } from "./declarations.ts";
 import {
   addComment,
   addMember,
-  addStatement,
   addStatementOf,
   chainTo,
   commonScope,
   type Element,
-  joinWords,
   newElement,
   newPerformance,
   type Word,
 } from "./element.ts";
 import { excludeRivals } from "./exclude-rivals.ts";
-import { referToPart, referToPort } from "./write-parts.ts";
+import { type GuardTerm, guardTerm } from "./write-expression.ts";
+import { writeProgram } from "./write-statements.ts";
 
 const KEYWORDS = { action: "action", decision: "decide", merge: "merge", fork: "fork", join: "join" };
+
+/** A part runs a `perform action` by itself, which would change its variables when the model does not. */
+function keywordFor(nodes: readonly FlowNode[]): string {
+  return nodes.some(({ action }) => action?.do) ? "action" : "perform action";
+}
 
 /** Declares an action in the part itself, where a state or a transition can perform it without the steps around it. */
 export function writeOwnAction(definition: Definition, node: FlowNode, machine: Element | undefined): Element {
   const action = declare(
     definition,
     definition.element,
-    ["action", "perform action"],
+    ["action", keywordFor([node])],
     nameOf(definition, node),
     "action",
   );
@@ -48,7 +51,7 @@ export function writeFlow(
     if (!steps.has(node) && !ownActions.has(node)) writeOwnAction(definition, node, machine);
   if (steps.size === 0) return;
 
-  const top = addMember(definition.element, "action", "perform action", "behavior");
+  const top = addMember(definition.element, "action", keywordFor([...steps]), "behavior");
   for (const { name, doc, steps: listed } of definition.type.semantics === "agent" ? [] : definition.type.sequences)
     addComment(top, `The sequence ${quote(name)} is ${listed.map(quote).join(", ")}. ${doc ?? ""}`);
   const elements = new Map<FlowNode, Element>();
@@ -89,56 +92,7 @@ function fillAction(definition: Definition, node: FlowNode, element: Element, ma
   if (!action) return;
   for (const name of action.input_params ?? []) declare(definition, element, ["attribute", "in"], name, "in");
   for (const name of action.output_params ?? []) declare(definition, element, ["attribute", "out"], name, "out");
-
-  let then = "";
-  function addSend(kind: string, route: Word[], condition: Word[] = []): void {
-    const send = ["send new ", itemOf(definition.package, kind), "()", ...route];
-    if (condition.length === 0) addStatement(element, then, ...send);
-    else addStatementOf(addStatementOf(element, [then, "if ", ...condition]), send);
-    then = "then ";
-  }
-  for (const event of action.raises ?? []) {
-    addSend(event, machine ? [" to ", machine] : []);
-    lose(definition, "raises", node.name);
-  }
-  const maybes = new Map<string, number>();
-  for (const emission of action.emits ?? []) {
-    const { item_kind: kind, part = [] } = emission;
-    const condition = conditionOf(definition, node, emission, maybes);
-    const routes = routesOf(definition, emission, machine);
-    if (routes) {
-      for (const route of routes) addSend(kind, route, condition);
-      continue;
-    }
-    addComment(element, `Sends ${quote(kind)} from the part ${quote(part.join("."))}.`);
-    lose(definition, "cut-off", node.name);
-  }
-  if (action.repeats) addComment(element, "What it may send, it can send more than once.");
-  if (action.unknown_sends !== undefined) addComment(element, `It may send more: ${action.unknown_sends}`);
-  if (action.repeats || action.unknown_sends !== undefined) lose(definition, "unknown-sends", node.name);
-}
-
-/** What follows the item in each send that stands for the emission. Nothing if its part is not always there. */
-function routesOf(definition: Definition, emission: Emission, machine: Element | undefined): Word[][] | undefined {
-  const { item_kind: kind, part: path = [], port, direct } = emission;
-  const part = referToPart(definition, path);
-  if (!part) return undefined;
-  if (direct && path.length > 0) return [[" to ", ...part.words]];
-  if (direct) return [machine ? [" to ", machine] : []];
-  const ports = port === undefined ? [...(part.definition.departures.get(kind) ?? [])] : [port];
-  return ports.length > 0 ? ports.map((name) => [" via ", ...referToPort(part, name)]) : [[]];
-}
-
-/** A plain `maybe` gets a guard of its own, under the name that a simulation knows it by. */
-function conditionOf(definition: Definition, node: FlowNode, emission: Emission, maybes: Map<string, number>): Word[] {
-  const terms: Word[][] = [
-    ...(emission.if ?? []).map((name) => [guardOf(definition, name)]),
-    ...(emission.unless ?? []).map((name) => ["not ", guardOf(definition, name)]),
-  ];
-  if (terms.length > 0 || !emission.maybe) return joinWords(terms, " and ");
-  const count = (maybes.get(emission.item_kind) ?? 0) + 1;
-  maybes.set(emission.item_kind, count);
-  return [guardOf(definition, `${node.name} sends ${emission.item_kind}${count > 1 ? ` (${count})` : ""}`)];
+  writeProgram(definition, node, element, machine);
 }
 
 function writeSuccessions(definition: Definition, nodes: FlowNode[], elements: ReadonlyMap<FlowNode, Element>): void {
@@ -172,10 +126,11 @@ function writeSuccessions(definition: Definition, nodes: FlowNode[], elements: R
 }
 
 function waysOut(definition: Definition, { type, name, outgoing }: FlowNode): [FlowEdge, Word[]][] {
-  const guardsOf = ({ guard }: FlowEdge): Element[] => (guard ? [guardOf(definition, guard)] : []);
+  const guardsOf = ({ guard }: FlowEdge): GuardTerm[] =>
+    guard ? [guardTerm(definition, { name: guard, guard: definition.part.machine.guards.get(guard) })] : [];
   if (type !== "decision") {
     if (outgoing.length > 1 && type !== "fork" && type !== "start") lose(definition, "branches", name);
-    return outgoing.map((edge) => [edge, guardsOf(edge)]);
+    return outgoing.map((edge) => [edge, guardsOf(edge).flatMap(({ words }) => words)]);
   }
   const edges = [...outgoing.filter(({ guard }) => guard), ...outgoing.filter(({ guard }) => !guard)];
   const hasDefault = outgoing.filter(({ guard }) => !guard).length === 1;

@@ -1,4 +1,6 @@
 import type { TypeDefinition } from "../../model/bundle.ts";
+import { bindCode } from "../../model/code/bind-code.ts";
+import { sendsIn, statementsIn } from "../../model/code/tree.ts";
 import { append, groupBy, required } from "../../model/collections.ts";
 import { quote } from "../../model/diagnostic.ts";
 import type { ModelPart } from "../model-part.ts";
@@ -28,7 +30,10 @@ interface Structure {
  * Writes a part definition for each type, with its ports and with the children, connections and flows that all its parts
  * have. Parts that have more get a definition that specializes it.
  */
-export function writeParts(inPackage: Package, top: ModelPart): { definitions: Definition[]; topDefinition: Element } {
+export function writeParts(
+  inPackage: Package,
+  top: ModelPart,
+): { definitions: Structure["definitions"]; topDefinition: Element } {
   const parts = [top];
   for (const part of parts) for (const child of part.parts) parts.push(child);
   const definitions = new Map<string, Definition>();
@@ -46,14 +51,20 @@ export function writeParts(inPackage: Package, top: ModelPart): { definitions: D
   for (const { shape, scope, content } of placed) if ("child" in content) writeChild(shape, scope, content, structure);
   for (const { shape, scope, content } of placed) if ("edge" in content) writeEdge(shape, scope, content, structure);
   for (const definition of definitions.values()) noteDirectSends(definition);
-  return { definitions: [...definitions.values()], topDefinition: required(structure.elements, required(shapes, top)) };
+  return { definitions, topDefinition: required(structure.elements, required(shapes, top)) };
 }
 
-function newDefinition(inPackage: Package, { typeName, type }: ModelPart): Definition {
+function newDefinition(inPackage: Package, part: ModelPart): Definition {
+  const { typeName, type } = part;
+  const code = bindCode(part, []);
   return {
     package: inPackage,
     typeName,
     type,
+    part,
+    code,
+    variables: new Map(),
+    parameters: new Map(),
     element: declare(inPackage, inPackage.element, ["part", "part def"], typeName, "type"),
     ports: new Map(),
     childNames: new Map(),
@@ -63,7 +74,7 @@ function newDefinition(inPackage: Package, { typeName, type }: ModelPart): Defin
     arrivals: new Map(),
     directEvents: new Set([
       ...type.events.filter(({ external }) => external).map(({ name }) => name),
-      ...type.actions.flatMap(({ raises = [] }) => raises),
+      ...statementsIn([...code.programs.values()].flat()).flatMap((each) => (each.op === "raise" ? each.event : [])),
     ]),
     partCount: 0,
   };
@@ -88,8 +99,8 @@ function noteFlows(parts: readonly ModelPart[], definitions: Structure["definiti
 }
 
 function noteDirectSends(definition: Definition): void {
-  for (const { direct, part = [], item_kind } of definition.type.actions.flatMap(({ emits = [] }) => emits))
-    if (direct) referToPart(definition, part)?.definition.directEvents.add(item_kind);
+  for (const { isDirect, part, kind } of sendsIn([...definition.code.programs.values()].flat()))
+    if (isDirect) referToPart(definition, part)?.definition.directEvents.add(kind);
 }
 
 /** `parts` has each part before its children. */

@@ -27,7 +27,7 @@ export function writeStates(
     parallels: new Set(),
     parallelEnds: new Set(chart.states.filter(hasRegions).flatMap(({ doneEvents }) => doneEvents)),
     neverTaken: groupBy(neverTaken(machine, chart), ({ from }) => chart.stateOf(from)),
-    guardNames: distinctGuards(machine, chart),
+    guardsOf: distinctGuards(machine, chart),
     actionOf,
   };
   declareStates(written, chart.root, top);

@@ -1,14 +1,16 @@
 import { closure } from "../../model/collections.ts";
 import { quote } from "../../model/diagnostic.ts";
 import type { FlowNode } from "../../model/flow-graph.ts";
-import { resolveCheckedType } from "../../model/resolve-type.ts";
 import { Losses } from "../losses.ts";
 import type { Writer } from "../model-part.ts";
-import { type Definition, declare, guardOf, itemOf, lose, type Package } from "./declarations.ts";
-import { addComment, addMember, addStatement, type Element, isFree, newElement, newMember } from "./element.ts";
+import { isStateTest } from "../statechart/state-tests.ts";
+import { type Definition, declare, fromLibrary, guardOf, itemOf, lose, type Package } from "./declarations.ts";
+import { addComment, addMember, type Element, isFree, newElement } from "./element.ts";
 import { printPackage } from "./print-package.ts";
 import { spellName } from "./spell-text.ts";
 import { writeFlow, writeOwnAction } from "./write-actions.ts";
+import { writeData, writeValues } from "./write-data.ts";
+import { guardTerm } from "./write-expression.ts";
 import { writeParts } from "./write-parts.ts";
 import { writeStates } from "./write-states.ts";
 
@@ -17,12 +19,15 @@ export const writeSysml: Writer = (top) => {
   const inPackage = newPackage();
   const { element } = inPackage;
   const { definitions, topDefinition } = writeParts(inPackage, top);
-  for (const definition of definitions) writeBehavior(definition);
+  for (const definition of definitions.values()) writeData(definition);
+  for (const definition of definitions.values()) writeBehavior(definition);
 
   // A definition and its one part often share a name. By custom the part's then starts in lower case.
   const lowered = top.name.replace(/^./u, (initial) => initial.toLowerCase());
   const name = !isFree(element, top.name) && isFree(element, lowered) ? lowered : top.name;
-  declare(inPackage, element, ["part", "part"], name, "part").words.push(" : ", topDefinition);
+  const usage = declare(inPackage, element, ["part", "part"], name, "part");
+  usage.words.push(" : ", topDefinition);
+  writeValues(top, usage, definitions);
   putFirst(element, ["private import", "item def"]);
   // No package of the standard library has a name that ends like this.
   namePackage(element, `${top.name}Model`);
@@ -33,13 +38,10 @@ export const writeSysml: Writer = (top) => {
 };
 
 function newPackage(): Package {
-  const outermost = newElement(undefined, "package");
-  const scalars = newMember(outermost, "package", "package", "ScalarValues");
-  const boolean = newMember(scalars, "attribute", "attribute def", "Boolean");
-  const element = newElement(outermost, "package");
-  addStatement(element, "private import ", scalars, "::Boolean");
-  element.members.set(boolean.name, boolean);
-  return { element, boolean, items: new Map(), losses: new Losses() };
+  const element = newElement(newElement(undefined, "package"), "package");
+  const inPackage: Package = { element, items: new Map(), fields: new Map(), losses: new Losses() };
+  fromLibrary(inPackage, "ScalarValues", "Boolean");
+  return inPackage;
 }
 
 /** Qualified names start with the package's, so nothing inside it may have that name. */
@@ -54,15 +56,19 @@ function namePackage(element: Element, wanted: string): void {
 
 function writeBehavior(definition: Definition): void {
   const { type, element } = definition;
-  const { machine, flow } = resolveCheckedType(type);
+  const { machine, flow } = definition.part;
   element.doc = [type.label, type.anchor].filter((text) => text && text !== definition.typeName).join("\n");
   for (const { name, doc } of [...type.item_kinds, ...type.events]) itemOf(definition.package, name).doc ??= doc;
-  for (const { name, doc, holds_when } of type.guards) {
-    const guard = guardOf(definition, name);
-    guard.doc = doc;
-    if (holds_when === undefined) continue;
-    guard.comments.push(`Holds when ${holds_when}`);
-    lose(definition, "holds-when", name);
+  for (const { name, doc } of type.guards) {
+    const guard = machine.guards.get(name);
+    const condition = guard && definition.code.conditions.get(guard);
+    // A condition on data stands in the place of its guard.
+    if (condition && !isStateTest(condition)) {
+      addComment(element, `The guard ${quote(name)} is ${guard.condition?.text}. ${doc ?? ""}`);
+      continue;
+    }
+    guardOf(definition, name).doc = doc;
+    if (condition) guardTerm(definition, { name, guard });
   }
 
   const modes = machine.states.length > 0 ? addMember(element, "state", "exhibit state", "modes") : undefined;
@@ -75,7 +81,17 @@ function writeBehavior(definition: Definition): void {
   if (modes) writeStates(definition, machine, modes, actionOf);
   writeFlow(definition, flow, ownActions, modes);
   commentOnChecks(definition);
-  putFirst(element, ["attribute", "port", "part", "connect", "flow", "perform action"]);
+  putFirst(element, [
+    "in attribute",
+    "attribute",
+    "assert constraint",
+    "port",
+    "part",
+    "connect",
+    "flow",
+    "action",
+    "perform action",
+  ]);
 }
 
 function commentOnChecks(definition: Definition): void {

@@ -11,18 +11,22 @@ import {
   newTransition,
   transitionsOf,
 } from "../../statechart/chart.ts";
-import { type Definition, guardOf, itemOf, lose } from "./declarations.ts";
+import type { NamedGuard } from "../statechart/distinct-guards.ts";
+import { type Definition, itemOf, lose } from "./declarations.ts";
 import {
   addStatement,
-  addStatementOf,
   chainTo,
   commonScope,
   type Element,
   newElement,
+  newMember,
   newPerformance,
   type Word,
 } from "./element.ts";
 import { excludeRivals } from "./exclude-rivals.ts";
+import { spellName } from "./spell-text.ts";
+import { fieldOf } from "./write-data.ts";
+import { conjunction, type GuardTerm, guardTerm, type Surroundings } from "./write-expression.ts";
 
 /** A machine whose states have been declared. */
 export interface WrittenMachine {
@@ -35,7 +39,7 @@ export interface WrittenMachine {
   /** The events that the end of a parallel state raises. */
   parallelEnds: Set<string>;
   neverTaken: Map<ChartState, Transition[]>;
-  guardNames(transition: ChartTransition): string[];
+  guardsOf(transition: ChartTransition): NamedGuard[];
   actionOf(node: FlowNode): Element;
 }
 
@@ -43,19 +47,48 @@ export function hasRegions({ isParallel, children }: ChartState): boolean {
   return isParallel && children.length > 0;
 }
 
-/** An action in `scope` that performs these in order. It is `into`, if that is given. */
+/** What a transition calls the item that it accepts, where it reads that item's data. */
+const PAYLOAD = "received";
+
+/** The data that a transition on this event has at hand. */
+function dataOf({ definition }: WrittenMachine, event: string): Surroundings {
+  if (event === NO_EVENT) return {};
+  return { field: ({ name, kind }) => [PAYLOAD, `.${spellName(fieldOf(definition.package, event, name, kind).name)}`] };
+}
+
+function readsPayload(words: readonly Word[]): boolean {
+  const isInside = ({ words: own, body }: Element): boolean => readsPayload(own) || body.some(isInside);
+  return words.some(
+    (word) => word === PAYLOAD || (typeof word === "object" && "inline" in word && isInside(word.inline)),
+  );
+}
+
+/** An action in `scope` that performs these in order, and hands them the data of `event`. It is `into`, if that is given. */
 export function performAll(
-  { actionOf }: WrittenMachine,
+  written: WrittenMachine,
   scope: Element,
   keyword: string,
   actions: readonly FlowNode[],
   into?: Element,
+  event = NO_EVENT,
 ): Element {
+  const { definition, actionOf } = written;
+  function perform(parent: Element, word: string, node: FlowNode): Element {
+    const performance = newPerformance(parent, word, actionOf(node));
+    for (const { field, element } of required(definition.parameters, node)) {
+      const value = dataOf(written, event).field?.(field);
+      if (value) addStatement(performance, `in :>> ${spellName(element.name)} = `, ...value);
+      else lose(definition, "event-data", node.name);
+    }
+    return performance;
+  }
   const [only, second] = actions;
-  if (only && !second && !into) return newPerformance(scope, keyword, actionOf(only));
+  // OpenSysML, which can run statements, does not read the short form in a transition.
+  const mayBeShort = keyword !== "do" || !only?.action?.do;
+  if (only && !second && !into && mayBeShort) return perform(scope, keyword, only);
   const all = into ?? newElement(scope, "action", [`${keyword} action`]);
   for (const [index, node] of actions.entries())
-    all.body.push(newPerformance(all, index > 0 ? "then perform" : "perform", actionOf(node)));
+    all.body.push(perform(all, index > 0 ? "then perform" : "perform", node));
   return all;
 }
 
@@ -100,16 +133,30 @@ export function writeTransitions(written: WrittenMachine, state: ChartState): vo
   const own = waysOut(written, state);
   for (const [event, ways] of own) {
     const source = event === NO_EVENT ? sourceOfEventless(written, state) : element;
-    const triggers = triggersOf(written, state, event);
+    const routes = routesOf(written, state, event);
     const isBlocked = isNeverOffered(written, state);
     for (const [transition, condition] of ways) {
       noteStaying(written, transition);
       for (const target of targetsOf(written, state, transition)) {
         const scope = scopeOf(written, state, element, target);
-        for (const trigger of triggers) {
-          const statement = addStatementOf(scope, ["transition first ", ...chainTo(source, scope), " ", ...trigger]);
-          const rest = guardAndEffect(written, statement, isBlocked ? ["false"] : condition, transition);
-          statement.words = [...statement.words, ...rest, ...chainTo(target, scope)];
+        for (const route of routes) {
+          const statement = addStatement(scope);
+          const rest = guardAndEffect(written, statement, isBlocked ? ["false"] : condition, transition, event);
+          const isNamed = readsPayload(rest);
+          if (isNamed) newMember(statement, "attribute", "", PAYLOAD);
+          const item =
+            event === NO_EVENT
+              ? []
+              : ["accept ", isNamed ? `${PAYLOAD} : ` : "", itemOf(written.definition.package, event), " "];
+          statement.words = [
+            "transition first ",
+            ...chainTo(source, scope),
+            " ",
+            ...item,
+            ...route,
+            ...rest,
+            ...chainTo(target, scope),
+          ];
           if (transition.written) statement.comments = remarksOn(transition.written);
         }
       }
@@ -124,7 +171,7 @@ type Way = [transition: ChartTransition, condition: Word[]];
 
 /** By event, a state's transitions. A history state always takes its default. */
 function waysOut(written: WrittenMachine, state: ChartState): Map<string, Way[]> {
-  const ways = new Map([...state.on].map(([event, rivals]) => [event, withConditions(written, state, rivals)]));
+  const ways = new Map([...state.on].map(([event, rivals]) => [event, withConditions(written, state, rivals, event)]));
   if (state.kind === "history") {
     const ofParent = (state.parent?.defaults ?? []).filter(({ targets }) => !targets.includes(state));
     const defaults = state.defaults.length > 0 ? state.defaults : ofParent;
@@ -138,13 +185,18 @@ function waysOut(written: WrittenMachine, state: ChartState): Map<string, Way[]>
   return ways;
 }
 
-function withConditions(written: WrittenMachine, state: ChartState, transitions: readonly ChartTransition[]): Way[] {
-  const { definition, chart, guardNames } = written;
-  const guardsOf = (transition: ChartTransition): Element[] =>
-    guardNames(transition).map((name) => guardOf(definition, name));
+function withConditions(
+  written: WrittenMachine,
+  state: ChartState,
+  transitions: readonly ChartTransition[],
+  event = NO_EVENT,
+): Way[] {
+  const { definition, chart } = written;
+  const guardsOf = (transition: ChartTransition): GuardTerm[] =>
+    written.guardsOf(transition).map((guard) => guardTerm(definition, guard, dataOf(written, event)));
   // An agent tries its transitions in passes that span all events, so an order within one event would mislead.
   if (chart.semantics.precedence === "agent")
-    return transitions.map((transition) => [transition, guardsOf(transition)]);
+    return transitions.map((transition) => [transition, conjunction(guardsOf(transition)).words]);
   const rivals = transitions.map((transition) => ({ guards: guardsOf(transition), isElse: transition.isElse }));
   const { conditions, isExact } = excludeRivals(rivals);
   if (!isExact) lose(definition, "order", state.node?.name);
@@ -157,22 +209,24 @@ function guardAndEffect(
   statement: Element,
   condition: Word[],
   { effects }: ChartTransition,
+  event = NO_EVENT,
 ): Word[] {
   return [
     ...(condition.length > 0 ? ["if ", ...condition, " "] : []),
-    ...(effects.length > 0 ? [{ inline: performAll(written, statement, "do", effects) }, " "] : []),
+    ...(effects.length > 0 ? [{ inline: performAll(written, statement, "do", effects, undefined, event) }, " "] : []),
     "then ",
   ];
 }
 
 /** An event is accepted at each port where it arrives as an item, and without a port if it can come otherwise. */
-function triggersOf({ definition, parallelEnds }: WrittenMachine, state: ChartState, event: string): Word[][] {
+function routesOf({ definition, parallelEnds }: WrittenMachine, state: ChartState, event: string): Word[][] {
   if (event === NO_EVENT) return [[]];
   if (parallelEnds.has(event)) lose(definition, "ending", state.name);
-  const accept = ["accept ", itemOf(definition.package, event), " "];
+  // Items stand in the order in which transitions take them.
+  itemOf(definition.package, event);
   const { ports = [], parts = 0 } = definition.arrivals.get(event) ?? {};
-  const atPorts = [...ports].map((name) => [...accept, "via ", required(definition.ports, name), " "]);
-  return parts < definition.partCount || definition.directEvents.has(event) ? [...atPorts, accept] : atPorts;
+  const atPorts = [...ports].map((name) => ["via ", required(definition.ports, name), " "]);
+  return parts < definition.partCount || definition.directEvents.has(event) ? [...atPorts, []] : atPorts;
 }
 
 /** The model's own states that a transition leads to, past any that the engine has added. */

@@ -9,23 +9,34 @@ export interface XmlElement {
   content?: readonly XmlElement[] | string;
 }
 
-/** XML cannot hold most control characters, even as references, so they are spelled as in JSON. */
-function escaped(value: unknown): string {
-  const spelled = (sign: string): string => `\\u${sign.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return escapeUTF8(String(value).replace(/[^\P{Cc}\n]|[\uFFFE\uFFFF]/gu, spelled));
+const UNWRITABLE = /[^\P{Cc}\t\n\r]|[\uFFFE\uFFFF]/gu;
+
+/** Whether a reader gets this text back as it is. */
+export function isWritable(text: string): boolean {
+  return text.search(UNWRITABLE) < 0;
 }
+
+/** XML cannot hold most control characters, even as references, so they are spelled as in JSON. */
+function spelled(text: string): string {
+  return text.replace(UNWRITABLE, (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+const escaped = (value: unknown): string => escapeUTF8(spelled(String(value))).replaceAll("\r", "&#13;");
 
 const builder = new XMLBuilder({
   preserveOrder: true,
   ignoreAttributes: false,
   attributeNamePrefix: "",
   format: true,
+  commentPropName: "#comment",
+  // A model's limits bound the depth.
+  maxNestedTags: Number.POSITIVE_INFINITY,
   suppressEmptyNode: true,
   suppressBooleanAttributes: false,
   // The builder's own escaping leaves a line's end in an attribute, where a reader takes it for a space.
   processEntities: false,
   tagValueProcessor: (_, value) => escaped(value),
-  attributeValueProcessor: (_, value) => escaped(value).replaceAll("\n", "&#10;"),
+  attributeValueProcessor: (_, value) => escaped(value).replaceAll("\n", "&#10;").replaceAll("\t", "&#9;"),
 });
 
 function nodeOf({ name, attributes = {}, content = [] }: XmlElement): object {
@@ -35,8 +46,9 @@ function nodeOf({ name, attributes = {}, content = [] }: XmlElement): object {
   };
 }
 
-/** A whole document, indented. */
-export function writeXml(root: XmlElement): string {
+/** A whole document, indented, with the comments above its root. */
+export function writeXml(root: XmlElement, comments: readonly string[] = []): string {
   const declaration = { name: "?xml", attributes: { version: "1.0", encoding: "UTF-8" } };
-  return `${builder.build([declaration, root].map(nodeOf))}\n`;
+  const above = comments.map((text) => ({ name: "#comment", content: ` ${spelled(text)} ` }));
+  return `${builder.build([declaration, ...above, root].map(nodeOf))}\n`;
 }

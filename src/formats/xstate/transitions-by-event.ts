@@ -11,7 +11,8 @@ export function transitionsByEvent(
   const lists = new Map<string, PlainTransition[]>();
   function keyOf(event: string | PlainState, { matching }: PlainTransition): string {
     if (typeof event !== "string") return nameOfEnd(event);
-    if (matching !== "prefix") return event;
+    // The names that XState gives its own events are whole, or end in a wildcard already.
+    if (matching !== "prefix" || event.startsWith("xstate.")) return event;
     // SCXML's `a` stands for `a.b` too. It stays plain in a machine that has no event with a dot.
     const stem = event.replace(/\.?\*?$/, "");
     return stem === "" ? "*" : stem !== event || hasDottedEvents ? `${stem}.*` : event;

@@ -1,37 +1,55 @@
 import type { Expression } from "../../model/code/tree.ts";
 import { required } from "../../model/collections.ts";
-import type { StateNode } from "../../model/machine.ts";
-import { semanticsNamed } from "../../statechart/semantics.ts";
 import { Losses } from "../losses.ts";
-import type { Writer } from "../model-part.ts";
+import type { ModelPart, Writer } from "../model-part.ts";
 import {
+  actionsIn,
+  isBareRaise,
   type PlainAction,
+  type PlainChart,
   type PlainState,
+  type PlainStatement,
   type PlainTransition,
+  plainStatementsIn,
+  type StateLeaf,
   statesBelow,
   throughNewState,
   uniqueNames,
 } from "../statechart/plain-chart.ts";
+import { printLiteral } from "../statechart/print-ecmascript.ts";
+import { isStateTest } from "../statechart/state-tests.ts";
 import { toPlainChart } from "../statechart/to-plain-chart.ts";
 import { AFTER, DONE_STATE, RAISE, SERVICE_EVENTS, SERVICE_KEYS } from "./event-names.ts";
+import { printModule, Source } from "./print-module.ts";
 import { transitionsByEvent } from "./transitions-by-event.ts";
+import { CodeWriter, needsCheck, printCall } from "./write-code.ts";
 
 type Json = Record<string, unknown>;
 
-/** The configuration that XState 5's `createMachine` takes. */
+/** The configuration that XState 5's `createMachine` takes, with a description in the place of each function. */
 export const writeXState: Writer = (top) => {
-  const losses = new Losses();
-  const holder = toPlainChart(top, semanticsNamed("xstate"), losses);
-  const [first, ...others] = holder.children;
-  const root = first?.isMachine && others.length === 0 ? first : holder;
-  for (const state of [root, ...statesBelow(root)]) keepToDirectChildren(state, losses);
-  const machine = new XStateWriter(root, losses).state(root);
-  const warnings = losses.list();
-  return {
-    text: `${JSON.stringify({ ...machine, meta: warnings.length > 0 ? { warnings } : undefined }, null, 2)}\n`,
-    warnings,
-  };
+  const { config, warnings } = configure(top, true);
+  return { text: `${JSON.stringify(config, null, 2)}\n`, warnings };
 };
+
+/** The same machine as a module, which has the functions too. */
+export const writeXStateModule: Writer = (top) => {
+  const { config, guards, warnings } = configure(top, false);
+  return { text: printModule(config, guards), warnings };
+};
+
+function configure(top: ModelPart, isJson: boolean): { config: Json; guards: Map<string, Source>; warnings: string[] } {
+  const losses = new Losses();
+  const chart = toPlainChart(top, "xstate", losses);
+  const [first, ...others] = chart.root.children;
+  const root = first?.isMachine && others.length === 0 ? first : chart.root;
+  for (const state of [root, ...statesBelow(root)]) keepToDirectChildren(state, losses);
+  const writer = new XStateWriter({ ...chart, root }, losses, isJson ? losses : undefined);
+  const { id, ...rest } = writer.state(root);
+  const warnings = losses.list();
+  const config = { id, context: writer.code.context(), ...rest, meta: warnings.length > 0 ? { warnings } : undefined };
+  return { config, guards: writer.guards, warnings };
+}
 
 /** XState's `initial` names one child, and a history state's `target` runs no actions. */
 function keepToDirectChildren(state: PlainState, losses: Losses): void {
@@ -46,14 +64,26 @@ function keepToDirectChildren(state: PlainState, losses: Losses): void {
     losses.add("The actions of a history state's default are left out", state.name);
 }
 
+const NO_FUNCTIONS =
+  "JSON cannot hold functions, so XState needs an implementation of each of these. The format xstate-js has them";
+
 class XStateWriter {
+  readonly code: CodeWriter;
+  /** Those that are computed, by name. */
+  readonly guards = new Map<string, Source>();
+  readonly #chart: PlainChart;
+  readonly #lossesOfJson?: Losses;
   readonly #root: PlainState;
   readonly #losses: Losses;
   readonly #keys = new Map<PlainState, string>();
   readonly #ids = new Map<PlainState, string>();
   readonly #hasDottedEvents: boolean;
 
-  constructor(root: PlainState, losses: Losses) {
+  constructor(chart: PlainChart, losses: Losses, lossesOfJson?: Losses) {
+    const { root } = chart;
+    this.code = new CodeWriter(chart, (leaf) => this.#stateValue(leaf), losses);
+    this.#chart = chart;
+    this.#lossesOfJson = lossesOfJson;
     this.#root = root;
     this.#losses = losses;
     const states = [root, ...statesBelow(root)];
@@ -66,13 +96,10 @@ class XStateWriter {
       this.#ids.set(state, newId(timerId(state) ?? state.name.replace(/[.\\]|^#/g, "_")));
     }
     const transitions = states.flatMap((state) => state.transitions);
-    const actions = [
-      ...states.flatMap(({ entry, exit }) => [...entry, ...exit]),
-      ...transitions.flatMap((each) => each.actions),
-    ];
+    const statements = plainStatementsIn(actionsIn(states).flatMap((action) => action.statements));
     const events = transitions.flatMap((each) => each.events).filter((event) => typeof event === "string");
-    this.#hasDottedEvents = [...events, ...actions.flatMap(({ raises }) => raises)].some((event) =>
-      event.includes("."),
+    this.#hasDottedEvents = [...events, ...statements.flatMap((each) => ("event" in each ? each.event : []))].some(
+      (event) => event.includes("."),
     );
     losses.add(
       "These states are renamed",
@@ -130,11 +157,24 @@ class XStateWriter {
     const target = this.#targets(targets, source);
     const reenter = (!isInternal && targets.length > 0 && targets.every(isWithin)) || undefined;
     if (typeof target === "string" && !guard && !reenter && actions.length === 0) return target;
-    if (guard?.condition)
-      this.#losses.add("JSON cannot hold `stateIn`, so XState needs an implementation of these guards", guard.name);
+    return { target, guard: guard && this.#guard(guard), actions: this.#actions(actions), reenter };
+  }
+
+  #guard({ name, condition }: NonNullable<PlainTransition["guard"]>): unknown {
+    if (!condition) return name;
+    const holdsWhen = this.#test(condition);
+    if (!holdsWhen) {
+      this.#losses.add("A guard that compares a test of states with a value is only a name", name);
+      return name;
+    }
+    this.guards.set(name, holdsWhen);
+    const isOnStates = isStateTest(condition);
+    this.#lossesOfJson?.add(
+      isOnStates ? "JSON cannot hold `stateIn`, so XState needs an implementation of these guards" : NO_FUNCTIONS,
+      name,
+    );
     // XState looks the implementation up by `type`, and passes over `holdsWhen`, which says what it is to be.
-    const test = guard?.condition && { type: guard.name, holdsWhen: this.#test(guard.condition, guard.stateOf) };
-    return { target, guard: test ?? guard?.name, actions: this.#actions(actions), reenter };
+    return new Source(JSON.stringify(name), { type: name, holdsWhen });
   }
 
   /** A sibling goes by its key, and any other state by its id. */
@@ -146,23 +186,52 @@ class XStateWriter {
     return oneOrList(targets.map(spell));
   }
 
-  #test(condition: Expression, stateOf: (node: StateNode) => PlainState): Json {
-    if (condition.op === "state")
-      return { type: "stateIn", stateValue: `#${escapeDots(required(this.#ids, stateOf(condition.state)))}` };
-    const operands = "operands" in condition ? condition.operands : [];
-    return { type: condition.op, guards: operands.map((operand) => this.#test(operand, stateOf)) };
+  #stateValue(leaf: StateLeaf): string {
+    return `#${escapeDots(required(this.#ids, this.#chart.stateOf(leaf)))}`;
+  }
+
+  /** A guard's function can see neither the states nor other guards. Only `and`, `or` and `not` join it with those. */
+  #test(condition: Expression): Source | undefined {
+    if (!needsCheck(condition)) {
+      const source = this.code.guard(condition);
+      return new Source(source, { source });
+    }
+    if (condition.op === "guard") return new Source(printLiteral(condition.name), condition.name);
+    if (condition.op === "state") {
+      const stateValue = this.#stateValue(condition);
+      return new Source(`stateIn(${printLiteral(stateValue)})`, { type: "stateIn", stateValue });
+    }
+    if (condition.op !== "and" && condition.op !== "or" && condition.op !== "not") return undefined;
+    const guards = condition.operands.flatMap((operand) => this.#test(operand) ?? []);
+    if (guards.length < condition.operands.length) return undefined;
+    const texts = guards.map(({ text }) => text).join(", ");
+    return new Source(condition.op === "not" ? `not(${texts})` : `${condition.op}([${texts}])`, {
+      type: condition.op,
+      guards,
+    });
   }
 
   #actions(actions: readonly PlainAction[]): unknown {
-    const events = actions.flatMap(({ raises }) => raises);
-    this.#losses.add(
-      `JSON cannot hold \`raise\`, so XState needs the action "${RAISE}": raise((_, params) => params.event) for`,
-      events,
-    );
     return oneOrList(
-      actions.flatMap(({ name, raises }) =>
-        [name ?? [], raises.map((type) => ({ type: RAISE, params: { event: { type } } }))].flat(),
-      ),
+      actions.flatMap(({ name, statements }) => [name ?? [], this.#statements(name, statements)].flat()),
+    );
+  }
+
+  #statements(action: string | undefined, statements: readonly PlainStatement[]): Source[] {
+    const raises = statements.filter(isBareRaise).map(({ event }) => event);
+    const calls = this.code.actions(statements);
+    if (raises.length === statements.length) {
+      this.#lossesOfJson?.add(
+        `JSON cannot hold \`raise\`, so XState needs the action "${RAISE}": raise((_, params) => params.event) for`,
+        raises,
+      );
+      return calls.map(
+        (call, index) => new Source(printCall(call), { type: RAISE, params: { event: { type: raises[index] } } }),
+      );
+    }
+    this.#lossesOfJson?.add(NO_FUNCTIONS, action ?? calls.map(printCall));
+    return calls.map(
+      (call) => new Source(printCall(call), { type: `xstate.${call.creator}`, source: call.arguments.at(-1) }),
     );
   }
 }

@@ -23,7 +23,12 @@ const SVG: Format = ["SVG", "svg", "svg"];
 const MERMAID: Format = ["Mermaid", "mermaid", "mmd"];
 const MARKDOWN: Format = ["Markdown", "markdown", "md"];
 const SYSML: Format = ["SysML v2", "sysml", "sysml"];
-const MACHINES: Format[] = [["SCXML", "scxml", "scxml"], ["XState", "xstate", "json"], SYSML];
+const MACHINES: Format[] = [
+  ["SCXML", "scxml", "scxml"],
+  ["XState", "xstate", "json"],
+  ["XState module", "xstate-js", "mjs"],
+  SYSML,
+];
 const STEMS: Record<View, string> = { state: "states", action: "actions", system: "system", tables: "table" };
 
 /** What can be saved of the part on the page, by the heading under which it is offered. */

@@ -39,6 +39,8 @@ describe("ECMAScript as our code", () => {
     ["typeof maybe !== 'undefined'", "maybe != null"],
     ["Math.max(n, 2) > -Math.abs(m)", "max(n, 2) > -abs(m)"],
     ["event.x >= 18", "event.x >= 18"],
+    ["typeof event.x == 'undefined'", "event.x == null"],
+    ["event.x === 1 || event.x === 'auto'", expect.stringMatching(/^opaque.*used as more than one kind/)],
     ["text + 'b' == 'ab'", 'opaque("?")'],
     ["loose === 'a'", 'loose != loose and opaque("?")'],
   ])("reads the condition %s", (code, ours) => {

@@ -16,7 +16,7 @@ export interface Computed {
   /** At times it is opaque, and may then be of any other kind too. */
   isLoose?: boolean;
   /** Where it was read, if nothing has been done to it since. That learns from its use what the world gives. */
-  slot?: { expect(kind: ValueKind): void; testFor(absent: null | undefined): void };
+  slot?: { isOpen: boolean; expect(kind: ValueKind): void; testFor(absent: null | undefined): void };
 }
 
 export type Term =
@@ -24,7 +24,8 @@ export type Term =
   | Computed
   /** `null` or `undefined`. */
   | { sort: "nullish" }
-  | { sort: "unknown"; cause: string };
+  /** Of an object it is known that it is truthy, and is not null. */
+  | { sort: "unknown"; cause: string; isObject?: boolean };
 
 export type Meaning =
   Term | { sort: "throws"; message: string } | { sort: "choice"; test: Expression; yes: Meaning; no: Meaning };
@@ -65,7 +66,9 @@ function join(op: "and" | "or", tests: Test[]): Test {
   const deciding = op === "or";
   if (tests.includes(deciding)) return deciding;
   const operands = tests.flatMap((test) => (typeof test === "boolean" ? [] : test.op === op ? test.operands : test));
-  return operands.length > 1 ? { op, operands } : (operands[0] ?? !deciding);
+  // Two opaque answers in a row leave no more open than one.
+  const kept = operands.filter((each, index) => each.op !== "opaque" || operands[index - 1]?.op !== "opaque");
+  return kept.length > 1 ? { op, operands: kept } : (kept[0] ?? !deciding);
 }
 
 /** `test ? yes : no` */

@@ -44,7 +44,7 @@ const TYPE_NAMES = { boolean: "boolean", number: "number", text: "string" };
 
 export function isTruthy(term: Term): Test {
   if (term.sort === "constant") return Boolean(term.value);
-  if (term.sort === "unknown") return { op: "opaque", cause: term.cause };
+  if (term.sort === "unknown") return term.isObject === true || { op: "opaque", cause: term.cause };
   if (term.sort === "nullish") return false;
   if (term.sort === "boolean") return term.expression;
   const falsy = term.sort === "open" ? Object.values(FALSY) : [FALSY[term.sort]];
@@ -57,9 +57,9 @@ export function isNullish(term: Term): boolean {
 
 export function typeOf(term: Term, cause: string): Meaning {
   if (term.sort === "constant") return constant(typeof term.value);
-  if (!isComputed(term)) return unknown(cause);
-  term.slot?.testFor(undefined);
-  return term.sort === "open" ? unknown(cause) : byKindOf([term], constant(TYPE_NAMES[term.sort]), cause);
+  // Code that asks for the kind of the world's value is ready for more than one.
+  if (!isComputed(term) || term.sort === "open" || term.slot?.isOpen) return unknown(cause);
+  return byKindOf([term], constant(TYPE_NAMES[term.sort]), cause);
 }
 
 /** Nothing for an operator that we do not know. */
@@ -83,7 +83,7 @@ export function binary(sign: string, left: Term, right: Term, cause: string): Me
 
 /** The first cause is the one to remove. */
 function unknownFrom(terms: Term[], cause: string): Term {
-  return terms.find((term) => term.sort === "unknown") ?? unknown(cause);
+  return unknown(terms.find((term) => term.sort === "unknown")?.cause ?? cause);
 }
 
 const isNotANumber = (term: Term): boolean => term.sort === "constant" && Number.isNaN(term.value);
@@ -97,9 +97,9 @@ function isSpellable(term: Term): term is Known {
 
 /** The world is taken to give a value of the kind that the code expects. */
 function expecting(term: Term, kind: ValueKind | undefined): Term {
-  if (term.sort !== "open" || !kind) return term;
+  if (!isComputed(term) || !kind) return term;
   term.slot?.expect(kind);
-  return { ...term, sort: kind };
+  return term.sort === "open" ? { ...term, sort: kind } : term;
 }
 
 export function toNumber(given: Term, cause: string): Meaning {
@@ -127,7 +127,9 @@ function equals(first: Term, second: Term, isStrict: boolean, cause: string): Me
   if (first.sort === "constant" && second.sort === "constant")
     // biome-ignore lint/suspicious/noDoubleEquals: this is the operator that the code has.
     return constant(isStrict ? first.value === second.value : first.value == second.value);
-  if (first.sort === "unknown" || second.sort === "unknown") return unknownFrom([first, second], cause);
+  const unknowns = [first, second].filter((term) => term.sort === "unknown");
+  if (unknowns.length > 0)
+    return unknowns[0]?.isObject && [first, second].some(isNullish) ? constant(false) : unknownFrom(unknowns, cause);
   if (isNullish(first) && isNullish(second)) return isStrict ? unknown(cause) : constant(true);
   // A text that stood on the left could be taken for the name of a part.
   const [one, other] = isComputed(first) ? [first, second] : [second, first];

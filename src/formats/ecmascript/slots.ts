@@ -32,23 +32,23 @@ export class Slot {
   #looseBy?: string;
   readonly #isInput: boolean;
   /** It can hold a value of the world's. */
-  #isOpen: boolean;
+  isOpen: boolean;
 
   /** The world sets one that is an input. Its kind is then the first that the code expects of it. */
   constructor(names: string[], isInput = false) {
     this.leaf = { op: "name", names };
     this.#isInput = isInput;
-    this.#isOpen = isInput;
+    this.isOpen = isInput;
   }
 
   /** Grows with all that is learned, so that `settle` can tell when it has learned all. */
   get progress(): number {
-    return [this.kind, this.distrust, this.#looseBy, this.#isOpen].filter(Boolean).length + this.#absent.size;
+    return [this.kind, this.distrust, this.#looseBy, this.isOpen].filter(Boolean).length + this.#absent.size;
   }
 
   read(): Meaning {
     if (this.distrust) return unknown(this.distrust);
-    const sort = this.kind ?? (this.#isOpen ? "open" : undefined);
+    const sort = this.kind ?? (this.isOpen ? "open" : undefined);
     const isLoose = this.#looseBy !== undefined;
     const absent: Term = this.#absent.size > 1 ? { sort: "nullish" } : constant([...this.#absent][0]);
     // Until a round has seen what it is given, what is read from it must teach other slots nothing.
@@ -75,10 +75,11 @@ export class Slot {
       return this.#loosen(`${name} is given NaN, an infinity or a broken text. Give it a plain value`);
     if (isComputed(term) && term.isLoose) this.#looseBy ??= `${name} is given a value that is not known`;
     this.kind ??= kindOfTerm(term);
-    if (term.sort === "open") {
-      this.#isOpen = true;
-      if (this.kind) term.slot?.expect(this.kind);
-    } else if (kindOfTerm(term) !== this.kind)
+    if (isComputed(term) && term.slot?.isOpen) {
+      this.isOpen = true;
+      if (this.kind) term.slot.expect(this.kind);
+    }
+    if (term.sort !== "open" && kindOfTerm(term) !== this.kind)
       return this.#loosen(`${name} is given values of more than one kind. Keep to numbers, to texts or to booleans`);
     return expressionOf(term);
   }
@@ -93,8 +94,12 @@ export class Slot {
     return statementsFor(meaning, (term) => [{ op: "assign", target: this.leaf, value: this.admit(term) }]);
   }
 
+  /** The code uses it as a value of this kind. */
   expect(kind: ValueKind): void {
+    if (!this.isOpen) return;
     this.kind ??= kind;
+    if (kind !== this.kind)
+      this.distrust ??= `\`${this.leaf.names.join(".")}\` comes from outside, and is used as more than one kind of value. Keep to one`;
   }
 
   /** An input may lack what the code tests it for. */

@@ -1,4 +1,4 @@
-import type { AnyNode, CallExpression, LogicalExpression, UnaryExpression } from "acorn";
+import type { AnyNode, BinaryExpression, CallExpression, LogicalExpression, UnaryExpression } from "acorn";
 import { FUNCTIONS, type Statement } from "../../model/code/tree.ts";
 import {
   byKindOf,
@@ -172,7 +172,9 @@ export class Translator {
         return this.#unary(node);
       case "BinaryExpression":
         if (node.operator === "in" || node.operator === "instanceof") return undefined;
-        return this.#binary(node.operator, this.value(node.left), this.value(node.right));
+        return (
+          this.#testForUndefined(node) ?? this.#binary(node.operator, this.value(node.left), this.value(node.right))
+        );
       case "LogicalExpression":
         return this.#logical(node);
       case "ConditionalExpression": {
@@ -218,7 +220,7 @@ export class Translator {
     return onEach(first, (term) => {
       // If the left side is not known, the right one may or may not be computed.
       const unsure = choice({ op: "opaque", cause: this.#names.cause }, term, second);
-      if (term.sort === "unknown") return whenThrown(second) === false ? term : unsure;
+      if (term.sort === "unknown" && !term.isObject) return whenThrown(second) === false ? term : unsure;
       if (operator === "??") {
         if (isComputed(term)) term.slot?.testFor(undefined);
         const isOpaque = isComputed(term) && term.isLoose && whenThrown(second) !== false;
@@ -243,6 +245,16 @@ export class Translator {
         operator === "-" ? numeric("negate", [number], cause) : number,
       );
     });
+  }
+
+  /** `typeof x === "undefined"` can be told even where the kind of `x` cannot. */
+  #testForUndefined({ operator, left, right }: BinaryExpression): Meaning | undefined {
+    const isTest = /^[=!]=/.test(operator) && right.type === "Literal" && right.value === "undefined";
+    if (!isTest || left.type !== "UnaryExpression" || left.operator !== "typeof" || !pathOf(left.argument))
+      return undefined;
+    const operand = this.value(left.argument);
+    if (left.argument.type === "Identifier" && whenThrown(operand) !== false) return undefined;
+    return this.#binary(operator.padEnd(3, "="), operand, constant(undefined));
   }
 
   #binary(sign: string, left: Meaning, right: Meaning): Meaning {

@@ -23,33 +23,40 @@ export function spellCondition(condition: Condition<readonly string[]>): string 
   });
 }
 
+type Details<Key extends "actions" | "guards"> = Partial<TypeDefinition[Key][number]>;
+
 /** The actions and guards of SCXML or XState, which are declared by being used. */
 export class Declarations<Place> {
   readonly #type: Translation<Place>;
-  readonly #actions = new Set<string>();
-  readonly #guards = new Set<string>();
+  /** By name, the JSON of what each does. */
+  readonly #declared = { actions: new Map<string, string>(), guards: new Map<string, string>() };
 
   constructor(type: Translation<Place>) {
     this.#type = type;
   }
 
-  /** Returns the action's name. */
-  action(place: Place, code: string, raises?: string[]): string {
-    const name = nameOfCode(code);
-    if (!this.#actions.has(name)) this.#type.add("actions", place, { name, raises });
-    this.#actions.add(name);
-    return name;
+  /** Returns the action's name. A list stands for its `raises`. */
+  action(place: Place, code: string, does: string[] | Details<"actions"> = {}): string {
+    return this.#declare("actions", place, code, Array.isArray(does) ? { raises: does } : does);
   }
 
   raising(place: Place, event: string): string {
     return this.action(place, raisingName(event), [event]);
   }
 
-  /** Returns the guard's name. */
-  guard(place: Place, code: string, holds_when?: string): string {
-    const name = nameOfCode(code);
-    if (!this.#guards.has(name)) this.#type.add("guards", place, { name, holds_when });
-    this.#guards.add(name);
+  /** Returns the guard's name. A text stands for its `holds_when`. */
+  guard(place: Place, code: string, holds: string | Details<"guards"> = {}): string {
+    return this.#declare("guards", place, code, typeof holds === "string" ? { holds_when: holds } : holds);
+  }
+
+  /** Two that read alike can differ, such as in the spaces within a text. The later one's name then gets a digest. */
+  #declare<Key extends "actions" | "guards">(key: Key, place: Place, code: string, details: Details<Key>): string {
+    const declared = this.#declared[key];
+    const content = JSON.stringify(details);
+    const plain = nameOfCode(code);
+    const name = (declared.get(plain) ?? content) === content ? plain : `${plain} #${contentHash(content).slice(0, 6)}`;
+    if (!declared.has(name)) this.#type.add(key, place, { name, ...details });
+    declared.set(name, content);
     return name;
   }
 }

@@ -2,10 +2,12 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { writeSysml } from "../../src/formats/sysml/write-sysml.ts";
+import { DIALER } from "../support/dialer.ts";
 import { HOSTILE_NAMES, hostileChart, hostileSystem } from "../support/hostile-names.ts";
 import { connect, example, inside, onePart, rootPart, system } from "../support/models.ts";
 import { PYTHON, ROOT } from "../support/paths.ts";
 import { seededRandom } from "../support/random-models.ts";
+import { randomChartWithData } from "../support/random-programs.ts";
 import { readSysml } from "../support/read-sysml.ts";
 import { runCli } from "../support/service.ts";
 
@@ -343,5 +345,90 @@ describe("actions", () => {
     expect(linesOf(onePart({ actions: [{ name: "x", emits }] })).join(" ")).toContain(
       "if g and not h { send new a() via p; } then if 'x sends b' { send new b() via p; }",
     );
+  });
+});
+
+describe("data", () => {
+  const numbers = ["a", "b", "c"].map((name) => ({ name, initial: 1 }));
+  const doing = (text, more = {}) =>
+    onePart({
+      variables: [...numbers, { name: "t", initial: "" }],
+      states: [first("s")],
+      transitions: [{ from: "s", to: "s", event: "go", effect: "x" }],
+      actions: [{ name: "x", do: text }],
+      ...more,
+    });
+
+  test("variables, conditions and statements are written in full", () => {
+    expect(linesOf(DIALER).join("\n")).toContain(`\
+attribute tries : Real default := 0;
+attribute limit : Real default := 3;
+assert constraint { tries >= 0 and tries <= 5 }`);
+    expect(linesOf(DIALER).join(" ")).toContain(
+      "action count { assign tries := tries + 1; then if tries == limit { send new warning(left = 0) via status; } else { send new noted() to modes; } }",
+    );
+    expect(linesOf(DIALER)).toEqual(expect.arrayContaining(["doc /* Unit: dB */", "attribute :>> limit := 2;"]));
+    expect(starting("in attribute signal : Real", DIALER)).toHaveLength(1);
+    expect(parsed(DIALER).transitions.map(({ trigger, guard }) => [trigger, guard])).toEqual([
+      ["dial", ["or", [">", "signal", 20], "received.urgent"]],
+      ["busy", ["<", "tries", "limit"]],
+      ["busy", ["not", ["<", "tries", "limit"]]],
+    ]);
+  });
+
+  test("the part does not perform by itself an action that sets its variables", () => {
+    expect(starting("perform action", DIALER)).toEqual([]);
+  });
+
+  test("another parser gives operators the operands that they have here", () => {
+    const text = `a := a - (b - c); a := (a + b) * -c % 2; a := -(-b); a := min(a, b, 3000000000)
+      if not (a < b or b < c) == (a == 1) { t := "q\\"\\\\ */ ;" }; t := null`;
+    expect(parsed(doing(text)).assigned).toEqual([
+      ["-", "a", ["-", "b", "c"]],
+      ["%", ["*", ["+", "a", "b"], ["-", "c"]], 2],
+      ["-", ["-", "b"]],
+      ["call", ["call", "a", "b"], 3e9],
+      { text: 'q"\\ */ ;' },
+      null,
+    ]);
+  });
+
+  test("an action gets the event's data as parameters", () => {
+    expect(starting("transition", doing("a := event.k"))).toEqual([
+      "transition first s accept received : go do action { perform x { in :>> event_k = received.k; } } then s;",
+    ]);
+  });
+
+  test("a part below has its own values, and its parent can set them", () => {
+    const types = { Top: { actions: [{ name: "x", do: "left.a := right.a" }] }, Leaf: { variables: numbers } };
+    const parts = [
+      { name: "left", type: "Leaf" },
+      { name: "right", type: "Leaf", values: { a: 7 } },
+    ];
+    const model = { types, root: { name: "M", type: "Top", parts } };
+    expect(linesOf(model).join(" ")).toContain("part M : Top { part :>> right { attribute :>> a := 7; } }");
+    expect(starting("assign", model)).toEqual(["assign left.a := right.a;"]);
+    expect(starting("assign", model, 0)).toEqual([]);
+    expect(write(model, 0).warnings).toEqual([expect.stringMatching(/not written there, is left out: "Top::x"/)]);
+  });
+
+  test("another parser reads random machines with data", () => {
+    const models = Array.from({ length: 15 }, (_, seed) =>
+      onePart(randomChartWithData(seededRandom(seed), { hasPseudoStates: true, testsStatesInActions: true })),
+    );
+    const found = readSysml(models.map((model) => write(model).text));
+    expect(found.filter(({ error }) => error)).toEqual([]);
+    expect(found.filter(({ assigned }) => assigned.length > 0).length).toBeGreaterThan(12);
+  });
+
+  test.each([
+    [/no step back.*"T::a \/ b"/, doing("a := a / b")],
+    [/no step back.*"T::x"/, doing('fail "no"')],
+    [/^Code that cannot be read.*"T::x"/, doing('a := opaque("it is secret")')],
+    [/test of states.*"T::in\(s\)"/, doing("if in(s) { a := 2 }")],
+    [/get none elsewhere.*"T::x"/, doing("a := event.k", { states: [first("s", { entry_actions: "x" })] })],
+    [/only a doc.*"T::go.k"/, doing("", { events: [{ name: "go", fields: [{ name: "k", range: [0, 1] }] }] })],
+  ])("warns: %s", (pattern, model) => {
+    expect(write(model).warnings).toEqual([expect.stringMatching(pattern)]);
   });
 });

@@ -105,7 +105,7 @@ export function randomChartWithData(random, options = {}) {
         hasEvent: EVENTS.includes(event),
         states: options.testsStatesInActions ? names : [],
         raised: event === "a" ? ["b"] : [],
-        sent: event === "c" ? ["d"] : [],
+        sent: options.sends && event === "c" ? ["d"] : [],
       });
       return { name, do: random.maybe(code.statements(), triggers.has(name) ? 0.8 : 0.3) };
     }),

@@ -28,20 +28,28 @@ def types_of(feature):
 
 
 def condition_of(expression):
-    """A guard's name, a constant, or a list of an operator and its operands."""
-    if kind_of(expression) == "LiteralBoolean":
+    """A feature's name, a constant, or a list of an operator and its operands. A text is `{"text": …}`."""
+    kind = kind_of(expression)
+    if kind == "NullExpression":
+        return None
+    if kind == "LiteralString":
+        return {"text": expression.value}
+    if kind.startswith("Literal"):
         return expression.value
-    if kind_of(expression) == "OperatorExpression":
-        operands = [
-            member.value
-            for parameter in expression.ownedFeature
-            for member in parameter.ownedMembership
-            if kind_of(member) == "FeatureValue"
-        ]
-        return [expression.operator, *map(condition_of, operands)]
-    referent = expression.referent
-    # The second operand of `and` is wrapped, since it is not always evaluated.
-    return referent.declaredName if kind_of(referent) == "AttributeUsage" else condition_of(referent)
+    if kind == "FeatureReferenceExpression":
+        referent = expression.referent
+        # The second operand of `and` is wrapped, since it is not always evaluated.
+        return referent.declaredName if kind_of(referent).endswith("Usage") else condition_of(referent)
+    operands = [
+        condition_of(member.value)
+        for parameter in expression.ownedFeature
+        for member in parameter.ownedMembership
+        if kind_of(member) == "FeatureValue"
+    ]
+    if kind == "FeatureChainExpression":
+        return f"{operands[0]}.{expression.targetFeature.declaredName}"
+    # The functions are in the standard library, which is not loaded.
+    return [expression.operator if kind == "OperatorExpression" else "call", *operands]
 
 
 def target_of(transition):
@@ -71,13 +79,16 @@ def read(text):
         return {"error": str(error)}
     names = {}
     transitions = []
+    assigned = []
     for element in model.all():
+        if kind_of(element) == "AssignmentActionUsage":
+            assigned.append(condition_of(element.valueExpression))
         if kind_of(element) == "TransitionUsage" and kind_of(element.owner).endswith("StateUsage"):
             transitions.append(element)
         elif getattr(element, "declaredName", None) is not None:
             names.setdefault(kind_of(element), []).append(element.declaredName)
     between_states = [each for each in transitions if kind_of(each.source) == "StateUsage"]
-    return {"names": names, "transitions": [transition_of(each) for each in between_states]}
+    return {"names": names, "assigned": assigned, "transitions": [transition_of(each) for each in between_states]}
 
 
 json.dump([read(text) for text in json.load(sys.stdin.buffer)], sys.stdout)

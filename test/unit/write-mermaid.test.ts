@@ -2,6 +2,7 @@ import { describe, expect, it } from "vitest";
 import { writeMermaid } from "../../src/formats/mermaid/write-mermaid.ts";
 import { toMermaid } from "../../src/index.ts";
 import { replay } from "../../src/statechart/replay.ts";
+import { DIALER } from "../support/dialer.ts";
 import {
   example,
   inside,
@@ -226,4 +227,29 @@ it("names what it leaves out, in warnings and in comments", () => {
 it("refuses a comment of ours that is wrong, by line", () => {
   const { errors } = prepare('stateDiagram-v2\n%% machine: {"semantics":"uml"}\na --> b', { name: "M" });
   expect(errors).toMatchObject([{ line: 2, message: "This `machine` comment must hold a valid `semantics`." }]);
+});
+
+it("keeps of data only the labels, and says so", () => {
+  const { text, warnings } = writeMermaid(rootPart(DIALER));
+  expect(transitionsIn(walk(text).stateView())).toContain("idle > calling: dial [signal > 20 or event.urgent] / begin");
+  expect(warnings).toEqual([
+    "Scenarios and rules are left out.",
+    "Mermaid has no data, so variables, the data of events and the statements of actions are left out.",
+    "A condition on data or on another part is only a name, so that guard must be given.",
+  ]);
+});
+
+it("keeps an `if` on the machine's own states, and statements that only raise", () => {
+  const transitions = [{ from: "a", to: "a", event: "go", if: "not in(b)", effect: "ring" }];
+  const model = onePart({
+    states: [{ name: "a", initial: true }, "b"],
+    transitions,
+    actions: [{ name: "ring", do: "raise rung" }],
+  });
+  const { text, warnings } = writeMermaid(rootPart(model));
+  expect(warnings).toEqual([]);
+  expect(typeOf(text)).toMatchObject({
+    guards: [{ name: "not in(b)", holds_when: "not in(b)" }],
+    actions: [{ name: "ring", raises: ["rung"] }],
+  });
 });

@@ -11,7 +11,7 @@ const RESERVED = `arguments await break case catch class const continue debugger
 
 /** A word that can stand after a dot, and as a key of an object. */
 export function asIdentifier(word: string): string {
-  const letters = word.replace(/[^\p{ID_Continue}]|[^\0-\uffff]/gu, "_");
+  const letters = word.replace(/(?:\P{ID_Continue}|[\u{10000}-\u{10ffff}])+/gu, "_");
   return /^\p{ID_Start}/u.test(letters) || /^_(?!_proto__$)/.test(letters) ? letters : `x${letters}`;
 }
 

@@ -1,5 +1,5 @@
 import { INLINE_GUARD, RULE_KINDS, type TypeDefinition } from "./bundle.ts";
-import { guardsOfSends, ONLY_A_DIGEST } from "./code/program.ts";
+import { guardsOfSends, whyUnread } from "./code/program.ts";
 import type { CodeReader } from "./code/written.ts";
 import type { Path } from "./diagnostic.ts";
 import type { FlowGraph } from "./flow-graph.ts";
@@ -23,7 +23,7 @@ export function resolveCode(type: TypeDefinition, flow: FlowGraph, reader: CodeR
       name,
       at,
       condition,
-      unread: code === undefined || condition || external ? undefined : ONLY_A_DIGEST,
+      unread: code === undefined || condition || external ? undefined : whyUnread(code),
     });
   }
   const rules = (type.rules ?? []).flatMap((rule, index): Rule | [] => {
@@ -50,6 +50,6 @@ export function resolveGuard(
       at,
       condition: reader.condition(text, [...at, "if"]),
     };
-  if (guard === INLINE_GUARD && code !== undefined) return { name: guard, at, unread: ONLY_A_DIGEST };
+  if (guard === INLINE_GUARD && code !== undefined) return { name: guard, at, unread: whyUnread(code) };
   return guard === undefined ? undefined : declared.get(guard);
 }

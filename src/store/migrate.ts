@@ -38,6 +38,8 @@ export const MIGRATIONS: readonly Migration[] = [
   // Format 2 adds the second encoding. Nothing is rewritten, since each outline and type says which encoding it has.
   // The new number keeps out older releases, which would misread what is stored from now on.
   { schema: [] },
+  // Format 3 adds the third encoding, which has data. An older release would run such a model without it.
+  { schema: [] },
 ];
 
 export class NewerFormat extends Error {}

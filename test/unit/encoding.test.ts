@@ -16,7 +16,7 @@ const MODELS = [
 
 it("stores a type with its version, sorted keys and nothing that is unset", () => {
   expect(encodeType(typeOf(toggle()))).toBe(
-    '{"encoding":2,"states":[{"initial":true,"name":"off"},{"name":"on"}],"transitions":[{"event":"go","from":"off","guard":"ready","to":"on"}]}',
+    '{"encoding":3,"states":[{"initial":true,"name":"off"},{"name":"on"}],"transitions":[{"event":"go","from":"off","guard":"ready","to":"on"}]}',
   );
 });
 
@@ -28,7 +28,7 @@ it("gives a type the same text whatever the order of its keys, and whichever uns
 
 it("decodes what it encodes, and refuses a version that it does not know", () => {
   for (const model of MODELS) expect(decodeType(encodeType(typeOf(model)))).toEqual(typeOf(model));
-  expect(() => decodeType('{"encoding":3}')).toThrow("encoding 3");
+  expect(() => decodeType('{"encoding":4}')).toThrow("encoding 4");
 });
 
 it("exports a bundle that reads into the same bundle", () => {

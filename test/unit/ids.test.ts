@@ -26,7 +26,7 @@ it("keeps the hashes and seals that users' databases hold", () => {
   const { outline, records } = walk(example("pump-station.yaml"));
   const seals = outline.parts.map((part) => sealOf(partFingerprint(outline, part), toRows(records.get(part.id))));
   expect(contentHash(encodeOutline(outline) + seals), "Raise RULES_VERSION, or add a migration.").toMatchInlineSnapshot(
-    `"d6ddb570c116b90d3d71ef443b5d3d5b"`,
+    `"35cf2f0c79e730704346373eb83197be"`,
   );
 });
 
@@ -35,8 +35,8 @@ it("keeps the packs that users' archives hold, and changes few of them in an edi
   const before = packs(fleet(300));
   expect([before.size, contentHash([...before].join())], "Add a migration.").toMatchInlineSnapshot(`
     [
-      10,
-      "928d17caa79345960ab477f3d8aafbbf",
+      12,
+      "42d1507cc16ebbd12a165acf000a6bcd",
     ]
   `);
   for (const unit of [0, 150, 299]) {

@@ -5,14 +5,21 @@ import { type Expression, joined, type Send, type Statement, sendsIn } from "./t
 
 // An action's short forms, `raises`, `emits`, `repeats` and `unknown_sends`, become statements here and nowhere else.
 
+/** In the place of a digest, for code that an earlier release left out when it read a file. */
+export const NOT_READ = "not read";
+
 /** Why a guard or an action is opaque that has a digest of its code, and no program. */
-export const ONLY_A_DIGEST = "the bundle has only a digest of its code. Export the model again";
+export function whyUnread(code: string): string {
+  return code === NOT_READ
+    ? "an earlier release stored the model without its code. Upload the file again"
+    : "the bundle has only a digest of its code. Export the model again";
+}
 
 /** All that an action does. `own` are the statements of its `do`, bound or not. */
 export function programOf({ semantics }: Machine, node: FlowNode, own: Statement[] | undefined): Statement[] {
   const { raises = [], unknown_sends, code } = node.action ?? {};
   const unread =
-    code !== undefined && !own ? ONLY_A_DIGEST : unknown_sends && `${unknown_sends}. List what it sends in \`emits\``;
+    code !== undefined && !own ? whyUnread(code) : unknown_sends && `${unknown_sends}. List what it sends in \`emits\``;
   return [
     ...raises.map((event): Statement => ({ op: "raise", event, data: [] })),
     // tg-model changes the state first, and delivers each item in the middle of the effect.

@@ -22,6 +22,8 @@ export function partViews(model: OpenedModel, part: PartOutline): PartViews {
   };
 }
 
+const CODE_KEYS = ["code", "holds_when", "do"];
+
 /** The part in both versions, with what differs marked. `changes` are the part's own, and mark what no view holds. */
 export function markedViews(
   before: OpenedModel | undefined,
@@ -41,7 +43,11 @@ export function markedViews(
   const updates = changes.filter(({ change }) => change === "updated");
   const ids = new Set(updates.map(({ element_id }) => element_id));
   const edited = (kind: Difference["kind"]): Set<string> =>
-    new Set(updates.flatMap((each) => (each.kind === kind && each.after && "code" in each.after ? each.name : [])));
+    new Set(
+      updates.flatMap((each) =>
+        each.kind === kind && CODE_KEYS.some((key) => key in (each.after ?? {})) ? each.name : [],
+      ),
+    );
   const guards = edited("guard");
   const effects = edited("action");
   const mark = <Element extends { id: string; change?: string; guard?: string; effect?: string }>(each: Element) =>

@@ -1,7 +1,9 @@
-import { ELSE_GUARD } from "../model/bundle.ts";
+import { ELSE_GUARD, INLINE_GUARD } from "../model/bundle.ts";
+import { printExpression } from "../model/code/print.ts";
 import { groupBy } from "../model/collections.ts";
 import type { Machine, StateNode, Transition } from "../model/machine.ts";
 import { namePath, shownName } from "../model/namespace.ts";
+import { withoutCauses } from "../walker/walk-data.ts";
 
 /** A transition in the words that tables and lists use. What it lacks is empty. */
 export interface TransitionWords {
@@ -21,12 +23,18 @@ export function stateName(machine: Machine, state: StateNode): string {
   return byName.get(shownName(state))?.length === 1 ? shownName(state) : namePath(state).join(".");
 }
 
+/** A guard that has no name says more by its condition, if that is known. */
+function guardWords({ guard = "", condition }: Transition): string {
+  const inline = guard === INLINE_GUARD ? condition?.condition?.tree : undefined;
+  return inline && inline.op !== "opaque" ? printExpression(withoutCauses(inline)) : guard;
+}
+
 export function transitionWords(machine: Machine, transition: Transition): TransitionWords {
-  const { from, events, guard, isElse, effects, targets } = transition;
+  const { from, events, isElse, effects, targets } = transition;
   return {
     from: stateName(machine, from),
     event: events.join(", "),
-    guard: isElse ? ELSE_GUARD : (guard ?? ""),
+    guard: isElse ? ELSE_GUARD : guardWords(transition),
     effect: effects.map(shownName).join(", "),
     to: targets.map((target) => stateName(machine, target)).join(", "),
   };

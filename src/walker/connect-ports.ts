@@ -55,7 +55,9 @@ export function connectPorts(parts: readonly PlacedPart[], diagnostics: Diagnost
       }
       part = child;
     }
-    const name = path.at(-1) as string;
+    const name = path.at(-1);
+    // A path that could not be read has been reported.
+    if (name === undefined) return undefined;
     const listed = part.type?.ports ?? [];
     if (listed.length > 0 && !required(ports, part).has(name)) {
       reportOnce(at, () => {

@@ -153,3 +153,8 @@ root: {name: M, type: T}`;
     expect(prepare(text)).toMatchObject({ errors: [{ code: "dangling-reference", line: 5 }], warnings: [] });
   });
 });
+
+it("refuses a port's path that is no list, also where the type lists its ports", () => {
+  const type = { ports: ["p"], edges: [{ source: { path: "p" }, target: { path: ["p"] } }] };
+  expect(errorsOf(onePart(type))).toEqual(["invalid-value at types.T.edges[0].source.path"]);
+});

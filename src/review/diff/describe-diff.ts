@@ -9,9 +9,14 @@ export const SIGNS = { created: "+", updated: "~", deleted: "-" } as const;
 
 const LONGEST_VALUE = 200;
 const LONG_LIST = 4;
+/** How much of what two long texts share is kept before their difference. */
+const LEAD_IN = 40;
 
-function describeValue(value: unknown): string {
-  const text = value === null || value === "" ? "none" : JSON.stringify(value);
+/** A variable's value may be an empty text, or true. Anywhere else those mean that a key is unset, or set. */
+const holdsData = (key: string): boolean => key.startsWith("initial");
+
+function describeValue(key: string, value: unknown): string {
+  const text = value === null || (value === "" && !holdsData(key)) ? "none" : JSON.stringify(value);
   return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE).toWellFormed()}…` : text;
 }
 
@@ -23,14 +28,24 @@ function describeEdit(key: string, before: unknown, after: unknown): string {
     const first = [...before, undefined].findIndex((entry, index) => !dequal(entry, after[index]));
     if (first > 0) return describeEdit(`${key} from entry ${first + 1} on`, before.slice(first), after.slice(first));
   }
-  return `${key}: ${describeValue(before)} → ${describeValue(after)}`;
+  if (
+    typeof before === "string" &&
+    typeof after === "string" &&
+    Math.max(before.length, after.length) > LONGEST_VALUE
+  ) {
+    let first = 0;
+    while (first < before.length && before[first] === after[first]) first++;
+    const rest = (text: string): string => describeValue(key, `…${text.slice(first - LEAD_IN).toWellFormed()}`);
+    if (first > LEAD_IN) return `${key}: ${rest(before)} → ${rest(after)}`;
+  }
+  return `${key}: ${describeValue(key, before)} → ${describeValue(key, after)}`;
 }
 
 /** `transition idle → running on start (guard: "a" → "b")` */
 export function describeDifference({ kind, name, before, after }: Difference): string {
   const details = Object.entries(after ?? before ?? {}).map(([key, value]) => {
     if (before && after) return describeEdit(key, before[key], value);
-    return value === true ? key : `${key}: ${describeValue(value)}`;
+    return value === true && !holdsData(key) ? key : `${key}: ${describeValue(key, value)}`;
   });
   return `${kind.replace("_", " ")} ${name}${details.length > 0 ? ` (${details.join(", ")})` : ""}`;
 }

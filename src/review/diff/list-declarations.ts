@@ -1,7 +1,11 @@
 import type { Emission, TypeDefinition } from "../../model/bundle.ts";
+import { groupBy } from "../../model/collections.ts";
+import { idSuffix } from "../../model/ids.ts";
 import { flowNodeId, stateId, transitionId } from "../../model/local-ids.ts";
+import type { Machine, Transition } from "../../model/machine.ts";
 import { shownName } from "../../model/namespace.ts";
 import { resolveCheckedType } from "../../model/resolve-type.ts";
+import type { PartOutline } from "../../records/outline.ts";
 import type { Difference } from "./model-diff.ts";
 
 /** One thing that a type declares, with those of its values that no record holds. */
@@ -26,7 +30,40 @@ function named<Entry extends { name: string }>(kind: Declaration["kind"], entrie
   return entries.map(({ name, ...values }): Declaration => ({ kind, name, values }));
 }
 
-export function listDeclarations(type: TypeDefinition): Declaration[] {
+/** The `if`s that no record stands for: those of initial transitions, and of one that is drawn like an earlier one. */
+function undrawnConditions({ initials, transitions }: Machine): Declaration[] {
+  const arrows = [
+    ...initials.map(({ condition, targets }) => ({
+      condition,
+      name: `(start) → ${targets.map(shownName).join(", ")}`,
+    })),
+    ...transitions
+      .filter(({ isRepeat }) => isRepeat)
+      .map((transition) => ({ condition: transition.condition, name: `${nameOfTransition(transition)}, again` })),
+  ].filter(({ condition }) => condition?.condition?.at.at(-1) === "if");
+  return [...groupBy(arrows, ({ name }) => name)].flatMap(([name, alike]) =>
+    alike.map(({ condition }, index): Declaration => {
+      const numbered = index > 0 ? `${name} (${index + 1})` : name;
+      return { kind: "transition", name: numbered, values: { if: condition?.condition?.text } };
+    }),
+  );
+}
+
+function nameOfTransition({ from, targets, events }: Transition): string {
+  return `${shownName(from)} → ${shownName(targets[0] ?? from)}${events.length > 0 ? ` on ${events.join(", ")}` : ""}`;
+}
+
+/** A variable's record has the value at which it starts in the part, and so hides the type's where the part has its own. */
+function hiddenInitials({ variables = [] }: TypeDefinition, part: PartOutline): Declaration[] {
+  const given = new Map(part.values);
+  return variables
+    .filter(({ name }) => given.has(name))
+    .map(({ name, initial }) => {
+      return { kind: "variable", name, halfId: idSuffix("variable", name), values: { initial_of_type: initial } };
+    });
+}
+
+export function listDeclarations(type: TypeDefinition, part: PartOutline): Declaration[] {
   const { machine, flow } = resolveCheckedType(type);
   const scenarios = type.scenarios.map(({ interactions, ...rest }) => ({
     ...rest,
@@ -38,13 +75,15 @@ export function listDeclarations(type: TypeDefinition): Declaration[] {
       return { kind: "state", name: shownName(state), halfId: stateId(state), values: { invokes, is_machine } };
     }),
     ...machine.transitions.flatMap((transition): Declaration | [] => {
-      const { from, targets, events, definition, isRepeat } = transition;
+      const { from, targets, definition, isRepeat } = transition;
       const { code, intent, prose, guard_value, manual, cooldown } = definition;
       const to = targets[0] ?? from;
-      const name = `${shownName(from)} → ${shownName(to)}${events.length > 0 ? ` on ${events.join(", ")}` : ""}`;
+      const name = nameOfTransition(transition);
       const values = { code, intent, prose, guard_value, manual, cooldown };
       return isRepeat ? [] : { kind: "transition", name, halfId: transitionId(transition, to), values };
     }),
+    ...undrawnConditions(machine),
+    ...hiddenInitials(type, part),
     ...flow.nodes.map((node): Declaration => {
       const { code, emits, repeats, unknown_sends } = node.action ?? {};
       const branches = node.type === "decision" ? node.outgoing.map(({ guard }) => guard || "(default)") : undefined;
@@ -53,7 +92,13 @@ export function listDeclarations(type: TypeDefinition): Declaration[] {
       return { kind, name: shownName(node), halfId: flowNodeId(node), values };
     }),
     ...named("guard", type.guards),
-    ...named("event", type.events),
+    ...type.events.flatMap(({ name, fields = [], ...values }): Declaration[] => [
+      { kind: "event", name, values },
+      ...named(
+        "field",
+        fields.map((field) => ({ ...field, name: `${name}.${field.name}` })),
+      ),
+    ]),
     ...named("port", type.ports),
     ...named("item_kind", type.item_kinds),
     ...type.edges.map(({ source, target, carrying }): Declaration => {

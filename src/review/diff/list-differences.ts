@@ -1,6 +1,4 @@
 import { dequal } from "dequal";
-import type { TypeDefinition } from "../../model/bundle.ts";
-import { encodeType } from "../../model/encoding.ts";
 import { idPrefix } from "../../model/ids.ts";
 import type { Change } from "../../records/change.ts";
 import { changedParts } from "../../records/changed-parts.ts";
@@ -12,6 +10,8 @@ import { elementNames } from "../element-names.ts";
 import { type Declaration, listDeclarations } from "./list-declarations.ts";
 import { listReorderings } from "./list-reorderings.ts";
 import type { Difference } from "./model-diff.ts";
+import { recordsToCompare } from "./records-to-compare.ts";
+import { isSameType, meansTheSame } from "./same-code.ts";
 
 type Values = Record<string, unknown>;
 type Place = Pick<Difference, "part" | "part_id">;
@@ -42,12 +42,13 @@ export function listDifferences(before: OpenedModel | undefined, after: OpenedMo
 }
 
 function inPart(place: Place, was?: Version, is?: Version): Draft[] {
-  const recordsOf = (version?: Version) => version?.model.recordsOf(version.part);
   const oldType = was?.model.typeOf(was.part);
   const newType = is?.model.typeOf(is.part);
-  const changes = combineChanges(diffRecords(place, recordsOf(was), recordsOf(is)));
+  const changes = combineChanges(
+    diffRecords(place, was && recordsToCompare(was.model, was.part), is && recordsToCompare(is.model, is.part)),
+  );
   const drafts = new Map(changes.map((change) => [change.id, draftOf(change, was, is)]));
-  for (const [key, draft] of declaredIn(idPrefix(place.part_id), oldType, newType)) {
+  for (const [key, draft] of declaredIn(idPrefix(place.part_id), was, is)) {
     const { before, after } = drafts.get(key) ?? {};
     drafts.set(key, {
       ...draft,
@@ -67,7 +68,7 @@ function inPart(place: Place, was?: Version, is?: Version): Draft[] {
   };
   const differences = [own, ...drafts.values()].flatMap(trimmed);
   // Whatever else makes a new revision must not pass unseen.
-  if (differences.length > 0 || !oldType || !newType || encodeType(oldType) === encodeType(newType)) return differences;
+  if (differences.length > 0 || !oldType || !newType || isSameType(oldType, newType)) return differences;
   return [{ ...own, before: { declarations: "as they were" }, after: { declarations: "reordered or respelled" } }];
 }
 
@@ -97,9 +98,12 @@ function byNames(record: Values | null, version?: Version): Values | null {
 }
 
 /** By a record's id, or else by a key of its own. */
-function declaredIn(prefix: string, before?: TypeDefinition, after?: TypeDefinition): Map<string, Draft> {
+function declaredIn(prefix: string, before?: Version, after?: Version): Map<string, Draft> {
   const keyOf = ({ kind, name, halfId }: Declaration): string => (halfId ? prefix + halfId : `${kind} ${name}`);
-  const byKey = (type?: TypeDefinition) => new Map(type && listDeclarations(type).map((each) => [keyOf(each), each]));
+  const byKey = (version?: Version) =>
+    new Map(
+      version && listDeclarations(version.model.typeOf(version.part), version.part).map((each) => [keyOf(each), each]),
+    );
   const old = byKey(before);
   const now = byKey(after);
   const drafts = new Map<string, Draft>();
@@ -122,11 +126,12 @@ function declaredIn(prefix: string, before?: TypeDefinition, after?: TypeDefinit
 /** Keeps the fields that differ, or of what has come or gone, those that say anything. */
 function trimmed(draft: Draft): Draft[] {
   const { before, after } = draft;
-  const says = (value: unknown): boolean => Boolean(value) && !(Array.isArray(value) && value.length === 0);
+  const says = (key: string, value: unknown): boolean =>
+    key === "initial" ? (value ?? null) !== null : Boolean(value) && !(Array.isArray(value) && value.length === 0);
   const keys = Object.keys({ ...before, ...after }).filter((key) =>
     before && after
-      ? !dequal(before[key] ?? null, after[key] ?? null)
-      : says((before ?? after)?.[key]) && !["name", "parent", "semantics", "code"].includes(key),
+      ? !meansTheSame(key, before[key], after[key])
+      : says(key, (before ?? after)?.[key]) && !["name", "parent", "semantics", "code"].includes(key),
   );
   const pick = (values: Values | null) => values && Object.fromEntries(keys.map((key) => [key, values[key] ?? null]));
   return before && after && keys.length === 0 ? [] : [{ ...draft, before: pick(before), after: pick(after) }];

@@ -8,6 +8,7 @@ export const DECLARATION_KINDS = [
   "part",
   "guard",
   "event",
+  "field",
   "port",
   "item_kind",
   "connection",

@@ -7,7 +7,9 @@ import { compareViews } from "../../views/compare-views.ts";
 import { shapeSystemView } from "../../views/system-view.ts";
 import { isWorthDrawing, markedViews, partViews } from "../part-views.ts";
 import { matrixTable } from "../tables/matrix-table.ts";
+import type { Table } from "../tables/table.ts";
 import { transitionsTable } from "../tables/transitions-table.ts";
+import { variablesTable } from "../tables/variables-table.ts";
 import { changeList } from "./changes-section.ts";
 import { aside, badge, type Content, filledTable, table, tag, tagWith } from "./html.ts";
 import type { Pictures } from "./pictures.ts";
@@ -50,17 +52,14 @@ export async function partSection(subject: ReportSubject, group: PartGroup, pict
   const [part] = parts;
   const { state, action } =
     changes.length > 0 ? markedViews(comparison?.before?.model, model, part.id, changes) : partViews(model, part);
-  const { columns, rows } = transitionsTable(model, [part]);
+  const transitions = transitionsTable(model, [part]);
   const contents = [
     // The root's stands at the head of the report.
     part !== model.root && (await systemFigure(subject, part, pictures)),
     isWorthDrawing(state) && (await pictures.draw(state, `The state diagram of ${part.name}`)),
-    filledTable(
-      columns.slice(1),
-      rows.map((row) => row.slice(1)),
-      "Transitions",
-    ),
-    rows.length > 0 && matrices(model, part),
+    ownTable(variablesTable(model, [part]), "Variables"),
+    ownTable(transitions, "Transitions"),
+    transitions.rows.length > 0 && matrices(model, part),
     isWorthDrawing(action) && (await pictures.draw(action, `The activity diagram of ${part.name}`)),
   ];
   const inside = [...model.tree.childrenOf(part).values()].map(model.tree.pathOf);
@@ -74,6 +73,12 @@ export async function partSection(subject: ReportSubject, group: PartGroup, pict
   const isNew = changes.some(({ kind, before }) => kind === "part" && !before);
   const head = [tag("h3", groupTitle(subject, group)), facts.some(Boolean) && aside(facts)];
   return tagWith("section", { id: anchor }, head, !isNew && changeList(changes), contents);
+}
+
+/** Without the column that names the part. */
+function ownTable({ columns, rows }: Table, caption: string): Content {
+  const cut = (row: readonly string[]): string[] => row.slice(1);
+  return filledTable(cut(columns), rows.map(cut), caption);
 }
 
 function matrices(model: OpenedModel, part: PartOutline): Content {

@@ -41,6 +41,7 @@ export function reportSubject(check: CheckResult, comparison?: Comparison): Repo
   const alike = groupBy(model.tree.below(model.root, Number.POSITIVE_INFINITY), (part) =>
     JSON.stringify([
       part.type_hash,
+      part.values,
       // A type says nothing of the parts inside, so two parts of one type can hold different ones.
       model.tree.childrenOf(part).size > 0 && part.id,
       changesOf(part).map((each) => [

@@ -6,12 +6,14 @@ import { matrixTable } from "./matrix-table.ts";
 import { requirementsTable } from "./requirements-table.ts";
 import type { Table } from "./table.ts";
 import { transitionsTable } from "./transitions-table.ts";
+import { variablesTable } from "./variables-table.ts";
 
 const TABLES: Record<TableKind, (model: OpenedModel, parts: readonly PartOutline[]) => Table> = {
   transitions: transitionsTable,
   matrix: matrixTable,
   items: itemsTable,
   requirements: requirementsTable,
+  variables: variablesTable,
 };
 
 /** Of a part and those up to `depth` levels below it. */

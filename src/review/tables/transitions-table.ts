@@ -1,3 +1,6 @@
+import { sendsIn } from "../../model/code/tree.ts";
+import type { FlowNode } from "../../model/flow-graph.ts";
+import type { Machine } from "../../model/machine.ts";
 import type { PartOutline } from "../../records/outline.ts";
 import { behaviorOf } from "../../system/behavior.ts";
 import type { OpenedModel } from "../../system/opened-model.ts";
@@ -13,10 +16,18 @@ export function transitionsTable(model: OpenedModel, parts: readonly PartOutline
       .filter(({ isRepeat }) => !isRepeat)
       .map((transition) => {
         const { from, event, guard, effect, to } = transitionWords(machine, transition);
-        const sent = transition.effects.flatMap(({ action }) => action?.emits ?? []);
-        const sends = sent.map(({ item_kind, maybe }) => (maybe ? `${item_kind} (maybe)` : item_kind));
+        const sends = transition.effects.flatMap((action) => itemsSentBy(machine, action));
         return [path, from, event, guard, effect, to, sends.join(SEPARATOR)];
       });
   });
   return { columns: ["Part", "From", "Event", "Guard", "Effect", "To", "Sends"], rows };
+}
+
+/** Those of its statements, and then its `emits`. One inside an `if` is not always sent. */
+function itemsSentBy({ statements }: Machine, node: FlowNode): string[] {
+  const written = (statements.get(node)?.tree ?? []).flatMap((statement) =>
+    sendsIn([statement]).map((send) => ({ item_kind: send.kind, maybe: send !== statement })),
+  );
+  const sent = [...written, ...(node.action?.emits ?? [])];
+  return sent.map(({ item_kind, maybe }) => (maybe ? `${item_kind} (maybe)` : item_kind));
 }

@@ -136,9 +136,9 @@ describe("the store of d44a9ee", () => {
     expect(await uploadAgain()).toMatchObject({ PumpStation: 3, Assistant: 1, Lander: 1, Odd: 1 });
   });
 
-  it("has corrected an agent's handoff, which lacked its loop, and nothing else of it", async () => {
+  it("has corrected an agent's handoff, which lacked its loop, and given the agent its variables", async () => {
     const { changes } = await api().read("/models/Helpdesk/changes");
-    expect(new Set(changes.map(({ kind }) => kind))).toEqual(new Set(["succession"]));
+    expect(new Set(changes.map(({ kind }) => kind))).toEqual(new Set(["succession", "variable"]));
   });
 
   it("writes only an edit's own change, and still serves the old revisions", async () => {

@@ -109,6 +109,11 @@ export function whenThrown(meaning: Meaning): Test {
   return when(meaning, () => false, true);
 }
 
+/** Ours have no infinity, no NaN and no half of a surrogate pair. */
+export function isStorable(value: Value | undefined): boolean {
+  return typeof value === "string" ? value.isWellFormed() : Number.isFinite(Number(value ?? 0));
+}
+
 export function isComputed(term: Term): term is Computed {
   return "expression" in term;
 }

@@ -9,6 +9,7 @@ import {
   constant,
   expressionOf,
   isComputed,
+  isStorable,
   kindOfTerm,
   literal,
   type Meaning,
@@ -89,11 +90,8 @@ function unknownFrom(terms: Term[], cause: string): Term {
 const isNotANumber = (term: Term): boolean => term.sort === "constant" && Number.isNaN(term.value);
 const isLoose = (term: Term): boolean => isComputed(term) && term.isLoose === true;
 
-/** Ours have no infinity and no NaN. */
-function isSpellable(term: Term): term is Known {
-  if (term.sort !== "constant") return isComputed(term);
-  return typeof term.value === "string" ? term.value.isWellFormed() : Number.isFinite(Number(term.value));
-}
+const isSpellable = (term: Term): term is Known =>
+  term.sort === "constant" ? isStorable(term.value) : isComputed(term);
 
 /** The world is taken to give a value of the kind that the code expects. */
 function expecting(term: Term, kind: ValueKind | undefined): Term {
@@ -133,7 +131,10 @@ function equals(first: Term, second: Term, isStrict: boolean, cause: string): Me
   if (isNullish(first) && isNullish(second)) return isStrict ? unknown(cause) : constant(true);
   // A text that stood on the left could be taken for the name of a part.
   const [one, other] = isComputed(first) ? [first, second] : [second, first];
-  const left = expecting(one, kindOfTerm(other));
+  // `n == "2"` is a test of a number, and `n == "auto"` is none.
+  const isOfNumber =
+    !isStrict && one.sort === "number" && other.sort === "constant" && !Number.isNaN(Number(other.value));
+  const left = isOfNumber ? one : expecting(one, kindOfTerm(other));
   const right = expecting(other, kindOfTerm(one));
   if (isComputed(left) && right.sort === "constant" && isNullish(right))
     left.slot?.testFor(isStrict && right.value === null ? null : undefined);

@@ -1,4 +1,5 @@
-import { type AnyNode, type Expression, type Program, parse } from "acorn";
+import { type AnyNode, type Expression, type Program, type Property, parse } from "acorn";
+import { isPlainName } from "../../model/code/tokens.ts";
 
 /** Code past these limits is not parsed, and so is opaque. They bound each walk over its nodes. */
 export const SCRIPT_LIMITS = { characters: 200_000, nesting: 200 };
@@ -57,4 +58,21 @@ export function pathOf(node: AnyNode): string[] | undefined {
   // A dot in a key would make it the name of another variable.
   const above = key === undefined || key.includes(".") ? undefined : pathOf(node.object);
   return above && [...above, key as string];
+}
+
+/** Whether it can be a word in the name of a variable. Each object inherits members such as `toString`. */
+export function isMemberName(key: string): boolean {
+  return isPlainName(key) && !(key in {});
+}
+
+/** The members of a plain object that is written out, and of those inside it, by their dotted names below `name`. */
+export function membersOf(node: AnyNode, name: string): [name: string, value: AnyNode][] {
+  if (node.type !== "ObjectExpression" || node.properties.length === 0) return [[name, node]];
+  const members = new Map<string, AnyNode>();
+  for (const each of node.properties) {
+    const key = each.type === "Property" && each.kind === "init" ? keyOf(each.key, each.computed) : undefined;
+    if (key === undefined || !isMemberName(key) || members.has(key)) return [[name, node]];
+    members.set(key, (each as Property).value);
+  }
+  return [...members].flatMap(([key, value]) => membersOf(value, name ? `${name}.${key}` : key));
 }

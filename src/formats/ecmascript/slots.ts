@@ -5,6 +5,7 @@ import {
   constant,
   expressionOf,
   isComputed,
+  isStorable,
   kindOfTerm,
   literal,
   type Meaning,
@@ -70,8 +71,7 @@ export class Slot {
 
   #admitValue(term: Exclude<Term, { sort: "unknown" | "nullish" }>): Expression {
     const name = `\`${this.leaf.names.join(".")}\``;
-    const value = term.sort === "constant" ? term.value : 0;
-    if (typeof value === "string" ? !value.isWellFormed() : !Number.isFinite(Number(value)))
+    if (term.sort === "constant" && !isStorable(term.value))
       return this.#loosen(`${name} is given NaN, an infinity or a broken text. Give it a plain value`);
     if (isComputed(term) && term.isLoose) this.#looseBy ??= `${name} is given a value that is not known`;
     this.kind ??= kindOfTerm(term);
@@ -124,7 +124,10 @@ export function branch(condition: Expression | boolean, then: Statement[], other
  * What a slot holds decides how code reads it, and the code decides what it holds. So all of a machine's code is
  * translated until a round learns nothing new, and only that round's result is right.
  */
-export function settle<Result>(slots: () => Iterable<Slot>, translateAll: () => Result): Result {
+export function settle<Result>(
+  slots: () => Iterable<Pick<Slot, "progress" | "distrust">>,
+  translateAll: () => Result,
+): Result {
   const progress = (): number => [...slots()].reduce((sum, slot) => sum + 1 + slot.progress, 0);
   for (let round = 1; ; round++) {
     const before = progress();

@@ -43,6 +43,8 @@ const GLOBALS = new Map([
   ["Infinity", Number.POSITIVE_INFINITY],
 ]);
 
+export const THROWS: Statement = { op: "fail", message: "the code throws" };
+
 /** Statements inside each other past this depth are opaque, so that ours stay within their limit. */
 const DEEPEST_BLOCK = 12;
 
@@ -69,10 +71,10 @@ export class Translator {
     return [...this.forgetReached(), ...use(meaning)];
   }
 
-  /** `if (test) then else otherwise` */
-  choose(test: AnyNode, then: () => Statement[], otherwise: () => Statement[]): Statement[] {
+  /** `if (test) then else otherwise`. Where the test throws, `instead` runs and the test does not hold. */
+  choose(test: AnyNode, then: () => Statement[], otherwise: () => Statement[], instead = [THROWS]): Statement[] {
     const meaning = this.#truth(test);
-    const before = [...this.forgetReached(), ...statementsFor(meaning, () => [])];
+    const before = [...this.forgetReached(), ...branch(whenThrown(meaning), instead)];
     return [...before, ...branch(when(meaning, isTruthy), then(), otherwise())];
   }
 
@@ -112,7 +114,7 @@ export class Translator {
       case "IfStatement":
         return this.choose(node.test, inner(node.consequent), inner(node.alternate));
       case "ThrowStatement":
-        return this.evaluate(node.argument, () => [{ op: "fail", message: "the code throws" }]);
+        return this.evaluate(node.argument, () => [THROWS]);
       case "UpdateExpression": {
         const number = onEach(this.value(node.argument), (term) => toNumber(term, this.#names.cause));
         return this.#assign(node, node.argument, this.#binary(node.operator.slice(1), number, constant(1)));

@@ -1,5 +1,5 @@
 import { findInModel } from "../src/index.ts";
-import { replay } from "../src/statechart/replay.ts";
+import { replay } from "../src/system/running/replay.ts";
 import { prepare, typeOf } from "../test/support/models.ts";
 import { regions } from "../test/support/shapes.ts";
 import { time } from "./measure.ts";

@@ -43,8 +43,7 @@ function openPart(read: PreparedModel, { viewId }: PartOptions, limits?: Partial
 }
 
 export function findInModel(read: PreparedModel, limits?: Partial<ExploreLimits>): Finding[] {
-  const model = openModel(read, limits);
-  return findInOpened(model, model.limits);
+  return findInOpened(openModel(read, limits)).findings;
 }
 
 export function simulate(read: PreparedModel, run: SimulationRequest, options: PartOptions = {}): Simulation {

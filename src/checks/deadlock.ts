@@ -3,14 +3,10 @@ import { quote } from "../model/diagnostic.ts";
 import { stateId } from "../model/local-ids.ts";
 import type { ChartState } from "../statechart/chart.ts";
 import { isInnermost } from "../statechart/configuration.ts";
-import { sendingActions } from "../system/behavior.ts";
 import { afterSteps } from "../system/running/run.ts";
-import type { Happening } from "../system/running/runner.ts";
-import { statesAt } from "../system/search/decide.ts";
 import type { Space } from "../system/search/space.ts";
-import type { System } from "../system/system.ts";
 import { inWords, quotePart, type SystemPart } from "../system/system-part.ts";
-import type { SystemFinding } from "./system-finding.ts";
+import { type SystemFinding, unlessReal } from "./system-finding.ts";
 
 interface Waiting {
   part: SystemPart;
@@ -19,12 +15,12 @@ interface Waiting {
 }
 
 /** The first configuration that no input changes, and in which a part waits for an item. */
-export function deadlock(space: Space, system: System): SystemFinding | undefined {
-  for (const index of space.stuck) {
-    const waiting = waitingIn(space, index, system);
+export function deadlock(space: Space): SystemFinding | undefined {
+  for (const index of space.search.stuck) {
+    const waiting = waitingIn(space, space.search.select(index));
     const [first] = waiting;
     if (!first) continue;
-    const steps = space.runTo(index);
+    const run = space.runTo(index);
     const waits = waiting.map(
       ({ part, items }) =>
         `${quotePart(part)} waits for ${inWords(
@@ -32,56 +28,45 @@ export function deadlock(space: Space, system: System): SystemFinding | undefine
           "or",
         )}`,
     );
-    return {
+    const finding: SystemFinding = {
       code: "deadlock",
       severity: "warning",
       part: first.part,
       name: first.state.name,
       view: "state",
       halfId: first.state.node && stateId(first.state.node),
-      message: `The parts can lock up ${afterSteps(steps)}: no input changes ${inWords(statesAt(space, index))}, while ${inWords(waits)}.`,
-      steps,
+      message: `The parts can lock up ${afterSteps(run.steps)}: no input changes ${inWords(space.describeSlots())}, while ${inWords(waits)}.`,
+      steps: run.steps,
     };
+    return unlessReal(finding, space.search.isReal(index), space, run);
   }
   return undefined;
 }
 
-function waitingIn(space: Space, index: number, { inputs, wiring }: System): Waiting[] {
+function waitingIn(space: Space, here: Int32Array): Waiting[] {
   const { stepper } = space;
-  const { runner } = stepper;
-  space.load(index);
+  const { inputs, wiring } = space.system;
+  const { slots } = stepper.runner;
+  stepper.packing.load(here);
   // A part that has reached its final state owes nobody an item.
-  const senders = runner.members.all.filter(
-    (member) => runner.members.configurationOf(member).active[0]?.kind !== "final",
-  );
+  const senders = slots.members.filter((member) => slots.configurationOf(member).active[0]?.kind !== "final");
   const owed = groupBy(
-    senders.flatMap(({ part }) =>
-      sendingActions(part).flatMap(
-        ([{ action }]) => action?.emits?.flatMap((each) => wiring.routeOf(part, each)) ?? [],
-      ),
-    ),
+    senders.flatMap(({ part }) => part.code.sendings.flatMap(({ send }) => wiring.routeOf(part, send))),
     ({ taker }) => taker,
   );
-  const waiting = runner.members.all.flatMap((member): Waiting | [] => {
+  const waiting = slots.members.flatMap((member): Waiting | [] => {
     const { part, chart } = member;
-    const { active } = runner.members.configurationOf(member);
+    const { active } = slots.configurationOf(member);
     const applying = chart.semantics.nesting === "inherits" ? active : active.filter(isInnermost);
-    const items = new Set(
-      applying.flatMap(({ on }) =>
-        [...on.keys()].filter(
-          (event) => inputs.isDelivered(part, event) && owed.get(part)?.some(({ kind }) => kind === event),
-        ),
-      ),
-    );
+    const isOwed = (event: string): boolean =>
+      inputs.isDelivered(part, event) && (owed.get(part) ?? []).some(({ kind }) => kind === event);
+    const items = new Set(applying.flatMap(({ on }) => [...on.keys()].filter(isOwed)));
     return items.size > 0 ? { part, state: active.at(-1) as ChartState, items: [...items] } : [];
   });
   if (waiting.length === 0) return [];
 
   // A part that still gets its items is at work, even if they lead it back to the same state.
-  const happened: Happening[] = [];
-  runner.trace = happened;
-  for (const input of stepper.inputs.keys()) stepper.eachWay(space.here, input, () => true);
-  runner.trace = undefined;
+  const happened = space.happeningsFrom(here);
   const served = new Set(
     happened.filter(({ arrival, outcome }) => arrival && outcome === "fired").map(({ part }) => part),
   );

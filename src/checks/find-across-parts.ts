@@ -1,28 +1,51 @@
 import { required } from "../model/collections.ts";
 import type { PartOutline } from "../records/outline.ts";
+import type { OpenedModel } from "../system/opened-model.ts";
 import { runUnder } from "../system/running/run.ts";
-import { needsSystem } from "../system/scenarios/expectation.ts";
-import type { OwnedScenario } from "../system/scenarios/list-scenarios.ts";
-import { scenariosIn } from "../system/scenarios/list-scenarios.ts";
+import { isJudgedInType } from "../system/scenarios/judge-scenario.ts";
+import { type OwnedScenario, scenariosIn } from "../system/scenarios/list-scenarios.ts";
+import { Explorer } from "../system/search/explorer.ts";
+import { judgeRule, type RuleVerdict } from "../system/search/judge-rule.ts";
 import type { ExploreLimits } from "../system/search/limits.ts";
-import { buildSystem } from "../system/system.ts";
-import type { TypedTree } from "../views/part-tree.ts";
 import { findByExploring } from "./find-by-exploring.ts";
 import { placeFinding } from "./find-in-part.ts";
-import type { Finding } from "./finding.ts";
-import { SEVERITIES } from "./finding.ts";
+import { type Finding, SEVERITIES } from "./finding.ts";
 import { scenarioFinding } from "./scenario-fails.ts";
 import type { SystemFinding } from "./system-finding.ts";
 
-/** The findings that take several parts, of `top` and all below it, errors first. No item may flow into or out of `top`. */
-export function findAcrossParts(model: TypedTree, top: PartOutline, limits: ExploreLimits): Finding[] {
-  const system = buildSystem(model, top);
-  const findings = [...scenariosIn(model, system).flatMap(failureOf), ...findByExploring(system, limits)];
-  findings.sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
-  return findings.map(({ part, ...finding }) => placeFinding(model.tree, required(model.tree, part.id), finding, top));
+/** What the searches of some parts have found. A rule's or a scenario's finding is derived from its verdict. */
+export interface Searched {
+  /** Errors first. */
+  findings: Finding[];
+  rules: RuleVerdict[];
+  scenarios: OwnedScenario[];
+}
+
+/** Of `top` and all below it. No item may flow into or out of `top`. */
+export function findAcrossParts(model: OpenedModel, top: PartOutline, limits: ExploreLimits): Searched {
+  const system = model.system(top);
+  const scenarios = scenariosIn(model, system);
+  const explorer = new Explorer(system, limits);
+  const explored = findByExploring(explorer);
+  const rules = system.parts.flatMap((part) =>
+    part.type.rules ? part.machine.rules.map((rule) => judgeRule(explorer, part, rule)) : [],
+  );
+  const found = [...scenarios.flatMap(failureOf), ...rules.flatMap(ruleFinding), ...explored];
+  found.sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+  const findings = found.map(({ part, ...finding }) =>
+    placeFinding(model.tree, required(model.tree, part.id), finding, top),
+  );
+  return { findings, rules, scenarios };
+}
+
+function ruleFinding({ part, rule, verdict, message, steps }: RuleVerdict): SystemFinding[] {
+  const code = verdict === "failed" ? "rule-broken" : "exploration-incomplete";
+  return verdict === "passed"
+    ? []
+    : [{ code, severity: "error", part, name: rule.name, view: "state", message, steps }];
 }
 
 function failureOf({ part, scenario, judge }: OwnedScenario): SystemFinding[] {
-  const findings = needsSystem(scenario.definition) ? scenarioFinding(scenario, judge()) : [];
+  const findings = isJudgedInType(part, scenario) ? [] : scenarioFinding(scenario, judge());
   return findings.map((finding) => ({ ...finding, part, steps: finding.steps && runUnder(part.path, finding.steps) }));
 }

@@ -1,25 +1,31 @@
-import { Explorer } from "../system/search/explorer.ts";
-import type { ExploreLimits } from "../system/search/limits.ts";
+import type { Explorer } from "../system/search/explorer.ts";
 import type { Space } from "../system/search/space.ts";
-import type { System } from "../system/system.ts";
-import { inWords, quotePart, type SystemPart } from "../system/system-part.ts";
+import { hasMachine, inWords, quotePart, type SystemPart } from "../system/system-part.ts";
 import { deadlock } from "./deadlock.ts";
 import { endlessCascade } from "./endless-cascade.ts";
+import { codeRaises, outOfRange } from "./failing-code.ts";
 import { itemsDropped } from "./item-dropped.ts";
-import { neverHappens } from "./never-happens.ts";
-import { ruleBroken } from "./rule-broken.ts";
+import { hasSeenAllStates, neverHappens } from "./never-happens.ts";
 import type { SystemFinding } from "./system-finding.ts";
 
-/** What exploring finds. A machine that has nothing to do with any other is left out, unless a rule names it. */
-export function findByExploring(system: System, limits: ExploreLimits): SystemFinding[] {
-  const explorer = new Explorer(system, limits);
-  const explored = explorer.influence.groups().flatMap((group) => findInGroup(explorer, group));
-  const broken = system.parts.flatMap(
-    (part) => part.type.rules?.flatMap((rule) => ruleBroken(explorer, part, rule) ?? []) ?? [],
-  );
+/** For a machine that has nothing to do with any other, so that a file with no rule is checked in a few seconds. */
+const WORK_ALONE_A_CONFIGURATION = 10;
+
+/** What exploring finds, other than the rules' verdicts. */
+export function findByExploring(explorer: Explorer): SystemFinding[] {
+  const { influence, system } = explorer;
+  const groups = influence.groups();
+  const grouped = new Set(groups.flat());
+  const findings = [
+    ...groups.flatMap((group) => findInGroup(explorer, group)),
+    ...findInLoneMachines(
+      explorer,
+      system.parts.filter((part) => hasMachine(part) && !grouped.has(part) && mayGoWrongAlone(explorer, part)),
+    ),
+  ];
   // Cones overlap, and each sees what happens in the parts that they share.
   const distinct = new Map<string, SystemFinding>();
-  for (const finding of [...broken, ...explored]) {
+  for (const finding of findings) {
     const key = JSON.stringify([finding.part.order, finding.code, finding.name, finding.halfId]);
     if (!distinct.has(key)) distinct.set(key, finding);
   }
@@ -27,36 +33,119 @@ export function findByExploring(system: System, limits: ExploreLimits): SystemFi
 }
 
 function findInGroup(explorer: Explorer, group: SystemPart[]): SystemFinding[] {
+  const { influence } = explorer;
   const findings: SystemFinding[][] = [];
-  const cones = explorer.influence.widestCones(group);
+  const cones = influence.widestCones(group);
   const judged = new Set<SystemPart>();
   // The group can be stuck only if each of its cones can.
   let mayLockUp = true;
   for (const cone of cones) {
     const space = explorer.spaceOf(cone);
-    space.finish();
-    const isWhole = space.caveats.length === 0;
-    mayLockUp &&= isWhole && space.stuck.length > 0;
-    findings.push([endlessCascade(space) ?? []].flat(), itemsDropped(space));
-    if (!isWhole) findings.push([incomplete(space, "Nothing is claimed beyond what was seen of")]);
-    for (const part of isWhole ? cone.filter((each) => !judged.has(each)) : []) {
+    space.search.finish();
+    mayLockUp &&= space.isWhole && space.search.stuck.length > 0;
+    findings.push(findInSpace(space), itemsDropped(space));
+    for (const part of space.isWhole ? cone.machines.filter((each) => !judged.has(each)) : []) {
       judged.add(part);
-      findings.push([...neverHappens(explorer, part, space.observations.seenIn(part))]);
+      findings.push(neverHappens(explorer, part, space));
     }
   }
   if (mayLockUp || cones.length === 1) {
-    const space = explorer.spaceOf(group);
-    space.finish();
-    const found = space.doubts.length === 0 ? deadlock(space, explorer.system) : undefined;
+    const space = explorer.spaceOf(influence.coneOf(group));
+    space.search.finish();
+    const found = space.hasGaps ? undefined : deadlock(space);
     if (found) findings.push([found]);
-    else if (mayLockUp && space.stop) findings.push([incomplete(space, "A deadlock is not ruled out for")]);
+    else if (mayLockUp && !space.isWhole) findings.push([incomplete(space, "A deadlock is not ruled out for")]);
   }
-  return findings.flat();
+  return [...findings.flat(), ...findBreaches(explorer, group, cones)];
 }
 
-function incomplete({ parts, caveats }: Space, opening: string): SystemFinding {
-  const part = parts.at(-1) as SystemPart;
-  const names = inWords(parts.map(quotePart));
-  const message = `${opening} ${names}. ${caveats.join(" ")}`;
+function findInSpace(space: Space, isEnough = false): SystemFinding[] {
+  const gap =
+    space.isWhole || isEnough || isOnlyBreached(space)
+      ? []
+      : [incomplete(space, "Nothing is claimed beyond what was seen of")];
+  return [...endlessCascade(space), ...codeRaises(space), ...outOfRange(space), ...gap];
+}
+
+/** The search has stopped only where a variable leaves its range, which has a finding of its own. */
+function isOnlyBreached({ moves, observations, search, stepper }: Space): boolean {
+  return (
+    moves.hasStoppedAtBreach && observations.doubts.size === 0 && (search.budget.stop ?? stepper.gap) === undefined
+  );
+}
+
+/** A variable that no machine reads has a search of its own, so that many such do not multiply. */
+function findBreaches(
+  explorer: Explorer,
+  parts: readonly SystemPart[],
+  searched: readonly Space["cone"][],
+): SystemFinding[] {
+  const { influence } = explorer;
+  const left = parts
+    .flatMap((part) => influence.boundedSetBy(part))
+    .filter((holder) => !searched.some((cone) => cone.holds(holder)));
+  return [...new Set(left)].flatMap((holder) => {
+    const space = explorer.spaceOf(influence.coneOf([holder]));
+    const isFound = (): boolean => space.observations.breaches.get(holder)?.witness.isReal ?? false;
+    space.search.finish(isFound);
+    const gap =
+      space.isWhole || space.observations.breaches.size > 0
+        ? []
+        : [incomplete(space, "Nothing is claimed beyond what was seen of")];
+    return [...outOfRange(space), ...gap];
+  });
+}
+
+/** What its type's own checks cannot tell: how its data and its loops come out. */
+function mayGoWrongAlone({ influence }: Explorer, part: SystemPart): boolean {
+  return (
+    part.variables.size > 0 || influence.raising.has(part) || influence.boundedSetBy(part).length > 0 || mayLoop(part)
+  );
+}
+
+function mayLoop(part: SystemPart): boolean {
+  const { semantics, states, actions } = part.type;
+  const goesOnByItself =
+    semantics === "scxml" ||
+    semantics === "xstate" ||
+    states.some(({ kind }) => kind) ||
+    actions.some((action) => action.raises || action.do);
+  return goesOnByItself && part.code.mayNotRest;
+}
+
+/** Parts that are alike are all sound if one is. Each that is not has findings and runs of its own. */
+function findInLoneMachines(explorer: Explorer, parts: readonly SystemPart[]): SystemFinding[] {
+  const sound = new Map<SystemPart["code"], Set<string>>();
+  return parts.flatMap((part) => {
+    const values = JSON.stringify(part.values ?? []);
+    if (sound.get(part.code)?.has(values)) return [];
+    const findings = findInLoneMachine(explorer, part);
+    if (findings.length === 0) sound.set(part.code, (sound.get(part.code) ?? new Set()).add(values));
+    return findings;
+  });
+}
+
+function findInLoneMachine(explorer: Explorer, part: SystemPart): SystemFinding[] {
+  const { influence, limits } = explorer;
+  const cone = influence.coneOf([part]);
+  const mustFinish = influence.raising.has(part) || mayLoop(part) || influence.boundedSetBy(part).some(cone.holds);
+  const space = explorer.spaceOf(cone);
+  const isEnough = (): boolean => !mustFinish && hasSeenAllStates(part, space);
+  // A rule is worth a whole search, and will find this one done.
+  if (!part.type.rules) space.search.budget.allow(WORK_ALONE_A_CONFIGURATION * limits.configurations);
+  space.search.finish(isEnough);
+  const findings = [
+    ...findInSpace(space, isEnough()),
+    ...(space.isWhole && !isEnough() ? neverHappens(explorer, part, space, true) : []),
+  ];
+  if (!part.type.rules) explorer.forget();
+  return [...findings, ...findBreaches(explorer, [part], [cone])];
+}
+
+function incomplete(space: Space, opening: string): SystemFinding {
+  const { machines } = space.cone;
+  const part = machines.at(-1) as SystemPart;
+  const names = inWords(machines.map(quotePart));
+  const message = `${opening} ${names}. ${space.caveats().join(" ")}`;
   return { code: "exploration-incomplete", severity: "warning", part, name: names, view: "state", message };
 }

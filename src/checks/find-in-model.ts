@@ -1,26 +1,20 @@
 import { required } from "../model/collections.ts";
-import type { ExploreLimits } from "../system/search/limits.ts";
-import { DEFAULT_EXPLORE_LIMITS } from "../system/search/limits.ts";
+import type { OpenedModel } from "../system/opened-model.ts";
 import { buildPartTree } from "../views/part-tree.ts";
 import type { OutlinedModel } from "../walker/outline-model.ts";
-import { findAcrossParts } from "./find-across-parts.ts";
+import { findAcrossParts, type Searched } from "./find-across-parts.ts";
 import { findInPart } from "./find-in-part.ts";
-import { countBySeverity, type Finding, type FindingCounts } from "./finding.ts";
+import { countBySeverity, type FindingCounts } from "./finding.ts";
 import { itemsNotAccepted } from "./item-not-accepted.ts";
 import type { TypeFinding } from "./type-finding.ts";
 
 /** Every finding of a model: first those of each part by itself, parents' first, and then those that take several. */
-export function findInModel(
-  { outline, typeOf, soundTypes }: Pick<OutlinedModel, "outline" | "typeOf"> & { soundTypes?: string[] },
-  limits?: Partial<ExploreLimits>,
-): Finding[] {
-  const tree = buildPartTree(outline);
-  const [top] = outline.parts;
+export function findInModel(model: OpenedModel): Searched {
+  const { tree, root: top, outline, typeOf, soundTypes, limits } = model;
   const inTypes = new Map<string, TypeFinding[]>(soundTypes?.map((hash) => [hash, []]));
-  return [
-    ...outline.parts.flatMap((part) => findInPart(tree, part, typeOf(part), { top, inTypes })),
-    ...findAcrossParts({ tree, typeOf }, top, { ...DEFAULT_EXPLORE_LIMITS, ...limits }),
-  ];
+  const inParts = outline.parts.flatMap((part) => findInPart(tree, part, typeOf(part), { top, inTypes }));
+  const searched = findAcrossParts(model, top, limits);
+  return { ...searched, findings: [...inParts, ...searched.findings] };
 }
 
 /** How many findings the parts have by themselves, from the counts of the types, which are known by their hashes. */

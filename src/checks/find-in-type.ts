@@ -29,8 +29,7 @@ const TYPE_CHECKS = [
 export function findInType(type: TypeDefinition, { machine, flow }: ResolvedType): TypeFinding[] {
   const chart = compile(machine);
   const ambiguities = findAmbiguities(chart);
-  const isAmbiguous = [...ambiguities.values()].flat().some(({ severity }) => severity === "error");
-  const behavior: CheckedBehavior = { type, machine, flow, chart, reach: reachOf(type, machine, chart, isAmbiguous) };
+  const behavior: CheckedBehavior = { type, machine, flow, chart, reach: reachOf(type, machine, chart, ambiguities) };
 
   const findings = [...missingStart(behavior)];
   for (const state of machine.states) {

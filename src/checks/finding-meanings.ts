@@ -16,11 +16,14 @@ export const FINDING_MEANINGS: Record<Finding["code"], string> = {
   "item-not-accepted": "An item arrives at a part that neither takes it nor passes it on.",
   "scenario-fails": "A scenario does not run as it is written.",
   "nesting-ignored": "A tg-model machine reads as if nesting changed how it runs.",
-  "exploration-incomplete": "A search reached a limit, so nothing is claimed beyond it.",
+  "exploration-incomplete":
+    "Something could not be decided, since a search reached a limit or met code that cannot be read.",
   "rule-broken": "A run breaks a rule.",
   "endless-cascade": "A step never ends.",
   deadlock: "Parts can wait for each other for ever.",
   "state-never-reached": "The parts together never reach a state that its machine alone can.",
   "transition-never-fires": "The parts together never take a transition that its machine alone can.",
+  "out-of-range": "A run gives a variable or a field a value outside its bounds.",
+  "code-raises": "A run comes to code that fails.",
   "item-dropped": "An item can arrive in a state that has no transition on it.",
 };

@@ -23,6 +23,8 @@ export const FINDING_CODES = [
   "state-never-reached",
   "transition-never-fires",
   "item-dropped",
+  "out-of-range",
+  "code-raises",
 ] as const;
 
 export const SEVERITIES = ["error", "warning", "note"] as const;

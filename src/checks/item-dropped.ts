@@ -6,7 +6,7 @@ import type { SystemFinding } from "./system-finding.ts";
 
 /** One note for each part and item. Its run shows the first of the states that it names. */
 export function itemsDropped(space: Space): SystemFinding[] {
-  return Array.from(space.observations.drops.values(), ({ part, kind, first, states, witness }) => {
+  return Array.from(space.observations.drops.values(), ({ part, item: kind, first, states, witness }) => {
     const where =
       inWords(
         [...states].map((name) => quote(name)),
@@ -21,7 +21,7 @@ export function itemsDropped(space: Space): SystemFinding[] {
       view: "state",
       halfId: node && stateId(node),
       message: `The item ${quote(kind)} can arrive in ${where}, where no transition takes it, and is lost.`,
-      steps: space.runOf(witness),
+      steps: space.runOf(witness).steps,
     };
   });
 }

@@ -2,14 +2,20 @@ import type { TypeDefinition } from "../model/bundle.ts";
 import { withAncestors } from "../model/collections.ts";
 import type { Machine, StateNode } from "../model/machine.ts";
 import { type Chart, type ChartState, transitionsOf } from "../statechart/chart.ts";
-import { exploreAlone } from "../statechart/explore-alone.ts";
 import { domainOf } from "../statechart/plan-move.ts";
 import { possibleStates } from "../statechart/possible-states.ts";
+import { adoptBehavior } from "../system/behavior.ts";
+import { Budget } from "../system/search/budget.ts";
+import { spaceAlone } from "../system/search/explorer.ts";
+import { DEFAULT_EXPLORE_LIMITS } from "../system/search/limits.ts";
+import { loneSystem } from "../system/system.ts";
 
 /** What the checks may say of where a machine can go. */
 export interface Reach {
   /** The model says where the machine starts. Otherwise no state is called unreachable. */
   hasStart: boolean;
+  /** The model leaves open what happens in places, and the engine has had to choose. */
+  isOpen: boolean;
   /** A state that is not among these is entered by no run. */
   states: ReadonlySet<ChartState>;
   /** The model's states that no run enters, less those that are only a box around one that some run does. */
@@ -22,10 +28,16 @@ export interface Reach {
   withoutInitial: ReadonlySet<ChartState>;
 }
 
-const BUDGET_A_STATE = 200;
-const LARGEST_BUDGET = 500_000;
+const WORK_A_STATE = 20_000;
+const MOST_WORK = 30_000_000;
 
-export function reachOf(type: TypeDefinition, machine: Machine, chart: Chart, isAmbiguous: boolean): Reach {
+export function reachOf(
+  type: TypeDefinition,
+  machine: Machine,
+  chart: Chart,
+  ambiguities: ReadonlyMap<unknown, { severity: string }[]>,
+): Reach {
+  const isAmbiguous = [...ambiguities.values()].flat().some(({ severity }) => severity === "error");
   const { root, semantics } = chart;
   // A sketch's one `[*]` may be that of a composite state, and then says nothing of where the whole begins.
   const isGuessed = semantics.isSketch && root.children.length > 1 && machine.initials.every(({ parent }) => parent);
@@ -35,12 +47,16 @@ export function reachOf(type: TypeDefinition, machine: Machine, chart: Chart, is
   const meant = lacksInitial ? possibleStates(chart, { guessesInitials: true }) : possible;
   // Where the model leaves open what happens, the engine's own choice must not be held against a state.
   const isOpen = semantics.isSketch || isAmbiguous || lacksInitial;
-  const states = hasStart && !isOpen && !isPlainGraph(chart, type) ? narrowed(chart, possible.states) : possible.states;
+  // Variables can have other values in each part, so what they rule out is told of the parts.
+  const isWorthRunning = hasStart && !isOpen && !type.variables?.length && !isPlainGraph(chart, machine);
+  if (isWorthRunning) adoptBehavior(type, machine, chart);
+  const states = isWorthRunning ? narrowed(type, chart, possible.states) : possible.states;
   const nodes = [...(lacksInitial ? meant.states : states)].map(({ node }) => node);
   const used = withAncestors(nodes.filter((node) => node !== undefined));
   const unreachable = new Set(hasStart ? machine.states.filter((state) => !used.has(state)) : []);
   return {
     hasStart,
+    isOpen,
     states,
     unreachable,
     targets: new Set(
@@ -52,25 +68,33 @@ export function reachOf(type: TypeDefinition, machine: Machine, chart: Chart, is
 }
 
 /** In such a machine every path of arrows can be run, so running it would tell nothing new. */
-function isPlainGraph({ root, states, semantics, computed }: Chart, { actions }: TypeDefinition): boolean {
+function isPlainGraph({ root, states, semantics }: Chart, { actions, transitionGuards, events }: Machine): boolean {
   const isPlain = (state: ChartState): boolean =>
     state.parent === root &&
     (state.kind === "state" || state.kind === "final") &&
     [...state.on.values()].every((rivals) => rivals.length === 1);
-  const actsByItself = computed.size > 0 || actions.some((action) => action.raises);
+  const actsByItself =
+    transitionGuards.some(({ condition }) => condition) ||
+    actions.some(({ action }) => action?.raises || action?.do) ||
+    [...events.values()].some(({ internal }) => internal);
   return (
     semantics.eventless === "on-request" && semantics.precedence !== "agent" && !actsByItself && states.every(isPlain)
   );
 }
 
 /** The states that runs really enter, if running the machine can tell within its budget. */
-function narrowed(chart: Chart, possible: ReadonlySet<ChartState>): ReadonlySet<ChartState> {
-  const entered = new Set<ChartState>();
-  const result = exploreAlone(chart, Math.min(LARGEST_BUDGET, BUDGET_A_STATE * chart.states.length), (taken) => {
-    for (const state of taken.entered) entered.add(state);
-    return entered.size === possible.size;
-  });
-  return result === "exhausted" ? entered : possible;
+function narrowed(type: TypeDefinition, chart: Chart, possible: ReadonlySet<ChartState>): ReadonlySet<ChartState> {
+  const budget = new Budget(DEFAULT_EXPLORE_LIMITS).allow(Math.min(MOST_WORK, WORK_A_STATE * chart.states.length));
+  const space = spaceAlone(loneSystem({ id: "", name: "", type }), budget);
+  const seen = space.observations.seenIn(space.system.top);
+  const left = [...possible];
+  const hasSeenAll = (): boolean => {
+    while (left.length > 0 && seen.has(left.at(-1) as ChartState)) left.pop();
+    return left.length === 0;
+  };
+  space.search.finish(hasSeenAll);
+  const isTold = space.isWhole && space.observations.raises.size === 0 && !hasSeenAll();
+  return isTold ? new Set(chart.states.filter((state) => seen.has(state))) : possible;
 }
 
 function regionsThatLeave(chart: Chart, reached: ReadonlySet<ChartState>): Reach["leftFrom"] {

@@ -1,7 +1,19 @@
+import type { Space } from "../system/search/space.ts";
+import type { ToldRun } from "../system/search/stepper.ts";
 import type { SystemPart } from "../system/system-part.ts";
 import type { TypeFinding } from "./type-finding.ts";
 
-/** A finding that takes the parts together to see. The paths of its steps start at the system's top. */
+/** A finding that takes a search to see. The paths of its steps start at the system's top. */
 export interface SystemFinding extends TypeFinding {
   part: SystemPart;
+}
+
+/** The finding if its run is real. If that rests on an opaque choice, a warning that it might happen, with the cause. */
+export function unlessReal(finding: SystemFinding, isReal: boolean, space: Space, { causes }: ToldRun): SystemFinding {
+  if (isReal) return finding;
+  const message = [
+    `It could not be decided whether this can happen (${finding.code}): ${finding.message}`,
+    ...space.describe(causes),
+  ].join(" ");
+  return { ...finding, code: "exploration-incomplete", severity: "warning", message };
 }

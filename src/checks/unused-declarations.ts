@@ -1,3 +1,5 @@
+import { programOf, sendsOfAction } from "../model/code/program.ts";
+import { expressionsOf, nodesOf, statementsIn } from "../model/code/tree.ts";
 import { quote } from "../model/diagnostic.ts";
 import { nodesInFlow } from "../model/flow-graph.ts";
 import { actionsListedIn } from "../model/machine.ts";
@@ -5,13 +7,24 @@ import { aboutNode, type CheckedBehavior, type TypeFinding } from "./type-findin
 
 export function* unusedNames({ type, machine, flow }: CheckedBehavior): Generator<TypeFinding> {
   const guarded = (): { guard?: string }[] => [...type.transitions, ...machine.initials, ...flow.edges.values()];
-  const sendGuards = (): string[] =>
-    type.actions.flatMap(({ emits = [] }) =>
-      emits.flatMap((emitted) => [...(emitted.if ?? []), ...(emitted.unless ?? [])]),
+  const namedInCode = (): string[] => {
+    const conditions = [...machine.guards.values(), ...machine.transitionGuards].flatMap(
+      ({ condition }) => condition?.tree ?? [],
     );
+    const programs = machine.actions.flatMap((action) =>
+      programOf(machine, action, machine.statements.get(action)?.tree),
+    );
+    const nodes = [...conditions, ...statementsIn(programs).flatMap(expressionsOf)].flatMap(nodesOf);
+    return nodes.flatMap((node) => (node.op === "guard" ? node.name : node.op === "name" ? node.names.join(".") : []));
+  };
   for (const [noun, declared, uses, where] of [
     ["event", type.events, () => machine.transitions.flatMap(({ events }) => events), "a transition"],
-    ["guard", type.guards, () => [...guarded().map(({ guard }) => guard), ...sendGuards()], "a transition or a branch"],
+    [
+      "guard",
+      type.guards,
+      () => [...guarded().map(({ guard }) => guard), ...namedInCode()],
+      "a transition or a branch",
+    ],
   ] as const) {
     const used = new Set(declared.length > 0 ? uses() : []);
     for (const { name } of declared.filter((declaration) => !used.has(declaration.name))) {
@@ -23,7 +36,9 @@ export function* unusedNames({ type, machine, flow }: CheckedBehavior): Generato
 
 export function* unusedActions({ type, machine, flow }: CheckedBehavior): Generator<TypeFinding> {
   const used = new Set([...nodesInFlow(flow), ...actionsListedIn(machine)]);
-  const idle = flow.nodes.filter((node) => !used.has(node) && !node.parent && !node.action?.emits?.length);
+  const idle = flow.nodes.filter(
+    (node) => !used.has(node) && !node.parent && sendsOfAction(machine, node).length === 0,
+  );
   if (idle.length === 0) return;
   const parents = new Set(flow.nodes.map((node) => node.parent));
   const named = new Set(type.states.flatMap((state) => [state.entry_action, state.exit_action, state.do_action]));

@@ -1,4 +1,3 @@
-import { ruleBroken } from "../checks/rule-broken.ts";
 import { quote } from "../model/diagnostic.ts";
 import { suggestFrom } from "../model/nearest-name.ts";
 import type { SequenceViewData } from "../records/views.ts";
@@ -7,6 +6,7 @@ import { writeSequence } from "../render/write-sequence.ts";
 import type { OpenedModel } from "../system/opened-model.ts";
 import { sequenceViewOf } from "../system/part-scenarios.ts";
 import { Explorer } from "../system/search/explorer.ts";
+import { judgeRule } from "../system/search/judge-rule.ts";
 import type { Found } from "../views/find-part.ts";
 import { CommandFailure } from "./exit.ts";
 import { type ExploreOptions, exploring } from "./explore-options.ts";
@@ -42,22 +42,26 @@ export async function drawSequenceCommand(
   else process.stdout.write(writeSequence(view, format, DEFAULT_PICTURE_LIMITS));
 }
 
-/** The shortest run that breaks the first rule of that name. */
+/** The shortest run that breaks the first rule of that name, or that might. */
 async function brokenRuleView(found: Found<OpenedModel>, options: DrawSequenceOptions): Promise<SequenceViewData> {
   const { rule: name = "" } = options;
   const system = found.model.system(found.part);
-  const rules = system.parts.flatMap((part) => part.type.rules?.map((rule) => ({ part, rule })) ?? []);
+  const rules = system.parts.flatMap((part) =>
+    part.type.rules ? part.machine.rules.map((rule) => ({ part, rule })) : [],
+  );
   const named = rules.find(({ rule }) => rule.name === name);
   if (!named) {
     const hint = suggestFrom(() => rules.map(({ rule }) => rule.name))(name);
     throw new CommandFailure("model", `There is no rule ${quote(name)}.${hint}`);
   }
-  const finding = await exploring(options, (limits) =>
-    ruleBroken(new Explorer(system, limits), named.part, named.rule),
+  const { verdict, message, steps } = await exploring(options, (limits) =>
+    judgeRule(new Explorer(system, limits), named.part, named.rule),
   );
-  if (!finding?.steps)
-    throw new CommandFailure("model", finding?.message ?? `The rule ${quote(name)} holds, so no run breaks it.`);
-  const view = sequenceViewOf(found, { steps: finding.steps });
-  const failure = { message: finding.message, lifeline: null, after: view.messages.at(-1)?.id ?? null };
-  return { ...view, name, verdict: "failed", failure };
+  if (!steps)
+    throw new CommandFailure(
+      "model",
+      verdict === "passed" ? `The rule ${quote(name)} holds, so no run breaks it.` : message,
+    );
+  const view = sequenceViewOf(found, { steps });
+  return { ...view, name, verdict, failure: { message, lifeline: null, after: view.messages.at(-1)?.id ?? null } };
 }

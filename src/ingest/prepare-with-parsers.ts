@@ -30,6 +30,8 @@ export interface PreparedModel extends OutlinedModel {
   soundTypes: string[];
   /** Finds paths of the bundle in the source. */
   locate?: Locate;
+  /** The file that `locate` means where it names none. */
+  fileName?: string;
 }
 
 /** Without its folders, at either kind of slash, and without its extension. */
@@ -74,6 +76,6 @@ export function prepareWithParsers(
   const soundTypes = [...findingsByHash].flatMap(([hash, { error, warning, note }]) =>
     error + warning + note > 0 ? [] : hash,
   );
-  const prepared = model && { ...model, findings: countFindings(model, findingsByHash), soundTypes, locate };
+  const prepared = model && { ...model, findings: countFindings(model, findingsByHash), soundTypes, locate, fileName };
   return check(prepared, [...diagnostics, ...withoutEchoes(walked, diagnostics)], locate);
 }

@@ -249,13 +249,6 @@ export function bundleSchemaWith<Types extends z.ZodType>(limits: Limits, fields
 const EXACT = fieldsFor("exact");
 const definition = typeSchema(DEFAULT_LIMITS, EXACT);
 
-export const bundleSchema = bundleSchemaWith(
-  DEFAULT_LIMITS,
-  EXACT,
-  EXACT.dictionary(nameSchema(DEFAULT_LIMITS, EXACT), definition),
-);
-
-export type Bundle = z.output<typeof bundleSchema>;
 export type TypeDefinition = z.output<typeof definition>;
 export type Emission = NonNullable<TypeDefinition["actions"][number]["emits"]>[number];
 export type Variable = NonNullable<TypeDefinition["variables"]>[number];

@@ -52,3 +52,19 @@ export function closure<V>(first: Iterable<V>, next: (value: V) => Iterable<V>):
 export function withAncestors<N extends { parent?: N }>(nodes: Iterable<N>): Set<N> {
   return closure(nodes, ({ parent }) => (parent ? [parent] : []));
 }
+
+/** The nodes from which these links lead into a circle. The others are peeled off from their ends. */
+export function leadingToCircles<N>(links: readonly (readonly [from: N, to: N])[]): Set<N> {
+  const waysOn = new Map<N, number>();
+  for (const [from] of links) waysOn.set(from, (waysOn.get(from) ?? 0) + 1);
+  const into = groupBy(links, ([, to]) => to);
+  const ends = [...into.keys()].filter((node) => !waysOn.has(node));
+  for (const end of ends) {
+    for (const [from] of into.get(end) ?? []) {
+      const left = required(waysOn, from) - 1;
+      waysOn.set(from, left);
+      if (left === 0 && waysOn.delete(from)) ends.push(from);
+    }
+  }
+  return new Set(waysOn.keys());
+}

@@ -19,7 +19,7 @@ export interface FindingsQuery extends PartQuery, StreamPaging {
 
 /** The findings that take several parts, of this part and of all with which it exchanges items. */
 export function findingsAcrossParts({ model, part }: Found<OpenedModel>, limits: ExploreLimits): Finding[] {
-  return findAcrossParts(model, closedScope(model.tree, part), limits);
+  return findAcrossParts(model, closedScope(model.tree, part), limits).findings;
 }
 
 /** The findings of a part and of all below it, a part at a time, from the one with the number `first`. Those that are among `across` come last. */

@@ -2,9 +2,9 @@ import { type Finding, SEVERITIES } from "../checks/finding.ts";
 import { required } from "../model/collections.ts";
 import type { LaidOutFormat, PictureLimits, SequenceFormat } from "../render/picture-formats.ts";
 import { writeSequence } from "../render/write-sequence.ts";
-import { type ReplayRequest, replay } from "../statechart/replay.ts";
 import type { ProjectId } from "../store/project-id.ts";
 import { scenariosOf, sequenceViewOf } from "../system/part-scenarios.ts";
+import { type ReplayRequest, replay } from "../system/running/replay.ts";
 import type { Run } from "../system/running/run.ts";
 import { type SimulationRequest, simulate } from "../system/running/simulate.ts";
 import { verdictOn } from "../system/scenarios/list-scenarios.ts";
@@ -86,7 +86,7 @@ export const QUESTIONS = {
   async replay(context: QueryContext, query: PartQuery & { request: ReplayRequest }): Promise<string> {
     const { model, part } = await findStoredPart(context, query);
     const type = required(await model.loadTypes([part.type_hash]), part.type_hash);
-    return JSON.stringify(replay(type, query.request));
+    return JSON.stringify(replay(type, query.request, part.values));
   },
 
   async changes(context: QueryContext, query: ChangesQuery & StreamPaging): Promise<string> {

@@ -20,6 +20,8 @@ export interface PartOutline {
   variables?: number;
   /** By variable, what takes the place of its `initial`. */
   values?: [variable: string, value: Value][];
+  /** Its code sets a variable of a part below it. */
+  sets_below?: boolean;
   ports?: { id: string; name: string }[];
   /** The flows that leave the part. They stand here, worked out, because they depend on other parts. */
   flows?: ItemFlowRecord[];

@@ -12,7 +12,7 @@ export interface Assessment {
 }
 
 export function assess(model: OpenedModel): Assessment {
-  const findings = findInModel(model, model.limits);
-  const verdicts = listVerdicts(model, findings);
-  return { findings, verdicts, requirements: traceRequirements(model, verdicts) };
+  const searched = findInModel(model);
+  const verdicts = listVerdicts(model, searched);
+  return { findings: searched.findings, verdicts, requirements: traceRequirements(model, verdicts) };
 }

@@ -1,41 +1,61 @@
-import { ENDINGS, type Played, play } from "../system/running/play.ts";
-import type { Run, RunStep } from "../system/running/run.ts";
-import type { Happening } from "../system/running/runner.ts";
+import { printValue } from "../model/code/print.ts";
+import type { Value } from "../model/values.ts";
+import { Unknown } from "../system/causes.ts";
+import type { Happening } from "../system/running/frame.ts";
+import { type Played, playRun, whyEnded } from "../system/running/play.ts";
+import { onlySets, type Run, type RunStep } from "../system/running/run.ts";
+import { changesOf } from "../system/running/shown-values.ts";
 import type { System } from "../system/system.ts";
-import { innermostNames, inWords } from "../system/system-part.ts";
+import { innermostNames, inWords, keyOf } from "../system/system-part.ts";
 
-/** `pump.start [primed]`, or `tank.level sends low`. */
-export function describeInput({ part, event, send, port, start, guards }: RunStep): string {
-  const values = Object.entries(guards ?? {}).flatMap(([path, own]) =>
+const listed = (values: Record<string, Value>, sign: string): string =>
+  Object.entries(values)
+    .map(([name, value]) => name + sign + printValue(value))
+    .join(", ");
+
+/** `pump.start(speed: 2) [primed] with tank.level=80`, or `tank.level sends low`. */
+export function describeInput(step: RunStep): string {
+  const { part, event, send, port, start, guards, data, set } = step;
+  const answers = Object.entries(guards ?? {}).flatMap(([path, own]) =>
     Object.entries(own).map(
       ([name, value]) => `${value ? "" : "not "}${path === (part ?? "") ? "" : `${path}: `}${name}`,
     ),
   );
+  const settings = listed(set ?? {}, "=");
+  if (onlySets(step)) return `set ${settings}`;
   const dotted = (last?: string | null): string => [part, last].filter(Boolean).join(".");
   const offer = send ? `${dotted(port)} sends ${send}`.trimStart() : dotted(event || "(no event)");
-  return `${start ? "(start)" : offer}${values.length > 0 ? ` [${values.join(", ")}]` : ""}`;
+  const carried =
+    data === undefined || data === null ? "" : `(${typeof data === "object" ? listed(data, ": ") : printValue(data)})`;
+  return `${start ? "(start)" : offer}${carried}${answers.length > 0 ? ` [${answers.join(", ")}]` : ""}${settings && ` with ${settings}`}`;
 }
 
-function describeHappening({ part, event, arrival, outcome, from, to }: Happening): string {
+function describeHappening(happening: Happening): string {
+  const { part, event, arrival, outcome, from, to } = happening;
   if (!part) return `${event} leaves`;
   const name = part.path || part.name;
-  if (outcome === "fired") return `${name}=${innermostNames(to).join("+")}`;
+  const changes = changesOf(happening).map(
+    ([holder, value]) => `${keyOf(holder)}=${value instanceof Unknown ? "?" : printValue(value)}`,
+  );
+  if (outcome === "fired") return [`${name}=${innermostNames(to).join("+")}`, ...changes].join(", ");
   const state = from.length > 0 ? ` in ${innermostNames(from).join("+")}` : "";
   if (outcome === "guard_failed") return `a guard of ${name} refuses ${event}${state}`;
   return arrival ? `${name} drops ${event}${state}` : `${name} has no transition on it${state}`;
 }
 
-function describeResult({ happened, ending }: Played): string {
-  return ending === "done"
-    ? happened.map(describeHappening).join(", ")
-    : [inWords(happened.map(describeHappening)), ENDINGS[ending]].filter(Boolean).join(": ");
+function describeResult(played: Played): string {
+  const { happened, ending, incidents } = played;
+  if (ending === "done") return happened.map(describeHappening).join(", ");
+  // The machine that failed, or that never came to rest, has got nowhere.
+  const isWithinMachine = ending === "raised" || incidents.at(-1)?.kind === "circle";
+  return [inWords((isWithinMachine ? happened.slice(0, -1) : happened).map(describeHappening)), whyEnded(played)]
+    .filter(Boolean)
+    .join(": ");
 }
 
 /** A line for each step, with what it does. */
 export function describeRun(system: System, run: Run): string[] {
-  const played: Played[] = [];
-  play(system, run, (step) => played.push(step));
-  return describePlayed(run.steps, played);
+  return describePlayed(run.steps, playRun(system, run));
 }
 
 /** The same, of a run that has been played. */
@@ -45,7 +65,7 @@ export function describePlayed(given: readonly RunStep[], played: readonly Playe
     const step = steps[index] as RunStep;
     const result = describeResult(each);
     const line = `${index}. ${describeInput(step)}${result && ` → ${result}`}`;
-    return index > 0 || result || step.guards ? line : [];
+    return index > 0 || result || step.guards || step.set ? line : [];
   });
 }
 

@@ -1,9 +1,8 @@
 import { z } from "zod";
+import type { Searched } from "../checks/find-across-parts.ts";
 import type { Finding } from "../checks/finding.ts";
-import { groupBy } from "../model/collections.ts";
-import { quote } from "../model/diagnostic.ts";
 import { type OpenedModel, pathOfId } from "../system/opened-model.ts";
-import { scenariosIn, scenarioVerdictSchema, verdictOn } from "../system/scenarios/list-scenarios.ts";
+import { scenarioVerdictSchema, verdictOn } from "../system/scenarios/list-scenarios.ts";
 
 /** How a rule or a scenario of one part has come out. */
 export const verdictSchema = z.object({
@@ -28,21 +27,15 @@ export function verdictKey(kind: string | undefined, { part_id, name }: Pick<Ver
   return JSON.stringify([kind, part_id, name]);
 }
 
-/** The rules first. `findings` are all of the model's: a rule that has none is proven, and is not searched again. */
-export function listVerdicts(model: OpenedModel, findings: readonly Finding[]): Verdict[] {
-  const system = model.system();
-  const failures = groupBy(findings, (finding) => verdictKey(kindJudgedBy(finding), finding));
-  const rules = system.parts.flatMap(({ id: part_id, type }) =>
-    (type.rules ?? []).map(({ name, verifies = [] }): Verdict => {
-      const [failure] = failures.get(verdictKey("rule", { part_id, name })) ?? [];
-      const verdict = !failure ? "passed" : failure.code === "rule-broken" ? "failed" : "unknown";
-      const message = failure?.message ?? `The rule ${quote(name)} holds.`;
-      return { kind: "rule", part: pathOfId(model, part_id), part_id, name, verdict, message, verifies };
+/** The rules first. */
+export function listVerdicts(model: OpenedModel, { rules, scenarios }: Omit<Searched, "findings">): Verdict[] {
+  return [
+    ...rules.map(({ part: { id }, rule: { name, verifies }, verdict, message }): Verdict => {
+      return { kind: "rule", part: pathOfId(model, id), part_id: id, name, verdict, message, verifies };
     }),
-  );
-  const scenarios = scenariosIn(model, system).map((scenario): Verdict => {
-    const { part_id, name, verdict, message, verifies = [] } = verdictOn(scenario);
-    return { kind: "scenario", part: pathOfId(model, part_id), part_id, name, verdict, message, verifies };
-  });
-  return [...rules, ...scenarios];
+    ...scenarios.map((scenario): Verdict => {
+      const { part_id, name, verdict, message, verifies = [] } = verdictOn(scenario);
+      return { kind: "scenario", part: pathOfId(model, part_id), part_id, name, verdict, message, verifies };
+    }),
+  ];
 }

@@ -1,6 +1,6 @@
 import type { StateKind } from "../model/bundle.ts";
 import type { FlowNode } from "../model/flow-graph.ts";
-import type { StateNode, Transition } from "../model/machine.ts";
+import type { Guard, StateNode, Transition } from "../model/machine.ts";
 import type { Semantics } from "./semantics.ts";
 
 // A machine compiled for running: what `compile` makes once, and `step` reads any number of times.
@@ -48,6 +48,8 @@ export interface ChartTransition {
   events: string[];
   /** All of them must hold. */
   guards: string[];
+  /** What the model says of the one of these that is its `guard` or its `if`. */
+  condition?: Guard;
   /** Tells its guards from others of the same name. A step may then give each as `PLACE: GUARD` too. */
   place?: string;
   isElse: boolean;
@@ -77,11 +79,7 @@ export interface Chart {
   hasFlatFork: boolean;
   hasHistory: boolean;
   longestCooldown: number;
-  /** The guards that are not asked for, but follow from the active states. */
-  computed: Map<string, (active: readonly ChartState[]) => boolean>;
-  /** The guards that more than one transition has. */
-  sharedGuards: ReadonlySet<string>;
-  /** A step that takes more microsteps than this would never end. */
+  /** A step is cut off after this many microsteps. */
   mostMicrosteps: number;
 }
 
@@ -154,6 +152,7 @@ export function newTransition(
     targets,
     events: more?.events ?? [],
     guards: more?.guards ?? [],
+    condition: more?.condition,
     place: more?.place,
     isElse: more?.isElse ?? false,
     assumed: more?.assumed ?? true,

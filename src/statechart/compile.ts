@@ -3,7 +3,6 @@ import { groupBy } from "../model/collections.ts";
 import { findRivals, type Machine, type StateNode, type Transition } from "../model/machine.ts";
 import { shownName } from "../model/namespace.ts";
 import { orderAgentTransitions } from "./agent-transitions.ts";
-import { findSharedGuards } from "./ask-again.ts";
 import {
   addStopover,
   adopt,
@@ -19,9 +18,12 @@ import {
 import { traceBranches } from "./flat-forks.ts";
 import { connectJoins } from "./joins.ts";
 import { markEnds } from "./mark-ends.ts";
-import { ownComputedGuards, placeInlineGuards } from "./name-guards.ts";
+import { placeInlineGuards } from "./name-guards.ts";
 import { orderRivals, orderTransitions } from "./order-transitions.ts";
 import { type Semantics, semanticsOf } from "./semantics.ts";
+
+/** Room for loops that count. */
+const SPARE_MICROSTEPS = 50_000;
 
 /** Turns a machine into a chart, with all that its semantics decide before any event has come. */
 export function compile(machine: Machine): Chart {
@@ -39,10 +41,12 @@ export function compile(machine: Machine): Chart {
     state.entry = node.entry;
     state.exit = node.exit;
   }
-  for (const { parent, targets, label, guard, effects } of machine.initials) {
+  for (const { parent, targets, label, guard, condition, effects } of machine.initials) {
     const source = parent && !isFlat ? stateOf(parent) : root;
     const conditions = [semantics.isSketch ? label : undefined, guard].filter((name) => name !== undefined);
-    source.defaults.push(newTransition(source, targets.map(stateOf), { ...asGuards(conditions), effects, label }));
+    source.defaults.push(
+      newTransition(source, targets.map(stateOf), { ...asGuards(conditions), condition, effects, label }),
+    );
   }
 
   const declared = machine.transitions
@@ -70,9 +74,7 @@ export function compile(machine: Machine): Chart {
     hasFlatFork: states.some((state) => state.kind === "fork" && transitionsOf(state).some(forksOnOneLevel)),
     hasHistory: states.some((state) => state.kind === "history"),
     longestCooldown: transitions.reduce((longest, { cooldown }) => Math.max(longest, cooldown), 0),
-    computed: ownComputedGuards(machine, { semantics, stateOf }),
-    sharedGuards: findSharedGuards([root, ...states]),
-    mostMicrosteps: 100 + 4 * transitions.length,
+    mostMicrosteps: SPARE_MICROSTEPS + 4 * transitions.length,
   };
   if (chart.hasFlatFork) traceBranches(chart);
   return chart;
@@ -104,6 +106,7 @@ function toChartTransition(written: Transition, stateOf: Chart["stateOf"], { isS
   return newTransition(source, written.targets.map(stateOf), {
     events: isCondition ? [] : written.events,
     guards: [...labels.guards, ...guards],
+    condition: written.condition,
     isElse: written.isElse || labels.isElse,
     place: isCondition ? source.name : undefined,
     priority: written.definition.priority,

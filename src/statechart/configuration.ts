@@ -1,5 +1,5 @@
 import type { StateNode } from "../model/machine.ts";
-import type { Chart, ChartState, ChartTransition } from "./chart.ts";
+import type { Chart, ChartState } from "./chart.ts";
 
 /** All that a machine remembers between two steps. It is never changed: a step makes a new one. */
 export interface Configuration {
@@ -11,24 +11,10 @@ export interface Configuration {
   recent: readonly ChartState[];
 }
 
-/** Says whether a guard holds. `assumed` is the answer to give where nobody has said. Namesakes differ in `fullName`. */
-export type Guards = (name: string, assumed: boolean, fullName?: string, asker?: ChartTransition) => boolean;
-
 export const NOT_STARTED: Configuration = { active: [], history: new Map(), recent: [] };
 
 export function fullGuardName(name: string, place?: string): string {
   return place === undefined ? name : `${place}: ${name}`;
-}
-
-export function guardsHold(transition: ChartTransition, holds: Guards): boolean {
-  const { guards, assumed, place } = transition;
-  return guards.every((name) => holds(name, assumed, fullGuardName(name, place), transition));
-}
-
-/** The guards have these values, and else their assumed ones. */
-export function givenGuards(given?: Record<string, boolean> | null): Guards {
-  const values = new Map(Object.entries(given ?? {}));
-  return (name, assumed, fullName = name) => values.get(fullName) ?? values.get(name) ?? assumed;
 }
 
 /** The states' names, as answers list them. One that stands for the machine itself is always active, and is left out. */

@@ -1,6 +1,7 @@
 import { append } from "../model/collections.ts";
 import { type ChartState, type ChartTransition, regionsOf } from "./chart.ts";
-import type { Configuration, Guards } from "./configuration.ts";
+import type { Configuration } from "./configuration.ts";
+import type { Holds } from "./context.ts";
 import { chooseDefault, type Move, resolveHistories } from "./plan-move.ts";
 
 export interface EntrySet {
@@ -12,7 +13,7 @@ export interface EntrySet {
 }
 
 /** SCXML's `computeEntrySet`: the moves' targets, the states around them, and what entering those enters. */
-export function entrySet(moves: readonly Move[], history: Configuration["history"], holds: Guards): EntrySet {
+export function entrySet(moves: readonly Move[], history: Configuration["history"], holds: Holds): EntrySet {
   const result: EntrySet = { entering: new Set(), histories: [], defaults: new Map() };
   const { entering, histories, defaults } = result;
   /** The states whose inside is still to be settled, and those in which a child is entered already. */

@@ -1,15 +1,10 @@
 import { withAncestors } from "../model/collections.ts";
 import type { FlowNode } from "../model/flow-graph.ts";
 import { byOrder, type Chart, type ChartState, type ChartTransition, isTransient, isWithin } from "./chart.ts";
-import {
-  activeChildren,
-  activeInside,
-  type Configuration,
-  type Guards,
-  hasEndedInside,
-  isInnermost,
-} from "./configuration.ts";
+import { activeChildren, activeInside, type Configuration, hasEndedInside, isInnermost } from "./configuration.ts";
+import type { Context, Holds } from "./context.ts";
 import { entrySet } from "./entry-set.ts";
+import type { EventQueue } from "./event-queue.ts";
 import type { Move } from "./plan-move.ts";
 
 /** What has happened so far in a step. */
@@ -20,58 +15,67 @@ export interface Trace {
   entered: ChartState[];
   /** Exit actions, effects and entry actions, in the order in which they ran. */
   actions: FlowNode[];
-  /** The events that have been raised, and how many of them the machine has been offered. */
-  raised: string[];
-  handled: number;
 }
 
-/** SCXML's `microstep`: leaves states, runs the moves' effects, and enters states. It adds to `trace`. */
+/** A step that is under way. */
+export interface Progress extends Trace {
+  context: Context;
+  holds: Holds;
+  queue: EventQueue;
+}
+
+/** SCXML's `microstep`: leaves states, runs the moves' effects, and enters states. It adds to `progress`. */
 export function microstep(
   chart: Chart,
   before: Configuration,
   moves: readonly Move[],
-  holds: Guards,
-  trace: Trace,
+  progress: Progress,
 ): Configuration {
   const { staying, leaving } = splitActive(before.active, moves);
   const history = chart.hasHistory
     ? recordHistory(before, [...leaving, ...moves.flatMap(aroundChoice)])
     : before.history;
-  for (const state of leaving.reverse()) run(state.exit, trace);
-  for (const { transition } of moves) take(transition, trace);
+  // An action sees its own state as active, and of the others those that are not left yet, or are entered already.
+  const moving = [...leaving];
+  const activeNow = (): ChartState[] => staying.concat(moving).sort(byOrder);
+  function run(actions: readonly FlowNode[]): void {
+    for (const action of actions) {
+      progress.actions.push(action);
+      for (const raised of progress.context.run(action, activeNow)) progress.queue.add(raised);
+    }
+  }
+  function take(transition: ChartTransition): void {
+    progress.transitions.push(transition);
+    run(transition.effects);
+  }
 
-  const { entering, histories, defaults } = entrySet(moves, history, holds);
+  for (const state of leaving.toReversed()) {
+    run(state.exit);
+    moving.pop();
+  }
+  for (const { transition } of moves) take(transition);
+
+  const { entering, histories, defaults } = entrySet(moves, history, progress.holds);
   const ordered = [...entering].sort(byOrder);
   const merged = staying.concat(ordered).sort(byOrder);
   // After a flat fork, two branches can come to one state.
   const active = chart.hasFlatFork ? [...new Set(merged)] : merged;
-  for (const state of histories) trace.entered.push(state);
+  for (const state of histories) progress.entered.push(state);
   for (const [state, transitions] of defaults) {
-    if (!entering.has(state)) for (const transition of transitions) take(transition, trace);
+    if (!entering.has(state)) for (const transition of transitions) take(transition);
   }
   const finals = ordered.filter(({ kind }) => kind === "final").reverse();
   for (const state of ordered) {
-    trace.entered.push(state);
-    run(state.entry, trace);
-    if (state.children.length > 0) for (const transition of defaults.get(state) ?? []) take(transition, trace);
-    if (state.kind === "final") raiseDone(finals.pop() as ChartState, finals.at(-1), active, trace);
+    progress.entered.push(state);
+    moving.push(state);
+    run(state.entry);
+    if (state.children.length > 0) for (const transition of defaults.get(state) ?? []) take(transition);
+    if (state.kind === "final") raiseDone(finals.pop() as ChartState, finals.at(-1), active, progress.queue);
   }
 
   if (chart.longestCooldown === 0) return { active, history, recent: before.recent };
   const targets = moves.flatMap(({ transition }) => (transition.written ? transition.targets : []));
   return { active, history, recent: [...targets, ...before.recent].slice(0, chart.longestCooldown) };
-}
-
-function run(actions: readonly FlowNode[], trace: Trace): void {
-  for (const node of actions) {
-    trace.actions.push(node);
-    for (const event of node.action?.raises ?? []) trace.raised.push(event);
-  }
-}
-
-function take(transition: ChartTransition, trace: Trace): void {
-  trace.transitions.push(transition);
-  run(transition.effects, trace);
 }
 
 function leftOver({ transition }: Move): Pick<Move, "first" | "last">[] {
@@ -118,10 +122,15 @@ function recordHistory({ active, history }: Configuration, leaving: readonly Cha
 }
 
 /** A parallel state ends with the last of its final states to be entered. `next` is the one that comes after this. */
-function raiseDone(final: ChartState, next: ChartState | undefined, active: readonly ChartState[], trace: Trace): void {
-  trace.raised.push(...(final.parent?.doneEvents ?? []));
+function raiseDone(
+  final: ChartState,
+  next: ChartState | undefined,
+  active: readonly ChartState[],
+  queue: EventQueue,
+): void {
+  for (const event of final.parent?.doneEvents ?? []) queue.add({ event });
   for (let around = final.parent?.parent; around?.isParallel; around = around.parent) {
     if ((next && isWithin(next, around)) || !hasEndedInside(active, around, () => true)) return;
-    trace.raised.push(...around.doneEvents);
+    for (const event of around.doneEvents) queue.add({ event });
   }
 }

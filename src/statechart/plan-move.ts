@@ -1,5 +1,6 @@
 import { type Chart, type ChartState, type ChartTransition, childHolding, isWithin } from "./chart.ts";
-import { type Configuration, type Guards, guardsHold } from "./configuration.ts";
+import type { Configuration } from "./configuration.ts";
+import type { Holds } from "./context.ts";
 
 /** What taking one transition would do in one configuration. */
 export interface Move {
@@ -12,8 +13,8 @@ export interface Move {
 }
 
 /** The first whose guards hold. One must be taken, so the last needs none. */
-export function chooseDefault({ defaults }: ChartState, holds: Guards): ChartTransition | undefined {
-  return defaults.find((transition, index) => index === defaults.length - 1 || guardsHold(transition, holds));
+export function chooseDefault({ defaults }: ChartState, holds: Holds): ChartTransition | undefined {
+  return defaults.find((transition, index) => index === defaults.length - 1 || holds(transition));
 }
 
 interface ResolvedTargets {
@@ -28,7 +29,7 @@ interface ResolvedTargets {
 export function resolveHistories(
   written: ChartState[],
   history: Configuration["history"],
-  holds: Guards,
+  holds: Holds,
 ): ResolvedTargets | undefined {
   if (!written.some(({ kind }) => kind === "history")) return undefined;
   const resolved: ResolvedTargets = { targets: [], histories: [], defaults: [] };
@@ -61,9 +62,12 @@ export function domainOf(
   return domain;
 }
 
-export function planMove(chart: Chart, transition: ChartTransition, configuration: Configuration, holds: Guards): Move {
+export function planMove(chart: Chart, transition: ChartTransition, { history }: Configuration): Move {
   const { source } = transition;
-  const targets = resolveHistories(transition.targets, configuration.history, holds)?.targets ?? transition.targets;
+  // Guards choose among a history state's defaults only after the effects have run, so the move must allow for any.
+  const restored = resolveHistories(transition.targets, history, () => true);
+  const isCertain = restored?.defaults.every((each) => each.source.defaults.length === 1);
+  const targets = restored && isCertain ? restored.targets : transition.targets;
   if (targets.length === 0) return { transition, domain: source, first: 1, last: 0 };
   const domain = domainOf(chart, transition, targets);
   if (domain === source || domain.isParallel) {

@@ -1,13 +1,7 @@
 import { withAncestors } from "../model/collections.ts";
 import { type Chart, type ChartState, type ChartTransition, isTransient, isWithin, NO_EVENT } from "./chart.ts";
-import {
-  activeInside,
-  type Configuration,
-  type Guards,
-  guardsHold,
-  hasEndedInside,
-  isInnermost,
-} from "./configuration.ts";
+import { activeInside, type Configuration, hasEndedInside, isInnermost } from "./configuration.ts";
+import type { Holds } from "./context.ts";
 import { branchesInto, joinOf } from "./joins.ts";
 import { candidatesOn } from "./match-events.ts";
 import { type Move, planMove } from "./plan-move.ts";
@@ -26,7 +20,7 @@ export function selectMoves(
   chart: Chart,
   configuration: Configuration,
   event: string,
-  holds: Guards,
+  holds: Holds,
   onlyTransient = false,
 ): Selection {
   const { active, recent } = configuration;
@@ -48,7 +42,7 @@ export function selectMoves(
     if (cooldown > 0 && recent.slice(0, cooldown).some((state) => targets.includes(state))) return false;
     const waitsForEnd = events.length === 0 && mustEnd(source) && semantics.eventless === "on-request";
     if (waitsForEnd && !hasEndedInside(active, source, mustEnd)) return false;
-    if (guardsHold(transition, holds)) return true;
+    if (holds(transition)) return true;
     wasRefused ||= event === NO_EVENT ? events.length === 0 : semantics.matching !== "exact" || events.includes(event);
     return false;
   }
@@ -90,7 +84,7 @@ export function selectMoves(
     if (best) picked.add(best);
   }
 
-  const plan = (transition: ChartTransition): Move => planMove(chart, transition, configuration, holds);
+  const plan = (transition: ChartTransition): Move => planMove(chart, transition, configuration);
   const moves = withoutConflicts((semantics.innerConsumes ? innermostOf(picked) : [...picked]).map(plan));
   return { moves: joined.size > 0 ? withAllBranches(moves, branchesWith, plan) : moves, wasRefused };
 }

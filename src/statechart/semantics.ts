@@ -36,6 +36,8 @@ export interface Semantics {
   staysInParallel: boolean;
   /** A state is not offered an event that a state inside it takes, even if the two would leave no common state. */
   innerConsumes: boolean;
+  /** What a machine sends to itself waits in a queue of its own, and does not go ahead of what it sent before. */
+  queuesOwnSends: boolean;
   /** Arrows only say what can follow. Of two that look alike either may be taken, and a choice's labels are guards. */
   isSketch: boolean;
 }
@@ -48,9 +50,10 @@ const SCXML: Semantics = {
   entersLoneState: false,
   staysInParallel: false,
   innerConsumes: false,
+  queuesOwnSends: true,
   isSketch: false,
 };
-const PLAIN: Semantics = { ...SCXML, matching: "exact", eventless: "on-request" };
+const PLAIN: Semantics = { ...SCXML, matching: "exact", eventless: "on-request", queuesOwnSends: false };
 const BUNDLE: Semantics = { ...PLAIN, precedence: "guarded-first", entersLoneState: true };
 
 const SEMANTICS: Record<SemanticsName, Semantics> = {

@@ -1,8 +1,9 @@
-import { askingAgain } from "./ask-again.ts";
 import { type Chart, type ChartState, isTransient, NO_EVENT, newTransition } from "./chart.ts";
-import { type Configuration, configurationKey, type Guards, NOT_STARTED } from "./configuration.ts";
-import { microstep, type Trace } from "./microstep.ts";
-import { planMove } from "./plan-move.ts";
+import { type Configuration, NOT_STARTED } from "./configuration.ts";
+import type { Context, Holds } from "./context.ts";
+import { EventQueue } from "./event-queue.ts";
+import { microstep, type Progress, type Trace } from "./microstep.ts";
+import { type Move, planMove } from "./plan-move.ts";
 import { selectMoves } from "./select-moves.ts";
 
 export const OUTCOMES = ["fired", "no_match", "guard_failed"] as const;
@@ -10,92 +11,94 @@ export const OUTCOMES = ["fired", "no_match", "guard_failed"] as const;
 export interface Step extends Trace {
   outcome: (typeof OUTCOMES)[number];
   configuration: Configuration;
-  /** The machine did not come to rest, and the step was cut off. */
-  isEndless: boolean;
+  /** The machine did not come to rest: its context stopped it, or it took more than `mostMicrosteps`. */
+  isCutOff: boolean;
 }
 
-/** A step that takes more microsteps than this is watched for going round in a circle. */
-const USUAL_MICROSTEPS = 8;
-
-function beginStep(configuration: Configuration): Step {
-  return {
-    outcome: "fired",
-    configuration,
-    isEndless: false,
-    transitions: [],
-    entered: [],
-    actions: [],
-    raised: [],
-    handled: 0,
-  };
-}
-
-/** A computed guard sees the states that were active when the current microstep began. */
-function guardsIn(result: Step, chart: Chart, given: Guards): Guards {
-  const { computed } = chart;
-  const ask = askingAgain(chart, given, result);
-  if (computed.size === 0) return ask;
-  return (name, ...rest) => computed.get(name)?.(result.configuration.active) ?? ask(name, ...rest);
-}
-
-/** Offers one event, or `NO_EVENT`, and runs to completion. This is all that a machine does. No argument is changed. */
-export function step(chart: Chart, before: Configuration, event: string, given: Guards): Step {
-  const result = beginStep(before);
-  const holds = guardsIn(result, chart, given);
+/** Offers one event, or `NO_EVENT`, and runs to completion. This is all that a machine does. */
+export function step(chart: Chart, before: Configuration, event: string, context: Context): Step {
+  const run = new Macrostep(chart, before, context);
   const waits = chart.semantics.eventless === "on-request";
   // A machine can be left in a choice, which this step's guards may now decide.
-  if (waits) settle(chart, holds, result);
-  const { moves, wasRefused } = selectMoves(chart, result.configuration, event, holds);
-  if (moves.length > 0) result.configuration = microstep(chart, result.configuration, moves, holds, result);
-  if (moves.length > 0 || !waits) settle(chart, holds, result);
-
-  const hasFired = event === NO_EVENT ? result.transitions.length > 0 : moves.length > 0;
-  if (!hasFired) result.outcome = wasRefused ? "guard_failed" : "no_match";
-  return result;
+  if (waits) run.settle();
+  if (run.isCutOff) return run;
+  const { moves, wasRefused } = selectMoves(chart, run.configuration, event, run.holds);
+  if (moves.length > 0) run.take(moves);
+  if (moves.length > 0 || !waits) run.settle();
+  const hasFired = event === NO_EVENT ? run.transitions.length > 0 : moves.length > 0;
+  if (!hasFired) run.outcome = wasRefused ? "guard_failed" : "no_match";
+  return run;
 }
 
 /** Enters the machine by its initial transition. A choice in which it starts waits for the first step. */
-export function start(chart: Chart, given: Guards): Step {
-  const result = beginStep(NOT_STARTED);
-  const holds = guardsIn(result, chart, given);
-  enter(chart, [chart.root], holds, result);
-  if (chart.semantics.eventless === "at-once" || result.raised.length > 0) settle(chart, holds, result);
-  return result;
+export function start(chart: Chart, context: Context): Step {
+  const run = new Macrostep(chart, NOT_STARTED, context);
+  run.enter([chart.root]);
+  if (chart.semantics.eventless === "at-once" || run.queue.length > 0) run.settle();
+  return run;
 }
 
-/** Puts the machine into these states, and into whatever entering them enters. It takes no transition from there. */
-export function startIn(chart: Chart, states: ChartState[], given: Guards): Step {
-  const result = beginStep(NOT_STARTED);
-  enter(chart, states, guardsIn(result, chart, given), result);
-  return result;
+/**
+ * Puts the machine into these states, and into whatever entering them enters. What that raises is dropped, and
+ * `onceThere` may drop what it sends. The machine then leaves the states in which it cannot rest.
+ */
+export function startIn(chart: Chart, states: ChartState[], context: Context, onceThere: () => void): Step {
+  const run = new Macrostep(chart, NOT_STARTED, context);
+  run.enter(states);
+  run.queue = new EventQueue();
+  onceThere();
+  run.settle();
+  return run;
 }
 
-function enter(chart: Chart, states: ChartState[], holds: Guards, result: Step): void {
-  const move = planMove(chart, newTransition(chart.root, states, { isInternal: true }), NOT_STARTED, holds);
-  result.configuration = microstep(chart, NOT_STARTED, [move], holds, result);
-}
+/** A step that is under way. */
+class Macrostep implements Step, Progress {
+  outcome: Step["outcome"] = "fired";
+  isCutOff = false;
+  configuration: Configuration;
+  queue = new EventQueue();
+  readonly transitions: Trace["transitions"] = [];
+  readonly entered: Trace["entered"] = [];
+  readonly actions: Trace["actions"] = [];
+  readonly context: Context;
+  readonly #chart: Chart;
 
-/** The rest of SCXML's macrostep: eventless transitions first, then each raised event, until neither is left. */
-function settle(chart: Chart, holds: Guards, result: Step): void {
-  const onlyTransient = chart.semantics.eventless === "on-request";
-  let earlier: string | undefined;
-  for (let microsteps = 0; microsteps < chart.mostMicrosteps; microsteps++) {
-    const { configuration } = result;
-    if (microsteps >= USUAL_MICROSTEPS && result.handled === result.raised.length) {
-      // Brent's way to find a cycle: compare with where the machine was at the last power of two.
-      const key = configurationKey(configuration);
-      if (key === earlier) break;
-      if (earlier === undefined || Number.isInteger(Math.log2(microsteps))) earlier = key;
-    }
-    const mayMove = !onlyTransient || configuration.active.some(isTransient);
-    let moves = mayMove ? selectMoves(chart, configuration, NO_EVENT, holds, onlyTransient).moves : [];
-    while (moves.length === 0) {
-      const event = result.raised[result.handled];
-      if (event === undefined) return;
-      result.handled++;
-      moves = selectMoves(chart, configuration, event, holds).moves;
-    }
-    result.configuration = microstep(chart, configuration, moves, holds, result);
+  constructor(chart: Chart, configuration: Configuration, context: Context) {
+    this.#chart = chart;
+    this.configuration = configuration;
+    this.context = context;
   }
-  result.isEndless = true;
+
+  readonly holds: Holds = (transition) =>
+    transition.guards.every((guard) => this.context.holds(guard, transition, this.configuration.active));
+
+  enter(states: ChartState[]): void {
+    const chart = this.#chart;
+    this.take([planMove(chart, newTransition(chart.root, states, { isInternal: true }), NOT_STARTED)]);
+  }
+
+  take(moves: readonly Move[]): void {
+    this.configuration = microstep(this.#chart, this.configuration, moves, this);
+  }
+
+  /** The rest of SCXML's macrostep: eventless transitions first, then each raised event, until neither is left. */
+  settle(): void {
+    const chart = this.#chart;
+    const onlyTransient = chart.semantics.eventless === "on-request";
+    for (let microsteps = 0; microsteps < chart.mostMicrosteps; microsteps++) {
+      const { configuration, queue } = this;
+      const mayMove = !onlyTransient || configuration.active.some(isTransient);
+      if (!mayMove && queue.length === 0) return;
+      if (microsteps > 0 && queue.isShort && this.context.mustStop(configuration, () => queue.list())) break;
+      let moves = mayMove ? selectMoves(chart, configuration, NO_EVENT, this.holds, onlyTransient).moves : [];
+      while (moves.length === 0) {
+        const raised = queue.take();
+        if (!raised) return;
+        this.context.offer(raised);
+        moves = selectMoves(chart, configuration, raised.event, this.holds).moves;
+      }
+      this.take(moves);
+    }
+    this.isCutOff = true;
+  }
 }

@@ -1,8 +1,5 @@
-import { append } from "../model/collections.ts";
-import { byOrder, type Chart, type ChartState, type ChartTransition, isTransient, NO_EVENT } from "./chart.ts";
-import { type Configuration, configurationKey } from "./configuration.ts";
-import { descriptorsOf } from "./match-events.ts";
-import { domainOf } from "./plan-move.ts";
+import { byOrder, type Chart, type ChartState, isTransient } from "./chart.ts";
+import { type Configuration, configurationKey, NOT_STARTED } from "./configuration.ts";
 
 /** A region of a parallel state, less the regions inside it. The rest of the machine is a zone too. */
 interface Zone {
@@ -11,6 +8,9 @@ interface Zone {
   pieces: Configuration[];
   values: Map<string, number>;
 }
+
+/** The value of each zone of a machine that has not started. No search holds it, so it needs no bit. */
+export const NO_VALUE = -1;
 
 /** No search holds as many configurations as this, so no zone has as many values. */
 const MOST_BITS = 30;
@@ -27,8 +27,6 @@ export class Zones {
   readonly #zones: Zone[];
   /** By the states' order. */
   readonly #zoneOf: number[] = [0];
-  /** Absent where a step can go on by itself, and so reach any zone. */
-  readonly #byEvent?: Map<string, ChartTransition[]>;
   #size = 0;
 
   constructor(chart: Chart) {
@@ -46,11 +44,6 @@ export class Zones {
     this.bits = this.#zones.map((zone, index) =>
       Math.min(MOST_BITS, Math.ceil(Math.log2(this.#mostValues(zone, index)))),
     );
-    if (this.all.length === 1 || goesOnByItself(chart)) return;
-    this.#byEvent = new Map();
-    for (const { on } of chart.states) {
-      for (const [event, transitions] of on) for (const each of transitions) append(this.#byEvent, event, each);
-    }
   }
 
   /** How many values have come up, in all zones. */
@@ -60,22 +53,6 @@ export class Zones {
 
   zoneOf(state: ChartState): number {
     return this.#zoneOf[state.order] as number;
-  }
-
-  /** Every zone that a step with this event may read or change. */
-  touchedBy(event: string): readonly number[] {
-    if (!this.#byEvent) return this.all;
-    const outermost = new Set(
-      descriptorsOf(event, this.#chart.semantics.matching)
-        .flatMap((descriptor) => this.#byEvent?.get(descriptor) ?? [])
-        .map((each) => (each.targets.length > 0 ? domainOf(this.#chart, each, each.targets) : each.source)),
-    );
-    const touched = new Set([0]);
-    for (const outer of outermost) {
-      for (let order = outer.order; order <= outer.last; order++) touched.add(this.#zoneOf[order] as number);
-      for (let around = outer.parent; around; around = around.parent) touched.add(this.zoneOf(around));
-    }
-    return [...touched];
   }
 
   /** The values of these zones, in their order. */
@@ -101,7 +78,7 @@ export class Zones {
   }
 
   piece(zone: number, value: number): Configuration {
-    return this.#zone(zone).pieces[value] as Configuration;
+    return value === NO_VALUE ? NOT_STARTED : (this.#zone(zone).pieces[value] as Configuration);
   }
 
   #zone(index: number): Zone {
@@ -134,17 +111,4 @@ export class Zones {
     }
     return most;
   }
-}
-
-/** Whether a step can take more than the transitions on its event, or depend on more than their sources. */
-export function goesOnByItself({ states, root, whole, semantics, longestCooldown, computed }: Chart): boolean {
-  const raises = (actions: ChartState["entry"]): boolean => actions.some(({ action }) => action?.raises);
-  const goesOn = (state: ChartState): boolean =>
-    isTransient(state) ||
-    state.doneEvents.length > 0 ||
-    (state === whole && state.canEnd) ||
-    (semantics.eventless === "at-once" && state.on.has(NO_EVENT)) ||
-    raises([...state.entry, ...state.exit]) ||
-    [...state.defaults, ...[...state.on.values()].flat()].some(({ effects }) => raises(effects));
-  return computed.size > 0 || longestCooldown > 0 || semantics.precedence === "agent" || [root, ...states].some(goesOn);
 }

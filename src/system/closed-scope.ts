@@ -4,11 +4,11 @@ import type { PartTree } from "../views/part-tree.ts";
 
 const openParts = new WeakMap<PartTree, Set<PartOutline>>();
 
-/** The lowest part, of this one and those above it, into and out of which no item flows. */
+/** The lowest part, of this one and those above it, into and out of which no item flows, and whose variables no part above sets. */
 export function closedScope(tree: PartTree, part: PartOutline): PartOutline {
   const open = openParts.get(tree) ?? findOpenParts(tree);
   openParts.set(tree, open);
-  return tree.upFrom(part).find((each) => !open.has(each)) as PartOutline;
+  return tree.upFrom(part).find((each) => !open.has(each) && !isSetFromAbove(tree, each)) as PartOutline;
 }
 
 /** Those that hold one end of a flow and not the other. */
@@ -24,4 +24,8 @@ function findOpenParts(tree: PartTree): Set<PartOutline> {
     }
   }
   return open;
+}
+
+export function isSetFromAbove(tree: PartTree, part: PartOutline): boolean {
+  return tree.upFrom(part).some((above) => above !== part && above.sets_below);
 }

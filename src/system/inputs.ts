@@ -1,11 +1,12 @@
 import { DONE_EVENT } from "../model/bundle.ts";
 import { append, groupBy, required } from "../model/collections.ts";
+import { type Bounds, declaredKind } from "../model/values.ts";
 import type { ItemFlowRecord } from "../records/behavior-records.ts";
 import type { ChartState } from "../statechart/chart.ts";
 import { NO_EVENT } from "../statechart/chart.ts";
 import type { PartTree } from "../views/part-tree.ts";
-import { behaviorOf, sendingActions } from "./behavior.ts";
-import type { SystemPart } from "./system-part.ts";
+import { behaviorOf } from "./behavior.ts";
+import { hasCode, type SystemPart } from "./system-part.ts";
 import { type Arrival, portKey, type Wiring } from "./wiring.ts";
 
 /** What one step offers: an event to a part, or the sending of an item from a part. */
@@ -34,12 +35,9 @@ export class Inputs {
   /** Without a tree, the parts have no item flows. */
   constructor(parts: readonly SystemPart[], wiring: Wiring, tree?: PartTree) {
     if (!tree) return;
-    const sent: Arrival[][] = [];
-    for (const part of parts) {
-      const actions = new Set(sendingActions(part).map(([{ action }]) => action));
-      for (const emission of [...actions].flatMap((action) => action?.emits ?? []))
-        sent.push(wiring.routeOf(part, emission));
-    }
+    const sent = parts
+      .filter(hasCode)
+      .flatMap((part) => part.code.sendings.map(({ send }) => wiring.routeOf(part, send)));
     for (const arrivals of sent) this.#cover(arrivals);
     const entering = flowsInto(parts, tree);
     this.#findSends(parts, wiring, tree, entering);
@@ -68,7 +66,7 @@ export class Inputs {
   of(parts: readonly SystemPart[]): Input[] {
     const events = parts.flatMap((part) =>
       [...new Set(behaviorOf(part).chart.states.flatMap(eventsOf))]
-        .filter((event) => !this.isDelivered(part, event) && !isRaisedByEnding(part, event))
+        .filter((event) => !this.isDelivered(part, event) && !isOwnEvent(part, event))
         .map((event): Input => ({ part, event })),
     );
     return [...events, ...new Set(parts.flatMap((part) => this.#sendsByTaker.get(part) ?? []))];
@@ -116,8 +114,42 @@ function eventsOf({ on, beforeAny }: ChartState): string[] {
   return beforeAny.length > 0 ? [...on.keys(), NO_EVENT] : [...on.keys()];
 }
 
-function isRaisedByEnding(part: SystemPart, event: string): boolean {
-  return (
-    event.startsWith(DONE_EVENT) && behaviorOf(part).chart.states.some(({ doneEvents }) => doneEvents.includes(event))
-  );
+/** Whether only the machine itself can give rise to the event. */
+export function isOwnEvent(part: SystemPart, event: string): boolean {
+  const { machine, chart } = behaviorOf(part);
+  if (machine.events.get(event)?.internal) return true;
+  return event.startsWith(DONE_EVENT) && chart.states.some(({ doneEvents }) => doneEvents.includes(event));
+}
+
+export type FieldBounds = Bounds & { unit?: string };
+
+/** By name, what the part declares of an event's data. The empty name is that of data without fields. */
+export function fieldsOf({ machine }: SystemPart, event: string): Map<string, FieldBounds> | undefined {
+  const declared = machine.events.get(event);
+  if (declared?.fields) return new Map(declared.fields.map((field) => [field.name, field]));
+  return declared && declaredKind(declared) && new Map([["", declared]]);
+}
+
+export function takersOf({ part, arrivals }: Input): SystemPart[] {
+  return arrivals?.flatMap(({ taker }) => taker ?? []) ?? [part];
+}
+
+/** What its receivers declare of an input's data. Where they declare nothing, each use implies a field. */
+export function fieldsOfInput(input: Input): Map<string, FieldBounds> | undefined {
+  const { part, event } = input;
+  // Where eventless transitions do not wait, a step without an event stands for any that the machine does not know.
+  if (event === NO_EVENT && behaviorOf(part).chart.semantics.eventless === "on-request") return new Map();
+  const declared = takersOf(input).flatMap((taker) => fieldsOf(taker, event) ?? []);
+  return declared.length > 0 ? new Map(declared.reverse().flatMap((fields) => [...fields])) : undefined;
+}
+
+/** The events that the machine takes or declares. */
+export function eventNames(part: SystemPart): Set<string> {
+  const known = new Set([
+    ...behaviorOf(part).chart.states.flatMap((state) => [...state.on.keys()]),
+    ...part.type.transitions.flatMap(({ event, manual }) => (manual && event) || []),
+    ...part.machine.events.keys(),
+  ]);
+  known.delete(NO_EVENT);
+  return known;
 }

@@ -1,6 +1,6 @@
 import type { TypeDefinition } from "../model/bundle.ts";
 import { batches, required } from "../model/collections.ts";
-import { type Locate, quote } from "../model/diagnostic.ts";
+import { type Locate, quote, type SourcePlace } from "../model/diagnostic.ts";
 import { RequestError } from "../model/request-error.ts";
 import type { Aspect, BehaviorRecords } from "../records/behavior-records.ts";
 import { type LoadTypes, type Outline, type PartOutline, RECORDS_A_BATCH } from "../records/outline.ts";
@@ -10,6 +10,7 @@ import type { OutlinedModel } from "../walker/outline-model.ts";
 import { walkPart } from "../walker/walk-part.ts";
 import { walkParts } from "../walker/walk-stored.ts";
 import { type Template, walkType } from "../walker/walk-type.ts";
+import type { PlaceOf } from "./causes.ts";
 import { DEFAULT_EXPLORE_LIMITS, type ExploreLimits } from "./search/limits.ts";
 import { buildSystem, type System } from "./system.ts";
 import type { SystemPart } from "./system-part.ts";
@@ -30,6 +31,7 @@ export interface OpenedModel extends TypedTree {
   soundTypes?: string[];
   /** Finds paths of the bundle in the source. */
   locate?: Locate;
+  placeOf?: PlaceOf;
   /** Gives types without keeping them, for work that goes through a large model a batch at a time. */
   loadTypes: LoadTypes;
   /** By part id. Records of the other aspect may be missing. */
@@ -54,7 +56,7 @@ type Source = Omit<OpenedModel, "outline" | "root" | "limits" | "recordsOf" | "s
 
 /** Opens a model that has just been read, and so has all its types at hand. */
 export function openModel(
-  read: Omit<OutlinedModel, "bundle"> & Pick<OpenedModel, "soundTypes" | "locate">,
+  read: Omit<OutlinedModel, "bundle"> & Pick<OpenedModel, "soundTypes" | "locate"> & { fileName?: string },
   limits?: Partial<ExploreLimits>,
 ): OpenedModel {
   const { name, outline, typeOf, soundTypes, locate } = read;
@@ -62,7 +64,20 @@ export function openModel(
   const loadTypes: LoadTypes = async (hashes) => new Map(hashes.map((hash) => [hash, typeOf(required(parts, hash))]));
   const readRecords: OpenedModel["readRecords"] = (wanted) => walkParts(loadTypes, wanted);
   const tree = buildPartTree(outline);
-  return open({ name, revision: null, tree, typeOf, soundTypes, locate, loadTypes, readRecords }, limits);
+  const placeOf = locate && placeFinder(outline, locate, read.fileName);
+  return open({ name, revision: null, tree, typeOf, soundTypes, locate, placeOf, loadTypes, readRecords }, limits);
+}
+
+/** To find a place reads the source again, so each is looked for once. */
+function placeFinder({ parts, types, part_types }: Outline, locate: Locate, file?: string): PlaceOf {
+  const known = new Map<string, SourcePlace | undefined>();
+  return (partId, at) => {
+    const typeName = types[part_types[parts.findIndex(({ id }) => id === partId)] ?? 0]?.[0] ?? "";
+    const path = ["types", typeName, ...at];
+    const key = JSON.stringify(path);
+    if (!known.has(key)) known.set(key, at.length > 0 ? { file, ...locate([path])[0] } : undefined);
+    return known.get(key);
+  };
 }
 
 /** Opens a revision for one request. No type is read yet. */

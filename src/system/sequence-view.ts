@@ -1,9 +1,10 @@
 import { idPrefix, idSuffix } from "../model/ids.ts";
+import type { Value } from "../model/values.ts";
 import type { Provenance, SequenceMessage, SequenceViewData } from "../records/views.ts";
-import { pathUnder } from "./running/run.ts";
-import type { Happening } from "./running/runner.ts";
+import type { Happening } from "./running/frame.ts";
+import { byKey, carriedData, changedValues, effectsOf } from "./running/shown-values.ts";
 import type { Story } from "./stories.ts";
-import { innermostNames, type SystemPart } from "./system-part.ts";
+import { innermostNames, pathUnder, type SystemPart } from "./system-part.ts";
 
 /** Its lifelines are the parts that take part, in the order in which they first do. */
 export function shapeSequenceView(
@@ -21,11 +22,18 @@ export function shapeSequenceView(
     return id;
   }
 
+  const underTop = (values: Record<string, Value>): Record<string, Value> =>
+    Object.fromEntries(Object.entries(values).map(([key, value]) => [pathUnder(top, key), value]));
+  /** What steps have set since the last message. */
+  let set: Record<string, Value> = {};
   const prefix = idPrefix(owner.id);
   const messages = new Map<Happening, SequenceMessage>();
-  for (const [step, { happened }] of played.entries()) {
-    for (const happening of happened) {
-      const { part, event, arrival, outcome, from, to, effect } = happening;
+  for (const [step, taken] of played.entries()) {
+    set = { ...set, ...byKey(taken.given?.set ?? []) };
+    for (const happening of taken.happened) {
+      const { values } = taken.ending === "done" ? changedValues(happening) : {};
+
+      const { part, event, arrival, outcome, from, to } = happening;
       messages.set(happening, {
         // A message has nothing but its place to tell it from others of its name.
         id: prefix + idSuffix("message", messages.size),
@@ -37,8 +45,12 @@ export function shapeSequenceView(
         outcome,
         from: innermostNames(from),
         to: innermostNames(to),
-        effect,
+        effect: effectsOf(happening).join(", "),
+        ...carriedData(happening, taken),
+        ...(Object.keys(set).length > 0 && { set: underTop(set) }),
+        ...(values && { values: underTop(values) }),
       });
+      set = {};
     }
   }
   const listed = [...messages.values()];

@@ -2,9 +2,9 @@ import { quote } from "../model/diagnostic.ts";
 import { suggestFrom } from "../model/nearest-name.ts";
 import { RequestError } from "../model/request-error.ts";
 import type { SequenceViewData } from "../records/views.ts";
-import { ENDINGS, outcomeOf, type Played, play } from "./running/play.ts";
+import type { Happening } from "./running/frame.ts";
+import { outcomeOf, type Played, playRun, whyEnded } from "./running/play.ts";
 import type { Run } from "./running/run.ts";
-import type { Happening } from "./running/runner.ts";
 import { type OwnedScenario, scenarioMessage } from "./scenarios/list-scenarios.ts";
 import type { System } from "./system.ts";
 import { inWords, quotePart, quoteStates, type SystemPart } from "./system-part.ts";
@@ -22,8 +22,7 @@ export interface Story {
 
 /** A user's run fails at the first step that does not fire. */
 export function storyOfRun(system: System, run: Run): Story {
-  const played: Played[] = [];
-  play(system, run, (step) => played.push(step));
+  const played = playRun(system, run);
   const { name } = system.top;
   const index = played.findIndex((step) => outcomeOf(step) !== "fired");
   const failed = played[index];
@@ -33,7 +32,7 @@ export function storyOfRun(system: System, run: Run): Story {
   const at = ending === "done" ? happened[0] : happened.at(-1);
   const result = at?.outcome === "guard_failed" ? "a guard refuses" : "has no transition on";
   const refusal = at?.part && `${quotePart(at.part)} is in ${quoteStates(at.from)}, and ${result} ${quote(at.event)}`;
-  const cause = ending === "done" ? (refusal ?? "no part takes the item") : ENDINGS[ending];
+  const cause = ending === "done" ? (refusal ?? "no part takes the item") : whyEnded(failed);
   const place = input ? `Step ${index + Number(Boolean(run.steps[0]?.start))}` : "The start";
   return { name, played, verdict: "failed", failure: { message: `${place} fails: ${cause}.`, part: at?.part, at } };
 }
@@ -51,8 +50,16 @@ export function storyOfScenario(scenarios: readonly OwnedScenario[], name: strin
     throw new RequestError("ambiguous-path", `${owners} each have a scenario ${quote(name)}. Ask one of these parts.`);
   }
   const judgement = found.judge();
-  const { played, verdict, mismatch } = judgement;
+  const { system, steps, verdict, mismatch } = judgement;
+  // The search has left out the variables that cannot affect the verdict, and the picture shows them all.
+  const hasVariables = judgement.played.length > 0 && system.parts.some(({ variables }) => variables.size > 0);
+  const played =
+    hasVariables || steps.some(({ data }) => data !== undefined) ? playRun(system, { steps }) : judgement.played;
+  const place = judgement.played.flatMap(({ happened }) => happened).indexOf(mismatch?.at as Happening);
   const message = scenarioMessage(found.scenario, judgement);
-  const failure = verdict === "passed" ? undefined : { message, part: mismatch?.part, at: mismatch?.at };
+  const failure =
+    verdict === "passed"
+      ? undefined
+      : { message, part: mismatch?.part, at: played.flatMap(({ happened }) => happened)[place] };
   return { name, played, verdict, failure, top: found.part.path };
 }

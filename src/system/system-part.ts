@@ -1,46 +1,130 @@
-import type { TypeDefinition } from "../model/bundle.ts";
-import type { Condition } from "../model/condition.ts";
+import type { TypeDefinition, Variable } from "../model/bundle.ts";
+import type { Scope } from "../model/code/bind.ts";
+import { required } from "../model/collections.ts";
 import { quote } from "../model/diagnostic.ts";
-import { type Atom, readCondition } from "../model/read-condition.ts";
+import type { Machine } from "../model/machine.ts";
+import type { Value } from "../model/values.ts";
+import type { PartOutline } from "../records/outline.ts";
 import type { ChartState } from "../statechart/chart.ts";
 import { isInnermost } from "../statechart/configuration.ts";
-import { behaviorOf } from "./behavior.ts";
+import { type Behavior, behaviorOf } from "./behavior.ts";
+import { RunningCode } from "./running-code.ts";
 
-export interface SystemPart {
-  id: string;
+/** One part's variable, or a field of the events that it gets. */
+export interface Holder {
+  part: SystemPart;
   name: string;
-  /** From the system's top part, whose own is empty. */
-  path: string;
-  /** Its place among the system's parts. Each comes before those below it. */
-  order: number;
-  type: TypeDefinition;
-  children: Map<string, SystemPart>;
+  /** Absent for a field. Its `initial` is the part's own. */
+  variable?: Variable;
 }
 
-export type PartCondition = Condition<Atom<SystemPart>>;
+export type VariableHolder = Required<Holder>;
+
+/** A part as it is in any system. */
+export type PartSource = Pick<PartOutline, "id" | "name" | "values"> & { type: TypeDefinition };
+
+/** Parts that have none below them share their type's code. */
+const leafCode = { alone: new WeakMap<Behavior, RunningCode>(), inSystem: new WeakMap<Behavior, RunningCode>() };
+
+export class SystemPart implements Scope {
+  readonly id: string;
+  readonly name: string;
+  readonly type: TypeDefinition;
+  readonly values: PartOutline["values"];
+  /** Its place among the system's parts. Each comes before those below it. */
+  readonly order: number;
+  /** From the system's top part, whose own is empty. */
+  path = "";
+  readonly children = new Map<string, SystemPart>();
+  /** It runs without the parts below it, so whatever its code says of those is opaque. */
+  readonly #isAlone: boolean;
+  readonly #fields = new Map<string, Holder>();
+  #variables?: Map<string, VariableHolder>;
+  #code?: RunningCode;
+
+  constructor({ id, name, type, values }: PartSource, order: number, isAlone = false) {
+    this.id = id;
+    this.name = name;
+    this.type = type;
+    this.values = values;
+    this.order = order;
+    this.#isAlone = isAlone;
+  }
+
+  get machine(): Machine {
+    return behaviorOf(this).machine;
+  }
+
+  get code(): RunningCode {
+    if (this.#code) return this.#code;
+    const behavior = behaviorOf(this);
+    const shared = this.children.size > 0 ? undefined : leafCode[this.#isAlone ? "alone" : "inSystem"];
+    this.#code = shared?.get(behavior) ?? new RunningCode(this.#isAlone ? { machine: this.machine } : this, behavior);
+    shared?.set(behavior, this.#code);
+    return this.#code;
+  }
+
+  get variables(): ReadonlyMap<string, VariableHolder> {
+    if (this.#variables) return this.#variables;
+    const given = new Map<string, Value>(this.values);
+    const holderOf = (variable: Variable): VariableHolder => {
+      const { name } = variable;
+      return { part: this, name, variable: given.has(name) ? { ...variable, initial: given.get(name) } : variable };
+    };
+    this.#variables = new Map(this.type.variables?.map((variable) => [variable.name, holderOf(variable)]));
+    return this.#variables;
+  }
+
+  field(name: string): Holder {
+    if (!this.#fields.has(name)) this.#fields.set(name, { part: this, name });
+    return required(this.#fields, name);
+  }
+
+  /** The fields that have been asked for. */
+  fieldsRead(): Holder[] {
+    return [...this.#fields.values()];
+  }
+
+  /** The part that a bound leaf of this one's code names. */
+  below(path: readonly string[]): SystemPart {
+    return path.reduce<SystemPart>((above, name) => required(above.children, name), this);
+  }
+
+  holderOf({ part, variable }: { part: readonly string[]; variable: Variable }): VariableHolder {
+    return required(this.below(part).variables, variable.name);
+  }
+}
 
 export function hasMachine({ type }: SystemPart): boolean {
   return type.states.length > 0;
+}
+
+/** Told without compiling the type, so that a machine which only changes its state costs nothing. */
+export function hasCode({ type }: SystemPart): boolean {
+  const { states, actions, guards, transitions, initial_transitions = [] } = type;
+  return (
+    states.length > 0 &&
+    (actions.some(
+      (each) =>
+        each.do || each.emits?.length || each.raises || each.unknown_sends || (each.code && each.do === undefined),
+    ) ||
+      guards.some(({ holds_when }) => holds_when !== undefined) ||
+      [transitions, initial_transitions].some((list) => list.some((each) => each.if !== undefined)))
+  );
 }
 
 export function byPartOrder(a: SystemPart, b: SystemPart): number {
   return a.order - b.order;
 }
 
-/** The condition, or a message that says where it is wrong. */
-export function conditionOn(part: SystemPart, text: string): PartCondition | string {
-  return readCondition(text, part, {
-    childrenOf: ({ children }) => children,
-    statesOf: (each) => behaviorOf(each).machine.states,
-  });
+/** A path below the part at `top`, as seen from further up. */
+export function pathUnder(top: string, path: string): string {
+  return [top, path].filter(Boolean).join(".");
 }
 
-/** The part's guards that are computed. One that names a part outside the system stays free. */
-export function computedGuards(part: SystemPart): [guard: string, condition: PartCondition][] {
-  return part.type.guards.flatMap(({ name, holds_when }) => {
-    const condition = holds_when === undefined ? "" : conditionOn(part, holds_when);
-    return typeof condition === "string" ? [] : [[name, condition]];
-  });
+/** A variable as steps and answers name it. */
+export function keyOf({ part, name }: Holder): string {
+  return pathUnder(part.path, name);
 }
 
 /** A part as a message names it. */

@@ -1,4 +1,5 @@
-import type { Emission, TypeDefinition } from "../model/bundle.ts";
+import type { TypeDefinition } from "../model/bundle.ts";
+import type { Send } from "../model/code/tree.ts";
 import { append, groupBy, required } from "../model/collections.ts";
 import type { PartOutline } from "../records/outline.ts";
 import { isMatched } from "../statechart/match-events.ts";
@@ -48,10 +49,10 @@ export class Wiring {
     this.#parts = new Map(parts.map((part) => [part.id, part]));
   }
 
-  /** Where an emission of one of the part's actions arrives. */
-  routeOf(part: SystemPart, { part: path = [], port, item_kind: kind, direct }: Emission): Arrival[] {
+  /** Where an item that one of the part's actions sends arrives. */
+  routeOf(part: SystemPart, { part: path, port, kind, isDirect }: Send): Arrival[] {
     const source = path.reduce<SystemPart | undefined>((above, name) => above?.children.get(name), part);
-    if (!source || !direct) return source ? this.route(source, port, kind) : [];
+    if (!source || !isDirect) return source ? this.route(source, port, kind) : [];
     const taker = this.takes(source, kind) ? source : undefined;
     return [{ kind, source: part, sourcePort: "", target: source, targetPort: "", taker, relays: [] }];
   }

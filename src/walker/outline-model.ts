@@ -102,7 +102,7 @@ function budget(limits: Limits, diagnostics: Diagnostic[]): (records: number, ch
 }
 
 function outlinePart(part: PlacedPart, wiring: Wiring, flows: ItemFlowRecord[] | undefined): PartOutline {
-  const { hash, size, variables, label, anchor, has_states, has_actions } = part.type as TypeSummary;
+  const { hash, size, variables, label, anchor, has_states, has_actions, sets_below } = part.type as TypeSummary;
   const ports = [...required(wiring.ports, part).values()].map(({ id, name }) => ({ id, name }));
   const values = [...(part.instance.values ?? [])];
   return {
@@ -114,6 +114,7 @@ function outlinePart(part: PlacedPart, wiring: Wiring, flows: ItemFlowRecord[] |
     anchor,
     has_states,
     has_actions,
+    sets_below,
     size: size + (flows?.length ?? 0),
     variables,
     values: values.length > 0 ? values.sort(([a], [b]) => compareText(a, b)) : undefined,

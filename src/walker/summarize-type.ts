@@ -1,4 +1,5 @@
 import type { PartInstance, TypeDefinition } from "../model/bundle.ts";
+import { statementsIn } from "../model/code/tree.ts";
 import type { Diagnostic } from "../model/diagnostic.ts";
 import { encodeType } from "../model/encoding.ts";
 import { contentHash } from "../model/ids.ts";
@@ -18,6 +19,7 @@ export interface TypeSummary extends Pick<TypeDefinition, "label" | "anchor" | "
   has_actions: boolean;
   /** It has a condition or statements, or sends from a part below it. */
   has_code?: boolean;
+  sets_below?: boolean;
   /** It declares, allocates or verifies a requirement. */
   names_requirements?: boolean;
   diagnostics: Diagnostic[];
@@ -49,6 +51,13 @@ export function summarizeType(type: TypeDefinition, { machine, flow, diagnostics
       machine.rules.length + machine.statements.size > 0 ||
       [...machine.guards.values(), ...machine.transitionGuards].some(({ condition }) => condition) ||
       type.actions.some(({ emits }) => emits?.some(({ part }) => part)),
+    sets_below:
+      [...machine.statements.values()]
+        .flatMap(({ tree }) => statementsIn(tree))
+        .some(
+          (each) =>
+            each.op === "assign" && each.target.op === "name" && !machine.variables.has(each.target.names.join(".")),
+        ) || undefined,
     names_requirements:
       type.requirements !== undefined ||
       type.allocations !== undefined ||

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { expect, it } from "vitest";
 import { createMachine, initialTransition, raise, transition } from "xstate";
-import { replay } from "../../src/statechart/replay.ts";
+import { replay } from "../../src/system/running/replay.ts";
 import { onePart, typeOf } from "../support/models.ts";
 import { PYTHON, ROOT } from "../support/paths.ts";
 import { GUARDS, randomChart, randomSteps, withoutOwnHistory } from "../support/random-charts.ts";

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { replay } from "../../src/statechart/replay.ts";
+import { replay } from "../../src/system/running/replay.ts";
 import { example, onePart, sample, typeOf } from "../support/models.ts";
 import { runCli } from "../support/service.ts";
 

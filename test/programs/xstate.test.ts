@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { createMachine, initialTransition, not, raise, stateIn, transition } from "xstate";
 import { writeXState } from "../../src/formats/xstate/write-xstate.ts";
-import { replay } from "../../src/statechart/replay.ts";
+import { replay } from "../../src/system/running/replay.ts";
 import { onePart, prepare, rootPart, transitionsIn, typeOf, walk } from "../support/models.ts";
 import { ROOT } from "../support/paths.ts";
 import { folderWith } from "../support/python-models.ts";

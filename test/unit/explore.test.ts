@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { replay } from "../../src/statechart/replay.ts";
+import { replay } from "../../src/system/running/replay.ts";
 import { fleet } from "../support/fleet.ts";
 import { connect, inside, onePart, prepare, system, typeOf } from "../support/models.ts";
 import { cycle, cyclingRegions, regions, ring } from "../support/shapes.ts";

@@ -4,7 +4,7 @@ import { SEMANTICS_NAMES } from "../../src/model/bundle.ts";
 import { resolveCheckedType } from "../../src/model/resolve-type.ts";
 import { compile } from "../../src/statechart/compile.ts";
 import { possibleStates } from "../../src/statechart/possible-states.ts";
-import { replay } from "../../src/statechart/replay.ts";
+import { replay } from "../../src/system/running/replay.ts";
 import { inside, onePart, prepare, sample, typeOf } from "../support/models.ts";
 import { EVENTS, GUARDS, randomChart, randomSteps } from "../support/random-charts.ts";
 import { seededRandom } from "../support/random-models.ts";

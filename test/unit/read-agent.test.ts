@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { replay } from "../../src/statechart/replay.ts";
+import { replay } from "../../src/system/running/replay.ts";
 import { example, nestingIn, prepare, successionsIn, transitionsIn, typeOf, walk } from "../support/models.ts";
 
 const agent = (states, more = {}) => ({

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { writeScxml } from "../../src/formats/scxml/write-scxml.ts";
-import { replay } from "../../src/statechart/replay.ts";
+import { replay } from "../../src/system/running/replay.ts";
 import { example, onePart, prepare, rootPart, system, transitionsIn, typeOf, walk } from "../support/models.ts";
 import { EVENTS, GUARDS, randomChart, randomSteps } from "../support/random-charts.ts";
 import { seededRandom } from "../support/random-models.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { replay } from "../../src/statechart/replay.ts";
+import { replay } from "../../src/system/running/replay.ts";
 import { inside, onePart, typeOf } from "../support/models.ts";
 
 const initial = { initial: true };

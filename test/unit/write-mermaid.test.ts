@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { writeMermaid } from "../../src/formats/mermaid/write-mermaid.ts";
 import { toMermaid } from "../../src/index.ts";
-import { replay } from "../../src/statechart/replay.ts";
+import { replay } from "../../src/system/running/replay.ts";
 import { DIALER } from "../support/dialer.ts";
 import {
   example,

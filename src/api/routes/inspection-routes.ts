@@ -3,7 +3,7 @@ import { findingSchema } from "../../checks/finding.ts";
 import { FINDING_ORDERS } from "../../queries/findings.ts";
 import { serveFindings } from "../../queries/serve-system.ts";
 import { streamPlaceSchema } from "../../queries/streamed-page.ts";
-import { replayRequestSchema, replaySchema } from "../../statechart/replay.ts";
+import { replayRequestSchema, replaySchema } from "../../system/running/replay.ts";
 import { pageQuery, totalledPageSchema, totalQuery } from "../paging.ts";
 import { jsonBody, readJsonBody } from "../read-json-body.ts";
 import { defineRoute, partQuery } from "../route.ts";
@@ -38,7 +38,7 @@ const replay = defineRoute({
   errors: ["ambiguous-path", "query-too-large"],
   async handle(call) {
     const { project_id: project, view_id: viewId, revision } = call.query;
-    const request = await readJsonBody(call, replayRequestSchema, "{from?, steps: [{event?, guards?}]}");
+    const request = await readJsonBody(call, replayRequestSchema, "{from?, steps: [{event?, guards?, data?, set?}]}");
     const body = await call.queries.ask("replay", { project, viewId, revision, request }, call.clientGone());
     await sendBody(call.request, call.response, body);
   },

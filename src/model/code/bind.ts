@@ -37,7 +37,7 @@ const LITERALS = new Map<string, Value>([
   ["false", false],
   ["null", null],
 ]);
-const ALONE = "it names a part below, and the machine runs alone here";
+export const NAMES_A_PART_BELOW = "it names a part below, and the machine runs alone here";
 
 /** Turns names into links, and checks kinds. Its methods throw a `CodeFault`. */
 export class Binder {
@@ -208,7 +208,7 @@ export class Binder {
     if (found) return found;
     if (literal !== undefined || (isQuoted && !isCondition))
       return { op: "literal", value: isQuoted ? name : (literal ?? null), at, end };
-    if (!this.#scope.children) return { op: "opaque", cause: ALONE, at, end };
+    if (!this.#scope.children) return { op: "opaque", cause: NAMES_A_PART_BELOW, at, end };
     throw this.#unknownName(written, isCondition, mayBePart);
   }
 

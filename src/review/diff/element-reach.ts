@@ -26,7 +26,7 @@ export function elementReach(model: OpenedModel): (element: { part_id: string; e
     explorer ??= new Explorer(model.system(), model.limits);
     const space = explorer.spaceOf(explorer.influence.coneOf([part]));
     const seen = space.observations.seenIn(part);
-    space.find(() => seen.has(element));
+    space.search.finish(() => seen.has(element));
     return seen.has(element) ? "reached" : "not-seen";
   };
 }

@@ -1,4 +1,5 @@
 import { behaviorOf } from "../../system/behavior.ts";
+import type { InfluencedCone } from "../../system/cones/influence.ts";
 import type { OpenedModel } from "../../system/opened-model.ts";
 import { Explorer } from "../../system/search/explorer.ts";
 import type { Space } from "../../system/search/space.ts";
@@ -37,7 +38,7 @@ export function deriveTests(model: OpenedModel): DerivedTests {
     const toured = tourCone(explorer, cone, fired);
     tours.push(toured.tours);
     // Cones overlap, and a proof from any of them will do.
-    for (const part of cone) {
+    for (const part of cone.machines) {
       if (unfired.get(part)?.every(({ isProven }) => isProven)) continue;
       const left = transitionsIn(part).filter((each) => !fired.has(each));
       unfired.set(part, toured.space ? left.map((each) => explain(each, toured.space as Space)) : []);
@@ -68,11 +69,11 @@ export function nameOf([part, transition]: PartTransition): NamedTransition {
 }
 
 /** Together they hold every machine, and each runs the same with or without the rest. */
-function conesOf({ system, influence }: Explorer): SystemPart[][] {
+function conesOf({ system, influence }: Explorer): InfluencedCone[] {
   const groups = influence.groups();
   const grouped = new Set(groups.flat());
   const alone = system.parts.filter((part) => hasMachine(part) && !grouped.has(part));
-  return [...groups.flatMap((group) => influence.widestCones(group)), ...alone.map((part) => [part])];
+  return [...groups.flatMap((group) => influence.widestCones(group)), ...alone.map((part) => influence.coneOf([part]))];
 }
 
 interface Unfired {
@@ -81,11 +82,12 @@ interface Unfired {
   isProven: boolean;
 }
 
-function explain(subject: PartTransition, { caveats, observations }: Space): Unfired {
+function explain(subject: PartTransition, space: Space): Unfired {
   const [part, transition] = subject;
-  const seen = observations.seenIn(part);
-  if (seen.has(transition)) return { subject, isProven: false, reason: "It was seen only in a step that never ends." };
-  if (caveats.length > 0) return { subject, isProven: false, reason: caveats.join(" ") };
+  const seen = space.observations.seenIn(part);
+  if (seen.has(transition))
+    return { subject, isProven: false, reason: "It was seen only in a step that is taken back." };
+  if (!space.isWhole) return { subject, isProven: false, reason: space.caveats().join(" ") };
   const reason = seen.has(behaviorOf(part).chart.stateOf(transition.from))
     ? "Its state is reached, but nothing sets it off there, or another transition always goes first."
     : "Its state is never reached.";

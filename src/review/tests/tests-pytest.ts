@@ -1,8 +1,7 @@
 import type { Emission } from "../../model/bundle.ts";
 import { RequestError } from "../../model/request-error.ts";
-import { pathUnder } from "../../system/running/run.ts";
-import type { Happening } from "../../system/running/runner.ts";
-import { hasMachine, type SystemPart } from "../../system/system-part.ts";
+import type { Happening } from "../../system/running/frame.ts";
+import { hasMachine, pathUnder, type SystemPart } from "../../system/system-part.ts";
 import type { DerivedTests } from "./derive-tests.ts";
 import { describeCoverage } from "./describe-tests.ts";
 import { PYTEST_DRIVER, PYTEST_IMPORTS } from "./pytest-driver.ts";

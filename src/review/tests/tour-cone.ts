@@ -1,11 +1,14 @@
+import type { InfluencedCone } from "../../system/cones/influence.ts";
+import type { Happening } from "../../system/running/frame.ts";
 import type { Played } from "../../system/running/play.ts";
 import type { RunStep } from "../../system/running/run.ts";
-import type { Happening } from "../../system/running/runner.ts";
+import type { Offer } from "../../system/running/runner.ts";
+import { Budget } from "../../system/search/budget.ts";
 import type { Explorer } from "../../system/search/explorer.ts";
-import type { Witness } from "../../system/search/observations.ts";
+import { Search } from "../../system/search/search.ts";
 import type { Space } from "../../system/search/space.ts";
-import { Stepper } from "../../system/search/stepper.ts";
-import type { SystemPart } from "../../system/system-part.ts";
+import { picksOf, Stepper, type Way } from "../../system/search/stepper.ts";
+import { isSameKey, type Move, type Sink, type TransitionSystem } from "../../system/search/transition-system.ts";
 import { type PartTransition, type TransitionTally, takenIn, transitionsIn } from "./transition-tally.ts";
 
 /** One run of a cone. */
@@ -25,66 +28,72 @@ const MOST_TRIES = 20_000;
  */
 export function tourCone(
   explorer: Explorer,
-  cone: readonly SystemPart[],
+  cone: InfluencedCone,
   fired: TransitionTally,
 ): { tours: Tour[]; space?: Space } {
   const guide = new Guide(explorer, cone, fired);
   const tours: Tour[] = [];
-  function tryFrom(opening: readonly RunStep[]): boolean {
+  function tryFrom(opening: readonly Move[]): boolean {
     const tour = guide.tour(opening);
     if (tour) tours.push(tour);
     return tour !== undefined;
   }
-  while (!guide.isDone() && tryFrom([]));
+
+  for (const start of guide.starts()) while (!guide.isDone() && tryFrom([start]));
   if (guide.isDone()) return { tours };
 
   const space = explorer.spaceOf(cone);
-  const { observations } = space;
-  const witnesses: Witness[] = [];
-  const wanted: PartTransition[] = [];
-  observations.onFirstTaken = (part, transition, witness) => {
-    witnesses.push(witness);
-    wanted.push([part, transition]);
-  };
-  // A space starts its parts as it is made, so the ways to start are gone through here.
-  for (const opening of guide.otherStarts()) while (!guide.isDone() && tryFrom(opening));
-  const unseen = cone.flatMap(transitionsIn).filter((each) => !fired.has(each));
-  space.find(() => {
-    for (let last = unseen.at(-1); last && observations.seenIn(last[0]).has(last[1]); last = unseen.at(-1))
-      unseen.pop();
-    return unseen.length === 0;
-  });
-  for (const [index, witness] of witnesses.entries())
-    if (!fired.has(wanted[index] as PartTransition)) tryFrom(space.runOf(witness));
+  const { search, observations } = space;
+  let unseen = cone.machines.flatMap(transitionsIn).filter((each) => !fired.has(each));
+  // A run goes to each configuration from which the search has just seen a new transition, and looks for that from there.
+  for (let from = 0; unseen.length > 0; from = search.expanded) {
+    const isSeen = ([part, transition]: PartTransition): boolean => observations.seenIn(part).has(transition);
+    search.finish(() => search.expanded > from);
+    const found = unseen.filter(isSeen);
+    if (found.length > 0) unseen = unseen.filter((each) => !isSeen(each));
+    for (let index = from; index < search.expanded && found.some((each) => !fired.has(each)); index++)
+      if (firesAny(space, index, found)) while (tryFrom(search.movesTo(index)));
+    if (search.expanded <= from) break;
+  }
   return { tours, space };
 }
 
-/** A configuration, and the step that has led to it. */
-interface Stop {
-  key: Int32Array;
-  previous?: Stop;
-  steps: RunStep[];
+function firesAny(space: Space, index: number, wanted: readonly PartTransition[]): boolean {
+  const happened = space.happeningsFrom(space.search.select(index));
+  return takenIn(happened).some(([part, transition]) =>
+    wanted.some((each) => each[0] === part && each[1] === transition),
+  );
 }
 
-class Guide {
+/** What a step has fired, as the last word of a configuration. */
+const NOTHING_NEW = 0;
+const SOMETHING_NEW = 1;
+const NEW_DEAD_END = 2;
+
+/** Leads runs through a cone. As a transition system, it starts where the present run is, and ends at each new transition. */
+class Guide implements TransitionSystem {
+  readonly words: number;
+  readonly inputs: number;
+  readonly #explorer: Explorer;
   readonly #stepper: Stepper;
+  readonly #offers: Offer[];
   readonly #fired: TransitionTally;
   /** What is still to fire, and some that has fired since. */
   readonly #left: PartTransition[];
-  /** What the parts have done as they started, of which a step's trace has nothing. */
-  #atStart: Pick<Happening, "part" | "transitions">[] = [];
+  #here: Int32Array | undefined;
+  #tries = 0;
   /** A new run has found nothing else, so later ones need not look for it. */
   #hasOnlyDeadEnds = false;
 
-  constructor({ system }: Explorer, cone: readonly SystemPart[], fired: TransitionTally) {
+  constructor(explorer: Explorer, cone: InfluencedCone, fired: TransitionTally) {
+    const { system } = explorer;
+    this.#explorer = explorer;
     this.#fired = fired;
-    this.#left = cone.flatMap(transitionsIn);
-    this.#stepper = new Stepper(system, cone, {
-      keepsAll: true,
-      observe: ({ part }, { transitions }, offered) => {
-        if (!offered) this.#atStart.push({ part, transitions });
-      },
-    });
+    this.#left = cone.machines.flatMap(transitionsIn);
+    this.#stepper = new Stepper(system, cone, explorer.newBudget(), { keepsAll: true });
+    this.#offers = system.inputs.of(cone.machines).map((input) => this.#stepper.offerOf(input));
+    this.words = this.#stepper.packing.words + 1;
+    this.inputs = this.#offers.length;
   }
 
   isDone(): boolean {
@@ -93,78 +102,92 @@ class Guide {
     return left.length === 0;
   }
 
-  /** The first steps by which guards make the parts start in another way than usual. */
-  otherStarts(): RunStep[][] {
-    const starts: RunStep[][] = [];
-    this.#stepper.eachStart(({ steps }) => starts.push(steps()) < MOST_TRIES);
-    return starts.filter((steps) => steps.length > 0);
+  /** The usual way to start, and then those that guards bring about. */
+  starts(): Move[] {
+    return this.#stepper
+      .ways()
+      .slice(0, MOST_TRIES)
+      .map(({ choices }) => ({ picks: picksOf(choices) }));
   }
 
-  /** The run that opens with these steps, or nothing if it fires nothing new or one of its steps never ends. */
-  tour(opening: readonly RunStep[]): Tour | undefined {
-    const { members } = this.#stepper.runner;
-    const tour: Tour = { steps: [], played: [], fires: [] };
+  /** The run that opens with these moves, or nothing if it fires nothing new or one of its steps is taken back. */
+  tour(opening: readonly Move[]): Tour | undefined {
+    const stepper = this.#stepper;
+    const moves: Move[] = [];
+    const fires: PartTransition[] = [];
+    const own = ({ happened }: Played): Happening[] =>
+      happened.filter(({ part }) => part && stepper.runner.slots.memberOf(part));
     let isNew = false;
-    const take = (steps: readonly RunStep[]): boolean => {
-      this.#atStart = [];
-      const played = this.#stepper.take(steps);
-      if (played.ending !== "done") return false;
-      const happened = played.happened.filter(({ part }) => part && members.get(part));
-      const fires = takenIn([...this.#atStart, ...happened]);
-      isNew ||= fires.some((each) => !this.#fired.has(each));
-      this.#fired.add(fires);
-      for (const each of fires) tour.fires.push(each);
-      tour.steps.push(...steps);
-      tour.played.push({ ...played, happened });
+    const take = ({ offer, picks }: Move): boolean => {
+      const move = { offer: offer?.input && stepper.offerOf(offer.input), picks };
+      const way = stepper.take(offer && this.#here, move);
+      if (way.ending !== "done") return false;
+      const taken = takenIn([...(offer ? [] : stepper.runner.frame.starts), ...own(way)]);
+      isNew ||= taken.some((each) => !this.#fired.has(each));
+      this.#fired.add(taken);
+      for (const each of taken) fires.push(each);
+      moves.push(move);
+      this.#here = way.key;
       return true;
     };
 
-    const start = opening[0]?.start ? opening.slice(0, 1) : [];
-    let isGoing = take(start) && opening.slice(start.length).every((step) => take([step]));
-    while (isGoing && !this.isDone()) isGoing = this.#nearestNew(!isNew)?.every((step) => take([step])) ?? false;
-    if (isNew) return tour;
-    this.#fired.add(tour.fires, -1);
-    return undefined;
+    let isGoing = opening.every(take);
+    while (isGoing && !this.isDone()) isGoing = this.#nearestNew(!isNew)?.every(take) ?? false;
+    if (!isNew) {
+      this.#fired.add(fires, -1);
+      return undefined;
+    }
+    const { steps, played } = stepper.tell(moves);
+    return { steps, played: played.map((each) => ({ ...each, happened: own(each) })), fires };
+  }
+
+  initial(sink: Sink): void {
+    sink.add(Int32Array.of(...(this.#here ?? []), NOTHING_NEW), true);
+  }
+
+  /** A test sets the guards, so each way counts as certain. */
+  successors(here: Int32Array, input: number, sink: Sink): void {
+    if (here.at(-1) !== NOTHING_NEW) return;
+    for (const way of this.#stepper.ways(here, this.#offers[input])) {
+      this.#tries++;
+      if (way.ending === "done") sink.add(this.#keyOf(way), true);
+    }
+  }
+
+  moveTo(here: Int32Array | undefined, input: number, there: Int32Array): Move {
+    const offer = here && this.#offers[input];
+    const way =
+      offer &&
+      this.#stepper.ways(here, offer).find((each) => each.ending === "done" && isSameKey(this.#keyOf(each), there));
+    return { offer, picks: picksOf(way?.choices ?? []) };
+  }
+
+  #keyOf({ key, happened }: Way): Int32Array {
+    const isNew = takenIn(happened).some((each) => !this.#fired.has(each));
+    const mark = !isNew
+      ? NOTHING_NEW
+      : !this.#hasOnlyDeadEnds && happened.some(leadsToDeadEnd)
+        ? NEW_DEAD_END
+        : SOMETHING_NEW;
+    return Int32Array.of(...key, mark);
   }
 
   /**
-   * The fewest steps from here that end in a transition that has not fired. One into a dead end is put off while there
-   * are others, since its machine can do nothing after it. The parts stay where they are.
+   * The fewest moves from here that end in a transition that has not fired. One into a dead end is put off while there
+   * are others, since its machine can do nothing after it.
    */
-  #nearestNew(isFirst: boolean): RunStep[] | undefined {
-    const stepper = this.#stepper;
-    const { runner, packing, inputs } = stepper;
-    const here = new Int32Array(packing.words);
-    for (const field of runner.members.values.keys()) packing.pack(field, here);
-    const stops = new Map<string, Stop>([[here.join(), { key: here, steps: [] }]]);
-    let found: Stop | undefined;
-    let putOff: Stop | undefined;
-    let triesLeft = MOST_TRIES + inputs.length;
-
-    for (const previous of stops.values()) {
-      packing.unpack(previous.key);
-      for (let input = 0; input < inputs.length && !found && triesLeft > 0; input++) {
-        runner.trace = [];
-        stepper.eachWay(previous.key, input, ({ ending, key, steps }) => {
-          const happened = runner.trace?.splice(0) ?? [];
-          const stop = (): Stop => ({ key: key.slice(), previous, steps: steps() });
-          if (ending !== "done") return --triesLeft > 0;
-          if (takenIn(happened).every((each) => this.#fired.has(each))) {
-            if (!stops.has(key.join())) stops.set(key.join(), stop());
-          } else if (!this.#hasOnlyDeadEnds && happened.some(leadsToDeadEnd)) putOff ??= stop();
-          else found = stop();
-          return --triesLeft > 0 && !found;
-        });
-      }
-      if (found || triesLeft <= 0) break;
-    }
-    runner.trace = undefined;
-    packing.unpack(here);
-    this.#hasOnlyDeadEnds ||= isFirst && !found;
-
-    const steps: RunStep[] = [];
-    for (let stop = found ?? putOff; stop; stop = stop.previous) steps.push(...stop.steps);
-    return steps.length > 0 ? steps.reverse() : undefined;
+  #nearestNew(isFirst: boolean): Move[] | undefined {
+    const search = new Search(this, new Budget(this.#explorer.limits));
+    const marks = new Map<number | undefined, number>();
+    this.#tries = 0;
+    search.find((here, index) => {
+      if (!marks.has(here.at(-1))) marks.set(here.at(-1), index);
+      return marks.has(SOMETHING_NEW) || (this.#tries > MOST_TRIES + this.inputs && index === search.count - 1);
+    });
+    const found = marks.get(SOMETHING_NEW) ?? marks.get(NEW_DEAD_END);
+    const moves = found === undefined ? undefined : search.movesTo(found).slice(1);
+    this.#hasOnlyDeadEnds ||= isFirst && !marks.has(SOMETHING_NEW);
+    return moves;
   }
 }
 

@@ -1,5 +1,6 @@
 import { namesOf } from "../../statechart/configuration.ts";
 import type { Played } from "../../system/running/play.ts";
+import { effectsOf } from "../../system/running/shown-values.ts";
 import { describePlayed } from "../describe-run.ts";
 import type { TestsFormat } from "../formats.ts";
 import type { DerivedTests } from "./derive-tests.ts";
@@ -12,14 +13,17 @@ export interface WriteTestsOptions {
 }
 
 function expectedOf({ happened }: Played): object[] {
-  return happened.map(({ part, event, outcome, from, to, effect }) => ({
-    part: part?.path,
-    event,
-    outcome,
-    from: namesOf(from),
-    to: namesOf(to),
-    effect,
-  }));
+  return happened.map((happening) => {
+    const { part, event, outcome, from, to } = happening;
+    return {
+      part: part?.path,
+      event,
+      outcome,
+      from: namesOf(from),
+      to: namesOf(to),
+      effect: effectsOf(happening).join(", "),
+    };
+  });
 }
 
 /** A run's `steps` are what `simulate` takes, and `expected` has an entry for each of them. */

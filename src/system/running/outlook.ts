@@ -3,17 +3,32 @@ import { withAncestors } from "../../model/collections.ts";
 import { idPrefix } from "../../model/ids.ts";
 import { stateId, transitionId } from "../../model/local-ids.ts";
 import { drawnTargets } from "../../model/machine.ts";
+import { declaredKind, kindOfValue, VALUE_KINDS, type Value, valueSchema } from "../../model/values.ts";
+import { type FieldBounds, fieldsOfInput, type Input, takersOf } from "../inputs.ts";
 import type { System } from "../system.ts";
-import { innermostNames } from "../system-part.ts";
-import type { Members } from "./members.ts";
-import { outcomeOf, type Played, record, STEP_OUTCOMES } from "./play.ts";
-import { readGuards } from "./read-run.ts";
-import { type Answer, type Choose, runStepSchema, stepOf } from "./run.ts";
-import type { Happening, Runner } from "./runner.ts";
+import { innermostNames, keyOf, type SystemPart } from "../system-part.ts";
+import type { Happening } from "./frame.ts";
+import type { Given, GivenWorld } from "./given-world.ts";
+import { outcomeOf, type Played, type Player, record, STEP_OUTCOMES } from "./play.ts";
+import { RunReader } from "./read-run.ts";
+import { runStepSchema, stepOf } from "./run.ts";
+import type { Slots } from "./slots.ts";
+import { type Answer, askedAs, type World } from "./world.ts";
 
-/** The guards' values for the step that comes next. */
-export const outlookRequestSchema = runStepSchema.pick({ guards: true });
+/** The guards' values and the external variables for the step that comes next. */
+export const outlookRequestSchema = runStepSchema.pick({ guards: true, set: true });
 export type OutlookRequest = z.infer<typeof outlookRequestSchema>;
+
+/** Something that a step can give a value, and the value that it has otherwise. */
+const settingSchema = z.object({
+  name: z.string(),
+  value: valueSchema,
+  type: z.enum(VALUE_KINDS).optional(),
+  range: z.array(z.number()).optional(),
+  values: z.array(valueSchema).optional(),
+  unit: z.string().optional(),
+});
+type Setting = z.infer<typeof settingSchema>;
 
 /** Where a run has come to, as a diagram shows it, and how it can go on. */
 export const outlookSchema = z.object({
@@ -23,27 +38,56 @@ export const outlookSchema = z.object({
   transition_ids: z.array(z.string()),
   part_ids: z.array(z.string()),
   /** The inputs that some transition waits for. `to` has the innermost states of the first part that would move. */
-  inputs: z.array(z.object({ step: runStepSchema, outcome: z.enum(STEP_OUTCOMES), to: z.array(z.string()) })),
+  inputs: z.array(
+    z.object({
+      step: runStepSchema,
+      outcome: z.enum(STEP_OUTCOMES),
+      to: z.array(z.string()),
+      fields: z.array(settingSchema).optional(),
+    }),
+  ),
   /** The guards that those inputs would ask. */
   guards: z.array(z.object({ part: z.string(), name: z.string(), value: z.boolean() })),
+  /** The external variables, where the parts have any. */
+  variables: z.array(settingSchema).optional(),
 });
 export type Outlook = z.infer<typeof outlookSchema>;
 
 /** Tries each input and takes it back, so the runner ends where it was. */
-export function outlookOf(system: System, runner: Runner, last: Played, request: OutlookRequest): Outlook {
+export function outlookOf(system: System, player: Player, last: Played, request: OutlookRequest): Outlook {
+  const { runner, world } = player;
   const fired = last.ending === "done" ? last.happened.filter(({ transitions }) => transitions.length > 0) : [];
+  const given = new RunReader(system).given(request, "`outlook`");
+  world.begin(given);
+  const variables = system.parts
+    .flatMap((part) => [...part.variables.values()].filter(({ variable }) => variable.external))
+    .map((holder) => settingOf(keyOf(holder), holder.variable, world.valueOf({ holder, bounds: holder.variable })));
   return {
-    state_ids: activeIds(runner.members),
+    state_ids: activeIds(runner.slots),
     transition_ids: [...new Set(fired.flatMap(transitionIds))],
     part_ids: [...new Set(fired.flatMap(({ part }) => part?.id ?? []))],
-    ...tryInputs(system, runner, readGuards(system, request, "`outlook`")),
+    ...tryInputs(system, player, given),
+    ...(variables.length > 0 && { variables }),
   };
 }
 
-function activeIds(members: Members): string[] {
-  return members.all.flatMap((member) => {
+function settingOf(name: string, bounds: FieldBounds, value: Value): Setting {
+  const { range, values, unit } = bounds;
+  const type = declaredKind(bounds) ?? kindOfValue(value);
+  return {
+    name,
+    value,
+    ...(type && { type }),
+    ...(range && { range }),
+    ...(values && { values }),
+    ...(unit && { unit }),
+  };
+}
+
+function activeIds(slots: Slots): string[] {
+  return slots.members.flatMap((member) => {
     const prefix = idPrefix(member.part.id);
-    const nodes = members.configurationOf(member).active.flatMap(({ node }) => node ?? []);
+    const nodes = slots.configurationOf(member).active.flatMap(({ node }) => node ?? []);
     return Array.from(withAncestors(nodes), (node) => prefix + stateId(node));
   });
 }
@@ -56,26 +100,55 @@ function transitionIds({ part, transitions }: Happening): string[] {
   );
 }
 
-function tryInputs(system: System, runner: Runner, choose: Choose): Pick<Outlook, "inputs" | "guards"> {
+function tryInputs(system: System, { runner, world }: Player, given: Given): Pick<Outlook, "inputs" | "guards"> {
   const inputs: Outlook["inputs"] = [];
   const guards = new Map<string, Outlook["guards"][number]>();
-  for (const input of system.inputs.of(runner.members.all.map(({ part }) => part))) {
+  for (const input of system.inputs.of(runner.slots.members.map(({ part }) => part))) {
     // The step names only the guards that it needs, so that a run stays short.
     const unusual: Answer[] = [];
-    const ask: Choose = (question) => {
-      const { part, fullName: name, assumed } = question;
-      const value = choose(question);
-      const key = `${part.order} ${name}`;
-      if (!guards.has(key)) guards.set(key, { part: part.path, name, value });
-      if (value !== assumed) unusual.push([question, value]);
-      return value;
+    const watched: World = {
+      holds(question) {
+        const { part, assumed, repeats } = question;
+        const value = world.holds(question);
+        const name = askedAs(question);
+        // A loop would ask without end.
+        if (repeats <= 1 || value !== assumed) guards.set(`${part.order} ${name}`, { part: part.path, name, value });
+        if (value !== assumed) unusual.push([question, value]);
+        return value;
+      },
+      valueOf: (question) => world.valueOf(question),
+      overrule(part, name, reads) {
+        const value = world.overrule(part, name, reads);
+        if (value !== undefined) guards.set(`${part.order} ${name}`, { part: part.path, name, value });
+        if (value === false)
+          unusual.push([{ part, name, fullName: name, repeats: 0, assumed: true, cause: undefined }, value]);
+        return value;
+      },
+      mayRelent: () => world.mayRelent(),
     };
-    const played = record(runner, input, () => runner.run(runner.tasksOf(input), ask));
-    runner.undo();
+    world.begin(given);
+    const played = record(runner, input, () => runner.run(runner.offerOf(input), watched));
+    runner.slots.undo();
     const outcome = outcomeOf(played);
     if (outcome === "no_match") continue;
     const moved = outcome === "fired" ? played.happened.find((each) => each.outcome === "fired") : undefined;
-    inputs.push({ step: stepOf(input, unusual), outcome, to: innermostNames(moved?.to ?? []) });
+    const fields = fieldsToSet(input, world);
+    inputs.push({
+      step: stepOf(input, unusual),
+      outcome,
+      to: innermostNames(moved?.to ?? []),
+      ...(fields.length > 0 && { fields }),
+    });
   }
   return { inputs, guards: [...guards.values()] };
+}
+
+/** Those that are declared, or else those that trying the input has read. */
+function fieldsToSet(input: Input, world: GivenWorld): Setting[] {
+  const declared = fieldsOfInput(input);
+  if (!declared) return Array.from(world.missing, ([name, value]) => settingOf(name, {}, value));
+  const taker = takersOf(input)[0] as SystemPart;
+  return Array.from(declared, ([name, bounds]) =>
+    settingOf(name, bounds, world.usualValue({ holder: taker.field(name), bounds })),
+  );
 }

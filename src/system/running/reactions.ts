@@ -1,50 +1,42 @@
-import { groupBy } from "../../model/collections.ts";
-import { quote } from "../../model/diagnostic.ts";
 import type { FlowNode } from "../../model/flow-graph.ts";
-import { shownName } from "../../model/namespace.ts";
-import type { ChartTransition } from "../../statechart/chart.ts";
-import type { Configuration, Guards } from "../../statechart/configuration.ts";
-import { isMatched } from "../../statechart/match-events.ts";
+import type { ChartState, ChartTransition } from "../../statechart/chart.ts";
+import { type Configuration, configurationKey } from "../../statechart/configuration.ts";
+import type { Context, Raised } from "../../statechart/context.ts";
 import { type Step, step } from "../../statechart/step.ts";
-import { type Send, sendsOf } from "../behavior.ts";
-import { quotePart, type SystemPart } from "../system-part.ts";
-import type { Arrival, Wiring } from "../wiring.ts";
-import type { Member, Members } from "./members.ts";
-import type { Answer, Choose, Question } from "./run.ts";
-
-/** One thing that a step has still to do: offer an event, let an item arrive, or decide what is sent next. */
-export interface Task {
-  handler: Handler | undefined;
-  arrival: Arrival | undefined;
-  /** `fields` are those that the plan may read. */
-  later: { fields: readonly number[]; plan(choose: Choose): Task[] } | undefined;
-}
+import { type Frame, type Incident, keyOfData, NO_DATA } from "./frame.ts";
+import { LoopWatch, USUAL_ROUNDS } from "./loop-watch.ts";
+import type { MemberCode } from "./member-code.ts";
 
 /** One member's way of dealing with one event. */
 export interface Handler {
-  member: Member;
+  code: MemberCode;
   event: string;
-  isItem: boolean;
+  /** All that a step with the event may read or change. */
   zones: readonly number[];
-  /** The fields of those zones, which it may change, and then those that it only reads. */
-  fields: Int32Array;
   known: Branch;
 }
 
-/** What the engine did. */
-export interface Reaction extends Pick<Step, "outcome" | "isEndless"> {
+/** What the engine did, apart from what its code computed. */
+export interface Reaction extends Pick<Step, "outcome" | "isCutOff"> {
   /** The new values of the handler's zones. */
-  values: number[];
-  effect: string;
-  /** Empty unless `keepsAll` is set, since a search remembers many reactions and shows none. */
+  codes: number[];
   transitions: readonly ChartTransition[];
-  tasks: Task[];
+  actions: readonly FlowNode[];
+  /** What is to be said of it, if it comes to an item or to a loop. */
+  drop: Incident | undefined;
+  circle: Incident | undefined;
 }
 
-/** A tree of reactions. It branches on the values of a handler's fields, and then on the guards that were asked. */
-class Branch {
+/**
+ * A tree of reactions. It branches on the values of a handler's zones, and then on the result of each piece of code
+ * that the engine ran. So control flow is remembered, and data is computed anew each time.
+ */
+export class Branch {
   next: (Branch | undefined)[] = [];
-  question: Question | undefined = undefined;
+  operation: (() => number) | undefined = undefined;
+  /** What the frame has while the operation runs. */
+  active: readonly ChartState[] | undefined = undefined;
+  moment = 0;
   reaction: Reaction | undefined = undefined;
 }
 
@@ -52,108 +44,104 @@ export interface ReactionOptions {
   /** Items that no member takes get a task too, so that they can be shown. */
   keepsAll?: boolean;
   /** Is told of each step of the engine. A step that has been taken before may be remembered instead. */
-  observe?(member: Member, taken: Step, offered?: { handler: Handler; before: Configuration }): void;
+  observe?(code: MemberCode, taken: Step): void;
 }
 
 /** Past this, all reactions are forgotten. It keeps their memory near 50 MB. */
 const MOST_BRANCHES = 150_000;
-const NO_TRANSITIONS: readonly ChartTransition[] = [];
+const NONE: readonly never[] = [];
 
 /** Has the engine work out each reaction once, and remembers it for every configuration in which it applies. */
 export class Reactions {
-  /** What has made the results uncertain so far, in sentences. */
-  readonly doubts = new Set<string>();
-  readonly #members: Members;
-  readonly #wiring: Wiring;
+  readonly #frame: Frame;
   readonly #options: ReactionOptions;
-  readonly #handlers = new Map<string, Handler>();
+  readonly #handlers: Handler[] = [];
+  /** The results of the operations that the present reaction has run. */
+  readonly #results: number[] = [];
   #branches = 0;
+  #watch: LoopWatch | undefined;
 
-  constructor(members: Members, wiring: Wiring, options: ReactionOptions) {
-    this.#members = members;
-    this.#wiring = wiring;
+  constructor(frame: Frame, options: ReactionOptions) {
+    this.#frame = frame;
     this.#options = options;
   }
 
-  /** The handler's reaction in the members' present configuration. */
-  of(handler: Handler, choose: Choose): Reaction {
-    const { values } = this.#members;
-    const { fields } = handler;
+  newHandler(code: MemberCode, event: string): Handler {
+    const handler = { code, event, zones: code.member.part.code.touchedBy(event), known: new Branch() };
+    this.#handlers.push(handler);
+    return handler;
+  }
+
+  /** Runs the handler in the present configuration, and writes the machine's new states. */
+  react(handler: Handler): Reaction {
+    const frame = this.#frame;
+    const { slots } = frame;
+    const { zones } = handler;
+    const { first } = handler.code.member;
+    this.#begin();
     let branch: Branch | undefined = handler.known;
-    for (let index = 0; branch !== undefined && index < fields.length; index++)
-      branch = branch.next[values[fields[index] as number] as number];
-    while (branch?.question !== undefined) branch = branch.next[choose(branch.question) ? 1 : 0];
-    return branch?.reaction ?? this.#learn(handler, choose);
-  }
-
-  offering(part: SystemPart, event: string): Task[] {
-    return [{ handler: this.#handlerFor(part, event, false), arrival: undefined, later: undefined }];
-  }
-
-  delivering(arrivals: readonly Arrival[]): Task[] {
-    const kept = this.#options.keepsAll ? arrivals : arrivalsAt(arrivals, this.#members);
-    return kept.map((arrival) => {
-      return {
-        handler: arrival.taker && this.#handlerFor(arrival.taker, arrival.kind, true),
-        arrival,
-        later: undefined,
-      };
-    });
-  }
-
-  /** What follows from the actions that a member has run. */
-  sentBy(member: Member, actions: readonly FlowNode[], choose: Choose): Task[] {
-    return actions.flatMap((node) => {
-      const unknown = node.action?.unknown_sends;
-      if (unknown !== undefined) this.#doubt(member, node, `may send more than is known: ${unknown}`);
-      return node.action?.emits ? this.#plan(member, node, 0, new Map(), choose) : [];
-    });
-  }
-
-  #handlerFor(part: SystemPart, event: string, isItem: boolean): Handler | undefined {
-    const member = this.#members.get(part);
-    if (!member) return undefined;
-    const key = `${member.first} ${isItem} ${event}`;
-    if (!this.#handlers.has(key)) {
-      const zones = member.zones.touchedBy(event);
-      const fields = Int32Array.from(new Set([...zones.map((zone) => member.first + zone), ...member.reads]));
-      this.#handlers.set(key, { member, event, isItem, zones, fields, known: new Branch() });
+    for (let index = 0; index < zones.length; index++) {
+      const code = slots.read(first + (zones[index] as number));
+      branch = branch?.next[code];
     }
-    return this.#handlers.get(key);
+    let done = 0;
+    while (branch?.operation !== undefined) {
+      frame.active = branch.active;
+      frame.moment = branch.moment;
+      const result: number = branch.operation();
+      this.#results[done++] = result;
+      branch = branch.next[result];
+    }
+    frame.work += done;
+    const reaction = branch?.reaction ?? this.#learn(handler, done);
+    frame.active = undefined;
+    for (let index = 0; index < zones.length; index++)
+      slots.write(first + (zones[index] as number), reaction.codes[index] as number);
+    return reaction;
   }
 
-  #learn(handler: Handler, choose: Choose): Reaction {
-    const { member, event, zones, fields } = handler;
-    const answers: Answer[] = [];
-    const ask: Choose = (question) => {
-      const value = choose(question);
-      answers.push([question, value]);
-      return value;
-    };
-    const before = this.#members.configurationOf(member);
-    const taken = step(member.chart, before, event, guardsFor(member, ask));
-    const reaction: Reaction = {
-      outcome: taken.outcome,
-      isEndless: taken.isEndless,
-      values: member.zones.encode(taken.configuration, zones),
-      effect: taken.transitions.flatMap(({ effects }) => effects.map(shownName)).join(", "),
-      transitions: this.#options.keepsAll ? taken.transitions : NO_TRANSITIONS,
-      tasks: this.sentBy(member, taken.actions, ask),
-    };
-    this.#options.observe?.(member, taken, { handler, before });
+  /** Has the engine take a step that is not remembered, such as the start. */
+  once(code: MemberCode, take: (context: Context) => Step): Step {
+    this.#begin();
+    const taken = take(this.#contextFor(code, new Branch(), 0).context);
+    this.#frame.active = undefined;
+    this.#options.observe?.(code, taken);
+    return taken;
+  }
 
+  #begin(): void {
+    this.#watch = undefined;
+    if (this.#frame.raisedData.length > 0) this.#frame.raisedData = [];
+  }
+
+  /** The first `done` operations have run already, and must not run twice. */
+  #learn(handler: Handler, done: number): Reaction {
+    const { code, event, zones } = handler;
+    const { member } = code;
+    const { slots } = this.#frame;
+    let root = handler.known;
+    for (const zone of zones) root = this.#grow(root, slots.codes[member.first + zone] as number);
+    const before = slots.configurationOf(member);
+    const { context, end } = this.#contextFor(code, root, done);
+    const taken = step(member.chart, before, event, context);
+    const { outcome, isCutOff } = taken;
+    const reaction: Reaction = {
+      outcome,
+      isCutOff,
+      codes: member.zones.encode(isCutOff ? before : taken.configuration, zones),
+      transitions: taken.transitions,
+      actions: taken.actions,
+      drop:
+        outcome === "no_match" ? { kind: "drop", part: member.part, item: event, active: before.active } : undefined,
+      circle: isCutOff ? circleOf(code, taken) : undefined,
+    };
+    end().reaction = reaction;
+    this.#options.observe?.(code, taken);
+    this.#branches += taken.transitions.length;
     if (this.#branches > MOST_BRANCHES) {
-      for (const each of this.#handlers.values()) each.known = new Branch();
+      for (const each of this.#handlers) each.known = new Branch();
       this.#branches = 0;
     }
-    let branch = handler.known;
-    for (const field of fields) branch = this.#grow(branch, this.#members.values[field] as number);
-    for (const [question, value] of answers) {
-      branch.question = question;
-      branch = this.#grow(branch, Number(value));
-    }
-    branch.reaction = reaction;
-    this.#branches += reaction.tasks.length;
     return reaction;
   }
 
@@ -163,77 +151,76 @@ export class Reactions {
     return branch.next[value];
   }
 
-  /** A computed guard is read when the first send that has it is due, so it sees what the earlier ones have done. */
-  #plan(member: Member, action: FlowNode, first: number, read: ReadonlyMap<string, boolean>, choose: Choose): Task[] {
-    const { part, chart } = member;
-    const holds = guardsFor(member, choose);
-    const tasks: Task[][] = [];
-    const sends = sendsOf(action);
-    for (let index = first; index < sends.length; index++) {
-      const { emission, guards } = sends[index] as Send;
-      const unread = guards.map(([name]) => name).filter((name) => chart.computed.has(name) && !read.has(name));
-      if (unread.length > 0) {
-        const rest = later([member], (chooseThen) => {
-          const { active } = this.#members.configurationOf(member);
-          const now = unread.map((name) => [name, chart.computed.get(name)?.(active) ?? true] as const);
-          return this.#plan(member, action, index, new Map([...read, ...now]), chooseThen);
-        });
-        return [...tasks.flat(), rest];
+  /** A context that runs what the engine asks for, and adds it to the tree from `root` on. */
+  #contextFor(code: MemberCode, root: Branch, done: number): { context: Context; end(): Branch } {
+    const frame = this.#frame;
+    let branch = root;
+    let operations = 0;
+    let moment = 0;
+    let places = 0;
+    let microsteps = 0;
+    const perform = (operation: () => number, active?: readonly ChartState[]): number => {
+      const isNew = operations >= done;
+      if (isNew) {
+        Object.assign(branch, { operation, active, moment });
+        frame.active = active;
+        frame.moment = moment;
       }
-      const deliveries = this.delivering(this.#wiring.routeOf(part, emission));
-      const isSent = (): boolean => guards.every(([name, value]) => (read.get(name) ?? holds(name, true)) === value);
-      if (deliveries.length === 0 || !isSent()) continue;
-      tasks.push(deliveries);
-      if (emission.maybe && action.action?.repeats)
-        tasks.push([this.#checkRepeat(member, action, sends.slice(0, index + 1))]);
-    }
-    return tasks.flat();
-  }
-
-  /** A loop is run once. That covers every count of rounds if, after each send, no receiver would take it or an earlier one. */
-  #checkRepeat(member: Member, action: FlowNode, sends: readonly Send[]): Task {
-    const arrivals = sends.flatMap(({ emission }) =>
-      emission.maybe ? this.#wiring.routeOf(member.part, emission) : [],
-    );
-    const handlers = this.delivering(arrivals).flatMap(({ handler }) => handler ?? []);
-    return later(
-      handlers.map((handler) => handler.member),
-      () => {
-        for (const { member: receiver, event } of handlers) {
-          if (
-            this.#members
-              .configurationOf(receiver)
-              .active.some(({ on }) => isMatched(on, event, receiver.part.type.semantics))
-          )
-            this.#doubt(member, action, `can send ${quote(event)} more than once, and only once was tried`);
-        }
-        return [];
+      const result = isNew ? operation() : (this.#results[operations] as number);
+      operations++;
+      branch = this.#grow(branch, result);
+      return result;
+    };
+    const context: Context = {
+      holds: (name, transition, active) =>
+        perform(code.guard(name, transition), code.testsStates ? active : undefined) === 1,
+      run(action, active) {
+        const program = code.program(action);
+        moment++;
+        const raised = program ? code.raisedBy(perform(program, code.testsStates ? active() : undefined)) : NONE;
+        moment++;
+        return raised.map((each) => ({ ...each, place: places++ }));
       },
-    );
+      offer({ place }) {
+        moment++;
+        if (code.readsData) perform(() => takeData(frame, place));
+      },
+      mustStop: (configuration, waiting) =>
+        (++microsteps > USUAL_ROUNDS || code.asksGuards) &&
+        perform(this.#loopCheck(code, configuration, waiting())) === 1,
+    };
+    return { context, end: () => branch };
   }
 
-  #doubt({ part }: Member, { name }: FlowNode, says: string): void {
-    this.doubts.add(`The action ${quote(name)} of ${quotePart(part)} ${says}. List what it sends in \`emits\`.`);
+  #loopCheck({ member }: MemberCode, configuration: Configuration, waiting: readonly Raised[]): () => number {
+    const frame = this.#frame;
+    let control: string | undefined;
+    const place = (): string => {
+      control ??= JSON.stringify([
+        member.first,
+        configurationKey(configuration),
+        waiting.map(({ event, isSent }) => [event, isSent]),
+      ]);
+      const data = [frame.data, ...waiting.map((each) => frame.raisedData[each.place ?? -1] ?? NO_DATA)];
+      return control + data.map(keyOfData).join();
+    };
+    return () => {
+      this.#watch ??= new LoopWatch(frame, "restless");
+      frame.ending = this.#watch.check(place);
+      return Number(frame.ending !== undefined);
+    };
   }
 }
 
-const placesByTaker = new WeakMap<readonly Arrival[], Map<SystemPart | undefined, number[]>>();
-
-/** Those that a member takes. One sender can have thousands of receivers, each of which has a search of its own. */
-function arrivalsAt(arrivals: readonly Arrival[], members: Members): Arrival[] {
-  if (arrivals.length <= members.all.length) return arrivals.filter(({ taker }) => taker && members.get(taker));
-  const places = placesByTaker.get(arrivals) ?? groupBy(arrivals.keys(), (place) => arrivals[place]?.taker);
-  placesByTaker.set(arrivals, places);
-  const own = members.all.flatMap(({ part }) => places.get(part) ?? []);
-  return own.sort((a, b) => a - b).map((place) => arrivals[place] as Arrival);
+function takeData(frame: Frame, place = -1): number {
+  frame.data = frame.raisedData[place] ?? NO_DATA;
+  return 0;
 }
 
-/** A task that looks at these members, and at what their computed guards read. */
-function later(members: readonly Member[], plan: (choose: Choose) => Task[]): Task {
-  const fields = members.flatMap(({ zones, first, reads }) => [...zones.all.map((zone) => first + zone), ...reads]);
-  return { handler: undefined, arrival: undefined, later: { fields, plan } };
-}
-
-export function guardsFor({ part }: Member, choose: Choose): Guards {
-  return (name, assumed, fullName = name) => choose({ part, name, fullName, assumed });
+/** A step is cut off once it has come round again, so its circle is in the second half of what it has done. */
+export function circleOf({ member }: MemberCode, { transitions }: Step): Incident {
+  const states = new Set(
+    transitions.slice(transitions.length >> 1).flatMap(({ written, source }) => (written ? source : [])),
+  );
+  return { kind: "circle", part: member.part, states: [...states].sort((a, b) => a.order - b.order) };
 }

@@ -1,61 +1,73 @@
+import { sendsOfAction } from "../../model/code/program.ts";
 import { type Diagnostic, type Path, quote, warning } from "../../model/diagnostic.ts";
 import { suggestFrom } from "../../model/nearest-name.ts";
 import { RequestError } from "../../model/request-error.ts";
+import { whyNotHeld } from "../../model/values.ts";
 import { type ChartState, NO_EVENT } from "../../statechart/chart.ts";
-import type { Guards } from "../../statechart/configuration.ts";
-import { givenGuards } from "../../statechart/configuration.ts";
 import { isMatched } from "../../statechart/match-events.ts";
-import { guardNames, isAmong } from "../../statechart/name-guards.ts";
-import { eventNames } from "../../statechart/replay.ts";
+import { guardNames } from "../../statechart/name-guards.ts";
 import { statesNamed } from "../../statechart/states-named.ts";
-import { behaviorOf, sendingActions, sendsOf } from "../behavior.ts";
-import type { Input } from "../inputs.ts";
+import { behaviorOf } from "../behavior.ts";
+import { sitesIn } from "../cones/code-sites.ts";
+import { eventNames, fieldsOfInput, type Input, takersOf } from "../inputs.ts";
 import type { System } from "../system.ts";
-import { hasMachine, quotePart, type SystemPart } from "../system-part.ts";
-import type { Choose, Run, RunStep } from "./run.ts";
+import { hasCode, hasMachine, keyOf, quotePart, type SystemPart, type VariableHolder } from "../system-part.ts";
+import { OPERAND_FAILS } from "./compile-expression.ts";
+import { branchName } from "./compile-program.ts";
+import type { Given } from "./given-world.ts";
+import { onlySets, type Run, type RunStep } from "./run.ts";
+import { firstAskedAs } from "./world.ts";
 
 /** A run with its names turned into links. */
 export interface ReadRun {
   from: Map<SystemPart, ChartState[]>;
-  /** Answers the guards that the start asks. */
-  chooseAtStart: Choose;
-  /** `index` is the step's place in the request. */
-  steps: { index: number; input: Input; choose: Choose }[];
+  atStart: Given;
+  /** `index` is the step's place in the request. One that only sets variables has no input. */
+  steps: { index: number; input?: Input; given: Given }[];
   warnings: Diagnostic[];
 }
 
-/** Refuses a wrong part, state, guard or item. Any of these would give a wrong answer that looks right. */
+/** Refuses a wrong part, state, guard, item or value. Any of these would give a wrong answer that looks right. */
 export function readRun(system: System, run: Run): ReadRun {
   const reader = new RunReader(system);
   const opening = run.steps[0]?.start ? run.steps[0] : undefined;
-  if (opening && (run.from || [opening.part, opening.event, opening.send, opening.port].some(Boolean)))
-    throw refusal("Step 1", "a step with `start` takes only `guards`, and the run no `from`.");
+  if (
+    opening &&
+    (run.from || opening.data !== undefined || [opening.part, opening.event, opening.send, opening.port].some(Boolean))
+  )
+    throw refusal("Step 1", "a step with `start` takes only `guards` and `set`, and the run no `from`.");
   return {
     from: reader.states(opening?.start ?? run.from ?? {}, opening ? "Step 1" : "`from`"),
-    chooseAtStart: reader.guards(opening ?? {}, 0),
-    steps: run.steps.flatMap((step, index) =>
-      step === opening && index === 0
-        ? []
-        : { index, input: reader.input(step, index), choose: reader.guards(step, index) },
-    ),
+    atStart: reader.given(opening ?? {}, "Step 1"),
+    steps: run.steps.flatMap((step, index) => {
+      if (step === opening && index === 0) return [];
+      const input = onlySets(step) ? undefined : reader.input(step, index);
+      return { index, input, given: reader.given(step, `Step ${index + 1}`, input) };
+    }),
     warnings: reader.warnings,
   };
-}
-
-/** Answers guards with these values. `place` says in a refusal where they were given. */
-export function readGuards(system: System, given: Pick<RunStep, "guards">, place: string): Choose {
-  return new RunReader(system).guards(given, 0, place);
 }
 
 function refusal(place: string, cause: string): RequestError {
   return new RequestError("bad-request", `${place}: ${cause}`);
 }
 
-class RunReader {
+/** Every name under which a step may give one of the part's guards, or a branch that may not be known. */
+export function questionNames(part: SystemPart): Set<string> {
+  const { chart, machine } = behaviorOf(part);
+  const sites = hasCode(part) ? sitesIn(part) : [];
+  const branches = sites.flatMap(({ action, statement }) =>
+    statement.op === "if" ? branchName(action, statement.condition) : [],
+  );
+  return new Set([...guardNames(chart, machine), ...branches]);
+}
+
+export class RunReader {
   readonly warnings: Diagnostic[] = [];
   readonly #system: System;
   readonly #byPath: Map<string, SystemPart>;
   readonly #names = new Map<SystemPart, { events: Set<string>; guards: Set<string> }>();
+  #variables?: Map<string, VariableHolder>;
 
   constructor(system: System) {
     this.#system = system;
@@ -88,21 +100,45 @@ class RunReader {
     return { part, event: event ?? NO_EVENT };
   }
 
-  guards({ guards }: RunStep, index: number, place = `Step ${index + 1}`): Choose {
-    const byPart = new Map<SystemPart, Guards>();
-    for (const [path, values] of Object.entries(guards ?? {})) {
+  /** `place` says in a refusal where it was given. */
+  given({ guards, data, set }: RunStep, place: string, input?: Input): Given {
+    return {
+      guards: this.#guards(guards ?? {}, place),
+      data: readData(data ?? {}, place, input),
+      set: this.#externals(set ?? {}, place),
+    };
+  }
+
+  #guards(given: NonNullable<RunStep["guards"]>, place: string): Given["guards"] {
+    const byPart: Given["guards"] = new Map();
+    for (const [path, values] of Object.entries(given)) {
       const part = this.#partAt(path, place);
       const known = this.#namesOf(part).guards;
-      for (const name of Object.keys(values)) {
-        if (!isAmong(known, name))
-          throw refusal(place, `${quotePart(part)} has no guard ${quote(name)}.${suggestFrom(() => known)(name)}`);
-        if (!part.type.guards.some((guard) => guard.name === name && guard.holds_when !== undefined)) continue;
-        const message = `The guard ${quote(name)} follows from its \`holds_when\`, so the given value was ignored.`;
-        this.warnings.push(warning("computed-guard", ["steps", index, "guards", path, name], message));
-      }
-      byPart.set(part, givenGuards(values));
+      const wrong = Object.keys(values).find(
+        (name) => !known.has(name) && !known.has(firstAskedAs(name)) && firstAskedAs(name) !== OPERAND_FAILS,
+      );
+      if (wrong !== undefined)
+        throw refusal(place, `${quotePart(part)} has no guard ${quote(wrong)}.${suggestFrom(() => known)(wrong)}`);
+      byPart.set(part, new Map(Object.entries(values)));
     }
-    return ({ part, name, fullName, assumed }) => byPart.get(part)?.(name, assumed, fullName) ?? assumed;
+    return byPart;
+  }
+
+  #externals(given: NonNullable<RunStep["set"]>, place: string): Given["set"] {
+    const entries = Object.entries(given).map(([key, value]) => {
+      this.#variables ??= new Map(
+        this.#system.parts.flatMap(({ variables }) => Array.from(variables.values(), (each) => [keyOf(each), each])),
+      );
+      const known = this.#variables;
+      const holder = known.get(key);
+      if (!holder) throw refusal(place, `there is no variable ${quote(key)}.${suggestFrom(() => known.keys())(key)}`);
+      const why = holder.variable.external
+        ? whyNotHeld(holder.variable, value)
+        : "is not external, so no step can set it";
+      if (why) throw refusal(place, `the variable ${quote(key)} ${why}.`);
+      return [holder, value] as const;
+    });
+    return new Map(entries);
   }
 
   #partAt(path: string, place: string): SystemPart {
@@ -115,7 +151,9 @@ class RunReader {
   #sending(part: SystemPart, kind: string, port: string | undefined, place: string): Input {
     const { wiring, inputs } = this.#system;
     const arrivals = wiring.route(part, port, kind);
-    const emitted = part.type.actions.flatMap(({ emits = [] }) => emits.map(({ item_kind }) => item_kind));
+    const emitted = part.machine.actions
+      .flatMap((action) => sendsOfAction(part.machine, action))
+      .map((send) => send.kind);
     const kinds = [...emitted, ...inputs.sends.filter((send) => send.part === part).map(({ event }) => event)];
     if (!kinds.includes(kind) && !arrivals.some(({ taker }) => taker))
       throw refusal(place, `${quotePart(part)} sends no item ${quote(kind)}.${suggestFrom(() => kinds)(kind)}`);
@@ -127,24 +165,44 @@ class RunReader {
 
   #checkEvent(part: SystemPart, event: string, at: Path): void {
     const { events } = this.#namesOf(part);
-    if (!isMatched(events, event, part.type.semantics)) {
-      const message = `${quotePart(part)} has no event ${quote(event)}.${suggestFrom(() => events)(event)}`;
-      this.warnings.push(warning("unknown-event", at, message));
-    } else if (this.#system.inputs.isDelivered(part, event)) {
-      const message = `${quote(event)} is no input: ${quotePart(part)} gets it only as an item. It was offered all the same.`;
-      this.warnings.push(warning("not-an-input", at, message));
-    }
+    const warn = (code: string, message: string): unknown => this.warnings.push(warning(code, at, message));
+    if (!isMatched(events, event, part.type.semantics))
+      warn("unknown-event", `${quotePart(part)} has no event ${quote(event)}.${suggestFrom(() => events)(event)}`);
+    else if (this.#system.inputs.isDelivered(part, event))
+      warn(
+        "not-an-input",
+        `${quote(event)} is no input: ${quotePart(part)} gets it only as an item. It was offered all the same.`,
+      );
+    else if (part.machine.events.get(event)?.internal)
+      warn(
+        "not-an-input",
+        `${quote(event)} is no input: only ${quotePart(part)} itself raises it. It was offered all the same.`,
+      );
   }
 
   #namesOf(part: SystemPart): { events: Set<string>; guards: Set<string> } {
-    let names = this.#names.get(part);
-    if (!names) {
-      const { chart } = behaviorOf(part);
-      names = { events: eventNames(chart, part.type), guards: guardNames(chart, part.type) };
-      const sends = [...new Set(sendingActions(part).map(([action]) => action))].flatMap(sendsOf);
-      for (const [name] of sends.flatMap(({ guards }) => guards)) names.guards.add(name);
-      this.#names.set(part, names);
-    }
+    const names = this.#names.get(part) ?? { events: eventNames(part), guards: questionNames(part) };
+    this.#names.set(part, names);
     return names;
   }
+}
+
+function readData(data: Exclude<RunStep["data"], null | undefined>, place: string, input?: Input): Given["data"] {
+  const given = new Map(typeof data === "object" ? Object.entries(data) : [["", data]]);
+  if (given.size === 0) return given;
+  if (!input) throw refusal(place, "`data` goes with an event or a `send`.");
+  const declared = fieldsOfInput(input);
+  // SCXML and XState declare no fields, so theirs are only those that the code reads.
+  const isOpen = takersOf(input).some(({ type }) => type.semantics === "scxml" || type.semantics === "xstate");
+  for (const [name, value] of declared ? given : []) {
+    const bounds = declared?.get(name);
+    const why = bounds && whyNotHeld(bounds, value);
+    if (why) throw refusal(place, `the ${name ? `field ${quote(name)}` : "data"} of ${quote(input.event)} ${why}.`);
+    if (bounds || isOpen) continue;
+    const cause = name
+      ? `no field ${quote(name)}.${suggestFrom(() => declared?.keys() ?? [])(name)}`
+      : "fields, so its `data` is a mapping.";
+    throw refusal(place, `the event ${quote(input.event)} has ${cause}`);
+  }
+  return given;
 }

@@ -1,159 +1,201 @@
-import type { ChartState, ChartTransition } from "../../statechart/chart.ts";
-import { type Step, start, startIn } from "../../statechart/step.ts";
+import { groupBy } from "../../model/collections.ts";
+import type { ChartState } from "../../statechart/chart.ts";
+import { start, startIn } from "../../statechart/step.ts";
+import { NO_VALUE } from "../../statechart/zones.ts";
+import type { Cone } from "../cones/cone.ts";
 import type { Input } from "../inputs.ts";
 import type { System } from "../system.ts";
-import { quotePart, type SystemPart } from "../system-part.ts";
+import type { SystemPart } from "../system-part.ts";
 import type { Arrival } from "../wiring.ts";
-import { CycleWatch } from "./cycle-watch.ts";
-import { Members } from "./members.ts";
-import { guardsFor, type Reaction, type ReactionOptions, Reactions, type Task } from "./reactions.ts";
-import type { Choose } from "./run.ts";
-
-/**
- * How a step ends.
- * - `endless`: items trigger each other without end.
- * - `restless`: one machine never comes to rest.
- * - `too-long`: it was cut off after `MOST_TASKS`, though it might have ended.
- */
-export type Ending = "done" | "endless" | "restless" | "too-long";
-
-/** An event was offered to a part, or an item arrived. */
-export interface Happening {
-  /** Absent where an item has left the system. */
-  part?: SystemPart;
-  event: string;
-  arrival?: Arrival;
-  outcome: Step["outcome"];
-  from: readonly ChartState[];
-  to: readonly ChartState[];
-  effect: string;
-  transitions: readonly ChartTransition[];
-  /** How many tasks were waiting. It caused those that follow it, up to the first with a lower count. */
-  waiting: number;
-}
+import type { Stage } from "./compile-program.ts";
+import { type Data, type Ending, Failure, Frame, type Happening, keyOfData, newData, type Task } from "./frame.ts";
+import { LoopWatch, USUAL_ROUNDS } from "./loop-watch.ts";
+import { MemberCode } from "./member-code.ts";
+import { circleOf, type Handler, type ReactionOptions, Reactions } from "./reactions.ts";
+import { type Member, Slots } from "./slots.ts";
+import type { World } from "./world.ts";
 
 export const MOST_TASKS = 100_000;
-/** A step with more tasks than this is watched for going round in a circle. */
-const USUAL_TASKS = 12;
 
-/** Runs some of a system's machines together. Simulation, scenarios and exploration all take their steps here. */
+/** An input, ready to be offered any number of times. */
+export interface Offer {
+  /** Absent where it only tests a condition. */
+  input?: Input;
+  tasks: Task[];
+  data: Data;
+}
+
+/** Runs a cone's machines together. Simulation, scenarios and searches all take their steps here. */
 export class Runner {
-  readonly members: Members;
-  readonly reactions: Reactions;
-  /** Where this is set, each step adds to it, in the order of cause. */
-  trace: Happening[] | undefined = undefined;
-  /** The last step's changes, up to `logged`: each field, followed by the value that it had. */
-  readonly log: number[] = [];
-  logged = 0;
-  /** How many tasks the last step has done. */
-  tasksDone = 0;
-  /** Where this is set, each step adds the fields that it reads. */
-  reads: Set<number> | undefined = undefined;
-  readonly #stack: Task[] = [];
-  readonly #options: ReactionOptions;
+  readonly slots: Slots;
+  readonly frame: Frame;
+  /** The machines that had no state to start in. */
+  readonly unstarted = new Set<SystemPart>();
+  readonly #reactions: Reactions;
+  readonly #keepsAll: boolean;
+  readonly #codes = new Map<Member, MemberCode>();
+  readonly #handlers = new Map<string, Handler>();
+  readonly #stage: Omit<Stage, "raise">;
 
-  /** The parts are in the system's order. An item for any other part is lost. */
-  constructor({ wiring }: System, parts: readonly SystemPart[], options: ReactionOptions) {
-    this.members = new Members(parts);
-    this.reactions = new Reactions(this.members, wiring, options);
-    this.#options = options;
+  constructor({ wiring }: System, cone: Cone, options: ReactionOptions) {
+    this.slots = new Slots(cone);
+    this.frame = new Frame(this.slots);
+    this.#reactions = new Reactions(this.frame, options);
+    this.#keepsAll = options.keepsAll ?? false;
+    this.#stage = {
+      frame: this.frame,
+      cone,
+      wiring,
+      delivering: (arrivals) =>
+        (this.#keepsAll ? arrivals : arrivalsAt(arrivals, this.slots)).map((each) =>
+          this.#taskFor(each.target, each.kind, each),
+        ),
+      offering: (part, event) => [this.#taskFor(part, event)],
+    };
   }
 
-  tasksOf({ part, event, arrivals }: Input): Task[] {
-    return arrivals ? this.reactions.delivering(arrivals) : this.reactions.offering(part, event);
+  offerOf(input: Input): Offer {
+    const { part, event, arrivals } = input;
+    const tasks = arrivals ? this.#stage.delivering(arrivals) : this.#stage.offering(part, event);
+    return { input, tasks, data: newData([], [], input) };
   }
 
-  /** Starts all machines, and then delivers what they have sent. One that is put into given states sends nothing. */
-  start(choose: Choose, given?: ReadonlyMap<SystemPart, ChartState[]>): Ending {
-    const sent: Task[][] = [];
-    let isRestless = false;
-    // A computed guard reads only parts further down, so those start first.
-    for (const member of this.members.all.toReversed()) {
-      const { part, chart, zones, first } = member;
-      const states = given?.get(part);
-      const holds = guardsFor(member, choose);
-      const taken = states ? startIn(chart, states, holds) : start(chart, holds);
-      if (taken.configuration.active.length === 0)
-        this.reactions.doubts.add(`${quotePart(part)} has no initial state, so it does nothing. Mark one.`);
-      this.members.values.set(zones.encode(taken.configuration, zones.all), first);
-      this.#options.observe?.(member, taken);
-      if (!states) sent.push(this.reactions.sentBy(member, taken.actions, choose));
-      isRestless ||= taken.isEndless;
+  /** Starts all machines, and then delivers what they have sent. One that is put into given states sends nothing there. */
+  start(world: World, given?: ReadonlyMap<SystemPart, ChartState[]>): Ending {
+    const { frame, slots } = this;
+    slots.codes.fill(NO_VALUE);
+    for (const slot of slots.variables) slots.codes[slot.index] = slot.codeOf(slot.holder.variable.initial ?? null);
+    frame.begin(world, true);
+    frame.starts = [];
+    const sent: [Task, Data][][] = [];
+    const startAll = (): void => {
+      // Code reads only parts further down, so those start first.
+      for (const member of slots.members.toReversed()) {
+        frame.task++;
+        this.#startMember(member, given?.get(member.part));
+        if (frame.ending) return;
+        sent.push(frame.takePosted());
+      }
+      for (const [task, data] of sent.reverse().flat()) frame.post([task], data);
+    };
+    frame.post([frame.newTask(startAll)], frame.data);
+    return this.#finish();
+  }
+
+  /** One step. Each item is delivered, with all that follows from it, before the next. `slots.undo` takes it back. */
+  run({ tasks, data }: Offer, world: World): Ending {
+    this.frame.begin(world);
+    this.frame.post(tasks, data);
+    return this.#finish();
+  }
+
+  #finish(): Ending {
+    try {
+      return this.#doTasks();
+    } catch (thrown) {
+      if (!(thrown instanceof Failure)) throw thrown;
+      this.frame.active = undefined;
+      this.frame.note({ kind: "raise", cause: thrown.cause });
+      return "raised";
     }
-    return isRestless ? "restless" : this.run(sent.reverse().flat(), choose);
   }
 
-  /** One step. Each item is delivered, with all that follows from it, before the next. */
-  run(first: readonly Task[], choose: Choose): Ending {
-    const stack = this.#stack;
-    let tasks = first;
-    let waiting = 0;
-    let watch: CycleWatch | undefined;
-    this.logged = 0;
-    for (this.tasksDone = 0; this.tasksDone < MOST_TASKS; this.tasksDone++) {
-      for (let index = tasks.length - 1; index >= 0; index--) stack[waiting++] = tasks[index] as Task;
-      if (waiting === 0) return "done";
-      const task = stack[--waiting] as Task;
-      if (this.tasksDone > USUAL_TASKS) {
-        watch ??= new CycleWatch(this);
-        if (watch.hasComeRound(task, waiting, this.tasksDone)) return "endless";
+  #doTasks(): Ending {
+    const { frame } = this;
+    let watch: LoopWatch | undefined;
+    for (let done = 0; done < MOST_TASKS; done++) {
+      const task = frame.nextTask();
+      if (task === undefined) return "done";
+      if (done > USUAL_ROUNDS || frame.hasRepeated) {
+        watch ??= new LoopWatch(frame, "endless");
+        frame.ending = watch.check(() => task.id + keyOfData(frame.data));
       }
-      if (this.reads !== undefined)
-        for (const field of task.handler?.fields ?? task.later?.fields ?? []) this.reads.add(field);
-      if (task.later !== undefined) tasks = task.later.plan(choose);
-      else {
-        const reaction =
-          this.trace === undefined ? this.#react(task, choose) : this.#reactAndTell(task, choose, waiting);
-        if (reaction.isEndless) return "restless";
-        tasks = reaction.tasks;
-      }
+      if (frame.ending === undefined) task.perform();
+      if (frame.ending !== undefined) return frame.ending;
     }
     return "too-long";
   }
 
-  /** Takes back the last step. */
-  undo(): void {
-    const { log } = this;
-    const { values } = this.members;
-    for (let index = this.logged - 2; index >= 0; index -= 2) values[log[index] as number] = log[index + 1] as number;
-    this.logged = 0;
-  }
-
-  #react({ handler }: Task, choose: Choose): Reaction {
-    if (handler === undefined) return NOT_TAKEN;
-    const { values } = this.members;
-    const reaction = this.reactions.of(handler, choose);
-    for (let index = 0; index < reaction.values.length; index++) {
-      const field = handler.fields[index] as number;
-      const value = reaction.values[index] as number;
-      if (values[field] === value) continue;
-      this.log[this.logged++] = field;
-      this.log[this.logged++] = values[field] as number;
-      values[field] = value;
+  #startMember(member: Member, states?: ChartState[]): void {
+    const { frame, slots } = this;
+    const { part, chart, zones, first } = member;
+    const code = this.#codeOf(member);
+    const taken = this.#reactions.once(code, (context) =>
+      states ? startIn(chart, states, context, () => frame.takePosted()) : start(chart, context),
+    );
+    frame.starts.push({ part, transitions: taken.transitions });
+    if (taken.configuration.active.length === 0) this.unstarted.add(part);
+    if (taken.isCutOff) {
+      frame.ending ??= "too-long";
+      frame.note(circleOf(code, taken));
     }
-    return reaction;
+    slots.codes.set(zones.encode(taken.configuration, zones.all), first);
   }
 
-  #reactAndTell(task: Task, choose: Choose, waiting: number): Reaction {
-    const { handler, arrival } = task;
-    const part = handler?.member.part ?? arrival?.target;
-    const member = part && this.members.get(part);
-    const active = (): readonly ChartState[] => (member ? this.members.configurationOf(member).active : []);
-    const from = active();
-    const reaction = this.#react(task, choose);
-    const { outcome, effect, transitions } = reaction;
-    const event = handler?.event ?? arrival?.kind;
-    if (event !== undefined)
-      this.trace?.push({ part, event, arrival, outcome, from, to: active(), effect, transitions, waiting });
-    return reaction;
+  #codeOf(member: Member): MemberCode {
+    const code = this.#codes.get(member) ?? new MemberCode(member, this.#stage);
+    this.#codes.set(member, code);
+    return code;
+  }
+
+  #handlerFor(member: Member, event: string): Handler {
+    const key = `${member.first} ${event}`;
+    const handler = this.#handlers.get(key) ?? this.#reactions.newHandler(this.#codeOf(member), event);
+    this.#handlers.set(key, handler);
+    return handler;
+  }
+
+  #taskFor(part: SystemPart | undefined, event: string, arrival?: Arrival): Task {
+    const { frame, slots } = this;
+    const member = part && slots.memberOf(part);
+    const taker = arrival && !arrival.taker ? undefined : member;
+    let handler: Handler | undefined;
+    const active = (): readonly ChartState[] => (member ? slots.configurationOf(member).active : []);
+    return frame.newTask(() => {
+      const happening = frame.trace && this.#record(part, event, arrival, active());
+      if (!taker) return;
+      handler ??= this.#handlerFor(taker, event);
+      const { outcome, isCutOff, transitions, actions, drop, circle } = this.#reactions.react(handler);
+      if (drop !== undefined && arrival !== undefined) frame.note(drop);
+      if (circle !== undefined) frame.note(circle);
+      if (isCutOff) frame.ending ??= "too-long";
+      if (happening) Object.assign(happening, { outcome, transitions, actions, to: active() });
+    });
+  }
+
+  #record(
+    part: SystemPart | undefined,
+    event: string,
+    arrival: Arrival | undefined,
+    from: readonly ChartState[],
+  ): Happening {
+    const { frame } = this;
+    const { data, waiting } = frame;
+    frame.happening = {
+      part,
+      event,
+      arrival,
+      data,
+      outcome: "no_match",
+      from,
+      to: from,
+      transitions: [],
+      actions: [],
+      changes: new Map(),
+      waiting,
+    };
+    frame.trace?.push(frame.happening);
+    return frame.happening;
   }
 }
 
-const NOT_TAKEN: Reaction = {
-  outcome: "no_match",
-  isEndless: false,
-  values: [],
-  effect: "",
-  transitions: [],
-  tasks: [],
-};
+const placesByTaker = new WeakMap<readonly Arrival[], Map<SystemPart | undefined, number[]>>();
+
+/** Those that a member takes. One sender can have thousands of receivers, each of which has a search of its own. */
+function arrivalsAt(arrivals: readonly Arrival[], slots: Slots): Arrival[] {
+  if (arrivals.length <= slots.members.length) return arrivals.filter(({ taker }) => taker && slots.memberOf(taker));
+  const places = placesByTaker.get(arrivals) ?? groupBy(arrivals.keys(), (place) => arrivals[place]?.taker);
+  placesByTaker.set(arrivals, places);
+  const own = slots.members.flatMap(({ part }) => places.get(part) ?? []);
+  return own.sort((a, b) => a - b).map((place) => arrivals[place] as Arrival);
+}

@@ -4,12 +4,13 @@ import { RequestError } from "../../model/request-error.ts";
 import { namesOf } from "../../statechart/configuration.ts";
 import { OUTCOMES } from "../../statechart/step.ts";
 import type { System } from "../system.ts";
-import { hasMachine } from "../system-part.ts";
-import type { Members } from "./members.ts";
+import { hasMachine, type VariableHolder } from "../system-part.ts";
+import type { Happening } from "./frame.ts";
 import { outlookOf, outlookRequestSchema, outlookSchema } from "./outlook.ts";
-import { outcomeOf, type Played, play, STEP_OUTCOMES } from "./play.ts";
-import { runSchema } from "./run.ts";
-import type { Happening, Runner } from "./runner.ts";
+import { outcomeOf, type Played, type Player, play, STEP_OUTCOMES } from "./play.ts";
+import { readRun } from "./read-run.ts";
+import { dataSchema, runSchema, valuesSchema } from "./run.ts";
+import { byKey, carriedData, changedValues, effectsOf } from "./shown-values.ts";
 
 export const simulationRequestSchema = runSchema.extend({ outlook: outlookRequestSchema.nullish() });
 export type SimulationRequest = z.infer<typeof simulationRequestSchema>;
@@ -25,6 +26,8 @@ const traceEntrySchema = z.discriminatedUnion("kind", [
     from: names,
     to: names,
     effect: z.string(),
+    /** The variables that it has changed. */
+    values: valuesSchema.optional(),
   }),
   z.object({
     kind: z.literal("item"),
@@ -35,11 +38,17 @@ const traceEntrySchema = z.discriminatedUnion("kind", [
     target: z.string().nullable(),
     target_port: z.string(),
     outcome: z.enum(OUTCOMES),
+    data: dataSchema.optional(),
   }),
 ]);
 export type TraceEntry = z.infer<typeof traceEntrySchema>;
 
-const effectsSchema = z.object({ trace: z.array(traceEntrySchema), configuration: configurationSchema });
+const effectsSchema = z.object({
+  trace: z.array(traceEntrySchema),
+  configuration: configurationSchema,
+  /** All variables, where the parts have any. One whose value is not known is left out. */
+  values: valuesSchema.optional(),
+});
 
 export const simulationSchema = z.object({
   start: effectsSchema,
@@ -59,55 +68,78 @@ export const simulationSchema = z.object({
 });
 export type Simulation = z.infer<typeof simulationSchema>;
 
-/** The answer lists every machine after every step. */
+/** The answer lists every machine and every variable after every step. */
 const MOST_LISTED = 2_000_000;
 
-/** Runs the steps on all parts together. A guard holds unless the step says otherwise. */
+/** Runs the steps on all parts together. A guard that is not computed holds unless the step says otherwise. */
 export function simulate(system: System, run: SimulationRequest): Simulation {
-  if (system.parts.filter(hasMachine).length * run.steps.length > MOST_LISTED) {
-    const message = `Steps times machines may be ${MOST_LISTED.toLocaleString("en")} at most. Send fewer steps, or choose a part further down.`;
+  const variables = system.parts.flatMap((part) => [...part.variables.values()]);
+  if ((system.parts.filter(hasMachine).length + variables.length) * run.steps.length > MOST_LISTED) {
+    const what = variables.length > 0 ? "machines and variables" : "machines";
+    const message = `Steps times ${what} may be ${MOST_LISTED.toLocaleString("en")} at most. Send fewer steps, or choose a part further down.`;
     throw new RequestError("query-too-large", message);
   }
   const steps: Simulation["steps"] = [];
-  let end: { played: Played; runner: Runner } | undefined;
-  const warnings = play(system, run, (played, runner) => {
-    steps.push(describeStep(played, runner.members));
-    end = { played, runner };
+  let end: { played: Played; player: Player } | undefined;
+  const warnings = play(system, readRun(system, run), (played, player) => {
+    steps.push({ ...describeStep(played, player), ...valuesNow(variables, player) });
+    end = { played, player };
   });
-  const { trace, configuration } = steps[0] as Simulation["steps"][number];
+  const { trace, configuration, values } = steps[0] as Simulation["steps"][number];
   return {
-    start: { trace, configuration },
+    start: { trace, configuration, ...(values && { values }) },
     steps: steps.slice(run.steps[0]?.start ? 0 : 1),
     final: steps.at(-1)?.configuration ?? configuration,
-    ...(run.outlook && end && { outlook: outlookOf(system, end.runner, end.played, run.outlook) }),
+    ...(run.outlook && end && { outlook: outlookOf(system, end.player, end.played, run.outlook) }),
     ...(warnings.length > 0 && { warnings: listDiagnostics(warnings) }),
   };
 }
 
-function describeStep(played: Played, members: Members): Simulation["steps"][number] {
+export function valuesNow(
+  variables: readonly VariableHolder[],
+  { runner: { slots }, world }: Player,
+): Pick<Simulation["start"], "values"> {
+  if (variables.length === 0) return {};
+  const held = variables.map((holder) => {
+    const slot = slots.slotOf(holder);
+    return [holder, slot ? slots.valueIn(slot) : world.valueOf({ holder, bounds: holder.variable })] as const;
+  });
+  return { values: byKey(held) };
+}
+
+function describeStep(played: Played, { runner: { slots } }: Player): Simulation["steps"][number] {
   const { input, happened } = played;
   return {
     part: input?.part.path ?? "",
     event: input?.event ?? "",
     ...(input?.arrivals && { send: input.event, port: input.port }),
     outcome: outcomeOf(played),
-    trace: happened.flatMap(traceOf),
+    trace: happened.flatMap((happening) => traceOf(happening, played)),
     configuration: Object.fromEntries(
-      members.all.map((member) => [member.part.path, namesOf(members.configurationOf(member).active)]),
+      slots.members.map((member) => [member.part.path, namesOf(slots.configurationOf(member).active)]),
     ),
   };
 }
 
-function traceOf({ part, event, arrival, outcome, from, to, effect }: Happening): TraceEntry[] {
+function traceOf(happening: Happening, played: Played): TraceEntry[] {
+  const { part, event, arrival, outcome, from, to } = happening;
   const entries: TraceEntry[] = [];
   if (arrival) {
     const { source, sourcePort: source_port, targetPort: target_port } = arrival;
-    const target = part?.path ?? null;
-    entries.push({ kind: "item", item_kind: event, source: source.path, source_port, target, target_port, outcome });
+    const ends = { source: source.path, source_port, target: part?.path ?? null, target_port };
+    entries.push({ kind: "item", item_kind: event, ...ends, outcome, ...carriedData(happening, played) });
   }
   // A machine that was left in a choice can move on, even if it does not take the event.
-  const hasMoved = outcome === "fired" || from.length !== to.length || from.some((state, index) => state !== to[index]);
-  if (part && hasMoved)
-    entries.push({ kind: "transition", part: part.path, event, from: namesOf(from), to: namesOf(to), effect });
+  if (part && (outcome === "fired" || happening.transitions.length > 0)) {
+    const states = { from: namesOf(from), to: namesOf(to) };
+    entries.push({
+      kind: "transition",
+      part: part.path,
+      event,
+      ...states,
+      effect: effectsOf(happening).join(", "),
+      ...changedValues(happening),
+    });
+  }
   return entries;
 }

@@ -3,10 +3,10 @@ import type { Scenario } from "../../model/machine.ts";
 import { suggestFrom } from "../../model/nearest-name.ts";
 import { type ChartState, NO_EVENT } from "../../statechart/chart.ts";
 import { isMatched } from "../../statechart/match-events.ts";
-import { eventNames } from "../../statechart/replay.ts";
-import { behaviorOf, sendingActions } from "../behavior.ts";
-import type { Input } from "../inputs.ts";
-import { Influence } from "../search/influence.ts";
+import { behaviorOf } from "../behavior.ts";
+import type { Cone } from "../cones/cone.ts";
+import { Influence } from "../cones/influence.ts";
+import { eventNames, type Input } from "../inputs.ts";
 import type { System } from "../system.ts";
 import { hasMachine, inWords, quotePart, type SystemPart } from "../system-part.ts";
 
@@ -19,8 +19,7 @@ export interface Entry {
 /** A scenario with its names turned into links. Its owner is the system's top part. */
 export interface Expectation {
   system: System;
-  /** The machines that run. */
-  parts: SystemPart[];
+  cone: Cone;
   entries: Entry[];
   /** The entries are all parts' transitions, and not only the owner's. */
   listsAll: boolean;
@@ -57,13 +56,13 @@ export function expectationOf(system: System, scenario: Scenario): Expectation |
   }
 
   const { chart } = behaviorOf(top);
-  const parts = partsThatRun(system, [top, ...entries.map(({ part }) => part)]);
+  const cone = coneFor(system, [top, ...entries.map(({ part }) => part)], needsSystem(definition));
   const isUnlisted = ({ part, event, arrivals }: Input): boolean =>
     !arrivals && (event === NO_EVENT || (!listsAll && part !== top));
-  const unlisted = system.inputs.of(parts).filter(isUnlisted);
+  const unlisted = system.inputs.of(cone.machines).filter(isUnlisted);
   const initial = scenario.initial && chart.stateOf(scenario.initial);
   const final = scenario.final && chart.stateOf(scenario.final);
-  return { system, parts, entries, listsAll, itemKinds, initial, final, unlisted };
+  return { system, cone, entries, listsAll, itemKinds, initial, final, unlisted };
 }
 
 function entriesOf({ parts }: System, interactions: readonly string[][]): Entry[] | string {
@@ -75,7 +74,7 @@ function entriesOf({ parts }: System, interactions: readonly string[][]): Entry[
     if (event === undefined || more.length > 0) return `${fails} an interaction is a part's path and an event.`;
     const part = byPath.get(path);
     if (!part) return `${fails} there is no part ${quote(path)}.${suggestFrom(() => byPath.keys())(path)}`;
-    const events = known.get(part) ?? eventNames(behaviorOf(part).chart, part.type);
+    const events = known.get(part) ?? eventNames(part);
     known.set(part, events);
     if (!isMatched(events, event, part.type.semantics))
       return `${fails} ${quotePart(part)} has no event ${quote(event)}.${suggestFrom(() => events)(event)}`;
@@ -84,9 +83,11 @@ function entriesOf({ parts }: System, interactions: readonly string[][]): Entry[
   return entries;
 }
 
-/** The named machines, and all that send or get items. */
-function partsThatRun(system: System, named: readonly SystemPart[]): SystemPart[] {
+/** The named machines. Where the scenario is one of the system, also every item, and all that send or get one. */
+function coneFor(system: System, named: readonly SystemPart[], hasItems: boolean): Cone {
   const influence = new Influence(system);
-  const senders = system.parts.filter((part) => sendingActions(part).length > 0);
-  return influence.coneOf([...named.filter(hasMachine), ...senders, ...influence.groups().flat()]);
+  return influence.coneOf([
+    ...named.filter(hasMachine),
+    ...(hasItems ? [...influence.sends(), ...influence.groups().flat()] : []),
+  ]);
 }

@@ -3,12 +3,11 @@ import { required } from "../../model/collections.ts";
 import { quote } from "../../model/diagnostic.ts";
 import type { Scenario } from "../../model/machine.ts";
 import { sequenceViewSchema } from "../../records/views.ts";
-import type { TypedTree } from "../../views/part-tree.ts";
-import { behaviorOf } from "../behavior.ts";
 import { runStepSchema } from "../running/run.ts";
-import { buildSystem, type System } from "../system.ts";
+import { buildSystem, loneSystem, type System, type SystemSource, unconnectedSystem } from "../system.ts";
 import type { SystemPart } from "../system-part.ts";
-import { type Judgement, judgeScenario } from "./judge-scenario.ts";
+import { needsSystem } from "./expectation.ts";
+import { type Judgement, judgeScenario, namesPartsBelow } from "./judge-scenario.ts";
 
 export const scenarioVerdictSchema = z.object({
   name: z.string(),
@@ -29,16 +28,21 @@ export interface OwnedScenario {
 }
 
 /** The scenarios of all the system's parts. Each runs its owner and the parts below that. */
-export function scenariosIn(model: TypedTree, system: System): OwnedScenario[] {
+export function scenariosIn(model: SystemSource, system: System): OwnedScenario[] {
   return system.parts.flatMap((part) => {
     if (part.type.scenarios.length === 0) return [];
-    let own = part === system.top ? system : undefined;
-    const systemOf = (): System => (own ??= buildSystem(model, required(model.tree, part.id)));
-    return behaviorOf(part).machine.scenarios.map((scenario) => ({
-      part,
-      scenario,
-      judge: () => judgeScenario(part, scenario, systemOf),
-    }));
+    const outline = required(model.tree, part.id);
+    let connected = part === system.top ? system : undefined;
+    let apart: System | undefined;
+    function systemFor({ definition }: Scenario): System {
+      if (needsSystem(definition)) connected ??= buildSystem(model, outline);
+      else apart ??= namesPartsBelow(part) ? unconnectedSystem(model, outline) : loneSystem(part, model.placeOf);
+      return (needsSystem(definition) ? connected : apart) as System;
+    }
+    return part.machine.scenarios.map((scenario) => {
+      let judgement: Judgement | undefined;
+      return { part, scenario, judge: () => (judgement ??= judgeScenario(systemFor(scenario), scenario)) };
+    });
   });
 }
 

@@ -1,7 +1,7 @@
 import { quote } from "../../model/diagnostic.ts";
 import { NO_EVENT } from "../../statechart/chart.ts";
-import { ENDINGS, type Played } from "../running/play.ts";
-import type { Happening } from "../running/runner.ts";
+import type { Happening } from "../running/frame.ts";
+import { type Played, whyEnded } from "../running/play.ts";
 import { quotePart, quoteStates, type SystemPart } from "../system-part.ts";
 import type { Entry, Expectation } from "./expectation.ts";
 
@@ -26,12 +26,13 @@ export type StatesOf = (part: SystemPart) => string;
 export function matchStep(
   expectation: Expectation,
   before: Progress,
-  { input, happened, ending }: Played,
+  played: Played,
   { countsLeaving, statesOf }: { countsLeaving: boolean; statesOf: StatesOf },
 ): Progress | Mismatch {
+  const { input, happened, ending } = played;
   if (ending !== "done") {
     const place = input ? placeOf(expectation, before) : "its start";
-    return { ...before, says: `fails at ${place}: ${ENDINGS[ending]}.`, part: input?.part };
+    return { ...before, says: `fails at ${place}: ${whyEnded(played)}.`, part: input?.part };
   }
   const { entries, itemKinds, listsAll, system } = expectation;
   const isEntry = ({ part, event, outcome }: Happening): boolean =>

@@ -1,132 +1,213 @@
+import { withAncestors } from "../../model/collections.ts";
 import { quote } from "../../model/diagnostic.ts";
 import type { ChartState } from "../../statechart/chart.ts";
 import { namesOf } from "../../statechart/configuration.ts";
-import { type Attempt, explore } from "../../statechart/explore.ts";
+import { type Cause, describeCauses } from "../causes.ts";
 import type { Input } from "../inputs.ts";
-import { outcomeOf, type Played, record } from "../running/play.ts";
-import { type Answer, type Choose, type RunStep, startOf, stepOf } from "../running/run.ts";
-import { Runner } from "../running/runner.ts";
+import { lacksInitialState, outcomeOf, type Played } from "../running/play.ts";
+import type { RunStep } from "../running/run.ts";
+import { Budget } from "../search/budget.ts";
+import { isFree, markCertain } from "../search/certainty.ts";
+import { DEFAULT_EXPLORE_LIMITS } from "../search/limits.ts";
+import { Search } from "../search/search.ts";
+import { picksOf, Stepper, type Way } from "../search/stepper.ts";
+import { isSameKey, type Move, type Sink, type TransitionSystem } from "../search/transition-system.ts";
 import { quoteStates, type SystemPart } from "../system-part.ts";
 import type { Entry, Expectation } from "./expectation.ts";
-import type { StatesOf } from "./match-step.ts";
 import { type Mismatch, matchStep, missingEntry, type Progress } from "./match-step.ts";
 
-/** A run that follows a scenario, as far as its last step. */
-export interface ScenarioRun {
-  previous?: ScenarioRun;
-  played: Played;
+export interface ScenarioSearch {
+  result: "passes" | "might-pass" | "exhausted" | "over-budget";
+  /** The run that passes, or that might, or else the one that came furthest. */
   steps: RunStep[];
-  progress: Progress | Mismatch;
-  /** The members' configuration, and the owner's active states in it. */
-  values: Int32Array;
+  played: Played[];
+  /** The owner's active states at the end of that run. */
   owner: readonly ChartState[];
-}
-
-export interface SearchResult {
-  result: "found" | "exhausted" | "over-budget";
-  /** The run that passes, or else the one that came furthest. */
-  run: ScenarioRun;
-  /** Absent if the run passes. */
+  /** Absent if the run gets through. */
   mismatch?: Mismatch;
+  /** Why neither verdict is sure, in sentences. */
   doubts: string[];
 }
 
-/** Looks for values of the guards, and places for the unlisted inputs, with which the scenario passes. */
-export function searchRuns(expectation: Expectation, budget: number, countsLeaving: boolean): SearchResult {
-  const { system, parts, initial } = expectation;
-  const runner = new Runner(system, parts, { keepsAll: true });
-  const { members } = runner;
-  const activeIn = (part: SystemPart): readonly ChartState[] => {
-    const member = members.get(part);
-    return member ? members.configurationOf(member).active : [];
-  };
-  const statesOf = (part: SystemPart): string => quoteStates(activeIn(part));
+/** Runs whose steps each depart from the usual answers at so many guards are tried in turn, so that one guard among thirty is found without trying all their combinations. */
+const DEPARTURES = [0, 1, Number.POSITIVE_INFINITY];
 
-  function attempt(previous?: ScenarioRun, input?: Input): Attempt<ScenarioRun> {
-    return (holds) => {
-      const answers = new Map<string, Answer>();
-      const choose: Choose = (question) => {
-        const key = `${question.part.order} ${question.fullName}`;
-        const answer = answers.get(key) ?? [question, holds(key, question.assumed)];
-        answers.set(key, answer);
-        return answer[1];
-      };
-      if (previous) members.values.set(previous.values);
-      const played = record(runner, input, () =>
-        input
-          ? runner.run(runner.tasksOf(input), choose)
-          : runner.start(choose, initial && new Map([[system.top, [initial]]])),
-      );
-      const owner = activeIn(system.top);
-      const steps = input
-        ? [stepOf(input, [...answers.values()])]
-        : startOf([...answers.values()], initial && { "": namesOf(owner) });
-      const before = previous?.progress ?? { entries: 0, items: 0 };
-      const progress = matchStep(expectation, before, played, { countsLeaving, statesOf });
-      return { previous, played, steps, progress, values: members.values.slice(), owner };
+/** Looks for choices of the world, and places for the unlisted inputs, with which the scenario passes. */
+export function searchRuns(expectation: Expectation, work: number, countsLeaving: boolean): ScenarioSearch {
+  const searches: ScenarioSearch[] = [];
+  for (const mostDepartures of DEPARTURES) {
+    const budget = new Budget(DEFAULT_EXPLORE_LIMITS).allow(work);
+    const system = new ScenarioSystem(expectation, budget, countsLeaving);
+    system.stepper.mostDepartures = mostDepartures;
+    const found = system.searchWith(new Search(system, budget));
+    if (found.result === "passes" || (budget.stop === undefined && !system.stepper.isLimited)) return found;
+    searches.push(found);
+    if (budget.stop !== undefined) break;
+  }
+  const progressOf = ({ mismatch }: ScenarioSearch): number => (mismatch ? rankOf(mismatch) : Number.MAX_VALUE);
+  const best = searches.reduce((a, b) => (progressOf(b) > progressOf(a) ? b : a));
+  return best.mismatch ? { ...best, result: "over-budget" } : best;
+}
+
+/** What one step has done to a run that was following its scenario. */
+interface Advance {
+  /** Absent where the run has departed from it. */
+  progress?: Progress;
+  /** Where it has departed, or what it still lacks. */
+  mismatch?: Mismatch;
+}
+
+/** The parts, and beside them how far a run has matched the scenario: its entries, its items, and whether it is through. */
+class ScenarioSystem implements TransitionSystem {
+  readonly words: number;
+  readonly inputs = 1;
+  readonly stepper: Stepper;
+  readonly #expectation: Expectation;
+  readonly #countsLeaving: boolean;
+  readonly #doubts = new Set<Cause>();
+  /** The last step of the run that has come furthest. */
+  #furthest?: { from?: Int32Array; move: Move; rank: number };
+
+  constructor(expectation: Expectation, budget: Budget, countsLeaving: boolean) {
+    const { system, cone, initial } = expectation;
+    const from = initial && new Map([[system.top, [initial]]]);
+    this.#expectation = expectation;
+    this.#countsLeaving = countsLeaving;
+    this.stepper = new Stepper(system, cone, budget, { keepsAll: true, from, takesEventsAsGiven: true });
+    this.words = this.stepper.packing.words + 3;
+  }
+
+  initial(sink: Sink): void {
+    for (const [way, key] of this.#steps(undefined)) sink.add(key, way.isCertain);
+  }
+
+  successors(here: Int32Array, _: number, sink: Sink): void {
+    if (here.at(-1) === 0) for (const [way, key] of this.#steps(here)) sink.add(key, way.isCertain);
+  }
+
+  moveTo(here: Int32Array | undefined, _: number, there: Int32Array): Move {
+    let best: { move: Move; rank: number } | undefined;
+    for (const [way, key] of this.#steps(here)) {
+      const rank = Number(way.isCertain) + Number(isFree(way));
+      if (isSameKey(key, there) && (!best || rank > best.rank)) best = { move: this.#moveOf(way), rank };
+    }
+    return best?.move as Move;
+  }
+
+  searchWith(search: Search): ScenarioSearch {
+    const { stepper } = this;
+    const { system, initial } = this.#expectation;
+    const through = search.find((here) => here.at(-1) === 1);
+    const { from, move } = this.#furthest ?? { move: { picks: [] } };
+    const moves =
+      through === undefined ? [...(from ? search.movesTo(search.indexOf(from)) : []), move] : search.movesTo(through);
+    const given = initial && { "": namesOf([...withAncestors([initial])].filter(({ parent }) => parent).reverse()) };
+    const { steps, played, causes } = stepper.tell(moves, given);
+    // Only the last step can depart from the scenario, and only its match needs the parts' states.
+    const { mismatch } = played.reduce<Advance>(
+      ({ progress = NO_PROGRESS }, step) => this.#advance(progress, step),
+      {},
+    );
+    const isReal = through !== undefined && search.isReal(through);
+    const doubts = describeCauses([...(through === undefined ? [] : causes), ...this.#doubts], system.placeOf);
+    const isCutShort = search.budget.stop !== undefined || stepper.gap !== undefined;
+    return {
+      result: isReal ? "passes" : through !== undefined ? "might-pass" : isCutShort ? "over-budget" : "exhausted",
+      steps,
+      played,
+      owner: this.#activeIn(system.top),
+      mismatch: through === undefined ? mismatch : undefined,
+      doubts: [...Array.from(stepper.runner.unstarted, lacksInitialState), ...doubts],
     };
   }
 
-  let best: (Omit<SearchResult, "result" | "doubts"> & { rank: number }) | undefined;
-  function consider(run: ScenarioRun, mismatch: Mismatch, bonus: number): void {
-    const rank = mismatch.entries + mismatch.items + bonus;
-    if (!best || rank > best.rank) best = { run, mismatch, rank };
+  #activeIn(part: SystemPart): readonly ChartState[] {
+    const { slots } = this.stepper.runner;
+    const member = slots.memberOf(part);
+    return member ? slots.configurationOf(member).active : [];
   }
 
-  const result = explore<ScenarioRun>({
-    first: attempt(),
-    visit(run) {
-      const { progress, played, previous } = run;
-      const isIdle = previous && !("says" in progress) && rankOf(progress) === rankOf(previous.progress);
-      if ("says" in progress || (isIdle && outcomeOf(played) !== "fired")) {
-        const mismatch = "says" in progress ? progress : missingEntry(expectation, progress, played.happened, statesOf);
-        // An input that was only tried on the chance explains nothing, unless it came near.
-        if (isTelling(expectation, run, mismatch)) consider(run, mismatch, 0.5);
-        return "drop";
+  #moveOf({ input, choices }: Way): Move {
+    return { offer: input && this.stepper.offerOf(input), picks: picksOf(choices) };
+  }
+
+  /** The ways that keep to the scenario, and where they lead. */
+  *#steps(here: Int32Array | undefined): Generator<[Way, Int32Array]> {
+    const { stepper } = this;
+    const { words } = stepper.packing;
+    const before = here ? { entries: here[words] as number, items: here[words + 1] as number } : NO_PROGRESS;
+    for (const input of here ? inputsToTry(this.#expectation, before) : [undefined]) {
+      const ways = stepper.ways(here, input && stepper.offerOf(input));
+      const keys = new Map<Way, Int32Array>();
+      for (const way of ways.filter(({ ending }) => ending !== "tried")) {
+        if (way.ending === "done") stepper.packing.load(way.key);
+        for (const incident of way.incidents) if (incident.kind === "doubt") this.#doubts.add(incident.cause);
+        const { progress, mismatch } = this.#advance(before, way);
+        if (progress) keys.set(way, Int32Array.of(...way.key, progress.entries, progress.items, Number(!mismatch)));
+        // Of two runs that have come equally far, one that goes wrong tells more than one that has only not gone on.
+        const rank = mismatch ? rankOf(mismatch) + (progress ? 0 : 0.5) : -1;
+        if (
+          mismatch &&
+          (progress || isTelling(this.#expectation, before, way, mismatch)) &&
+          rank > (this.#furthest?.rank ?? -1)
+        )
+          this.#furthest = { from: here?.slice(), move: this.#moveOf(way), rank };
       }
-      const mismatch = lacking(expectation, run, statesOf);
-      if (mismatch) consider(run, mismatch, 0);
-      else best = { run, rank: Number.POSITIVE_INFINITY };
-      return mismatch ? "go-on" : "found";
-    },
-    keyOf: ({ progress, values }) => `${progress.entries} ${progress.items} ${values.join()}`,
-    next: (run) => inputsToTry(expectation, run.progress).map((input) => attempt(run, input)),
-    costOf: ({ values, played }) => values.length + played.happened.length,
-    budget,
-  });
-  const { run, mismatch } = best as NonNullable<typeof best>;
-  return { result, run, mismatch, doubts: [...runner.reactions.doubts] };
+      markCertain(ways, (way) => keys.get(way)?.join());
+      yield* keys;
+    }
+  }
+
+  /** The slots must hold what the step has led to. */
+  #advance(before: Progress, played: Played): Advance {
+    const expectation = this.#expectation;
+    const statesOf = (part: SystemPart): string => quoteStates(this.#activeIn(part));
+    const progress = matchStep(expectation, before, played, { countsLeaving: this.#countsLeaving, statesOf });
+    if ("says" in progress) return { mismatch: progress };
+    const { entries, itemKinds = [], final, system } = expectation;
+    const isIdle = played.input && rankOf(progress) === rankOf(before) && outcomeOf(played) !== "fired";
+    if (isIdle || progress.entries < entries.length)
+      return {
+        progress: isIdle ? undefined : progress,
+        mismatch: missingEntry(expectation, progress, played.happened, statesOf),
+      };
+    const item = itemKinds[progress.items];
+    if (item !== undefined)
+      return {
+        progress,
+        mismatch: {
+          ...progress,
+          says: `fails at item ${progress.items + 1}: ${quote(item)} should come, and nothing more is sent.`,
+        },
+      };
+    const owner = this.#activeIn(system.top);
+    if (!final || owner.includes(final)) return { progress };
+    const says = `ends in ${owner.map(({ name }) => quote(name)).join(", ")}, and not in ${quote(final.name)}.`;
+    return { progress, mismatch: { ...progress, says, part: system.top } };
+  }
 }
+
+const NO_PROGRESS: Progress = { entries: 0, items: 0 };
 
 function rankOf({ entries, items }: Progress): number {
   return entries + items;
 }
 
-function isTelling({ entries }: Expectation, { previous, played }: ScenarioRun, mismatch: Mismatch): boolean {
-  if (!previous || played.ending !== "done" || rankOf(mismatch) > rankOf(previous.progress)) return true;
+/** Most inputs are tried only in case they help. That one has failed explains nothing, unless it had to do with what comes next. */
+function isTelling(
+  { entries }: Expectation,
+  before: Progress,
+  { input, ending, happened }: Played,
+  mismatch: Mismatch,
+): boolean {
+  if (!input || ending !== "done" || rankOf(mismatch) > rankOf(before)) return true;
   const expected = entries[mismatch.entries];
-  const isExpected = (each?: Partial<Entry>): boolean =>
-    each?.part === expected?.part && each?.event === expected?.event;
-  return expected !== undefined && played.happened.some(isExpected);
+  return (
+    expected !== undefined && happened.some(({ part, event }) => part === expected.part && event === expected.event)
+  );
 }
 
-/** What a run that has gone well so far still lacks. */
-function lacking(expectation: Expectation, run: ScenarioRun, statesOf: StatesOf): Mismatch | undefined {
-  const { entries, itemKinds = [], final, system } = expectation;
-  const { progress, played, owner } = run;
-  if (progress.entries < entries.length) return missingEntry(expectation, progress, played.happened, statesOf);
-  const item = itemKinds[progress.items];
-  if (item !== undefined)
-    return {
-      ...progress,
-      says: `fails at item ${progress.items + 1}: ${quote(item)} should come, and nothing more is sent.`,
-    };
-  if (!final || owner.includes(final)) return undefined;
-  const where = owner.map(({ name }) => quote(name)).join(", ");
-  return { ...progress, says: `ends in ${where}, and not in ${quote(final.name)}.`, part: system.top };
-}
-
-/** The inputs that could lead to what is expected next. The last is tried first. */
+/** The inputs that could lead to what is expected next, the likeliest first. */
 function inputsToTry({ system, entries, itemKinds, listsAll, unlisted }: Expectation, progress: Progress): Input[] {
   const { inputs } = system;
   const offers = new Map<string, Input>();
@@ -138,6 +219,5 @@ function inputsToTry({ system, entries, itemKinds, listsAll, unlisted }: Expecta
     if (!listsAll || !inputs.isDelivered(part, event)) offers.set(`${part.order} ${event}`, { part, event });
     if (!inputs.canArrive(part, event)) break;
   }
-  const sends = inputs.sends.filter(({ event }) => kinds.has(event));
-  return [...unlisted, ...sends.toReversed(), ...[...offers.values()].reverse()];
+  return [...offers.values(), ...inputs.sends.filter(({ event }) => kinds.has(event)), ...unlisted];
 }

@@ -1,39 +1,73 @@
-import type { Members } from "../running/members.ts";
 import { ConfigurationSet } from "./configuration-set.ts";
 import type { ExploreLimits } from "./limits.ts";
 
-/** About what the heap holds for each value of a zone. */
-const BYTES_A_VALUE = 700;
+// Work is counted in lookups of a remembered step, which take some tens of nanoseconds.
+export const WORK_OF_A_WAY = 10;
+export const WORK_OF_A_QUESTION = 20;
+/** For each state that is active or entered, and ten more. */
+export const WORK_OF_THE_ENGINE = 50;
+/** Time and memory are looked at whenever this much work is done. */
+const WORK_BETWEEN_CHECKS = 100_000;
 
-/** Holds one search to its limits, and words why it stops. Each such text completes "The search stopped …". */
+const AT_ITS_LIMIT = "at its limit (--max-configurations, or EXPLORE_CONFIGURATIONS in the service)";
+
+/** Holds one search to its limits. */
 export class Budget {
+  /** Why the search must stop, in words that complete "The search stopped …". */
+  stop: string | undefined = undefined;
+  isOutOfTime = false;
+  /** How many the search has found. */
+  configurations = 0;
+  /** What it holds on the heap, beside its configurations. */
+  heapBytes = (): number => 0;
   readonly #limits: ExploreLimits;
   readonly #deadline: number;
   readonly #bytes: number;
+  #work = 0;
+  #checkAt = WORK_BETWEEN_CHECKS;
+  #mostWork = Number.POSITIVE_INFINITY;
+  #whyNoMoreWork = AT_ITS_LIMIT;
 
   /** `deadline` is by `performance.now`. */
-  constructor(limits: ExploreLimits, deadline: number) {
+  constructor(limits: ExploreLimits, deadline = Number.POSITIVE_INFINITY) {
     this.#limits = limits;
     this.#deadline = deadline;
     this.#bytes = limits.memoryMiB * 2 ** 20;
+  }
+
+  /** Stops the search after this much more work, unless it is to stop sooner. Unlike time, work is alike on every machine. */
+  allow(work: number, why = AT_ITS_LIMIT): this {
+    if (this.#work + work >= this.#mostWork) return this;
+    this.#mostWork = this.#work + work;
+    this.#checkAt = Math.min(this.#checkAt, this.#mostWork);
+    this.#whyNoMoreWork = why;
+    return this;
   }
 
   mostConfigurations(words: number): number {
     return Math.min(this.#limits.configurations, Math.floor(this.#bytes / ConfigurationSet.bytesEach(words)));
   }
 
-  whyFull(count: number): string {
-    return count < this.#limits.configurations
-      ? this.#outOfMemory()
-      : "at its limit (--max-configurations, or EXPLORE_CONFIGURATIONS in the service)";
+  /** There is no room for another configuration. */
+  overflow(): void {
+    this.stop ??= this.configurations < this.#limits.configurations ? this.#outOfMemory() : AT_ITS_LIMIT;
   }
 
-  /** Tells of the progress, and says why the search must stop, if it must. */
-  check(count: number, { all }: Members): string | undefined {
+  /** Counts work, and says whether the search may go on. */
+  spend(work: number): boolean {
+    this.#work += work;
+    if (this.#work >= this.#checkAt) this.#check();
+    return this.stop === undefined;
+  }
+
+  #check(): void {
     const { seconds, onProgress } = this.#limits;
-    onProgress?.(count);
-    if (performance.now() > this.#deadline) return `after ${seconds} s (EXPLORE_SECONDS)`;
-    return all.some(({ zones }) => zones.size * BYTES_A_VALUE > this.#bytes) ? this.#outOfMemory() : undefined;
+    this.#checkAt = Math.min(this.#work + WORK_BETWEEN_CHECKS, this.#mostWork);
+    onProgress?.(this.configurations);
+    this.isOutOfTime = performance.now() > this.#deadline;
+    if (this.isOutOfTime) this.stop ??= `after ${seconds} s (EXPLORE_SECONDS)`;
+    else if (this.heapBytes() > this.#bytes) this.stop ??= this.#outOfMemory();
+    else if (this.#work >= this.#mostWork) this.stop ??= this.#whyNoMoreWork;
   }
 
   #outOfMemory(): string {

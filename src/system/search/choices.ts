@@ -1,42 +1,101 @@
-import type { Answer, Choose, Question } from "../running/run.ts";
+import { closure, groupBy } from "../../model/collections.ts";
+import { type Cause, Unknown } from "../causes.ts";
+import type { Samples } from "../cones/samples.ts";
+import type { Held } from "../running/slots.ts";
+import type { Answer, GuardQuestion, Question, ValueQuestion, World } from "../running/world.ts";
 
-/** Goes through every way to answer the guards that one step asks. The first way gives each its assumed value. */
-export class Choices {
-  readonly #asked: Question[] = [];
-  readonly #flipped: boolean[] = [];
-  #count = 0;
-  /** The first questions, up to this count, are answered as `#flipped` says already. */
-  #settled = 0;
+/** One question of a step, and how one way has answered it. */
+export interface Choice {
+  answer: Answer;
+  /** The answer's place among the options, and how many those are. */
+  pick: number;
+  options: number;
+  /** Nobody can choose the answer: code that we cannot read gives it. */
+  isOpaque: boolean;
+  /** Set if so, and where the answer stands for all the numbers that are not tried. */
+  cause: Cause | undefined;
+  /** The last point that the way had come to. */
+  point: number;
+}
 
-  readonly choose: Choose = (question) => {
-    let index = 0;
-    for (; index < this.#count; index++) {
-      const { part, fullName } = this.#asked[index] as Question;
-      if (part === question.part && fullName === question.fullName) break;
-    }
-    if (index === this.#count) {
-      this.#asked[this.#count++] = question;
-      if (index >= this.#settled) this.#flipped[index] = false;
-    }
-    return (this.#asked[index] as Question).assumed !== this.#flipped[index];
+const NO_POINT = -1;
+const NONE: readonly never[] = [];
+
+/** The world of a search. It gives the first questions of a step the answers that it is told to, and the rest their first. */
+export class Choices implements World {
+  /** Those of the present way. */
+  made: Choice[] = [];
+  point = NO_POINT;
+  hasBeenAt: World["hasBeenAt"] = undefined;
+  readonly #samples: Samples;
+  #picks: readonly number[] = NONE;
+  /** The points in the middle of the step that its ways have come to, and which they have come to from which. */
+  #points: Map<string, number> | undefined;
+  #links: [from: number, to: number][] = [];
+
+  constructor(samples: Samples) {
+    this.#samples = samples;
+  }
+
+  /** Is called before the ways of each step. `isExploring` is false where one way is only taken again. */
+  beginStep(isExploring: boolean): void {
+    if (this.#points) this.#links = [];
+    this.#points = undefined;
+    this.hasBeenAt = isExploring ? this.#hasBeenAt : undefined;
+  }
+
+  /** `point` is that of the choice at which it departs from an earlier way. */
+  beginWay(picks: readonly number[], point = NO_POINT): this {
+    this.#picks = picks;
+    this.point = point;
+    if (this.made.length > 0) this.made = [];
+    return this;
+  }
+
+  /** These points, and all from which some way has led to one. */
+  leadingTo(points: readonly number[]): Set<number> {
+    const into = groupBy(this.#links, ([, to]) => to);
+    return closure(points, (point) => into.get(point)?.map(([from]) => from) ?? []);
+  }
+
+  holds(question: GuardQuestion): boolean {
+    return this.#choose(question, question.assumed ? [true, false] : [false, true], question.cause) as boolean;
+  }
+
+  valueOf(question: ValueQuestion): Held {
+    return this.#choose(question, this.#samples.optionsFor(question));
+  }
+
+  mayRelent(): boolean {
+    return this.hasBeenAt !== undefined || this.made.length < this.#picks.length;
+  }
+
+  readonly #hasBeenAt = (describe: () => string): boolean => {
+    // Up to its last given answer, a way only repeats the one from which it branches off.
+    if (this.made.length < this.#picks.length) return false;
+    this.#points ??= new Map();
+    const key = this.made.some(({ cause }) => cause) + describe();
+    const known = this.#points.get(key);
+    const point = known ?? this.#points.size;
+    this.#points.set(key, point);
+    this.#links.push([this.point, point]);
+    this.point = point;
+    return known !== undefined;
   };
 
-  answers(): Answer[] {
-    return this.#asked.slice(0, this.#count).map((question) => [question, this.choose(question)]);
-  }
-
-  /** Moves on to the next way. After the last it returns false, and is ready for another step. */
-  next(): boolean {
-    let last = this.#count - 1;
-    while (last >= 0 && this.#flipped[last]) last--;
-    this.#count = 0;
-    this.#settled = last + 1;
-    if (last >= 0) this.#flipped[last] = true;
-    return last >= 0;
-  }
-
-  reset(): void {
-    this.#count = 0;
-    this.#settled = 0;
+  #choose(question: Question, options: readonly Held[], cause?: Cause): Held {
+    // Where two stored numbers have come as near as doubles can, a real run has fewer options than the search had.
+    const pick = Math.min(this.#picks[this.made.length] ?? 0, options.length - 1);
+    const value = options[pick] as Held;
+    const why = value instanceof Unknown ? value.cause : cause;
+    this.made.push({
+      answer: [question, value],
+      pick,
+      options: options.length,
+      isOpaque: cause !== undefined,
+      cause: why,
+      point: this.point,
+    });
+    return value;
   }
 }

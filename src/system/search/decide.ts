@@ -1,19 +1,25 @@
+import { type Expression, joined } from "../../model/code/tree.ts";
 import { append, closure, groupBy, required } from "../../model/collections.ts";
-import { atomsOf, evaluate, join, mapAtoms, spellName } from "../../model/condition.ts";
-import { joinRuns, type RunStep } from "../running/run.ts";
-import { innermostNames, type PartCondition, type SystemPart } from "../system-part.ts";
+import { possibleStates } from "../../statechart/possible-states.ts";
+import { behaviorOf } from "../behavior.ts";
+import type { Factor, InfluencedCone } from "../cones/influence.ts";
+import { lacksInitialState } from "../running/play.ts";
+import { joinRuns, lengthOf, type RunStep } from "../running/run.ts";
+import type { SystemPart } from "../system-part.ts";
+import { type Asked, ConditionTest } from "./condition-test.ts";
 import type { Explorer } from "./explorer.ts";
-import { firstTrap } from "./first-trap.ts";
 import type { Space } from "./space.ts";
+import { firstTrap, firstUnsure } from "./traps.ts";
 
 /** What is looked for: a configuration in which a condition holds, or one from which it never can. */
 export type Goal = "condition" | "trap";
 
+/** `found` has a run that needs no opaque choice, and `none` is a proof whichever way those go. */
 export interface Decision {
   answer: "found" | "none" | "unknown";
-  /** A shortest run to what was found. */
-  steps: RunStep[];
-  /** Where that run leaves the parts that matter, each as `PART=STATE`. */
+  /** A shortest run to what was found, or to what might be. */
+  steps?: RunStep[];
+  /** Where that run leaves the parts that matter, each as `PART=STATE` or `VARIABLE=VALUE`. */
   states: string[];
   /** How many the searches have seen. */
   configurations: number;
@@ -22,74 +28,124 @@ export interface Decision {
 }
 
 /** Searches apart for each piece of the condition that is about parts of its own. */
-export function decide(explorer: Explorer, goal: Goal, condition: PartCondition, isNegated = false): Decision {
-  if (condition.op === "not") return decide(explorer, goal, condition.operand, !isNegated);
-  const coneOf = (piece: PartCondition): SystemPart[] =>
-    explorer.influence.coneOf(atomsOf(piece).map(({ part }) => part));
-  if (condition.op !== "atom") {
+export function decide(explorer: Explorer, goal: Goal, asked: Asked, isNegated = false): Decision {
+  const { influence } = explorer;
+  const { part, condition } = asked;
+  const decideOn = (piece: Expression, negates = isNegated): Decision =>
+    decide(explorer, goal, { ...asked, condition: piece }, negates);
+  if (condition.op === "not") return decideOn(condition.operands[0] as Expression, !isNegated);
+  const coneOf = (piece: Expression): InfluencedCone => influence.coneOf(influence.readBy(part, piece));
+  if (condition.op === "and" || condition.op === "or") {
     const { op, operands } = condition;
     const isAnd = (op === "and") !== isNegated;
     // One way to one side of an `or` is enough, even where the sides share parts.
     const groups =
-      goal === "condition" && !isAnd
-        ? [
-            ...groupBy(operands, (operand) =>
-              coneOf(operand)
-                .map(({ order }) => order)
-                .join(),
-            ).values(),
-          ]
-        : independentGroups(operands, coneOf);
+      goal === "condition" && !isAnd ? groupsOfOneCone(operands, coneOf) : independentGroups(operands, coneOf);
     if (groups.length > 1) {
-      const pieces = groups.map((group) => () => decide(explorer, goal, join(op, group), isNegated));
+      const pieces = groups.map((group) => () => decideOn(joined(op, group)));
       // An `or` is out of reach only where all its sides are, and an `and` as soon as one is.
       return isAnd === (goal === "condition") ? findAll(pieces) : findAny(pieces);
     }
   }
-  return search(explorer.spaceOf(coneOf(condition)), goal, condition, isNegated);
+  const whole: Asked = { ...asked, condition: isNegated ? { op: "not", operands: [condition] } : condition };
+  const space = explorer.spaceOf(coneOf(condition), whole);
+  const decision = (goal === "condition" ? findCondition : findTrap)(space, new ConditionTest(space.stepper, whole));
+  const isRuledOut =
+    decision.answer === "unknown" && goal === "condition" && needsImpossibleState(part, whole.condition);
+  return isRuledOut ? { ...decision, answer: "none", steps: undefined, caveats: [] } : decision;
 }
 
-function search(space: Space, goal: Goal, condition: PartCondition, isNegated: boolean): Decision {
-  const { here, stepper } = space;
-  const watched = mapAtoms(condition, (atom) => {
-    const { field, holdsAt } = stepper.runner.members.watch(atom);
-    const [word, shift, mask] = stepper.packing.placeOf(field);
-    return () => holdsAt(((here[word] as number) >>> shift) & mask);
+function findCondition(space: Space, test: ConditionTest): Decision {
+  const { search } = space;
+  let might: number | undefined;
+  const last = search.find((here, index) => {
+    const truth = test.at(here);
+    if (truth !== "no") might ??= index;
+    return search.isReal(index) ? truth === "yes" : might !== undefined;
   });
-  const holdsNow = (holds: () => boolean): boolean => holds();
-  const isWanted = (): boolean => evaluate(watched, holdsNow) !== isNegated;
-  const index = goal === "condition" ? space.find(isWanted) : firstTrap(space, isWanted);
-  const { count: configurations, caveats, doubts } = space;
-  // A send that is not known could be the way out of a trap.
-  if (index === undefined || (goal === "trap" && doubts.length > 0))
-    return { answer: caveats.length > 0 ? "unknown" : "none", steps: [], states: [], configurations, caveats };
-  const steps = space.runTo(index);
-  return { answer: "found", steps, states: statesAt(space, index), configurations, caveats: doubts };
+  const isFound = last !== undefined && search.isReal(last);
+  const index = isFound ? last : might;
+  if (index === undefined) return withoutRun(space);
+  const { steps, causes } = space.runTo(index, test.moveAt(search.select(index).slice()));
+  const states = space.describeSlots();
+  if (isFound)
+    return {
+      answer: "found",
+      steps,
+      states,
+      configurations: search.count,
+      caveats: Array.from(space.stepper.runner.unstarted, lacksInitialState),
+    };
+  return {
+    answer: "unknown",
+    steps,
+    states,
+    configurations: search.count,
+    caveats: [...new Set([...space.describe(causes), ...space.caveats()])],
+  };
 }
 
-/** Each part's innermost states in one configuration, spelled as in a condition. */
-export function statesAt(space: Space, index: number): string[] {
-  const { members } = space.stepper.runner;
-  space.load(index);
-  return members.all.flatMap((member) => {
-    const { path } = member.part;
-    const prefix = path && `${path.split(".").map(spellName).join(".")}=`;
-    return innermostNames(members.configurationOf(member).active).map((name) => prefix + spellName(name));
-  });
+function findTrap(space: Space, test: ConditionTest): Decision {
+  const { search, observations } = space;
+  const trap = firstTrap(search, (here) => test.at(here) !== "no");
+  // A step that is not known could be the way out of a trap.
+  if (space.hasGaps || (trap === undefined && !space.isWhole)) return withoutRun(space);
+  const isOpen = search.hasUncertainSteps || test.doubts.size > 0;
+  const index = trap ?? (isOpen ? firstUnsure(search, (here) => test.at(here) === "yes") : undefined);
+  if (index === undefined || (trap === undefined && !space.isWhole)) return withoutRun(space);
+  const isFound = trap !== undefined && search.isReal(trap);
+  const { steps, causes } = space.runTo(index);
+  const states = space.describeSlots();
+  const why = trap === undefined ? [...observations.opaque, ...test.doubts] : causes;
+  return {
+    answer: isFound ? "found" : "unknown",
+    steps,
+    states,
+    configurations: search.count,
+    caveats: isFound ? [] : space.describe(why),
+  };
 }
 
-/** The pieces in groups, no two of which have a part in common. */
+function withoutRun(space: Space): Decision {
+  return {
+    answer: space.isWhole ? "none" : "unknown",
+    states: [],
+    configurations: space.search.count,
+    caveats: space.caveats(),
+  };
+}
+
+/** Whether the condition needs a state to which no arrow leads. No code can get a machine there, whatever it does. */
+function needsImpossibleState(part: SystemPart, condition: Expression): boolean {
+  if (condition.op === "and") return condition.operands.some((each) => needsImpossibleState(part, each));
+  if (condition.op === "or") return condition.operands.every((each) => needsImpossibleState(part, each));
+  if (condition.op !== "state") return false;
+  const { chart } = behaviorOf(part.below(condition.part));
+  // A tg-model effect can put its part into any state.
+  if (chart.root.defaults.length === 0 || chart.semantics.nesting === "draws") return false;
+  return !possibleStates(chart).states.has(chart.stateOf(condition.state));
+}
+
+function groupsOfOneCone(pieces: readonly Expression[], coneOf: (piece: Expression) => InfluencedCone): Expression[][] {
+  const keyOf = (piece: Expression): string => {
+    const { machines, variables } = coneOf(piece);
+    return JSON.stringify([machines.map(({ order }) => order), variables.map(({ part, name }) => [part.order, name])]);
+  };
+  return [...groupBy(pieces, keyOf).values()];
+}
+
+/** The pieces in groups, no two of which have anything in common. */
 function independentGroups(
-  pieces: readonly PartCondition[],
-  coneOf: (piece: PartCondition) => SystemPart[],
-): PartCondition[][] {
-  const cones = new Map(pieces.map((piece) => [piece, coneOf(piece)]));
-  const byPart = new Map<SystemPart, PartCondition[]>();
-  for (const [piece, cone] of cones) for (const part of cone) append(byPart, part, piece);
-  // Each part's list is emptied as it is read, so that it is read once.
-  const sharing = (piece: PartCondition): PartCondition[] =>
-    required(cones, piece).flatMap((part) => required(byPart, part).splice(0));
-  const groups: PartCondition[][] = [];
+  pieces: readonly Expression[],
+  coneOf: (piece: Expression) => InfluencedCone,
+): Expression[][] {
+  const cones = new Map(pieces.map((piece) => [piece, [...coneOf(piece).factors]]));
+  const byFactor = new Map<Factor, Expression[]>();
+  for (const [piece, factors] of cones) for (const factor of factors) append(byFactor, factor, piece);
+  // Each factor's list is emptied as it is read, so that it is read once.
+  const sharing = (piece: Expression): Expression[] =>
+    required(cones, piece).flatMap((factor) => required(byFactor, factor).splice(0));
+  const groups: Expression[][] = [];
   for (const piece of cones.keys()) {
     const group = [...closure([piece], sharing)];
     for (const each of group) cones.delete(each);
@@ -104,22 +160,28 @@ function findAll(pieces: readonly (() => Decision)[]): Decision {
     decisions.push(piece());
     if (decisions.at(-1)?.answer === "none") return { ...summarize(decisions), answer: "none", caveats: [] };
   }
-  if (decisions.some(({ answer }) => answer === "unknown")) return summarize(decisions);
-  const steps = joinRuns(decisions.map((decision) => decision.steps));
-  return { ...summarize(decisions), answer: "found", steps, states: decisions.flatMap(({ states }) => states) };
+  if (decisions.some(({ steps }) => !steps)) return summarize(decisions);
+  return {
+    ...summarize(decisions),
+    answer: decisions.every(({ answer }) => answer === "found") ? "found" : "unknown",
+    steps: joinRuns(decisions.map(({ steps = [] }) => steps)),
+    states: decisions.flatMap(({ states }) => states),
+  };
 }
 
 function findAny(pieces: readonly (() => Decision)[]): Decision {
   const decisions = pieces.map((piece) => piece());
-  const lengthOf = ({ steps }: Decision): number => steps.length - Number(Boolean(steps[0]?.start));
-  const [shortest] = decisions.filter(({ answer }) => answer === "found").sort((a, b) => lengthOf(a) - lengthOf(b));
   const summary = summarize(decisions);
-  if (shortest) return { ...shortest, configurations: summary.configurations };
+  const withRuns = decisions
+    .filter(({ steps }) => steps)
+    .sort((a, b) => lengthOf(a.steps ?? []) - lengthOf(b.steps ?? []));
+  const best = withRuns.find(({ answer }) => answer === "found") ?? withRuns[0];
+  if (best) return { ...best, configurations: summary.configurations };
   return decisions.every(({ answer }) => answer === "none") ? { ...summary, answer: "none" } : summary;
 }
 
 function summarize(decisions: readonly Decision[]): Decision {
   const configurations = decisions.reduce((sum, decision) => sum + decision.configurations, 0);
   const caveats = [...new Set(decisions.flatMap((decision) => decision.caveats))];
-  return { answer: "unknown", steps: [], states: [], configurations, caveats };
+  return { answer: "unknown", states: [], configurations, caveats };
 }

@@ -1,10 +1,13 @@
-import type { System } from "../system.ts";
-import { loneSystem } from "../system.ts";
-import type { SystemPart } from "../system-part.ts";
+import { Influence, type InfluencedCone } from "../cones/influence.ts";
+import { type PartCondition, Pools } from "../cones/pools.ts";
+import { loneSystem, type System } from "../system.ts";
+import type { Holder, SystemPart } from "../system-part.ts";
 import { Budget } from "./budget.ts";
-import { Influence } from "./influence.ts";
 import type { ExploreLimits } from "./limits.ts";
 import { Space } from "./space.ts";
+
+/** For a search with a variable that has kept an earlier one from ending. It can only still find a run. */
+const WORK_WITH_A_RUNAWAY = 3_000_000;
 
 /** Holds what the searches of one question share: their limits, their time, and the last space. */
 export class Explorer {
@@ -12,7 +15,8 @@ export class Explorer {
   readonly influence: Influence;
   readonly limits: ExploreLimits;
   readonly #deadline: number;
-  #last?: Space;
+  readonly #runaways = new Set<Holder>();
+  #last?: { space: Space; cone: InfluencedCone; samples: string };
 
   constructor(system: System, limits: ExploreLimits) {
     this.system = system;
@@ -21,18 +25,44 @@ export class Explorer {
     this.#deadline = performance.now() + limits.seconds * 1000;
   }
 
-  /** The space of a cone. Only the last is kept, so that memory stays within the limit. */
-  spaceOf(cone: readonly SystemPart[]): Space {
-    const known = this.#last?.parts;
-    if (known?.length !== cone.length || known.some((part, index) => part !== cone[index])) this.#last = undefined;
-    this.#last ??= new Space(this.system, cone, new Budget(this.limits, this.#deadline));
-    return this.#last;
+  newBudget(): Budget {
+    return new Budget(this.limits, this.#deadline);
   }
 
-  /** The space of one of the system's machines by itself, as far as it goes within these many configurations. */
-  spaceAlone(part: SystemPart, most: number): Space {
-    const alone = loneSystem(part);
-    const configurations = Math.min(most, this.limits.configurations);
-    return new Space(alone, alone.parts, new Budget({ ...this.limits, configurations }, this.#deadline));
+  /**
+   * The space of a cone, with the values that this question needs tried. Only the last is kept, so that memory stays
+   * within the limit.
+   */
+  spaceOf(cone: InfluencedCone, question?: PartCondition): Space {
+    const pools = new Pools(this.system, cone, question);
+    const samples = pools.signature(
+      [...cone.factors].filter((each): each is Holder => "name" in each && "part" in each),
+    );
+    const last = this.#last;
+    const isSame =
+      last?.cone.factors.size === cone.factors.size && [...cone.factors].every((each) => last.cone.factors.has(each));
+    if (isSame && last.samples === samples) return last.space;
+
+    this.forget();
+    const budget = this.newBudget();
+    if (cone.variables.some((holder) => this.#runaways.has(holder)))
+      budget.allow(WORK_WITH_A_RUNAWAY, "early, since an earlier one did not end");
+    this.#last = { space: new Space(this.system, cone, budget, pools), cone, samples };
+    return this.#last.space;
   }
+
+  /** Lets go of the last space, so that the next question starts afresh. */
+  forget(): void {
+    for (const { holder } of this.#last?.space.runaways ?? []) this.#runaways.add(holder);
+    this.#last = undefined;
+  }
+
+  /** The space of one of the system's machines by itself, as far as it goes with this much work. */
+  spaceAlone(part: SystemPart, work: number): Space {
+    return spaceAlone(loneSystem(part, this.system.placeOf), this.newBudget().allow(work));
+  }
+}
+
+export function spaceAlone(system: System, budget: Budget): Space {
+  return new Space(system, new Influence(system).coneOf([system.top]), budget);
 }

@@ -5,24 +5,23 @@ export const UNKNOWN = 0;
 const FIRST_CELLS = 256;
 /** Past 16 MB nothing more is remembered, and each further step is taken anew. */
 const MOST_CELLS = 1 << 22;
-/** A node has a cell for each value of its field. */
-const MOST_BITS = 10;
+const FIRST_LINKS = 16;
+const HEAD = 4;
 
-/** Where one input leads from a configuration, over all values of the guards. */
-export interface Moves {
-  /** For each other configuration that it leads to: each word that changes, and the bits that flip in it. */
-  changes: number[][];
-  /** The fields that the steps have read, in order. Without them, the moves are not remembered. */
-  reads?: Iterable<number>;
+/** Where one input leads from a configuration by one way. */
+export interface Change {
+  isCertain: boolean;
+  /** Each word that changes, followed by the bits that flip in it. */
+  flips: number[];
 }
 
 /**
- * Remembers moves by the fields that they have read. Any configuration that agrees on those has the same moves, so
+ * Remembers changes by the slots that their steps have used. Any configuration that agrees on those has the same, so
  * nearly all steps of a large search are a few lookups here, and the runner takes only the first of each kind.
  *
  * Each input has a tree, and all stand in one array. A link is a node's place, a leaf's place negated, or `UNKNOWN`.
- * - A node is its field's word, shift and mask, and then a link for each value.
- * - A leaf is the count of its moves. Each move is the count of its words, and then each word and its flipped bits.
+ * - A node is its slot's word, shift and mask, the count of its links, and then a link for each code below that count.
+ * - A leaf is the count of its changes. Each is 1 if it is certain, the count of its words, and then its flips.
  */
 export class MoveTable {
   cells: Int32Array;
@@ -45,39 +44,39 @@ export class MoveTable {
     const { cells } = this;
     let link = cells[input] as number;
     while (link > 0) {
-      const value =
+      const code =
         ((key[cells[link] as number] as number) >>> (cells[link + 1] as number)) & (cells[link + 2] as number);
-      link = cells[link + 3 + value] as number;
+      link = code < (cells[link + 3] as number) ? (cells[link + HEAD + code] as number) : UNKNOWN;
     }
     return -link | 0;
   }
 
-  /** Returns the leaf's place. One that is not remembered is valid only until the next call. */
-  add(input: number, key: Int32Array, { changes, reads }: Moves): number {
-    const link = reads && this.#linkFor(input, key, reads);
-    const leaf = [changes.length];
-    for (const change of changes) leaf.push(change.length / 2, ...change);
-    const place = this.#reserve(leaf.length);
-    for (let cell = 0; cell < leaf.length; cell++) this.cells[place + cell] = leaf[cell] as number;
-    if (link === undefined) this.#used = place;
-    else this.cells[link] = -place;
-    return place;
-  }
-
-  #linkFor(input: number, key: Int32Array, reads: Iterable<number>): number | undefined {
+  /** `used` are the slots in the order in which the steps first came to them. */
+  add(input: number, key: Int32Array, used: Iterable<number>, changes: readonly Change[]): void {
     let link = input;
-    for (const field of reads) {
-      const [word, shift, mask] = this.#packing.placeOf(field);
-      if (mask >= 1 << MOST_BITS) return undefined;
+    for (const slot of used) {
+      const [word, shift, mask] = this.#packing.placeOf(slot);
+      const code = ((key[word] as number) >>> shift) & mask;
       if (mask === 0) continue;
-      if (this.cells[link] === UNKNOWN) {
-        const node = this.#reserve(4 + mask);
-        this.cells.fill(UNKNOWN, node, this.#used).set([word, shift, mask], node);
-        this.cells[link] = node;
+      if (code > MOST_CELLS >> 4) return;
+      const node = this.cells[link] as number;
+      const links = node === UNKNOWN ? 0 : (this.cells[node + 3] as number);
+      if (code >= links) {
+        const wider = Math.min(mask + 1, Math.max(FIRST_LINKS, 2 * code));
+        const place = this.#reserve(HEAD + wider);
+        this.cells.set([word, shift, mask, wider], place);
+        this.cells.copyWithin(place + HEAD, node + HEAD, node + HEAD + links);
+        this.cells[link] = place;
       }
-      link = (this.cells[link] as number) + 3 + (((key[word] as number) >>> shift) & mask);
+      link = (this.cells[link] as number) + HEAD + code;
     }
-    return link;
+    const leaf = [
+      changes.length,
+      ...changes.flatMap(({ isCertain, flips }) => [Number(isCertain), flips.length / 2, ...flips]),
+    ];
+    const place = this.#reserve(leaf.length);
+    this.cells.set(leaf, place);
+    this.cells[link] = -place;
   }
 
   #reserve(count: number): number {

@@ -1,74 +1,107 @@
 import type { Transition } from "../../model/machine.ts";
 import type { ChartState } from "../../statechart/chart.ts";
+import type { Cause } from "../causes.ts";
+import type { Ending, Incident } from "../running/frame.ts";
 import type { ReactionOptions } from "../running/reactions.ts";
-import type { RunStep } from "../running/run.ts";
-import type { Ending } from "../running/runner.ts";
-import { innermostNames, type SystemPart } from "../system-part.ts";
-import type { Way } from "./stepper.ts";
+import type { Offer } from "../running/runner.ts";
+import { type Holder, innermostNames, type SystemPart } from "../system-part.ts";
+import { isFree } from "./certainty.ts";
+import { picksOf, type Way } from "./stepper.ts";
+import type { Move } from "./transition-system.ts";
 
-/** A step that a search has taken, and the index of the configuration in which it did. The start has none. */
+/** A step that a search has taken, and the configuration in which it did. The start has none. */
 export interface Witness {
-  from?: number;
-  steps: RunStep[];
+  from?: Int32Array;
+  move: Move;
+  /** Neither it nor the way to that configuration needs an opaque choice. */
+  isReal: boolean;
 }
 
-/** An item has come to a part that had no transition on it. */
+/** An item has really come to a part that had no transition on it. */
 export interface Drop {
   part: SystemPart;
-  kind: string;
+  item: string;
   /** Where it first did, and the names of the states in which it ever has. */
   first: readonly ChartState[];
   states: Set<string>;
   witness: Witness;
 }
 
-/** What a search has seen on its way. A search goes breadth first, so each witness ends a shortest run. */
+/** Code has failed, or has given a value that is out of bounds. */
+export interface Mishap {
+  cause: Cause;
+  witness: Witness;
+}
+
+/** What a search has seen on its way. It keeps a shortest real run for each, or else one that might happen. */
 export class Observations {
   readonly drops = new Map<string, Drop>();
-  endless?: { ending: Exclude<Ending, "done">; witness: Witness };
-  /** The witnesses that wait for their step to end, so that all its guards are known. */
-  readonly #open: Witness[] = [];
+  /** By the piece of code. */
+  readonly raises = new Map<string, Mishap>();
+  readonly breaches = new Map<Holder, Mishap>();
+  endless?: { ending: Ending; witness: Witness };
+  /** The code that has run and that may do anything, and all on which an opaque choice has been made. */
+  readonly doubts = new Set<Cause>();
+  readonly opaque = new Set<Cause>();
+  /** Says whether a configuration is really reached. */
+  isReal = (_: Int32Array): boolean => true;
   readonly #seen = new Map<SystemPart, Set<ChartState | Transition>>();
-  /** Where this is set, it is told of the step in which each transition is first taken. */
-  onFirstTaken?: (part: SystemPart, transition: Transition, witness: Witness) => void;
+  readonly #noted = new WeakSet<Incident>();
 
-  readonly observe: Required<ReactionOptions>["observe"] = ({ part }, taken, offered) => {
+  readonly observe: Required<ReactionOptions>["observe"] = ({ member: { part } }, { entered, transitions }) => {
     const seen = this.seenIn(part);
-    for (const state of taken.entered) seen.add(state);
-    for (const { written } of taken.transitions) {
-      if (!written || seen.has(written)) continue;
-      seen.add(written);
-      this.onFirstTaken?.(part, written, this.#newWitness());
-    }
-    if (!offered?.handler.isItem || taken.outcome !== "no_match") return;
-
-    const { event: kind } = offered.handler;
-    const { active } = offered.before;
-    const key = `${part.order} ${kind}`;
-    const drop = this.drops.get(key) ?? { part, kind, first: active, states: new Set(), witness: this.#newWitness() };
-    this.drops.set(key, drop);
-    for (const name of innermostNames(active)) drop.states.add(name);
+    for (const state of entered) seen.add(state);
+    for (const { written } of transitions) if (written) seen.add(written);
   };
 
-  /** The states that the part has entered, and the transitions that it has taken. */
+  /** The states that the part may have entered, and the transitions that it may have taken. */
   seenIn(part: SystemPart): Set<ChartState | Transition> {
     const seen = this.#seen.get(part) ?? new Set();
     this.#seen.set(part, seen);
     return seen;
   }
 
-  /** Is told of the end of each step, and of the configuration in which it was taken. */
-  conclude({ ending, steps }: Way, from: number | undefined): void {
-    // A loop within one machine that needs a guard to keep its value is an ordinary way to wait.
-    const isEndless = ending === "endless" || (ending === "restless" && !steps()[0]?.guards);
-    if (isEndless) this.endless ??= { ending, witness: this.#newWitness() };
-    for (let witness = this.#open.pop(); witness; witness = this.#open.pop())
-      Object.assign(witness, { from, steps: steps() });
-  }
+  /** Is told of each way that is taken, and of the configuration in which it is. */
+  note(way: Way, from: Int32Array | undefined, offer: Offer | undefined): void {
+    const { ending, incidents, choices } = way;
+    for (let index = 0; index < choices.length; index++) {
+      const cause = choices[index]?.cause;
+      if (cause && this.opaque.size < MOST_CAUSES) this.opaque.add(cause);
+    }
+    if (ending === "done" && incidents.length === 0) return;
 
-  #newWitness(): Witness {
-    const witness = { steps: [] };
-    this.#open.push(witness);
-    return witness;
+    const isFromReal = !from || this.isReal(from);
+    const isPlain = isFree(way) && isFromReal;
+    const witness = (isReal: boolean): Witness => ({
+      from: from?.slice(),
+      move: { offer, picks: picksOf(choices) },
+      isReal,
+    });
+    const isBetter = (known: { witness: Witness } | undefined, isReal: boolean): boolean =>
+      !known || (isReal && !known.witness.isReal);
+    const isSure = way.isCertain && isFromReal;
+    if ((ending === "endless" || ending === "restless") && isBetter(this.endless, isSure))
+      this.endless = { ending, witness: witness(isSure) };
+    for (const incident of incidents) {
+      if (incident.kind === "doubt") this.doubts.add(incident.cause);
+      if (incident.kind === "raise") {
+        const { cause } = incident;
+        const key = `${cause.part.order} ${cause.subject}`;
+        if (isBetter(this.raises.get(key), isSure)) this.raises.set(key, { cause, witness: witness(isSure) });
+      }
+      if (ending !== "done") continue;
+      if (incident.kind === "breach" && isBetter(this.breaches.get(incident.holder), isPlain))
+        this.breaches.set(incident.holder, { cause: incident.cause, witness: witness(isPlain) });
+      if (incident.kind === "drop" && isPlain && !this.#noted.has(incident)) {
+        const { part, item, active } = incident;
+        const key = `${part.order} ${item}`;
+        const drop = this.drops.get(key) ?? { part, item, first: active, states: new Set(), witness: witness(true) };
+        this.drops.set(key, drop);
+        for (const name of innermostNames(active)) drop.states.add(name);
+        this.#noted.add(incident);
+      }
+    }
   }
 }
+
+const MOST_CAUSES = 100;

@@ -1,51 +1,91 @@
-import type { Members } from "../running/members.ts";
+import { declaredKind } from "../../model/values.ts";
+import type { Slots, VariableSlot } from "../running/slots.ts";
 
-/** Lays the members' fields into as few 32-bit words as hold them. No field spans two words. */
+/** A number that takes more values than this, or than the code's largest number can explain, is taken to run away. */
+const USUAL_BITS = 16;
+const MOST_BITS = 23;
+/** Room for what is never set, for what is not known, and for what breaks the bounds. */
+const SPARE_CODES = 6;
+
+/** Lays the slots into as few 32-bit words as hold them. No slot spans two words. */
 export class Packing {
   readonly words: number;
+  /** A variable that has had more values than its slot has room for. */
+  overflowed: VariableSlot | undefined = undefined;
+  readonly #slots: Slots;
   readonly #word: Int32Array;
   readonly #shift: Int32Array;
   readonly #mask: Int32Array;
-  readonly #values: Int32Array;
+  /** By word, its first slot. */
+  readonly #firsts: number[] = [0];
+  /** The key that the slots hold, if they hold one. */
+  readonly #loaded: Int32Array;
+  #isLoaded = false;
 
-  constructor({ all, values }: Members) {
-    this.#values = values;
-    this.#word = new Int32Array(values.length);
-    this.#shift = new Int32Array(values.length);
-    this.#mask = new Int32Array(values.length);
-    let word = 0;
+  constructor(slots: Slots, largestNumber: number) {
+    const { length } = slots.codes;
+    this.#slots = slots;
+    this.#word = new Int32Array(length);
+    this.#shift = new Int32Array(length);
+    this.#mask = new Int32Array(length);
+    const widths = [
+      ...slots.members.flatMap(({ zones }) => zones.bits),
+      ...slots.variables.map((slot) => bitsOf(slot, largestNumber)),
+    ];
     let used = 0;
-    for (const [field, bits] of all.flatMap(({ zones }) => zones.bits).entries()) {
+    for (const [slot, bits] of widths.entries()) {
       if (used + bits > 32) {
-        word++;
+        this.#firsts.push(slot);
         used = 0;
       }
-      this.#word[field] = word;
-      this.#shift[field] = used;
-      this.#mask[field] = 2 ** bits - 1;
+      this.#word[slot] = this.#firsts.length - 1;
+      this.#shift[slot] = used;
+      this.#mask[slot] = 2 ** bits - 1;
       used += bits;
     }
-    this.words = word + 1;
+    this.words = this.#firsts.push(length) - 1;
+    this.#loaded = new Int32Array(this.words);
   }
 
-  placeOf(field: number): [word: number, shift: number, mask: number] {
-    return [this.#word[field] as number, this.#shift[field] as number, this.#mask[field] as number];
+  placeOf(slot: number): [word: number, shift: number, mask: number] {
+    return [this.#word[slot] as number, this.#shift[slot] as number, this.#mask[slot] as number];
   }
 
-  /** Writes one field's present value into the key. */
-  pack(field: number, key: Int32Array): void {
-    const word = this.#word[field] as number;
-    const shift = this.#shift[field] as number;
-    const others = (key[word] as number) & ~((this.#mask[field] as number) << shift);
-    key[word] = others | ((this.#values[field] as number) << shift);
+  /** Writes one slot's present code into the key, and says whether it fits. */
+  pack(slot: number, key: Int32Array): boolean {
+    const word = this.#word[slot] as number;
+    const shift = this.#shift[slot] as number;
+    const mask = this.#mask[slot] as number;
+    const code = this.#slots.codes[slot] as number;
+    key[word] = ((key[word] as number) & ~(mask << shift)) | ((code & mask) << shift);
+    if (code > mask) this.overflowed ??= this.#slots.variables.find(({ index }) => index === slot);
+    return code <= mask;
   }
 
-  /** Puts the members into the configuration that the key holds. */
-  unpack(key: Int32Array): void {
-    const values = this.#values;
-    for (let field = 0; field < values.length; field++) {
-      const word = key[this.#word[field] as number] as number;
-      values[field] = (word >>> (this.#shift[field] as number)) & (this.#mask[field] as number);
+  /** Puts the slots into the configuration that the key holds. One key mostly shares words with the last. */
+  load(key: Int32Array): void {
+    const { codes } = this.#slots;
+    const loaded = this.#loaded;
+    for (let word = 0; word < loaded.length; word++) {
+      const packed = key[word] as number;
+      if (packed === loaded[word] && this.#isLoaded) continue;
+      loaded[word] = packed;
+      for (let slot = this.#firsts[word] as number; slot < (this.#firsts[word + 1] as number); slot++)
+        codes[slot] = (packed >>> (this.#shift[slot] as number)) & (this.#mask[slot] as number);
     }
+    this.#isLoaded = true;
   }
+
+  /** The slots have been changed, and will not be put back. */
+  forget(): void {
+    this.#isLoaded = false;
+  }
+}
+
+function bitsOf({ holder: { variable } }: VariableSlot, largestNumber: number): number {
+  const bitsFor = (count: number): number => Math.ceil(Math.log2(count + SPARE_CODES));
+  if (declaredKind(variable) === "boolean") return 2;
+  if (variable.values) return bitsFor(2 * variable.values.length);
+  const [low = -largestNumber, high = largestNumber] = variable.range ?? [];
+  return Math.min(MOST_BITS, Math.max(USUAL_BITS, bitsFor(2 * (high - low))));
 }

@@ -1,14 +1,14 @@
 import { z } from "zod";
-import { quote } from "../../model/diagnostic.ts";
+import { readCondition } from "../../model/code/bind-code.ts";
+import { type Diagnostic, listDiagnostics, quote } from "../../model/diagnostic.ts";
 import { RequestError } from "../../model/request-error.ts";
 import type { PartOutline } from "../../records/outline.ts";
 import type { TypedTree } from "../../views/part-tree.ts";
-import { closedScope } from "../closed-scope.ts";
+import { closedScope, isSetFromAbove } from "../closed-scope.ts";
 import { runStepSchema } from "../running/run.ts";
 import type { System } from "../system.ts";
 import { buildSystem } from "../system.ts";
 import type { SystemPart } from "../system-part.ts";
-import { conditionOn } from "../system-part.ts";
 import type { Decision } from "./decide.ts";
 import { decide } from "./decide.ts";
 import { Explorer } from "./explorer.ts";
@@ -24,6 +24,7 @@ const ANSWERS = { found: "reachable", none: "unreachable", unknown: "unknown" } 
 
 export const reachAnswerSchema = z.object({
   answer: z.enum(Object.values(ANSWERS)),
+  /** A shortest run that leads there. With `unknown`, one that might. */
   steps: z.array(runStepSchema),
   configurations: z.int(),
   /** Why the answer is unknown, or what a run that was found may have left out. */
@@ -38,19 +39,20 @@ export type ReachAnswer = z.infer<typeof reachAnswerSchema>;
 export function reach(model: TypedTree, top: PartOutline, request: ReachRequest, limits: ExploreLimits): ReachAnswer {
   const most = Math.min(limits.configurations, request.max_configurations ?? limits.configurations);
   function search(system: System): Decision {
-    const condition = conditionOn(system.parts.find(({ id }) => id === top.id) as SystemPart, request.condition);
-    if (typeof condition !== "string")
-      return decide(new Explorer(system, { ...limits, configurations: most }), "condition", condition);
-    const errors = [{ code: "invalid-condition", message: condition, path: "condition" }];
-    throw new RequestError("bad-request", condition, { errors });
+    const part = system.parts.find(({ id }) => id === top.id) as SystemPart;
+    const faults: Diagnostic[] = [];
+    const condition = readCondition(part, request.condition, ["condition"], faults);
+    if (faults[0]) throw new RequestError("bad-request", faults[0].message, { errors: listDiagnostics(faults) });
+    const explorer = new Explorer(system, { ...limits, configurations: most });
+    return decide(explorer, "condition", { part, condition, subject: "The condition", at: [] });
   }
 
   const system = buildSystem(model, top);
-  const { answer, steps, configurations, caveats } = search(system);
-  if (answer === "none" && system.inputs.canBeInterrupted) {
+  const { answer, steps = [], configurations, caveats } = search(system);
+  if (answer === "none" && (system.inputs.canBeInterrupted || isSetFromAbove(model.tree, top))) {
     const scope = closedScope(model.tree, top);
     const wider = search(buildSystem(model, scope));
-    const caveat = `Parts outside can answer an item within a step, which a run of this part cannot show. Ask ${quote(model.tree.pathOf(scope))}.`;
+    const caveat = `Parts outside can set its variables, or answer an item within a step, which a run of this part cannot show. Ask ${quote(model.tree.pathOf(scope))}.`;
     if (wider.answer !== "none")
       return { answer: "unknown", steps, configurations, caveats: [caveat, ...wider.caveats] };
   }

@@ -1,86 +1,267 @@
-import { givenGuards } from "../../statechart/configuration.ts";
+import { quote } from "../../model/diagnostic.ts";
+import type { ChartState } from "../../statechart/chart.ts";
+import { type Cause, notKnown } from "../causes.ts";
+import type { Cone } from "../cones/cone.ts";
+import { Pools } from "../cones/pools.ts";
+import { Samples } from "../cones/samples.ts";
 import type { Input } from "../inputs.ts";
-import { type Played, record } from "../running/play.ts";
-import type { ReactionOptions, Task } from "../running/reactions.ts";
-import { type Choose, type RunStep, startOf, stepOf } from "../running/run.ts";
-import { type Ending, type Happening, Runner } from "../running/runner.ts";
+import type { Happening } from "../running/frame.ts";
+import { type Played, record, whyEnded } from "../running/play.ts";
+import type { ReactionOptions } from "../running/reactions.ts";
+import { choicesOf, endingWith, type RunStep, startOf, stepOf } from "../running/run.ts";
+import { type Offer, Runner } from "../running/runner.ts";
 import type { System } from "../system.ts";
-import type { SystemPart } from "../system-part.ts";
+import { keyOf, type SystemPart } from "../system-part.ts";
+import { type Budget, WORK_OF_A_QUESTION, WORK_OF_A_WAY, WORK_OF_THE_ENGINE } from "./budget.ts";
+import type { Branching } from "./certainty.ts";
 import { Choices } from "./choices.ts";
+import { MOST_CHOICES } from "./limits.ts";
 import { Packing } from "./packing.ts";
+import type { Move } from "./transition-system.ts";
 
-/** One way in which a step can go. It is valid only while its visitor runs. */
-export interface Way {
-  ending: Ending;
-  /** The configuration to which it leads, packed. */
+/** One way in which a step can go. */
+export interface Way extends Branching, Played {
+  /** Where it leads, if its ending is `done`. */
   key: Int32Array;
-  /** The step with its guards. For the start there may be none. */
-  steps(): RunStep[];
+  /** The last point in the middle of the step that it has come to. */
+  point: number;
 }
 
-/** Is told of each way, and says whether to go on to the next. */
-type Visit = (way: Way) => boolean;
+/** A run of moves, as users get it. */
+export interface ToldRun {
+  steps: RunStep[];
+  /** The start, and then each step that offers something. */
+  played: Played[];
+  /** What is opaque in it. */
+  causes: Cause[];
+}
 
-/** Takes steps from packed configurations, in every way that the guards allow. */
+export interface StepperOptions extends ReactionOptions {
+  pools?: Pools;
+  /** The states in which parts start, in place of their initial ones. */
+  from?: ReadonlyMap<SystemPart, ChartState[]>;
+  /** Each event that is offered does come, even one of which that cannot be told. */
+  takesEventsAsGiven?: boolean;
+}
+
+/** Once a search lacks some steps, it can prove nothing, and looks for real runs only this much longer. */
+const WORK_AFTER_A_GAP = 20_000_000;
+/** The ways of a step can part at this many of its questions. */
+const MOST_QUESTIONS = 2000;
+const NONE: readonly never[] = [];
+const NO_HAPPENINGS: Happening[] = [];
+
+/** Takes steps from packed configurations, in every way that the world and the opaque code allow. */
 export class Stepper {
   readonly runner: Runner;
   readonly packing: Packing;
-  readonly inputs: readonly Input[];
-  readonly #tasks: Task[][];
-  readonly #choices = new Choices();
-  readonly #there: Int32Array;
+  /** Why some ways were not followed to their end, in words that complete "The search stopped …". */
+  gap: string | undefined = undefined;
+  /** No way departs from the first answer at more questions than this. `isLimited` says that one could have. */
+  mostDepartures = Number.POSITIVE_INFINITY;
+  isLimited = false;
+  /** Each way tells what has happened in it. */
+  isTracing: boolean;
+  readonly #budget: Budget;
+  readonly #options: StepperOptions;
+  readonly #samples: Samples;
+  readonly #choices: Choices;
+  readonly #offers = new Map<string, Offer>();
+  /** Most steps have one way, and are too many to allocate anything for. */
+  readonly #only: [Way];
 
-  constructor(system: System, parts: readonly SystemPart[], options: ReactionOptions) {
-    this.runner = new Runner(system, parts, options);
-    this.packing = new Packing(this.runner.members);
-    this.inputs = system.inputs.of(parts);
-    this.#tasks = this.inputs.map((input) => this.runner.tasksOf(input));
-    this.#there = new Int32Array(this.packing.words);
+  constructor(system: System, cone: Cone, budget: Budget, options: StepperOptions = {}) {
+    const { pools = new Pools(system, cone), keepsAll, observe } = options;
+    this.#budget = budget;
+    this.#options = options;
+    this.isTracing = keepsAll ?? false;
+    this.runner = new Runner(system, cone, {
+      keepsAll,
+      observe(code, taken) {
+        budget.spend(WORK_OF_THE_ENGINE * (10 + taken.configuration.active.length + taken.transitions.length));
+        observe?.(code, taken);
+      },
+    });
+    const { slots, frame } = this.runner;
+    this.packing = new Packing(
+      slots,
+      [...pools.numbers].reduce((largest, each) => Math.max(largest, Math.abs(each)), 0),
+    );
+    this.#samples = new Samples(pools, frame);
+    this.#choices = new Choices(this.#samples);
+    this.#only = [this.#newWay()];
+    budget.heapBytes = () => slots.heapBytes();
   }
 
-  eachStart(visit: Visit): void {
-    const { runner, packing } = this;
-    const choices = this.#choices;
-    const key = this.#there;
-    const steps = (): RunStep[] => startOf(choices.answers());
-    for (choices.reset(); ; ) {
-      const ending = runner.start(choices.choose);
-      for (const field of runner.members.values.keys()) packing.pack(field, key);
-      if (!visit({ ending, key, steps }) || !choices.next()) return;
+  offerOf(input: Input): Offer {
+    const { part, event, port, arrivals } = input;
+    const key = JSON.stringify([part.order, event, port, Boolean(arrivals)]);
+    const offer = this.#offers.get(key) ?? this.#withItsComing(this.runner.offerOf(input), input);
+    this.#offers.set(key, offer);
+    return offer;
+  }
+
+  /** Without `here` and `offer`, the ways to start. Those with the fewest unusual answers come first. They last until the next call. */
+  ways(here?: Int32Array, offer?: Offer): readonly Way[] {
+    this.#choices.beginStep(true);
+    const first = this.#take(here, offer, NONE, this.#only[0]);
+    if (first.choices.length === 0) return this.#only;
+
+    const ways = [first];
+    const departures = [{ given: 0, count: 0 }];
+    // The ways to one configuration must be found again as they were, even once the search has stopped.
+    const { stop } = this.#budget;
+    for (const [index, { choices }] of ways.entries()) {
+      const { given, count } = departures[index] as (typeof departures)[number];
+      for (let place = given; place < Math.min(choices.length, MOST_QUESTIONS); place++) {
+        for (let pick = 1; pick < (choices[place]?.options ?? 0); pick++) {
+          this.isLimited ||= count === this.mostDepartures;
+          if (count === this.mostDepartures) return ways;
+          if (ways.length >= MOST_CHOICES)
+            this.#leaveGap(
+              `at a step whose guards can be combined in more than ${MOST_CHOICES.toLocaleString("en")} ways`,
+              0,
+            );
+          else if (this.#budget.stop !== stop) this.gap ??= this.#budget.stop;
+          if (ways.length >= MOST_CHOICES || this.#budget.stop !== stop) return ways;
+          ways.push(
+            this.#take(here, offer, [...picksOf(choices.slice(0, place)), pick], this.#newWay(), choices[place]?.point),
+          );
+          departures.push({ given: place + 1, count: count + 1 });
+        }
+      }
+      if (choices.length > MOST_QUESTIONS)
+        this.#leaveGap(`at a step that asks more than ${MOST_QUESTIONS.toLocaleString("en")} guards`);
     }
+    this.#markEndless(ways);
+    return ways;
   }
 
-  /** The members must be in the configuration `here`, and are in it again afterwards. */
-  eachWay(here: Int32Array, input: number, visit: Visit): void {
-    const { runner, packing } = this;
-    const choices = this.#choices;
-    const key = this.#there;
-    const steps = (): RunStep[] => [stepOf(this.inputs[input] as Input, choices.answers())];
-    for (choices.reset(); ; ) {
-      const ending = runner.run(this.#tasks[input] as Task[], choices.choose);
-      for (let word = 0; word < key.length; word++) key[word] = here[word] as number;
-      for (let index = 0; index < runner.logged; index += 2) packing.pack(runner.log[index] as number, key);
-      runner.undo();
-      if (!visit({ ending, key, steps }) || !choices.next()) return;
-    }
+  /** A loop that asks guards is endless all the same if none of their answers leads out of it. */
+  #markEndless(ways: readonly Way[]): void {
+    const looping = ways.filter(({ ending }) => ending === "tried");
+    if (looping.length === 0) return;
+    const ending = this.#choices.leadingTo(ways.filter((way) => way.ending !== "tried").map(({ point }) => point));
+    for (const way of looping)
+      if (!ending.has(way.point)) way.ending = way.incidents.at(-1)?.kind === "circle" ? "restless" : "endless";
   }
 
-  /** Has the members take a step that a way has given. Without an input, they start. */
-  take([step]: readonly RunStep[]): Played {
+  /** The one way that a move names. */
+  take(here: Int32Array | undefined, { offer, picks }: Move): Way {
+    this.#choices.beginStep(false);
+    return this.#take(here, offer, picks, this.#newWay());
+  }
+
+  /**
+   * Takes the moves from the start on, and leaves the slots where they end. No stored number is moved as a search moves
+   * it, so the steps have values that a simulation follows to the same end.
+   */
+  tell(moves: readonly Move[], start?: RunStep["start"]): ToldRun {
     const { runner } = this;
-    const choose: Choose = ({ part, name, fullName, assumed }) =>
-      givenGuards(step?.guards?.[part.path])(name, assumed, fullName);
-    const isOffered = ({ part, event, port }: Input): boolean =>
-      part.path === step?.part && event === (step.send ?? step.event) && port === step.port;
-    const index = this.inputs.findIndex(isOffered);
-    const tasks = this.#tasks[index];
-    return record(runner, this.inputs[index], () => (tasks ? runner.run(tasks, choose) : runner.start(choose)));
+    const told: ToldRun = { steps: [], played: [], causes: [] };
+    this.packing.forget();
+    this.#choices.beginStep(false);
+    for (const { offer, picks } of moves) {
+      const world = this.#choices.beginWay(picks);
+      const played = record(runner, offer?.input, () =>
+        offer ? runner.run(offer, world) : runner.start(world, this.#options.from),
+      );
+      if (played.ending !== "done") runner.slots.undo();
+      const answers = world.made.map(({ answer }) => answer);
+      if (offer && !offer.input) told.steps = endingWith(told.steps, choicesOf(answers).set);
+      else {
+        told.steps.push(...(offer?.input ? [stepOf(offer.input, answers)] : startOf(answers, start ?? {})));
+        told.played.push(played);
+      }
+      for (const { cause } of world.made) if (cause) told.causes.push(cause);
+      for (const incident of played.incidents) if (incident.kind === "doubt") told.causes.push(incident.cause);
+    }
+    return told;
   }
 
-  /** What happens if they take it. They stay as they are. */
-  replay(steps: readonly RunStep[]): Happening[] {
-    const { happened } = this.take(steps);
-    this.runner.undo();
-    return happened;
+  #newWay(): Way {
+    const key = new Int32Array(this.packing.words);
+    return {
+      key,
+      point: 0,
+      input: undefined,
+      ending: "done",
+      happened: NO_HAPPENINGS,
+      incidents: NONE,
+      choices: NONE,
+      isDoubted: false,
+      isCertain: true,
+    };
   }
+
+  #take(
+    here: Int32Array | undefined,
+    offer: Offer | undefined,
+    picks: readonly number[],
+    way: Way,
+    point?: number,
+  ): Way {
+    const { runner, packing } = this;
+    const { slots, frame } = runner;
+    const world = this.#choices.beginWay(picks, point);
+    if (here) packing.load(here);
+    else packing.forget();
+    frame.trace = this.isTracing ? [] : undefined;
+    way.ending = offer ? runner.run(offer, world) : runner.start(world, this.#options.from);
+    way.input = offer?.input;
+    way.point = world.point;
+    way.happened = frame.trace ?? NO_HAPPENINGS;
+    way.incidents = frame.incidents ?? NONE;
+    way.choices = world.made.length > 0 ? world.made : NONE;
+    way.isDoubted = frame.incidents?.some(({ kind }) => kind === "doubt") ?? false;
+    way.isCertain = !way.isDoubted;
+    frame.trace = undefined;
+    if (way.ending === "too-long") this.#leaveGap(`at a step that was cut off: ${whyEnded(way)}`);
+    if (way.ending === "done") this.#pack(here, way);
+    slots.undo();
+    this.#budget.spend(WORK_OF_A_WAY + frame.work + WORK_OF_A_QUESTION * way.choices.length);
+    return way;
+  }
+
+  #pack(here: Int32Array | undefined, way: Way): void {
+    const { packing } = this;
+    const { slots } = this.runner;
+    const { key } = way;
+    let fits = true;
+    this.#samples.normalize(slots);
+    if (here) {
+      for (let word = 0; word < key.length; word++) key[word] = here[word] as number;
+      for (let index = 0; index < slots.logged; index += 2) fits &&= packing.pack(slots.log[index] as number, key);
+    } else for (const slot of slots.codes.keys()) fits &&= packing.pack(slot, key);
+    if (fits) return;
+    way.ending = "too-long";
+    this.#leaveGap(`where ${quote(packing.overflowed ? keyOf(packing.overflowed.holder) : "")} had too many values`, 0);
+  }
+
+  #leaveGap(why: string, work = WORK_AFTER_A_GAP): void {
+    this.gap ??= why;
+    this.#budget.allow(work, why);
+  }
+
+  /** An event of which it cannot be told whether it comes is an opaque choice between coming and not. */
+  #withItsComing(offer: Offer, { part, event, arrivals }: Input): Offer {
+    const why = arrivals || this.#options.takesEventsAsGiven ? undefined : part.machine.events.get(event)?.opaque;
+    if (why === undefined) return offer;
+    const { frame } = this.runner;
+    const at = ["events", part.type.events.findIndex(({ name }) => name === event)];
+    const cause = notKnown({ part, subject: `The coming of the event ${quote(event)}`, at }, why);
+    const come = (): void => {
+      if (frame.ask(frame.askerOf(part, ""), true, cause)) frame.post(offer.tasks, frame.data);
+    };
+    return { ...offer, tasks: [frame.newTask(come)] };
+  }
+}
+
+export function picksOf(choices: Way["choices"]): number[] {
+  return choices.map(({ pick }) => pick);
+}
+
+/** Ways that come to the same have the same text. One that was not followed to its end has none. */
+export function outcomeOfWay({ ending, key }: Way): string | undefined {
+  return ending === "done" ? key.join() : ending === "tried" || ending === "too-long" ? undefined : ending;
 }

@@ -1,0 +1,30 @@
+import type { FlowNode } from "../model/flow-graph.ts";
+import type { ChartState, ChartTransition } from "./chart.ts";
+import type { Configuration } from "./configuration.ts";
+
+/** An event that a machine has given itself. */
+export interface Raised {
+  event: string;
+  /** It was sent and not raised, and so waits until no raised event is left. */
+  isSent?: boolean;
+  /** Where the context keeps its data. Absent for the end of a state. */
+  place?: number;
+}
+
+/**
+ * All that a step asks of the world around the machine. The step decides what comes next from these answers alone, so
+ * whoever gives the same answers again knows what it will do.
+ */
+export interface Context {
+  /** `active` are the states that were active when the current microstep began. */
+  holds(guard: string, transition: ChartTransition, active: readonly ChartState[]): boolean;
+  /** Runs an action, and returns what it has raised. `active` gives the states that are active at this moment. */
+  run(action: FlowNode, active: () => readonly ChartState[]): readonly Raised[];
+  /** The machine is about to be offered this event. */
+  offer(raised: Raised): void;
+  /** Is asked before each microstep after the first, and says whether the step is to be cut off there. */
+  mustStop(configuration: Configuration, waiting: () => Raised[]): boolean;
+}
+
+/** Whether all of a transition's guards hold. */
+export type Holds = (transition: ChartTransition) => boolean;

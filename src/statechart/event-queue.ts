@@ -1,0 +1,40 @@
+import type { Raised } from "./context.ts";
+
+/** To list a longer queue at each microstep would cost the square of its length. */
+const LONGEST_LISTED = 100;
+
+/** SCXML's internal queue, and behind it what the machine has sent to its own external one. */
+export class EventQueue {
+  readonly #raised = new Line();
+  readonly #sent = new Line();
+
+  get length(): number {
+    return this.#raised.length + this.#sent.length;
+  }
+
+  get isShort(): boolean {
+    return this.length <= LONGEST_LISTED;
+  }
+
+  add(raised: Raised): void {
+    (raised.isSent ? this.#sent : this.#raised).events.push(raised);
+  }
+
+  take(): Raised | undefined {
+    const line = this.#raised.length > 0 ? this.#raised : this.#sent;
+    return line.length > 0 ? line.events[line.taken++] : undefined;
+  }
+
+  list(): Raised[] {
+    return [this.#raised, this.#sent].flatMap(({ events, taken }) => events.slice(taken));
+  }
+}
+
+class Line {
+  readonly events: Raised[] = [];
+  taken = 0;
+
+  get length(): number {
+    return this.events.length - this.taken;
+  }
+}

@@ -1,0 +1,40 @@
+import { type Arguments, blocksOf, type Statement } from "../../model/code/tree.ts";
+import type { FlowNode } from "../../model/flow-graph.ts";
+import type { SystemPart } from "../system-part.ts";
+import type { Wiring } from "../wiring.ts";
+
+/** A statement that a part's machine can run. */
+export interface Site {
+  part: SystemPart;
+  action: FlowNode;
+  statement: Statement;
+  /** The statement in whose block it stands. */
+  around?: Statement;
+}
+
+export function sitesIn(part: SystemPart): Site[] {
+  const sites: Site[] = [];
+  for (const [action, program] of part.code.programs)
+    for (const statement of program) sites.push({ part, action, statement });
+  for (const { action, statement: around } of sites) {
+    for (const statement of blocksOf(around).flat()) sites.push({ part, action, statement, around });
+  }
+  return sites;
+}
+
+/** An event with its data, and the machines that it is offered to. */
+export interface Message {
+  event: string;
+  data: Arguments;
+  takers: SystemPart[];
+}
+
+/** What a statement sends or raises, if it does. */
+export function messageOf(part: SystemPart, statement: Statement, wiring: Wiring): Message | undefined {
+  if (statement.op === "raise") return { event: statement.event, data: statement.data, takers: [part] };
+  if (statement.op !== "send") return undefined;
+  const takers = !part.code.isItem(statement)
+    ? [part]
+    : wiring.routeOf(part, statement).flatMap(({ taker }) => taker ?? []);
+  return { event: statement.kind, data: statement.data, takers };
+}

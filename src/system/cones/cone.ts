@@ -1,0 +1,23 @@
+import type { Expression, Statement } from "../../model/code/tree.ts";
+import type { System } from "../system.ts";
+import { type Holder, hasMachine, type SystemPart, type VariableHolder } from "../system-part.ts";
+
+/** As much of a system as a question needs. It runs the same with or without the rest. */
+export interface Cone {
+  /** In the system's order. An item for any other part is lost. */
+  machines: SystemPart[];
+  /** Those that need a slot. Any other that its code reads is external, or never changes. */
+  variables: VariableHolder[];
+  holds(holder: Holder): boolean;
+  /** Whether a statement of the part's, or a field of the data that one sends, is worked out. */
+  runs(part: SystemPart, code: Statement | Expression): boolean;
+}
+
+export function wholeCone({ parts }: System): Cone {
+  return {
+    machines: parts.filter(hasMachine),
+    variables: parts.flatMap((part) => [...part.variables.values()].filter(({ variable }) => !variable.external)),
+    holds: () => true,
+    runs: () => true,
+  };
+}

@@ -1,0 +1,237 @@
+import { isNull } from "../../model/code/kinds.ts";
+import { printExpression } from "../../model/code/print.ts";
+import type { Arguments, Expression, Statement, VariableLeaf } from "../../model/code/tree.ts";
+import { quote } from "../../model/diagnostic.ts";
+import type { FlowNode } from "../../model/flow-graph.ts";
+import { shownName } from "../../model/namespace.ts";
+import { type Bounds, declaredKind, isInBounds, kindOfValue, showBounds, showValue } from "../../model/values.ts";
+import type { Raised } from "../../statechart/context.ts";
+import { type Origin, Unknown } from "../causes.ts";
+import { messageOf } from "../cones/code-sites.ts";
+import type { Cone } from "../cones/cone.ts";
+import { fieldsOf } from "../inputs.ts";
+import { type Holder, keyOf, quotePart, type SystemPart } from "../system-part.ts";
+import type { Arrival, Wiring } from "../wiring.ts";
+import {
+  type Compute,
+  compileExpression,
+  compileTruth,
+  failure,
+  type Surroundings,
+  wrongKind,
+} from "./compile-expression.ts";
+import { type Data, type Frame, NO_DATA, newData, type Task } from "./frame.ts";
+import type { Held } from "./slots.ts";
+
+/** What a program needs of the runner. */
+export interface Stage {
+  frame: Frame;
+  cone: Cone;
+  wiring: Wiring;
+  delivering(arrivals: readonly Arrival[]): Task[];
+  offering(part: SystemPart, event: string): Task[];
+  /** Tells the running machine of an event that it has given itself. */
+  raise(raised: Raised, data: Data): void;
+}
+
+type Run = () => void;
+
+/** An action's statements as one closure. Nothing if none of them has a bearing on the cone. */
+export function compileProgram(part: SystemPart, action: FlowNode, stage: Stage): Run | undefined {
+  const statements = part.code.programs.get(action)?.filter((each) => stage.cone.runs(part, each));
+  const origin = { part, subject: `The action ${quote(shownName(action))}`, at: action.at };
+  return statements?.length ? new ProgramCompiler(origin, action, stage, false).block(statements) : undefined;
+}
+
+class ProgramCompiler implements Surroundings {
+  readonly frame: Frame;
+  readonly origin: Origin;
+  readonly #action: FlowNode;
+  readonly #stage: Stage;
+  /** Each statement is a task of its own, so that what one sends is delivered before the next runs. */
+  readonly #isAtRest: boolean;
+  readonly #locals = new Map<string, number>();
+
+  constructor(origin: Origin, action: FlowNode, stage: Stage, isAtRest: boolean) {
+    this.frame = stage.frame;
+    this.origin = origin;
+    this.#action = action;
+    this.#stage = stage;
+    this.#isAtRest = isAtRest;
+  }
+
+  local(name: string): Compute {
+    const place = this.#placeOf(name);
+    return () => this.#localValues()[place] ?? null;
+  }
+
+  block(statements: readonly Statement[]): Run {
+    const { frame } = this;
+    const runs = statements
+      .filter((each) => this.#stage.cone.runs(this.origin.part, each))
+      .map((each) => this.#statement(each));
+    if (this.#isAtRest) {
+      const tasks = runs.map((run) => frame.newTask(run));
+      return () => frame.post(tasks, frame.data);
+    }
+    if (runs.length === 1) return runs[0] as Run;
+    return () => {
+      for (let index = 0; index < runs.length; index++) (runs[index] as Run)();
+    };
+  }
+
+  #placeOf(name: string): number {
+    const place = this.#locals.get(name) ?? this.#locals.size;
+    this.#locals.set(name, place);
+    return place;
+  }
+
+  #localValues(): Held[] {
+    return this.#isAtRest ? (this.frame.data.locals as Held[]) : this.frame.locals;
+  }
+
+  #statement(statement: Statement): Run {
+    const { frame, origin } = this;
+    switch (statement.op) {
+      case "assign":
+        return this.#assignment(statement.target as VariableLeaf, statement.value);
+      case "let": {
+        const place = this.#placeOf(statement.name);
+        const compute = compileExpression(statement.value, this);
+        return () => {
+          this.#localValues()[place] = compute();
+        };
+      }
+      case "send":
+      case "raise":
+        return this.#message(statement);
+      case "if": {
+        const holds = this.#branch(statement.condition);
+        const then = this.block(statement.then);
+        const otherwise = this.block(statement.otherwise);
+        return () => (holds() ? then() : otherwise());
+      }
+      case "while": {
+        const holds = this.#branch(statement.condition);
+        const body = this.block(statement.body);
+        const round = (): void => {
+          if (!holds()) return;
+          body();
+          frame.post(again, frame.data);
+        };
+        const again = [frame.newTask(round)];
+        return round;
+      }
+      case "at-rest": {
+        const body = new ProgramCompiler(origin, this.#action, this.#stage, true).block(statement.body);
+        return () => {
+          const { data } = frame;
+          frame.data = { ...data, locals: [], happening: frame.happening };
+          body();
+          frame.data = data;
+        };
+      }
+      case "fail":
+        return () => {
+          throw failure(this, `fails with ${quote(statement.message)}`);
+        };
+      case "opaque": {
+        const cause = { ...origin, says: `may do more than is known: ${statement.cause}` };
+        return () => frame.note({ kind: "doubt", cause });
+      }
+    }
+  }
+
+  /** A step names the branch `ACTION: CONDITION`, where the condition is not known. */
+  #branch(condition: Expression): () => boolean {
+    const { frame, origin } = this;
+    const truth = compileTruth(condition, this);
+    return () => {
+      const value = truth();
+      return typeof value === "boolean"
+        ? value
+        : frame.ask(frame.askerOf(origin.part, branchName(this.#action, condition)), true, value.cause, true);
+    };
+  }
+
+  #assignment(target: VariableLeaf, value: Expression): Run {
+    const { frame } = this;
+    const { slots } = frame;
+    const holder = this.origin.part.holderOf(target);
+    const slot = this.#stage.cone.holds(holder) ? slots.slotOf(holder) : undefined;
+    const compute = compileExpression(value, this);
+    const kind = isNull(value) ? undefined : declaredKind(holder.variable);
+    const checkBounds = slot && this.#boundsCheck(holder, holder.variable, `sets ${quote(keyOf(holder))} to`);
+    return () => {
+      const result = compute();
+      if (kind && !(result instanceof Unknown) && kindOfValue(result) !== kind)
+        throw wrongKind(value, result, kind, this);
+      if (!slot) return;
+      checkBounds?.(result);
+      frame.happening?.changes.set(holder, [frame.happening.changes.get(holder)?.[0] ?? slots.valueIn(slot), result]);
+      slots.write(slot.index, slot.codeOf(result));
+    };
+  }
+
+  #boundsCheck(holder: Holder, bounds: Bounds | undefined, does: string): ((value: Held) => void) | undefined {
+    if (!bounds?.range && !bounds?.values) return undefined;
+    const outside = bounds.range
+      ? `outside its range, ${showBounds(bounds)}`
+      : `none of its values, ${showBounds(bounds)}`;
+    return (value) => {
+      if (value instanceof Unknown || isInBounds(bounds, value)) return;
+      this.frame.note({
+        kind: "breach",
+        holder,
+        cause: { ...this.origin, says: `${does} ${showValue(value)}, which is ${outside}` },
+      });
+    };
+  }
+
+  #message(statement: Extract<Statement, { op: "send" | "raise" }>): Run {
+    const { frame } = this;
+    const { part } = this.origin;
+    const stage = this.#stage;
+    const event = statement.op === "send" ? statement.kind : statement.event;
+    const dataOf = this.#data(event, statement.data, messageOf(part, statement, stage.wiring)?.takers ?? []);
+    const isItem = statement.op === "send" && part.code.isItem(statement);
+    if (!isItem && !this.#isAtRest) {
+      const raised = { event, isSent: statement.op === "send" };
+      return () => stage.raise(raised, dataOf());
+    }
+    const tasks = isItem ? stage.delivering(stage.wiring.routeOf(part, statement)) : stage.offering(part, event);
+    return () => frame.post(tasks, dataOf());
+  }
+
+  #data(event: string, given: Arguments, takers: readonly SystemPart[]): () => Data {
+    const { cone } = this.#stage;
+    const needed = given.filter(([, value]) => cone.runs(this.origin.part, value));
+    if (needed.length === 0) return () => NO_DATA;
+    const names = needed.map(([name]) => name);
+    const computes = needed.map(([name, value]): Compute => {
+      const compute = compileExpression(value, this);
+      const checks = takers.flatMap((taker) => {
+        const does = `gives ${quotePart(taker)} the event ${quote(event)} with ${name ? `${quote(name)} set to` : "the value"}`;
+        return (
+          (cone.holds(taker.field(name)) &&
+            this.#boundsCheck(taker.field(name), fieldsOf(taker, event)?.get(name), does)) ||
+          []
+        );
+      });
+      return () => {
+        const result = compute();
+        for (const check of checks) check(result);
+        return result;
+      };
+    });
+    return () =>
+      newData(
+        names,
+        computes.map((compute) => compute()),
+      );
+  }
+}
+
+export function branchName(action: FlowNode, condition: Expression): string {
+  return `${action.name}: ${printExpression(condition)}`;
+}

@@ -1,0 +1,27 @@
+import type { Arithmetic, Comparison } from "../../model/code/tree.ts";
+
+export type Calculation = Arithmetic | "abs" | "negate" | "min" | "max";
+
+/** Those with one operand take it as the second. */
+export const CALCULATIONS: Record<Calculation, (a: number, b: number) => number> = {
+  "+": (a, b) => a + b,
+  "-": (a, b) => a - b,
+  "*": (a, b) => a * b,
+  "/": (a, b) => a / b,
+  "%": (a, b) => a % b,
+  min: (a, b) => Math.min(a, b),
+  max: (a, b) => Math.max(a, b),
+  abs: (_, b) => Math.abs(b),
+  negate: (_, b) => -b,
+};
+
+export const ORDERINGS: Record<Exclude<Comparison, "==" | "!=">, (a: number, b: number) => boolean> = {
+  "<": (a, b) => a < b,
+  "<=": (a, b) => a <= b,
+  ">": (a, b) => a > b,
+  ">=": (a, b) => a >= b,
+};
+
+export function calculate(op: Calculation, operands: readonly number[]): number {
+  return (op === "abs" || op === "negate" ? [0, ...operands] : operands).reduce((a, b) => CALCULATIONS[op](a, b));
+}

@@ -1,8 +1,9 @@
-import type { Location, Log, Result } from "sarif";
+import type { Location, Log, Result, ThreadFlowLocation } from "sarif";
 import { FINDING_MEANINGS } from "../../checks/finding-meanings.ts";
 import type { SourcePlace } from "../../model/diagnostic.ts";
 import { contentHash } from "../../model/ids.ts";
 import { type CheckResult, type PlacedFinding, UNUSED_WAIVER, unusedWaiverMessage } from "./check-model.ts";
+import { runTeller } from "./check-text.ts";
 
 const MEANINGS: Record<string, string> = {
   ...FINDING_MEANINGS,
@@ -27,8 +28,10 @@ function locationOf({ file, line, column }: SourcePlace): Location {
   return { physicalLocation: { artifactLocation: { uri: uriOf(file) }, region } };
 }
 
-function resultOf(finding: PlacedFinding): Result {
+function resultOf(finding: PlacedFinding, run: readonly string[]): Result {
   const { code, severity, message, part, name, element_id, steps } = finding;
+  // A code scanner shows a step only if it has a place.
+  const stepOf = (line: string): ThreadFlowLocation => ({ location: { ...locationOf(finding), message: plain(line) } });
   return {
     ruleId: code,
     level: severity,
@@ -36,12 +39,15 @@ function resultOf(finding: PlacedFinding): Result {
     locations: [{ ...locationOf(finding), logicalLocations: [{ name, fullyQualifiedName: `${part}.${name}` }] }],
     // By this a code scanner follows a finding whose line has moved.
     partialFingerprints: { "behaviorFinding/v1": contentHash(JSON.stringify([code, part, name, element_id])) },
+    codeFlows: run.length > 0 ? [{ threadFlows: [{ locations: run.map(stepOf) }] }] : undefined,
     properties: steps && { steps },
   };
 }
 
 /** SARIF 2.1.0. A waived finding is a result with a suppression. */
-export function checkSarif({ findings, waived, unusedWaivers, errors }: CheckResult, version?: string): string {
+export function checkSarif(result: CheckResult, version?: string): string {
+  const { findings, waived, unusedWaivers, errors } = result;
+  const runOf = runTeller(result);
   const results: Result[] = [
     ...errors.map(
       (each): Result => ({
@@ -51,9 +57,12 @@ export function checkSarif({ findings, waived, unusedWaivers, errors }: CheckRes
         locations: [locationOf(each)],
       }),
     ),
-    ...findings.map(resultOf),
+    ...findings.map((each) => resultOf(each, runOf(each))),
     ...waived.map(
-      (each): Result => ({ ...resultOf(each), suppressions: [{ kind: "external", justification: each.reason }] }),
+      (each): Result => ({
+        ...resultOf(each, runOf(each)),
+        suppressions: [{ kind: "external", justification: each.reason }],
+      }),
     ),
     ...unusedWaivers.map(
       (each): Result => ({

@@ -15,8 +15,9 @@ export function runTeller({ model, findings }: CheckResult): (finding: Finding) 
   return (finding) => {
     const { steps = [] } = finding;
     if (steps.length === 0) return [];
-    if (told.has(finding)) return abridge(describeRun(model.system(), { steps }));
-    return [`by ${abridge(steps.map(describeInput)).join(", ")}`];
+    const heading = finding.code === "exploration-incomplete" ? ["This run might happen:"] : [];
+    if (told.has(finding)) return [...heading, ...abridge(describeRun(model.system(), { steps }))];
+    return [...heading, `by ${abridge(steps.map(describeInput)).join(", ")}`];
   };
 }
 

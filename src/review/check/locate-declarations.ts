@@ -35,7 +35,11 @@ function drawnIn(type: TypeDefinition): Map<string, Path> {
 function pathOfFinding(type: TypeDefinition, finding: Finding): Path | undefined {
   const { code, name, element_id } = finding;
   const judged = kindJudgedBy(finding);
-  if (judged) return pathByName(type, `${judged}s`, name);
+  const declared = judged && pathByName(type, `${judged}s`, name);
+  if (declared) return declared;
+  // It is drawn at a transition that has the guard, and the code that fails is the guard's own.
+  const guard = code === "code-raises" && finding.view === "state" && pathByName(type, "guards", name);
+  if (guard) return guard;
   if (code === "unused-event") return pathByName(type, "events", name);
   if (code === "unused-guard") return pathByName(type, "guards", name);
   if (code !== "endless-cascade") return drawnIn(type).get(element_id.slice(ID_PREFIX_LENGTH));

@@ -1,3 +1,4 @@
+import { assumptionsOf } from "../../system/assumptions.ts";
 import type { CheckFormat } from "../formats.ts";
 import { checkJunit } from "./check-junit.ts";
 import type { CheckResult } from "./check-model.ts";
@@ -12,8 +13,10 @@ export interface WriteCheckOptions {
 }
 
 /** `findings` and `next` are as the route has them. */
-function checkJson({ findings, waived, unusedWaivers, verdicts, errors }: CheckResult): string {
-  return `${JSON.stringify({ findings, next: null, waived, unused_waivers: unusedWaivers, verdicts, errors }, null, 2)}\n`;
+function checkJson({ model, findings, waived, unusedWaivers, verdicts, errors }: CheckResult): string {
+  const assumptions = assumptionsOf(model.system());
+  const answer = { findings, next: null, waived, unused_waivers: unusedWaivers, verdicts, assumptions, errors };
+  return `${JSON.stringify(answer, null, 2)}\n`;
 }
 
 export function writeCheck(

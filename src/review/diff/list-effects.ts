@@ -16,6 +16,8 @@ const PLACED_BY_RUN: Code[] = ["scenario-fails", "exploration-incomplete", "item
 const OUT_OF_REACH: Code[] = ["unreachable-state", "state-never-reached"];
 /** A search reports only the first of these, which hides the others. */
 const FIRST_ONLY: Code[] = ["deadlock", "endless-cascade"];
+/** Only a search that has come to its end shows that these are gone. */
+const FOUND_BY_SEARCH: Code[] = ["item-dropped", "out-of-range", "code-raises"];
 
 /** What a change does to the findings, the verdicts and the states that can be reached. */
 export function listEffects(
@@ -37,7 +39,7 @@ export function listEffects(
     if (kindJudgedBy(finding)) return passed.has(verdictKey(kindJudgedBy(finding), finding));
     if (OUT_OF_REACH.includes(code) || code === "transition-never-fires") return reachNow(finding) !== "not-seen";
     if (FIRST_ONLY.includes(code)) return !isCutShort && !added.some((other) => other.code === code);
-    return code !== "item-dropped" || !isCutShort;
+    return !FOUND_BY_SEARCH.includes(code) || !isCutShort;
   }
   const mended = new Set(gone.filter(isMended));
   const statesAmong = (findings: readonly Finding[], reach?: typeof reachNow): StateChange[] =>

@@ -53,12 +53,11 @@ export function rulesSection(subject: ReportSubject): Content {
   const findings = groupBy([...check.findings, ...check.waived], (each) => verdictKey(kindJudgedBy(each), each));
   const failures = rules.filter(([{ verdict }]) => verdict !== "passed");
   const explained = failures.map(([rule, parts], index) => {
-    const { name, message } = rule;
+    const { name, verdict, message } = rule;
     const steps = index < MOST_RUNS_DRAWN && findings.get(verdictKey("rule", rule))?.[0]?.steps;
     const story = steps && steps.length > 0 && storyOfRun(model.system(), { steps });
     const view =
-      story &&
-      shapeSequenceView(model.root, NO_PROVENANCE, { ...story, name, verdict: "failed", failure: { message } });
+      story && shapeSequenceView(model.root, NO_PROVENANCE, { ...story, name, verdict, failure: { message } });
     return [heading(subject, rule, parts), view ? sequenceFigure(view) : tag("p", message)];
   });
   return rows.length > 0 && [filledTable(["Rule", "Part", "Says", "Verifies", "Verdict"], rows), explained];

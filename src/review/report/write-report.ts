@@ -6,6 +6,7 @@ import { summarizeDiff } from "../diff/describe-diff.ts";
 import { DEFAULT_REPORT_PICTURES } from "../formats.ts";
 import { REQUIREMENT_VERDICTS } from "../requirements.ts";
 import { itemsTable } from "../tables/items-table.ts";
+import { assumptionsSection } from "./assumptions-section.ts";
 import { changesSection } from "./changes-section.ts";
 import { findingsSection } from "./findings-section.ts";
 import {
@@ -69,6 +70,7 @@ export async function writeReport(check: CheckResult, options: ReportOptions): P
     ["rules", "Rules", rulesSection(subject)],
     ["scenarios", "Scenarios", scenariosSection(subject)],
     ["findings", "Findings", findingsSection(subject)],
+    ["assumptions", "What the verdicts rest on", assumptionsSection(subject)],
     ["parts", "Parts", partList],
   ];
   const sections = all.filter(([, , content]) => content);

@@ -1,12 +1,9 @@
-import type { Scope } from "../../model/code/bind.ts";
-import { bindCode } from "../../model/code/bind-code.ts";
 import { type Expression, expressionsOf, nodesOf, statementsIn, type VariableLeaf } from "../../model/code/tree.ts";
 import { append, required } from "../../model/collections.ts";
 import type { Machine } from "../../model/machine.ts";
 import { shownName } from "../../model/namespace.ts";
 import { showValue } from "../../model/values.ts";
 import type { PartOutline } from "../../records/outline.ts";
-import { behaviorOf } from "../../system/behavior.ts";
 import type { OpenedModel } from "../../system/opened-model.ts";
 import { walkVariables } from "../../walker/walk-data.ts";
 import { stateName, transitionWords } from "../transition-words.ts";
@@ -68,22 +65,9 @@ export function variablesTable(model: OpenedModel, parts: readonly PartOutline[]
   };
 }
 
-function scopeOf(model: OpenedModel, part: PartOutline): Scope {
-  let children: Map<string, Scope> | undefined;
-  return {
-    get machine() {
-      return behaviorOf({ type: model.typeOf(part) }).machine;
-    },
-    get children() {
-      children ??= new Map(Array.from(model.tree.childrenOf(part), ([name, child]) => [name, scopeOf(model, child)]));
-      return children;
-    },
-  };
-}
-
 function findUses(model: OpenedModel, user: PartOutline): Uses {
-  const scope = scopeOf(model, user);
-  const { conditions, programs } = bindCode(scope, []);
+  const { machine, code } = model.systemPart(user.id);
+  const { conditions, programs } = code.bound;
   const uses: Uses = { named: new Map(), unread: [] };
   function add({ part, variable }: VariableLeaf, name: string, isWrite: boolean): void {
     const owner = part.reduce((above, child) => required(model.tree.childrenOf(above), child), user);
@@ -93,7 +77,7 @@ function findUses(model: OpenedModel, user: PartOutline): Uses {
     for (const node of nodesOf(expression)) if (node.op === "variable") add(node, name, false);
   }
 
-  for (const [holder, name] of conditionsIn(scope.machine)) {
+  for (const [holder, name] of conditionsIn(machine)) {
     const condition = holder && conditions.get(holder);
     if (condition) addReads(condition, name);
   }

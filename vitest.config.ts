@@ -2,14 +2,22 @@ import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { countTestServers } from "./test/support/neo4j.ts";
 
-// The tests' Neo4j servers live for minutes. Java's optimizing compiler would take half of their processor time.
-process.env.JDK_JAVA_OPTIONS ??= "-XX:TieredStopAtLevel=1";
+// The tests' Neo4j servers live for minutes, so what Java does to be fast after hours is not worth its processor time.
+process.env.JDK_JAVA_OPTIONS ??= [
+  "-XX:TieredStopAtLevel=1",
+  // Without the optimizing compiler Java keeps 48 MB of code, which Neo4j overflows.
+  "-XX:ReservedCodeCacheSize=256m",
+  "-XX:+UseSerialGC",
+  "-XX:+UnlockDiagnosticVMOptions",
+  "-XX:-BytecodeVerificationRemote",
+].join(" ");
 
 export default defineConfig({
   test: {
-    testTimeout: 120_000,
-    hookTimeout: 300_000,
-    expect: { poll: { timeout: 60_000, interval: 50 } },
+    // These only end a test that hangs.
+    testTimeout: 600_000,
+    hookTimeout: 600_000,
+    expect: { poll: { timeout: 240_000, interval: 50 } },
     // Loading the source again for each file would take up to a third of the time.
     isolate: false,
     unstubEnvs: true,
@@ -23,6 +31,7 @@ export default defineConfig({
           name: "integration",
           include: ["test/integration/*.test.ts"],
           globalSetup: "test/support/global-setup.ts",
+          setupFiles: "test/support/forget-jobs.ts",
           // Services on one database take each other's jobs, so each worker has a Neo4j of its own.
           maxWorkers: await countTestServers(),
           sequence: { groupOrder: 2 },

@@ -5,7 +5,7 @@ import { freePort } from "../../src/service/private-neo4j/start-private-neo4j.ts
 import { useService } from "../support/harness.ts";
 import { flawsOf, namesIn, successionsIn, transitionsIn } from "../support/models.ts";
 import { ROOT } from "../support/paths.ts";
-import { runCli } from "../support/service.ts";
+import { runCli, spawnCli } from "../support/service.ts";
 
 const service = useService();
 const cli = (api, ...args) => runCli([...args, "--project", api.project, "--url", service.url]);
@@ -101,12 +101,13 @@ describe("the command line", () => {
 
   it("tells faults apart by exit code, and keeps standard output for results", async () => {
     const api = service.api();
+    const where = ["--project", api.project, "--url", service.url];
     const results = [
-      await cli(api, "ingest", "test/fixtures/broken.yaml"),
-      await cli(api, "view", "state", "Nowhere"),
-      await cli(api, "ingest", "missing.yaml"),
-      await runCli(["ingest", "examples/pump-station.yaml"]),
-      await runCli(["view", "state", "M", "--project", "p", "--url", `http://127.0.0.1:${await freePort()}`]),
+      await spawnCli(["ingest", "test/fixtures/broken.yaml", ...where]),
+      await spawnCli(["view", "state", "Nowhere", ...where]),
+      await spawnCli(["ingest", "missing.yaml", ...where]),
+      await spawnCli(["ingest", "examples/pump-station.yaml"]),
+      await spawnCli(["view", "state", "M", "--project", "p", "--url", `http://127.0.0.1:${await freePort()}`]),
     ];
     expect(results.map(({ code, stdout }) => [code, stdout])).toEqual([1, 1, 2, 2, 3].map((code) => [code, ""]));
     expect(results[0].stderr).toContain(

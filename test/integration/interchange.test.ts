@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { useService } from "../support/harness.ts";
 import { example, sample, transitionsIn } from "../support/models.ts";
-import { runCli } from "../support/service.ts";
+import { runCli, spawnCli } from "../support/service.ts";
 
 const service = useService();
 
@@ -26,8 +26,9 @@ it.each([
     "track.ended",
     "eject",
   ];
-  const body = JSON.stringify({ steps: events.map((event) => ({ event })) });
-  async function run(client) {
+  async function run(client, format?) {
+    const spelled = (event) => (format === "scxml" ? event.replace("xstate.done.actor", "done.invoke") : event);
+    const body = JSON.stringify({ steps: events.map((event) => ({ event: spelled(event) })) });
     const { steps } = (await client.send("POST", "/replay", { view_id: name }, { body })).body;
     return steps.map(({ to }) => to.filter((state) => state !== name));
   }
@@ -41,7 +42,7 @@ it.each([
     expect((await runCli(["export", `examples/${file}`, "--format", format])).stdout).toBe(text);
     const again = service.api();
     await again.ingest(text, { input_format: format });
-    expect(await run(again), format).toEqual(await run(api));
+    expect(await run(again, format), format).toEqual(await run(api));
   }
 });
 
@@ -77,7 +78,8 @@ it("takes a Markdown file with a bad block only when asked to, while check and d
 
   const file = "test/fixtures/cases/markdown-one-bad-block.md";
   const reported = expect.stringContaining("markdown-one-bad-block.md:16:9: error:");
-  expect(await runCli(["check", file])).toMatchObject({
+  // A new process has loaded neither the parser of Markdown nor that of Mermaid.
+  expect(await spawnCli(["check", file])).toMatchObject({
     code: 1,
     stderr: reported,
     stdout: expect.stringContaining("1 error"),

@@ -1,6 +1,6 @@
 import { Neo4jError } from "neo4j-driver";
 import { pino } from "pino";
-import { beforeAll, expect, it, onTestFinished } from "vitest";
+import { expect, it, onTestFinished } from "vitest";
 import { applyJob } from "../../src/ingest/apply-job.ts";
 import { explainFailure } from "../../src/ingest/explain-failure.ts";
 import { Stopped } from "../../src/ingest/job-transaction.ts";
@@ -25,16 +25,13 @@ const moves = (job) => job.history.map((move) => move.status);
 const service = useService({ JOB_CONCURRENCY: "0", MAX_QUEUED_JOBS: "3" });
 const context = { database, log, keptRevisions: 2 };
 const accept = async (api, model) => (await api.upload(model)).body;
-const claim = async ({ id }) => leaseJob(database, { id, ...(await lockJob(database.run, id)) }, 60_000, log);
+const claim = async ({ id }) => leaseJob(database, { id, ...(await lockJob(database.run, id)) }, 600_000, log);
 const apply = (claimed) => applyJob(context, claimed, () => false);
 const cancel = (api, job) => api.send("POST", `/ingest-jobs/${job.id}/cancel`);
 async function expire(job) {
   await database.run("MATCH (j:BehaviorJob {id: $id}) SET j.lease_until = 0", { id: job.id });
   await recoverJobs(database, log);
 }
-
-// Earlier tests may have killed a service in the middle of a job.
-beforeAll(() => database.run('MATCH (j:BehaviorOpenJob) WHERE j.project STARTS WITH "t-" DELETE j'));
 
 it("gives a job to one of several claimants", async () => {
   const job = await accept(service.api(), toggle());
@@ -50,7 +47,7 @@ it("does not claim a job as it was before another worker had it", async () => {
   await claim(job);
   await expire(job);
 
-  expect(await leaseJob(database, early, 60_000, log)).toBeUndefined();
+  expect(await leaseJob(database, early, 600_000, log)).toBeUndefined();
   expect(moves(await apply(await claim(job)))).toEqual(["queued", "running", "queued", "running", "succeeded"]);
 });
 
@@ -58,7 +55,7 @@ it("keeps a claim that was sent twice, and counts one try", async () => {
   const job = await accept(service.api(), toggle());
   const candidate = (await findCandidates(database)).find(({ id }) => id === job.id);
   const repeating = { run: (text, values) => database.run(text, values).then(() => database.run(text, values)) };
-  const leased = await leaseJob(repeating, candidate, 60_000, log);
+  const leased = await leaseJob(repeating, candidate, 600_000, log);
 
   expect((await lockJob(database.run, job.id)).tries).toBe(1);
   expect(moves(await apply(leased))).toEqual(["queued", "running", "succeeded"]);
@@ -71,7 +68,7 @@ it("does not let a worker that lost its lease commit", async () => {
   await expire(job);
   const current = await claim(job);
 
-  expect(await renewLease(database, stale, 60_000)).toBe(false);
+  expect(await renewLease(database, stale, 600_000)).toBe(false);
   await expect(apply(stale)).rejects.toThrow(Stopped);
   expect(await releaseJob(database, { id: job.id, lease: stale.lease }, { cause: "stop" }, log)).toBeUndefined();
   expect((await dumpGraph(database, api.project)).nodes).toEqual([]);
@@ -121,7 +118,7 @@ it("leaves a job to other instances when Neo4j refuses one's login", async () =>
   const runner = new Runner({
     database,
     log,
-    settings: { concurrency: 1, leaseMs: 60_000 },
+    settings: { concurrency: 1, leaseMs: 600_000 },
     apply: (leased) => explainFailure(refusal, leased, database, log),
     onMoved: () => runner.wake(),
   });

@@ -1,8 +1,16 @@
 import { describe, expect, it, onTestFinished } from "vitest";
 import { dumpGraph, inProject } from "../support/graph.ts";
-import { connection, hold, holdModel, serviceForTest, useDatabase, useService } from "../support/harness.ts";
+import {
+  connection,
+  expireLease,
+  hold,
+  holdModel,
+  serviceForTest,
+  useDatabase,
+  useService,
+  whileFrozen,
+} from "../support/harness.ts";
 import { toggle } from "../support/models.ts";
-
 import { startProxy } from "../support/proxy.ts";
 import { settingsFor } from "../support/service.ts";
 
@@ -12,7 +20,7 @@ const moves = (job) => job.history.map((move) => move.status);
 const guardOf = async (api) => (await api.stateView("M")).transitions[0].guard;
 
 describe("with two instances", () => {
-  const settings = { LEASE_SECONDS: "2", CANCEL_SECONDS: "1", WAIT_SECONDS: "20" };
+  const settings = { CANCEL_SECONDS: "1" };
   const services = [
     useService(settings),
     useService({ ...settings, NEO4J_URI: connection.uri.replace(/^bolt/, "neo4j") }),
@@ -62,8 +70,7 @@ describe("with two instances", () => {
     await api.ingest(toggle("g", "Beside"));
     const leaseEnd = async () =>
       (await database.run("MATCH (j:BehaviorJob {id: $id}) RETURN j.lease_until AS end", slow))[0].end;
-    const firstEnd = await leaseEnd();
-    await expect.poll(leaseEnd).toBeGreaterThan(firstEnd + 2500);
+    for (let renewals = 0; renewals < 2; renewals++) await expect.poll(leaseEnd).toBeGreaterThan(await leaseEnd());
     await release();
     expect(moves(await other.job(slow.id, { wait: true }))).toEqual(["queued", "running", "succeeded"]);
   });
@@ -90,20 +97,25 @@ describe("with two instances", () => {
 });
 
 describe("when an instance ends", () => {
-  async function jobUnderWay(settings) {
-    const service = await serviceForTest(settings);
-    const api = service.api();
-    const release = await holdModel(database, api.project, "M");
-    const { body: job } = await api.upload(toggle());
-    await expect.poll(() => statusOf(api, job)).toBe("running");
-    return { service, api, job, release };
+  const other = useService();
+
+  /** Starts a job on a new instance, and ends that instance with `end`, before the other one can take any job. */
+  function endWithJobUnderWay(end) {
+    return whileFrozen(other, async () => {
+      const service = await serviceForTest();
+      const api = service.api();
+      const release = await holdModel(database, api.project, "M");
+      const { body: job } = await api.upload(toggle());
+      await expect.poll(() => statusOf(api, job)).toBe("running");
+      const result = await end(service, api);
+      await release();
+      return { service, job, result, heir: other.api(api.project) };
+    });
   }
 
   it.each(["SIGKILL", "SIGSTOP"])("another finishes its job after %s", async (signal) => {
-    const { service, api, job, release } = await jobUnderWay({ LEASE_SECONDS: "2" });
-    service.signal(signal);
-    await release();
-    const heir = (await serviceForTest()).api(api.project);
+    const { service, job, heir } = await endWithJobUnderWay((doomed) => doomed.signal(signal));
+    await expireLease(database, job);
     const ended = await heir.job(job.id, { wait: true });
     expect([moves(ended), ended.revision]).toEqual([["queued", "running", "queued", "running", "succeeded"], 1]);
     await service.stop();
@@ -111,17 +123,21 @@ describe("when an instance ends", () => {
   });
 
   it("SIGTERM answers waiting requests and hands the job back", async () => {
-    const { service, api, job, release } = await jobUnderWay({ LEASE_SECONDS: "600" });
-    const waiting = api.upload(toggle("second"), { wait: true });
-    await expect.poll(async () => (await api.read("/ingest-jobs")).jobs.length).toBe(2);
-    expect([await service.stop(), (await waiting).status]).toEqual([0, 202]);
-    await release();
-    const heir = (await serviceForTest()).api(api.project);
+    const {
+      job,
+      result: second,
+      heir,
+    } = await endWithJobUnderWay(async (service, api) => {
+      const waiting = api.upload(toggle("second"), { wait: true });
+      await expect.poll(async () => (await api.read("/ingest-jobs")).jobs.length).toBe(2);
+      expect([await service.stop(), (await waiting).status]).toEqual([0, 202]);
+      return (await waiting).body;
+    });
     expect((await heir.job(job.id, { wait: true })).history[2]).toMatchObject({
       status: "queued",
       reason: "Handed back by its worker.",
     });
-    expect((await heir.job((await waiting).body.id, { wait: true })).revision).toBe(2);
+    expect((await heir.job(second.id, { wait: true })).revision).toBe(2);
   });
 });
 

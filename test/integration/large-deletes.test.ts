@@ -1,18 +1,23 @@
-import { expect, it, onTestFinished } from "vitest";
+import { expect, it } from "vitest";
 import { lock } from "../../src/store/database.ts";
 import { modelKey } from "../../src/store/keys.ts";
 import { sweepArchives } from "../../src/store/sweep-archives.ts";
 import { fleet, RECORDS_A_UNIT } from "../support/fleet.ts";
 import { dumpGraph, inProject } from "../support/graph.ts";
-import { connection, hold, serviceForTest, useDatabase } from "../support/harness.ts";
+import {
+  expireLease,
+  hold,
+  serviceForTest,
+  useDatabase,
+  useServiceBehindProxy,
+  whileFrozen,
+} from "../support/harness.ts";
 import { connect } from "../support/models.ts";
-import { startProxy } from "../support/proxy.ts";
-import { settingsFor } from "../support/service.ts";
 
 const database = useDatabase();
+const service = useServiceBehindProxy();
 const UNITS = 200;
 const NOTHING = { nodes: [], edges: [] };
-const SHORT_LEASE = { LEASE_SECONDS: "2" };
 
 /** Two stages of records, with an item flow from a part of the first to one of the second and one back. */
 function largeModel() {
@@ -29,8 +34,7 @@ function largeModel() {
 }
 
 /** Starts a delete that commits its first stage and then waits for a lock. */
-async function halfDeleted(service, beforehand?) {
-  const api = service.api();
+async function halfDeleted(api, beforehand?) {
   const { changes } = await api.ingest(largeModel());
   await beforehand?.(api);
   const release = await hold(
@@ -43,18 +47,22 @@ async function halfDeleted(service, beforehand?) {
 }
 
 it("takes a model out of the API at once, refuses a cancel, and finishes after a kill", async () => {
-  const service = await serviceForTest(SHORT_LEASE);
-  const { project, job, release, records } = await halfDeleted(service);
-  const api = service.api(project);
-  expect((await api.send("GET", "/state-view", { view_id: "Fleet.last" })).status).toBe(404);
-  expect(await api.send("POST", `/ingest-jobs/${job.id}/cancel`)).toMatchObject({
-    status: 409,
-    text: expect.stringContaining("too late"),
+  const { project, job, records } = await whileFrozen(service, async () => {
+    const doomed = await serviceForTest();
+    const api = doomed.api();
+    const half = await halfDeleted(api);
+    expect((await api.send("GET", "/state-view", { view_id: "Fleet.last" })).status).toBe(404);
+    expect(await api.send("POST", `/ingest-jobs/${half.job.id}/cancel`)).toMatchObject({
+      status: 409,
+      text: expect.stringContaining("too late"),
+    });
+    await doomed.stop("SIGKILL");
+    await half.release();
+    return half;
   });
-  await service.stop("SIGKILL");
-  await release();
+  await expireLease(database, job);
 
-  const ended = await (await serviceForTest()).api(project).job(job.id, { wait: true });
+  const ended = await service.api(project).job(job.id, { wait: true });
   expect(records).toBeGreaterThan(UNITS * RECORDS_A_UNIT);
   expect(ended).toMatchObject({ status: "succeeded", changes: { deleted: records }, warnings: [] });
   expect(await dumpGraph(database, project)).toEqual(NOTHING);
@@ -64,11 +72,9 @@ it("takes a model out of the API at once, refuses a cancel, and finishes after a
 });
 
 it("counts each record once when the answer to a stage's commit is lost", async () => {
-  const proxy = await startProxy(connection);
-  onTestFinished(proxy.close);
-  const api = (await serviceForTest(settingsFor(proxy.connection))).api();
+  const api = service.api();
   const { changes } = await api.ingest(largeModel());
-  const lost = proxy.loseCommitAnswer("j.is_bound =");
+  const lost = service.proxy.loseCommitAnswer("j.is_bound =");
   const { body } = await api.send("DELETE", "/models/Fleet");
   await lost;
   expect(body).toMatchObject({ status: "succeeded", changes: { deleted: changes.created } });
@@ -79,17 +85,15 @@ it.each([
   ["a delete", async (api, query?) => (await api.send("DELETE", "/models/Fleet", query)).body, undefined],
   ["an upload", (api, query?) => api.ingest(largeModel(), query), largeModel()],
 ])("finishes a delete that failed half-way with %s, as its dry run says", async (_, next, remaining) => {
-  const service = await serviceForTest(SHORT_LEASE);
+  const api = service.api();
   const link = `MATCH (n:State_P {name: "on"}) CREATE (:Theirs {project: $project})-[:VERIFIES]->(n)`;
-  const { project, job, release, records } = await halfDeleted(service, ({ project }) =>
+  const { project, job, release, records } = await halfDeleted(api, ({ project }) =>
     database.run(inProject(project, link), { project }),
   );
-  await service.stop("SIGKILL");
   await database.run("MATCH (j:BehaviorJob {id: $id}) SET j.tries = 5", { id: job.id });
+  await expireLease(database, job);
   await release();
 
-  const restarted = await serviceForTest();
-  const api = restarted.api(project);
   expect((await api.job(job.id, { wait: true })).error.message).toContain("Delete it again");
   await sweepArchives(database);
   const outcome = {
@@ -102,13 +106,13 @@ it.each([
   expect((await dumpGraph(database, project)).nodes.length).toBe(leftOver.nodes.length);
   expect(dry).toMatchObject({ ...outcome, revision: null });
   expect(await next(api)).toMatchObject(outcome);
-  const fresh = restarted.api();
+  const fresh = service.api();
   if (remaining) await fresh.ingest(remaining);
   expect(await dumpGraph(database, project)).toEqual(await dumpGraph(database, fresh.project));
 });
 
 it("removes one huge part in stages, as its dry run says, and spares what is another writer's", async () => {
-  const api = (await serviceForTest()).api();
+  const api = service.api();
   const states = Array.from({ length: 6000 }, (_, index) => ({ name: `s${index}`, initial: index === 0 }));
   const transitions = states.map(({ name }) => ({ from: "s0", to: name, event: name }));
   await api.ingest({ types: { T: { states, transitions } }, root: { name: "Huge", type: "T" } });

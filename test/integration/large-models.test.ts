@@ -4,7 +4,7 @@ import { encodeOutline } from "../../src/records/outline.ts";
 import { readModels } from "../../src/store/models.ts";
 import { useDatabase, useService } from "../support/harness.ts";
 import { toggle, walk } from "../support/models.ts";
-import { arrows } from "../support/shapes.ts";
+import { arrows, chains } from "../support/shapes.ts";
 
 const database = useDatabase();
 const service = useService({ NODE_OPTIONS: "--max-old-space-size=512" });
@@ -17,6 +17,16 @@ it("refuses a view of 490,000 arrows by default, and goes on serving", async () 
     detail: expect.stringMatching(/490,000 item arrows.*MAX_VIEW_ARROWS/),
   });
   expect((await api.stateView("M.b")).states).toHaveLength(700);
+});
+
+it("takes chains that are longer than one batch of the writer", async () => {
+  const api = service.api();
+  const length = 12_000;
+  const { states, actions } = chains(length);
+  await api.ingest(states);
+  const [view] = await Promise.all([api.stateView("States"), api.ingest(actions)]);
+  expect(view.transitions.length).toBe(length - 1);
+  expect((await api.actionView("Actions")).successions.length).toBe(length + 1);
 });
 
 it("knows an outline's size to the byte before it reads it", async () => {

@@ -10,9 +10,7 @@ import { connection } from "../support/harness.ts";
 import { PYTHON, ROOT } from "../support/paths.ts";
 import { cleanEnvironment, newProjectId, settingsFor, startService } from "../support/service.ts";
 
-it("works installed from its tarball: the commands, the page, the exports and their types", {
-  timeout: 600_000,
-}, async () => {
+it("works installed from its tarball: the commands, the page, the exports and their types", async () => {
   const folder = mkdtempSync(join(tmpdir(), "behavior-install-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const env = Object.fromEntries(

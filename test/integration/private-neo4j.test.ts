@@ -11,7 +11,7 @@ import { MIGRATIONS, migrate } from "../../src/store/migrate.ts";
 import { launchChromium } from "../support/chromium.ts";
 import { fleet, RECORDS_A_UNIT } from "../support/fleet.ts";
 import { dumpGraph } from "../support/graph.ts";
-import { holdModel } from "../support/harness.ts";
+import { holdModel, PATIENT } from "../support/harness.ts";
 import { example, toggle } from "../support/models.ts";
 import { runNeo4jAdmin } from "../support/neo4j.ts";
 import { openPage } from "../support/open-page.ts";
@@ -20,7 +20,7 @@ import { client, runCli, settingsFor, spawnService, startService } from "../supp
 // These tests tell one story, in order, on a Neo4j of their own: they kill it, starve it, change its format,
 // dump it and restore it.
 const DATA_DIR = mkdtempSync(join(tmpdir(), "behavior data "));
-const settings = { DATA_DIR, NEO4J_HEAP: "512m", WAIT_SECONDS: "110" };
+const settings = { DATA_DIR, NEO4J_HEAP: "512m", ...PATIENT };
 let service: Awaited<ReturnType<typeof startService>>;
 
 function connectionOf({ log }) {
@@ -66,7 +66,7 @@ it("fails a model too large for Neo4j's memory, names the setting, and keeps the
   expect(await api.stateView("Fleet", { depth: 2 })).toMatchObject({ revision: 1, states: { length: 20 } });
 });
 
-it("deletes a model that edits have grown past what one transaction can hold", { timeout: 300_000 }, async () => {
+it("deletes a model that edits have grown past what one transaction can hold", async () => {
   const api = client(service.url);
   for (let units = 600; units <= 3000; units += 600) await api.ingest(fleet(units));
   const { body } = await api.send("DELETE", "/models/Fleet");
@@ -165,7 +165,7 @@ describe("a dump, loaded into another folder", () => {
 
     const strict = { "db.transaction.timeout": "5s", "db.transaction.monitor.check.interval": "200ms" };
     server = await startPrivateNeo4j({ dataDir, heap: "512m", settings: strict, progress: () => {} });
-    service = await startService(settingsFor(server.connection));
+    service = await startService({ ...settingsFor(server.connection), ...PATIENT });
     expect(await demoState(service.url, server.connection)).toEqual(beforeDump);
     expect((await client(service.url, "demo").ingest(example("pump-station.yaml"))).revision).toBe(3);
   });

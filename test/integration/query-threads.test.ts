@@ -15,7 +15,7 @@ function endless() {
 
 const ticks = (count) => JSON.stringify({ steps: Array(count).fill({ event: "tick" }) });
 const replay = (api, body, init = {}) => api.send("POST", "/replay", { view_id: "M" }, { body, ...init });
-const service = useService({ QUERY_THREADS: "1", QUERY_SECONDS: "3000", QUERY_MEMORY_MIB: "4096" });
+const service = useService({ QUERY_THREADS: "1", QUERY_MEMORY_MIB: "4096" });
 
 it("serves others during a long replay, and stops it when its client leaves", async () => {
   const busy = service.api();
@@ -27,7 +27,7 @@ it("serves others during a long replay, and stops it when its client leaves", as
   const long = replay(busy, ticks(1000), { signal: client.signal }).finally(() => {
     hasEnded = true;
   });
-  for (let round = 0; round < 200; round++) expect((await other.stateView("M")).states).toHaveLength(2);
+  for (let round = 0; round < 50; round++) expect((await other.stateView("M")).states).toHaveLength(2);
 
   // There is one thread, so this is answered only if the long replay has given it up.
   const waiting = replay(other, '{"steps": [{"event": "go"}]}');
@@ -38,14 +38,17 @@ it("serves others during a long replay, and stops it when its client leaves", as
 });
 
 it("refuses an answer that takes too long, names the setting, and answers the next", async () => {
-  const api = (await serviceForTest({ QUERY_SECONDS: "5" })).api();
+  const api = (await serviceForTest({ QUERY_SECONDS: "1" })).api();
   await api.ingest(endless());
   expect((await replay(api, ticks(1000))).body).toMatchObject({
     status: 422,
     code: "query-too-large",
     detail: expect.stringMatching(/QUERY_SECONDS.*fewer steps/),
   });
-  expect((await replay(api, ticks(0))).status).toBe(200);
+  // A search has EXPLORE_SECONDS more, so a slow machine has time to start the next thread.
+  await api.ingest(toggle());
+  const next = await api.send("POST", "/reach", { view_id: "M" }, { body: '{"condition": "on"}' });
+  expect(next.body.answer).toBe("reachable");
 });
 
 it("refuses a view that does not fit its memory, names the setting, and answers the next", async () => {

@@ -5,7 +5,7 @@ import { answerToRequest, nameOfRequest, RELEASES, readAnswer, recorded, recorde
 import { expectAnswer } from "../released/expect-answer.ts";
 import { loadStore } from "../released/store-dump.ts";
 import { surfaceOf } from "../released/surface.ts";
-import { BLOCKED, hold } from "../support/harness.ts";
+import { BLOCKED, connection, hold, PATIENT } from "../support/harness.ts";
 import { startScratchNeo4j } from "../support/neo4j.ts";
 import { ROOT } from "../support/paths.ts";
 import { client, runCli, settingsFor, spawnService, startService } from "../support/service.ts";
@@ -14,13 +14,13 @@ import { client, runCli, settingsFor, spawnService, startService } from "../supp
 
 const FORMAT = "MATCH (s:BehaviorStore) RETURN s.format AS format";
 
-let neo4j: Awaited<ReturnType<typeof startScratchNeo4j>>;
+let neo4j: Omit<Awaited<ReturnType<typeof startScratchNeo4j>>, "restart">;
 let database: Database;
 let service: Awaited<ReturnType<typeof startService>>;
 
 function settings(more = {}) {
   // The recorded jobs grow older with every run of this test.
-  return { ...settingsFor(neo4j.connection), JOB_RETENTION_SECONDS: "9999999999", ...more };
+  return { ...settingsFor(neo4j.connection), ...PATIENT, JOB_RETENTION_SECONDS: "9999999999", ...more };
 }
 
 async function partsServedFromTheArchive() {
@@ -29,9 +29,9 @@ async function partsServedFromTheArchive() {
 }
 
 beforeAll(async () => {
-  neo4j = await startScratchNeo4j("1g");
+  // A release's store replaces all that the server holds, and a server that the user names may hold more than ours.
+  neo4j = process.env.TEST_NEO4J_URI ? await startScratchNeo4j("1g") : { connection, stop: async () => {} };
   database = new Database(neo4j.connection);
-  for (const statement of MIGRATIONS[0].schema) await database.run(statement);
 });
 
 afterAll(async () => {
@@ -74,19 +74,20 @@ function useRelease(release) {
     expect(await partsServedFromTheArchive()).toBe(0);
   }
 
-  /** Gives each model's revision afterwards. */
-  async function uploadAgain() {
-    const revisions = {};
+  /** `revisions` has those of the models that are bundles. */
+  async function uploadAgain(revisions) {
     const changes = { created: 0, updated: 0, deleted: 0 };
     for (const [name, text] of [...uploads].filter(([name]) => name !== "Waiting")) {
-      expectAnswer(release, `upload ${name} again`, await api().ingest(text, { name }), { changes });
+      const job = await api().ingest(text, { name });
+      expectAnswer(release, `upload ${name} again`, job, {
+        changes,
+        ...(name in revisions && { revision: revisions[name] }),
+      });
       const forced = await api().ingest(text, { name, force: true });
-      expect(forced.changes, name).toMatchObject(changes);
-      revisions[name] = forced.revision;
+      expect(forced, name).toMatchObject({ changes, revision: job.revision });
       await api().actionView((await api().read("/parts", { model: name })).parts[0].id);
     }
     expect(await partsServedFromTheArchive()).toBe(0);
-    return revisions;
   }
 
   async function editGuard(name, before, after) {
@@ -133,7 +134,7 @@ describe("the store of d44a9ee", () => {
   it("runs the jobs that were queued", runsQueuedJobs);
 
   it("changes no record when an upload is sent again, and keeps a bundle's revision", async () => {
-    expect(await uploadAgain()).toMatchObject({ PumpStation: 3, Assistant: 1, Lander: 1, Odd: 1 });
+    await uploadAgain({ PumpStation: 3, Assistant: 1, Lander: 1, Odd: 1 });
   });
 
   it("has corrected an agent's handoff, which lacked its loop, and given the agent its variables", async () => {
@@ -167,7 +168,7 @@ describe("the store of 3e064db", () => {
   it("runs the jobs that were queued", runsQueuedJobs);
 
   it("changes no record when an upload is sent again, and keeps a bundle's revision", async () => {
-    expect(await uploadAgain()).toMatchObject({ PumpStation: 3, Site: 2, Oven: 1, Airlock: 1, Crane: 1 });
+    await uploadAgain({ PumpStation: 3, Site: 2, Oven: 1, Airlock: 1, Crane: 1 });
   });
 
   it("writes only an edit's own change, and still serves the old revisions", async () => {

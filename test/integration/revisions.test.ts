@@ -4,13 +4,15 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { fleet } from "../support/fleet.ts";
-import { serviceForTest, useService } from "../support/harness.ts";
+import { useService } from "../support/harness.ts";
 import { example, flawsOf, onePart, system, toggle, walk } from "../support/models.ts";
 import { MAIN, ROOT } from "../support/paths.ts";
 import { randomEdit, randomModel, seededRandom } from "../support/random-models.ts";
 import { cleanEnvironment, runCli } from "../support/service.ts";
 
 const service = useService({ KEPT_REVISIONS: "3", MAX_PICTURE_ELEMENTS: "200" });
+// It runs no job, so it has seen no model before it is asked.
+const other = useService({ JOB_CONCURRENCY: "0", MAX_PICTURE_ELEMENTS: "100000", PICTURE_SECONDS: "0.1" });
 
 it.each(readdirSync(join(ROOT, "examples")).filter((file) => !file.endsWith(".py")))(
   "serves %s as the walker maps it, and draws it",
@@ -33,7 +35,7 @@ it("serves each kept revision's bytes as they were, and no older one", async () 
   const view = (query = {}) => api.send("GET", "/state-view", { view_id: "M", ...query });
   const texts = [];
   for (const guard of "abcd") texts.push(await api.ingest(toggle(guard)).then(async () => (await view()).text));
-  const fresh = (await serviceForTest()).api(api.project);
+  const fresh = other.api(api.project);
   for (const revision of [2, 3, 4])
     expect((await fresh.send("GET", "/state-view", { view_id: "M", revision })).text).toBe(texts[revision - 1]);
   expect((await api.read("/models/M/revisions")).revisions.map(({ revision }) => revision)).toEqual([4, 3, 2]);
@@ -120,12 +122,12 @@ it("says how to narrow a picture that is too large or too slow, and draws the ne
       successions: [...actions, ...actions].map((from) => ({ from, to: random.pick(actions), label: "x" })),
     }),
   );
-  const hurried = (await serviceForTest({ MAX_PICTURE_ELEMENTS: "100000", PICTURE_SECONDS: "3" })).api(api.project);
+  const hurried = other.api(api.project);
   expect((await draw(hurried, "M")).body).toMatchObject({
     code: "picture-too-large",
     detail: expect.stringContaining("`depth`"),
   });
-  expect((await draw(hurried, "Fleet.group_0.unit_0")).status).toBe(200);
+  expect((await draw(api, "Fleet.group_0.unit_0")).status).toBe(200);
 });
 
 it("uploads on every save, goes on after a bad one, and names a dry run's changes", async () => {

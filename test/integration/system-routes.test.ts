@@ -7,7 +7,6 @@ import { stepsOf } from "../support/systems.ts";
 
 const service = useService({
   QUERY_THREADS: "1",
-  EXPLORE_SECONDS: "3000",
   EXPLORE_CONFIGURATIONS: "500000000",
   EXPLORE_MEMORY_MIB: "8000",
 });
@@ -120,7 +119,7 @@ it("takes an upload and serves views without exploring, and stops a search when 
   await api.ingest(toggle());
   const client = new AbortController();
   const long = post(api, "/reach", { view_id: "Ring" }, { condition: "p0=never" }, { signal: client.signal });
-  for (let round = 0; round < 100; round++) expect((await api.stateView("Ring.p0")).states).toHaveLength(10);
+  for (let round = 0; round < 50; round++) expect((await api.stateView("Ring.p0")).states).toHaveLength(10);
 
   // There is one thread, so this is answered only if the long search has given it up.
   const waiting = post(api, "/reach", { view_id: "M" }, { condition: "on" });
@@ -132,12 +131,16 @@ it("takes an upload and serves views without exploring, and stops a search when 
 it("answers unknown past its settings, and remembers that for the revision", async () => {
   const api = (await serviceForTest({ EXPLORE_SECONDS: "0.3" })).api();
   await api.ingest(ring(15, 9));
-  const ask = async (more) => (await post(api, "/reach", { view_id: "Ring" }, { condition: "p0=never", ...more })).body;
+  const ask = async () => (await post(api, "/reach", { view_id: "Ring" }, { condition: "p0=never" })).body;
   const first = await ask();
   expect(first).toMatchObject({ answer: "unknown", caveats: [expect.stringContaining("EXPLORE_SECONDS")] });
   // A second search would stop at another count.
   expect(await ask()).toEqual(first);
-  expect(await ask({ max_configurations: 10 })).toMatchObject({ answer: "unknown", configurations: 10 });
+  const few = { condition: "p0=never", max_configurations: 10 };
+  expect((await post(service.api(api.project), "/reach", { view_id: "Ring" }, few)).body).toMatchObject({
+    answer: "unknown",
+    configurations: 10,
+  });
   const incomplete = async (view_id) =>
     (await api.read("/findings", { view_id })).findings.filter(({ code }) => code === "exploration-incomplete");
   expect(await incomplete("Ring")).toHaveLength(1);

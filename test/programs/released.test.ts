@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
+import { transformSync } from "esbuild";
 import { afterAll, expect, it } from "vitest";
 import { nameOfRequest, RELEASES, readAnswer, recorded, recordingOf, writeFiles } from "../released/answers.ts";
 import { CORRECTIONS } from "../released/corrections.ts";
@@ -23,8 +24,9 @@ it.each(recorded(RELEASE, "commands.jsonl").map(({ command, answer }) => [comman
 );
 
 it("gives a program that follows the manual the answers that it did", () => {
-  const args = ["--import", "tsx", recordingOf(RELEASE, "program.ts")];
-  expectLibraryAnswers(RELEASE, execFileSync(process.execPath, args, { cwd: ROOT, encoding: "utf8" }));
+  const { code } = transformSync(readFileSync(recordingOf(RELEASE, "program.ts"), "utf8"), { loader: "ts" });
+  const options = { input: code, cwd: ROOT, encoding: "utf8" };
+  expectLibraryAnswers(RELEASE, execFileSync(process.execPath, ["--input-type=module"], options));
 });
 
 it("corrects only answers that were recorded, and each to another value", () => {

@@ -9,7 +9,7 @@ import { Database } from "../../src/store/database.ts";
 import { toggle } from "../support/models.ts";
 import { startScratchNeo4j } from "../support/neo4j.ts";
 import { PYTHON } from "../support/paths.ts";
-import { client, runCli, settingsFor, startService } from "../support/service.ts";
+import { client, settingsFor, spawnCli, startService } from "../support/service.ts";
 import {
   answersOfProgram,
   answerToRequest,
@@ -89,7 +89,7 @@ async function* answersOfRoutes(api) {
 
 async function* answersOfCommands(commands, ...more) {
   for (const command of commands) {
-    const { code, stdout } = await runCli([...command.split(" "), ...more], { cwd, main });
+    const { code, stdout } = await spawnCli([...command.split(" "), ...more], { cwd, main });
     yield { command, answer: { ...readAnswer(stdout), exit: code } };
   }
 }

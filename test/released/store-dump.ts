@@ -1,4 +1,5 @@
 import neo4j from "neo4j-driver";
+import { MIGRATIONS } from "../../src/store/migrate.ts";
 
 // JSON has one kind of number and Neo4j has two, so a dump lists the properties that are integers.
 const INTEGERS = "[key IN keys(x) WHERE x[key] IS :: INTEGER]";
@@ -23,11 +24,22 @@ function typed({ properties, integers }) {
   return { ...properties, ...Object.fromEntries(integers.map((key) => [key, neo4j.int(properties[key])])) };
 }
 
+/** Makes the constraints and indexes of this format, and drops those of later ones. */
+async function restoreSchema(database, format) {
+  for (const [index, { schema }] of MIGRATIONS.entries()) {
+    for (const statement of schema) {
+      const [, rule] = /^CREATE ((?:CONSTRAINT|INDEX) \w+)/.exec(statement);
+      await database.run(index < format ? statement : `DROP ${rule} IF EXISTS`);
+    }
+  }
+}
+
 /** Replaces all that a database holds with a dump. */
 export async function loadStore(database, dump) {
   const nodes = dump.filter((entry) => entry.labels);
   const relationships = dump.filter((entry) => entry.type);
-  await database.run("MATCH (n) DETACH DELETE n");
+  await database.run("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS");
+  await restoreSchema(database, nodes.find(({ labels }) => labels.includes("BehaviorStore")).properties.format);
   await database.run(
     `UNWIND $nodes AS node CREATE (n:$(node.labels)) SET n = node.properties WITH collect(n) AS nodes
      UNWIND $relationships AS each WITH each, nodes[toInteger(each.source)] AS a, nodes[toInteger(each.target)] AS b

@@ -61,6 +61,8 @@ export async function soak(neo4j, plan) {
   let isChaosOver = false;
   let generations = 0;
   const goesOn = () => Date.now() < deadline && !(isChaosOver && done.uploads >= plan.uploads);
+  // On a busy machine the readers get fewer answers for each upload, so they go on after the writers.
+  const lacksAnswers = () => Object.values(done.answers).reduce((sum, count) => sum + count) < (plan.answers ?? 0);
 
   async function write() {
     while (goesOn()) {
@@ -90,7 +92,7 @@ export async function soak(neo4j, plan) {
   }
 
   async function read() {
-    while (goesOn()) {
+    while (goesOn() || (lacksAnswers() && Date.now() < deadline)) {
       const name = random.pick(MODELS);
       const kind = random.pick(ASKED);
       const part = random.int(PART_NUMBERS);
@@ -176,7 +178,7 @@ async function allJobs(api) {
       jobs.push(...page.jobs);
       cursor = page.next;
     }
-    if (tries === 60 || jobs.every((job) => hasEnded(job.status))) return jobs.reverse();
+    if (tries === 480 || jobs.every((job) => hasEnded(job.status))) return jobs.reverse();
     await sleep(500);
   }
 }

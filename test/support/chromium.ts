@@ -3,7 +3,7 @@ import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 
 export function launchChromium() {
-  return chromium.launch({ executablePath: findChromium(), args: ["--disable-quic"] });
+  return chromium.launch({ executablePath: findChromium(), args: ["--disable-quic", "--disable-gpu"] });
 }
 
 function findChromium() {

@@ -61,6 +61,12 @@ export async function countTestServers() {
   return availableParallelism() > 1 && memoryMiB >= MIB_FOR_TWO_SERVERS ? 2 : 1;
 }
 
+/** Downloads what Java is to run, so that servers which start together do not each do so. */
+export async function fetchNeo4j() {
+  const docker = await findDocker();
+  if ((!docker || docker.drawback) && "command" in (await findJava())) await fetchServer(console.error);
+}
+
 /** A Neo4j that test files share. `NEO4J_URI` is never used, since it may name a real database. */
 export async function startTestNeo4j() {
   const { TEST_NEO4J_URI: uri, TEST_NEO4J_USERNAME, TEST_NEO4J_PASSWORD: password, TEST_NEO4J_DATABASE } = process.env;

@@ -7,7 +7,7 @@ const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.mi
 /** A tab that fails its test on any script error, alert or request to another host. */
 export async function openPage(browser, url, options = {}) {
   const page = await browser.newPage({ viewport: { width: 1600, height: 1000 }, ...options });
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout(240_000);
   const mishaps = [];
   page.on("pageerror", (error) => mishaps.push(error.message)).on("dialog", (dialog) => mishaps.push(dialog.message()));
   page.on("request", (request) => request.url().includes(new URL(url).host) || mishaps.push(request.url()));

@@ -1,17 +1,13 @@
-import { execFile, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { closeSync, mkdtempSync, openSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { SETTINGS } from "../../src/service/settings.ts";
-import { MAIN, PYTHON, ROOT } from "./paths.ts";
+import { MAIN } from "./paths.ts";
+import { cleanEnvironment } from "./run-cli.ts";
 
-/** This process's environment, less any setting that could point a test at something real. */
-export function cleanEnvironment(extra = {}) {
-  const isOurs = (name) => name in SETTINGS.shape || /^(API_TOKEN|BEHAVIOR_PROJECTOR_)/.test(name);
-  return { ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !isOurs(name))), ...extra };
-}
+export { cleanEnvironment, runCli, spawnCli } from "./run-cli.ts";
 
 export function settingsFor({ uri, username, password, database }) {
   return { NEO4J_URI: uri, NEO4J_USERNAME: username, NEO4J_PASSWORD: password, NEO4J_DATABASE: database };
@@ -57,16 +53,6 @@ export function spawnService(settings, { main = MAIN, args = [], ownsGroup = fal
 export async function startService(settings, options?) {
   const service = spawnService(settings, options);
   return { ...service, url: await service.ready };
-}
-
-/** Runs the built command line to its end. */
-export function runCli(args, { env = {}, cwd = ROOT, main = MAIN } = {}) {
-  return new Promise((resolve) => {
-    const options = { cwd, env: cleanEnvironment({ PYTHON, ...env }), maxBuffer: 1 << 28 };
-    execFile(process.execPath, [main, ...args], options, (failure, stdout, stderr) =>
-      resolve({ code: failure?.code ?? 0, stdout, stderr }),
-    );
-  });
 }
 
 export function newProjectId() {

@@ -118,3 +118,13 @@ export function nestedMachine(random, count) {
   for (let added = 0; added < count * 0.14; added++) link(random.pick(states), random.pick(states));
   return onePart({ states, transitions, actions: ["report"] });
 }
+
+/** The models `States` and `Actions`, each one chain of this length. */
+export function chains(length) {
+  const names = range(length, (index) => `n${index}`);
+  const links = names.slice(1).map((to, index) => ({ from: names[index], to }));
+  return {
+    states: onePart({ states: names, transitions: links }, "States"),
+    actions: onePart({ actions: names, successions: links }, "Actions"),
+  };
+}

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { onePart, successionsIn, walk } from "../support/models.ts";
+import { chains } from "../support/shapes.ts";
 
 const edges = (type) => successionsIn(walk(onePart(type)).actionView());
 const to = (...targets) => targets.map((target, index) => ({ guard: `g${index}`, to: target }));
@@ -143,4 +144,10 @@ describe("successions", () => {
     }));
     expect(walk(onePart({ actions })).outline.parts[0].size).toBe(200_002);
   });
+});
+
+it("gives the views of chains of 100,000 states and of 100,000 actions", () => {
+  const { states, actions } = chains(100_000);
+  expect(walk(states).stateView().transitions.length).toBe(99_999);
+  expect(walk(actions).actionView().successions.length).toBe(100_001);
 });

@@ -49,11 +49,11 @@ describe("turns at the readers", () => {
 });
 
 describe("the threads that answer questions", () => {
-  function oneThread() {
+  function oneThread(seconds = 600) {
     const folder = mkdtempSync(join(tmpdir(), "behavior-pool-"));
     const file = pathToFileURL(join(folder, "echo.mjs"));
-    writeFileSync(file, "export default (task) => task;");
-    const pool = new LimitedPool({ file, threads: 1, seconds: 60, onError: (thrown) => expect.unreachable(thrown) });
+    writeFileSync(file, 'export default (task) => { while (task === "endless"); return task; };');
+    const pool = new LimitedPool({ file, threads: 1, seconds, onError: (thrown) => expect.unreachable(thrown) });
     onTestFinished(() => pool.close().then(() => rmSync(folder, { recursive: true })));
     return pool;
   }
@@ -66,6 +66,12 @@ describe("the threads that answer questions", () => {
     await expect(ask("a")).rejects.toMatchObject({ code: "unavailable" });
     await Promise.all([...flood, ask("b")]);
     expect([answered.indexOf("b"), answered.length]).toEqual([2, MOST_WAITING_A_PROJECT + 2]);
+  });
+
+  it("end a task that takes too long, and do the next", async () => {
+    const pool = oneThread(0.2);
+    await expect(pool.run("endless")).rejects.toMatchObject({ limit: "time" });
+    expect(await pool.run("next", undefined, 600)).toBe("next");
   });
 
   it("give the places of clients that have left to others at once", async () => {

@@ -25,6 +25,7 @@ export interface Rule {
   name: string;
   condition: Written<Expression>;
   verifies: string[];
+  doc?: string;
 }
 
 export interface Transition {

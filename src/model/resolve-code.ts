@@ -30,7 +30,7 @@ export function resolveCode(type: TypeDefinition, flow: FlowGraph, reader: CodeR
     const kind = RULE_KINDS.find((each) => rule[each] !== undefined);
     if (!kind) return [];
     const condition = reader.condition(rule[kind] ?? "", ["rules", index, kind]);
-    return { kind, name: rule.name, condition, verifies: rule.verifies ?? [] };
+    return { kind, name: rule.name, condition, verifies: rule.verifies ?? [], doc: rule.doc };
   });
   const variables = new Map(type.variables?.map((variable) => [variable.name, variable]));
   const events = new Map(type.events.map((event) => [event.name, event]));

@@ -9,6 +9,7 @@ import type { OpenedModel } from "../system/opened-model.ts";
 import type { ExploreLimits } from "../system/search/limits.ts";
 import type { Found } from "../views/find-part.ts";
 import type { PartQuery } from "./find-stored-part.ts";
+import { type JudgedRule, judgedRule } from "./rules.ts";
 import type { StreamPaging } from "./streamed-page.ts";
 
 export const FINDING_ORDERS = ["part", "severity"] as const;
@@ -17,9 +18,16 @@ export interface FindingsQuery extends PartQuery, StreamPaging {
   order?: (typeof FINDING_ORDERS)[number];
 }
 
-/** The findings that take several parts, of this part and of all with which it exchanges items. */
-export function findingsAcrossParts({ model, part }: Found<OpenedModel>, limits: ExploreLimits): Finding[] {
-  return findAcrossParts(model, closedScope(model.tree, part), limits).findings;
+/** What one search of parts that run together has found. */
+export interface AcrossParts {
+  findings: Finding[];
+  rules: JudgedRule[];
+}
+
+/** Of this part and of all with which it exchanges items. */
+export function searchAcrossParts({ model, part }: Found<OpenedModel>, limits: ExploreLimits): AcrossParts {
+  const { findings, rules } = findAcrossParts(model, closedScope(model.tree, part), limits);
+  return { findings, rules: rules.map((rule) => judgedRule(model, rule)) };
 }
 
 /** The findings of a part and of all below it, a part at a time, from the one with the number `first`. Those that are among `across` come last. */

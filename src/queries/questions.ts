@@ -14,10 +14,11 @@ import { reach } from "../system/search/reach.ts";
 import type { Body, BodyCache } from "./body-cache.ts";
 import { type ChangesQuery, revisionChanges } from "./changes.ts";
 import { findStoredPart, loadStoredPart, loadStoredScope, type PartQuery } from "./find-stored-part.ts";
-import { type FindingsQuery, findingsAcrossParts, findingsByPart } from "./findings.ts";
+import { type AcrossParts, type FindingsQuery, findingsByPart, searchAcrossParts } from "./findings.ts";
 import { LOOKUPS, type LookupName } from "./lookups.ts";
 import { type CountedPaging, countedPage } from "./pages.ts";
 import { storedDiff, storedTable } from "./review.ts";
+import { rulesWithin } from "./rules.ts";
 import type { QueryContext } from "./snapshots.ts";
 import { storedViewText } from "./stored-view.ts";
 import { type StreamPaging, streamedPage } from "./streamed-page.ts";
@@ -40,15 +41,20 @@ export const QUESTIONS = {
   /** `across` is the answer to `acrossParts`. */
   async findings(context: QueryContext, query: FindingsQuery & { across: Uint8Array }): Promise<string> {
     const found = await findStoredPart(context, query);
-    const across = JSON.parse(new TextDecoder().decode(query.across));
+    const across = readAcross(query.across).findings;
     const rankOf = query.order === "severity" ? ({ severity }: Finding) => SEVERITIES.indexOf(severity) : undefined;
     return JSON.stringify(
       await streamedPage("findings", query, (first) => findingsByPart(found, across, first), rankOf),
     );
   },
 
+  async rules(context: QueryContext, query: PartQuery & CountedPaging & { across: Uint8Array }): Promise<string> {
+    const rules = rulesWithin(await findStoredPart(context, query), readAcross(query.across).rules);
+    return JSON.stringify(await countedPage("rules", query, async (most) => rules.slice(0, most)));
+  },
+
   async acrossParts(context: QueryContext, query: PartQuery & { limits: ExploreLimits }): Promise<string> {
-    return JSON.stringify(findingsAcrossParts(await loadStoredScope(context, query), query.limits));
+    return JSON.stringify(searchAcrossParts(await loadStoredScope(context, query), query.limits));
   },
 
   async simulate(context: QueryContext, query: PartQuery & { run: SimulationRequest }): Promise<string> {
@@ -93,6 +99,10 @@ export const QUESTIONS = {
     return JSON.stringify(await streamedPage("changes", query, (first) => revisionChanges(context, query, first)));
   },
 };
+
+function readAcross(answer: Uint8Array): AcrossParts {
+  return JSON.parse(new TextDecoder().decode(answer));
+}
 
 export type QuestionName = keyof typeof QUESTIONS;
 export type Question<Name extends QuestionName> = Parameters<(typeof QUESTIONS)[Name]>[1];

@@ -11,12 +11,25 @@ import type { Queries, Question } from "./questions.ts";
 
 type ClientGone = () => AbortSignal;
 
-export async function serveFindings(queries: Queries, query: FindingsQuery, clientGone: ClientGone): Promise<Body> {
+/** The query with its revision settled, and with what a search of its part has found. */
+async function searched<Query extends PartQuery>(queries: Queries, query: Query, clientGone: ClientGone) {
   const { stored, partId, scopeId } = await lookUp(queries, "scope", query);
   // All parts that exchange items share one exploration.
   const scope = { ...pinned(stored, scopeId), limits: queries.exploreLimits };
   const { bytes: across } = await askOnce(queries, stored, "acrossParts", scope, clientGone);
-  return queries.ask("findings", { ...query, ...pinned(stored, partId), across }, clientGone());
+  return { ...query, ...pinned(stored, partId), across };
+}
+
+export async function serveFindings(queries: Queries, query: FindingsQuery, clientGone: ClientGone): Promise<Body> {
+  return queries.ask("findings", await searched(queries, query, clientGone), clientGone());
+}
+
+export async function serveRules(
+  queries: Queries,
+  query: PartQuery & CountedPaging,
+  clientGone: ClientGone,
+): Promise<Body> {
+  return queries.ask("rules", await searched(queries, query, clientGone), clientGone());
 }
 
 export async function serveReach(

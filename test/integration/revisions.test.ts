@@ -3,6 +3,7 @@ import { mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
+import { DIALER } from "../support/dialer.ts";
 import { fleet } from "../support/fleet.ts";
 import { useService } from "../support/harness.ts";
 import { example, flawsOf, onePart, system, toggle, walk } from "../support/models.ts";
@@ -29,6 +30,28 @@ it.each(readdirSync(join(ROOT, "examples")).filter((file) => !file.endsWith(".py
     expect([headers.get("content-type"), text.slice(0, 4)]).toEqual(["image/svg+xml; charset=utf-8", "<svg"]);
   },
 );
+
+it("shows an edit of only a value, a variable or a statement at once, and lists it", async () => {
+  const api = service.api();
+  let text = DIALER;
+  await api.ingest(text);
+  const first = await api.stateView("Dialer");
+  for (const [old, edited, changes] of [
+    ["limit: 2", "limit: 1", ["variable limit"]],
+    ["unit: dB", "unit: dBm", ["variable signal"]],
+    ["left: 0", "left: 1", ["action count"]],
+    ["tries := 0", "tries := 1", ["transition idle → calling on dial", "action begin"]],
+  ]) {
+    text = text.replace(old, edited);
+    const { revision } = await api.ingest(text);
+    const pure = walk(text);
+    expect(await api.stateView("Dialer")).toEqual(pure.stateView("Dialer", { revision }));
+    expect(await api.actionView("Dialer")).toEqual(pure.actionView("Dialer", { revision }));
+    const listed = (await api.read("/models/Dialer/changes")).changes;
+    expect(listed.map(({ kind, name }) => `${kind} ${name}`)).toEqual(changes);
+    if (revision === 2) expect(await api.stateView("Dialer", { revision: 1 })).toEqual(first);
+  }
+});
 
 it("serves each kept revision's bytes as they were, and no older one", async () => {
   const api = service.api();

@@ -1,6 +1,6 @@
 import { beforeAll, expect, it } from "vitest";
 import { serviceForTest, useService } from "../support/harness.ts";
-import { toggle } from "../support/models.ts";
+import { example, toggle } from "../support/models.ts";
 import { runCli } from "../support/service.ts";
 import { ring } from "../support/shapes.ts";
 import { stepsOf } from "../support/systems.ts";
@@ -34,6 +34,19 @@ it("serves the system view as the command line draws it, in every format", async
   );
   expect(texts).toEqual([/^<svg/, /^flowchart/m, /^digraph/].map((start) => expect.stringMatching(start)));
   expect((await api.send("GET", "/system-view", { view_id: "Airlock.innr" })).status).toBe(404);
+});
+
+it("lists each rule with its verdict, those that are proved too", async () => {
+  const api = service.api();
+  await api.ingest(example("backup-power.yaml").replace("most_cranks: 3", "most_cranks: 4"));
+  const { rules } = await api.read("/rules", { view_id: "BackupPower" });
+  expect(rules.map(({ name, verdict }) => `${name} ${verdict}`)).toEqual([
+    "no_overload passed",
+    "starter_protected failed",
+    "no_dead_transfer passed",
+  ]);
+  expect(rules[0]).toMatchObject({ part: "BackupPower", kind: "never", condition: "bus.load > generator.rating" });
+  expect(await api.read("/rules", { view_id: "BackupPower.bus" })).toEqual({ rules: [], next: null });
 });
 
 it("answers as the command line does, with runs that /simulate accepts", async () => {

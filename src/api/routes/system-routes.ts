@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { serveReach, serveScenarios, serveSequenceView } from "../../queries/serve-system.ts";
+import { judgedRuleSchema } from "../../queries/rules.ts";
+import { serveReach, serveRules, serveScenarios, serveSequenceView } from "../../queries/serve-system.ts";
 import { sequenceViewSchema } from "../../records/views.ts";
 import { PICTURE_TYPES, SEQUENCE_FORMATS } from "../../render/picture-formats.ts";
 import { RUN_SHAPE, runSchema } from "../../system/running/run.ts";
@@ -41,6 +42,19 @@ const reach = defineRoute({
     const asked = await readJsonBody(call, reachRequestSchema, "{condition, max_configurations?}");
     const body = await serveReach(call.queries, { project, viewId, revision }, asked, call.clientGone);
     await sendBody(call.request, call.response, body);
+  },
+});
+
+const rules = defineRoute({
+  method: "get",
+  path: "/rules",
+  summary: "List the rules of a part and of all below it, with their verdicts.",
+  role: "read",
+  query: z.object({ ...partQuery, ...pageQuery(z.int().min(0)) }),
+  responses: { 200: { description: "A page of rules.", schema: pageSchema("rules", judgedRuleSchema) } },
+  errors: ["ambiguous-path", "query-too-large"],
+  async handle({ query: { project_id: project, view_id: viewId, ...rest }, queries, request, response, clientGone }) {
+    await sendBody(request, response, await serveRules(queries, { project, viewId, ...rest }, clientGone));
   },
 });
 
@@ -98,4 +112,4 @@ const runView = defineRoute({
   },
 });
 
-export const SYSTEM_ROUTES = [simulate, reach, scenarios, scenarioView, runView];
+export const SYSTEM_ROUTES = [simulate, reach, rules, scenarios, scenarioView, runView];

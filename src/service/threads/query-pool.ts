@@ -29,6 +29,7 @@ const ADVICE: Record<QuestionName, string> = {
   view: "Choose a part further down or a smaller `depth`.",
   writing: "Choose a part further down or a smaller `depth`, or run `behavior-projector export`.",
   findings: "Choose a part further down or a smaller `limit`, or run `behavior-projector check`.",
+  rules: "Choose a part further down or a smaller `limit`, or run `behavior-projector check`.",
   acrossParts: "Run `behavior-projector check`.",
   reach: "Send a smaller `max_configurations`, or run `behavior-projector reach`.",
   simulate: "Send fewer steps, and go on from the answer's `final`.",

@@ -21,6 +21,7 @@ writeFileSync(join(scratch, "job.json"), JSON.stringify({ types: { job }, root: 
 const PICTURES: Record<string, string[]> = {
   "job-life-cycle.svg": ["state", join(scratch, "job.json")],
   "pump-states.svg": ["state", "examples/pump-station.yaml", "PumpStation.duty_pump"],
+  "generator-states.svg": ["state", "examples/backup-power.yaml", "BackupPower.generator"],
   "pump-parts.svg": ["system", "examples/pump-station.yaml"],
   "airlock-rule.svg": ["sequence", "examples/airlock.py:Airlock", "--rule", "one_door_at_a_time", "--python", PYTHON],
   "tank-actions.svg": ["action", "examples/pump-station.yaml", "PumpStation.tank"],

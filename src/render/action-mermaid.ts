@@ -2,14 +2,10 @@ import { idsFromNames } from "../formats/mermaid/ids-from-names.ts";
 import { escapeMermaid, indent, titled } from "../formats/mermaid/mermaid-text.ts";
 import { groupBy, required } from "../model/collections.ts";
 import type { ActionData, ControlNodeData, FlowViewData } from "../records/views.ts";
-import { changeClasses } from "./mermaid-text.ts";
+import { changeClasses, inLines } from "./mermaid-text.ts";
 import { itemLabel, signed, variableLines } from "./notation.ts";
 
 const SHAPES = { start: "sm-circ", done: "fr-circ", fork: "fork", join: "fork" };
-
-function inLines(lines: readonly string[]): string {
-  return lines.map(escapeMermaid).join("<br/>");
-}
 
 export function actionMermaid(view: FlowViewData): string {
   const { root, actions, control_nodes, successions, item_flows, variables = [] } = view;

@@ -1,7 +1,12 @@
+import { escapeMermaid } from "../formats/mermaid/mermaid-text.ts";
 import type { ChangeType } from "../records/change.ts";
 import { CHANGE_MARKS } from "./notation.ts";
 
 export { escapeMermaid, indent, titled } from "../formats/mermaid/mermaid-text.ts";
+
+export function inLines(lines: readonly string[]): string {
+  return lines.map(escapeMermaid).join("<br/>");
+}
 
 /** The statements that colour changed nodes. */
 export function changeClasses(changed: readonly (readonly [name: string, change: ChangeType | undefined])[]): string[] {

@@ -1,7 +1,7 @@
 import type { SequenceMessage, SequenceViewData } from "../records/views.ts";
 import { DETAIL_SIZE, NAME_SIZE } from "./look.ts";
-import { lifelineLabel, messageLabel, newStates } from "./sequence-notation.ts";
-import { measure, type Text } from "./text/measure.ts";
+import { lifelineLabel, messageLines, resultLines } from "./sequence-notation.ts";
+import { block, linesOf, measure, type Text } from "./text/measure.ts";
 
 export const MARGIN = 16;
 /** Between a text and the box or line beside it. */
@@ -19,6 +19,10 @@ export interface Row {
   source?: Column;
   target?: Column;
   state?: Text;
+}
+
+function textOf(lines: readonly string[]): Text {
+  return block(lines.flatMap((line) => linesOf(line, DETAIL_SIZE)));
 }
 
 /**
@@ -48,8 +52,9 @@ export function placeColumns({ lifelines, messages }: SequenceViewData): {
   const rows = messages.map((message): Row => {
     const source = places.get(message.source);
     const target = places.get(message.target);
-    const label = measure(messageLabel(message), DETAIL_SIZE);
-    const state = stateText(newStates(message));
+    const label = textOf(messageLines(message));
+    const results = resultLines(message, lifelines[target ?? -1]?.path);
+    const state = results.length > 0 ? textOf(results) : undefined;
     const isLeftward = source !== undefined && target !== undefined && target < source;
     widen(source === undefined ? (target ?? 0) : source + Number(!isLeftward), label.width + 4 * PADDING);
     if (state && target !== undefined)

@@ -2,6 +2,7 @@ import { idPrefix, idSuffix } from "../model/ids.ts";
 import type { Value } from "../model/values.ts";
 import type { Provenance, SequenceMessage, SequenceViewData } from "../records/views.ts";
 import type { Happening } from "./running/frame.ts";
+import type { Given } from "./running/given-world.ts";
 import { byKey, carriedData, changedValues, effectsOf } from "./running/shown-values.ts";
 import type { Story } from "./stories.ts";
 import { innermostNames, pathUnder, type SystemPart } from "./system-part.ts";
@@ -24,19 +25,26 @@ export function shapeSequenceView(
 
   const underTop = (values: Record<string, Value>): Record<string, Value> =>
     Object.fromEntries(Object.entries(values).map(([key, value]) => [pathUnder(top, key), value]));
-  /** What steps have set since the last message. */
-  let set: Record<string, Value> = {};
   const prefix = idPrefix(owner.id);
-  const messages = new Map<Happening, SequenceMessage>();
+  const messages = new Map<Happening | Given, SequenceMessage>();
+  // A message has nothing but its place to tell it from others of its name.
+  const nextId = (): string => prefix + idSuffix("message", messages.size);
   for (const [step, taken] of played.entries()) {
-    set = { ...set, ...byKey(taken.given?.set ?? []) };
-    for (const happening of taken.happened) {
+    const { given, happened } = taken;
+    const [holder] = given?.set.keys() ?? [];
+    const set = holder && { set: underTop(byKey(given?.set ?? [])) };
+    // A step that only sets, and moves nothing, is a message without a name.
+    if (given && holder && happened.length === 0) {
+      const ends = { source: null, target: lifelineOf(holder.part) };
+      const still = { outcome: "fired" as const, from: [], to: [], effect: "" };
+      messages.set(given, { id: nextId(), step, ...ends, name: "", kind: "input", ...still, ...set });
+    }
+    for (const happening of happened) {
       const { values } = taken.ending === "done" ? changedValues(happening) : {};
 
       const { part, event, arrival, outcome, from, to } = happening;
       messages.set(happening, {
-        // A message has nothing but its place to tell it from others of its name.
-        id: prefix + idSuffix("message", messages.size),
+        id: nextId(),
         step,
         source: lifelineOf(arrival?.source),
         target: lifelineOf(part, from),
@@ -47,10 +55,9 @@ export function shapeSequenceView(
         to: innermostNames(to),
         effect: effectsOf(happening).join(", "),
         ...carriedData(happening, taken),
-        ...(Object.keys(set).length > 0 && { set: underTop(set) }),
+        ...(happening === happened[0] && set),
         ...(values && { values: underTop(values) }),
       });
-      set = {};
     }
   }
   const listed = [...messages.values()];

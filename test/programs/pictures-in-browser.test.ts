@@ -4,7 +4,7 @@ import { drawView } from "../../src/render/draw-view.ts";
 import { sequenceSvg } from "../../src/render/sequence-svg.ts";
 import { launchChromium } from "../support/chromium.ts";
 import { exampleViews } from "../support/example-views.ts";
-import { prepare } from "../support/models.ts";
+import { example, prepare } from "../support/models.ts";
 import { runCli } from "../support/service.ts";
 
 /** Runs in the page. Each text that touches another text, a line or a border, or leaves the picture. */
@@ -37,7 +37,8 @@ async function examplePictures() {
   const pictures = new Map();
   for (const [name, view] of await exampleViews()) pictures.set(name, await drawView(view));
   const airlock = prepare((await runCli(["export", "examples/airlock.py:Airlock"])).stdout).value;
-  for (const { name } of checkScenarios(airlock)) pictures.set(name, sequenceSvg(sequenceView(airlock, name)));
+  for (const model of [airlock, prepare(example("backup-power.yaml")).value])
+    for (const { name } of checkScenarios(model)) pictures.set(name, sequenceSvg(sequenceView(model, name)));
   return pictures;
 }
 

@@ -40,7 +40,9 @@ const machineOf = (view) => ({
   nesting: nestingIn(view),
   transitions: transitionsIn(view),
   states: view.states
-    .map(({ id: _, parent_state: _1, parent_part: _2, parent_part_id: _3, ...rest }) => JSON.stringify(rest))
+    .map(({ id: _, parent_state: _1, parent_part: _2, parent_part_id: _3, entry_sets: _4, ...rest }) =>
+      JSON.stringify(rest),
+    )
     .sort(),
   tags: view.transitions.map(({ priority, origin = "declared" }) => `${priority} ${origin}`).sort(),
 });
@@ -70,6 +72,24 @@ describe.each(NAMES)("the name %s", (name) => {
         expect(svg.match(/(?<=<)\w+/g).filter((tag) => !SVG_TAGS.test(tag))).toEqual([]);
       }
     }
+  });
+
+  it("stays text as a variable's value and unit", async () => {
+    const variables = [
+      { name: "v", initial: name },
+      { name: "w", unit: name },
+    ];
+    const data = walk(onePart({ variables, actions: [{ name: "act", do: `v := ${JSON.stringify(name)}` }] }));
+    const view = data.actionView();
+    const lines = [`v = ${JSON.stringify(name)}`, `w (${name})`, "act", `v := ${JSON.stringify(name)}`];
+    for (const svg of [await drawView(view), graphviz.dot(toDot(view))]) {
+      for (const line of lines) expect(textsIn(svg).join(" ")).toContain(line);
+      expect(svg.match(/(?<=<)\w+/g).filter((tag) => !SVG_TAGS.test(tag))).toEqual([]);
+    }
+    const boxes = again(view)
+      .actionView()
+      .actions.map((action) => action.name.replaceAll("\n", " "));
+    expect(boxes).toEqual([lines.slice(2).join(" "), ["variables", ...lines.slice(0, 2)].join(" ")]);
   });
 
   it("stays text in Mermaid", () => {

@@ -69,7 +69,7 @@ describe("a view's variables", () => {
   });
 
   it("stand in a note, even in a part that has nothing else", async () => {
-    const note = ["variables", "limit = 2", "external signal (0 to 100 dB)", "tries = 0 (0 to 5)"];
+    const note = ["variables at the start", "limit = 2", "external signal (0 to 100 dB)", "tries = 0 (0 to 5)"];
     expect(await linesIn(dialer.stateView())).toContainEqual(note);
     expect(await linesIn(dialer.actionView())).toContainEqual(note);
     const gauge = walk(system({ gauge: { variables: [{ name: "level", type: "number", unit: "m" }] } }));
@@ -84,7 +84,7 @@ describe("a view's variables", () => {
       Array.from({ length: 30 }, (_, n) => ({ name: `v${n + 10}`, initial: n < 29 ? 0 : last }));
     const [before, after] = [1, 2].map((last) => walk(onePart({ variables: variables(last) })).stateView());
     const [lines] = await linesIn(compareViews(before, after));
-    expect(lines.slice(0, 3)).toEqual(["~ variables", "~ v39 = 2", "v10 = 0"]);
+    expect(lines.slice(0, 3)).toEqual(["~ variables at the start", "~ v39 = 2", "v10 = 0"]);
     expect(lines.slice(-2)).toEqual(["and 10 more", "was: v39 = 1"]);
   });
 });

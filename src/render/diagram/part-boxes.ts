@@ -31,7 +31,8 @@ function variablesNote(variables: readonly VariableData[]): DiagramNode[] {
       ids: variables.length > 1 ? variables.map(({ id }) => id) : undefined,
       change: variables.every(({ change }) => change === first.change) ? first.change : "updated",
       shape: "note",
-      name: "variables",
+      // Beside a run, a bare `tries = 0` would be taken for the present value.
+      name: variables.some(({ initial }) => initial !== undefined) ? "variables at the start" : "variables",
       details: variableLines(variables),
       old: variables.flatMap((variable) => replacedTexts(variable, (each) => [variableLabel(each)])),
     },

@@ -11,12 +11,15 @@ import type { Happening } from "./frame.ts";
 import type { Given, GivenWorld } from "./given-world.ts";
 import { outcomeOf, type Played, type Player, record, STEP_OUTCOMES } from "./play.ts";
 import { RunReader } from "./read-run.ts";
-import { runStepSchema, stepOf } from "./run.ts";
+import { dataOf, type RunStep, runStepSchema, stepOf } from "./run.ts";
 import type { Slots } from "./slots.ts";
 import { type Answer, askedAs, type World } from "./world.ts";
 
 /** The guards' values and the external variables for the step that comes next. */
-export const outlookRequestSchema = runStepSchema.pick({ guards: true, set: true });
+export const outlookRequestSchema = runStepSchema.pick({ guards: true, set: true }).extend({
+  /** Inputs that are to be tried with this `data`, in the place of the usual. */
+  inputs: z.array(runStepSchema.pick({ part: true, event: true, send: true, port: true, data: true })).nullish(),
+});
 export type OutlookRequest = z.infer<typeof outlookRequestSchema>;
 
 /** Something that a step can give a value, and the value that it has otherwise. */
@@ -50,6 +53,8 @@ export const outlookSchema = z.object({
   guards: z.array(z.object({ part: z.string(), name: z.string(), value: z.boolean() })),
   /** The external variables, where the parts have any. */
   variables: z.array(settingSchema).optional(),
+  /** By variable, where any has one. */
+  units: z.record(z.string(), z.string()).optional(),
 });
 export type Outlook = z.infer<typeof outlookSchema>;
 
@@ -57,18 +62,31 @@ export type Outlook = z.infer<typeof outlookSchema>;
 export function outlookOf(system: System, player: Player, last: Played, request: OutlookRequest): Outlook {
   const { runner, world } = player;
   const fired = last.ending === "done" ? last.happened.filter(({ transitions }) => transitions.length > 0) : [];
-  const given = new RunReader(system).given(request, "`outlook`");
+  const reader = new RunReader(system);
+  const given = reader.given(request, "`outlook`");
+  const byInput = new Map(request.inputs?.map((step) => [keyOfInput(step), step.data]));
+  function givenFor(input: Input): Given {
+    const data = byInput.get(keyOfInput(stepOf(input, [])));
+    return data === undefined ? given : { ...given, data: reader.given({ data }, "`outlook`", input).data };
+  }
   world.begin(given);
-  const variables = system.parts
-    .flatMap((part) => [...part.variables.values()].filter(({ variable }) => variable.external))
+  const holders = system.parts.flatMap((part) => [...part.variables.values()]);
+  const units = holders.flatMap((holder) => (holder.variable.unit ? [[keyOf(holder), holder.variable.unit]] : []));
+  const variables = holders
+    .filter(({ variable }) => variable.external)
     .map((holder) => settingOf(keyOf(holder), holder.variable, world.valueOf({ holder, bounds: holder.variable })));
   return {
     state_ids: activeIds(runner.slots),
     transition_ids: [...new Set(fired.flatMap(transitionIds))],
     part_ids: [...new Set(fired.flatMap(({ part }) => part?.id ?? []))],
-    ...tryInputs(system, player, given),
+    ...tryInputs(system, player, givenFor),
     ...(variables.length > 0 && { variables }),
+    ...(units.length > 0 && { units: Object.fromEntries(units) }),
   };
+}
+
+function keyOfInput({ part, event, send, port }: RunStep): string {
+  return JSON.stringify([part, event, send, port].map((name) => name ?? ""));
 }
 
 function settingOf(name: string, bounds: FieldBounds, value: Value): Setting {
@@ -100,7 +118,11 @@ function transitionIds({ part, transitions }: Happening): string[] {
   );
 }
 
-function tryInputs(system: System, { runner, world }: Player, given: Given): Pick<Outlook, "inputs" | "guards"> {
+function tryInputs(
+  system: System,
+  { runner, world }: Player,
+  givenFor: (input: Input) => Given,
+): Pick<Outlook, "inputs" | "guards"> {
   const inputs: Outlook["inputs"] = [];
   const guards = new Map<string, Outlook["guards"][number]>();
   for (const input of system.inputs.of(runner.slots.members.map(({ part }) => part))) {
@@ -126,15 +148,16 @@ function tryInputs(system: System, { runner, world }: Player, given: Given): Pic
       },
       mayRelent: () => world.mayRelent(),
     };
+    const given = givenFor(input);
     world.begin(given);
     const played = record(runner, input, () => runner.run(runner.offerOf(input), watched));
     runner.slots.undo();
     const outcome = outcomeOf(played);
     if (outcome === "no_match") continue;
     const moved = outcome === "fired" ? played.happened.find((each) => each.outcome === "fired") : undefined;
-    const fields = fieldsToSet(input, world);
+    const fields = fieldsToSet(input, world, given);
     inputs.push({
-      step: stepOf(input, unusual),
+      step: { ...stepOf(input, unusual), ...dataOf(fields.map(({ name, value }) => [name, value])) },
       outcome,
       to: innermostNames(moved?.to ?? []),
       ...(fields.length > 0 && { fields }),
@@ -143,12 +166,16 @@ function tryInputs(system: System, { runner, world }: Player, given: Given): Pic
   return { inputs, guards: [...guards.values()] };
 }
 
-/** Those that are declared, or else those that trying the input has read. */
-function fieldsToSet(input: Input, world: GivenWorld): Setting[] {
+/** Those that are declared, or else those that are given or that trying the input has read. */
+function fieldsToSet(input: Input, world: GivenWorld, { data }: Given): Setting[] {
   const declared = fieldsOfInput(input);
-  if (!declared) return Array.from(world.missing, ([name, value]) => settingOf(name, {}, value));
+  if (!declared) return [...data, ...world.missing].map(([name, value]) => settingOf(name, {}, value));
   const taker = takersOf(input)[0] as SystemPart;
   return Array.from(declared, ([name, bounds]) =>
-    settingOf(name, bounds, world.usualValue({ holder: taker.field(name), bounds })),
+    settingOf(
+      name,
+      bounds,
+      data.has(name) ? (data.get(name) as Value) : world.usualValue({ holder: taker.field(name), bounds }),
+    ),
   );
 }

@@ -8,8 +8,8 @@ import { projectIdSchema } from "../store/project-id.ts";
 import { print, tell } from "./terminal.ts";
 
 const DEMO = projectIdSchema.parse("demo");
-const EXAMPLE = new URL("examples/pump-station.yaml", PACKAGE_ROOT);
-const EXAMPLE_MODEL = "PumpStation";
+/** By the names of their models. */
+const EXAMPLES = { BackupPower: "examples/backup-power.yaml", PumpStation: "examples/pump-station.yaml" };
 
 const HEAP_FLAGS = [
   // By default V8 lets each thread's heap grow to four times what is live.
@@ -35,7 +35,7 @@ export async function serveCommand(flags: Record<string, string | undefined>, wi
   if (!service) return;
   try {
     // A server that the user named may be a real one, which is no place for an example.
-    const hasExample = withExample && !settings.NEO4J_URI && (await loadExample(service));
+    const hasExample = withExample && !settings.NEO4J_URI && (await loadExamples(service));
     print(`behavior-projector is ready at ${service.url}`);
     if (hasExample) printExample(service.url);
     await stopped;
@@ -45,13 +45,18 @@ export async function serveCommand(flags: Record<string, string | undefined>, wi
   }
 }
 
+async function loadExamples(service: Service): Promise<boolean> {
+  for (const [model, file] of Object.entries(EXAMPLES)) if (!(await loadExample(service, model, file))) return false;
+  return true;
+}
+
 /** A model of the example's name may hold the user's edits, so it is left alone. */
-async function loadExample({ jobs, ingest, hasModel }: Service): Promise<boolean> {
-  if (await hasModel(DEMO, EXAMPLE_MODEL)) return true;
-  tell("Loading the example");
+async function loadExample({ jobs, ingest, hasModel }: Service, model: string, file: string): Promise<boolean> {
+  if (await hasModel(DEMO, model)) return true;
+  tell(`Loading the example ${model}`);
   const acceptance = await ingest.upload({
     project: DEMO,
-    bytes: await readFile(EXAMPLE),
+    bytes: await readFile(new URL(file, PACKAGE_ROOT)),
     dry_run: false,
     force: false,
   });
@@ -65,8 +70,9 @@ async function loadExample({ jobs, ingest, hasModel }: Service): Promise<boolean
 function printExample(url: string): void {
   const api = `${url}/systems-model`;
   print(`
-The example is in the project "${DEMO}":
+The examples are in the project "${DEMO}":
   diagrams     ${url}/?project=${DEMO}
+  a run        ${url}/?project=${DEMO}&part=BackupPower&panel=run
   parts        ${api}/parts?project_id=${DEMO}
   state view   ${api}/state-view?project_id=${DEMO}&view_id=PumpStation.duty_pump
   action view  ${api}/action-view?project_id=${DEMO}&view_id=PumpStation

@@ -1,4 +1,4 @@
-import type { Step, TraceEntry } from "./api/shapes.ts";
+import type { Step, TraceEntry, Value } from "./api/shapes.ts";
 
 /** `1 part`, or `1,000 parts`. */
 export function counted(count: number, noun: string): string {
@@ -17,6 +17,26 @@ export function valueText(value: unknown): string {
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (Array.isArray(value)) return value.map(valueText).join(", ");
   return typeof value === "object" ? JSON.stringify(value) : String(value);
+}
+
+/** A variable's value as a model writes it. It is absent where code that cannot be read has set it. */
+export function dataText(value: Value | undefined): string {
+  return value === undefined ? "unknown" : JSON.stringify(value);
+}
+
+/** `(power: 25)`, or nothing. */
+export function fieldsText({ data }: Step): string {
+  if (data === undefined || data === null) return "";
+  if (typeof data !== "object") return `(${dataText(data)})`;
+  const fields = Object.entries(data).map(([name, value]) => `${name}: ${dataText(value)}`);
+  return fields.length > 0 ? `(${fields.join(", ")})` : "";
+}
+
+/** `tank.level = 3, pump.on = true`, or nothing. */
+export function settingsText({ set }: Step): string {
+  return Object.entries(set ?? {})
+    .map(([key, value]) => `${key}\u00a0=\u00a0${dataText(value)}`)
+    .join(", ");
 }
 
 /** What a step offers, without its part. */
@@ -38,6 +58,7 @@ export const OUTCOME_TEXTS: Record<string, string> = {
   no_match: "no transition takes it",
   guard_failed: "a guard refuses it",
   endless: "it never ends, and is taken back",
+  raised: "its code raises an error, and it is taken back",
 };
 
 /** What an entry of a trace adds to its step. `top` names the part whose path is empty. No line ends at an arrow. */

@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { launchChromium } from "../support/chromium.ts";
 import { fleet } from "../support/fleet.ts";
 import { serviceForTest, useService } from "../support/harness.ts";
-import { connect, onePart, system, toggle } from "../support/models.ts";
+import { connect, example, onePart, system, toggle } from "../support/models.ts";
 import { openPage } from "../support/open-page.ts";
 import { machine } from "../support/systems.ts";
 
@@ -136,6 +136,119 @@ describe("a run", () => {
     const { says, shows } = await open(lights, '#run=[{"part":"swi');
     await says("#run").toContain("cannot be read");
     await shows(ACTIVE).toEqual(["open", "dark"]);
+  });
+});
+
+describe("data", () => {
+  const VALUES = "#inputs .value:not(:has(input, select))";
+  let power: ReturnType<typeof service.api>;
+  beforeAll(async () => {
+    power = await projectWith(example("backup-power.yaml"));
+  });
+
+  it("has its rules proved, and its variables drawn, described and listed", async () => {
+    const { page, link, shows, says, violations } = await open(power);
+    await says("#findings").toContain("None in this part or below it.");
+    await shows("#rules .badge").toEqual(["passed", "passed", "passed"]);
+    await says("#rules li:first-child").toMatch(/never bus.load > generator.rating Proved for every run\.$/);
+    await link("States").click();
+    await shows(DRAWN).toEqual(expect.arrayContaining(["start [fuel >= 10]", "cranks := 0", "most_cranks = 3"]));
+    await page.locator(DRAWN, { hasText: "most_cranks = 3" }).click();
+    await says("#details").toMatch(/^variable cranks How often .* type number initial 0 range 0 to 5/);
+    await page.locator("#details").getByRole("link", { name: "fuel" }).click();
+    await says("#details").toContain("initial 80 range 0 to 100 unit % external yes");
+    expect(await violations()).toEqual([]);
+    await link("Tables").click();
+    await link("Variables").click();
+    await says("#tables").toContain("most_cranks");
+  });
+
+  it("is set by keyboard, shown at each step, and held by the address", async () => {
+    const { page, button, shows, says, tabTo, violations } = await open(power, "&panel=run");
+    await shows("#inputs button").toEqual(["measure a guard refuses it"]);
+    await shows(VALUES).toEqual(expect.arrayContaining(["cranks 0", "most_cranks 3", "load 0 kW"]));
+    async function enter(name, text) {
+      await tabTo(page.getByRole("spinbutton", { name }));
+      await page.keyboard.type(`${text}\n`);
+    }
+    await enter("mains", 120);
+    await shows("#inputs button").toEqual(["measure → waiting"]);
+    await enter("fuel", 40);
+    await shows("#steps li").toEqual(["1 set switch.mains = 120, generator.fuel = 40"]);
+    await button("measure → waiting").click();
+    await button("misfire").click();
+    await shows("#inputs mark").toEqual(["1 → 2"]);
+    await says("#steps li:last-child").toContain("generator.cranks: 1 → 2");
+    await button("ignite").click();
+    await page.getByLabel("power", { exact: true }).selectOption("40");
+    await button("connect → live").click();
+    await shows(VALUES).toContain("load 0 → 40 kW");
+    await shows("#inputs button").toContain("connect a guard refuses it");
+    await page.getByLabel("power", { exact: true }).selectOption("10");
+    await shows("#inputs button").toContain("connect → live");
+    await shows("#sequence text").toEqual(
+      expect.arrayContaining(["set switch.mains = 120", "cranks = 2", "ready(after_cranks: 2)", "connect(power: 40)"]),
+    );
+    expect(await violations()).toEqual([]);
+
+    const shared = await openPage(browser, page.url(), PHONE);
+    await shared.shows(VALUES).toContain("load 0 → 40 kW");
+    expect(await shared.page.getByRole("spinbutton", { name: "fuel" }).inputValue()).toBe("40");
+    expect(await shared.page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.viewport.width);
+  });
+
+  it("takes no value that is out of bounds, and plays a run that sets values", async () => {
+    const { page, button, shows, says } = await open(power, "&panel=run");
+    await page.getByRole("spinbutton", { name: "fuel" }).fill("101");
+    await page.getByLabel("Can this happen?").fill("bus.load >= 50");
+    await button("Ask").click();
+    await says("#reach").toContain("Yes.");
+    await shows("#steps li").toEqual([]);
+    await page.locator("#reach").getByRole("button", { name: "Play" }).click();
+    await says("#steps li:first-child").toMatch(/measure with switch.mains = \d/);
+    await page.locator("#steps a").last().click();
+    await says(VALUES).toMatch(/load \d+ → 50 kW/);
+  });
+
+  it("has a control for each kind of value, and says what raises and what is not known", async () => {
+    const api = await projectWith(
+      onePart({
+        variables: [
+          { name: "armed", external: true, values: [false, true] },
+          { name: "mode", external: true, values: ["safe", HOSTILE] },
+          { name: "said", initial: "" },
+        ],
+        events: [{ name: "say", type: "text" }, "divide", "guess"],
+        states: [{ name: "idle", initial: true }, "lucky"],
+        transitions: [
+          { from: "idle", to: "idle", event: "say", if: 'armed and mode != "safe"', effect: "note" },
+          { from: "idle", to: "idle", event: "divide", effect: "give_up" },
+          { from: "idle", to: "lucky", event: "guess", if: 'opaque("it asks an oracle")' },
+        ],
+        actions: [
+          { name: "note", do: "said := event" },
+          { name: "give_up", do: 'fail "no divisor"' },
+        ],
+      }),
+    );
+    const { page, button, shows, says, violations } = await open(api, "&panel=run");
+    await page.getByLabel("armed").check();
+    await page.getByLabel("mode").selectOption({ label: JSON.stringify(HOSTILE) });
+    await shows("#inputs button").toContain("say → idle");
+    await page.getByLabel("data", { exact: true }).fill(HOSTILE);
+    await button("say → idle").click();
+    await shows("#inputs mark").toEqual([`"" → "${HOSTILE}"`]);
+    await says("#sequence text").toContain(`said = "${HOSTILE}"`);
+    await button("divide").click();
+    await says("#steps li:last-child").toContain("its code raises an error, and it is taken back");
+    await says("#run .warning").toContain("no divisor");
+
+    await page.getByLabel("Can this happen?").fill("lucky");
+    await button("Ask").click();
+    await says("#reach").toMatch(/That is not known\..*it asks an oracle.*This run might lead there\. Play 1 step/);
+    expect(await violations()).toEqual([]);
+    await page.locator("#reach").getByRole("button", { name: "Play" }).click();
+    await shows(ACTIVE).toEqual(["lucky"]);
   });
 });
 

@@ -44,6 +44,8 @@ it("starts with the example, and prints addresses that work", async () => {
   const addresses = service.output().match(/http\S+\?\S+/g);
   expect(addresses.length).toBeGreaterThanOrEqual(3);
   for (const address of addresses) expect((await fetch(address)).status, address).toBe(200);
+  const { rules } = await client(service.url, "demo").read("/rules", { view_id: "BackupPower" });
+  expect(rules.map(({ verdict }) => verdict)).toEqual(["passed", "passed", "passed"]);
   expect(service.log()).not.toContain(connectionOf(service).password);
 });
 

@@ -104,6 +104,20 @@ export interface Table {
 /** By part and by name. */
 export type GuardValues = Record<string, Record<string, boolean>>;
 
+export type Value = number | boolean | string | null;
+/** By a variable's path, or by a field's name. */
+export type Values = Record<string, Value>;
+
+/** An external variable, or a field of an event. Data without fields has the empty name. */
+export interface Settable {
+  name: string;
+  value: Value;
+  type?: string;
+  range?: number[];
+  values?: Value[];
+  unit?: string;
+}
+
 export interface Step {
   part?: string;
   event?: string;
@@ -111,6 +125,8 @@ export interface Step {
   port?: string;
   start?: object;
   guards?: GuardValues;
+  data?: Value | Values;
+  set?: Values;
 }
 
 export type TraceEntry =
@@ -121,6 +137,7 @@ export interface Input {
   step: Step;
   outcome: string;
   to: string[];
+  fields?: Settable[];
 }
 
 export interface Guard {
@@ -130,9 +147,18 @@ export interface Guard {
 }
 
 export interface Simulation {
-  steps: { outcome: string; trace: TraceEntry[] }[];
+  start: { values?: Values };
+  steps: { outcome: string; trace: TraceEntry[]; values?: Values }[];
   final: Record<string, string[]>;
-  outlook: { state_ids: string[]; transition_ids: string[]; part_ids: string[]; inputs: Input[]; guards: Guard[] };
+  outlook: {
+    state_ids: string[];
+    transition_ids: string[];
+    part_ids: string[];
+    inputs: Input[];
+    guards: Guard[];
+    variables?: Settable[];
+    units?: Record<string, string>;
+  };
   warnings?: Diagnostic[];
 }
 
@@ -143,6 +169,16 @@ export interface Scenario {
   verdict: string;
   message: string;
   steps: Step[];
+}
+
+export interface Rule {
+  name: string;
+  part: string;
+  part_id: string;
+  doc?: string;
+  kind: string;
+  condition: string;
+  verdict: "passed" | "failed" | "unknown";
 }
 
 export interface ReachAnswer {

@@ -1,11 +1,11 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { ViewElement } from "../api/shapes.ts";
+import type { Fields, Value, ViewElement } from "../api/shapes.ts";
 import { sharersOf } from "../picture/read-picture.ts";
 import { elements, type Listed, picture } from "../state/diagram.ts";
 import { placeWith } from "../state/links.ts";
 import { replace } from "../state/place.ts";
 import { selection } from "../state/selection.ts";
-import { spaced, valueText } from "../wording.ts";
+import { dataText, spaced, valueText } from "../wording.ts";
 import { Badge } from "./badge.tsx";
 import { Edit } from "./edit.tsx";
 import { Icon } from "./icon.tsx";
@@ -15,6 +15,20 @@ const GAP = 8;
 /** The heading says these, or they say nothing to a reader. */
 const UNLISTED = /^(id|name|doc|source|target|state_type|change|before|.*_ids?)$/;
 const LABELS: Record<string, string> = { parent_part: "part", parent_state: "inside", parent_action: "inside" };
+
+function asText(write: (value: Value) => string, between: string): (given: unknown) => string | undefined {
+  return (given) => (given === undefined ? undefined : [given as Value].flat().map(write).join(between));
+}
+
+/** The fields that hold data or code, which are shown as a model writes them. */
+const DATA_TEXTS: Record<string, ReturnType<typeof asText>> = {
+  initial: asText(dataText, ""),
+  values: asText(dataText, ", "),
+  range: asText(dataText, " to "),
+  sets: asText(String, "\n"),
+  entry_sets: asText(String, "\n"),
+  exit_sets: asText(String, "\n"),
+};
 
 /** The selected element's `doc` and fields, or why nothing is marked. */
 export function Details() {
@@ -59,8 +73,10 @@ function Description({ list, element }: Listed) {
   const { before, change, doc } = element;
   const isEdited = (key: string): boolean => before !== undefined && valueText(before[key]) !== valueText(element[key]);
   const isRepeat = (key: string): boolean =>
-    element[key] === (key === "kind" ? noun : key === "action_type" && element.name);
-  const says = (key: string): boolean => Boolean(element[key]) && !isRepeat(key);
+    key === "sets" ? "do" in element : element[key] === (key === "kind" ? noun : key === "action_type" && element.name);
+  const says = (key: string): boolean => (key === "initial" || Boolean(element[key])) && !isRepeat(key);
+  const shownValue = (key: string, fields?: Fields): unknown =>
+    DATA_TEXTS[key]?.(fields?.[key]) ?? nameFor(fields?.[key]);
   const keys = Object.keys({ ...element, ...before }).filter(
     (key) => (!UNLISTED.test(key) && (says(key) || isEdited(key))) || (/^(name|doc)$/.test(key) && isEdited(key)),
   );
@@ -76,21 +92,24 @@ function Description({ list, element }: Listed) {
             <dt>{LABELS[key] ?? spaced(key.replace(/^is_/, ""))}</dt>
             <dd>
               {isEdited(key) ? (
-                <Edit before={nameFor(before?.[key])} after={nameFor(element[key])} />
+                <Edit before={shownValue(key, before)} after={shownValue(key, element)} />
               ) : (
-                valueText(nameFor(element[key]))
+                valueText(shownValue(key, element))
               )}
             </dd>
           </div>
         ))}
       </dl>
-      <Sharers id={element.id} />
+      <Sharers
+        id={element.id}
+        title={list === "variables" ? "The part's other variables" : "The same arrow stands for"}
+      />
     </>
   );
 }
 
-/** A click on a shared arrow selects its first record. These links lead to the others. */
-function Sharers({ id }: { id: string }) {
+/** A click on a shared arrow, or on a note of variables, selects its first record. These links lead to the others. */
+function Sharers({ id, title }: { id: string; title: string }) {
   const drawing = picture.value.value;
   const others = (drawing ? sharersOf(drawing, id) : []).flatMap(
     (each) => elements.value.value?.get(each)?.element ?? [],
@@ -98,7 +117,7 @@ function Sharers({ id }: { id: string }) {
   if (others.length === 0) return null;
   return (
     <>
-      <h3>The same arrow stands for</h3>
+      <h3>{title}</h3>
       <ul>
         {others.map((other) => (
           <li key={other.id}>

@@ -1,6 +1,7 @@
 import { fetchMoreFindings, findings } from "../state/findings.ts";
 import { shown } from "../state/shown.ts";
 import { FindingEntry } from "./finding-entry.tsx";
+import { RuleList } from "./rule-list.tsx";
 import { ShowMore } from "./show-more.tsx";
 
 export function FindingList() {
@@ -24,6 +25,7 @@ export function FindingList() {
         </p>
       )}
       <ShowMore count={entries.length} total={total} onShow={fetchMoreFindings} />
+      <RuleList />
     </>
   );
 }

@@ -55,7 +55,8 @@ export function ReachForm({ top }: { top: Part }) {
       <div role="status">
         {!asked && (
           <p class="quiet">
-            Write <code>part=state</code>, and join several with <code>and</code>, <code>or</code> and <code>not</code>.
+            Write <code>part=state</code> or <code>part.variable &gt; 3</code>, and join several with <code>and</code>,{" "}
+            <code>or</code> and <code>not</code>.
           </p>
         )}
         {isLoading && <p class="loading">Searching every run…</p>}
@@ -67,6 +68,7 @@ export function ReachForm({ top }: { top: Part }) {
 }
 
 function Answer({ answer, steps, configurations, caveats = [], top }: ReachAnswer & { top: Part }) {
+  const mightHappen = answer === "unknown" && steps.length > 0;
   return (
     <>
       <p>
@@ -78,16 +80,17 @@ function Answer({ answer, steps, configurations, caveats = [], top }: ReachAnswe
           {caveat}
         </p>
       ))}
-      {answer === "reachable" && <PlayButton steps={steps} on={top.id} />}
+      {mightHappen && <p class="quiet">This run might lead there.</p>}
+      {(answer === "reachable" || mightHappen) && <PlayButton steps={steps} on={top.id} />}
     </>
   );
 }
 
 /** A condition in the model's own names. */
 function exampleCondition(): string {
-  const machines = Object.entries(simulation.value.value?.final ?? {}).filter(([, states]) => states.length > 0);
-  return machines
-    .slice(0, 2)
-    .map(([path, states]) => `${path && `${path}=`}${states.at(-1)}`)
-    .join(" and ");
+  const { final = {}, start } = simulation.value.value ?? {};
+  const machines = Object.entries(final).filter(([, states]) => states.length > 0);
+  const states = machines.slice(0, 2).map(([path, active]) => `${path && `${path}=`}${active.at(-1)}`);
+  const number = Object.entries(start?.values ?? {}).find(([, value]) => typeof value === "number");
+  return (number ? [...states.slice(0, 1), number.join(" > ")] : states).join(" and ");
 }

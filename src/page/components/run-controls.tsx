@@ -2,7 +2,7 @@ import { batch } from "@preact/signals";
 import type { ComponentProps } from "preact";
 import { go, place, replace } from "../state/place.ts";
 import { isPlaying, pause, resume } from "../state/playback.ts";
-import { forgetGuards, placeAtStep, placeOfReset, position, run } from "../state/run.ts";
+import { forgetChoices, placeAtStep, placeOfReset, position, run } from "../state/run.ts";
 import { Icon } from "./icon.tsx";
 
 export function RunControls() {
@@ -13,7 +13,7 @@ export function RunControls() {
   }
   function reset(): void {
     batch(() => {
-      forgetGuards();
+      forgetChoices();
       if (place.value.run) go(placeOfReset());
     });
   }

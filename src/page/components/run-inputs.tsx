@@ -1,14 +1,17 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Guard, Input, Part, Simulation } from "../api/shapes.ts";
+import type { Guard, Part, Simulation, Step } from "../api/shapes.ts";
 import { go } from "../state/place.ts";
-import { guardHolds, simulation as loaded, placeAfter, setGuard } from "../state/run.ts";
+import { guardHolds, isStepPending, simulation as loaded, placeAfter, setGuard } from "../state/run.ts";
+import { valuesByPart } from "../state/run-values.ts";
 import { shown } from "../state/shown.ts";
-import { counted, inputText, OUTCOME_TEXTS } from "../wording.ts";
+import { counted, inputText } from "../wording.ts";
+import { RunInput } from "./run-input.tsx";
+import { RunValues } from "./run-values.tsx";
 
 const MOST_PARTS = 12;
 
-/** For each part: its active states, the inputs that it waits for, and the guards that those would ask. */
+/** For each part: its active states, its values, the inputs that it waits for, and the guards that those would ask. */
 export function RunInputs({ simulation: { final, outlook }, top }: { simulation: Simulation; top: Part }) {
   const section = useRef<HTMLElement>(null);
   const hasChosen = useRef(false);
@@ -20,9 +23,9 @@ export function RunInputs({ simulation: { final, outlook }, top }: { simulation:
     hasChosen.current = false;
   }, [outlook]);
 
-  function choose({ step }: Input): void {
+  function choose(step: Step): void {
     // Until the answer comes, the buttons are those of the step before.
-    if (loaded.value.isLoading) return;
+    if (isStepPending()) return;
     hasChosen.current = true;
     go(placeAfter(step));
   }
@@ -30,7 +33,8 @@ export function RunInputs({ simulation: { final, outlook }, top }: { simulation:
   const states = new Map(Object.entries(final));
   const inputs = Map.groupBy(outlook.inputs, ({ step }) => step.part ?? "");
   const guards = Map.groupBy(outlook.guards, ({ part }) => part);
-  const paths = shownFirst([...new Set([...states.keys(), ...inputs.keys()])], top);
+  const values = valuesByPart.value;
+  const paths = shownFirst([...new Set([...states.keys(), ...inputs.keys(), ...values.keys()])], top);
   const matching = paths.filter((path) => (path || top.name).toLowerCase().includes(filter.value.trim().toLowerCase()));
   return (
     <section ref={section} id="inputs" tabIndex={-1} aria-label="Inputs" aria-busy={isLoading}>
@@ -52,8 +56,9 @@ export function RunInputs({ simulation: { final, outlook }, top }: { simulation:
           <legend>
             {path || top.name} <span class="states">{states.get(path)?.join(" · ")}</span>
           </legend>
+          {values.has(path) && <RunValues values={values.get(path) ?? []} />}
           {inputs.get(path)?.map((input) => (
-            <InputButton key={inputText(input.step)} input={input} onChoose={choose} />
+            <RunInput key={inputText(input.step)} input={input} onChoose={choose} />
           ))}
           {guards.get(path)?.map((guard) => (
             <GuardSwitch key={guard.name} guard={guard} />
@@ -71,16 +76,6 @@ export function RunInputs({ simulation: { final, outlook }, top }: { simulation:
 function shownFirst(paths: readonly string[], top: Part): string[] {
   const rank = (path: string): number => (`${top.path}.${path}.`.startsWith(`${shown.value?.part.path}.`) ? 0 : 1);
   return paths.toSorted((a, b) => rank(a) - rank(b));
-}
-
-function InputButton({ input, onChoose }: { input: Input; onChoose(input: Input): void }) {
-  const { step, outcome, to } = input;
-  const isRefused = outcome === "guard_failed";
-  return (
-    <button type="button" class="input" aria-disabled={isRefused} onClick={() => isRefused || onChoose(input)}>
-      {inputText(step)} <small>{OUTCOME_TEXTS[outcome] ?? `→ ${to.join(", ")}`}</small>
-    </button>
-  );
 }
 
 function GuardSwitch({ guard }: { guard: Guard }) {

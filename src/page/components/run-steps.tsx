@@ -1,7 +1,9 @@
-import type { Part, Simulation } from "../api/shapes.ts";
+import type { Part, Simulation, Step } from "../api/shapes.ts";
 import { pause } from "../state/playback.ts";
+import { onlySets } from "../state/read-run.ts";
 import { placeAtStep, position, run, simulation } from "../state/run.ts";
-import { guardsText, inputText, OUTCOME_TEXTS, traceText } from "../wording.ts";
+import { valuesAround } from "../state/run-values.ts";
+import { dataText, fieldsText, guardsText, inputText, OUTCOME_TEXTS, settingsText, traceText } from "../wording.ts";
 import { Link } from "./link.tsx";
 
 /** Of a long run, this many steps are listed on each side of the present one. */
@@ -12,7 +14,8 @@ const MOST_RESULTS = 8;
 export function RunSteps({ top }: { top: Part }) {
   const { opening, steps } = run.value;
   if (steps.length === 0) return null;
-  const results = simulation.value.value?.steps.slice(opening.length, opening.length + position.value) ?? [];
+  const answer = simulation.value.value;
+  const results = answer?.steps.slice(opening.length, opening.length + position.value) ?? [];
   const first = Math.max(0, position.value - STEPS_AROUND);
   return (
     <section id="steps">
@@ -28,8 +31,11 @@ export function RunSteps({ top }: { top: Part }) {
               <Link class="entry" to={placeAtStep(number)} isCurrent={number === position.value} onFollow={pause}>
                 <span class="number">{number}</span>
                 <span>
-                  {step.part || top.name}: <strong>{inputText(step)}</strong> {guardsText(step)}
+                  <Offer step={step} top={top} />
                   {result && <span class="text quiet">{resultText(result, top)}</span>}
+                  {result && answer && (
+                    <span class="text quiet">{changesText(answer, opening.length + number - 1, step)}</span>
+                  )}
                 </span>
               </Link>
             </li>
@@ -38,6 +44,30 @@ export function RunSteps({ top }: { top: Part }) {
       </ol>
     </section>
   );
+}
+
+function Offer({ step, top }: { step: Step; top: Part }) {
+  const settings = settingsText(step);
+  if (onlySets(step))
+    return (
+      <>
+        set <strong>{settings}</strong>
+      </>
+    );
+  return (
+    <>
+      {step.part || top.name}: <strong>{inputText(step) + fieldsText(step)}</strong> {guardsText(step)}
+      {settings && ` with ${settings}`}
+    </>
+  );
+}
+
+/** The values that the step has changed, but for those that it says itself. */
+function changesText(answer: Simulation, index: number, { set }: Step): string {
+  return valuesAround(answer, index)
+    .filter(({ key, before, value }) => before !== value && !Object.hasOwn(set ?? {}, key))
+    .map(({ key, before, value }) => `${key}:\u00a0${dataText(before)}\u00a0→\u00a0${dataText(value)}`)
+    .join(", ");
 }
 
 function resultText({ outcome, trace }: Simulation["steps"][number], top: Part): string {

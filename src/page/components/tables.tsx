@@ -11,6 +11,7 @@ import { useFirst } from "./show-more.tsx";
 const IF_EMPTY: Record<TableKind, string> = {
   transitions: "There is no transition in this part or below it.",
   matrix: "There is no state machine in this part or below it.",
+  variables: "There is no variable in this part or below it.",
   items: "No item flows to, from or within this part.",
   requirements: "No requirement concerns this part or those below it.",
 };

@@ -1,18 +1,25 @@
 import { computed, signal } from "@preact/signals";
-import { type Page, readPage } from "../api/client.ts";
-import type { Finding } from "../api/shapes.ts";
+import { type Page, readAll, readPage } from "../api/client.ts";
+import type { Finding, Rule } from "../api/shapes.ts";
 import { type Loaded, load } from "./load.ts";
+import { panel } from "./panel.ts";
 import { project } from "./project.ts";
 import { shown } from "./shown.ts";
 
 const PAGE_SIZE = 200;
 
-const request = computed(() => {
+const partQuery = computed(() => {
   if (!shown.value) return undefined;
   const { part, revision, removed } = shown.value;
-  if (removed.has(part.id)) return undefined;
-  return { project_id: project.value, view_id: part.id, revision, order: "severity", limit: PAGE_SIZE };
+  return removed.has(part.id) ? undefined : { project_id: project.value, view_id: part.id, revision };
 });
+
+const request = computed(() => partQuery.value && { ...partQuery.value, order: "severity", limit: PAGE_SIZE });
+
+export const rules = load(
+  () => (panel.value === "findings" ? partQuery.value : undefined),
+  (query, signal) => readAll<Rule>("/rules", query, signal),
+);
 
 const first = load(
   () => request.value,

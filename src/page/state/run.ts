@@ -1,14 +1,24 @@
 import { computed, signal } from "@preact/signals";
 import { call, posting, read, readAll } from "../api/client.ts";
-import type { Guard, GuardValues, ReachAnswer, Scenario, Simulation, Step } from "../api/shapes.ts";
+import type {
+  Guard,
+  GuardValues,
+  Input,
+  ReachAnswer,
+  Scenario,
+  Settable,
+  Simulation,
+  Step,
+  Value,
+} from "../api/shapes.ts";
 import { readPicture } from "../picture/read-picture.ts";
 import { splitSequence } from "../picture/split-sequence.ts";
 import { NO_RUN, placeWith } from "./links.ts";
 import { load } from "./load.ts";
 import { isRunning } from "./panel.ts";
-import { type Place, place } from "./place.ts";
+import { go, type Place, place, replace } from "./place.ts";
 import { project } from "./project.ts";
-import { readRun } from "./read-run.ts";
+import { onlySets, readRun } from "./read-run.ts";
 import { shown } from "./shown.ts";
 
 const runText = computed(() => place.value.run);
@@ -23,7 +33,7 @@ export const position = computed(() => {
   return /^\d+$/.test(place.value.step ?? "") ? Math.min(length, Number(place.value.step)) : length;
 });
 
-const taken = computed(() => [...run.value.opening, ...run.value.steps.slice(0, position.value)]);
+export const taken = computed(() => [...run.value.opening, ...run.value.steps.slice(0, position.value)]);
 
 /** The part that runs, with all below it. The diagram may show any of them. */
 export const scope = computed(() => shown.value?.tree.get(place.value.on) ?? shown.value?.part);
@@ -52,16 +62,57 @@ export function setGuard({ part, name }: Guard, value: boolean): void {
   setGuards.value = { of: scopeKey.value, values: { ...values, [part]: { ...values[part], [name]: value } } };
 }
 
-export function forgetGuards(): void {
+const setData = signal<{ of: string; inputs: Step[] }>();
+
+/** The inputs whose data the user has set, each with all of it. */
+const chosenData = computed(() => (setData.value?.of === scopeKey.value ? setData.value?.inputs : undefined) ?? []);
+
+function isSameInput(one: Step, other: Step): boolean {
+  return (["part", "event", "send", "port"] as const).every((key) => one[key] === other[key]);
+}
+
+export function withChosenData(step: Step): Step {
+  const chosen = chosenData.value.find((each) => isSameInput(each, step));
+  return chosen ? { ...step, data: chosen.data } : step;
+}
+
+export function fieldValue({ step }: Input, { name, value }: Settable): Value {
+  const { data } = withChosenData(step);
+  if (typeof data !== "object" || data === null) return data === undefined ? value : data;
+  return Object.hasOwn(data, name) ? (data[name] ?? null) : value;
+}
+
+export function setField(input: Input, { name }: Settable, value: Value): void {
+  const { part, event, send, port } = input.step;
+  const fields = input.fields?.map((field) => [field.name, field.name === name ? value : fieldValue(input, field)]);
+  const data = name === "" ? value : Object.fromEntries(fields ?? []);
+  const others = chosenData.value.filter((each) => !isSameInput(each, input.step));
+  setData.value = { of: scopeKey.value, inputs: [...others, { part, event, send, port, data }] };
+}
+
+export function forgetChoices(): void {
   setGuards.value = undefined;
+  setData.value = undefined;
 }
 
 export const simulation = load(
-  () => scopeQuery.value && { query: scopeQuery.value, steps: taken.value, guards: guardValues.value },
-  ({ query, steps, guards }, signal) =>
-    read<Simulation>("/simulate", query, posting({ steps, outlook: { guards } }, signal)),
+  () =>
+    scopeQuery.value && {
+      query: scopeQuery.value,
+      body: { steps: taken.value, outlook: { guards: guardValues.value, inputs: chosenData.value } },
+    },
+  async ({ query, body }, signal) => ({
+    ...(await read<Simulation>("/simulate", query, posting(body, signal))),
+    of: body.steps,
+  }),
   ({ query }) => query,
 );
+
+/** Whether an input has been given since the last answer. Leaving a field sets a value too, and that must not swallow a click. */
+export function isStepPending(): boolean {
+  const inputsIn = (steps: readonly Step[] = []): string => JSON.stringify(steps.filter((step) => !onlySets(step)));
+  return inputsIn(simulation.value.value?.of) !== inputsIn(taken.value);
+}
 
 export const sequenceRequest = computed(() =>
   scopeQuery.value && position.value > 0
@@ -97,8 +148,17 @@ export function placeAtStep(step: number): Place {
 }
 
 /** A new input takes the place of the steps that lay ahead. */
-export function placeAfter(input: Step): Place {
-  return placeWith({ ...NO_RUN, on: scope.value?.id, run: JSON.stringify([...taken.value, input]) });
+export function placeAfter(input: Step, before = taken.value): Place {
+  return placeWith({ ...NO_RUN, on: scope.value?.id, run: JSON.stringify([...before, input]) });
+}
+
+/** Setting is a step. It joins one just before it that has only set too, unless that was seen to move something. */
+export function setVariable(key: string, value: Value): void {
+  const last = taken.value.at(-1);
+  const answer = simulation.value.value;
+  const hasMoved = answer?.of.length === taken.value.length && answer.steps.at(-1)?.trace.length;
+  if (!last || !onlySets(last) || hasMoved) go(placeAfter({ set: { [key]: value } }));
+  else replace(placeAfter({ set: { ...last.set, [key]: value } }, taken.value.slice(0, -1)));
 }
 
 export function placeOfReset(): Place {

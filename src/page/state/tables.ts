@@ -10,6 +10,7 @@ import { shown } from "./shown.ts";
 export const TABLES = {
   transitions: "Transitions",
   matrix: "States by events",
+  variables: "Variables",
   items: "Items",
   requirements: "Requirements",
 } as const;

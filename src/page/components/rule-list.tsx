@@ -1,0 +1,37 @@
+import type { Rule } from "../api/shapes.ts";
+import { rules } from "../state/findings.ts";
+import { spaced } from "../wording.ts";
+import { Badge } from "./badge.tsx";
+import { useFirst } from "./show-more.tsx";
+
+const MEANINGS: Record<Rule["verdict"], string> = {
+  passed: "Proved for every run.",
+  failed: "A finding has the run that breaks it.",
+  unknown: "A finding says why it could not be decided.",
+};
+
+/** The rules of the part and all below it. One that is proved has no finding, and is seen only here. */
+export function RuleList() {
+  const { value = [], error } = rules.value;
+  const { first, more } = useFirst(value, 10);
+  if (value.length === 0 && !error) return null;
+  return (
+    <section id="rules">
+      <h2>Rules</h2>
+      {error && <p class="error">{error.message}</p>}
+      <ul class="rules">
+        {first.map(({ name, part, part_id, doc, kind, condition, verdict }) => (
+          <li key={`${part_id} ${name}`}>
+            <Badge word={verdict} /> <strong>{name}</strong> <span class="quiet">{part}</span>
+            {doc && <p>{doc}</p>}
+            <p>
+              {spaced(kind)} <code>{condition}</code>
+            </p>
+            <p class="quiet">{MEANINGS[verdict]}</p>
+          </li>
+        ))}
+      </ul>
+      {more}
+    </section>
+  );
+}

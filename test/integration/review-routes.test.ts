@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { beforeAll, expect, it } from "vitest";
 import { makeTable } from "../../src/index.ts";
+import { DIALER } from "../support/dialer.ts";
 import { useDatabase, useService } from "../support/harness.ts";
 import { prepare } from "../support/models.ts";
 import { folderWith } from "../support/python-models.ts";
@@ -54,6 +55,22 @@ it("says what a revision does, and stores an edit of code without changing a rec
   });
   expect((await api.send("GET", "/models/Satellite/diff", { format: "markdown" })).text).toContain("```mermaid");
   expect((await api.send("GET", "/models/Satellite/diff", { from: 9 })).status).toBe(404);
+});
+
+it("makes a revision of an edit of only a part's value, and serves its diff and its variables", async () => {
+  const api = service.api();
+  const edited = DIALER.replace("limit: 2", "limit: 4");
+  await api.ingest(DIALER);
+  expect(await api.ingest(edited)).toMatchObject({ revision: 2 });
+  expect(await api.ingest(edited)).toMatchObject({ revision: 2 });
+  expect((await api.read("/models/Dialer/diff")).changes).toMatchObject([
+    { change: "updated", kind: "variable", name: "limit", before: { initial: 2 }, after: { initial: 4 } },
+  ]);
+  for (const format of ["text", "markdown"])
+    expect((await api.send("GET", "/models/Dialer/diff", { format })).text).toContain("(initial: 2 → 4)");
+  const table = (revision) => api.read("/table", { view_id: "Dialer", kind: "variables", revision });
+  expect(await table(1)).toEqual(makeTable(prepare(DIALER).value, "variables"));
+  expect((await table(2)).rows[0].slice(1, 4)).toEqual(["limit", "number", "4"]);
 });
 
 it("answers each Cypher query of the manual as the manual says", async () => {

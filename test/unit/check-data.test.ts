@@ -105,3 +105,18 @@ it("does not call a fault mended that an opaque guard now hides", () => {
   expect(mended).toEqual([]);
   expect(no_longer_reported).toMatchObject([{ code: "code-raises", name: "1 / spare > 0" }]);
 });
+
+it("calls a state reachable again only by a run that needs no opaque choice", () => {
+  const version = (guard) => `
+types:
+  T:
+    variables: [{name: limit, initial: 0}]
+    guards: [{name: unread, code: 1f3a}]
+    states: [{name: a, initial: true}, b, c]
+    transitions: [{from: a, to: c, event: other, guard: unread}, {from: a, to: b, event: go, if: ${guard}}]
+root: {name: M, type: T}`;
+  const nowReachable = (guard) =>
+    compareModels(read(version("limit > 0")), read(version(guard))).diff.states.now_reachable.map(({ name }) => name);
+  expect(nowReachable("limit == 0")).toEqual(["b"]);
+  expect(nowReachable("unread")).toEqual([]);
+});

@@ -16,6 +16,9 @@ export const ELSE_GUARD = "else";
 /** This and a state's name are the event that is raised when the machine inside that state ends. */
 export const DONE_EVENT = "done.state.";
 
+/** The event that SCXML raises where code fails. */
+export const EXECUTION_ERROR = "error.execution";
+
 export const STATE_KINDS = ["state", "final", "choice", "fork", "join", "history"] as const;
 export const TRANSITION_ORIGINS = ["declared", "global", "timeout", "fallback"] as const;
 /** The transitions that do not leave their source. */
@@ -121,7 +124,7 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     exit_action: text,
     do_action: text,
     // Services that run while it is active. They are kept for export, and are not run.
-    invokes: optional(z.array(mapping({ src: name, id: optional(name) }))),
+    invokes: optional(z.array(mapping({ src: name, id: optional(name), code }))),
   });
   const transition = mapping({
     from: reference,
@@ -160,6 +163,8 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     ...flowNode,
     then: optional(reference),
     do: source,
+    // Under the semantics `scxml`, a failure skips the actions that follow, up to one that has this.
+    starts_block: flag,
     raises: oneOrMore(name),
     emits: oneOrMore(emission),
     // Its `maybe` items can be sent more than once.

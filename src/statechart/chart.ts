@@ -79,6 +79,8 @@ export interface Chart {
   hasFlatFork: boolean;
   hasHistory: boolean;
   longestCooldown: number;
+  /** False only for an event that no transition would take. */
+  hears(event: string): boolean;
   /** A step is cut off after this many microsteps. */
   mostMicrosteps: number;
 }

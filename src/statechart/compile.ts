@@ -18,6 +18,7 @@ import {
 import { traceBranches } from "./flat-forks.ts";
 import { connectJoins } from "./joins.ts";
 import { markEnds } from "./mark-ends.ts";
+import { hearing } from "./match-events.ts";
 import { placeInlineGuards } from "./name-guards.ts";
 import { orderRivals, orderTransitions } from "./order-transitions.ts";
 import { type Semantics, semanticsOf } from "./semantics.ts";
@@ -74,6 +75,7 @@ export function compile(machine: Machine): Chart {
     hasFlatFork: states.some((state) => state.kind === "fork" && transitionsOf(state).some(forksOnOneLevel)),
     hasHistory: states.some((state) => state.kind === "history"),
     longestCooldown: transitions.reduce((longest, { cooldown }) => Math.max(longest, cooldown), 0),
+    hears: hearing(transitions, semantics),
     mostMicrosteps: SPARE_MICROSTEPS + 4 * transitions.length,
   };
   if (chart.hasFlatFork) traceBranches(chart);

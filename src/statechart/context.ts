@@ -7,6 +7,8 @@ export interface Raised {
   event: string;
   /** It was sent and not raised, and so waits until no raised event is left. */
   isSent?: boolean;
+  /** It says that the action has failed. */
+  isFailure?: boolean;
   /** Where the context keeps its data. Absent for the end of a state. */
   place?: number;
 }
@@ -16,8 +18,8 @@ export interface Raised {
  * whoever gives the same answers again knows what it will do.
  */
 export interface Context {
-  /** `active` are the states that were active when the current microstep began. */
-  holds(guard: string, transition: ChartTransition, active: readonly ChartState[]): boolean;
+  /** `active` are the states that were active when the current microstep began. A guard that fails gives what it raises. */
+  holds(guard: string, transition: ChartTransition, active: readonly ChartState[]): boolean | Raised;
   /** Runs an action, and returns what it has raised. `active` gives the states that are active at this moment. */
   run(action: FlowNode, active: () => readonly ChartState[]): readonly Raised[];
   /** The machine is about to be offered this event. */

@@ -7,6 +7,11 @@ const LONGEST_LISTED = 100;
 export class EventQueue {
   readonly #raised = new Line();
   readonly #sent = new Line();
+  readonly #hears: (event: string) => boolean;
+
+  constructor(hears: (event: string) => boolean) {
+    this.#hears = hears;
+  }
 
   get length(): number {
     return this.#raised.length + this.#sent.length;
@@ -16,8 +21,9 @@ export class EventQueue {
     return this.length <= LONGEST_LISTED;
   }
 
+  /** One that nothing takes is dropped at once. In a loop such events would pile up, and hide that it has come round. */
   add(raised: Raised): void {
-    (raised.isSent ? this.#sent : this.#raised).events.push(raised);
+    if (this.#hears(raised.event)) (raised.isSent ? this.#sent : this.#raised).events.push(raised);
   }
 
   take(): Raised | undefined {

@@ -10,7 +10,7 @@ import type { Zones } from "./zones.ts";
 export interface CodeReach {
   /** The states that a transition's guards, or an action, test. */
   testedBy(code: ChartTransition | FlowNode): readonly StateNode[];
-  raisedBy(action: FlowNode): readonly string[];
+  raisedBy(code: ChartTransition | FlowNode): readonly string[];
 }
 
 /** Something that a step may come to: an event, a transition, all that lies in a state, an action, or a zone. */
@@ -46,6 +46,7 @@ export function footprints(chart: Chart, zones: Zones, code: CodeReach): (event:
     // An inner state may take the event instead, and an eventless transition may wait for the end of those inside.
     return [
       ...effects,
+      ...code.raisedBy(transition),
       ...zonesTested(transition),
       ...zonesAround(source),
       ...(domain ? [domain] : zonesInside(source)),

@@ -30,7 +30,9 @@ export function markEnds(
     const names = atTop.has(byName(state)) ? [byPath(state)] : [byName(state), byPath(state)];
     const named = names.filter((event) => events.has(event));
     // A wildcard takes both names, and must get the event once.
+    // SCXML knows no paths, and would take one for the end of each state around, whose name it starts with.
+    const usual = semantics === "scxml" ? names.slice(0, 1) : names;
     state.doneEvents =
-      named.length > 0 ? named : names.filter((event) => isMatched(events, event, semantics)).slice(-1);
+      named.length > 0 ? named : usual.filter((event) => isMatched(events, event, semantics)).slice(-1);
   }
 }

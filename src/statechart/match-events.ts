@@ -33,6 +33,17 @@ export function isMatched(
   return known.has(event) || descriptorsOf(event, semanticsNamed(semantics).matching).some((each) => known.has(each));
 }
 
+/** Returns a function that is false for an event for which none of these transitions stands. */
+export function hearing(transitions: readonly ChartTransition[], { matching }: Semantics): Chart["hears"] {
+  // There a transition without an event can fire on any.
+  if (matching === "exact") return () => true;
+  let known: Set<string> | undefined;
+  return (event) => {
+    known ??= new Set(transitions.flatMap(({ events }) => events));
+    return descriptorsOf(event, matching).some((descriptor) => known?.has(descriptor));
+  };
+}
+
 /** Returns a function that gives a state's transitions on the event, in the order in which they are tried. */
 export function candidatesOn(
   { semantics: { matching } }: Chart,

@@ -39,9 +39,13 @@ export function microstep(
   const moving = [...leaving];
   const activeNow = (): ChartState[] => staying.concat(moving).sort(byOrder);
   function run(actions: readonly FlowNode[]): void {
+    let hasFailed = false;
     for (const action of actions) {
+      if (hasFailed && !action.action?.starts_block) continue;
       progress.actions.push(action);
-      for (const raised of progress.context.run(action, activeNow)) progress.queue.add(raised);
+      const raised = progress.context.run(action, activeNow);
+      for (const each of raised) progress.queue.add(each);
+      hasFailed = raised.at(-1)?.isFailure === true;
     }
   }
   function take(transition: ChartTransition): void {

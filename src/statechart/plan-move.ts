@@ -58,7 +58,10 @@ export function domainOf(
   for (const target of targets) {
     while (domain.parent && (domain === target || !isWithin(target, domain))) domain = domain.parent;
   }
-  while (domain.parent && domain.isParallel && !semantics.staysInParallel) domain = domain.parent;
+  if (!domain.isParallel || semantics.staysInParallel === "all") return domain;
+  const region = semantics.staysInParallel === "within-a-region" && childHolding(domain, source);
+  if (region && targets.every((target) => isWithin(target, region))) return domain;
+  while (domain.parent && domain.isParallel) domain = domain.parent;
   return domain;
 }
 

@@ -1,4 +1,4 @@
-import type { SemanticsName } from "../model/bundle.ts";
+import { EXECUTION_ERROR, type SemanticsName } from "../model/bundle.ts";
 import type { Machine } from "../model/machine.ts";
 
 /** The points in which a format departs from the algorithm of the W3C's SCXML recommendation. */
@@ -32,12 +32,20 @@ export interface Semantics {
   matching: "exact" | "prefix" | "wildcard";
   /** A level with one state and no initial one starts in that state, if that has states inside it. */
   entersLoneState: boolean;
-  /** A transition between two regions of a parallel state does not leave that state itself. */
-  staysInParallel: boolean;
+  /**
+   * Which of the transitions that leave a region, and end inside its parallel state, do not leave that state itself.
+   * The recommendation's algorithm has `none`, but SCION and the SCXML test framework have `within-a-region`.
+   */
+  staysInParallel: "none" | "within-a-region" | "all";
   /** A state is not offered an event that a state inside it takes, even if the two would leave no common state. */
   innerConsumes: boolean;
   /** What a machine sends to itself waits in a queue of its own, and does not go ahead of what it sent before. */
   queuesOwnSends: boolean;
+  /**
+   * Code that fails does not take its step back, but raises this event. A guard is then false, and the actions that
+   * follow one are skipped, up to the next that starts a block.
+   */
+  failureEvent?: string;
   /** Arrows only say what can follow. Of two that look alike either may be taken, and a choice's labels are guards. */
   isSketch: boolean;
 }
@@ -48,7 +56,7 @@ const SCXML: Semantics = {
   eventless: "at-once",
   matching: "prefix",
   entersLoneState: false,
-  staysInParallel: false,
+  staysInParallel: "none",
   innerConsumes: false,
   queuesOwnSends: true,
   isSketch: false,
@@ -57,8 +65,8 @@ const PLAIN: Semantics = { ...SCXML, matching: "exact", eventless: "on-request",
 const BUNDLE: Semantics = { ...PLAIN, precedence: "guarded-first", entersLoneState: true };
 
 const SEMANTICS: Record<SemanticsName, Semantics> = {
-  scxml: SCXML,
-  xstate: { ...SCXML, matching: "wildcard", staysInParallel: true, innerConsumes: true },
+  scxml: { ...SCXML, failureEvent: EXECUTION_ERROR, staysInParallel: "within-a-region" },
+  xstate: { ...SCXML, matching: "wildcard", staysInParallel: "all", innerConsumes: true },
   bundle: BUNDLE,
   mermaid: { ...BUNDLE, isSketch: true },
   "tg-model": { ...PLAIN, nesting: "draws" },

@@ -45,7 +45,7 @@ export function start(chart: Chart, context: Context): Step {
 export function startIn(chart: Chart, states: ChartState[], context: Context, onceThere: () => void): Step {
   const run = new Macrostep(chart, NOT_STARTED, context);
   run.enter(states);
-  run.queue = new EventQueue();
+  run.queue = new EventQueue(chart.hears);
   onceThere();
   run.settle();
   return run;
@@ -56,7 +56,7 @@ class Macrostep implements Step, Progress {
   outcome: Step["outcome"] = "fired";
   isCutOff = false;
   configuration: Configuration;
-  queue = new EventQueue();
+  queue: EventQueue;
   readonly transitions: Trace["transitions"] = [];
   readonly entered: Trace["entered"] = [];
   readonly actions: Trace["actions"] = [];
@@ -65,12 +65,17 @@ class Macrostep implements Step, Progress {
 
   constructor(chart: Chart, configuration: Configuration, context: Context) {
     this.#chart = chart;
+    this.queue = new EventQueue(chart.hears);
     this.configuration = configuration;
     this.context = context;
   }
 
   readonly holds: Holds = (transition) =>
-    transition.guards.every((guard) => this.context.holds(guard, transition, this.configuration.active));
+    transition.guards.every((guard) => {
+      const answer = this.context.holds(guard, transition, this.configuration.active);
+      if (typeof answer !== "boolean") this.queue.add(answer);
+      return answer === true;
+    });
 
   enter(states: ChartState[]): void {
     const chart = this.#chart;

@@ -21,6 +21,9 @@ export interface Sending {
   events: (string | undefined)[];
 }
 
+/** To read fails where nothing was set. */
+const MAY_FAIL = ["fail", "/", "%", "variable", "field"];
+
 /** The code that a part's machine can run, and what follows from its read and write sets. */
 export class RunningCode {
   readonly bound: PartCode;
@@ -51,7 +54,7 @@ export class RunningCode {
       const program = this.bound.programs.get(action);
       if (program) this.programs.set(action, program);
     }
-    this.#raised = [...this.programs.keys()].flatMap((action) => this.raisedBy(action));
+    this.#raised = [...transitions, ...this.programs.keys()].flatMap((code) => this.raisedBy(code));
     const own = new Set([...this.#raised, ...chart.states.flatMap(({ doneEvents }) => doneEvents)]);
     for (const [action, triggers] of actions) {
       const events = Array.from(triggers, (event) => (event !== undefined && own.has(event) ? undefined : event));
@@ -125,10 +128,16 @@ export class RunningCode {
     );
   }
 
-  raisedBy(action: FlowNode): string[] {
-    return this.statementsOf(action).flatMap((each) =>
+  /** The events that a transition's guards, or an action, may give the machine. */
+  raisedBy(code: ChartTransition | FlowNode): string[] {
+    const { failureEvent } = this.#behavior.chart.semantics;
+    const statements = "source" in code ? [] : this.statementsOf(code);
+    const named = statements.flatMap((each) =>
       each.op === "raise" ? each.event : each.op === "send" && !this.isItem(each) ? each.kind : [],
     );
+    if (failureEvent === undefined) return named;
+    const nodes = this.nodesIn("source" in code ? this.#conditionsOf(code) : statements.flatMap(expressionsOf));
+    return [...statements, ...nodes].some(({ op }) => MAY_FAIL.includes(op)) ? [...named, failureEvent] : named;
   }
 
   #conditionsOf(transition: ChartTransition): Expression[] {

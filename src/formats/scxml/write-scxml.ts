@@ -88,7 +88,7 @@ class ScxmlWriter {
       ...block("initial", start),
       ...block("onentry", this.#content.actions(state.entry)),
       ...block("onexit", this.#content.actions(state.exit)),
-      ...state.invokes.map((invoke) => this.#element("invoke", invoke)),
+      ...state.invokes.map(({ src, id }) => this.#element("invoke", { src, id })),
       ...state.transitions.map((transition) => this.#transition(this.#asScxmlHasIt(transition, state))),
       ...state.children.map((child) => this.#state(child)),
     ]);

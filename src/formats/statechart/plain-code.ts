@@ -123,7 +123,7 @@ export class PlainCode {
   /** Nothing if it depends on what cannot be read. */
   #known(expression: Expression, setting: Setting): Expression | undefined {
     const plain = this.#expression(expression, setting);
-    return nodesOf(plain).some(({ op }) => op === "opaque") ? undefined : plain;
+    return nodesOf(plain).some(({ op }) => op === "opaque" || op === "fail") ? undefined : plain;
   }
 
   #expression(expression: Expression, setting: Setting): Expression {

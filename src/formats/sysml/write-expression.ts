@@ -98,6 +98,7 @@ export function writeExpression(
       return leafTerm(guardOf(definition, printExpression(expression)));
     case "name":
     case "opaque":
+    case "fail":
       return undefined;
     default: {
       const terms = expression.operands.flatMap((operand) => writeExpression(definition, operand, around) ?? []);

@@ -138,7 +138,7 @@ class XStateWriter {
       entry: this.#actions(state.entry),
       exit: this.#actions(state.exit),
       invoke: oneOrList(
-        state.invokes.map((invoke) => ({
+        state.invokes.map(({ code: _, ...invoke }) => ({
           ...invoke,
           ...Object.fromEntries(SERVICE_KEYS.map((key) => [key, take(SERVICE_EVENTS[key] + invoke.id)])),
         })),

@@ -203,7 +203,9 @@ export class Binder {
     const value = isQuoted ? undefined : this.#value(written);
     const literal = isQuoted ? undefined : LITERALS.get(name.toLowerCase());
     if (value) return value;
-    if (literal !== undefined && !isCondition) return { op: "literal", value: literal, at, end };
+    // SCXML and XState name a guard by its text, which may be `true`, and their readers put a state's name in quotes.
+    const isTranslated = this.#setting.events && ["scxml", "xstate"].includes(this.#scope.machine.semantics);
+    if (literal !== undefined && (!isCondition || isTranslated)) return { op: "literal", value: literal, at, end };
     const found = mayBePart ? undefined : (this.#ownState(written) ?? this.#guard(written));
     if (found) return found;
     if (literal !== undefined || (isQuoted && !isCondition))

@@ -17,6 +17,7 @@ export function kindOf(expression: Expression): ValueKind | undefined {
       return expression.kind;
     case "name":
     case "opaque":
+    case "fail":
       return undefined;
     case "state":
     case "guard":

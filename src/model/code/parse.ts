@@ -133,6 +133,7 @@ class Parser {
     const { tokens } = this;
     const { at, text } = tokens.peek();
     if (tokens.take("opaque")) return { op: "opaque", cause: this.#cause(), at, end: tokens.end };
+    if (tokens.take("fail")) return { op: "fail", message: this.#cause(), at, end: tokens.end };
     const op = tokens.take(...FUNCTIONS, "in");
     if (!op) throw new CodeFault(at, `there is no function ${quote(text)}.${suggestFrom(() => FUNCTIONS)(text)}`);
     const operands: Expression[] = [];

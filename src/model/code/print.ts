@@ -52,6 +52,8 @@ export function printExpression(expression: Expression): string {
     }
     case "opaque":
       return `opaque(${inQuotes(expression.cause)})`;
+    case "fail":
+      return `fail(${inQuotes(expression.message)})`;
     case "abs":
     case "min":
     case "max":

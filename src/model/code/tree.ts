@@ -56,7 +56,9 @@ export type Expression =
   | (Span & { op: "state"; part: string[]; state: StateNode })
   | (Span & { op: "guard"; name: string })
   /** The result of code that cannot be read. */
-  | (Span & { op: "opaque"; cause: string });
+  | (Span & { op: "opaque"; cause: string })
+  /** It gives no value: to work it out fails. */
+  | (Span & { op: "fail"; message: string });
 
 /** An event's data. The empty name stands for data without fields. */
 export type Arguments = [field: string, value: Expression][];

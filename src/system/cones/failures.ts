@@ -45,6 +45,8 @@ export function mayRaiseAmong(
       case "/":
       case "%":
         return node.operands[1]?.op !== "literal" || node.operands[1].value === 0;
+      case "fail":
+        return true;
       case "local":
         return node.kind === undefined && !part.machine.guards.has(node.name);
       case "variable": {

@@ -1,6 +1,7 @@
 import { type Expression, expressionsOf, type Statement } from "../../model/code/tree.ts";
 import { append, closure, leadingToCircles, required } from "../../model/collections.ts";
 import type { FlowNode } from "../../model/flow-graph.ts";
+import { behaviorOf } from "../behavior.ts";
 import { fieldsOf } from "../inputs.ts";
 import type { System } from "../system.ts";
 import { byPartOrder, type Holder, hasCode, hasMachine, SystemPart, type VariableHolder } from "../system-part.ts";
@@ -26,7 +27,7 @@ function partsFrom(top: SystemPart): Set<SystemPart> {
 
 /** What can affect what, by the read and write sets. It lets a search leave out all that cannot change its answer. */
 export class Influence {
-  /** The machines whose code may raise. */
+  /** The machines whose code may raise, and so take a step back. */
   readonly raising = new Set<SystemPart>();
   readonly #bounded = new Map<SystemPart, Holder[]>();
   readonly #system: System;
@@ -56,6 +57,7 @@ export class Influence {
       }
     }
     for (const site of sites) this.#addSite(site, (expression) => mayRaise(site.part, expression));
+    for (const part of this.raising) if (behaviorOf(part).chart.semantics.failureEvent) this.raising.delete(part);
     this.#addTakingBack(coded);
     // One input that moves several machines ties them together.
     for (const { arrivals = [] } of system.inputs.sends) {

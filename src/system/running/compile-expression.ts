@@ -56,6 +56,10 @@ export function compileExpression(expression: Expression, around: Surroundings):
       const unknown = new Unknown(notKnown(around.origin, expression.cause));
       return () => unknown;
     }
+    case "fail":
+      return () => {
+        throw failure(around, `fails with ${quote(expression.message)}`);
+      };
     case "name":
     case "in":
       throw new Error("An expression was compiled before its names were bound.");

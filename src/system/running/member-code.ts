@@ -3,10 +3,13 @@ import type { ChartTransition } from "../../statechart/chart.ts";
 import type { Raised } from "../../statechart/context.ts";
 import { compileGuard } from "./compile-expression.ts";
 import { compileProgram, type Stage } from "./compile-program.ts";
+import { Failure, NO_DATA } from "./frame.ts";
 import type { Member } from "./slots.ts";
 
 /** Runs a piece of code, and gives a small number that tells the engine all that it needs of the result. */
 type Operation = () => number;
+
+const FAILED = 2;
 
 /** One member's guards and actions, each compiled when it is first needed. */
 export class MemberCode {
@@ -16,6 +19,7 @@ export class MemberCode {
   /** Some guard may have to be asked, so a loop may have many ways out. */
   readonly asksGuards: boolean;
   readonly #stage: Stage;
+  readonly #failure: Raised | undefined;
   readonly #guards = new Map<ChartTransition, Map<string, Operation>>();
   readonly #programs = new Map<FlowNode, Operation | undefined>();
   /** Each list of events that an action has raised. Its place here is the action's result. */
@@ -26,7 +30,9 @@ export class MemberCode {
   constructor(member: Member, stage: Omit<Stage, "raise">) {
     const { code, type } = member.part;
     const nodes = code.allNodes();
+    const { failureEvent } = member.chart.semantics;
     this.member = member;
+    this.#failure = failureEvent === undefined ? undefined : { event: failureEvent, isFailure: true };
     this.testsStates = nodes.some((node) => node.op === "state" && node.part.length === 0);
     this.readsData = nodes.some(({ op }) => op === "field");
     this.asksGuards =
@@ -41,29 +47,51 @@ export class MemberCode {
     };
   }
 
-  /** Its result is 1 if the guard holds. */
+  /** `answerOf` tells what its result means. */
   guard(name: string, transition: ChartTransition): Operation {
     const guards = this.#guards.get(transition) ?? new Map<string, Operation>();
     let operation = guards.get(name);
     if (!operation) {
       const holds = compileGuard(this.member.part, name, this.#stage.frame, transition);
-      operation = () => (holds() ? 1 : 0);
+      operation = this.#catching(
+        () => (holds() ? 1 : 0),
+        () => FAILED,
+      );
       this.#guards.set(transition, guards.set(name, operation));
     }
     return operation;
+  }
+
+  answerOf(result: number): boolean | Raised {
+    return (result === FAILED && this.#failure) || result === 1;
   }
 
   /** Nothing for an action that does nothing. `raisedBy` tells what its result means. */
   program(action: FlowNode): Operation | undefined {
     if (!this.#programs.has(action)) {
       const run = compileProgram(this.member.part, action, this.#stage);
-      this.#programs.set(action, run && (() => this.#resultOf(run)));
+      const whole = run && this.#catching(run, (failure) => this.#stage.raise(failure, NO_DATA));
+      this.#programs.set(action, whole && (() => this.#resultOf(whole)));
     }
     return this.#programs.get(action);
   }
 
   raisedBy(result: number): readonly Raised[] {
     return this.#lists[result] as Raised[];
+  }
+
+  /** Where a failure raises an event, it ends only this piece of code, and not the step. */
+  #catching<Result>(run: () => Result, instead: (failure: Raised) => Result): () => Result {
+    const failure = this.#failure;
+    if (!failure) return run;
+    return () => {
+      try {
+        return run();
+      } catch (thrown) {
+        if (thrown instanceof Failure) return instead(failure);
+        throw thrown;
+      }
+    };
   }
 
   #resultOf(run: () => void): number {

@@ -173,7 +173,7 @@ export class Reactions {
     };
     const context: Context = {
       holds: (name, transition, active) =>
-        perform(code.guard(name, transition), code.testsStates ? active : undefined) === 1,
+        code.answerOf(perform(code.guard(name, transition), code.testsStates ? active : undefined)),
       run(action, active) {
         const program = code.program(action);
         moment++;

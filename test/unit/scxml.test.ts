@@ -90,7 +90,7 @@ it.each(Object.entries(CASES))("runs and writes back: %s", (_, [inside, events, 
   for (const document of [scxml(inside), text]) expect(replayed(document, events).final.join(" ")).toBe(final);
 });
 
-it("evaluates nothing, and warns once of each thing that it does not simulate", () => {
+it("runs nothing, and warns once of each kind of thing that is opaque", () => {
   const text = scxml(
     `<datamodel><data id="n" expr="0"/></datamodel>
 <state id="a">
@@ -104,11 +104,10 @@ it("evaluates nothing, and warns once of each thing that it does not simulate", 
     'name="Counter" datamodel="ecmascript"',
   );
   const { warnings, stateView } = walk(text);
-  expect(warnings.map(({ code, line, message }) => [code, line, message.split(" ")[0]])).toEqual([
-    ["not-simulated", 2, "<datamodel>"],
+  expect(warnings.map(({ code, line, message }) => [code, line, /<\w+>/.exec(message)[0]])).toEqual([
     ["not-simulated", 4, "<invoke>"],
-    ["not-simulated", 6, "<assign>"],
-    ["not-simulated", 10, "<script>"],
+    ["not-simulated", 6, "<log>"],
+    ["not-simulated", 7, "<assign>"],
   ]);
   expect(transitionsIn(stateView())).toEqual([
     "a > b: go [n < 3] / assign n = n + 1, log process.exit(), assign m = 0",
@@ -117,7 +116,7 @@ it("evaluates nothing, and warns once of each thing that it does not simulate", 
     part: { name: "Counter" },
     states: [{ do_action: "timer.scxml" }, { entry_action: "script throw 1 < 2" }],
   });
-  expect(open(text).reach("b").steps).toEqual([{ part: "", event: "go", guards: { "": { "n < 3": true } } }]);
+  expect(open(text).reach("b")).toMatchObject({ answer: "reachable", steps: [{ event: "go" }] });
 });
 
 it.each([

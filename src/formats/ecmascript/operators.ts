@@ -1,4 +1,4 @@
-import type { Arithmetic, Comparison, FUNCTIONS } from "../../model/code/tree.ts";
+import type { Arithmetic, Comparison, Expression, FUNCTIONS } from "../../model/code/tree.ts";
 import type { Value, ValueKind } from "../../model/values.ts";
 import {
   and,
@@ -145,6 +145,31 @@ function equals(first: Term, second: Term, isStrict: boolean, cause: string): Me
   if (isNotANumber(right)) return constant(false);
   if (!isSpellable(left) || !isSpellable(right)) return unknown(cause);
   return truthValue(operation("==", expressionOf(left), expressionOf(right)));
+}
+
+/** `Math.floor`, `Math.ceil` and `Math.trunc` of a term that is a number. */
+export function rounded(how: "floor" | "ceil" | "trunc", term: Term, cause: string): Meaning {
+  if (term.sort === "constant") return constant(Math[how](Number(term.value)));
+  if (!isComputed(term)) return unknownFrom([term], cause);
+  const number = (expression: Expression): Term => ({ sort: "number", expression, isLoose: term.isLoose });
+  const fraction = operation("%", term.expression, literal(1));
+  const whole = operation("-", term.expression, fraction);
+  if (how === "trunc") return number(whole);
+  const goesOn = operation(how === "floor" ? "<" : ">", fraction, literal(0));
+  return choice(goesOn, number(operation(how === "floor" ? "-" : "+", whole, literal(1))), number(whole));
+}
+
+/** `Math.pow` of terms that are numbers. A product is the same only where nothing is rounded. */
+export function power(base: Term, exponent: Term, cause: string): Meaning {
+  const count = exponent.sort === "constant" ? Number(exponent.value) : undefined;
+  if (base.sort === "constant" && count !== undefined) return constant(Number(base.value) ** count);
+  if (!isComputed(base) || (count !== 2 && count !== 3)) return unknownFrom([base, exponent], cause);
+  const { expression, isLoose } = base;
+  const square = operation("*", expression, expression);
+  const isWhole = operation("==", operation("%", expression, literal(1)), literal(0));
+  const isExact = and(isWhole, operation("<", operation("abs", expression), literal(100_000)));
+  const product = count === 2 ? square : operation("*", square, expression);
+  return choice(isExact, { sort: "number", expression: product, isLoose }, unknown(cause));
 }
 
 /** `-x`, and `Math.abs`, `Math.min` and `Math.max`, of terms that are numbers. */

@@ -27,6 +27,8 @@ export class Slot {
   kind?: ValueKind;
   /** Why nothing is ever known of it. */
   distrust?: string;
+  /** Those that it is given as constants. */
+  readonly texts = new Set<string>();
   /** What our null stands for in it. */
   readonly #absent = new Set<null | undefined>();
   /** Why it is at times opaque. */
@@ -44,7 +46,11 @@ export class Slot {
 
   /** Grows with all that is learned, so that `settle` can tell when it has learned all. */
   get progress(): number {
-    return [this.kind, this.distrust, this.#looseBy, this.isOpen].filter(Boolean).length + this.#absent.size;
+    return (
+      [this.kind, this.distrust, this.#looseBy, this.isOpen].filter(Boolean).length +
+      this.#absent.size +
+      this.texts.size
+    );
   }
 
   read(): Meaning {
@@ -74,6 +80,7 @@ export class Slot {
     if (term.sort === "constant" && !isStorable(term.value))
       return this.#loosen(`${name} is given NaN, an infinity or a broken text. Give it a plain value`);
     if (isComputed(term) && term.isLoose) this.#looseBy ??= `${name} is given a value that is not known`;
+    if (term.sort === "constant" && typeof term.value === "string") this.texts.add(term.value);
     this.kind ??= kindOfTerm(term);
     if (isComputed(term) && term.slot?.isOpen) {
       this.isOpen = true;

@@ -1,5 +1,5 @@
 import type { AnyNode, BinaryExpression, CallExpression, LogicalExpression, UnaryExpression } from "acorn";
-import { FUNCTIONS, type Statement } from "../../model/code/tree.ts";
+import type { Statement } from "../../model/code/tree.ts";
 import {
   byKindOf,
   choice,
@@ -17,7 +17,7 @@ import {
   when,
   whenThrown,
 } from "./meaning.ts";
-import { binary, isNullish, isTruthy, numeric, toNumber, typeOf } from "./operators.ts";
+import { binary, isNullish, isTruthy, numeric, power, rounded, toNumber, typeOf } from "./operators.ts";
 import { pathOf } from "./parse-script.ts";
 import { branch, type Slot, statementsFor } from "./slots.ts";
 
@@ -36,6 +36,17 @@ export interface Names {
   /** The variables that this node, which does not fit, may set. */
   reach(node: AnyNode): Iterable<Slot>;
 }
+
+/** The functions of `Math` that fit, with the numbers of arguments that each may have. */
+const MATH = new Map<string, { counts: number[]; apply(terms: [Term, Term], cause: string): Meaning }>([
+  ["abs", { counts: [1], apply: (terms, cause) => numeric("abs", terms, cause) }],
+  ["min", { counts: [1, 2, 3], apply: (terms, cause) => numeric("min", terms, cause) }],
+  ["max", { counts: [1, 2, 3], apply: (terms, cause) => numeric("max", terms, cause) }],
+  ["floor", { counts: [1], apply: ([term], cause) => rounded("floor", term, cause) }],
+  ["ceil", { counts: [1], apply: ([term], cause) => rounded("ceil", term, cause) }],
+  ["trunc", { counts: [1], apply: ([term], cause) => rounded("trunc", term, cause) }],
+  ["pow", { counts: [2], apply: ([base, exponent], cause) => power(base, exponent, cause) }],
+]);
 
 const GLOBALS = new Map([
   ["undefined", undefined],
@@ -270,15 +281,14 @@ export class Translator {
   #call(node: CallExpression): Meaning | undefined {
     const path = pathOf(node.callee);
     if (!path) return undefined;
-    const op = FUNCTIONS.find((name) => path.join(".") === `Math.${name}`);
-    const { length } = node.arguments;
-    if (!op || this.#names.declares?.("Math") || length === 0 || length > (op === "abs" ? 1 : 3))
-      return this.#names.call?.(path, node, this);
+    const known =
+      path.length === 2 && path[0] === "Math" && !this.#names.declares?.("Math") ? MATH.get(path[1] ?? "") : undefined;
+    if (!known?.counts.includes(node.arguments.length)) return this.#names.call?.(path, node, this);
     const { cause } = this.#names;
     const operands = node.arguments.map((each) => this.#small(onEach(this.value(each), (t) => toNumber(t, cause))));
     const gather = (terms: Term[]): Meaning => {
       const next = operands[terms.length];
-      return next ? onEach(next, (term) => gather([...terms, term])) : numeric(op, terms, cause);
+      return next ? onEach(next, (term) => gather([...terms, term])) : known.apply(terms as [Term, Term], cause);
     };
     return gather([]);
   }

@@ -1,24 +1,31 @@
-import { type Diagnostic, error, type Position, quote } from "../../model/diagnostic.ts";
-import { type Limits, limitError } from "../../model/limits.ts";
+import type { Diagnostic, Position } from "../../model/diagnostic.ts";
+import { settle } from "../ecmascript/slots.ts";
 import type { TextFormat } from "../format.ts";
 import { arrowOf, Declarations, nameOfCode, WarningsByKind } from "../statechart/declarations.ts";
 import { missingName, onePartBundle, Translation } from "../translation.ts";
 import { checkAttributes } from "./check-attributes.ts";
-import { type ContentScope, readContent } from "./executable-content.ts";
+import { ANYWHERE, DataModel, type Site } from "./data-model.ts";
+import {
+  type ContentScope,
+  digestOf,
+  digestOfText,
+  readBlocks,
+  readLateData,
+  readStart,
+} from "./executable-content.ts";
 import { DOC, eventsOf, GUARD, LABEL, wordsOf } from "./extensions.ts";
-import { conditionOf } from "./in-condition.ts";
 import { firstTag, parseXml, type XmlElement } from "./parse-xml.ts";
+import { readCond } from "./read-cond.ts";
+import { initialOf, isState, isStateOrHistory, StateTree } from "./state-tree.ts";
 
-const STATE_ELEMENTS = ["state", "parallel", "final"];
-const isState = ({ name }: XmlElement): boolean => STATE_ELEMENTS.includes(name);
-const isStateOrHistory = (element: XmlElement): boolean => isState(element) || element.name === "history";
+const OF_ANY_STATE = ["transition", "onentry", "onexit", "invoke", "datamodel"];
 
 /** The children that are read, beside states. */
 const OTHER_CHILDREN: Record<string, string[]> = {
-  scxml: ["initial"],
-  state: ["initial", "transition", "onentry", "onexit", "invoke"],
-  parallel: ["transition", "onentry", "onexit", "invoke"],
-  final: ["onentry", "onexit"],
+  scxml: ["initial", "script", ...OF_ANY_STATE],
+  state: ["initial", ...OF_ANY_STATE],
+  parallel: OF_ANY_STATE,
+  final: ["onentry", "onexit", "donedata", "datamodel"],
   history: ["transition"],
 };
 
@@ -32,8 +39,14 @@ export const scxmlFormat: TextFormat = {
     if (!root) return { diagnostics };
     const name = root.attributes.name?.trim() || fallbackName;
     if (name === undefined) return { diagnostics: [missingName()] };
-    const reader = new ScxmlReader(limits, diagnostics);
-    if (!reader.read(root)) return { diagnostics };
+    const tree = new StateTree(root, name, limits, diagnostics);
+    if (diagnostics.length > 0) return { diagnostics };
+    const data = new DataModel(root);
+    const reader = settle(
+      () => [...data.variableSlots, ...data.events.slots, data.events],
+      () => new ScxmlReader(tree, data).read(root),
+    );
+    diagnostics.push(...reader.diagnostics);
     const { type } = reader;
     return {
       bundle: onePartBundle(name, type.written({ semantics: "scxml" }), limits, diagnostics),
@@ -43,56 +56,38 @@ export const scxmlFormat: TextFormat = {
   },
 };
 
+/** One round of reading. What it learns of the data stays in the data model, for the next. */
 class ScxmlReader implements ContentScope {
   readonly type = new Translation<Position>();
   readonly declarations = new Declarations(this.type);
   readonly warnings = new WarningsByKind();
-  readonly diagnostics: Diagnostic[];
-  readonly #limits: Limits;
-  readonly #names = new Map<XmlElement, string>();
-  readonly #byName = new Map<string, XmlElement>();
-  readonly #parents = new Map<XmlElement, XmlElement>();
+  readonly diagnostics: Diagnostic[] = [];
+  readonly data: DataModel;
+  readonly #tree: StateTree;
 
-  constructor(limits: Limits, diagnostics: Diagnostic[]) {
-    this.#limits = limits;
-    this.diagnostics = diagnostics;
+  constructor(tree: StateTree, data: DataModel) {
+    this.#tree = tree;
+    this.data = data;
   }
 
-  /** Returns false if the states cannot even be told apart. */
-  read(root: XmlElement): boolean {
-    this.#nameStates(root, 0);
-    if (!root.children.some(isState))
-      this.diagnostics.push(
-        error("missing-key", [], "The document has no <state>, <parallel> or <final>.", root.position),
-      );
-    if (this.diagnostics.length > 0) return false;
+  read(root: XmlElement): this {
+    const { variables, events } = this.data;
     checkAttributes(root, this.warnings, this.diagnostics);
-    this.#readInside(root);
-    return true;
-  }
-
-  #nameStates(parent: XmlElement, depth: number): void {
-    for (const [index, element] of parent.children.filter(isStateOrHistory).entries()) {
-      const { attributes, position } = element;
-      if (depth >= this.#limits.nesting) {
-        this.diagnostics.push(
-          limitError(this.#limits, "nesting", [], "The state is nested too many levels deep", position),
-        );
-        return;
-      }
-      // No id holds a space, so these names are free.
-      const name =
-        attributes.id?.trim() ||
-        nameOfCode(`${element.name} ${index + 1} of ${this.#names.get(parent) ?? "the machine"}`);
-      if (this.#byName.has(name))
-        this.diagnostics.push(error("duplicate-name", [], `Two states have the id ${quote(name)}.`, position));
-      if (parent.name === "final" || parent.name === "history")
-        this.diagnostics.push(error("wrong-kind", [], `<${parent.name}> cannot hold <${element.name}>.`, position));
-      this.#names.set(element, name);
-      this.#byName.set(name, element);
-      this.#parents.set(element, parent);
-      this.#nameStates(element, depth + 1);
+    const machine = this.#tree.names.get(root);
+    if (machine === undefined) this.#readInside(root);
+    else {
+      const effects = readBlocks([], ANYWHERE, this, readStart(root, this));
+      this.type.add("initial_transitions", root.position, arrowOf([machine], effects));
+      this.#readState(root, false);
     }
+    for (const { slot, position, initial } of variables.all.values())
+      this.type.add("variables", position, {
+        name: slot.leaf.names.join("."),
+        initial,
+        type: initial == null ? slot.kind : undefined,
+      });
+    for (const { position, event } of events.declarations()) this.type.add("events", position, event);
+    return this;
   }
 
   #readInside(element: XmlElement): void {
@@ -100,84 +95,91 @@ class ScxmlReader implements ContentScope {
     for (const child of element.children) {
       const { name, position } = child;
       if (isStateOrHistory(child)) this.#readState(child, child === initial);
-      else if (!OTHER_CHILDREN[element.name]?.includes(name)) {
-        const isKnown = ["datamodel", "script", "donedata"].includes(name);
-        this.warnings.add(
-          isKnown
-            ? `<${name}> is never evaluated, and was left out.`
-            : `<${name}> is unknown in <${element.name}>, and was left out.`,
-          { position },
-        );
-      } else if (name === "transition") this.#readTransition(element, child);
+      else if (!OTHER_CHILDREN[element.name]?.includes(name))
+        this.warnings.add(`<${name}> is unknown in <${element.name}>, and was left out.`, { position });
+      else if (name === "transition") this.#readTransition(element, child);
     }
   }
 
   #readState(element: XmlElement, initial: boolean): void {
     const { name: kind, attributes, children, position } = element;
+    const { names, parents } = this.#tree;
     const named = (name: string): XmlElement[] => children.filter((child) => child.name === name);
-    const content = (name: string): string[] | undefined => {
-      const actions = readContent(
-        named(name).flatMap((block) => block.children),
-        this,
-      );
-      return actions.length > 0 ? actions : undefined;
-    };
-    const invokes = named("invoke").map(({ attributes: { id, src, srcexpr, type }, position: place }) => {
-      this.warnings.add("<invoke> is drawn as the state's activity, and is not simulated.", { position: place });
-      return { src: nameOfCode(src || srcexpr || id || type || "") || "invoke", id };
-    });
+    const blocks = (name: string): XmlElement[][] => named(name).map((block) => block.children);
+    const onEntry = [...blocks("onentry"), ...named("donedata").map((each) => [each])];
+    const entry = readBlocks(onEntry, this.#tree.siteOfEntry(element), this, readLateData(element, this));
+    const exit = readBlocks(blocks("onexit"), ANYWHERE, this);
+    const invokes = named("invoke").map((invoke) => this.#readInvoke(invoke));
     this.type.add("states", position, {
-      name: this.#names.get(element),
+      name: names.get(element),
       label: attributes[LABEL],
       doc: attributes[DOC],
       kind: kind === "final" || kind === "history" ? kind : undefined,
       deep: kind === "history" && attributes.type === "deep",
       is_parallel: kind === "parallel",
+      is_machine: kind === "scxml",
       initial,
-      parent_state: this.#names.get(this.#parents.get(element) as XmlElement),
-      entry_actions: content("onentry"),
-      exit_actions: content("onexit"),
+      parent_state: names.get(parents.get(element) as XmlElement),
+      entry_actions: entry.length > 0 ? entry : undefined,
+      exit_actions: exit.length > 0 ? exit : undefined,
       ...(invokes.length > 0 && { invokes, do_action: invokes.map(({ src }) => src).join(", ") }),
     });
     this.#readInside(element);
   }
 
+  #readInvoke(element: XmlElement): { src: string; id?: string; code?: string } {
+    const { attributes, children, position } = element;
+    const { id, src, srcexpr, type } = attributes;
+    this.warnings.add("<invoke> is drawn as the state's activity, and is not simulated.", { position });
+    const saysMore = children.length > 0 || Object.keys(attributes).some((key) => key !== "id" && key !== "src");
+    return {
+      src: nameOfCode(src || srcexpr || id || type || "") || "invoke",
+      id,
+      code: saysMore ? digestOf([element]) : undefined,
+    };
+  }
+
   /** Returns the child that only needs to be marked as initial. Without a word, that is the first. */
   #readInitial(element: XmlElement): XmlElement | undefined {
-    const block = element.children.find(({ name }) => name === "initial");
-    const transition = block?.children.find(({ name }) => name === "transition");
-    const targets = wordsOf(transition?.attributes.target ?? element.attributes.initial);
-    if (targets.length === 0) return element.children.find(isState);
-    const effects = readContent(transition?.children ?? [], this);
-    const target = this.#byName.get(targets[0] as string);
-    if (target && targets.length === 1 && effects.length === 0 && this.#parents.get(target) === element) return target;
+    const { names, parents, byName } = this.#tree;
+    const { targets: written, transition } = initialOf(element);
+    const first = element.children.find(isState);
+    const targets = written.length > 0 || !first ? written : [names.get(first) as string];
+    if (targets.length === 0) return undefined;
+    const start = element.name === "scxml" && !names.has(element) ? readStart(element, this) : [];
+    const effects = readBlocks([transition?.children ?? []], this.#tree.siteOfEntry(element), this, start);
+    const target = byName.get(targets[0] as string);
+    if (target && targets.length === 1 && effects.length === 0 && parents.get(target) === element) return target;
     this.type.add("initial_transitions", (transition ?? element).position, {
-      parent_state: this.#names.get(element),
+      parent_state: names.get(element),
       ...arrowOf(targets, effects),
     });
     return undefined;
   }
 
-  #readTransition(source: XmlElement, { attributes, children, position }: XmlElement): void {
+  #readTransition(source: XmlElement, element: XmlElement): void {
+    const { attributes, children, position } = element;
+    const { names, byName } = this.#tree;
     const targets = wordsOf(attributes.target);
     const events = eventsOf(attributes);
-    const cond = attributes.cond?.trim();
-    const condition = cond ? conditionOf(cond, this.#byName) : undefined;
-    if (cond && !condition && /\bIn\(/.test(cond))
-      this.warnings.add("This `cond` is more than tests of known states, so its In() is not computed.", { position });
-    const isInside = (element?: XmlElement): boolean => {
-      const parent = element && this.#parents.get(element);
-      return parent !== undefined && (parent === source || isInside(parent));
-    };
-    // SCXML keeps only a compound state active, and only for targets inside it.
-    const staysIn =
-      source.name === "state" && targets.length > 0 && targets.every((id) => isInside(this.#byName.get(id)));
+    const site = this.#tree.siteOfTransition(source, element);
+    // SCXML keeps only a compound state active, and only for targets inside it. It never leaves the machine itself.
+    const staysIn = targets.length > 0 && targets.every((id) => this.#tree.isInside(byName.get(id), source));
     this.type.add("transitions", position, {
-      from: this.#names.get(source),
-      ...arrowOf(targets, readContent(children, this)),
+      from: names.get(source),
+      ...arrowOf(targets, readBlocks([children], { ...site, isAskedAtRest: false }, this)),
       ...(events.length > 1 ? { events } : { event: events[0] }),
-      guard: cond ? this.declarations.guard(position, attributes[GUARD] ?? cond, condition) : undefined,
-      internal: attributes.type === "internal" && staysIn,
+      guard: attributes.cond?.trim() ? this.#readGuard(element, site) : undefined,
+      internal: staysIn && (source.name === "scxml" || (source.name === "state" && attributes.type === "internal")),
     });
+  }
+
+  #readGuard({ attributes, position }: XmlElement, site: Site): string {
+    const cond = attributes.cond?.trim() ?? "";
+    const { holds_when, isOpaque, guards = [] } = readCond(cond, site, this.data);
+    for (const name of guards) this.declarations.guard(position, name);
+    if (isOpaque) this.warnings.add(`This \`cond\` is opaque: ${this.data.cause}.`, { position });
+    const code = isOpaque ? digestOfText(cond) : undefined;
+    return this.declarations.guard(position, attributes[GUARD] ?? cond, { holds_when, code });
   }
 }

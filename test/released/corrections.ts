@@ -40,10 +40,4 @@ export const CORRECTIONS = [
     reason: "An agent's handoff lacked its loop.",
     right: { changes: { created: 2, updated: 2, deleted: 2 } },
   },
-  {
-    release: "3e064db",
-    to: ["upload Oven again"],
-    reason: "A transition with `targets` was stored with a `to` that its author had not written. No record changes.",
-    right: { revision: 2 },
-  },
 ];

@@ -1,3 +1,7 @@
+const ONLY_DIGESTS =
+  "The stored bundle has only digests of its Python code, which was taken to do what its `emits` say.";
+const undecided = (...names) => names.map((name) => ({ code: "exploration-incomplete", name }));
+
 /**
  * The recorded answers that were wrong. A recording is never edited.
  *
@@ -39,5 +43,58 @@ export const CORRECTIONS = [
     to: ["upload Helpdesk again"],
     reason: "An agent's handoff lacked its loop.",
     right: { changes: { created: 2, updated: 2, deleted: 2 } },
+  },
+  {
+    release: "3e064db",
+    to: ['POST /reach view_id=Login {"condition":"barred"}', 'POST /reach view_id=Helpdesk {"condition":"answered"}'],
+    reason: "The run gave any value to a guard whose code was not read. Login's was impossible.",
+    right: { answer: "unknown" },
+  },
+  {
+    release: "3e064db",
+    to: ["GET /findings view_id=Player revision=1"],
+    reason: "XState's actions were stored as names, and any of them may raise an event.",
+    right: { findings: undecided('"Player"') },
+  },
+  {
+    release: "3e064db",
+    to: [
+      'POST /reach view_id=Airlock {"condition":"inner=open and outer=open"}',
+      'POST /reach view_id=Crane {"condition":"hoist=lifting and brake=on"}',
+    ],
+    reason: ONLY_DIGESTS,
+    right: { answer: "unknown" },
+  },
+  {
+    release: "3e064db",
+    to: ["GET /scenarios view_id=Airlock", "GET /scenarios view_id=Crane"],
+    reason: ONLY_DIGESTS,
+    right: { "scenarios.0.verdict": "unknown", "scenarios.0.message": undefined },
+  },
+  {
+    release: "3e064db",
+    to: ["GET /findings view_id=Crane revision=1"],
+    reason: ONLY_DIGESTS,
+    right: { findings: undecided("one_lift", "no_lift_on_brake", "no_free_fall", '"hoist" and "brake"') },
+  },
+  {
+    release: "3e064db",
+    to: ["GET /findings view_id=Airlock revision=1"],
+    reason: ONLY_DIGESTS,
+    right: {
+      findings: undecided(
+        "one_door_at_a_time",
+        "way_back_in",
+        "going_out",
+        '"inner" and "chamber"',
+        '"chamber" and "outer"',
+      ),
+    },
+  },
+  {
+    release: "3e064db",
+    to: ["GET /table view_id=Crane kind=requirements"],
+    reason: ONLY_DIGESTS,
+    right: { "rows.0.4": "rule no_lift_on_brake (unknown)", "rows.0.5": "unknown" },
   },
 ];

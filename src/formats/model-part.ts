@@ -4,7 +4,7 @@ import { type Statement, statementsIn } from "../model/code/tree.ts";
 import { required } from "../model/collections.ts";
 import type { FlowGraph, FlowNode } from "../model/flow-graph.ts";
 import type { Machine } from "../model/machine.ts";
-import type { Value } from "../model/values.ts";
+import { declaredValue, type Value } from "../model/values.ts";
 
 /** A part as a writer gets it. Parts of one type share one `type`, `machine` and `flow`. */
 export interface ModelPart {
@@ -36,8 +36,9 @@ export function partAt(from: ModelPart, path: readonly string[]): ModelPart {
   return path.reduce((part, name) => required(part.children ?? new Map<string, ModelPart>(), name), from);
 }
 
-export function startValue({ values }: ModelPart, { name, initial = null }: Variable): Value {
-  return values.has(name) ? (values.get(name) ?? null) : initial;
+export function startValue({ values }: ModelPart, variable: Variable): Value {
+  if (values.has(variable.name)) return values.get(variable.name) ?? null;
+  return (variable.external ? declaredValue(variable) : variable.initial) ?? null;
 }
 
 /** Binding drops a statement that sets a variable of a part which is not there. */

@@ -34,6 +34,13 @@ export function isInBounds({ range, values }: Bounds, value: Value): boolean {
   return !range || (typeof value === "number" && value >= (range[0] as number) && value <= (range[1] as number));
 }
 
+/** What it holds where nobody says, if its declaration tells. */
+export function declaredValue({ initial = null, values, range }: Bounds): Value | undefined {
+  if (initial !== null) return initial;
+  if (values) return values.includes(false) ? false : values[0];
+  return range && Math.min(Math.max(0, range[0] as number), range[1] as number);
+}
+
 export function showValue(value: Value): string {
   return typeof value === "string" ? quote(value) : String(value);
 }

@@ -70,6 +70,34 @@ function codeFor(random, { hasEvent, states = [], raised = [], sent = [] }) {
   return { condition: () => condition([]), statements };
 }
 
+function statesAround(states, name) {
+  const parent = states.find((state) => state.name === states.find((each) => each.name === name)?.parent_state);
+  return parent ? [parent, ...statesAround(states, parent.name)] : [];
+}
+
+/**
+ * The type without that in which SCION departs from SCXML. For a transition between regions it leaves too few states, it
+ * orders the entry and exit actions of regions by their depth, and it orders otherwise the transitions around regions and
+ * those that stay in one.
+ */
+export function forScion(type) {
+  const around = (name) => statesAround(type.states, name);
+  const crosses = ({ from, to }) => around(from).find((state) => around(to).includes(state))?.is_parallel;
+  const parallels = type.states.flatMap(({ name, is_parallel }) => (is_parallel ? name : []));
+  const staysInRegion = ({ from, to = from }) => to === from && around(from).some((state) => state.is_parallel);
+  const inRegions = type.states.filter(({ name }) => around(name).some((state) => state.is_parallel));
+  const emptied = new Set(
+    inRegions.flatMap(({ entry_actions = [], exit_actions = [] }) => [...entry_actions, ...exit_actions]),
+  );
+  return {
+    ...type,
+    transitions: type.transitions.filter(
+      (each) => !crosses(each) && !staysInRegion(each) && !parallels.includes(each.from),
+    ),
+    actions: type.actions.map((action) => (emptied.has(action.name) ? { name: action.name } : action)),
+  };
+}
+
 /** A type with nesting, regions and history, whose transitions and actions compute. */
 export function randomChartWithData(random, options = {}) {
   const { states, transitions, actions } = withoutOwnHistory(randomChart(random, options));

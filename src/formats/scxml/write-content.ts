@@ -66,9 +66,13 @@ export class ContentWriter implements Dialect {
     }
   }
 
-  holders({ name }: FieldLeaf): string[] {
+  holders({ name, events }: FieldLeaf): string[] {
     const path = this.#fieldPath(name);
-    return path.map((_, depth) => ["_event.data", ...path.slice(0, depth)].join("."));
+    // There is no event before the first.
+    return [
+      ...(events ? [] : ["_event"]),
+      ...path.map((_, depth) => ["_event.data", ...path.slice(0, depth)].join(".")),
+    ];
   }
 
   /** An action's name is a `log`, which every SCXML runtime can run. */

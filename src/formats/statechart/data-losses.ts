@@ -35,6 +35,7 @@ export function findRaising(part: ModelPart, { conditions, programs }: PartCode)
     if (node.op === "field")
       return node.events?.some((event) => given.get(event)?.includes(node.name) === false) ?? false;
     if (node.op !== "variable") return false;
+    if (node.variable.external) return node.variable.values?.includes(null) ?? false;
     return startValue(partAt(part, node.part), node.variable) === null || cleared.has(printExpression(node));
   }
   return {

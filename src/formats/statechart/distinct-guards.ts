@@ -14,20 +14,16 @@ export interface NamedGuard {
  * alike, such as the `yes` of two choices, go by the full names that a step knows them by.
  */
 export function distinctGuards(
-  { guards: declared, initials }: Machine,
+  { guards: declared }: Machine,
   { states }: Chart,
 ): (transition: ChartTransition) => NamedGuard[] {
   const uses = states.flatMap(transitionsOf).flatMap(({ guards, place }) => guards.map((name) => ({ name, place })));
   const shared = new Set<string>();
   for (const [name, own] of groupBy(uses, (use) => use.name))
     if (!declared.get(name)?.condition && own.some(({ place }) => place !== own[0]?.place)) shared.add(name);
-  // An initial transition of the chart has no link to that of the model, but shares its list of effects.
-  const ofInitials = new Map(initials.map(({ effects, condition }) => [effects, condition]));
-  return ({ guards, place, written, effects }) => {
-    const own = written ? written.condition : ofInitials.get(effects);
-    return guards.map((name) => ({
+  return ({ guards, place, condition }) =>
+    guards.map((name) => ({
       name: shared.has(name) ? fullGuardName(name, place) : name,
-      guard: own?.name === name ? own : declared.get(name),
+      guard: condition?.name === name ? condition : declared.get(name),
     }));
-  };
 }

@@ -1,6 +1,7 @@
 import type { PartCode } from "../../model/code/bind-code.ts";
 import { sendsOfAction } from "../../model/code/program.ts";
-import { type Send, sendsIn } from "../../model/code/tree.ts";
+import { type Send, sendsIn, statementsIn } from "../../model/code/tree.ts";
+import type { FlowNode } from "../../model/flow-graph.ts";
 import { type Chart, type ChartState, isTransient, NO_EVENT, transitionsOf } from "../../statechart/chart.ts";
 import { descriptorsOf } from "../../statechart/match-events.ts";
 import { domainOf } from "../../statechart/plan-move.ts";
@@ -45,10 +46,17 @@ export function findOtherData(
   const { divisions, unset, failing } = findRaising(part, code);
   losses.add("A division by zero will give Infinity or NaN, and no error", divisions);
   losses.add("Reading what was never set will be no error", unset);
-  if (chart.semantics.eventless === "on-request")
+  if (!chart.semantics.queuesOwnSends)
     losses.add(
       "What a part sends to itself will wait its turn, and not go ahead of what it sent before",
       [...code.programs].flatMap(([{ name }, program]) => (sendsIn(program).some(isToSelf) ? name : [])),
+    );
+  const setsData = (action: FlowNode): boolean =>
+    statementsIn(code.programs.get(action) ?? []).some(({ op }) => op === "assign");
+  if (part.machine.semantics !== "scxml" && part.machine.semantics !== "xstate")
+    losses.add(
+      "When the machine ends, the exit actions of its final state will run too",
+      namesOf(chart.root.children.filter(({ kind, exit }) => kind === "final" && exit.some(setsData))),
     );
   if (part.machine.semantics !== format)
     losses.add(

@@ -1,6 +1,6 @@
 import type { EventDefinition, Variable } from "../../model/bundle.ts";
 import { required } from "../../model/collections.ts";
-import { type Bounds, declaredKind, showBounds, type ValueKind } from "../../model/values.ts";
+import { type Bounds, declaredKind, declaredValue, showBounds, type ValueKind } from "../../model/values.ts";
 import type { ModelPart } from "../model-part.ts";
 import { findRaising } from "../statechart/data-losses.ts";
 import { type Definition, declare, fromLibrary, itemOf, lose, type Package } from "./declarations.ts";
@@ -29,7 +29,8 @@ export function writeData(definition: Definition): void {
 }
 
 function writeVariable(definition: Definition, variable: Variable): void {
-  const { name, initial = null, external } = variable;
+  const { name, external } = variable;
+  const initial = (external ? declaredValue(variable) : variable.initial) ?? null;
   const keyword = external ? "in attribute" : "attribute";
   const element = declare(definition, definition.element, ["attribute", keyword], name, "variable");
   element.words.push(...typing(definition.package, declaredKind(variable)));
@@ -37,7 +38,7 @@ function writeVariable(definition: Definition, variable: Variable): void {
   element.words.push(initial === null ? "[0..1]" : ` default := ${spellValue(initial)}`);
   element.doc = docWith(variable);
   definition.variables.set(name, element);
-  const bounds = boundsOf(element, variable);
+  const bounds = boundsOf(element, { ...variable, initial });
   if (bounds) addStatementOf(definition.element, ["assert constraint { ", ...bounds, " }"]).isClosed = true;
 }
 

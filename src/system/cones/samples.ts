@@ -1,6 +1,6 @@
 import { groupBy } from "../../model/collections.ts";
 import { quote } from "../../model/diagnostic.ts";
-import { type Bounds, declaredKind, isInBounds, type Value } from "../../model/values.ts";
+import { type Bounds, declaredKind, declaredValue, isInBounds, type Value } from "../../model/values.ts";
 import { Unknown } from "../causes.ts";
 import type { Frame } from "../running/frame.ts";
 import type { Held, Slots, VariableSlot } from "../running/slots.ts";
@@ -104,10 +104,8 @@ export class Samples {
 
 /** What a user's run gives an external variable or a field that it says nothing of. */
 export function usualValue({ holder, bounds }: ValueQuestion, pools: () => Pools): Value {
-  const { initial = null, values, range } = bounds;
-  if (initial !== null) return initial;
-  if (values) return values.includes(false) ? false : (values[0] as Value);
-  if (range) return Math.min(Math.max(0, range[0] as number), range[1] as number);
+  const declared = declaredValue(bounds);
+  if (declared !== undefined) return declared;
   if (pools().optional.has(holder)) return null;
   return { number: 0, boolean: false, text: "" }[declaredKind(bounds) ?? pools().of(holder).kind ?? "number"];
 }

@@ -44,5 +44,6 @@ export function orderAgentTransitions(state: ChartState, own: ChartTransition[])
   for (const { transition, hasGuard, prompts } of candidates) add(hasGuard ? [] : prompts, copy(transition));
   // These have been tried before. They stand here too, so that a step which names one learns that its guard failed.
   for (const transition of guarded) add(transition.events.length > 0 ? transition.events : [NO_EVENT], transition);
-  for (const transition of [...timeouts, ...fallbacks]) add([NO_EVENT], copy(transition));
+  for (const transition of state.afterAny) add([NO_EVENT], transition);
+  for (const transition of [...timeouts, ...fallbacks]) add([NO_EVENT], copy(transition, { guards: [] }));
 }

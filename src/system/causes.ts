@@ -41,8 +41,8 @@ export function describeCauses(causes: Iterable<Cause>, placeOf?: PlaceOf): stri
   );
   const told = [...distinct.values()].slice(0, MOST_TOLD).map(({ part, subject, at, says }) => {
     const { file, line } = placeOf?.(part.id, at) ?? {};
-    const place = file === undefined ? line && `line ${line}` : [file, line].filter(Boolean).join(":");
-    return `${subject} of ${quotePart(part)}${place ? ` (${place})` : ""} ${says.replace(/\.?$/, ".")}`;
+    const place = file === undefined ? line && `Line ${line}` : [file, line].filter(Boolean).join(":");
+    return `${place ? `${place}: ` : ""}${subject} of ${quotePart(part)} ${says.replace(/\.?$/, ".")}`;
   });
   return distinct.size > MOST_TOLD ? [...told, `There are ${distinct.size - MOST_TOLD} more such causes.`] : told;
 }

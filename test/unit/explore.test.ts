@@ -40,10 +40,10 @@ describe("conditions", () => {
     ["pump=idle", "Write box.idle for one."],
     ["pump", '"pump" is a part. Write PART=STATE.'],
     ["pump=two words", 'found "words". A name with spaces goes in straight double quotes.'],
-    ["pump=or && pump=box", 'At character 9 of the condition: expected `and` or `or`, and found "&".'],
+    ["pump=or && pump=box", 'At character 9 of the condition: expected `and` or `or`, and found "&&". Write `and`.'],
     ['pump="or', "the quote is never closed"],
     ["(pump=or", "expected `and`, `or` or `)`, and found the end"],
-    ["", "expected PART=STATE"],
+    ["", "expected a name, a value, `not` or `(`, and found the end"],
     ["(".repeat(100_000), "nested more than 100 levels"],
   ])("refuses wrong condition %#", (condition, message) => {
     expect(() => reach(condition)).toThrow(message);
@@ -300,13 +300,13 @@ describe("what cannot be told", () => {
     return { ...type, actions: [{ ...type.actions[0], ...more }] };
   };
 
-  it("makes a proof unknown, and stays with a run", () => {
+  it("makes both a proof and a run through it unknown", () => {
     const { reach, findings, simulate } = open(
       pair(sender({ unknown_sends: "it calls a hook" }), counter, { rules: [{ name: "r", never: "b=u" }] }),
     );
     const caveats = [expect.stringMatching(/"send ping\?" of "a" may send more than is known: it calls a hook/)];
     expect(reach("b=u")).toMatchObject({ answer: "unknown", caveats });
-    expect(reach("b=t")).toMatchObject({ answer: "reachable", caveats });
+    expect(reach("b=t")).toMatchObject({ answer: "unknown", steps: [{ part: "a", event: "go" }], caveats });
     expect(simulate(stepsOf("a.go")).warnings).toMatchObject([{ code: "uncertain" }]);
     expect(
       findings()
@@ -316,7 +316,10 @@ describe("what cannot be told", () => {
   });
 
   it("includes a loop's second round, but only where it would be taken", () => {
-    expect(open(pair(sender({ repeats: true }), counter)).reach("b=u").answer).toBe("unknown");
+    const { reach, simulate } = open(pair(sender({ repeats: true }), counter));
+    expect(reach("b=u").answer).toBe("reachable");
+    expect(simulate(reach("b=u").steps).final.b).toEqual(["u"]);
+    expect(open(pair(sender({ repeats: true, code: "1f", do: "" }), counter)).reach("b=u").answer).toBe("unknown");
     expect(open(pair(sender({ repeats: true }), machine("s > t: ping", "u > u: ping"))).reach("b=u").answer).toBe(
       "unreachable",
     );
@@ -327,7 +330,7 @@ describe("what cannot be told", () => {
     const dial = machine("s > t: ping", "t > u: ping", "t > fired: fire", "u > overdose: fire");
     expect(
       open(pair({ ...type, actions: [{ ...type.actions[0], repeats: true }] }, dial)).reach("b=overdose").answer,
-    ).toBe("unknown");
+    ).toBe("reachable");
   });
 
   it("includes an answer from outside the asked part that comes within a step", () => {

@@ -66,6 +66,7 @@ it("fails a scenario in which the machine never comes to rest", () => {
   ];
   expect(findingsOf(onePart({ states, transitions, scenarios: [{ name: "s", events: ["go"] }] }))).toMatchObject([
     { code: "scenario-fails", message: expect.stringContaining("fails at step 1: the machine never comes to rest") },
+    { code: "endless-cascade", message: expect.stringContaining('"M" takes "go", and then goes round "c"') },
   ]);
 });
 

@@ -136,7 +136,8 @@ class ProgramCompiler implements Surroundings {
           throw failure(this, `fails with ${quote(statement.message)}`);
         };
       case "opaque": {
-        const cause = { ...origin, says: `may do more than is known: ${statement.cause}` };
+        const does = this.#action.action?.unknown_sends === undefined ? "do" : "send";
+        const cause = { ...origin, says: `may ${does} more than is known: ${statement.cause}` };
         return () => frame.note({ kind: "doubt", cause });
       }
     }

@@ -29,16 +29,18 @@ export interface ScenarioSearch {
   doubts: string[];
 }
 
-/** Runs whose steps each depart from the usual answers at so many guards are tried in turn, so that one guard among thirty is found without trying all their combinations. */
-const DEPARTURES = [0, 1, Number.POSITIVE_INFINITY];
+/**
+ * Runs that depart from the usual answers this often are tried in turn, so that one guard among thirty is found without
+ * trying all their combinations.
+ */
+const DEPARTURES = [0, 1, 2, Number.POSITIVE_INFINITY];
 
 /** Looks for choices of the world, and places for the unlisted inputs, with which the scenario passes. */
 export function searchRuns(expectation: Expectation, work: number, countsLeaving: boolean): ScenarioSearch {
   const searches: ScenarioSearch[] = [];
   for (const mostDepartures of DEPARTURES) {
     const budget = new Budget(DEFAULT_EXPLORE_LIMITS).allow(work);
-    const system = new ScenarioSystem(expectation, budget, countsLeaving);
-    system.stepper.mostDepartures = mostDepartures;
+    const system = new ScenarioSystem(expectation, budget, countsLeaving, mostDepartures);
     const found = system.searchWith(new Search(system, budget));
     if (found.result === "passes" || (budget.stop === undefined && !system.stepper.isLimited)) return found;
     searches.push(found);
@@ -57,24 +59,26 @@ interface Advance {
   mismatch?: Mismatch;
 }
 
-/** The parts, and beside them how far a run has matched the scenario: its entries, its items, and whether it is through. */
+/** The parts, and four words beside them: the entries and the items matched, the departures, and 1 once a run is through. */
 class ScenarioSystem implements TransitionSystem {
   readonly words: number;
   readonly inputs = 1;
   readonly stepper: Stepper;
   readonly #expectation: Expectation;
   readonly #countsLeaving: boolean;
+  readonly #mostDepartures: number;
   readonly #doubts = new Set<Cause>();
   /** The last step of the run that has come furthest. */
   #furthest?: { from?: Int32Array; move: Move; rank: number };
 
-  constructor(expectation: Expectation, budget: Budget, countsLeaving: boolean) {
+  constructor(expectation: Expectation, budget: Budget, countsLeaving: boolean, mostDepartures: number) {
     const { system, cone, initial } = expectation;
     const from = initial && new Map([[system.top, [initial]]]);
     this.#expectation = expectation;
     this.#countsLeaving = countsLeaving;
+    this.#mostDepartures = mostDepartures;
     this.stepper = new Stepper(system, cone, budget, { keepsAll: true, from, takesEventsAsGiven: true });
-    this.words = this.stepper.packing.words + 3;
+    this.words = this.stepper.packing.words + 4;
   }
 
   initial(sink: Sink): void {
@@ -136,6 +140,10 @@ class ScenarioSystem implements TransitionSystem {
     const { stepper } = this;
     const { words } = stepper.packing;
     const before = here ? { entries: here[words] as number, items: here[words + 1] as number } : NO_PROGRESS;
+    const departed = here?.[words + 2] ?? 0;
+    const departuresAfter = ({ choices }: Way): number =>
+      this.#mostDepartures < Infinity ? departed + choices.filter(({ pick }) => pick > 0).length : 0;
+    stepper.mostDepartures = this.#mostDepartures - departed;
     for (const input of here ? inputsToTry(this.#expectation, before) : [undefined]) {
       const ways = stepper.ways(here, input && stepper.offerOf(input));
       const keys = new Map<Way, Int32Array>();
@@ -143,7 +151,11 @@ class ScenarioSystem implements TransitionSystem {
         if (way.ending === "done") stepper.packing.load(way.key);
         for (const incident of way.incidents) if (incident.kind === "doubt") this.#doubts.add(incident.cause);
         const { progress, mismatch } = this.#advance(before, way);
-        if (progress) keys.set(way, Int32Array.of(...way.key, progress.entries, progress.items, Number(!mismatch)));
+        if (progress)
+          keys.set(
+            way,
+            Int32Array.of(...way.key, progress.entries, progress.items, departuresAfter(way), Number(!mismatch)),
+          );
         // Of two runs that have come equally far, one that goes wrong tells more than one that has only not gone on.
         const rank = mismatch ? rankOf(mismatch) + (progress ? 0 : 0.5) : -1;
         if (

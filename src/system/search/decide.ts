@@ -51,7 +51,10 @@ export function decide(explorer: Explorer, goal: Goal, asked: Asked, isNegated =
   const space = explorer.spaceOf(coneOf(condition), whole);
   const decision = (goal === "condition" ? findCondition : findTrap)(space, new ConditionTest(space.stepper, whole));
   const isRuledOut =
-    decision.answer === "unknown" && goal === "condition" && needsImpossibleState(part, whole.condition);
+    decision.answer === "unknown" &&
+    space.observations.doubts.size > 0 &&
+    goal === "condition" &&
+    needsImpossibleState(part, whole.condition);
   return isRuledOut ? { ...decision, answer: "none", steps: undefined, caveats: [] } : decision;
 }
 

@@ -5,10 +5,12 @@ import { join } from "node:path";
 import { createMachine } from "xstate";
 import { getShortestPaths } from "xstate/graph";
 import { ROOT } from "../test/support/paths.ts";
-import { cyclingRegions, ring } from "../test/support/shapes.ts";
+import { bins, cyclingRegions, ring } from "../test/support/shapes.ts";
 import { time } from "./measure.ts";
 
-// Each search asks for a state that nothing leads to, and so goes through every configuration.
+// Each search asks for something that no run leads to, and so goes through every configuration.
+
+const BIN_SIZE = 80;
 
 const range = (length) => [...Array(length).keys()];
 
@@ -21,6 +23,19 @@ function promelaRing(parts, states) {
   const move = (part) => `s[${part % parts}] = (s[${part % parts}] + 1) % ${states}`;
   const ticks = range(parts).map((part) => `:: d_step { ${move(part)}; ${move(part + 1)} }`);
   return [`byte s[${parts}];`, "active proctype ring() {", "do", ...ticks, "od", "}", ""].join("\n");
+}
+
+/** The same bins in Promela. */
+function promelaBins(size) {
+  const moves = ["abc", "bca", "cab"].flatMap(([bin, next, other]) => [
+    `filling && ${bin} < ${size - 1} -> ${bin}++`,
+    `!filling && ${bin} > 0 -> ${bin}--`,
+    `filling && ${bin} > ${next} && ${next} <= ${other} -> ${bin}--; ${next}++`,
+  ]);
+  const steps = ["filling = !filling", ...moves].map((move) => `:: d_step { ${move} }`);
+  return ["byte a, b, c;", "bool filling = true;", "active proctype bins() {", "do", ...steps, "od", "}", ""].join(
+    "\n",
+  );
 }
 
 function xstateRegions(count, states) {
@@ -47,25 +62,33 @@ export async function timeExploration(rounds, record) {
     return result;
   }
 
+  const hasSpin = ["spin", "gcc"].every((program) => !spawnSync(program, ["-V"]).error);
+  /** The whole command, and Spin with its compile. */
+  async function againstSpin(name, condition, expected) {
+    const command = [join(ROOT, "dist/cli/main.js"), "reach", `${name}.json`, condition, "--format", "json"];
+    const ours = () =>
+      expectCount("The command", JSON.parse(run(process.execPath, ...command)).configurations, expected);
+    record(name, await time(ours));
+    const spin = () => {
+      run("spin", "-a", `${name}.pml`);
+      run("gcc", "-O2", "-DBFS", "-DSAFETY", "-o", "pan", "pan.c");
+      expectCount("Spin", Number(/(\d+) states, stored/.exec(run("./pan"))[1]), expected);
+    };
+    if (hasSpin) record(`${name} in Spin`, await time(spin));
+  }
+
   try {
     save("ring.json", ring(7, 8));
     save("regions.json", cyclingRegions(Array(6).fill(7)));
     save("small.json", cyclingRegions([10, 10, 10, 10, 10, 5]));
     save("large.json", cyclingRegions([10, 10, 10, 10, 10, 50]));
     writeFileSync(join(folder, "ring.pml"), promelaRing(7, 8));
-    const hasSpin = ["spin", "gcc"].every((program) => !spawnSync(program, ["-V"]).error);
+    save("bins.json", bins(BIN_SIZE));
+    writeFileSync(join(folder, "bins.pml"), promelaBins(BIN_SIZE));
 
     for (let round = 0; round < rounds; round++) {
-      const command = [join(ROOT, "dist/cli/main.js"), "reach", "ring.json", "p0=never", "--format", "json"];
-      const ours = () =>
-        expectCount("The command", JSON.parse(run(process.execPath, ...command)).configurations, 2 ** 20);
-      record("ring", await time(ours));
-      const spin = () => {
-        run("spin", "-a", "ring.pml");
-        run("gcc", "-O2", "-DBFS", "-DSAFETY", "-o", "pan", "pan.c");
-        expectCount("Spin", Number(/(\d+) states, stored/.exec(run("./pan"))[1]), 2 ** 20);
-      };
-      if (hasSpin) record("spin", await time(spin));
+      await againstSpin("ring", "p0=never", 2 ** 20);
+      await againstSpin("bins", "a > most or b > most or c > most", 2 * BIN_SIZE ** 3);
       record("regions", search("regions.json", "never", 7 ** 6).ms);
       record("fewer", search("small.json", "never", 500_000).ms);
       const large = search("large.json", "never", 5_000_000);

@@ -4,7 +4,8 @@ from tg_model import Part, System
 from tg_model.execution.behavior import emit_item
 
 
-def always(ctx, part):
+def sensed(ctx, part):
+    """Stands in for a sensor. With `external=True`, a check tries both answers."""
     return True
 
 
@@ -27,7 +28,7 @@ class Altimeter(Part):
         model.fork_join("measure", branches=[["measure_range"], ["measure_rate"]], then_action="near_ground")
         model.decision(
             "near_ground",
-            branches=[(model.guard("below_50_m", predicate=always), "report")],
+            branches=[(model.guard("below_50_m", predicate=sensed, external=True), "report")],
             default_action="keep_tracking",
             merge_point=model.merge("sampled", then_action="store_sample"),
         )
@@ -48,7 +49,8 @@ class Engine(Part):
         model.action("ignite")
         model.action("throttle_down", doc="Reduce thrust for the last metres.")
 
-        model.transition(safe, braking, arm, guard=model.guard("tanks_pressurized", predicate=always), effect="ignite")
+        pressurized = model.guard("tanks_pressurized", predicate=sensed, external=True)
+        model.transition(safe, braking, arm, guard=pressurized, effect="ignite")
         model.transition(braking, hovering, low, effect="throttle_down")
         model.transition(hovering, safe, touchdown)
         model.scenario("landing", expected_event_order=[arm, low, touchdown], expected_final_behavior_state="safe")

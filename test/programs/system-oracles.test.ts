@@ -15,12 +15,30 @@ import { open } from "../support/systems.ts";
 /** `SEEDS=20 npm test` runs twenty times as many. */
 const SEEDS = Number(process.env.SEEDS ?? 1);
 
-/** What `attempt` gives with each set of answers to the guards that it asks. */
+/**
+ * What `attempt` gives with each set of answers to the guards that it asks, in a context that remembers nothing. A guard
+ * is asked anew after each action and event, and a loop is cut off once it has gone round a few times.
+ */
 function everyWay(attempt, answers = {}) {
   let unanswered = "";
-  const taken = attempt((name, assumed, fullName = name) => {
-    if (!(fullName in answers)) unanswered ||= fullName;
-    return answers[fullName] ?? assumed;
+  let moment = 0;
+  const visits = new Map();
+  const taken = attempt({
+    holds(name, { place }) {
+      const question = `${place} ${name} ${moment}`;
+      if (!(question in answers)) unanswered ||= question;
+      return answers[question] ?? true;
+    },
+    run({ action }) {
+      moment++;
+      return (action.raises ?? []).map((event) => ({ event }));
+    },
+    offer: () => moment++,
+    mustStop(configuration, waiting) {
+      const point = configurationKey(configuration) + waiting().map(({ event }) => event);
+      visits.set(point, (visits.get(point) ?? 0) + 1);
+      return visits.get(point) > 2 || visits.size > 12;
+    },
   });
   return unanswered
     ? [true, false].flatMap((value) => everyWay(attempt, { ...answers, [unanswered]: value }))
@@ -100,7 +118,6 @@ describe.each([false, true])("one random chart, with choices, forks and joins: %
       const { random, model } = chartFor(seed);
       const steps = [{ event: "a" }, ...randomSteps(random, 60, [...EVENTS, ""])];
       const replayed = replay(typeOf(model), { steps });
-      if (replayed.warnings?.some(({ code }) => code === "endless-step")) continue;
       const simulated = open(model).simulate(
         steps.map(({ event, guards = {} }) => ({ event, guards: { "": guards } })),
       );
@@ -112,6 +129,7 @@ describe.each([false, true])("one random chart, with choices, forks and joins: %
   });
 
   it("has as many configurations as stepping the engine finds", () => {
+    let compared = 0;
     for (let seed = 0; seed < 100 * SEEDS; seed++) {
       const { model } = chartFor(seed);
       const chart = compile(resolveCheckedType(typeOf(model)).machine);
@@ -119,16 +137,22 @@ describe.each([false, true])("one random chart, with choices, forks and joins: %
         chart.states.flatMap(({ on, doneEvents }) => [...on.keys()].filter((event) => !doneEvents.includes(event))),
       );
       const found = new Map();
-      const add = ({ configuration, isEndless }) =>
-        isEndless || found.set(configurationKey(configuration), configuration);
-      for (const taken of everyWay((holds) => start(chart, holds))) add(taken);
+      let hasLoops = false;
+      const add = ({ configuration, isCutOff }) => {
+        hasLoops ||= isCutOff;
+        found.set(configurationKey(configuration), configuration);
+      };
+      for (const taken of everyWay((context) => start(chart, context))) add(taken);
       for (const configuration of found.values()) {
-        if (found.size > 1500) break;
+        if (found.size > 1500 || hasLoops) break;
         for (const event of events)
-          for (const taken of everyWay((holds) => step(chart, configuration, event, holds))) add(taken);
+          for (const taken of everyWay((context) => step(chart, configuration, event, context))) add(taken);
       }
-      if (found.size <= 1500) expect(open(model).reach("never").configurations, `seed ${seed}`).toBe(found.size);
+      if (found.size > 1500 || hasLoops) continue;
+      expect(open(model).reach("never").configurations, `seed ${seed}`).toBe(found.size);
+      compared++;
     }
+    expect(compared).toBeGreaterThan(70 * SEEDS);
   });
 });
 

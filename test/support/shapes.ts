@@ -128,3 +128,37 @@ export function chains(length) {
     actions: onePart({ actions: names, successions: links }, "Actions"),
   };
 }
+
+/**
+ * Three bins of up to `size - 1` pieces each, which fill, drain and even each other out. Nearly all of its `2 * size ** 3`
+ * configurations come from the counters, and the steps that compare them read all three.
+ */
+export function bins(size) {
+  const names = ["a", "b", "c"];
+  const moves = names.flatMap((bin, index) => {
+    const [next, other] = [names[(index + 1) % 3], names[(index + 2) % 3]];
+    return [
+      { from: "filling", event: `fill_${bin}`, if: `${bin} < most`, do: `${bin} := ${bin} + 1` },
+      { from: "draining", event: `drain_${bin}`, if: `${bin} > 0`, do: `${bin} := ${bin} - 1` },
+      {
+        from: "filling",
+        event: `even_${bin}`,
+        if: `${bin} > ${next} and ${next} <= ${other}`,
+        do: `${bin} := ${bin} - 1; ${next} := ${next} + 1`,
+      },
+    ];
+  });
+  return onePart({
+    variables: [
+      ...names.map((name) => ({ name, initial: 0, range: [0, size - 1] })),
+      { name: "most", initial: size - 1 },
+    ],
+    states: [{ name: "filling", initial: true }, "draining"],
+    transitions: [
+      { from: "filling", to: "draining", event: "turn" },
+      { from: "draining", to: "filling", event: "turn" },
+      ...moves.map(({ do: _, ...move }) => ({ ...move, to: move.from, effect: move.event })),
+    ],
+    actions: moves.map(({ event, do: statements }) => ({ name: event, do: statements })),
+  });
+}

@@ -4,7 +4,8 @@ import { type Ending, type Frame, keyOfData, newData } from "./frame.ts";
 export const USUAL_ROUNDS = 12;
 /** A loop that comes back this often with nothing changed, but with more left to do each time, has no last round. */
 const MOST_GROWING_ROUNDS = 4;
-const MOST_ASKINGS = 2000;
+/** A search follows a step through this many askings of guards. Its ways cost the square of that. */
+export const MOST_ASKINGS = 500;
 
 /**
  * Tells an endless loop from a long one. If a loop has come back to one place with the same values, and no guard is

@@ -67,7 +67,10 @@ export class ConeSystem implements TransitionSystem {
 
   moveTo(here: Int32Array | undefined, input: number, there: Int32Array): Move {
     const offer = here && this.offers[input];
-    const leading = this.#ways(here, offer).filter(({ ending, key }) => ending === "done" && isSameKey(key, there));
+    const leadsThere = ({ ending, key }: Way): boolean => ending === "done" && isSameKey(key, there);
+    const ways = this.#stepper.ways(here, offer, (way) => leadsThere(way) && isFree(way));
+    markCertain(ways, outcomeOfWay);
+    const leading = ways.filter(leadsThere);
     const { choices } = leading.find(isFree) ?? leading.find(({ isCertain }) => isCertain) ?? (leading[0] as Way);
     return { offer, picks: picksOf(choices) };
   }

@@ -90,7 +90,8 @@ function findCondition(space: Space, test: ConditionTest): Decision {
 
 function findTrap(space: Space, test: ConditionTest): Decision {
   const { search, observations } = space;
-  const trap = firstTrap(search, (here) => test.at(here) !== "no");
+  search.finish();
+  const trap = space.hasGaps ? undefined : firstTrap(search, (here) => test.at(here) !== "no");
   // A step that is not known could be the way out of a trap.
   if (space.hasGaps || (trap === undefined && !space.isWhole)) return withoutRun(space);
   const isOpen = search.hasUncertainSteps || test.doubts.size > 0;

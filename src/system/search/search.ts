@@ -29,6 +29,8 @@ export class Search implements Sink {
   #realCount = Number.POSITIVE_INFINITY;
   #from = NO_PARENT;
   #hasMoved = false;
+  /** The lot in which the search has had to stop. */
+  #brokenOff?: { index: number; input: number };
 
   constructor(system: TransitionSystem, budget: Budget) {
     this.system = system;
@@ -121,7 +123,10 @@ export class Search implements Sink {
     if (index === NO_PARENT) system.initial(this);
     else {
       this.select(index);
-      for (let input = 0; input < inputs && budget.stop === undefined; input++) system.successors(here, input, this);
+      for (let input = 0; input < inputs && budget.stop === undefined; input++) {
+        system.successors(here, input, this);
+        if (budget.stop !== undefined) this.#brokenOff = { index, input };
+      }
     }
     const isWhole = budget.stop === undefined;
     budget.spend(1 + inputs * here.length);
@@ -151,8 +156,11 @@ export class Search implements Sink {
       },
     };
     for (let input = 0; input < system.inputs; input++) {
-      system.successors(here, input, sink);
-      if (isFound) return system.moveTo(here, input, there);
+      // The last lot need not be tried, and it may be one that the search has broken off.
+      const isLast =
+        input === system.inputs - 1 || (parent === this.#brokenOff?.index && input === this.#brokenOff.input);
+      if (!isLast) system.successors(here, input, sink);
+      if (isFound || isLast) return system.moveTo(here, input, there);
     }
     throw new Error("No step leads to a configuration from its parent.");
   }

@@ -6,6 +6,7 @@ import { Pools } from "../cones/pools.ts";
 import { Samples } from "../cones/samples.ts";
 import type { Input } from "../inputs.ts";
 import type { Happening } from "../running/frame.ts";
+import { MOST_ASKINGS } from "../running/loop-watch.ts";
 import { type Played, record, whyEnded } from "../running/play.ts";
 import type { ReactionOptions } from "../running/reactions.ts";
 import { choicesOf, endingWith, type RunStep, startOf, stepOf } from "../running/run.ts";
@@ -46,8 +47,6 @@ export interface StepperOptions extends ReactionOptions {
 
 /** Once a search lacks some steps, it can prove nothing, and looks for real runs only this much longer. */
 const WORK_AFTER_A_GAP = 20_000_000;
-/** The ways of a step can part at this many of its questions. */
-const MOST_QUESTIONS = 2000;
 const NONE: readonly never[] = [];
 const NO_HAPPENINGS: Happening[] = [];
 
@@ -101,8 +100,11 @@ export class Stepper {
     return offer;
   }
 
-  /** Without `here` and `offer`, the ways to start. Those with the fewest unusual answers come first. They last until the next call. */
-  ways(here?: Int32Array, offer?: Offer): readonly Way[] {
+  /**
+   * Without `here` and `offer`, the ways to start. Those with the fewest unusual answers come first, up to one that
+   * `isEnough`. They last until the next call.
+   */
+  ways(here?: Int32Array, offer?: Offer, isEnough?: (way: Way) => boolean): readonly Way[] {
     this.#choices.beginStep(true);
     const first = this.#take(here, offer, NONE, this.#only[0]);
     if (first.choices.length === 0) return this.#only;
@@ -113,10 +115,10 @@ export class Stepper {
     const { stop } = this.#budget;
     for (const [index, { choices }] of ways.entries()) {
       const { given, count } = departures[index] as (typeof departures)[number];
-      for (let place = given; place < Math.min(choices.length, MOST_QUESTIONS); place++) {
+      for (let place = given; place < Math.min(choices.length, MOST_ASKINGS); place++) {
         for (let pick = 1; pick < (choices[place]?.options ?? 0); pick++) {
           this.isLimited ||= count === this.mostDepartures;
-          if (count === this.mostDepartures) return ways;
+          if (count === this.mostDepartures || isEnough?.(ways.at(-1) as Way)) return ways;
           if (ways.length >= MOST_CHOICES)
             this.#leaveGap(
               `at a step whose guards can be combined in more than ${MOST_CHOICES.toLocaleString("en")} ways`,
@@ -130,8 +132,8 @@ export class Stepper {
           departures.push({ given: place + 1, count: count + 1 });
         }
       }
-      if (choices.length > MOST_QUESTIONS)
-        this.#leaveGap(`at a step that asks more than ${MOST_QUESTIONS.toLocaleString("en")} guards`);
+      if (choices.length > MOST_ASKINGS)
+        this.#leaveGap(`at a step that asks more than ${MOST_ASKINGS.toLocaleString("en")} guards`);
     }
     this.#markEndless(ways);
     return ways;

@@ -31,13 +31,12 @@ class Successors implements Sink {
 }
 
 /**
- * The first configuration from which no run leads to a wanted one. One that was never expanded may lead anywhere.
+ * The first configuration from which no run leads to a wanted one. One that the search has not expanded may lead anywhere.
  *
  * This is Tarjan's search for strongly connected components, which needs no edges to be stored. It ends a descent early:
  * once it meets a configuration that leads to a wanted one, so does all that is still on its stack.
  */
 export function firstTrap(search: Search, isWanted: (here: Int32Array) => boolean): number | undefined {
-  search.finish();
   const { count, expanded, budget } = search;
   /** One of the marks above, or one more than the configuration's place on the stack. */
   const marks = new Int32Array(count).fill(LEADS_THERE, expanded);

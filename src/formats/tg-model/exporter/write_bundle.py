@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import dis
+from types import FunctionType
 from typing import Any
 
 from .declarations import Json, details_of, to_json, without_none
@@ -18,10 +20,19 @@ KEYWORDS = {
     "merge": ("doc", "parent_action"),
     "fork_join": ("doc", "parent_action"),
     "event": ("doc", "external"),
-    "guard": ("doc", "holds_when"),
+    "guard": ("doc", "holds_when", "external"),
     "scenario": ("doc", "verifies"),
     **dict.fromkeys(("sequence", "item_kind", "port"), ("doc",)),
 }
+
+
+def condition_of(predicate: Any, advice: str) -> str:
+    """A guard that only returns a constant is that constant. Any other is opaque."""
+    if isinstance(predicate, FunctionType):
+        steps = [step for step in dis.get_instructions(predicate) if step.opname not in ("RESUME", "NOP")]
+        if [step.opname for step in steps] in (["LOAD_CONST", "RETURN_VALUE"], ["RETURN_CONST"]):
+            return "true" if steps[0].argval else "false"
+    return f'opaque("its Python is not run. {advice}")'
 
 
 def describe_declaration(declaration: Any, context: Any, model: ModelReader) -> Json | str:
@@ -44,7 +55,12 @@ def describe_declaration(declaration: Any, context: Any, model: ModelReader) -> 
 
     if function := metadata.get("_effect") or metadata.get("_predicate"):
         entry["code"] = digest_of(function)
+    if declaration.kind == "guard" and "code" in entry and not entry.get("external"):
+        advice = "Say when it holds with holds_when=, or with external=True that it can always go either way"
+        entry.setdefault("holds_when", condition_of(metadata["_predicate"], advice))
     if "_effect" in metadata:
+        # With a digest and no statements, an action would be opaque. What it sends is in `emits`.
+        entry["do"] = ""
         sends = model.sends_of(context, declaration.name)
         for why in sends.unknown:
             warn(f"{where} {why}. Say what it sends with emits=, or with emits=[] that it sends nothing.")
@@ -72,8 +88,10 @@ def describe_type(context: Any, model: ModelReader) -> Json:
     for transition in context.behavior_transitions:
         guard = "<inline>" if transition["when"] is not None else transition["guard_ref"]
         ends = {"from": transition["from_state"], "to": transition["to_state"], "event": transition["on"]}
-        code = digest_of(transition["when"]) if transition["when"] is not None else None
-        entry = without_none({**ends, "guard": guard, "effect": transition["effect"], "code": code})
+        entry = without_none({**ends, "guard": guard, "effect": transition["effect"]})
+        if transition["when"] is not None:
+            advice = "Make it a named guard, which can have holds_when= or external=True"
+            entry |= {"code": digest_of(transition["when"]), "if": condition_of(transition["when"], advice)}
         result.setdefault("transitions", []).append(to_json(entry))
     for edge in context.edges:
         if edge["kind"] == "connect":

@@ -3,11 +3,11 @@ import { client } from "../test/support/service.ts";
 import { nestedMachine } from "../test/support/shapes.ts";
 import { time } from "./measure.ts";
 
-/** By the number of states. */
+/** By the number of states, the most rounds. */
 export const PICTURE_ROWS = new Map([
-  [50, { mostRounds: Number.POSITIVE_INFINITY, must: "≤ 1,000 ms" }],
-  [200, { mostRounds: 5, must: "" }],
-  [1000, { mostRounds: 3, must: "a picture" }],
+  [50, Number.POSITIVE_INFINITY],
+  [200, 5],
+  [1000, 3],
 ]);
 const WARM_UPS = 5;
 
@@ -24,7 +24,7 @@ export async function timePictures(service, rounds, record) {
     });
   }
   for (let round = 0; round < WARM_UPS; round++) await draw(50);
-  for (const [states, { mostRounds }] of PICTURE_ROWS) {
+  for (const [states, mostRounds] of PICTURE_ROWS) {
     for (let round = 0; round < Math.min(rounds, mostRounds); round++) record(`svg ${states}`, await draw(states));
   }
 }

@@ -4,7 +4,7 @@ import type { PartTree } from "../views/part-tree.ts";
 
 const openParts = new WeakMap<PartTree, Set<PartOutline>>();
 
-/** The lowest part, of this one and those above it, into and out of which no item flows, and whose variables no part above sets. */
+/** The lowest part, of this one and those above it, into and out of which no item flows, and into which no statement of a part above reaches. */
 export function closedScope(tree: PartTree, part: PartOutline): PartOutline {
   const open = openParts.get(tree) ?? findOpenParts(tree);
   openParts.set(tree, open);

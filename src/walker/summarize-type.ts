@@ -1,9 +1,9 @@
 import type { PartInstance, TypeDefinition } from "../model/bundle.ts";
-import { statementsIn } from "../model/code/tree.ts";
+import { type Statement, statementsIn } from "../model/code/tree.ts";
 import type { Diagnostic } from "../model/diagnostic.ts";
 import { encodeType } from "../model/encoding.ts";
 import { contentHash } from "../model/ids.ts";
-import { drawnTargets } from "../model/machine.ts";
+import { drawnTargets, type Machine } from "../model/machine.ts";
 import type { ResolvedType } from "../model/resolve-type.ts";
 
 /** What the outline needs to know of a type. The rest stays one text, which costs the collector nothing to keep. */
@@ -54,14 +54,18 @@ export function summarizeType(type: TypeDefinition, { machine, flow, diagnostics
     sets_below:
       [...machine.statements.values()]
         .flatMap(({ tree }) => statementsIn(tree))
-        .some(
-          (each) =>
-            each.op === "assign" && each.target.op === "name" && !machine.variables.has(each.target.names.join(".")),
-        ) || undefined,
+        .some((each) => reachesDown(each, machine)) || undefined,
     names_requirements:
       type.requirements !== undefined ||
       type.allocations !== undefined ||
       [...type.scenarios, ...(type.rules ?? [])].some(({ verifies }) => verifies),
     diagnostics,
   };
+}
+
+function reachesDown(statement: Statement, { variables }: Machine): boolean {
+  if (statement.op === "send") return statement.isDirect === true && statement.part.length > 0;
+  return (
+    statement.op === "assign" && statement.target.op === "name" && !variables.has(statement.target.names.join("."))
+  );
 }

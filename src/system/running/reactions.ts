@@ -128,7 +128,10 @@ export class Reactions {
     const reaction: Reaction = {
       outcome,
       isCutOff,
-      codes: member.zones.encode(isCutOff ? before : taken.configuration, zones),
+      codes:
+        isCutOff || taken.configuration === before
+          ? zones.map((zone) => slots.codes[member.first + zone] as number)
+          : member.zones.encode(taken.configuration, zones),
       transitions: taken.transitions,
       actions: taken.actions,
       drop:

@@ -53,10 +53,12 @@ export class Pools {
   readonly #pools = new Map<Holder | string, Pool>();
   readonly #slots: ReadonlySet<Holder>;
   readonly #system: System;
+  #divides = false;
 
   constructor(system: System, cone: Cone, question?: PartCondition) {
     this.#system = system;
     this.#slots = new Set(cone.variables);
+    for (const holder of cone.variables) this.of(holder);
     const conditions = cone.machines
       .filter(hasCode)
       .flatMap((part) => part.code.conditions.map((condition) => ({ part, condition })));
@@ -95,6 +97,17 @@ export class Pools {
           !fieldsOfInput(input) || (fieldsOfInput(input)?.has(name) && !fieldsOfInput(input)?.get(name)?.values),
       );
     });
+  }
+
+  /** What can be told of all the numbers that a run comes to. */
+  get numbersSeen(): { largest: number; areWhole: boolean } {
+    const numbers = [...this.numbers];
+    const pools = new Set([...this.#pools.values()].map(rootOf));
+    const areWhole =
+      !this.#divides &&
+      numbers.every(Number.isInteger) &&
+      ![...pools].some((pool) => pool.kind === "number" && this.isOpen(pool));
+    return { largest: numbers.reduce((largest, each) => Math.max(largest, Math.abs(each)), 0), areWhole };
   }
 
   /** Equal for two sets of pools of one cone if a search would try the same values with both. */
@@ -189,6 +202,7 @@ export class Pools {
 
     const { op } = expression;
     const operands = expression.operands.map((operand) => this.#sources(part, operand, action));
+    this.#divides ||= op === "/";
     for (const operand of operands) this.#expect(operand, operandKind(expression));
     for (const tested of testedForNull(part, [expression])) this.optional.add(tested);
     if (isComparison(op) || op === "min" || op === "max") {

@@ -86,6 +86,15 @@ export class Slots {
     return zones.decode(this.codes, first);
   }
 
+  /** In how many ways the values that the variables among these slots have had can be combined. */
+  combinationsOf(slots: Iterable<number>): number {
+    const first = this.codes.length - this.variables.length;
+    let combinations = 1;
+    for (const slot of slots)
+      if (slot >= first) combinations *= (this.variables[slot - first] as VariableSlot).values.length;
+    return combinations;
+  }
+
   /** About what the codes' values take. */
   heapBytes(): number {
     const ofZones = this.members.reduce((most, { zones }) => Math.max(most, zones.size), 0) * BYTES_A_PIECE;

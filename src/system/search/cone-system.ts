@@ -11,6 +11,10 @@ import { isSameKey, type Move, type Sink, type TransitionSystem } from "./transi
 
 /** An input whose steps have been new this often, and in every third configuration, is no longer remembered. */
 const MOST_MISSES = 20_000;
+/** A step whose variables have had more combinations of values than this will hardly come again, and is not remembered. */
+const MOST_COMBINATIONS = 8192;
+const WEIGHT_OF_A_WIDE_MISS = 16;
+const MOST_COUNTED = 2 ** 29;
 
 /** A cone's parts as a transition system, with a lot for each input. */
 export class ConeSystem implements TransitionSystem {
@@ -84,29 +88,20 @@ export class ConeSystem implements TransitionSystem {
 
   #takeSteps(here: Int32Array, input: number, sink: Sink): void {
     const { slots } = this.#stepper.runner;
-    const misses = (this.#misses[input] as number)++;
-    const isWorthKeeping = !this.#table.isFull && (misses < MOST_MISSES || 3 * misses < this.#rounds);
-    const used = isWorthKeeping ? new Set<number>() : undefined;
+    const misses = this.#misses[input] as number;
+    const used =
+      !this.#table.isFull && (misses < MOST_MISSES || 3 * misses < this.#rounds) ? new Set<number>() : undefined;
     slots.used = used;
     const ways = this.#ways(here, this.offers[input]);
     slots.used = undefined;
-
-    const changes = used && new Map<string, Change>();
     for (let index = 0; index < ways.length; index++) {
-      const { ending, key, isCertain } = ways[index] as Way;
-      // A step that is taken back leads here, so that its configuration is not called stuck.
-      const there = ending === "done" ? key : here;
-      if (ending === "done" && isCertain && isSameKey(key, here)) continue;
-      // A loop that only a guard ends has an end, and its other ways tell where.
-      if (ending === "tried" && isCertain) continue;
-      sink.add(there, isCertain);
-      if (!changes) continue;
-      const flips = [...here].flatMap((word, place) =>
-        word === there[place] ? [] : [place, word ^ (there[place] as number)],
-      );
-      changes.set(`${isCertain} ${flips}`, { isCertain, flips });
+      const way = ways[index] as Way;
+      if (isMove(way, here)) sink.add(way.ending === "done" ? way.key : here, way.isCertain);
     }
-    if (used && changes && this.#budget.stop === undefined) this.#table.add(input, here, used, [...changes.values()]);
+    const isKept =
+      used !== undefined && this.#budget.stop === undefined && slots.combinationsOf(used) <= MOST_COMBINATIONS;
+    if (isKept) this.#table.add(input, here, used, changesOf(ways, here));
+    this.#misses[input] = Math.min(MOST_COUNTED, misses + (isKept ? 1 : WEIGHT_OF_A_WIDE_MISS));
   }
 
   #isBreached(here: Int32Array): boolean {
@@ -118,4 +113,23 @@ export class ConeSystem implements TransitionSystem {
       return slot && !(value instanceof Unknown) && !isInBounds(slot.holder.variable, value);
     });
   }
+}
+
+/**
+ * A step that is taken back counts as a move to where it began, so that its configuration is not called stuck. A loop that
+ * only a guard ends does not: its other ways tell where it leads.
+ */
+function isMove({ ending, key, isCertain }: Way, here: Int32Array): boolean {
+  return !isCertain || (ending === "done" ? !isSameKey(key, here) : ending !== "tried");
+}
+
+function changesOf(ways: readonly Way[], here: Int32Array): Change[] {
+  const changes = new Map<string, Change>();
+  for (const { ending, key, isCertain } of ways.filter((way) => isMove(way, here))) {
+    const flips: number[] = [];
+    for (let word = 0; word < here.length && ending === "done"; word++)
+      if (here[word] !== key[word]) flips.push(word, (here[word] as number) ^ (key[word] as number));
+    changes.set(`${isCertain} ${flips}`, { isCertain, flips });
+  }
+  return [...changes.values()];
 }

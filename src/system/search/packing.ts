@@ -1,4 +1,5 @@
 import { declaredKind } from "../../model/values.ts";
+import type { Pools } from "../cones/pools.ts";
 import type { Slots, VariableSlot } from "../running/slots.ts";
 
 /** A number that takes more values than this, or than the code's largest number can explain, is taken to run away. */
@@ -22,7 +23,7 @@ export class Packing {
   readonly #loaded: Int32Array;
   #isLoaded = false;
 
-  constructor(slots: Slots, largestNumber: number) {
+  constructor(slots: Slots, numbers: Pools["numbersSeen"]) {
     const { length } = slots.codes;
     this.#slots = slots;
     this.#word = new Int32Array(length);
@@ -30,7 +31,7 @@ export class Packing {
     this.#mask = new Int32Array(length);
     const widths = [
       ...slots.members.flatMap(({ zones }) => zones.bits),
-      ...slots.variables.map((slot) => bitsOf(slot, largestNumber)),
+      ...slots.variables.map((slot) => bitsOf(slot, numbers)),
     ];
     let used = 0;
     for (const [slot, bits] of widths.entries()) {
@@ -82,10 +83,10 @@ export class Packing {
   }
 }
 
-function bitsOf({ holder: { variable } }: VariableSlot, largestNumber: number): number {
+function bitsOf({ holder: { variable } }: VariableSlot, { largest, areWhole }: Pools["numbersSeen"]): number {
   const bitsFor = (count: number): number => Math.ceil(Math.log2(count + SPARE_CODES));
   if (declaredKind(variable) === "boolean") return 2;
   if (variable.values) return bitsFor(2 * variable.values.length);
-  const [low = -largestNumber, high = largestNumber] = variable.range ?? [];
-  return Math.min(MOST_BITS, Math.max(USUAL_BITS, bitsFor(2 * (high - low))));
+  const [low = -largest, high = largest] = variable.range ?? [];
+  return Math.min(MOST_BITS, Math.max(variable.range && areWhole ? 0 : USUAL_BITS, bitsFor(2 * (high - low))));
 }

@@ -82,10 +82,7 @@ export class Stepper {
       },
     });
     const { slots, frame } = this.runner;
-    this.packing = new Packing(
-      slots,
-      [...pools.numbers].reduce((largest, each) => Math.max(largest, Math.abs(each)), 0),
-    );
+    this.packing = new Packing(slots, pools.numbersSeen);
     this.#samples = new Samples(pools, frame);
     this.#choices = new Choices(this.#samples);
     this.#only = [this.#newWay()];

@@ -36,7 +36,16 @@ it("has every section of the satellite, and marks what has changed since a commi
   expect([code, stderr]).toEqual([0, ""]);
   const { page, texts } = await show(stdout);
 
-  const sections = ["Changes since HEAD", "System", "Requirements", "Rules", "Scenarios", "Findings", "Parts"];
+  const sections = [
+    "Changes since HEAD",
+    "System",
+    "Requirements",
+    "Rules",
+    "Scenarios",
+    "Findings",
+    "What the verdicts rest on",
+    "Parts",
+  ];
   expect([await texts("main h2"), await texts("nav > ul > li > a")]).toEqual([sections, sections]);
   expect(await texts("#scenarios h3")).toEqual(["one_pass passed", "two_passes failed"]);
   expect(await texts("#requirements td")).toContain(

@@ -105,7 +105,7 @@ describe("requirements", () => {
   });
 
   it("are unknown where a search was cut short", () => {
-    const { model } = open(traced({ requirements: ["a"], rules: [rule("r", "valve=stuck", "a")] }));
+    const { model } = open(traced({ requirements: ["a"], rules: [rule("r", "valve=open", "a")] }));
     expect(traceRequirements(model, { limits: { configurations: 1 } })).toMatchObject([{ verdict: "unknown" }]);
   });
 

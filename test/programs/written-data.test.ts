@@ -55,6 +55,49 @@ describe.each([
   });
 });
 
+it.each([
+  ["scxml", "scxml", 12],
+  ["scxml", "bundle", 12],
+  ["xstate", "xstate", 12],
+  ["xstate", "bundle", 8],
+])(
+  "reads back %s, from random machines with data under the rules of %s, to the same runs",
+  (format, semantics, least) => {
+    let compared = 0;
+    for (let seed = 0; seed < 20 * Number(process.env.SEEDS ?? 1); seed++) {
+      const random = seededRandom(seed);
+      const type = randomChartWithData(random, {
+        sends: semantics !== "bundle",
+        testsStatesInActions: format === semantics,
+      });
+      const model = onePart({ ...type, semantics });
+      const steps = randomStepsWithData(random, 12);
+      const { text, warnings } = write(format, model);
+      const ours = warnings.every((warning) => warning.startsWith("JSON cannot hold")) && runHere(model, steps);
+      if (!ours) continue;
+      expect(only(runHere(text, steps), ours), `seed ${seed}`).toEqual(ours);
+      compared++;
+    }
+    expect(compared).toBeGreaterThanOrEqual(least);
+  },
+);
+
+it("writes back what SCXML does where code fails", async () => {
+  const document = `<scxml name="M" datamodel="ecmascript"><datamodel><data id="n" expr="0"/><data id="box" expr="null"/></datamodel>
+    <state id="a">
+      <onentry><script>throw 1</script><assign location="n" expr="100"/></onentry>
+      <onentry><assign location="n" expr="n + 1"/></onentry>
+      <transition event="go" cond="box.size > 1" target="b"/>
+      <transition event="error.execution"><assign location="n" expr="n * 10"/></transition>
+    </state><state id="b"/></scxml>`;
+  const { text } = write("scxml", document);
+  const steps = [{ event: "go" }];
+  const original = await runInScion(document, steps, { mayFail: true });
+  expect(original[0]).toEqual({ states: ["a"], values: { n: 10, box: null } });
+  expect(await runInScion(text, steps, { mayFail: true })).toEqual(original);
+  expect(text).toMatch(/<transition event="go" cond=".*throw new Error/);
+});
+
 describe.each(FORMATS)("%s", (format) => {
   const doing = (text, variables, more = {}) =>
     onePart({
@@ -136,7 +179,7 @@ describe.each(FORMATS)("%s", (format) => {
   it.each([
     [/^A division by zero .*: "1 \/ n"/, doing("n := 1 / n + n / 2", n)],
     [/^Reading what was never set .*: "n"/, doing("n := n + 1", ["n"])],
-    [/^`fail` will .*: "x"/, doing('fail "no"', n)],
+    [/^Code that fails will .*: "x"/, doing('fail "no"', n)],
     [/^Code that cannot be read.*: "x"/, doing('n := opaque("it is secret")', n)],
     [/^Ranges .*: "n"/, doing("", [{ ...n[0], range: [0, 1] }])],
     [/^Nothing sets an external variable.*: "n"/, doing("", [{ ...n[0], external: true }])],
@@ -185,7 +228,7 @@ describe("an invoked service", () => {
       '<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0"><final id="end"><donedata><param name="bytes" expr="7"/></donedata></final></scxml>';
     // SCION itself runs the service, and names the event of its end.
     const path = join(folderWith({ load: child }), "written.scxml");
-    const [, ended] = await runInScion(text, [{ awaits: "ready" }], path);
+    const [, ended] = await runInScion(text, [{ awaits: "ready" }], { path });
     expect(ended).toEqual({ states: ["ready"], values: { size: 7 } });
     expect(text).toContain('<transition event="error.platform.job" target="failed"/>');
   });

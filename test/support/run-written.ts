@@ -22,7 +22,7 @@ function flat(values, above = []) {
 }
 
 /** In place of an event, a step may have `awaits`: a state to which an invoked service is to lead. */
-export async function runInScion(text, steps, path = "written.scxml") {
+export async function runInScion(text, steps, { path = "written.scxml", mayFail = false } = {}) {
   const model = await promisify(scion.documentStringToModel)(path, text);
   const prepared = await promisify(model.prepare.bind(model))();
   const external = [];
@@ -38,7 +38,7 @@ export async function runInScion(text, steps, path = "written.scxml") {
   function settled() {
     for (const event of external) chart.gen(event);
     external.length = 0;
-    if (errors.length > 0) throw new Error(`SCION raised ${JSON.stringify(errors[0])}`);
+    if (errors.length > 0 && !mayFail) throw new Error(`SCION raised ${JSON.stringify(errors[0])}`);
     const states = chart.getFullConfiguration().filter((id) => !id.startsWith("$generated"));
     return { states: states.sort(), values: flat(chart.getSnapshot()[3]) };
   }

@@ -61,6 +61,8 @@ export class ContentWriter implements Dialect {
         return ["_event.data", ...this.#fieldPath(leaf.name)].join(".");
       case "state":
         return `In(${printLiteral(this.#spelling.idOf(this.#chart.stateOf(leaf)))})`;
+      case "fail":
+        return `(function () { ${throwing(leaf.message)} })()`;
       default:
         return this.#names.loose(leaf.op, leaf.name);
     }
@@ -114,7 +116,7 @@ export class ContentWriter implements Dialect {
           content: this.#branches(statement),
         };
       case "fail":
-        return { name: "script", content: `throw new Error(${printLiteral(statement.message)});` };
+        return { name: "script", content: throwing(statement.message) };
     }
   }
 
@@ -146,6 +148,10 @@ export class ContentWriter implements Dialect {
     if (path.join(".") !== field) this.#losses.add("These fields of events are renamed", field);
     return path;
   }
+}
+
+function throwing(message: string): string {
+  return `throw new Error(${printLiteral(message)});`;
 }
 
 /** Some engines would take an object without brackets for a block. */

@@ -3,6 +3,7 @@ import { required } from "../../model/collections.ts";
 import { Losses } from "../losses.ts";
 import type { Writer } from "../model-part.ts";
 import {
+  type PlainAction,
   type PlainChart,
   type PlainState,
   type PlainTransition,
@@ -28,6 +29,16 @@ export const writeScxml: Writer = (top) => {
   // Attributes stand in double quotes, so a condition's single ones need no entity.
   return { text: writeXml(document, warnings).replaceAll("&apos;", "'"), warnings };
 };
+
+/** A failure skips the rest of its own block. */
+function blocksOf(actions: readonly PlainAction[]): PlainAction[][] {
+  const blocks: PlainAction[][] = [[]];
+  for (const action of actions) {
+    if (action.startsBlock) blocks.push([]);
+    blocks.at(-1)?.push(action);
+  }
+  return blocks;
+}
 
 class ScxmlWriter {
   readonly #chart: PlainChart;
@@ -76,6 +87,8 @@ class ScxmlWriter {
     const start = initial && !isPlain ? [this.#transition(initial)] : [];
     const block = (tag: string, inside: XmlElement[]): XmlElement[] =>
       inside.length > 0 ? [this.#element(tag, {}, inside)] : [];
+    const handlers = (tag: string, actions: readonly PlainAction[]): XmlElement[] =>
+      blocksOf(actions).flatMap((each) => block(tag, this.#content.actions(each)));
     const attributes = {
       id,
       initial: isPlain && this.#idsOf(initial.targets),
@@ -86,8 +99,8 @@ class ScxmlWriter {
     if (kind === "history") return this.#element(kind, attributes, start);
     return this.#element(kind, attributes, [
       ...block("initial", start),
-      ...block("onentry", this.#content.actions(state.entry)),
-      ...block("onexit", this.#content.actions(state.exit)),
+      ...handlers("onentry", state.entry),
+      ...handlers("onexit", state.exit),
       ...state.invokes.map(({ src, id }) => this.#element("invoke", { src, id })),
       ...state.transitions.map((transition) => this.#transition(this.#asScxmlHasIt(transition, state))),
       ...state.children.map((child) => this.#state(child)),

@@ -58,11 +58,8 @@ export function findOtherData(
       "When the machine ends, the exit actions of its final state will run too",
       namesOf(chart.root.children.filter(({ kind, exit }) => kind === "final" && exit.some(setsData))),
     );
-  if (part.machine.semantics !== format)
-    losses.add(
-      `\`fail\` will ${format === "scxml" ? "raise error.execution" : "stop the actor"}, and not take the step back`,
-      failing,
-    );
+  const outcome = format === "scxml" ? "raise error.execution" : "stop the actor";
+  if (part.machine.semantics !== format) losses.add(`Code that fails will ${outcome}`, failing);
 }
 
 /** Where a machine would run differently by the rules of `target`. */

@@ -56,11 +56,13 @@ export interface PlainAction {
   /** Absent where the statements say all that there is to say. */
   name?: string;
   statements: PlainStatement[];
+  /** It runs even if an action before it has failed. */
+  startsBlock?: boolean;
 }
 
 export type PlainStatement =
   | { op: "assign"; target: VariableLeaf; value: Expression }
-  /** No two of a chart have the same name. */
+  /** No other `let` of the model has this name. */
   | { op: "let"; name: string; value: Expression }
   /** `send` puts the event in the machine's own external queue. */
   | { op: "raise" | "send"; event: string; data: Arguments }

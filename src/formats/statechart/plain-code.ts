@@ -30,6 +30,8 @@ export class PlainCode {
   readonly #code: PartCode;
   readonly #newLocal: (wanted: string) => string;
   readonly #losses: Losses;
+  /** An action is written wherever it is used, and its `let` keeps one name. */
+  readonly #localNames = new Map<Statement, string>();
 
   constructor(
     part: ModelPart,
@@ -89,7 +91,8 @@ export class PlainCode {
       case "let": {
         const value = this.#known(statement.value, setting);
         if (!value) return [];
-        locals.set(statement.name, this.#newLocal(statement.name));
+        if (!this.#localNames.has(statement)) this.#localNames.set(statement, this.#newLocal(statement.name));
+        locals.set(statement.name, required(this.#localNames, statement));
         return { op: "let", name: required(locals, statement.name), value };
       }
       case "raise":
@@ -123,7 +126,7 @@ export class PlainCode {
   /** Nothing if it depends on what cannot be read. */
   #known(expression: Expression, setting: Setting): Expression | undefined {
     const plain = this.#expression(expression, setting);
-    return nodesOf(plain).some(({ op }) => op === "opaque" || op === "fail") ? undefined : plain;
+    return nodesOf(plain).some(({ op }) => op === "opaque") ? undefined : plain;
   }
 
   #expression(expression: Expression, setting: Setting): Expression {

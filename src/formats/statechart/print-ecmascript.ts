@@ -5,7 +5,7 @@ import type { Value } from "../../model/values.ts";
 
 // The tree as ECMAScript 5, which is all that some SCXML engines run.
 
-export type Leaf = Extract<Expression, { op: "variable" | "field" | "local" | "state" | "guard" }>;
+export type Leaf = Extract<Expression, { op: "variable" | "field" | "local" | "state" | "guard" | "fail" }>;
 
 export interface Dialect {
   leaf(leaf: Leaf): string;

@@ -229,7 +229,11 @@ class Conversion {
       const [raised, another] = node.action?.raises ?? [];
       // SCXML has no names for its statements, so ours are made from their text.
       const isMadeUp = this.#machine.semantics === "scxml" && node.action?.do !== undefined && statements.length > 0;
-      return { name: isMadeUp || (raised && !another && name === raisingName(raised)) ? undefined : name, statements };
+      return {
+        name: isMadeUp || (raised && !another && name === raisingName(raised)) ? undefined : name,
+        statements,
+        startsBlock: node.action?.starts_block,
+      };
     });
   }
 

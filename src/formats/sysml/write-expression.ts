@@ -96,9 +96,11 @@ export function writeExpression(
     case "state":
       lose(definition, "holds-when", printExpression(expression));
       return leafTerm(guardOf(definition, printExpression(expression)));
+    case "fail":
+      lose(definition, "raising", printExpression(expression));
+      return leafTerm("false");
     case "name":
     case "opaque":
-    case "fail":
       return undefined;
     default: {
       const terms = expression.operands.flatMap((operand) => writeExpression(definition, operand, around) ?? []);

@@ -108,6 +108,9 @@ export class CodeWriter implements Dialect {
         return `check(stateIn(${printLiteral(this.#idOf(leaf))}))`;
       case "guard":
         return `check(${printLiteral(leaf.name)})`;
+      case "fail":
+        this.#losses.add("A condition that fails will be false, and raise no error", leaf.message);
+        return "false";
       case "local":
         return this.#names.loose("local", leaf.name);
     }

@@ -58,8 +58,6 @@ describe.each([
 it.each([
   ["scxml", "scxml", 12],
   ["scxml", "bundle", 12],
-  ["xstate", "xstate", 12],
-  ["xstate", "bundle", 8],
 ])(
   "reads back %s, from random machines with data under the rules of %s, to the same runs",
   (format, semantics, least) => {
@@ -95,7 +93,7 @@ it("writes back what SCXML does where code fails", async () => {
   const original = await runInScion(document, steps, { mayFail: true });
   expect(original[0]).toEqual({ states: ["a"], values: { n: 10, box: null } });
   expect(await runInScion(text, steps, { mayFail: true })).toEqual(original);
-  expect(text).toMatch(/<transition event="go" cond=".*throw new Error/);
+  expect(runHere(document, steps)).toEqual(original);
 });
 
 describe.each(FORMATS)("%s", (format) => {

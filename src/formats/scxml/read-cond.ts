@@ -30,7 +30,10 @@ export function readCond(cond: string, site: Site, data: DataModel): Cond {
   if (isOpaque && code.isSketch && !/\b(_event|In)\b/.test(cond)) return {};
   // One that fails is false. The error that it queues matters only if some transition would take that.
   const failing = events.isHeard(EXECUTION_ERROR) && fails !== false;
-  const whole = failing ? and(or(not(fails), { op: "fail", message: "the code throws" }), holds) : holds;
+  const failure: Expression = { op: "fail", message: "the code throws" };
+  // `and` with false is folded to false, which would lose the failure.
+  const checked = holds === false ? and(fails, failure) : and(or(not(fails), failure), holds);
+  const whole = failing ? checked : holds;
   const text = printExpression(asExpression(whole));
   const holds_when = withinLimits(() => parseExpression(text)) ? text : printExpression(opaque);
   return { holds_when, isOpaque, guards: guards.map(({ name }) => name) };

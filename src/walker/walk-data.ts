@@ -1,10 +1,11 @@
 import type { Variable } from "../model/bundle.ts";
 import { printExpression, printStatement } from "../model/code/print.ts";
-import { type Expression, type Statement, statementsIn } from "../model/code/tree.ts";
+import { type Expression, expressionsOf, nodesOf, type Statement, statementsIn } from "../model/code/tree.ts";
 import { compareText } from "../model/collections.ts";
 import type { FlowNode } from "../model/flow-graph.ts";
 import { idPrefix, idSuffix } from "../model/ids.ts";
 import type { Machine } from "../model/machine.ts";
+import { shownName } from "../model/namespace.ts";
 import { declaredKind } from "../model/values.ts";
 import type { VariableRecord } from "../records/behavior-records.ts";
 import type { PartOutline } from "../records/outline.ts";
@@ -42,33 +43,56 @@ const MOST_NAMES = 6;
 /** What these actions set, as lines for a picture. Nothing if they set no variable. */
 export type SetsOf = (actions: readonly FlowNode[], room: keyof typeof MOST_LINES) => string[] | undefined;
 
-/** Where the statements would not fit, one line names the variables. So a long `do` is not copied to each of its uses. */
-export function describeSets({ statements }: Machine): SetsOf {
-  const byAction = new Map<FlowNode, { lines: string[]; names: string[] }>();
+/** What one action sets. Each list ends one past the most that can be shown. */
+interface Setting {
+  lines: string[];
+  names: string[];
+  isOpaque: boolean;
+  /** The action's own name says it already, as that of SCXML's `<assign>` does. */
+  isInName: boolean;
+}
+
+/**
+ * Where the statements would not fit, or stand for code that cannot be read, one line names the variables. So a long
+ * `do` is not copied to each of its uses.
+ */
+export function describeSets({ statements, semantics }: Machine): SetsOf {
+  const byAction = new Map<FlowNode, Setting>();
   for (const [action, { tree }] of statements) {
-    const names = statementsIn(tree).flatMap((each) => (each.op === "assign" ? printExpression(each.target) : []));
+    const kept = thatSet(tree);
+    const all = statementsIn(kept);
+    const names = [...new Set(all.flatMap((each) => (each.op === "assign" ? printExpression(each.target) : [])))];
     if (names.length === 0) continue;
-    const lines = thatSet(tree).slice(0, MOST_LINES.box + 1);
-    byAction.set(action, { lines: lines.map(printStatement), names: [...new Set(names)].slice(0, MOST_NAMES + 1) });
+    const words = new Set(shownName(action).split(/[^\w.$]+/));
+    byAction.set(action, {
+      lines: kept.slice(0, MOST_LINES.box + 1).map(printStatement),
+      names: names.slice(0, MOST_NAMES + 1),
+      isOpaque: all.flatMap(expressionsOf).some((each) => nodesOf(each).some(({ op }) => op === "opaque")),
+      isInName: semantics === "scxml" && names.every((name) => words.has(name)),
+    });
   }
   return (actions, room) => {
     if (byAction.size === 0) return undefined;
-    const setting = actions.flatMap((action) => byAction.get(action) ?? []);
-    if (setting.length === 0) return undefined;
-    const lines = setting.flatMap((each) => each.lines);
-    if (lines.length <= MOST_LINES[room] && lines.every((line) => line.length <= LONGEST_LINE)) return lines;
-    const names = [...new Set(setting.flatMap((each) => each.names))];
-    return [`sets ${names.slice(0, MOST_NAMES).join(", ")}${names.length > MOST_NAMES ? ", …" : ""}`];
+    const settings = actions
+      .flatMap((action) => byAction.get(action) ?? [])
+      .filter(({ isInName }) => room === "box" || !isInName);
+    if (settings.length === 0) return undefined;
+    const lines = settings.flatMap((each) => each.lines);
+    const isOpaque = settings.some((each) => each.isOpaque);
+    const fits = lines.length <= MOST_LINES[room] && lines.every((line) => line.length <= LONGEST_LINE);
+    if (fits && !isOpaque) return lines;
+    const names = [...new Set(settings.flatMap((each) => each.names))];
+    const listed = [...names.slice(0, MOST_NAMES), ...(names.length > MOST_NAMES ? ["…"] : [])];
+    return [`${isOpaque ? "may set" : "sets"} ${listed.join(", ")}`];
   };
 }
 
 /** The assignments, with the `if` around each and the `let` that it may read. */
 function thatSet(statements: readonly Statement[]): Statement[] {
   const kept = statements.flatMap((statement): Statement | [] => {
-    if (statement.op === "assign" || statement.op === "let")
-      return { ...statement, value: withoutCauses(statement.value) };
+    if (statement.op === "assign" || statement.op === "let") return statement;
     if (statement.op !== "if") return [];
-    const condition = withoutCauses(statement.condition);
+    const { condition } = statement;
     const then = thatSet(statement.then);
     const otherwise = thatSet(statement.otherwise);
     if (then.length > 0) return { op: "if", condition, then, otherwise };

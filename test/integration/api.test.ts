@@ -333,6 +333,9 @@ describe("operating", () => {
       await check("post", path, { query, body: JSON.stringify({ steps }) });
     await check("get", "/scenarios", { query });
     await check("get", "/sequence-view", { query: { ...query, scenario: "none" } });
+    await api.ingest(example("backup-power.yaml"));
+    for (const path of ["/rules", "/state-view", "/action-view"])
+      await check("get", path, { query: { view_id: "BackupPower", ...(path !== "/rules" && { depth: 1 }) } });
     await check("get", "/table", { query: { ...query, kind: "matrix" } });
     for (const list of ["revisions", "changes", "diff"])
       await check("get", `/models/{name}/${list}`, { value: "Fleet" });

@@ -95,7 +95,7 @@ describe("what an action sets", () => {
     ["let twice = 2 * a; b := twice; let unused = 1", ["let twice = 2 * a", "b := twice"]],
     ["if a > 1 { b := 1; raise done } else { c := 2 }", ["if a > 1 { b := 1 } else { c := 2 }"]],
     ["if a > 1 or b > 1 { raise done } else { c := 2 }", ["if not (a > 1 or b > 1) { c := 2 }"]],
-    ['a := opaque("a long sentence")', ['a := opaque("…")']],
+    ['a := opaque("a long sentence")', ["may set a"]],
     ["a := 1; b := 1; c := 1; a := 2", ["sets a, b, c"]],
     [`a := ${"b + ".repeat(30)}1`, ["sets a"]],
     [[..."abcdefgh"].map((name) => `${name} := 1`).join("; "), ["sets a, b, c, d, e, f, …"]],
@@ -111,6 +111,19 @@ describe("what an action sets", () => {
       do: statements,
       sets: ["a := 1", "b := 1", "c := 1", "a := 2"],
     });
+  });
+
+  it("is not said twice on an arrow whose action is named by its code", () => {
+    const model = walk(
+      `<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0" datamodel="ecmascript">
+        <datamodel><data id="n" expr="0"/></datamodel>
+        <state id="a"><transition event="go" target="a"><assign location="n" expr="1"/></transition></state>
+      </scxml>`,
+      { name: "M" },
+    );
+    const [{ effect, sets }] = model.stateView().transitions;
+    expect([effect, sets]).toEqual(["assign n = 1", undefined]);
+    expect(model.actionView().actions).toMatchObject([{ sets: ["n := 1"] }]);
   });
 
   it("is drawn below the label", async () => {

@@ -26,6 +26,8 @@ function addFlow(template: Template, { machine, flow }: ResolvedType, setsOf: Se
   const idOf = idsOf(flow.nodes, flowNodeId);
   const effects = actionsListedIn(machine);
   const inFlow = new Set(nodesInFlow(flow));
+  // In a statechart without data, a `do` is only the reader's spelling of what the action's name says.
+  const hasOwnCode = machine.variables.size > 0 || !["scxml", "xstate"].includes(machine.semantics);
   for (const node of flow.nodes) {
     const { type, action } = node;
     const name = shownName(node);
@@ -45,7 +47,7 @@ function addFlow(template: Template, { machine, flow }: ResolvedType, setsOf: Se
         owner_stable_id: "",
         parent_part: "",
         ...(action?.raises?.length ? { raises: action.raises } : undefined),
-        ...(action?.do ? { do: action.do } : undefined),
+        ...(hasOwnCode && action?.do ? { do: action.do } : undefined),
         ...(sets && { sets }),
       });
     } else {

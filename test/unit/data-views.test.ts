@@ -126,6 +126,17 @@ describe("what an action sets", () => {
     expect(model.actionView().actions).toMatchObject([{ sets: ["n := 1"] }]);
   });
 
+  it("adds nothing to the action of a statechart without data", () => {
+    const text = `<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0">
+      <state id="a"><transition event="go" target="a"><send event="on"/></transition></state>
+    </scxml>`;
+    expect(
+      walk(text, { name: "M" })
+        .actionView()
+        .actions.map((action) => "do" in action),
+    ).toEqual([false]);
+  });
+
   it("is drawn below the label", async () => {
     const model = running("a := a + 1");
     const lines = await linesIn(model.stateView());

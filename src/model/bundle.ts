@@ -81,6 +81,8 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     initial: value.optional().overwrite((given) => given ?? undefined),
     ...bounds,
     external: flag,
+    // Why its initial value is not known.
+    opaque: optional(name),
     unit: optional(name),
   });
   const event = shorthand("name", {
@@ -125,6 +127,8 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     do_action: text,
     // Services that run while it is active. They are kept for export, and are not run.
     invokes: optional(z.array(mapping({ src: name, id: optional(name), code }))),
+    // That of the code which XState runs for it: its services, delays and output.
+    code,
   });
   const transition = mapping({
     from: reference,

@@ -22,6 +22,8 @@ export interface Context {
   holds(guard: string, transition: ChartTransition, active: readonly ChartState[]): boolean | Raised;
   /** Runs an action, and returns what it has raised. `active` gives the states that are active at this moment. */
   run(action: FlowNode, active: () => readonly ChartState[]): readonly Raised[];
+  /** How many of the actions that have run so far have assigned. Only `restsOnceUnchanged` has them counted. */
+  assignments(): number;
   /** The machine is about to be offered this event. */
   offer(raised: Raised): void;
   /** Is asked before each microstep after the first, and says whether the step is to be cut off there. */

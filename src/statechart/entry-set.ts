@@ -1,5 +1,5 @@
 import { append } from "../model/collections.ts";
-import { type ChartState, type ChartTransition, regionsOf } from "./chart.ts";
+import { type Chart, type ChartState, type ChartTransition, regionsOf } from "./chart.ts";
 import type { Configuration } from "./configuration.ts";
 import type { Holds } from "./context.ts";
 import { chooseDefault, type Move, resolveHistories } from "./plan-move.ts";
@@ -13,7 +13,12 @@ export interface EntrySet {
 }
 
 /** SCXML's `computeEntrySet`: the moves' targets, the states around them, and what entering those enters. */
-export function entrySet(moves: readonly Move[], history: Configuration["history"], holds: Holds): EntrySet {
+export function entrySet(
+  chart: Chart,
+  moves: readonly Move[],
+  history: Configuration["history"],
+  holds: Holds,
+): EntrySet {
   const result: EntrySet = { entering: new Set(), histories: [], defaults: new Map() };
   const { entering, histories, defaults } = result;
   /** The states whose inside is still to be settled, and those in which a child is entered already. */
@@ -21,10 +26,12 @@ export function entrySet(moves: readonly Move[], history: Configuration["history
   const filled = new Set<ChartState>();
 
   function enter(written: ChartState[], domain: ChartState): void {
-    const resolved = resolveHistories(written, history, holds);
+    const resolved = resolveHistories(chart, written, history, holds);
     for (const state of resolved?.histories ?? []) histories.push(state);
-    for (const transition of resolved?.defaults ?? [])
-      append(defaults, transition.source.parent as ChartState, transition);
+    for (const transition of resolved?.defaults ?? []) {
+      const { source } = transition;
+      append(defaults, source.kind === "history" ? (source.parent as ChartState) : source, transition);
+    }
     for (const target of resolved?.targets ?? written) {
       let state = target.kind === "history" ? target.parent : target;
       for (; state?.parent && state !== domain; state = state.parent) {

@@ -1,4 +1,4 @@
-import type { SemanticsName } from "../model/bundle.ts";
+import { DONE_EVENT, type SemanticsName } from "../model/bundle.ts";
 import type { Chart, ChartState, ChartTransition } from "./chart.ts";
 import type { Semantics } from "./semantics.ts";
 import { semanticsNamed } from "./semantics.ts";
@@ -11,6 +11,9 @@ const MOST_DOTS = 50;
 /** The descriptors that stand for an event, the most specific first. */
 export function descriptorsOf(event: string, matching: Semantics["matching"]): string[] {
   if (matching === "exact" || event === "") return [event];
+  // XState's own name for the end of a state is `xstate.done.state.ID`.
+  if (matching === "wildcard" && event.startsWith(DONE_EVENT))
+    return [event, "xstate.done.state.*", "xstate.done.*", "xstate.*", "*"];
   const words = event.split(".", MOST_DOTS);
   const starts = words.map((_, index) => words.slice(0, words.length - index).join("."));
   const ends = matching === "prefix" ? ["", ".", ".*"] : [".*"];

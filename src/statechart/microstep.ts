@@ -37,7 +37,8 @@ export function microstep(
     : before.history;
   // An action sees its own state as active, and of the others those that are not left yet, or are entered already.
   const moving = [...leaving];
-  const activeNow = (): ChartState[] => staying.concat(moving).sort(byOrder);
+  const activeNow = (): readonly ChartState[] =>
+    chart.semantics.actionsSeeOldStates ? before.active : staying.concat(moving).sort(byOrder);
   function run(actions: readonly FlowNode[]): void {
     let hasFailed = false;
     for (const action of actions) {
@@ -59,7 +60,7 @@ export function microstep(
   }
   for (const { transition } of moves) take(transition);
 
-  const { entering, histories, defaults } = entrySet(moves, history, progress.holds);
+  const { entering, histories, defaults } = entrySet(chart, moves, history, progress.holds);
   const ordered = [...entering].sort(byOrder);
   const merged = staying.concat(ordered).sort(byOrder);
   // After a flat fork, two branches can come to one state.
@@ -69,10 +70,12 @@ export function microstep(
     if (!entering.has(state)) for (const transition of transitions) take(transition);
   }
   const finals = ordered.filter(({ kind }) => kind === "final").reverse();
-  for (const state of ordered) {
+  const again = histories.length > 0 && chart.semantics.reentersOnHistory ? moves.flatMap(enteredAgain) : [];
+  for (const state of again.length > 0 ? [...new Set([...ordered, ...again])].sort(byOrder) : ordered) {
     progress.entered.push(state);
     moving.push(state);
     run(state.entry);
+    if (again.length > 0 && !entering.has(state)) continue;
     if (state.children.length > 0) for (const transition of defaults.get(state) ?? []) take(transition);
     if (state.kind === "final") raiseDone(finals.pop() as ChartState, finals.at(-1), active, progress.queue);
   }
@@ -80,6 +83,12 @@ export function microstep(
   if (chart.longestCooldown === 0) return { active, history, recent: before.recent };
   const targets = moves.flatMap(({ transition }) => (transition.written ? transition.targets : []));
   return { active, history, recent: [...targets, ...before.recent].slice(0, chart.longestCooldown) };
+}
+
+/** The states that a move to a history state does not leave, though they lie inside that one's parent. */
+function enteredAgain({ transition, domain }: Move): ChartState[] {
+  const around = transition.targets.flatMap(({ kind, parent }) => (kind === "history" && parent) || []);
+  return [...withAncestors([domain])].filter((state) => around.some((each) => each !== state && isWithin(state, each)));
 }
 
 function leftOver({ transition }: Move): Pick<Move, "first" | "last">[] {

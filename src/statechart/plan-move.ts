@@ -27,6 +27,7 @@ interface ResolvedTargets {
 
 /** Nothing if no target is a history state. */
 export function resolveHistories(
+  { semantics }: Chart,
   written: ChartState[],
   history: Configuration["history"],
   holds: Holds,
@@ -36,7 +37,10 @@ export function resolveHistories(
   const pending = new Set(written);
   for (const target of pending) {
     const remembered = history.get(target);
-    const fallback = target.kind === "history" && !remembered ? chooseDefault(target, holds) : undefined;
+    const isUnset = target.kind === "history" && !remembered;
+    // Which states are left then depends on where the parent starts.
+    const startsAsParent = semantics.reentersOnHistory && target.defaults.length === 0;
+    const fallback = isUnset ? chooseDefault((startsAsParent && target.parent) || target, holds) : undefined;
     if (target.kind === "history") resolved.histories.push(target);
     if (fallback) resolved.defaults.push(fallback);
     // A history state with nothing to restore stays a target, so that the state around it is entered.
@@ -68,11 +72,12 @@ export function domainOf(
 export function planMove(chart: Chart, transition: ChartTransition, { history }: Configuration): Move {
   const { source } = transition;
   // Guards choose among a history state's defaults only after the effects have run, so the move must allow for any.
-  const restored = resolveHistories(transition.targets, history, () => true);
+  const restored = resolveHistories(chart, transition.targets, history, () => true);
   const isCertain = restored?.defaults.every((each) => each.source.defaults.length === 1);
   const targets = restored && isCertain ? restored.targets : transition.targets;
   if (targets.length === 0) return { transition, domain: source, first: 1, last: 0 };
-  const domain = domainOf(chart, transition, targets);
+  const mayStay = restored && chart.semantics.reentersOnHistory;
+  const domain = domainOf(chart, mayStay ? { ...transition, isInternal: true } : transition, targets);
   if (domain === source || domain.isParallel) {
     return { transition, domain, first: domain.order + 1, last: domain.last };
   }

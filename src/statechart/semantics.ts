@@ -39,6 +39,15 @@ export interface Semantics {
   staysInParallel: "none" | "within-a-region" | "all";
   /** A state is not offered an event that a state inside it takes, even if the two would leave no common state. */
   innerConsumes: boolean;
+  /**
+   * A transition to a history state enters each state between that one's parent and what it restores, even one that it
+   * has not left. It does not leave its source if it restores that.
+   */
+  reentersOnHistory: boolean;
+  /** An eventless transition that changes no state and assigns nothing is not taken again before the next event. */
+  restsOnceUnchanged: boolean;
+  /** An action that tests a state sees those that were active before the transition. */
+  actionsSeeOldStates: boolean;
   /** What a machine sends to itself waits in a queue of its own, and does not go ahead of what it sent before. */
   queuesOwnSends: boolean;
   /**
@@ -58,6 +67,9 @@ const SCXML: Semantics = {
   entersLoneState: false,
   staysInParallel: "none",
   innerConsumes: false,
+  reentersOnHistory: false,
+  restsOnceUnchanged: false,
+  actionsSeeOldStates: false,
   queuesOwnSends: true,
   isSketch: false,
 };
@@ -66,7 +78,15 @@ const BUNDLE: Semantics = { ...PLAIN, precedence: "guarded-first", entersLoneSta
 
 const SEMANTICS: Record<SemanticsName, Semantics> = {
   scxml: { ...SCXML, failureEvent: EXECUTION_ERROR, staysInParallel: "within-a-region" },
-  xstate: { ...SCXML, matching: "wildcard", staysInParallel: "all", innerConsumes: true },
+  xstate: {
+    ...SCXML,
+    matching: "wildcard",
+    staysInParallel: "all",
+    innerConsumes: true,
+    reentersOnHistory: true,
+    restsOnceUnchanged: true,
+    actionsSeeOldStates: true,
+  },
   bundle: BUNDLE,
   mermaid: { ...BUNDLE, isSketch: true },
   "tg-model": { ...PLAIN, nesting: "draws" },

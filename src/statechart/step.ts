@@ -90,20 +90,39 @@ class Macrostep implements Step, Progress {
   settle(): void {
     const chart = this.#chart;
     const onlyTransient = chart.semantics.eventless === "on-request";
+    let isUnchanged = false;
     for (let microsteps = 0; microsteps < chart.mostMicrosteps; microsteps++) {
-      const { configuration, queue } = this;
-      const mayMove = !onlyTransient || configuration.active.some(isTransient);
+      const { configuration, queue, context } = this;
+      const mayMove: boolean = !isUnchanged && (!onlyTransient || configuration.active.some(isTransient));
       if (!mayMove && queue.length === 0) return;
-      if (microsteps > 0 && queue.isShort && this.context.mustStop(configuration, () => queue.list())) break;
-      let moves = mayMove ? selectMoves(chart, configuration, NO_EVENT, this.holds, onlyTransient).moves : [];
+      if (microsteps > 0 && queue.isShort && context.mustStop(configuration, () => queue.list())) break;
+      let moves: Move[] = mayMove ? selectMoves(chart, configuration, NO_EVENT, this.holds, onlyTransient).moves : [];
+      let isEventless = true;
       while (moves.length === 0) {
         const raised = queue.take();
         if (!raised) return;
-        this.context.offer(raised);
+        context.offer(raised);
         moves = selectMoves(chart, configuration, raised.event, this.holds).moves;
+        // An eventless transition's guard may read the event, even one that no transition takes.
+        isEventless = moves.length === 0 && !onlyTransient;
+        if (isEventless) moves = selectMoves(chart, configuration, NO_EVENT, this.holds).moves;
       }
+      const assignments = context.assignments();
       this.take(moves);
+      isUnchanged =
+        chart.semantics.restsOnceUnchanged &&
+        isEventless &&
+        assignments === context.assignments() &&
+        isSame(configuration, this.configuration);
     }
     this.isCutOff = true;
   }
+}
+
+function isSame({ active, history }: Configuration, other: Configuration): boolean {
+  return (
+    history === other.history &&
+    active.length === other.active.length &&
+    active.every((state, index) => state === other.active[index])
+  );
 }

@@ -27,7 +27,7 @@ const NOTES = [
 export function assumptionsOf({ parts, inputs }: System): Assumptions {
   const holders = parts.flatMap(({ variables }) => [...variables.values()]);
   const external = holders.filter(({ variable }) => variable.external);
-  const own = holders.filter(({ variable }) => !variable.external);
+  const own = holders.filter(({ variable }) => !variable.external && !variable.opaque);
   return {
     inputs: inputs.of(parts.filter(hasMachine)).map(nameOf),
     values: Object.fromEntries(own.map((holder) => [keyOf(holder), holder.variable.initial ?? null])),

@@ -30,6 +30,10 @@ export function findOtherContent({ type, machine }: ModelPart, part: string, los
   );
   losses.add("Ranges and lists of values are left out", boundedNames(machine));
   losses.add(
+    "These variables start as null, since their first value is not known",
+    namesOf(type.variables?.filter(({ opaque }) => opaque)),
+  );
+  losses.add(
     "Nothing sets an external variable there, so it keeps its first value",
     namesOf(type.variables?.filter(({ external }) => external)),
   );

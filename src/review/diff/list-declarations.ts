@@ -71,8 +71,8 @@ export function listDeclarations(type: TypeDefinition, part: PartOutline): Decla
   }));
   return [
     ...machine.states.map((state): Declaration => {
-      const { invokes, is_machine } = state.definition;
-      return { kind: "state", name: shownName(state), halfId: stateId(state), values: { invokes, is_machine } };
+      const { invokes, is_machine, code } = state.definition;
+      return { kind: "state", name: shownName(state), halfId: stateId(state), values: { invokes, is_machine, code } };
     }),
     ...machine.transitions.flatMap((transition): Declaration | [] => {
       const { from, targets, definition, isRepeat } = transition;

@@ -11,7 +11,7 @@ import { fieldsOfInput } from "../inputs.ts";
 import type { SystemPart } from "../system-part.ts";
 import { Failure, type Frame } from "./frame.ts";
 import { CALCULATIONS, type Calculation, ORDERINGS } from "./operators.ts";
-import type { Held, Member } from "./slots.ts";
+import { type Held, initialOf, type Member } from "./slots.ts";
 
 export type Compute = () => Held;
 
@@ -164,7 +164,7 @@ function compileVariable(leaf: VariableLeaf, { frame, origin }: Surroundings): C
   const { slots } = frame;
   const slot = slots.slotOf(holder);
   if (slot) return () => slots.valueIn(slot);
-  const initial = variable.initial ?? null;
+  const initial = initialOf(holder);
   if (!variable.external) return () => initial;
   // The world can set it between two steps, and not before the start.
   return () => (frame.isStarting && initial !== null ? initial : frame.askValue(holder, variable));

@@ -1,3 +1,4 @@
+import type { Statement } from "../../model/code/tree.ts";
 import type { FlowNode } from "../../model/flow-graph.ts";
 import type { ChartTransition } from "../../statechart/chart.ts";
 import type { Raised } from "../../statechart/context.ts";
@@ -22,7 +23,7 @@ export class MemberCode {
   readonly #failure: Raised | undefined;
   readonly #guards = new Map<ChartTransition, Map<string, Operation>>();
   readonly #programs = new Map<FlowNode, Operation | undefined>();
-  /** Each list of events that an action has raised. Its place here is the action's result. */
+  /** Each list of events that an action has raised. Twice its place here is the action's result, plus 1 if it assigned. */
   readonly #lists: Raised[][] = [[]];
   readonly #places = new Map<string, number>();
   #raised: Raised[] = [];
@@ -69,15 +70,17 @@ export class MemberCode {
   /** Nothing for an action that does nothing. `raisedBy` tells what its result means. */
   program(action: FlowNode): Operation | undefined {
     if (!this.#programs.has(action)) {
-      const run = compileProgram(this.member.part, action, this.#stage);
+      const { part, chart } = this.member;
+      const run = compileProgram(part, action, this.#stage);
       const whole = run && this.#catching(run, (failure) => this.#stage.raise(failure, NO_DATA));
-      this.#programs.set(action, whole && (() => this.#resultOf(whole)));
+      const plain = whole && (() => 2 * this.#placeOfRaised(whole));
+      this.#programs.set(action, chart.semantics.restsOnceUnchanged ? this.#countingAssignments(action, plain) : plain);
     }
     return this.#programs.get(action);
   }
 
   raisedBy(result: number): readonly Raised[] {
-    return this.#lists[result] as Raised[];
+    return this.#lists[result >> 1] as Raised[];
   }
 
   /** Where a failure raises an event, it ends only this piece of code, and not the step. */
@@ -94,7 +97,20 @@ export class MemberCode {
     };
   }
 
-  #resultOf(run: () => void): number {
+  /** One that always assigns counts even where the value stays as it is, or lies outside the cone. */
+  #countingAssignments(action: FlowNode, plain: Operation | undefined): Operation | undefined {
+    const { slots } = this.#stage.frame;
+    if (alwaysAssigns(this.member.part.code.programs.get(action) ?? [])) return () => (plain?.() ?? 0) + 1;
+    return (
+      plain &&
+      (() => {
+        const { logged } = slots;
+        return plain() + Number(slots.logged > logged);
+      })
+    );
+  }
+
+  #placeOfRaised(run: () => void): number {
     if (this.#raised.length > 0) this.#raised = [];
     run();
     if (this.#raised.length === 0) return 0;
@@ -103,4 +119,13 @@ export class MemberCode {
     this.#places.set(key, place);
     return place;
   }
+}
+
+/** To set a variable to something opaque only says that it may have changed. */
+function alwaysAssigns(statements: readonly Statement[]): boolean {
+  return statements.some((each) =>
+    each.op === "if"
+      ? alwaysAssigns(each.then) && alwaysAssigns(each.otherwise)
+      : each.op === "assign" && each.value.op !== "opaque",
+  );
 }

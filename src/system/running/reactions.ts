@@ -49,7 +49,6 @@ export interface ReactionOptions {
 
 /** Past this, all reactions are forgotten. It keeps their memory near 50 MB. */
 const MOST_BRANCHES = 150_000;
-const NONE: readonly never[] = [];
 
 /** Has the engine work out each reaction once, and remembers it for every configuration in which it applies. */
 export class Reactions {
@@ -161,6 +160,7 @@ export class Reactions {
     let operations = 0;
     let moment = 0;
     let places = 0;
+    let assignments = 0;
     let microsteps = 0;
     const perform = (operation: () => number, active?: readonly ChartState[]): number => {
       const isNew = operations >= done;
@@ -180,10 +180,12 @@ export class Reactions {
       run(action, active) {
         const program = code.program(action);
         moment++;
-        const raised = program ? code.raisedBy(perform(program, code.testsStates ? active() : undefined)) : NONE;
+        const result = program ? perform(program, code.testsStates ? active() : undefined) : 0;
         moment++;
-        return raised.map((each) => ({ ...each, place: places++ }));
+        assignments += result & 1;
+        return code.raisedBy(result).map((each) => ({ ...each, place: places++ }));
       },
+      assignments: () => assignments,
       offer({ place }) {
         moment++;
         if (code.readsData) perform(() => takeData(frame, place));

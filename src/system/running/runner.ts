@@ -12,7 +12,7 @@ import { type Data, type Ending, Failure, Frame, type Happening, keyOfData, newD
 import { LoopWatch, USUAL_ROUNDS } from "./loop-watch.ts";
 import { MemberCode } from "./member-code.ts";
 import { circleOf, type Handler, type ReactionOptions, Reactions } from "./reactions.ts";
-import { type Member, Slots } from "./slots.ts";
+import { initialOf, type Member, Slots } from "./slots.ts";
 import type { World } from "./world.ts";
 
 export const MOST_TASKS = 100_000;
@@ -64,7 +64,7 @@ export class Runner {
   start(world: World, given?: ReadonlyMap<SystemPart, ChartState[]>): Ending {
     const { frame, slots } = this;
     slots.codes.fill(NO_VALUE);
-    for (const slot of slots.variables) slots.codes[slot.index] = slot.codeOf(slot.holder.variable.initial ?? null);
+    for (const slot of slots.variables) slots.codes[slot.index] = slot.codeOf(initialOf(slot.holder));
     frame.begin(world, true);
     frame.starts = [];
     const sent: [Task, Data][][] = [];

@@ -1,13 +1,21 @@
 import { required } from "../../model/collections.ts";
+import { quote } from "../../model/diagnostic.ts";
 import type { Value } from "../../model/values.ts";
 import type { Configuration } from "../../statechart/configuration.ts";
 import { type Behavior, behaviorOf } from "../behavior.ts";
-import { Unknown } from "../causes.ts";
+import { notKnown, Unknown } from "../causes.ts";
 import type { Cone } from "../cones/cone.ts";
 import type { Holder, SystemPart, VariableHolder } from "../system-part.ts";
 
 /** What a variable, a field or an expression has. */
 export type Held = Value | Unknown;
+
+export function initialOf({ part, variable }: VariableHolder): Held {
+  const { name, initial, opaque } = variable;
+  if (initial !== undefined || opaque === undefined) return initial ?? null;
+  const at = ["variables", part.type.variables?.findIndex((each) => each.name === name) ?? 0];
+  return new Unknown(notKnown({ part, subject: `The first value of the variable ${quote(name)}`, at }, opaque));
+}
 
 /** A part's machine in a run. */
 export interface Member extends Behavior {

@@ -12,11 +12,11 @@ export type CheckedTarget = PreparedModel & { skipped: ListedDiagnostic[] };
 
 /** Reads and checks the target here, with no service, and tells of its warnings and errors. */
 export function checkTarget(
-  { bytes, fileName, locate }: LoadedTarget,
+  { bytes, fileName, locate, hasPlaces }: LoadedTarget,
   { name, inputFormat, skipBadBlocks }: TargetOptions,
 ): CheckedTarget {
   // Lines of a bundle that nobody wrote would mislead.
-  const inSource = locate ?? (fileName === undefined ? () => [] : undefined);
+  const inSource = locate ?? (fileName === undefined && !hasPlaces ? () => [] : undefined);
   const options = { name, fileName, inputFormat, skipBadBlocks, locate: inSource };
   const prepared = prepareWithParsers(LAZY_PARSERS, bytes, options);
   const skipped = prepared.warnings.filter(({ code }) => code === "skipped-block");

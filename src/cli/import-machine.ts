@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { dirname, parse, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describeMachine, isMachine } from "../formats/xstate/describe-machine.ts";
+import { InspectedFunctions } from "./inspect-functions.ts";
 
 // Run as a process of its own, since it runs the user's code: `import-machine FILE NAME`. The JSON goes to descriptor 3.
 
@@ -39,6 +40,11 @@ if (!machines.has(chosen))
   );
 
 const fallbackName = chosen === "default" ? parse(file).name : chosen;
-writeFileSync(3, JSON.stringify(describeMachine(machines.get(chosen), fallbackName)));
+const functions = new InspectedFunctions(file, new URL("..", import.meta.url));
+try {
+  writeFileSync(3, JSON.stringify(describeMachine(machines.get(chosen), fallbackName, functions)));
+} catch (thrown) {
+  fail(`${file} cannot be read: ${(thrown as Error).message}`);
+}
 // The module may have started timers or servers.
 process.exit(0);

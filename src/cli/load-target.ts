@@ -7,7 +7,6 @@ import type { Locate } from "../model/diagnostic.ts";
 import { CommandFailure } from "./exit.ts";
 import { type ExporterOptions, runExporter } from "./run-exporter.ts";
 import { runImporter, scriptOf } from "./run-importer.ts";
-import { shownPath } from "./shown-path.ts";
 
 export interface TargetOptions {
   python: string;
@@ -24,6 +23,8 @@ export interface LoadedTarget {
   fileName?: string;
   /** Finds the declarations in that code. */
   locate?: Locate;
+  /** The bytes themselves say where in that code each declaration stands. */
+  hasPlaces?: boolean;
 }
 
 /** The file that a target names. A Python module names none. */
@@ -47,10 +48,7 @@ export async function loadTarget(
   const script = scriptOf(target);
   if (inputFormat && (script || isPython(target)))
     throw new CommandFailure("usage", "--input-format is for model files, and not for a model that is code.");
-  if (script) {
-    const place = { file: shownPath(script.file) };
-    return { bytes: await runImporter(script), locate: (paths) => paths.map(() => place) };
-  }
+  if (script) return { bytes: await runImporter(script), hasPlaces: true };
   if (isPython(target)) return runExporter(python, target, exporting);
   try {
     const bytes = await readFile(target);

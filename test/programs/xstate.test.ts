@@ -249,7 +249,7 @@ it("writes a test of states so that XState finds its implementation by the name 
   expect(warnings).toEqual([expect.stringMatching(/implementation of these guards: "away"\.$/)]);
   const machine = createMachine(JSON.parse(text)).provide({ guards: { away: not(stateIn("#b")) } });
   expect(transition(machine, initialTransition(machine)[0], { type: "go" })[0].value).toBe("b");
-  expect(typeOf(text).guards).toEqual([{ name: "away", holds_when: "not b" }]);
+  expect(typeOf(text).guards).toEqual([{ name: "away", holds_when: "not in(b)" }]);
 });
 
 it("writes a guard of its own for each choice's `yes`", () => {
@@ -322,6 +322,48 @@ export const m = createMachine({ initial: "a", states: { a: { on: {
       'a > c: GO [big "x.context"]',
     ]);
     expect(open(stdout).findings()).toEqual([]);
+  });
+
+  const gate = ({ above = "const ADULT = 18;", age = "20", guard = "context.age >= ADULT", more = "" } = {}) =>
+    `import { fromPromise, setup } from "xstate";
+${above}
+export const machine = setup({
+  guards: { allowed: ({ context }) => ${guard} },
+  actors: { greet: fromPromise(async () => "hello${more}") },
+}).createMachine({
+  id: "gate", initial: "outside", context: { age: ${age}, seen: [1${more && ", 2"}] },
+  states: {
+    outside: { on: { enter: { guard: "allowed", target: "inside" } } },
+    inside: { invoke: { src: "greet" } },
+  },
+});`;
+
+  it.each(["m.js", "m.ts"])("has the constants and functions of %s, and nothing that can change", async (file) => {
+    const above = "const ADULT = 18;\nconst isAdult = ({ age }) => age >= ADULT;\nexport let isOpen = true;";
+    const files = { [file]: gate({ above, guard: "isAdult(context) && isOpen" }) };
+    const { stdout } = await run(files, "reach", file, "inside");
+    expect(stdout).toContain(`The guard "allowed" of "gate" (${file}:6) is not known: \`isOpen\` comes from outside`);
+  });
+
+  it.each([
+    ["the context", {}, { age: "10" }, /age.*20.*10/s],
+    ["a named guard", {}, { guard: "context.age < ADULT" }, /age >= 18.*age < 18/s],
+    ["a constant", {}, { above: "const ADULT = 21;" }, /age >= 18.*age >= 21/s],
+    ["what opaque code captures", { above: "let ADULT = 18;" }, { above: "let ADULT = 21;" }, /allowed/],
+    ["a list and a service", {}, { more: "!" }, /^(?=.*\[1\].*\[1, 2\])(?=.*inside)/s],
+  ])("shows an edit of %s", async (_, before, after, shown) => {
+    const { stdout } = await run({ "old.js": gate(before), "new.js": gate(after) }, "diff", "old.js", "new.js");
+    expect(stdout).toMatch(shown);
+  });
+
+  it("refuses a transition that is a function", async () => {
+    const files = {
+      "m.js": 'export const m = { initial: "a", states: { a: { on: { GO: () => ({ target: "a" }) } } } };',
+    };
+    expect(await run(files, "check", "m.js")).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("Only XState 4 and 5"),
+    });
   });
 
   it.each(["module", "commonjs"])("is read by its nearest tsconfig.json, in a package of the type %s", async (type) => {

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { replay } from "../../src/system/running/replay.ts";
 import { example, nestingIn, prepare, successionsIn, transitionsIn, typeOf, walk } from "../support/models.ts";
+import { open } from "../support/systems.ts";
 
 const agent = (states, more = {}) => ({
   name: "A",
@@ -326,6 +327,38 @@ states:
       { name: "tries", type: "number", external: true },
     ]);
     expect(edges(text)[1]).toContain("context.score >= 0.80");
+  });
+
+  const lastOf = (...guards) => open(withGuards(...guards)).reach(`s${guards.length - 1}`).answer;
+
+  it.each([
+    [['{{ context.a == "yes" }}', '{{ context.a == "no" }}'], "reachable"],
+    [[{ all: ['{{ context.a == "yes" }}', '{{ context.a == "no" }}'] }], "unreachable"],
+    [[{ context: { n: { gt: 1 } } }, "{{ context.n >= 2 }}"], "unreachable"],
+    [[{ context: { n: { gt: 1 } } }, "{{ context.n >= 1 }}"], "reachable"],
+    [
+      [{ context: { a: { in: ["x", "y"] } } }, { any: ['{{ context.a == "x" }}', "{{ 'y' == context.a }}"] }],
+      "unreachable",
+    ],
+    [[{ context: { a: "x" } }, { context: { a: { neq: "x" } } }, { context: { a: { exists: false } } }], "reachable"],
+    [[{ context: { user: { exists: true } } }, { context: { "user.name": { exists: true } } }], "unreachable"],
+    [["{{ context.ok }}", "{{ not context.ok }}", "{{ context.other }}"], "unreachable"],
+    [[{ context: { tags: { contains: "vip" } } }], "reachable"],
+    [["{{ context.items | length > 0 }}"], "unknown"],
+  ])("judges the last of the guards %j", (guards, verdict) => {
+    expect(lastOf(...guards)).toBe(verdict);
+  });
+
+  it("lets a step set a variable, or give a guard's value, and else takes the guard to hold", () => {
+    const model = open(withGuards('{{ context.a == "yes" }}', '{{ context.a == "no" }}'));
+    const after = (step) => model.simulate([{ part: "", ...step }]).final[""];
+    const steps = [
+      {},
+      { set: { a: "no" } },
+      { set: { a: "other" } },
+      { guards: { "": { 'context.a == "yes"': false } } },
+    ];
+    expect(steps.map(after)).toEqual([["s0"], ["s1"], ["a"], ["s1"]]);
   });
 
   it("declares nothing for a guard that is constant", () => {

@@ -16,7 +16,12 @@ export interface Computed {
   /** At times it is opaque, and may then be of any other kind too. */
   isLoose?: boolean;
   /** Where it was read, if nothing has been done to it since. That learns from its use what the world gives. */
-  slot?: { isOpen: boolean; expect(kind: ValueKind): void; testFor(absent: null | undefined): void };
+  slot?: {
+    isOpen: boolean;
+    mayBeAbsent: boolean;
+    expect(kind: ValueKind): void;
+    testFor(absent: null | undefined): void;
+  };
 }
 
 export type Term =

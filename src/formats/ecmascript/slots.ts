@@ -31,6 +31,8 @@ export class Slot {
   readonly texts = new Set<string>();
   /** What our null stands for in it. */
   readonly #absent = new Set<null | undefined>();
+  /** What the code tests it for. */
+  readonly #tested = new Set<null | undefined>();
   /** Why it is at times opaque. */
   #looseBy?: string;
   readonly #isInput: boolean;
@@ -46,22 +48,27 @@ export class Slot {
 
   /** Grows with all that is learned, so that `settle` can tell when it has learned all. */
   get progress(): number {
-    return (
-      [this.kind, this.distrust, this.#looseBy, this.isOpen].filter(Boolean).length +
-      this.#absent.size +
-      this.texts.size
-    );
+    const known = [this.kind, this.distrust, this.#looseBy, this.isOpen].filter(Boolean);
+    return known.length + this.#absent.size + this.#tested.size + this.texts.size;
   }
 
-  read(): Meaning {
+  get mayBeAbsent(): boolean {
+    return this.#absent.size > 0;
+  }
+
+  get isLoose(): boolean {
+    return this.#looseBy !== undefined;
+  }
+
+  read(leaf: Expression = this.leaf): Meaning {
     if (this.distrust) return unknown(this.distrust);
     const sort = this.kind ?? (this.isOpen ? "open" : undefined);
-    const isLoose = this.#looseBy !== undefined;
+    const { isLoose } = this;
     const absent: Term = this.#absent.size > 1 ? { sort: "nullish" } : constant([...this.#absent][0]);
     // Until a round has seen what it is given, what is read from it must teach other slots nothing.
     if (!sort && !isLoose) return this.#absent.size > 0 ? absent : throws("it is never set");
-    const present: Term = sort ? { sort, expression: this.leaf, isLoose, slot: this } : unknown(this.#looseBy ?? "");
-    return this.#absent.size > 0 ? choice(operation("==", this.leaf, literal(null)), absent, present) : present;
+    const present: Term = sort ? { sort, expression: leaf, isLoose, slot: this } : unknown(this.#looseBy ?? "");
+    return this.#absent.size > 0 ? choice(operation("==", leaf, literal(null)), absent, present) : present;
   }
 
   /** Notes that it is given this term, and returns the value to store. */
@@ -81,6 +88,7 @@ export class Slot {
       return this.#loosen(`${name} is given NaN, an infinity or a broken text. Give it a plain value`);
     if (isComputed(term) && term.isLoose) this.#looseBy ??= `${name} is given a value that is not known`;
     if (term.sort === "constant" && typeof term.value === "string") this.texts.add(term.value);
+    if (isComputed(term) && term.slot) this.passTestsTo(term.slot);
     this.kind ??= kindOfTerm(term);
     if (isComputed(term) && term.slot?.isOpen) {
       this.isOpen = true;
@@ -111,7 +119,25 @@ export class Slot {
 
   /** An input may lack what the code tests it for. */
   testFor(absent: null | undefined): void {
+    this.#tested.add(absent);
     if (this.#isInput) this.#absent.add(absent);
+  }
+
+  /** It is given what `source` holds, and so an input behind that may lack what this one is tested for. */
+  passTestsTo(source: Pick<Slot, "testFor" | "mayBeAbsent">): void {
+    if (source.mayBeAbsent) return;
+    const onlyNull = this.#absent.has(null) && !this.#absent.has(undefined);
+    for (const absent of this.#tested) source.testFor(onlyNull ? null : absent);
+  }
+
+  /** It is read where the value may be that of `source`. Each must be ready for what the other lets the world give. */
+  standFor(source: Slot): void {
+    if (this.kind) source.expect(this.kind);
+    if (source.kind) this.expect(source.kind);
+    this.distrust ??= source.distrust;
+    this.#looseBy ??= source.#looseBy;
+    for (const absent of source.#absent) this.#absent.add(absent);
+    for (const absent of this.#absent) source.#absent.add(absent);
   }
 }
 

@@ -1,7 +1,7 @@
 import type { Path } from "../../model/diagnostic.ts";
-import { AFTER, DONE_STATE, SERVICE_EVENTS, SERVICE_KEYS } from "./event-names.ts";
+import { AFTER, DONE_STATE, ROUTE, SERVICE_EVENTS, SERVICE_KEYS } from "./event-names.ts";
 import type { XNode } from "./state-nodes.ts";
-import type { XTransition } from "./xstate-schema.ts";
+import type { XGuard, XTransition } from "./xstate-schema.ts";
 
 export interface ListedTransition {
   /** As XState 5 names it. Empty for an eventless transition. */
@@ -41,7 +41,21 @@ export function listTransitions(node: XNode): ListedTransition[] {
     ),
     ...[...after].flatMap(([delay, definitions]) => list(`${AFTER}${delay}.${node.id}`, definitions, "after", delay)),
     ...list("", always, "always"),
+    ...(node.parent ? [] : routesBelow(node)),
   ];
+}
+
+/** A state with a `route` and an `id` is a transition of the machine itself. */
+function routesBelow({ children }: XNode): ListedTransition[] {
+  return [...children.values()].flatMap((node) => {
+    const { id, route: [route] = [] } = node.definition;
+    if (id === undefined || !route) return routesBelow(node);
+    const target = `#${id}`;
+    const isMeant: XGuard = { type: `to ${target}`, source: `({ event }) => event.to === ${JSON.stringify(target)}` };
+    const guard = route.guard ? { type: "and", guards: [isMeant, route.guard] } : isMeant;
+    const definition = { ...route, target: [target], guard };
+    return [{ event: ROUTE, definition, at: [...node.at, "route"] }, ...routesBelow(node)];
+  });
 }
 
 /** Whether a state is written as only version 4 allows. There, a transition leaves its source unless it says otherwise. */

@@ -1,40 +1,37 @@
 import { DONE_EVENT, INLINE_GUARD, type Reference } from "../../model/bundle.ts";
-import { groupBy } from "../../model/collections.ts";
-import { mapAtoms } from "../../model/condition.ts";
+import { groupBy, required } from "../../model/collections.ts";
 import { type Diagnostic, error, type Path, quote, warning } from "../../model/diagnostic.ts";
-import { isMapping } from "../../model/fields.ts";
-import { arrowOf, Declarations, spellCondition, WarningsByKind } from "../statechart/declarations.ts";
+import { arrowOf } from "../statechart/declarations.ts";
 import { Translation } from "../translation.ts";
-import { DONE_STATE, RAISE } from "./event-names.ts";
+import type { Origin } from "./code-uses.ts";
+import { type DeclaredMachine, declareCode } from "./declare-code.ts";
+import { DONE_STATE } from "./event-names.ts";
 import { isOfVersion4, type ListedTransition, listTransitions, serviceId } from "./list-transitions.ts";
-import { readGuard, withParams } from "./read-guards.ts";
-import type { StateNodes, XNode } from "./state-nodes.ts";
+import { isHistory, isParallel, isWithin, type StateNodes, type XNode } from "./state-nodes.ts";
 import type { XAction } from "./xstate-schema.ts";
-
-/** These decide as they run which actions follow. */
-const DYNAMIC_ACTIONS = ["xstate.enqueueActions", "xstate.pure", "xstate.choose"];
 
 /** Turns a machine's states into a type. */
 export class MachineReader {
-  readonly type = new Translation<Path>();
-  readonly warnings = new WarningsByKind();
-  readonly #declarations = new Declarations(this.type);
+  readonly type = new Translation<Origin>();
   readonly #nodes: StateNodes;
   readonly #diagnostics: Diagnostic[];
   readonly #isOfVersion4: boolean;
   /** The machine becomes a state of its own only where it does more than hold its states. */
   readonly #hasOwnState: boolean;
   readonly #namesakes: Map<string, XNode[]>;
+  /** Of each guard and action, under the JSON of the path at which it is used. */
+  readonly #names: Map<string, string>;
 
   constructor(nodes: StateNodes, diagnostics: Diagnostic[]) {
     const { root, all } = nodes;
     this.#nodes = nodes;
     this.#diagnostics = diagnostics;
     this.#isOfVersion4 = all.some(isOfVersion4);
-    const { entry, exit, onEntry, onExit, invoke, activities, context } = root.definition;
+    const { entry, exit, onEntry, onExit, invoke, activities } = root.definition;
     const isTarget = (node: XNode): boolean =>
       listTransitions(node).some(({ definition }) => definition.target?.includes(`#${root.id}`));
     this.#hasOwnState =
+      all.length === 1 ||
       isParallel(root) ||
       listTransitions(root).length > 0 ||
       [entry, exit, onEntry, onExit, invoke, activities].some((list) => list?.length) ||
@@ -42,8 +39,14 @@ export class MachineReader {
     const states = this.#hasOwnState ? all : all.slice(1);
     this.#namesakes = groupBy(states, ({ key }) => key);
 
-    if (isMapping(context) && Object.keys(context).length > 0)
-      this.warnings.add("The `context` is never evaluated, and was left out.", { at: ["context"] });
+    this.#names = declareCode({
+      type: this.type,
+      nodes,
+      isOfVersion4: this.#isOfVersion4,
+      events: this.#listEvents(),
+      referenceTo: (node) => this.#referenceTo(node),
+    });
+
     for (const { id, at } of all.filter((node) => nodes.byId.get(node.id) !== node)) {
       const message = `A later state has the id ${quote(id)} too, and a target with that id leads there.`;
       diagnostics.push(warning("duplicate-name", at, message));
@@ -53,6 +56,24 @@ export class MachineReader {
       this.#readInitial(node);
       for (const transition of listTransitions(node)) this.#readTransition(node, transition);
     }
+  }
+
+  #listEvents(): DeclaredMachine["events"] {
+    const events: DeclaredMachine["events"] = new Map();
+    for (const node of this.#nodes.all) {
+      const { place, invoke = [] } = node.definition;
+      for (const { event, at } of listTransitions(node)) {
+        if (event === "" || events.has(event)) continue;
+        const service = at[node.at.length] === "invoke" ? invoke[Number(at[node.at.length + 1])] : undefined;
+        events.set(event, { at, place: service?.place ?? place, isRenamed: this.#endedBy(event) !== undefined });
+      }
+    }
+    return events;
+  }
+
+  /** The state whose end this event is. */
+  #endedBy(event: string): XNode | undefined {
+    return event.startsWith(DONE_STATE) ? this.#nodes.byId.get(event.slice(DONE_STATE.length)) : undefined;
   }
 
   /** A state's key, or the keys from the top down where others share it. */
@@ -71,17 +92,13 @@ export class MachineReader {
   #readState(node: XNode): void {
     const { key, definition, at, parent } = node;
     const { type, history, description, entry, exit, onEntry, onExit, invoke = [], activities = [] } = definition;
-    const kind =
-      type === "history" || (history && !type && node.children.size === 0)
-        ? "history"
-        : type === "final"
-          ? type
-          : undefined;
+    const kind = isHistory(node) ? "history" : type === "final" ? type : undefined;
+    const origin = { at, place: definition.place };
     const actions = (list: XAction[] | undefined, name: string): string[] | undefined =>
       list?.length ? this.#readActions(list, [...at, name]) : undefined;
     const invokes = invoke.map(({ src }, index) => ({ src: src?.type ?? INLINE_GUARD, id: serviceId(node, index) }));
     const start = parent && !isParallel(parent) ? parent.definition.initial : undefined;
-    this.type.add("states", at, {
+    this.type.add("states", origin, {
       name: key,
       doc: description,
       kind,
@@ -94,13 +111,14 @@ export class MachineReader {
       exit_actions: actions(exit ?? onExit, "exit"),
       do_action: [...invokes.map(({ src }) => src), ...activities.map((each) => each.type)].join(", ") || undefined,
       invokes: invokes.length > 0 ? invokes : undefined,
+      code: definition.digest,
     });
     if (kind !== "history" || !parent || !definition.target) return;
     const targets = this.#resolve(
       definition.target.map((text) => this.#nodes.below(parent, text)),
       [...at, "target"],
     );
-    if (targets) this.type.add("transitions", at, { from: this.#referenceTo(node), ...arrowOf(targets, []) });
+    if (targets) this.type.add("transitions", origin, { from: this.#referenceTo(node), ...arrowOf(targets, []) });
   }
 
   #readInitial(node: XNode): void {
@@ -109,7 +127,12 @@ export class MachineReader {
     const at = [...node.at, "initial"];
     const targets = this.#resolve([node.children.get(initial.target) ?? this.#nodes.below(node, initial.target)], at);
     const arrow = targets && arrowOf(targets, this.#readActions(initial.actions ?? [], at));
-    if (arrow) this.type.add("initial_transitions", at, { parent_state: this.#parentReference(node), ...arrow });
+    if (arrow)
+      this.type.add(
+        "initial_transitions",
+        { at, place: node.definition.place },
+        { parent_state: this.#parentReference(node), ...arrow },
+      );
   }
 
   #readTransition(source: XNode, { event, definition, at }: ListedTransition): void {
@@ -117,43 +140,27 @@ export class MachineReader {
     const found = target.map((text) => this.#nodes.target(text, source));
     const targets = this.#resolve(found, [...at, "target"]);
     if (!targets) return;
-    const isWithin = (node?: XNode | string): boolean =>
-      typeof node === "object" && (node === source || isWithin(node.parent));
     const asksToStay =
       this.#isOfVersion4 && reenter === undefined
         ? (internal ?? target.some((text) => text.startsWith(".")))
         : !reenter;
-    const ended = event.startsWith(DONE_STATE) ? this.#nodes.byId.get(event.slice(DONE_STATE.length)) : undefined;
-    this.type.add("transitions", at, {
-      from: this.#referenceTo(source),
-      ...arrowOf(targets, this.#readActions(actions, [...at, "actions"])),
-      event: ended ? DONE_EVENT + [this.#referenceTo(ended)].flat().join(".") : event || undefined,
-      guard: this.#readGuard(source, definition, at),
-      internal: asksToStay && found.length > 0 && found.every(isWithin),
-    });
-  }
-
-  #readGuard(source: XNode, definition: ListedTransition["definition"], at: Path): string | undefined {
-    const guard = readGuard(definition, source, this.#nodes);
-    if (!guard || guard.text === INLINE_GUARD) return guard?.text;
-    if (guard.isMixed)
-      this.warnings.add("This guard is more than tests of known states, so those are not computed.", { at });
-    const condition = guard.condition && mapAtoms(guard.condition, (node) => [this.#referenceTo(node)].flat());
-    return this.#declarations.guard(at, guard.text, condition && spellCondition(condition));
+    const ended = this.#endedBy(event);
+    const hasGuard = definition.guard || definition.cond || definition.in !== undefined;
+    this.type.add(
+      "transitions",
+      { at, place: source.definition.place },
+      {
+        from: this.#referenceTo(source),
+        ...arrowOf(targets, this.#readActions(actions, [...at, "actions"])),
+        event: ended ? DONE_EVENT + [this.#referenceTo(ended)].flat().join(".") : event || undefined,
+        guard: hasGuard ? (this.#names.get(JSON.stringify(at)) ?? INLINE_GUARD) : undefined,
+        internal: asksToStay && found.length > 0 && found.every((node) => isWithin(node as XNode, source)),
+      },
+    );
   }
 
   #readActions(actions: readonly XAction[], at: Path): string[] {
-    return actions.map(({ type, name, params, event, delay }) => {
-      const given = event ?? (isMapping(params) ? params.event : undefined);
-      const raised = isMapping(given) ? given.type : given;
-      const isRaise = type === RAISE && typeof raised === "string" && delay === undefined;
-      if (isRaise) return name ? this.#declarations.action(at, name, [raised]) : this.#declarations.raising(at, raised);
-      if (type === RAISE || DYNAMIC_ACTIONS.includes(type))
-        this.warnings.add(`What ${quote(type)} raises here is not simulated. Such an event can come at any time.`, {
-          at,
-        });
-      return this.#declarations.action(at, withParams(name ?? type, params));
-    });
+    return actions.map((_, index) => required(this.#names, JSON.stringify([...at, index])));
   }
 
   /** Nothing if a target does not exist. */
@@ -162,8 +169,4 @@ export class MachineReader {
     for (const message of wrong) this.#diagnostics.push(error("dangling-reference", at, message));
     return wrong.length > 0 ? undefined : (found as XNode[]).map((node) => this.#referenceTo(node));
   }
-}
-
-function isParallel({ definition }: XNode): boolean {
-  return definition.type === "parallel" || definition.parallel === true;
 }

@@ -1,16 +1,20 @@
-import { type Diagnostic, isError } from "../../model/diagnostic.ts";
+import type { PartInstance } from "../../model/bundle.ts";
+import { type Diagnostic, isError, type Locate, type Path } from "../../model/diagnostic.ts";
 import { isMapping } from "../../model/fields.ts";
+import { readersFor } from "../bundle/read-type.ts";
 import type { DocumentFormat } from "../format.ts";
 import { valueReader } from "../read-value.ts";
+import { uniqueNames } from "../statechart/plain-chart.ts";
 import { foldedKeys } from "../text/document.ts";
-import { missingName, onePartBundle } from "../translation.ts";
+import { missingName, type Translation } from "../translation.ts";
+import type { Origin } from "./code-uses.ts";
 import { MachineReader } from "./machine-reader.ts";
 import { StateNodes } from "./state-nodes.ts";
-import { xstateSchema } from "./xstate-schema.ts";
+import { type XState, xstateSchema } from "./xstate-schema.ts";
 
 const readMachine = valueReader(xstateSchema);
 
-/** An XState machine's configuration is a model of one part. */
+/** An XState machine's configuration is a model of one part, with a part below it for each machine that it invokes. */
 export const xstateFormat: DocumentFormat = {
   recognizes(keys) {
     // An agent's `states` is a block with an `initial` of its own, and a bundle has a `root`.
@@ -19,8 +23,15 @@ export const xstateFormat: DocumentFormat = {
     const hasSign =
       ["initial", "id", "type", "on"].some((key) => keys.has(key)) ||
       [...inner.values()].some((state) => foldedKeys(state).has("on") && !inner.has("states"));
-    return isMapping(keys.get("states")) && !isOther && hasSign;
+    const isRootAlone =
+      !keys.has("states") &&
+      (keys.has("module") || keys.has("id") || keys.has("context")) &&
+      ["on", "invoke", "module"].some((key) => isMapping(keys.get(key)));
+    return !isOther && (isRootAlone || (isMapping(keys.get("states")) && hasSign));
   },
+
+  isData: (path) =>
+    path[0] === "context" || path.some((step, at) => step === "assignment" && path[at - 1] !== "states"),
 
   read({ value, locate }, _keys, { limits, fallbackName }) {
     const diagnostics: Diagnostic[] = [];
@@ -28,12 +39,40 @@ export const xstateFormat: DocumentFormat = {
     if (diagnostics.some(isError)) return { diagnostics, locate };
     const name = machine.id ?? fallbackName;
     if (name === undefined) return { diagnostics: [...diagnostics, missingName()], locate };
-    const { type, warnings } = new MachineReader(new StateNodes(machine, name), diagnostics);
+    readersFor(limits).readName(name, diagnostics);
+    const types = new Map<string, Translation<Origin>>();
+    const root = readPart(machine, { name, typeName: name, at: [] }, types, diagnostics);
+    const written = Array.from(types, ([key, type]) => [key, type.written({ semantics: "xstate" })] as const);
+    const originOf = ([top, typeName, ...rest]: Path): Origin | undefined =>
+      top === "types" ? (types.get(String(typeName))?.placeOf(rest) ?? { at: [] }) : undefined;
+    // The lines of JSON that was made from a module would mislead.
+    const inModule: Locate = (paths) => paths.map((path) => originOf(path)?.place ?? { file: machine.place?.file });
     return {
-      bundle: onePartBundle(name, type.written({ semantics: "xstate" }), limits, diagnostics),
-      diagnostics: [...diagnostics, ...warnings.list()],
-      locate: (paths) =>
-        locate(paths.map((path) => (path[0] === "types" ? (type.placeOf(path.slice(2)) ?? []) : path))),
+      bundle: { types: new Map(written), root },
+      diagnostics,
+      locate: machine.place ? inModule : (paths) => locate(paths.map((path) => originOf(path)?.at ?? path)),
     };
   },
 };
+
+/** Adds the machine's type, and those of the machines that it invokes. */
+function readPart(
+  machine: XState,
+  { name, typeName, at }: { name: string; typeName: string; at: Path },
+  types: Map<string, Translation<Origin>>,
+  diagnostics: Diagnostic[],
+): PartInstance {
+  const nodes = new StateNodes(machine, name, at);
+  types.set(typeName, new MachineReader(nodes, diagnostics).type);
+  const newName = uniqueNames();
+  const parts = nodes.all.flatMap((node) =>
+    (node.definition.invoke ?? []).flatMap(({ machine: invoked, src }, index) => {
+      if (!invoked) return [];
+      const child = invoked as XState;
+      const own = newName((child.id ?? src?.type ?? node.key).replaceAll(".", "_"));
+      const inner = { name: own, typeName: `${typeName}.${own}`, at: [...node.at, "invoke", index, "machine"] };
+      return readPart(child, inner, types, diagnostics);
+    }),
+  );
+  return { name, type: typeName, parts };
+}

@@ -21,9 +21,9 @@ export class StateNodes {
   readonly #keys = new Set<string>();
   readonly #suggest = suggestFrom(() => this.#keys);
 
-  constructor(definition: XState, name: string) {
+  constructor(definition: XState, name: string, at: Path) {
     const id = definition.id ?? "(machine)";
-    this.root = this.#add({ key: name, id, definition, at: [], children: new Map() }, id);
+    this.root = this.#add({ key: name, id, definition, at, children: new Map() }, id);
   }
 
   /** A transition's target: `#id`, `.child`, or a sibling. Or else a message that says why there is none. */
@@ -66,4 +66,17 @@ export class StateNodes {
     }
     return node;
   }
+}
+
+export function isParallel({ definition }: XNode): boolean {
+  return definition.type === "parallel" || definition.parallel === true;
+}
+
+export function isHistory({ definition: { type, history }, children }: XNode): boolean {
+  return type === "history" || (history !== undefined && !type && children.size === 0);
+}
+
+/** Whether the state is that one, or lies inside it. */
+export function isWithin(node: XNode | undefined, around: XNode): boolean {
+  return node !== undefined && (node === around || isWithin(node.parent, around));
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { append } from "../../model/collections.ts";
+import type { SourcePlace } from "../../model/diagnostic.ts";
 import type { Fields } from "../../model/fields.ts";
 import { fieldsFor, isMapping, type Strictness } from "../../model/fields.ts";
 
@@ -12,7 +13,13 @@ function ignoring(...keys: string[]): Record<never, typeof ignored> {
   return Object.fromEntries(keys.map((key) => [key, ignored]));
 }
 
-export interface XGuard {
+/** What `describe-machine.ts` adds to a guard or an action of a module. A script is an ECMAScript expression. */
+interface OfModule {
+  script?: string;
+  place?: SourcePlace;
+}
+
+export interface XGuard extends OfModule {
   type?: string;
   name?: string;
   params?: unknown;
@@ -20,8 +27,10 @@ export interface XGuard {
   guards?: XGuard[];
   /** Of `stateIn`. */
   stateValue?: unknown;
-  /** In what we write, the test of states that this name stands for. */
+  /** In what we write, the test that this name stands for. */
   holdsWhen?: XGuard;
+  /** In what we write, its function. */
+  source?: string;
 }
 
 /** Version 4 can list a state's transitions, each with its event or its delay. */
@@ -40,12 +49,29 @@ function asHistory(value: unknown): unknown {
   return value === true || value === "true" ? "shallow" : value;
 }
 
-function shapesOf(fields: Fields) {
+/** `machine` reads one that is invoked. */
+function shapesOf(fields: Fields, machine: z.ZodType<unknown>) {
   const { oneOrMore, optional, shorthand, word } = fields;
   const name = fields.text(z.string().min(1, "A name must not be empty."));
   const text = fields.optionalText(z.string());
+  const place = optional(fields.mapping({ file: text, line: fields.integer(z.int()) }, OPEN));
+  const code = { source: text, script: text, place };
   const actions = oneOrMore(
-    shorthand("type", { type: name, name: text, params: ignored, event: ignored, delay: ignored }, OPEN),
+    shorthand(
+      "type",
+      {
+        type: name,
+        name: text,
+        params: ignored,
+        event: ignored,
+        delay: ignored,
+        to: ignored,
+        assignment: ignored,
+        conds: ignored,
+        ...code,
+      },
+      OPEN,
+    ),
   );
   const guard: z.ZodType<XGuard> = z.lazy(() =>
     shorthand(
@@ -57,6 +83,7 @@ function shapesOf(fields: Fields) {
         guards: optional(z.array(guard)),
         stateValue: ignored,
         holdsWhen: optional(guard),
+        ...code,
       },
       OPEN,
     ),
@@ -82,9 +109,24 @@ function shapesOf(fields: Fields) {
       onDone: transitions,
       onError: transitions,
       onSnapshot: transitions,
+      // These come from a module.
+      isImplemented: fields.boolean,
+      machine: optional(machine),
+      place,
     },
     OPEN,
   );
+  const scripts = optional(fields.dictionary(z.string(), fields.text(z.string())));
+  // What a module's machine has beside its states.
+  const module = fields.mapping({
+    version: fields.integer(z.int()),
+    guards: scripts,
+    actions: scripts,
+    delays: optional(fields.dictionary(z.string(), fields.number)),
+    // One for each key, or else one for a function.
+    context: scripts,
+    contextFunction: text,
+  });
   const state = {
     id: optional(name),
     type: word("atomic", "compound", "parallel", "final", "history"),
@@ -103,7 +145,12 @@ function shapesOf(fields: Fields) {
     invoke: oneOrMore(invoke),
     activities: actions,
     parallel: fields.boolean,
+    route: transitions,
     context: ignored,
+    module: optional(module),
+    place,
+    // Of the code of its services, delays and output.
+    digest: text,
     predictableActionArguments: ignored,
     ...ignoring("meta", "tags", "output", "data", "key", "version", "types", "tsTypes", "schema", "schemas", "$schema"),
     ...ignoring("preserveActionOrder", "strict", "options", "order"),
@@ -117,7 +164,10 @@ export type XAction = NonNullable<XState["entry"]>[number];
 
 export function xstateSchema(strictness: Strictness): z.ZodType<XState> {
   const fields = fieldsFor(strictness);
-  const { name, state: ownKeys } = shapesOf(fields);
+  const { name, state: ownKeys } = shapesOf(
+    fields,
+    z.lazy((): z.ZodType<unknown> => state),
+  );
   const state: z.ZodType<XState> = z.lazy(() =>
     z.preprocess(
       (value) => value ?? {},

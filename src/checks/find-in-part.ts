@@ -19,7 +19,8 @@ export function findInPart(
   type: TypeDefinition,
   { top, inTypes }: { top: PartOutline; inTypes: Map<string, TypeFinding[]> },
 ): Finding[] {
-  const inType = inTypes.get(part.type_hash) ?? findInType(type, resolveCheckedType(type));
+  // The checks compile the type anew. They get a copy, since a system may hold the states that were compiled before.
+  const inType = inTypes.get(part.type_hash) ?? findInType({ ...type }, resolveCheckedType(type));
   inTypes.set(part.type_hash, inType);
   return [...inType, ...itemsNotAccepted(tree, part, type)].map((finding) => {
     const steps = finding.steps && runUnder(tree.pathOf(part).slice(tree.pathOf(top).length + 1), finding.steps);

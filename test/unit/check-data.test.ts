@@ -1,5 +1,7 @@
 import { beforeAll, expect, it } from "vitest";
 import { checkModel, compareModels, makeReport, writeCheck } from "../../src/index.ts";
+import { assess } from "../../src/review/assess.ts";
+import { openModel } from "../../src/system/opened-model.ts";
 import { prepare } from "../support/models.ts";
 
 const PLANT = `\
@@ -119,4 +121,19 @@ root: {name: M, type: T}`;
     compareModels(read(version("limit > 0")), read(version(guard))).diff.states.now_reachable.map(({ name }) => name);
   expect(nowReachable("limit == 0")).toEqual(["b"]);
   expect(nowReachable("unread")).toEqual([]);
+});
+
+it("gives the same verdicts when a model was run before its types are checked", () => {
+  const text = `
+types:
+  T:
+    states: [{name: a, initial: true}, b, c]
+    transitions: [{from: a, to: b, event: go}]
+    scenarios: [{name: goes, events: [go]}]
+    rules: [{name: not_b, never: b}, {name: not_c, never: c}]
+root: {name: M, type: T}`;
+  // As for a stored model, no type is known to be sound.
+  const model = openModel({ ...read(text), soundTypes: undefined });
+  const verdicts = () => assess(model).verdicts.map(({ verdict }) => verdict);
+  expect([verdicts(), verdicts()]).toEqual(Array(2).fill(["failed", "passed", "passed"]));
 });

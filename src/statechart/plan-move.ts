@@ -76,7 +76,9 @@ export function planMove(chart: Chart, transition: ChartTransition, { history }:
   const isCertain = restored?.defaults.every((each) => each.source.defaults.length === 1);
   const targets = restored && isCertain ? restored.targets : transition.targets;
   if (targets.length === 0) return { transition, domain: source, first: 1, last: 0 };
-  const mayStay = restored && chart.semantics.reentersOnHistory;
+  const isAroundSource = ({ parent }: ChartState): boolean =>
+    parent !== source && isWithin(source, parent as ChartState);
+  const mayStay = chart.semantics.reentersOnHistory && restored?.histories.some(isAroundSource);
   const domain = domainOf(chart, mayStay ? { ...transition, isInternal: true } : transition, targets);
   if (domain === source || domain.isParallel) {
     return { transition, domain, first: domain.order + 1, last: domain.last };

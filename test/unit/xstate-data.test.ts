@@ -213,6 +213,24 @@ describe("code", () => {
   });
 });
 
+it.each([
+  ["doubles a text", `() => { let t = "ab"; ${"t = t + t; ".repeat(60)} return t === "x"; }`],
+  [
+    "doubles an object",
+    `(() => { let o = {}; ${"o = { a: o, b: o }; ".repeat(60)} return { type: "g", params: o }; })()`,
+  ],
+  ["holds itself", '(() => { const o = { type: "stateIn" }; o.stateValue = o; return o; })()'],
+  ["calls itself", "function again() { return again() && again(); }"],
+  [
+    "has thousands of cases",
+    `({ context }) => { switch (context.n) { ${Array.from({ length: 5000 }, (_, n) => `case ${n + 1}:`).join("")} return true; } }`,
+  ],
+  ["is no ECMAScript", "() => {"],
+])("takes a guard in JSON as opaque that %s", (_, source) => {
+  const states = { a: { on: { go: { guard: { type: "odd", source }, target: "b" } } }, b: {} };
+  expect(verdictOn({ id: "m", initial: "a", context: { n: 0 }, states }, "b")).toBe("unknown");
+});
+
 describe("machines that came out wrong", () => {
   it("takes an event that `enqueueActions` raises before a later one", () => {
     const model = moduleOf(`createMachine({ id: "order", initial: "idle", context: { stock: 0 }, states: {

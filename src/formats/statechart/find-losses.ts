@@ -2,7 +2,7 @@ import type { PartCode } from "../../model/code/bind-code.ts";
 import { sendsOfAction } from "../../model/code/program.ts";
 import { type Send, sendsIn, statementsIn } from "../../model/code/tree.ts";
 import type { FlowNode } from "../../model/flow-graph.ts";
-import { type Chart, type ChartState, isTransient, NO_EVENT, transitionsOf } from "../../statechart/chart.ts";
+import { type Chart, type ChartState, isTransient, isWithin, NO_EVENT, transitionsOf } from "../../statechart/chart.ts";
 import { descriptorsOf } from "../../statechart/match-events.ts";
 import { domainOf } from "../../statechart/plan-move.ts";
 import type { Semantics } from "../../statechart/semantics.ts";
@@ -99,10 +99,25 @@ export function findOtherBehavior(chart: Chart, target: Semantics, losses: Losse
     const isRanked = (state: ChartState): boolean => transitionsOf(state).some(({ priority }) => priority !== 0);
     losses.add("A priority orders only the transitions of its own state", where(isRanked));
   }
+  if (semantics.reentersOnHistory !== target.reentersOnHistory)
+    losses.add(
+      "A transition to a history state from within differs in which states it leaves and enters",
+      where(goesToOwnHistory),
+    );
+  if (semantics.restsOnceUnchanged && !target.restsOnceUnchanged) {
+    const stays = (state: ChartState): boolean =>
+      state.on.get(NO_EVENT)?.some(({ targets }) => targets.every((each) => isWithin(each, state))) ?? false;
+    losses.add("A transition without an event that changes nothing will be taken again and again", where(stays));
+  }
   if (chart.whole && firesAfterEnd(chart.whole) && target.matching !== "wildcard")
     losses.add("The machine's own transitions still fire after it has ended", chart.whole.name);
   if (states.some(({ isParallel }) => isParallel)) findOtherConflicts(chart, target, losses);
   findOtherMatches(chart, target, losses);
+}
+
+function goesToOwnHistory(state: ChartState): boolean {
+  const targets = transitionsOf(state).flatMap((transition) => transition.targets);
+  return targets.some(({ kind, parent }) => kind === "history" && parent !== undefined && isWithin(state, parent));
 }
 
 /** Whether a state that can end has transitions that apply even then: its own, or those of its regions. */

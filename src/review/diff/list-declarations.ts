@@ -53,14 +53,16 @@ function nameOfTransition({ from, targets, events }: Transition): string {
   return `${shownName(from)} → ${shownName(targets[0] ?? from)}${events.length > 0 ? ` on ${events.join(", ")}` : ""}`;
 }
 
-/** A variable's record has the value at which it starts in the part, and so hides the type's where the part has its own. */
+/**
+ * A variable's record has the value at which it starts in the part, and so hides the type's where the part has its own.
+ * Nor does it say that this value is opaque.
+ */
 function hiddenInitials({ variables = [] }: TypeDefinition, part: PartOutline): Declaration[] {
   const given = new Map(part.values);
-  return variables
-    .filter(({ name }) => given.has(name))
-    .map(({ name, initial }) => {
-      return { kind: "variable", name, halfId: idSuffix("variable", name), values: { initial_of_type: initial } };
-    });
+  return variables.flatMap(({ name, initial, opaque }): Declaration[] => {
+    const values = given.has(name) ? { initial_of_type: initial } : { opaque };
+    return [{ kind: "variable", name, halfId: idSuffix("variable", name), values }];
+  });
 }
 
 export function listDeclarations(type: TypeDefinition, part: PartOutline): Declaration[] {

@@ -8,27 +8,35 @@ import { type End, pick, TooLarge, type Value } from "./values.ts";
 const MOST_STEPS = 20_000;
 const DEEPEST_BRANCH = 40;
 
+/** What is left for all of a machine's code. */
+export interface Budget {
+  steps: number;
+}
+
 /** One guard or action while it is being read: the tests that hold at this point, and what it has done so far. */
 export class Flow {
   /** XState asks a guard to be pure, so what it hands to other code is taken to stay as it is. */
   readonly isOfGuard: boolean;
-  steps = 0;
   /** Inside code that may run any number of times, why that is not known. No test is trusted there. */
   looseBy?: string;
   /** Inside code that runs only after the step. What it sends is an input like any other. */
   isLater = false;
   /** Those whose objects code that we cannot read may have changed, each with the cause. */
   readonly exposed = new Map<Holder, string>();
+  readonly #budget: Budget;
+  #steps = 0;
   #statements: Statement[] = [];
   readonly #way: Test[] = [];
 
-  constructor(isOfGuard: boolean) {
+  constructor(isOfGuard: boolean, budget: Budget) {
+    this.#budget = budget;
     this.isOfGuard = isOfGuard;
   }
 
   spend(steps = 1): void {
-    this.steps += steps;
-    if (this.steps > MOST_STEPS || this.#way.length > DEEPEST_BRANCH) throw new TooLarge();
+    this.#steps += steps;
+    this.#budget.steps -= steps;
+    if (this.#steps > MOST_STEPS || this.#budget.steps < 0 || this.#way.length > DEEPEST_BRANCH) throw new TooLarge();
   }
 
   add(...statements: Statement[]): void {

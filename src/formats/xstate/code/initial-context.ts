@@ -5,7 +5,7 @@ import { nameOfCode } from "../../statechart/declarations.ts";
 import type { Holder } from "./holder.ts";
 import { Reading, type Surroundings } from "./reading.ts";
 import { storeMembers } from "./store.ts";
-import { made, TooLarge, UNDEFINED, type Value } from "./values.ts";
+import { made, UNDEFINED, type Value } from "./values.ts";
 
 /** The script of each key's value, or that of a function that gives the whole context. */
 export type ContextScripts = ReadonlyMap<string, string> | string;
@@ -23,7 +23,7 @@ export function startContext(around: Surroundings, scripts: ContextScripts): () 
   try {
     [, statements] = flow.apart(() => flow.each(value, (end) => storeMembers(flow, context, end, UNDEFINED)));
   } catch (thrown) {
-    if (!(thrown instanceof TooLarge)) throw thrown;
+    if (!(thrown instanceof RangeError)) throw thrown;
     for (const holder of [context, ...context.below()]) holder.distrust ??= TOO_LARGE;
   }
 
@@ -88,7 +88,7 @@ function read(around: Surroundings, value: (reading: Reading) => Value): Value {
   try {
     return value(new Reading(around, [], false));
   } catch (thrown) {
-    if (thrown instanceof TooLarge) return unknown(TOO_LARGE);
+    if (thrown instanceof RangeError) return unknown(TOO_LARGE);
     throw thrown;
   }
 }

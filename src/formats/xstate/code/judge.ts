@@ -1,5 +1,6 @@
 import { constant, type Test, truthValue, unknown } from "../../ecmascript/meaning.ts";
 import { withParams } from "../read-guards.ts";
+import type { Flow } from "./flow.ts";
 import { isTrue, unary } from "./operate.ts";
 import { NOT_AN_OBJECT, type Reading } from "./reading.ts";
 import type { Snapshot } from "./snapshot.ts";
@@ -12,7 +13,7 @@ export function judge(reading: Reading, guard: Value, snapshot: Snapshot, params
   const byName = (name: string, given: Value): Value => {
     const implementation = reading.implementation("guards", name);
     if (implementation) return judge(reading, implementation, snapshot, given);
-    const data = dataOf(given);
+    const data = dataOf(flow, given);
     const cause = "it has no implementation, and its `params` are computed. Implement it";
     return data === UNSPELLED
       ? unknown(cause)
@@ -25,7 +26,7 @@ export function judge(reading: Reading, guard: Value, snapshot: Snapshot, params
     const op = type?.replace(/^xstate\./, "");
     const guards = get("guards");
     const operands = guards.sort === "made" && !guards.base ? guards.items : undefined;
-    const stateValue = dataOf(get("stateValue"));
+    const stateValue = dataOf(flow, get("stateValue"));
     if (op === "not" && (operands?.[0] || get("guard") !== UNDEFINED))
       return unary(flow, "!", inner(operands?.[0] ?? get("guard")), NOT_AN_OBJECT);
     if ((op === "and" || op === "or") && operands) return joined(op, operands);
@@ -64,10 +65,11 @@ export function judge(reading: Reading, guard: Value, snapshot: Snapshot, params
 const UNSPELLED = Symbol("not a constant");
 
 /** A value that is made of constants, as plain data. */
-function dataOf(value: Value, depth = 0): unknown {
+function dataOf(flow: Flow, value: Value): unknown {
+  flow.spend();
   if (value.sort === "constant") return value.value;
-  if (value.sort !== "made" || value.base || depth > 20) return UNSPELLED;
-  const entries = [...(value.items?.entries() ?? value.members)].map(([key, each]) => [key, dataOf(each, depth + 1)]);
+  if (value.sort !== "made" || value.base) return UNSPELLED;
+  const entries = [...(value.items?.entries() ?? value.members)].map(([key, each]) => [key, dataOf(flow, each)]);
   if (entries.some(([, data]) => data === UNSPELLED)) return UNSPELLED;
   return value.items ? entries.map(([, data]) => data) : Object.fromEntries(entries);
 }

@@ -2,15 +2,18 @@ import { constant, fits, type Meaning, not, or, truthValue, unknown } from "../.
 import { binary, numeric, toNumber, typeOf } from "../../ecmascript/operators.ts";
 import type { Flow } from "./flow.ts";
 import { isNothingThere, SOME_LENGTH } from "./objects.ts";
-import { type End, isObject, termOf, truthOf, UNDEFINED, type Value, whenEnd } from "./values.ts";
+import { type End, isObject, termOf, textOf, truthOf, UNDEFINED, type Value, whenEnd } from "./values.ts";
 
 // The operators of `ecmascript/operators.ts`, for operands that may be objects too.
+
+/** A text that is joined to itself again and again would fill the memory. */
+const LONGEST_TEXT = 10_000;
 
 export function operate(flow: Flow, sign: string, left: Value, right: Value, cause: string): Value {
   return flow.each(left, (first) =>
     flow.each(right, (second) => {
       const result = ofEnds(sign, first, second, cause) ?? unknown(cause);
-      return fits(result) ? result : unknown(cause);
+      return fits(result) && (textOf(result)?.length ?? 0) <= LONGEST_TEXT ? result : unknown(cause);
     }),
   );
 }

@@ -51,8 +51,8 @@ export type Setting = Pick<Surroundings, "implementations" | "isOfVersion4" | "s
   externalGuard(name: string, use: { isVariable: boolean; isInAction: boolean }): Test;
 };
 
-/** All rounds together may take this many steps, which is a few seconds. The code after that is opaque. */
-const MOST_STEPS = 3_000_000;
+/** For all rounds together: a few seconds, and more for a large machine. The code after that is opaque. */
+const STEPS = { atLeast: 3_000_000, aPiece: 200 };
 const TOO_LARGE = "its code has too many branches or steps to follow. Split it up";
 
 /** Translates all of a machine's code. */
@@ -60,11 +60,12 @@ export function readCode(pieces: readonly Piece[], setting: Setting): MachineCod
   const context = new Holder([], false);
   const events = new EventData(setting.events);
   const parsed = new Map<string, AnyNode | undefined>();
-  let steps = 0;
+  let hasGivenUp = false;
   const around: Surroundings = {
     ...setting,
     context,
     events,
+    budget: { steps: STEPS.atLeast + STEPS.aPiece * pieces.length },
     parse(script) {
       if (!parsed.has(script)) parsed.set(script, parseScriptExpression(script));
       return parsed.get(script);
@@ -78,15 +79,14 @@ export function readCode(pieces: readonly Piece[], setting: Setting): MachineCod
     const reading = new Reading(around, own, kind === "guard");
     let translated: Program | undefined;
     try {
-      const value = reading.valueOf(steps < MOST_STEPS ? script : "");
+      const value = reading.valueOf(script);
       translated = kind === "guard" ? conditionOf(reading, value) : programOf(reading, value);
     } catch (thrown) {
-      if (!(thrown instanceof TooLarge)) throw thrown;
+      if (!(thrown instanceof RangeError)) throw thrown;
     }
-    steps += reading.flow.steps;
     if (!translated || translated.text.length > CODE_LIMITS.characters) {
       translated = { text: printExpression({ op: "opaque", cause: TOO_LARGE }) };
-      if (kind === "action") for (const holder of context.below()) holder.assign(unknown(TOO_LARGE));
+      hasGivenUp ||= kind === "action";
     }
     const code = [...new Set([script, ...reading.scripts])].join("\n");
     return {
@@ -107,6 +107,7 @@ export function readCode(pieces: readonly Piece[], setting: Setting): MachineCod
         alike.set(key, translated);
         return [piece, translated];
       });
+      for (const holder of hasGivenUp ? context.below() : []) holder.assign(unknown(TOO_LARGE));
       events.reconcile();
       return {
         pieces: new Map(translations),

@@ -3,7 +3,7 @@ import type { Test } from "../../ecmascript/meaning.ts";
 import { unknown } from "../../ecmascript/meaning.ts";
 import { Evaluator } from "./evaluate.ts";
 import type { EventData } from "./event-data.ts";
-import { Flow } from "./flow.ts";
+import { type Budget, Flow } from "./flow.ts";
 import type { Holder } from "./holder.ts";
 import { memberOf } from "./objects.ts";
 import { Scope } from "./scope.ts";
@@ -14,6 +14,7 @@ import { callable, type End, made, orElse, TooLarge, UNDEFINED, type Value } fro
 export interface Surroundings {
   context: Holder;
   events: EventData;
+  budget: Budget;
   /** The scripts of the guards and actions that have names. */
   implementations: Record<"guards" | "actions", ReadonlyMap<string, string> | undefined>;
   /** There a function is handed the context and the event one after the other. */
@@ -44,7 +45,7 @@ export class Reading {
 
   constructor(around: Surroundings, events: readonly string[], isOfGuard: boolean) {
     this.around = around;
-    this.flow = new Flow(isOfGuard);
+    this.flow = new Flow(isOfGuard, around.budget);
     this.#evaluator = new Evaluator(this.flow);
     this.#events = events;
   }

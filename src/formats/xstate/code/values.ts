@@ -44,8 +44,8 @@ export type End = Term | Made | Stored | Callable | typeof NOTHING | typeof BREA
 type Thrown = Extract<Meaning, { sort: "throws" }>;
 export type Value = End | Thrown | { sort: "choice"; test: Expression; yes: Value; no: Value };
 
-/** Ends the reading of a guard or an action, which is then opaque as a whole. */
-export class TooLarge extends Error {}
+/** Ends the reading of a guard or an action, which is then opaque as a whole. So does a stack that overflows. */
+export class TooLarge extends RangeError {}
 
 const MOST_ENDS = 64;
 

@@ -182,7 +182,7 @@ const messageSchema = z.object({
   target: z.string().nullable(),
   name: z.string(),
   kind: z.enum(["input", "item"]),
-  outcome: z.enum(["fired", "no_match", "guard_failed"]),
+  outcome: z.enum(["fired", "no_match", "guard_failed", "raised"]),
   /** The target's innermost states, before and after. */
   from: stateNames,
   to: stateNames,

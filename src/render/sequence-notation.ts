@@ -4,8 +4,8 @@ import type { SequenceMessage, SequenceViewData } from "../records/views.ts";
 // What is written on a sequence diagram, in whichever format.
 
 const OUTCOME_WORDS = {
-  input: { fired: "", no_match: " (no transition)", guard_failed: " (guard fails)" },
-  item: { fired: "", no_match: " (dropped)", guard_failed: " (guard fails)" },
+  input: { fired: "", no_match: " (no transition)", guard_failed: " (guard fails)", raised: " (code fails)" },
+  item: { fired: "", no_match: " (dropped)", guard_failed: " (guard fails)", raised: " (code fails)" },
 };
 
 /** The lines on a message's arrow: what its step sets, and then the message with its data. */

@@ -39,9 +39,11 @@ export function shapeSequenceView(
       const still = { outcome: "fired" as const, from: [], to: [], effect: "" };
       messages.set(given, { id: nextId(), step, ...ends, name: "", kind: "input", ...still, ...set });
     }
+    const last = taken.incidents.at(-1);
+    const raising =
+      taken.ending === "raised" && last?.kind === "raise" && happened.findLast(({ part }) => part === last.cause.part);
     for (const happening of happened) {
       const { values } = taken.ending === "done" ? changedValues(happening) : {};
-
       const { part, event, arrival, outcome, from, to } = happening;
       messages.set(happening, {
         id: nextId(),
@@ -50,7 +52,7 @@ export function shapeSequenceView(
         target: lifelineOf(part, from),
         name: event,
         kind: arrival ? "item" : "input",
-        outcome,
+        outcome: happening === raising ? "raised" : outcome,
         from: innermostNames(from),
         to: innermostNames(to),
         effect: effectsOf(happening).join(", "),

@@ -40,6 +40,19 @@ describe("a sequence diagram", () => {
     expect([verdict, messages]).toMatchObject(["passed", [{ step: 1, name: "", set: { "switch.mains": 120 } }]]);
   });
 
+  it("does not say of a step whose code fails that it has no transition", () => {
+    const { model } = open(
+      onePart({
+        states: [{ name: "idle", initial: true }],
+        transitions: [{ from: "idle", to: "idle", event: "go", effect: "give_up" }],
+        actions: [{ name: "give_up", do: 'fail "no"' }],
+      }),
+    );
+    const view = sequenceView(model, { steps: [{ event: "go" }] });
+    expect(view.messages).toMatchObject([{ name: "go", outcome: "raised" }]);
+    expect(sequenceSvg(view)).toContain("go (code fails)");
+  });
+
   it("keeps a value as text", () => {
     const { model } = open(
       onePart({

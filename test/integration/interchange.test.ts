@@ -60,6 +60,9 @@ it("writes one part or several, an earlier revision, and SysML from either view"
     detail: expect.stringContaining("`depth`"),
   });
   expect((await get("PumpStation.duty_pump", { format: "scxml", compare: 1 })).status).toBe(400);
+  const module = await get("PumpStation.duty_pump", { format: "xstate-js" });
+  expect(module.headers.get("content-type")).toBe("text/plain; charset=utf-8");
+  expect(module.text).toContain("export const machine = setup(");
   const { text } = await get("PumpStation", { format: "sysml" });
   expect(text).toContain("part def Pump");
   expect((await get("PumpStation", { format: "sysml" }, "/action-view")).text).toBe(text);

@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { createActor, fromPromise, waitFor } from "xstate";
 import { WRITERS } from "../../src/formats/write-model.ts";
 import { DIALER } from "../support/dialer.ts";
-import { onePart, rootPart } from "../support/models.ts";
+import { inside, onePart, rootPart } from "../support/models.ts";
 import { folderWith } from "../support/python-models.ts";
 import { seededRandom } from "../support/random-models.ts";
 import { forScion, randomChartWithData, randomStepsWithData } from "../support/random-programs.ts";
@@ -36,6 +36,7 @@ describe.each([
       const random = seededRandom(seed);
       const type = randomChartWithData(random, {
         sends: semantics !== "bundle",
+        testsStatesInActions: format === "xstate-js" && semantics === "xstate",
       });
       const model = onePart({ ...(format === "scxml" ? forScion(type) : type), semantics });
       const steps = randomStepsWithData(random, 12);
@@ -58,6 +59,8 @@ describe.each([
 it.each([
   ["scxml", "scxml", 12],
   ["scxml", "bundle", 12],
+  ["xstate", "xstate", 12],
+  ["xstate", "bundle", 8],
 ])(
   "reads back %s, from random machines with data under the rules of %s, to the same runs",
   (format, semantics, least) => {
@@ -190,6 +193,22 @@ describe.each(FORMATS)("%s", (format) => {
   ])("warns: %s", (pattern, model) => {
     expect(write(format, model).warnings).toEqual([expect.stringMatching(pattern)]);
   });
+});
+
+it.each([
+  [/^A test of states in an action .*: "x"/, { from: "a", to: "b", event: "go", effect: "x" }],
+  [/^A transition without an event that changes nothing .*: "a"/, { from: "a", targets: [] }],
+  [/^A transition to a history state from within .*: "a"/, { from: "a", to: "h", event: "go" }],
+])("warns where SCXML would not do as XState does: %s", (pattern, transition) => {
+  const model = onePart({
+    semantics: "xstate",
+    variables: [{ name: "was", initial: false }],
+    states: [first("p"), inside("p", "a", { initial: true }), inside("p", "b"), inside("p", "h", { kind: "history" })],
+    transitions: [transition],
+    actions: transition.effect && [{ name: "x", do: "was := in(a)" }],
+  });
+  expect(write("scxml", model).warnings).toEqual([expect.stringMatching(pattern)]);
+  expect(write("xstate-js", model).warnings).toEqual([]);
 });
 
 describe("an invoked service", () => {

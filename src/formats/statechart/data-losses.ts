@@ -52,6 +52,17 @@ function mayDivideByZero(node: Expression): boolean {
   return node.operands.slice(1).some((divisor) => divisor.op !== "literal" || divisor.value === 0);
 }
 
+export function actionsTestingStates({ guards }: Machine, { conditions, programs }: PartCode): string[] {
+  function testsStates(node: Expression): boolean {
+    const guard = node.op === "guard" ? guards.get(node.name) : undefined;
+    const condition = guard && conditions.get(guard);
+    return node.op === "state" || (condition !== undefined && nodesOf(condition).some(testsStates));
+  }
+  return [...programs].flatMap(([{ name }, program]) =>
+    statementsIn(program).flatMap(expressionsOf).flatMap(nodesOf).some(testsStates) ? name : [],
+  );
+}
+
 /** The variables, and the events' data, that have a `range` or `values`. */
 export function boundedNames({ variables, events }: Machine): string[] {
   const fields = [...events.values()].flatMap(({ name, fields = [] }) =>

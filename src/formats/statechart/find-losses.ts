@@ -5,10 +5,10 @@ import type { FlowNode } from "../../model/flow-graph.ts";
 import { type Chart, type ChartState, isTransient, isWithin, NO_EVENT, transitionsOf } from "../../statechart/chart.ts";
 import { descriptorsOf } from "../../statechart/match-events.ts";
 import { domainOf } from "../../statechart/plan-move.ts";
-import type { Semantics } from "../../statechart/semantics.ts";
+import { type Semantics, semanticsNamed } from "../../statechart/semantics.ts";
 import type { Losses } from "../losses.ts";
 import type { ModelPart } from "../model-part.ts";
-import { boundedNames, findRaising } from "./data-losses.ts";
+import { actionsTestingStates, boundedNames, findRaising } from "./data-losses.ts";
 import type { ChartFormat } from "./service-events.ts";
 
 const namesOf = (list: readonly { name: string }[] = []): string[] => list.map(({ name }) => name);
@@ -61,6 +61,12 @@ export function findOtherData(
     losses.add(
       "When the machine ends, the exit actions of its final state will run too",
       namesOf(chart.root.children.filter(({ kind, exit }) => kind === "final" && exit.some(setsData))),
+    );
+  const target = semanticsNamed(format);
+  if (chart.semantics.actionsSeeOldStates !== target.actionsSeeOldStates)
+    losses.add(
+      "A test of states in an action differs in whether it sees those that were active before the transition",
+      actionsTestingStates(part.machine, code),
     );
   const outcome = format === "scxml" ? "raise error.execution" : "stop the actor";
   if (part.machine.semantics !== format) losses.add(`Code that fails will ${outcome}`, failing);

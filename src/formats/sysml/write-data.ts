@@ -38,6 +38,7 @@ function writeVariable(definition: Definition, variable: Variable): void {
   element.words.push(initial === null ? "[0..1]" : ` default := ${spellValue(initial)}`);
   element.doc = docWith(variable);
   definition.variables.set(name, element);
+  if (variable.opaque) lose(definition, "unread", name);
   const bounds = boundsOf(element, { ...variable, initial });
   if (bounds) addStatementOf(definition.element, ["assert constraint { ", ...bounds, " }"]).isClosed = true;
 }

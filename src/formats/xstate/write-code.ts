@@ -101,10 +101,6 @@ export class CodeWriter implements Dialect {
       case "field":
         return ["event", ...this.#fieldPath(leaf.name)].join(".");
       case "state":
-        this.#losses.add(
-          "A test of states in an action will see those that were active before the transition",
-          leaf.state.name,
-        );
         return `check(stateIn(${printLiteral(this.#idOf(leaf))}))`;
       case "guard":
         return `check(${printLiteral(leaf.name)})`;

@@ -97,4 +97,10 @@ export const CORRECTIONS = [
     reason: ONLY_DIGESTS,
     right: { "rows.0.4": "rule no_lift_on_brake (unknown)", "rows.0.5": "unknown" },
   },
+  {
+    release: "3e064db",
+    to: ["upload Login again"],
+    reason: "Its `<assign>` was not read. The action now has its statement.",
+    right: { "changes.updated": 1 },
+  },
 ];

@@ -1,5 +1,4 @@
 import type { Reference, TypeDefinition } from "../../model/bundle.ts";
-import { type Condition, spellName, writeCondition } from "../../model/condition.ts";
 import { type Diagnostic, warning } from "../../model/diagnostic.ts";
 import { contentHash } from "../../model/ids.ts";
 import type { Translation } from "../translation.ts";
@@ -14,18 +13,9 @@ export function nameOfCode(code: string): string {
     : line;
 }
 
-/** A condition on states, each given by its names from the top down or by its one name. */
-export function spellCondition(condition: Condition<readonly string[]>): string {
-  return writeCondition(condition, (names) => names.map(spellName).join("."), {
-    not: "not ",
-    and: " and ",
-    or: " or ",
-  });
-}
-
 type Details<Key extends "actions" | "guards"> = Partial<TypeDefinition[Key][number]>;
 
-/** The actions and guards of SCXML or XState, which are declared by being used. */
+/** The actions and guards of SCXML, which are declared by being used. */
 export class Declarations<Place> {
   readonly #type: Translation<Place>;
   /** By name, the JSON of what each does. */
@@ -35,18 +25,14 @@ export class Declarations<Place> {
     this.#type = type;
   }
 
-  /** Returns the action's name. A list stands for its `raises`. */
-  action(place: Place, code: string, does: string[] | Details<"actions"> = {}): string {
-    return this.#declare("actions", place, code, Array.isArray(does) ? { raises: does } : does);
+  /** Returns the action's name. */
+  action(place: Place, code: string, does: Details<"actions">): string {
+    return this.#declare("actions", place, code, does);
   }
 
-  raising(place: Place, event: string): string {
-    return this.action(place, raisingName(event), [event]);
-  }
-
-  /** Returns the guard's name. A text stands for its `holds_when`. */
-  guard(place: Place, code: string, holds: string | Details<"guards"> = {}): string {
-    return this.#declare("guards", place, code, typeof holds === "string" ? { holds_when: holds } : holds);
+  /** Returns the guard's name. */
+  guard(place: Place, code: string, holds: Details<"guards"> = {}): string {
+    return this.#declare("guards", place, code, holds);
   }
 
   /** Two that read alike can differ, such as in the spaces within a text. The later one's name then gets a digest. */

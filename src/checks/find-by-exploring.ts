@@ -129,10 +129,10 @@ function findInLoneMachine(explorer: Explorer, part: SystemPart): SystemFinding[
   const { influence, limits } = explorer;
   const cone = influence.coneOf([part]);
   const mustFinish = influence.raising.has(part) || mayLoop(part) || influence.boundedSetBy(part).some(cone.holds);
-  const space = explorer.spaceOf(cone);
-  const isEnough = (): boolean => !mustFinish && hasSeenAllStates(part, space);
   // A rule is worth a whole search, and will find this one done.
-  if (!part.type.rules) space.search.budget.allow(WORK_ALONE_A_CONFIGURATION * limits.configurations);
+  const work = part.type.rules ? undefined : WORK_ALONE_A_CONFIGURATION * limits.configurations;
+  const space = explorer.spaceOf(cone, undefined, work);
+  const isEnough = (): boolean => !mustFinish && hasSeenAllStates(part, space);
   space.search.finish(isEnough);
   const findings = [
     ...findInSpace(space, isEnough()),

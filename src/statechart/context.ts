@@ -26,8 +26,11 @@ export interface Context {
   assignments(): number;
   /** The machine is about to be offered this event. */
   offer(raised: Raised): void;
-  /** Is asked before each microstep after the first, and says whether the step is to be cut off there. */
-  mustStop(configuration: Configuration, waiting: () => Raised[]): boolean;
+  /**
+   * Is asked before each microstep after the first, and says whether the step is to be cut off there. `waiting` is
+   * absent where too many events wait to list them.
+   */
+  mustStop(configuration: Configuration, waiting?: () => Raised[]): boolean;
 }
 
 /** Whether all of a transition's guards hold. */

@@ -38,8 +38,8 @@ export function isMatched(
 
 /** Returns a function that is false for an event for which none of these transitions stands. */
 export function hearing(transitions: readonly ChartTransition[], { matching }: Semantics): Chart["hears"] {
-  // There a transition without an event can fire on any.
-  if (matching === "exact") return () => true;
+  // Elsewhere a transition without an event can fire on any, or read it.
+  if (matching !== "prefix") return () => true;
   let known: Set<string> | undefined;
   return (event) => {
     known ??= new Set(transitions.flatMap(({ events }) => events));

@@ -95,10 +95,12 @@ class Macrostep implements Step, Progress {
       const { configuration, queue, context } = this;
       const mayMove: boolean = !isUnchanged && (!onlyTransient || configuration.active.some(isTransient));
       if (!mayMove && queue.length === 0) return;
-      if (microsteps > 0 && queue.isShort && context.mustStop(configuration, () => queue.list())) break;
+      if (microsteps > 0 && context.mustStop(configuration, queue.isShort ? () => queue.list() : undefined)) break;
       let moves: Move[] = mayMove ? selectMoves(chart, configuration, NO_EVENT, this.holds, onlyTransient).moves : [];
       let isEventless = true;
-      while (moves.length === 0) {
+      // A guard that fails adds to the queue. Such a round counts as a microstep, since they may never end.
+      for (let before = Number.POSITIVE_INFINITY; moves.length === 0 && queue.length < before; ) {
+        before = queue.length;
         const raised = queue.take();
         if (!raised) return;
         context.offer(raised);
@@ -107,6 +109,8 @@ class Macrostep implements Step, Progress {
         isEventless = moves.length === 0 && !onlyTransient;
         if (isEventless) moves = selectMoves(chart, configuration, NO_EVENT, this.holds).moves;
       }
+      isUnchanged = moves.length === 0;
+      if (isUnchanged) continue;
       const assignments = context.assignments();
       this.take(moves);
       isUnchanged =

@@ -48,6 +48,7 @@ export class Events {
   distrust?: string;
   readonly #known = new Map<string, Known>();
   readonly #descriptors = new Set<string>();
+  readonly #raised = new Set<string>();
   readonly #byDescriptor = new Map<string, Known[]>();
   readonly #hasService: boolean;
   readonly #hasDoneData: boolean;
@@ -83,6 +84,11 @@ export class Events {
   /** Whether some transition would take this event. */
   isHeard(event: string): boolean {
     return descriptorsOf(event, "prefix").some((descriptor) => this.#descriptors.has(descriptor));
+  }
+
+  /** An action's `raises` names it, so it must be declared if any event is. */
+  noteRaised(event: string): void {
+    this.#raised.add(event);
   }
 
   noteDelayed(event: string, position: Position): void {
@@ -173,7 +179,8 @@ export class Events {
   /** All the events, or none if there is nothing to say of any. */
   declarations(): { position: Position; event: Partial<EventDefinition> }[] {
     const hasData = this.slots.length > 0;
-    const all = [...this.#known].map(([name, { position, slots, opaque }]) => {
+    const used = [...this.#known].filter(([name]) => this.#descriptors.has(name) || this.#raised.has(name));
+    const all = used.map(([name, { position, slots, opaque }]) => {
       const fields = [...slots]
         .filter(([field]) => field !== "")
         .map(([field, { kind }]) => ({ name: field, type: kind }));

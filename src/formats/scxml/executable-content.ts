@@ -119,13 +119,15 @@ function bind({ slot, value }: Binding, programs: Programs, { events }: DataMode
 function declare(
   { elements, name, program }: Draft,
   starts_block: boolean,
-  { declarations, warnings }: ContentScope,
+  { data, declarations, warnings }: ContentScope,
 ): string {
   const [{ name: kind, position }] = elements;
   const [only] = program;
   const flags = starts_block ? { starts_block } : {};
-  if (program.length === 1 && only?.op === "raise" && only.data.length === 0)
+  if (program.length === 1 && only?.op === "raise" && only.data.length === 0) {
+    data.events.noteRaised(only.event);
     return declarations.action(position, name, { raises: [only.event], ...flags });
+  }
   const opaque = nodesIn(program).find((node) => node.op === "opaque");
   if (opaque) warnings.add(`This <${kind}> is opaque: ${opaque.cause}.`, { position });
   const text = printStatements(program);

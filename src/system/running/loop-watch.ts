@@ -80,7 +80,9 @@ export class LoopWatch {
         typeof key === "string" ? key : [key.part.order, key.name],
         keyOfData(newData([""], [value])),
       ]);
-      return JSON.stringify([point, frame.waiting, tasks, guards, values]);
+      const text = JSON.stringify([point, frame.waiting, tasks, guards, values]);
+      frame.work += text.length;
+      return text;
     };
     if (frame.world.hasBeenAt(whole)) return "tried";
     if (point === undefined) return undefined;

@@ -162,6 +162,7 @@ export class Reactions {
     let places = 0;
     let assignments = 0;
     let microsteps = 0;
+    let ownSends = 0;
     const perform = (operation: () => number, active?: readonly ChartState[]): number => {
       const isNew = operations >= done;
       if (isNew) {
@@ -186,18 +187,27 @@ export class Reactions {
         return code.raisedBy(result).map((each) => ({ ...each, place: places++ }));
       },
       assignments: () => assignments,
-      offer({ place }) {
+      offer({ place, isSent }) {
+        if (isSent) ownSends++;
         moment++;
         if (code.readsData) perform(() => takeData(frame, place));
       },
       mustStop: (configuration, waiting) =>
         (++microsteps > USUAL_ROUNDS || code.asksGuards) &&
-        perform(this.#loopCheck(code, configuration, waiting())) === 1,
+        perform(
+          waiting ? this.#loopCheck(code, configuration, waiting(), ownSends > 1) : () => endIfPilingUp(frame),
+        ) === 1,
     };
     return { context, end: () => branch };
   }
 
-  #loopCheck({ member }: MemberCode, configuration: Configuration, waiting: readonly Raised[]): () => number {
+  /** A loop through the queue of what a machine sends itself is not known to be endless: an input can come between. */
+  #loopCheck(
+    { member }: MemberCode,
+    configuration: Configuration,
+    waiting: readonly Raised[],
+    isOpen: boolean,
+  ): () => number {
     const frame = this.#frame;
     let control: string | undefined;
     const place = (): string => {
@@ -211,10 +221,17 @@ export class Reactions {
     };
     return () => {
       this.#watch ??= new LoopWatch(frame, "restless");
-      frame.ending = this.#watch.check(place);
+      const ending = this.#watch.check(place);
+      frame.ending = isOpen && ending === "restless" ? "too-long" : ending;
       return Number(frame.ending !== undefined);
     };
   }
+}
+
+/** A loop that asks guards, and raises more events than it takes, has more ways than a search can follow. */
+function endIfPilingUp(frame: Frame): number {
+  if (frame.hasRepeated && frame.world.hasBeenAt) frame.ending = "too-long";
+  return Number(frame.ending !== undefined);
 }
 
 function takeData(frame: Frame, place = -1): number {

@@ -4,6 +4,8 @@ import type { ExploreLimits } from "./limits.ts";
 // Work is counted in lookups of a remembered step, which take some tens of nanoseconds.
 export const WORK_OF_A_WAY = 10;
 export const WORK_OF_A_QUESTION = 20;
+/** Each piece of opaque code can double a step's ways, and the engine must work out each of those anew. */
+export const WORK_OF_AN_OPAQUE_CHOICE = 300;
 /** For each state that is active or entered, and ten more. */
 export const WORK_OF_THE_ENGINE = 50;
 /** Time and memory are looked at whenever this much work is done. */

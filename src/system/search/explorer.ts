@@ -33,7 +33,7 @@ export class Explorer {
    * The space of a cone, with the values that this question needs tried. Only the last is kept, so that memory stays
    * within the limit.
    */
-  spaceOf(cone: InfluencedCone, question?: PartCondition): Space {
+  spaceOf(cone: InfluencedCone, question?: PartCondition, work = Number.POSITIVE_INFINITY): Space {
     const pools = new Pools(this.system, cone, question);
     const samples = pools.signature(
       [...cone.factors].filter((each): each is Holder => "name" in each && "part" in each),
@@ -41,10 +41,14 @@ export class Explorer {
     const last = this.#last;
     const isSame =
       last?.cone.factors.size === cone.factors.size && [...cone.factors].every((each) => last.cone.factors.has(each));
-    if (isSame && last.samples === samples) return last.space;
+    if (isSame && last.samples === samples) {
+      last.space.search.budget.allow(work);
+      return last.space;
+    }
 
     this.forget();
-    const budget = this.newBudget();
+    // A new space takes the start in all its ways, which can be most of the work.
+    const budget = this.newBudget().allow(work);
     if (cone.variables.some((holder) => this.#runaways.has(holder)))
       budget.allow(WORK_WITH_A_RUNAWAY, "early, since an earlier one did not end");
     this.#last = { space: new Space(this.system, cone, budget, pools), cone, samples };

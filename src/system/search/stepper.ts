@@ -13,7 +13,13 @@ import { choicesOf, endingWith, type RunStep, startOf, stepOf } from "../running
 import { type Offer, Runner } from "../running/runner.ts";
 import type { System } from "../system.ts";
 import { keyOf, type SystemPart } from "../system-part.ts";
-import { type Budget, WORK_OF_A_QUESTION, WORK_OF_A_WAY, WORK_OF_THE_ENGINE } from "./budget.ts";
+import {
+  type Budget,
+  WORK_OF_A_QUESTION,
+  WORK_OF_A_WAY,
+  WORK_OF_AN_OPAQUE_CHOICE,
+  WORK_OF_THE_ENGINE,
+} from "./budget.ts";
 import type { Branching } from "./certainty.ts";
 import { Choices } from "./choices.ts";
 import { MOST_CHOICES } from "./limits.ts";
@@ -218,7 +224,9 @@ export class Stepper {
     if (way.ending === "too-long") this.#leaveGap(`at a step that was cut off: ${whyEnded(way)}`);
     if (way.ending === "done") this.#pack(here, way);
     slots.undo();
-    this.#budget.spend(WORK_OF_A_WAY + frame.work + WORK_OF_A_QUESTION * way.choices.length);
+    let work = WORK_OF_A_WAY + frame.work;
+    for (const { isOpaque } of way.choices) work += isOpaque ? WORK_OF_AN_OPAQUE_CHOICE : WORK_OF_A_QUESTION;
+    this.#budget.spend(work);
     return way;
   }
 

@@ -101,7 +101,7 @@ describe("a guard that one step asks twice", () => {
     <state id="b"><transition cond="n &lt; 3" target="more"/><transition target="full"/></state>
     <final id="more"/><final id="full"/>
   </scxml>`;
-  const counting = counter('<assign location="n" expr="n + 1"/>');
+  const counting = counter('<log label="count"/>');
 
   it("can change only if an action has run in between", () => {
     expect(serious(counting)).toEqual([]);

@@ -43,9 +43,9 @@ export function neverHappens(
         const says = "is never reached when the parts run together, although the machine has a way to it.";
         return aboutState(state.node, { code: "state-never-reached", severity: "warning" }, says);
       }
-      const says = "cannot be reached: with the values that the variables can have, no transition to it fires.";
+      const says = "is never reached: with the values that the variables can have, no transition to it fires.";
       return isLeftToTheSearch(part, state)
-        ? aboutState(state.node, { code: "unreachable-state", severity: "error" }, says)
+        ? aboutState(state.node, { code: "state-never-reached", severity: "warning" }, says)
         : [];
     }),
     ...transitions.filter((each) => alone.seen.has(each)).map(neverFires),

@@ -1,6 +1,8 @@
 import type { TypeDefinition } from "../model/bundle.ts";
+import { statementsIn } from "../model/code/tree.ts";
 import { withAncestors } from "../model/collections.ts";
 import type { Machine, StateNode } from "../model/machine.ts";
+import { declaredKind } from "../model/values.ts";
 import { type Chart, type ChartState, transitionsOf } from "../statechart/chart.ts";
 import { domainOf } from "../statechart/plan-move.ts";
 import { possibleStates } from "../statechart/possible-states.ts";
@@ -48,7 +50,8 @@ export function reachOf(
   // Where the model leaves open what happens, the engine's own choice must not be held against a state.
   const isOpen = semantics.isSketch || isAmbiguous || lacksInitial;
   // Variables can have other values in each part, so what they rule out is told of the parts.
-  const isWorthRunning = hasStart && !isOpen && !type.variables?.length && !isPlainGraph(chart, machine);
+  const isWorthRunning =
+    hasStart && !isOpen && !type.variables?.length && !isPlainGraph(chart, machine) && isToldAlone(machine);
   if (isWorthRunning) adoptBehavior(type, machine, chart);
   const states = isWorthRunning ? narrowed(type, chart, possible.states) : possible.states;
   const nodes = [...(lacksInitial ? meant.states : states)].map(({ node }) => node);
@@ -65,6 +68,21 @@ export function reachOf(
     leftFrom: regionsThatLeave(chart, states),
     withoutInitial: meant.withoutInitial,
   };
+}
+
+/**
+ * Whether running the machine alone shows all that it can do. Other parts may send it an `internal` event, or data that
+ * no input has. And in XState a raised event that always goes first is an ordinary way to choose, and no error.
+ */
+function isToldAlone({ semantics, events, actions, statements }: Machine): boolean {
+  if (semantics === "scxml") return true;
+  if (semantics === "xstate") {
+    const raisesInCode = statementsIn([...statements.values()].flatMap(({ tree }) => tree)).some(
+      ({ op }) => op === "raise",
+    );
+    return !raisesInCode && !actions.some(({ action }) => action?.raises);
+  }
+  return ![...events.values()].some((event) => event.internal || event.fields || declaredKind(event));
 }
 
 /** In such a machine every path of arrows can be run, so running it would tell nothing new. */

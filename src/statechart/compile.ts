@@ -23,8 +23,8 @@ import { placeInlineGuards } from "./name-guards.ts";
 import { orderRivals, orderTransitions } from "./order-transitions.ts";
 import { type Semantics, semanticsOf } from "./semantics.ts";
 
-/** Room for loops that count. */
-const SPARE_MICROSTEPS = 50_000;
+/** Room for loops that count, and for those that a guard ends after some rounds. */
+const SPARE_MICROSTEPS = { withVariables: 50_000, without: 1000 };
 
 /** Turns a machine into a chart, with all that its semantics decide before any event has come. */
 export function compile(machine: Machine): Chart {
@@ -76,7 +76,7 @@ export function compile(machine: Machine): Chart {
     hasHistory: states.some((state) => state.kind === "history"),
     longestCooldown: transitions.reduce((longest, { cooldown }) => Math.max(longest, cooldown), 0),
     hears: hearing(transitions, semantics),
-    mostMicrosteps: SPARE_MICROSTEPS + 4 * transitions.length,
+    mostMicrosteps: SPARE_MICROSTEPS[machine.variables.size > 0 ? "withVariables" : "without"] + 4 * transitions.length,
   };
   if (chart.hasFlatFork) traceBranches(chart);
   return chart;

@@ -1,6 +1,6 @@
 import { DONE_EVENT } from "../model/bundle.ts";
 import { append, groupBy, required } from "../model/collections.ts";
-import { type Bounds, declaredKind } from "../model/values.ts";
+import { type Bounds, declaredKind, showBounds } from "../model/values.ts";
 import type { ItemFlowRecord } from "../records/behavior-records.ts";
 import type { ChartState } from "../statechart/chart.ts";
 import { NO_EVENT } from "../statechart/chart.ts";
@@ -140,7 +140,27 @@ export function fieldsOfInput(input: Input): Map<string, FieldBounds> | undefine
   // Where eventless transitions do not wait, a step without an event stands for any that the machine does not know.
   if (event === NO_EVENT && behaviorOf(part).chart.semantics.eventless === "on-request") return new Map();
   const declared = takersOf(input).flatMap((taker) => fieldsOf(taker, event) ?? []);
-  return declared.length > 0 ? new Map(declared.reverse().flatMap((fields) => [...fields])) : undefined;
+  if (declared.length <= 1) return declared[0];
+  const byName = groupBy(
+    declared.flatMap((fields) => [...fields]),
+    ([name]) => name,
+  );
+  return new Map(Array.from(byName, ([name, all]) => [name, widest(all.map(([, bounds]) => bounds))]));
+}
+
+/** Bounds that allow all that any of these does, so that no receiver narrows what another can get. */
+function widest(all: readonly FieldBounds[]): FieldBounds {
+  const [first = {}] = all;
+  if (all.every((bounds) => showBounds(bounds) === showBounds(first) && bounds.values?.length === first.values?.length))
+    return first;
+  const { unit } = first;
+  if (all.every(({ values }) => values))
+    return { unit, values: [...new Set(all.flatMap(({ values = [] }) => values))] };
+  if (!all.every(({ range, values }) => range || values)) return { unit, type: declaredKind(first) };
+  const ends = all
+    .flatMap(({ range = [], values = [] }) => [...range, ...values])
+    .filter((end) => typeof end === "number");
+  return { unit, range: [ends.reduce((a, b) => Math.min(a, b)), ends.reduce((a, b) => Math.max(a, b))] };
 }
 
 /** The events that the machine takes or declares. */

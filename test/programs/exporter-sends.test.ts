@@ -185,9 +185,9 @@ model.action("both", effect=lambda ctx, part: ctx and send(ctx, part.a, "x"), em
   );
   expect(stderr).toBe("");
   expect(JSON.parse(stdout).types["model.Root"].actions).toEqual([
-    { name: "hidden", code: expect.any(String), emits: [{ item_kind: "x" }] },
-    { name: "silent", code: expect.any(String), emits: [] },
-    { name: "both", code: expect.any(String), emits: [{ port: "a", item_kind: "x", maybe: true }] },
+    { name: "hidden", code: expect.any(String), do: "", emits: [{ item_kind: "x" }] },
+    { name: "silent", code: expect.any(String), do: "", emits: [] },
+    { name: "both", code: expect.any(String), do: "", emits: [{ port: "a", item_kind: "x", maybe: true }] },
   ]);
 });
 

@@ -320,7 +320,7 @@ describe("findings about data", () => {
     expect(opened.reach("a=t").answer).toBe("unreachable");
   });
 
-  it("call a state unreachable for the one part whose values keep it out", () => {
+  it("call a state never reached for the one part whose values keep it out", () => {
     const type = machine(["s > t: go [limit > 0]", "t > s: go"], { variables: [{ name: "limit", initial: 0 }] });
     const root = {
       name: "M",
@@ -331,7 +331,7 @@ describe("findings about data", () => {
       ],
     };
     expect(open({ types: { Root: {}, T: type }, root }).findings()).toMatchObject([
-      { code: "unreachable-state", part: "M.a", name: "t" },
+      { code: "state-never-reached", part: "M.a", name: "t" },
     ]);
   });
 

@@ -86,7 +86,11 @@ function explain(subject: PartTransition, space: Space): Unfired {
   const [part, transition] = subject;
   const seen = space.observations.seenIn(part);
   if (seen.has(transition))
-    return { subject, isProven: false, reason: "It was seen only in a step that is taken back." };
+    return {
+      subject,
+      isProven: false,
+      reason: "It was seen only in a step that is taken back, or with a number that was not tried.",
+    };
   if (!space.isWhole) return { subject, isProven: false, reason: space.caveats().join(" ") };
   const reason = seen.has(behaviorOf(part).chart.stateOf(transition.from))
     ? "Its state is reached, but nothing sets it off there, or another transition always goes first."

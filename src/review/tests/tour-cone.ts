@@ -5,6 +5,7 @@ import type { RunStep } from "../../system/running/run.ts";
 import type { Offer } from "../../system/running/runner.ts";
 import { Budget } from "../../system/search/budget.ts";
 import type { Explorer } from "../../system/search/explorer.ts";
+import { DEFAULT_EXPLORE_LIMITS } from "../../system/search/limits.ts";
 import { Search } from "../../system/search/search.ts";
 import type { Space } from "../../system/search/space.ts";
 import { picksOf, Stepper, type Way } from "../../system/search/stepper.ts";
@@ -74,7 +75,6 @@ const NEW_DEAD_END = 2;
 class Guide implements TransitionSystem {
   readonly words: number;
   readonly inputs: number;
-  readonly #explorer: Explorer;
   readonly #stepper: Stepper;
   readonly #offers: Offer[];
   readonly #fired: TransitionTally;
@@ -87,7 +87,6 @@ class Guide implements TransitionSystem {
 
   constructor(explorer: Explorer, cone: InfluencedCone, fired: TransitionTally) {
     const { system } = explorer;
-    this.#explorer = explorer;
     this.#fired = fired;
     this.#left = cone.machines.flatMap(transitionsIn);
     this.#stepper = new Stepper(system, cone, explorer.newBudget(), { keepsAll: true });
@@ -121,7 +120,7 @@ class Guide implements TransitionSystem {
     const take = ({ offer, picks }: Move): boolean => {
       const move = { offer: offer?.input && stepper.offerOf(offer.input), picks };
       const way = stepper.take(offer && this.#here, move);
-      if (way.ending !== "done") return false;
+      if (!canBeTested(way)) return false;
       const taken = takenIn([...(offer ? [] : stepper.runner.frame.starts), ...own(way)]);
       isNew ||= taken.some((each) => !this.#fired.has(each));
       this.#fired.add(taken);
@@ -150,15 +149,14 @@ class Guide implements TransitionSystem {
     if (here.at(-1) !== NOTHING_NEW) return;
     for (const way of this.#stepper.ways(here, this.#offers[input])) {
       this.#tries++;
-      if (way.ending === "done") sink.add(this.#keyOf(way), true);
+      if (canBeTested(way)) sink.add(this.#keyOf(way), true);
     }
   }
 
   moveTo(here: Int32Array | undefined, input: number, there: Int32Array): Move {
     const offer = here && this.#offers[input];
     const way =
-      offer &&
-      this.#stepper.ways(here, offer).find((each) => each.ending === "done" && isSameKey(this.#keyOf(each), there));
+      offer && this.#stepper.ways(here, offer).find((each) => canBeTested(each) && isSameKey(this.#keyOf(each), there));
     return { offer, picks: picksOf(way?.choices ?? []) };
   }
 
@@ -177,7 +175,7 @@ class Guide implements TransitionSystem {
    * are others, since its machine can do nothing after it.
    */
   #nearestNew(isFirst: boolean): Move[] | undefined {
-    const search = new Search(this, new Budget(this.#explorer.limits));
+    const search = new Search(this, new Budget(DEFAULT_EXPLORE_LIMITS));
     const marks = new Map<number | undefined, number>();
     this.#tries = 0;
     search.find((here, index) => {
@@ -195,4 +193,9 @@ function leadsToDeadEnd({ outcome, to }: Happening): boolean {
   return (
     outcome === "fired" && to.every(({ on, beforeAny, afterAny }) => on.size + beforeAny.length + afterAny.length === 0)
   );
+}
+
+/** A test can set any guard, but cannot give a number that only stands for those that were not tried. */
+function canBeTested({ ending, choices }: Way): boolean {
+  return ending === "done" && choices.every(({ cause, isOpaque }) => isOpaque || !cause);
 }

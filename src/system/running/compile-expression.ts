@@ -15,7 +15,7 @@ import { type Held, initialOf, type Member } from "./slots.ts";
 
 export type Compute = () => Held;
 
-/** The name of the question whether an operand of `and` or `or` that would fail is come to. */
+/** The name of the question whether code goes wrong on a value that is not known. */
 export const OPERAND_FAILS = "an operand fails";
 
 /** Where an expression stands. */
@@ -237,12 +237,14 @@ function compileNumeric<Result>(
   operands: readonly Expression[],
   apply: (a: number, b: number) => Result,
   around: Surroundings,
+  onUnknownRight?: (right: Unknown) => void,
 ): () => Result | Unknown {
   const [left, right] = operands.map((operand) => compileExpression(operand, around)) as [Compute, Compute];
   return () => {
     const a = left();
     const b = right();
     if (typeof a === "number" && typeof b === "number") return apply(a, b);
+    if (b instanceof Unknown) onUnknownRight?.(b);
     if (a instanceof Unknown || b instanceof Unknown) return (a instanceof Unknown ? a : b) as Unknown;
     const [index, value] = typeof a === "number" ? [1, b] : [0, a];
     throw wrongKind(operands[index] as Expression, value, "number", around);
@@ -261,6 +263,11 @@ function compileCalculation(op: Calculation, expression: Operation, around: Surr
   const calculation = CALCULATIONS[op];
   const divides = op === "/" || op === "%";
   const tooLarge = new Unknown(notKnown(around.origin, "a result grows past what a number can hold"));
+  const { frame, origin, isJudged } = around;
+  const byUnknown = ({ cause }: Unknown): void => {
+    if (frame.ask(frame.askerOf(origin.part, OPERAND_FAILS), false, cause, true))
+      throw failure(around, `divides by zero in ${quote(printExpression(expression))}`);
+  };
   return compileNumeric(
     two,
     (a, b) => {
@@ -269,6 +276,7 @@ function compileCalculation(op: Calculation, expression: Operation, around: Surr
       return Number.isFinite(result) ? result : tooLarge;
     },
     around,
+    divides && !isJudged ? byUnknown : undefined,
   );
 }
 

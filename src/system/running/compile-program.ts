@@ -17,6 +17,7 @@ import {
   compileExpression,
   compileTruth,
   failure,
+  OPERAND_FAILS,
   type Surroundings,
   wrongKind,
 } from "./compile-expression.ts";
@@ -180,11 +181,18 @@ class ProgramCompiler implements Surroundings {
       ? `outside its range, ${showBounds(bounds)}`
       : `none of its values, ${showBounds(bounds)}`;
     return (value) => {
-      if (value instanceof Unknown || isInBounds(bounds, value)) return;
+      const { frame, origin } = this;
+      const isUnknown = value instanceof Unknown;
+      if (
+        isUnknown
+          ? !frame.ask(frame.askerOf(origin.part, OPERAND_FAILS), false, value.cause, true)
+          : isInBounds(bounds, value)
+      )
+        return;
       this.frame.note({
         kind: "breach",
         holder,
-        cause: { ...this.origin, says: `${does} ${showValue(value)}, which is ${outside}` },
+        cause: { ...this.origin, says: `${does} ${isUnknown ? "a value" : showValue(value)}, which is ${outside}` },
       });
     };
   }

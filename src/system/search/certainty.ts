@@ -1,4 +1,5 @@
 import { groupBy } from "../../model/collections.ts";
+import { askedAs } from "../running/world.ts";
 import type { Choice } from "./choices.ts";
 
 /** One way in which a step can go, as far as its certainty is concerned. */
@@ -15,11 +16,16 @@ export function isFree({ choices, isDoubted }: Branching): boolean {
   return !isDoubted && choices.every(({ cause }) => !cause);
 }
 
-/** Tells each of a step's ways whether it is certain. `outcomeOf` gives equal texts for ways that come to the same. */
+/** Tells each of a step's ways whether it is certain. `endOf` gives equal texts for ways that come to the same. */
 export function markCertain<Way extends Branching>(
   ways: readonly Way[],
-  outcomeOf: (way: Way) => string | undefined,
+  endOf: (way: Way) => string | undefined,
 ): void {
+  // The world cannot see what the opaque code answers, so it must get there by the same answers of its own.
+  const outcomeOf = (way: Way): string | undefined => {
+    const end = endOf(way);
+    return end === undefined ? undefined : JSON.stringify([end, answersAfterOpaque(way)]);
+  };
   const isTold = ({ choices, isDoubted }: Way): boolean =>
     !isDoubted && choices.every(({ cause, isOpaque }) => isOpaque || !cause);
   for (const way of ways) way.isCertain = isFree(way);
@@ -42,4 +48,14 @@ export function markCertain<Way extends Branching>(
   const outcomes = forced(ways, 0);
   outcomes.delete(undefined);
   for (const way of outcomes.size > 0 ? ways : []) way.isCertain ||= isTold(way) && outcomes.has(outcomeOf(way));
+}
+
+function answersAfterOpaque({ choices }: Branching): unknown[] {
+  const first = choices.findIndex(({ isOpaque }) => isOpaque);
+  return choices.slice(first < 0 ? choices.length : first).flatMap(({ answer: [question, value], cause }) => {
+    if (cause) return [];
+    return "holder" in question
+      ? [question.holder.part.order, question.holder.name, value]
+      : [question.part.order, askedAs(question), value];
+  });
 }

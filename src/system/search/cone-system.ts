@@ -96,7 +96,7 @@ export class ConeSystem implements TransitionSystem {
     slots.used = undefined;
     for (let index = 0; index < ways.length; index++) {
       const way = ways[index] as Way;
-      if (isMove(way, here)) sink.add(way.ending === "done" ? way.key : here, way.isCertain);
+      if (isMove(way, here, ways)) sink.add(way.ending === "done" ? way.key : here, way.isCertain);
     }
     const isKept =
       used !== undefined && this.#budget.stop === undefined && slots.combinationsOf(used) <= MOST_COMBINATIONS;
@@ -119,13 +119,26 @@ export class ConeSystem implements TransitionSystem {
  * A step that is taken back counts as a move to where it began, so that its configuration is not called stuck. A loop that
  * only a guard ends does not: its other ways tell where it leads.
  */
-function isMove({ ending, key, isCertain }: Way, here: Int32Array): boolean {
-  return !isCertain || (ending === "done" ? !isSameKey(key, here) : ending !== "tried");
+function isMove({ ending, key, isCertain }: Way, here: Int32Array, ways: readonly Way[]): boolean {
+  if (!isCertain || ending !== "done") return !isCertain || ending !== "tried";
+  // Beside an uncertain way, staying here is one of the things that may happen.
+  return !isSameKey(key, here) || (ways.length > 1 && hasUncertain(ways));
+}
+
+const uncertain = new WeakMap<readonly Way[], boolean>();
+
+function hasUncertain(ways: readonly Way[]): boolean {
+  if (!uncertain.has(ways))
+    uncertain.set(
+      ways,
+      ways.some(({ isCertain }) => !isCertain),
+    );
+  return uncertain.get(ways) === true;
 }
 
 function changesOf(ways: readonly Way[], here: Int32Array): Change[] {
   const changes = new Map<string, Change>();
-  for (const { ending, key, isCertain } of ways.filter((way) => isMove(way, here))) {
+  for (const { ending, key, isCertain } of ways.filter((way) => isMove(way, here, ways))) {
     const flips: number[] = [];
     for (let word = 0; word < here.length && ending === "done"; word++)
       if (here[word] !== key[word]) flips.push(word, (here[word] as number) ^ (key[word] as number));

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { checkModel } from "../../src/index.ts";
+import { checkModel, deriveTests } from "../../src/index.ts";
 import { replay } from "../../src/system/running/replay.ts";
 import { connect, onePart, prepare, system, typeOf } from "../support/models.ts";
 import { open } from "../support/systems.ts";
@@ -523,4 +523,68 @@ it("gives twins ids that spaces and brackets in an `if` do not change", () => {
       .outlook.transition_ids;
   expect(ids("(n<1)")).toEqual(ids("n < 1"));
   expect(ids("n < 2")).not.toEqual(ids("n < 1"));
+});
+
+describe("no verdict is wrong where", () => {
+  const guards = [{ name: "coded", code: "1f2e" }];
+  const field = (name, bounds) => ({ name, fields: [{ name: "v", ...bounds }] });
+
+  it("the only way back needs both the world and opaque code", () => {
+    const rules = [{ name: "r", always_reachable: "home" }];
+    expect(
+      verdicts(alone(["home > away: go", "away > home: back [x > 3 and coded]"], [external("x")], { guards, rules })),
+    ).toEqual(["unknown"]);
+  });
+
+  it("the world would have to know what opaque code answers", () => {
+    const lines = ["s > t: go [@coded] / if not event.v { n := 1 }", "s > t: go [else] / if event.v { n := 1 }"];
+    expect(
+      alone(lines, counter(), { guards, events: [field("go", { values: [true, false] })] }).reach("n == 1").answer,
+    ).toBe("unknown");
+  });
+
+  it("a divisor, or a value that has bounds, is not known", () => {
+    const rules = [{ name: "r", always_reachable: "s" }];
+    expect(verdicts(alone(["s > t: go", 't > s: back / n := 1 / opaque("count")'], counter(), { rules }))).toEqual([
+      "unknown",
+    ]);
+    expect(serious(alone(['s > s: go / n := opaque("count")'], counter({ range: [0, 5] })))).toEqual([
+      "warning exploration-incomplete n",
+    ]);
+  });
+
+  it("a part that has no bearing on the question fails as it starts", () => {
+    const b = {
+      variables: counter(),
+      states: [{ name: "s", initial: true, entry_actions: "x" }],
+      actions: [{ name: "x", do: "n := 1 / n" }],
+    };
+    const { reach, simulate } = open(system({ a: machine(["s > t: go"]), b }));
+    expect(simulate(reach("a=t").steps)).toMatchObject({ final: { a: ["t"] }, warnings: [{ code: "code-raises" }] });
+  });
+
+  it("two receivers of an input declare other bounds", () => {
+    const a = machine(["s > s: m"], { events: [field("m", { range: [0, 5] })] });
+    const b = machine(["s > t: m [event.v > 50]"], { events: [field("m", { range: [0, 100] })] });
+    const edges = [connect("source.out", "a.in", "m"), connect("source.out", "b.in", "m")];
+    expect(open(system({ source: { item_kinds: ["m"] }, a, b }, { edges })).reach("b=t").answer).toBe("reachable");
+  });
+
+  it("something else is tested for being set", () => {
+    expect(alone(["s > t: go"], [external("x", { initial: 5 })]).reach("x == null").answer).toBe("unreachable");
+    const events = [field("go", { range: [0, 5] }), field("on", { range: [0, 5] })];
+    expect(serious(alone(["s > t: go [event.v != null]", "t > s: on [event.v > 1]"], [], { events }))).toEqual([]);
+  });
+
+  it("only another part can bring an event, or its data", () => {
+    const a = machine(["s > s: go / send m via out"]);
+    expect(serious(pair(a, machine(["s > t: m", "t > s: m"], { events: [{ name: "m", internal: true }] })))).toEqual(
+      [],
+    );
+  });
+
+  it("a transition needs a number that no test can give", () => {
+    const { model } = alone(["s > t: go [x * 1.8 + 32 > 900]"], [external("x")]);
+    expect(deriveTests(model)).toMatchObject({ fired: 0, undecided: { length: 1 } });
+  });
 });

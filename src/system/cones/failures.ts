@@ -12,7 +12,7 @@ export function holderAt(part: SystemPart, leaf: Expression): Holder | undefined
 }
 
 /** The variables and fields that these nodes compare with `null`. The world may leave those unset. */
-export function testedForNull(part: SystemPart, nodes: readonly Expression[]): Holder[] {
+function testedForNull(part: SystemPart, nodes: readonly Expression[]): Holder[] {
   return nodes.flatMap((node) =>
     "operands" in node && node.operands.some(isNull) ? node.operands.flatMap((each) => holderAt(part, each) ?? []) : [],
   );

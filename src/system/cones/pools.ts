@@ -1,4 +1,4 @@
-import { operandKind } from "../../model/code/kinds.ts";
+import { isNull, operandKind } from "../../model/code/kinds.ts";
 import { type Expression, expressionsOf, isComparison } from "../../model/code/tree.ts";
 import type { FlowNode } from "../../model/flow-graph.ts";
 import { type Bounds, declaredKind, kindOfValue, type Value, type ValueKind } from "../../model/values.ts";
@@ -8,7 +8,7 @@ import type { System } from "../system.ts";
 import { type Holder, hasCode, type SystemPart } from "../system-part.ts";
 import { messageOf, type Site, sitesIn } from "./code-sites.ts";
 import type { Cone } from "./cone.ts";
-import { holderAt, testedForNull } from "./failures.ts";
+import { holderAt } from "./failures.ts";
 
 /** Variables, fields and names of `let` whose values are copied into each other, or compared with each other. */
 export class Pool {
@@ -46,8 +46,8 @@ interface Sources {
 
 /** How values flow through a cone's code, and through the question that is asked of it. */
 export class Pools {
-  /** Those that the code compares with `null`. */
-  readonly optional = new Set<Holder>();
+  /** What the code compares with `null`: the declaration of a field where that can be told, and else the holder. */
+  readonly #tested = new Set<Holder | Bounds>();
   /** Every number in the code. */
   readonly numbers = new Set<number>();
   readonly #pools = new Map<Holder | string, Pool>();
@@ -114,11 +114,25 @@ export class Pools {
   signature(holders: readonly Holder[]): string {
     const open = [...new Set(holders.map((holder) => this.of(holder)))].filter((pool) => this.isOpen(pool));
     const describe = (pool: Pool): unknown => [
-      pool.holders.map((holder) => [holder.part.order, holder.name, this.optional.has(holder)].join()).sort(),
+      pool.holders.map((holder) => [holder.part.order, holder.name, this.#tested.has(holder)].join()).sort(),
       [...pool.constants].sort(),
       [pool.kind, pool.isOrdered, pool.isExact || [...this.numbers]],
     ];
     return JSON.stringify(open.map(describe));
+  }
+
+  /** Whether the world may leave it unset: the code tests for that, and no declaration rules it out. */
+  isOptional(holder: Holder, bounds: Bounds): boolean {
+    if (holder.variable) return bounds.initial === undefined && !bounds.range && this.#tested.has(holder);
+    return this.#tested.has(bounds) || this.#tested.has(holder);
+  }
+
+  #addTested(part: SystemPart, leaf: Expression): void {
+    const holder = holderAt(part, leaf);
+    const declared =
+      leaf.op === "field" ? leaf.events?.map((event) => fieldsOf(part, event)?.get(leaf.name)) : undefined;
+    const isOwn = leaf.op === "field" && leaf.events?.every((event) => !this.#system.inputs.canArrive(part, event));
+    for (const tested of isOwn && declared ? declared : [holder]) if (holder) this.#tested.add(tested ?? holder);
   }
 
   #poolAt(key: Holder | string): Pool {
@@ -204,7 +218,7 @@ export class Pools {
     const operands = expression.operands.map((operand) => this.#sources(part, operand, action));
     this.#divides ||= op === "/";
     for (const operand of operands) this.#expect(operand, operandKind(expression));
-    for (const tested of testedForNull(part, [expression])) this.optional.add(tested);
+    for (const leaf of expression.operands.some(isNull) ? expression.operands : []) this.#addTested(part, leaf);
     if (isComparison(op) || op === "min" || op === "max") {
       // One that can hold only listed values brings no others to a comparison.
       const listed = expression.operands.map((operand) =>

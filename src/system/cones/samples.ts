@@ -37,7 +37,7 @@ export class Samples {
     if (!bounds.values && kind === "number" && pool.isOrdered)
       return this.#options(holder, bounds, this.#numbersAtHand(pool));
     const known = this.#fixed.get(holder) ?? new Map<Bounds | string, Held[]>();
-    const key = bounds.range || bounds.values ? bounds : String(kind);
+    const key = "name" in bounds || bounds.range || bounds.values ? bounds : String(kind);
     const options = known.get(key) ?? this.#options(holder, bounds, []);
     this.#fixed.set(holder, known.set(key, options));
     return options;
@@ -85,7 +85,7 @@ export class Samples {
       ...(kinds.has("boolean") ? [false, true] : []),
       ...(kinds.has("number") ? this.#numbers(holder, bounds, pool, atHand) : []),
       ...(kinds.has("text") ? textsOf(pool) : []),
-      ...(this.#pools.optional.has(holder) ? [null] : []),
+      ...(this.#pools.isOptional(holder, bounds) ? [null] : []),
     ];
   }
 
@@ -106,7 +106,7 @@ export class Samples {
 export function usualValue({ holder, bounds }: ValueQuestion, pools: () => Pools): Value {
   const declared = declaredValue(bounds);
   if (declared !== undefined) return declared;
-  if (pools().optional.has(holder)) return null;
+  if (pools().isOptional(holder, bounds)) return null;
   return { number: 0, boolean: false, text: "" }[declaredKind(bounds) ?? pools().of(holder).kind ?? "number"];
 }
 

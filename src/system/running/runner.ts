@@ -8,7 +8,17 @@ import type { System } from "../system.ts";
 import type { SystemPart } from "../system-part.ts";
 import type { Arrival } from "../wiring.ts";
 import type { Stage } from "./compile-program.ts";
-import { type Data, type Ending, Failure, Frame, type Happening, keyOfData, newData, type Task } from "./frame.ts";
+import {
+  type Data,
+  type Ending,
+  Failure,
+  Frame,
+  type Happening,
+  type Incident,
+  keyOfData,
+  newData,
+  type Task,
+} from "./frame.ts";
 import { LoopWatch, USUAL_ROUNDS } from "./loop-watch.ts";
 import { MemberCode } from "./member-code.ts";
 import { circleOf, type Handler, type ReactionOptions, Reactions } from "./reactions.ts";
@@ -68,18 +78,26 @@ export class Runner {
     frame.begin(world, true);
     frame.starts = [];
     const sent: [Task, Data][][] = [];
+    // The others start all the same, as they do in a search that leaves this one out.
+    let failed: { ending: Ending; incident?: Incident } | undefined;
     const startAll = (): void => {
       // Code reads only parts further down, so those start first.
       for (const member of slots.members.toReversed()) {
         frame.task++;
-        this.#startMember(member, given?.get(member.part));
-        if (frame.ending) return;
-        sent.push(frame.takePosted());
+        const ending = this.#attempt(() => this.#startMember(member, given?.get(member.part)));
+        const posted = frame.takePosted();
+        if (ending === undefined) sent.push(posted);
+        else failed ??= { ending, incident: frame.incidents?.at(-1) };
+        frame.ending = undefined;
       }
       for (const [task, data] of sent.reverse().flat()) frame.post([task], data);
     };
     frame.post([frame.newTask(startAll)], frame.data);
-    return this.#finish();
+    const ending = this.#finish();
+    if (!failed || ending !== "done") return ending;
+    if (failed.incident) frame.note(failed.incident);
+    slots.logged = 0;
+    return failed.ending;
   }
 
   /** One step. Each item is delivered, with all that follows from it, before the next. `slots.undo` takes it back. */
@@ -90,8 +108,19 @@ export class Runner {
   }
 
   #finish(): Ending {
+    return this.#attempt(this.#doAll) ?? "done";
+  }
+
+  readonly #doAll = (): void => {
+    const ending = this.#doTasks();
+    if (ending !== "done") this.frame.ending = ending;
+  };
+
+  /** Says how the work has ended, unless it has come to its end. */
+  #attempt(work: () => void): Ending | undefined {
     try {
-      return this.#doTasks();
+      work();
+      return this.frame.ending;
     } catch (thrown) {
       if (!(thrown instanceof Failure)) throw thrown;
       this.frame.active = undefined;

@@ -342,7 +342,7 @@ export const machine = setup({
     const above = "const ADULT = 18;\nconst isAdult = ({ age }) => age >= ADULT;\nexport let isOpen = true;";
     const files = { [file]: gate({ above, guard: "isAdult(context) && isOpen" }) };
     const { stdout } = await run(files, "reach", file, "inside");
-    expect(stdout).toContain(`The guard "allowed" of "gate" (${file}:6) is not known: \`isOpen\` comes from outside`);
+    expect(stdout).toContain(`${file}:6: The guard "allowed" of "gate" is not known: \`isOpen\` comes from outside`);
   });
 
   it.each([

@@ -93,6 +93,15 @@ export const CORRECTIONS = [
   },
   {
     release: "3e064db",
+    to: ["check crane.json --format json"],
+    reason: ONLY_DIGESTS,
+    right: {
+      findings: undecided("one_lift", "no_lift_on_brake", "no_free_fall", '"hoist" and "brake"'),
+      verdicts: Array(3).fill({ verdict: "unknown" }),
+    },
+  },
+  {
+    release: "3e064db",
     to: ["GET /table view_id=Crane kind=requirements"],
     reason: ONLY_DIGESTS,
     right: { "rows.0.4": "rule no_lift_on_brake (unknown)", "rows.0.5": "unknown" },

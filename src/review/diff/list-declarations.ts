@@ -87,9 +87,9 @@ export function listDeclarations(type: TypeDefinition, part: PartOutline): Decla
     ...undrawnConditions(machine),
     ...hiddenInitials(type, part),
     ...flow.nodes.map((node): Declaration => {
-      const { code, emits, repeats, unknown_sends } = node.action ?? {};
+      const { code, emits, repeats, unknown_sends, starts_block } = node.action ?? {};
       const branches = node.type === "decision" ? node.outgoing.map(({ guard }) => guard || "(default)") : undefined;
-      const values = { code, sends: emits?.map(describeSend), repeats, unknown_sends, branches };
+      const values = { code, sends: emits?.map(describeSend), repeats, unknown_sends, starts_block, branches };
       const kind = node.type === "action" ? "action" : "control_node";
       return { kind, name: shownName(node), halfId: flowNodeId(node), values };
     }),

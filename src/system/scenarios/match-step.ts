@@ -121,3 +121,30 @@ function wrongItem(progress: Progress, item: Happening, expected: string | undef
       : `fails at item ${progress.items + 1}: ${quote(expected)} should come, but ${sends}.`;
   return { ...progress, says, part: arrival?.source, at: item };
 }
+
+/** What the scenario can see of the beginning of a step. All beginnings that cannot match it any more are alike. */
+export function historyOf(
+  { entries, itemKinds, listsAll, system }: Expectation,
+  before: Progress,
+  happened: readonly Happening[],
+  countsLeaving: boolean,
+): string {
+  const taken = happened.filter(
+    ({ part, event, outcome }) => outcome === "fired" && event !== NO_EVENT && (listsAll || part === system.top),
+  );
+  const items = itemKinds ? happened.filter(({ arrival, part }) => arrival?.sourcePort && (part || countsLeaving)) : [];
+  const fits = (order: readonly Happening[]): boolean =>
+    order.every((each, index) => isSame(entries[before.entries + index], each));
+  // In tg-model's order, only those whose consequences are over have their places yet.
+  const open = new Set(
+    happened.filter((each, index) => happened.slice(index + 1).every(({ waiting }) => waiting >= each.waiting)),
+  );
+  const isTaken = new Set(taken);
+  const mayMatch =
+    before.entries + taken.length <= entries.length &&
+    items.every(({ event }, index) => itemKinds?.[before.items + index] === event) &&
+    (fits(taken) || fits(effectsFirst(happened).filter((each) => isTaken.has(each) && !open.has(each))));
+  return mayMatch
+    ? JSON.stringify([items.length, taken.map(({ part, event, waiting }) => [part?.order, event, waiting])])
+    : "lost";
+}

@@ -14,7 +14,7 @@ import { picksOf, Stepper, type Way } from "../search/stepper.ts";
 import { isSameKey, type Move, type Sink, type TransitionSystem } from "../search/transition-system.ts";
 import { quoteStates, type SystemPart } from "../system-part.ts";
 import type { Entry, Expectation } from "./expectation.ts";
-import { type Mismatch, matchStep, missingEntry, type Progress } from "./match-step.ts";
+import { historyOf, type Mismatch, matchStep, missingEntry, type Progress } from "./match-step.ts";
 
 export interface ScenarioSearch {
   result: "passes" | "might-pass" | "exhausted" | "over-budget";
@@ -67,6 +67,8 @@ class ScenarioSystem implements TransitionSystem {
   readonly #expectation: Expectation;
   readonly #countsLeaving: boolean;
   readonly #mostDepartures: number;
+  /** How far the run had come before the step that is being tried. */
+  #before = NO_PROGRESS;
   readonly #doubts = new Set<Cause>();
   /** The last step of the run that has come furthest. */
   #furthest?: { from?: Int32Array; move: Move; rank: number };
@@ -77,7 +79,12 @@ class ScenarioSystem implements TransitionSystem {
     this.#expectation = expectation;
     this.#countsLeaving = countsLeaving;
     this.#mostDepartures = mostDepartures;
-    this.stepper = new Stepper(system, cone, budget, { keepsAll: true, from, takesEventsAsGiven: true });
+    this.stepper = new Stepper(system, cone, budget, {
+      keepsAll: true,
+      from,
+      takesEventsAsGiven: true,
+      historyOf: (happened) => historyOf(expectation, this.#before, happened, countsLeaving),
+    });
     this.words = this.stepper.packing.words + 4;
   }
 
@@ -140,6 +147,7 @@ class ScenarioSystem implements TransitionSystem {
     const { stepper } = this;
     const { words } = stepper.packing;
     const before = here ? { entries: here[words] as number, items: here[words + 1] as number } : NO_PROGRESS;
+    this.#before = before;
     const departed = here?.[words + 2] ?? 0;
     const departuresAfter = ({ choices }: Way): number =>
       this.#mostDepartures < Infinity ? departed + choices.filter(({ pick }) => pick > 0).length : 0;

@@ -26,6 +26,8 @@ export class Choices implements World {
   /** Those of the present way. */
   made: Choice[] = [];
   point = NO_POINT;
+  /** What else of a way's past matters to whoever watches it. Two ways are at one point only if that is alike too. */
+  history = (): string => "";
   hasBeenAt: World["hasBeenAt"] = undefined;
   readonly #samples: Samples;
   #picks: readonly number[] = NONE;
@@ -74,7 +76,7 @@ export class Choices implements World {
     // Up to its last given answer, a way only repeats the one from which it branches off.
     if (this.made.length < this.#picks.length) return false;
     this.#points ??= new Map();
-    const key = this.made.some(({ cause }) => cause) + describe();
+    const key = this.made.some(({ cause }) => cause) + describe() + this.history();
     const known = this.#points.get(key);
     const point = known ?? this.#points.size;
     this.#points.set(key, point);

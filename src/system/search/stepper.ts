@@ -49,6 +49,8 @@ export interface StepperOptions extends ReactionOptions {
   from?: ReadonlyMap<SystemPart, ChartState[]>;
   /** Each event that is offered does come, even one of which that cannot be told. */
   takesEventsAsGiven?: boolean;
+  /** Equal for two beginnings of a step that whoever watches them cannot tell apart. */
+  historyOf?(happened: readonly Happening[]): string;
 }
 
 /** Once a search lacks some steps, it can prove nothing, and looks for real runs only this much longer. */
@@ -91,6 +93,7 @@ export class Stepper {
     this.packing = new Packing(slots, pools.numbersSeen);
     this.#samples = new Samples(pools, frame);
     this.#choices = new Choices(this.#samples);
+    this.#choices.history = () => options.historyOf?.(frame.trace ?? []) ?? "";
     this.#only = [this.#newWay()];
     budget.heapBytes = () => slots.heapBytes();
   }

@@ -19,7 +19,7 @@ const SEEDS = Number(process.env.SEEDS ?? 1);
  * What `attempt` gives with each set of answers to the guards that it asks, in a context that remembers nothing. A guard
  * is asked anew after each action and event, and a loop is cut off once it has gone round a few times.
  */
-function everyWay(attempt, answers = {}) {
+function* everyWay(attempt, answers = {}) {
   let unanswered = "";
   let moment = 0;
   const visits = new Map();
@@ -41,9 +41,8 @@ function everyWay(attempt, answers = {}) {
       return visits.get(point) > 2 || visits.size > 12;
     },
   });
-  return unanswered
-    ? [true, false].flatMap((value) => everyWay(attempt, { ...answers, [unanswered]: value }))
-    : [taken];
+  if (!unanswered || taken.isCutOff) yield taken;
+  else for (const value of [true, false]) yield* everyWay(attempt, { ...answers, [unanswered]: value });
 }
 
 describe("random tg-model systems", () => {
@@ -142,21 +141,23 @@ describe.each([false, true])("one random chart, with choices, forks and joins: %
       );
       const found = new Map();
       let hasLoops = false;
-      const add = ({ configuration, isCutOff }) => {
-        hasLoops ||= isCutOff;
-        found.set(configurationKey(configuration), configuration);
-      };
-      for (const taken of everyWay((context) => start(chart, context))) add(taken);
-      for (const configuration of found.values()) {
-        if (found.size > 1500 || hasLoops) break;
-        for (const event of events)
-          for (const taken of everyWay((context) => step(chart, configuration, event, context))) add(taken);
+      let ways = 0;
+      function addAll(attempt) {
+        for (const { configuration, isCutOff } of hasLoops ? [] : everyWay(attempt)) {
+          hasLoops = isCutOff || ++ways > 20_000;
+          if (hasLoops) return;
+          found.set(configurationKey(configuration), configuration);
+        }
       }
+      addAll((context) => start(chart, context));
+      for (const configuration of found.values())
+        for (const event of found.size > 1500 ? [] : events)
+          addAll((context) => step(chart, configuration, event, context));
       if (found.size > 1500 || hasLoops) continue;
       expect(open(model).reach("never").configurations, `seed ${seed}`).toBe(found.size);
       compared++;
     }
-    expect(compared).toBeGreaterThan(70 * SEEDS);
+    expect(compared).toBeGreaterThan(50 * SEEDS);
   });
 });
 

@@ -1,8 +1,9 @@
+import type { XmlElement } from "../formats/text/write-xml.ts";
 import type { SequenceViewData } from "../records/views.ts";
 import { DETAIL_SIZE, FAINT, INK, ITEM_COLOUR, TITLE_SIZE } from "./look.ts";
 import { CHANGE_MARKS, provenanceNotes } from "./notation.ts";
 import { type Column, MARGIN, PADDING, placeColumns, type Row } from "./sequence-layout.ts";
-import { drawLabel, svgDocument } from "./svg/svg-text.ts";
+import { drawLabel, element, svgDocument } from "./svg/svg-elements.ts";
 import { block, linesOf, measure, type Text } from "./text/measure.ts";
 
 const LOST_COLOUR = CHANGE_MARKS.updated.colour;
@@ -12,7 +13,7 @@ const ROW_GAP = 8;
 const LOOP = { width: 28, height: 14 };
 
 /** Some SVG, and how far down it reaches. */
-type Drawn = [svg: string, bottom: number];
+type Drawn = [svg: XmlElement[], bottom: number];
 
 /** A sequence diagram is a grid, so it needs no layout engine. */
 export function sequenceSvg(view: SequenceViewData): string {
@@ -28,10 +29,10 @@ export function sequenceSvg(view: SequenceViewData): string {
   const note = failure && measure(failure.message, DETAIL_SIZE, NOTE_CHARACTERS);
   const width = Math.max(gridWidth, title.width + 2 * MARGIN, (note?.width ?? 0) + 2 * (MARGIN + PADDING));
 
-  const parts = [drawLabel({ ...title, x: MARGIN, y: MARGIN }, verdict === "failed" ? FAILURE.colour : INK)];
+  const parts = drawLabel({ ...title, x: MARGIN, y: MARGIN }, verdict === "failed" ? FAILURE.colour : INK);
   let y = MARGIN + title.height + PADDING;
   function add(...row: Drawn[]): void {
-    for (const [svg] of row) parts.push(svg);
+    for (const [svg] of row) parts.push(...svg);
     y = row.reduce((lowest, [, bottom]) => Math.max(lowest, bottom + ROW_GAP), y);
   }
   function addFailureAfter(id: string | null): void {
@@ -53,8 +54,8 @@ export function sequenceSvg(view: SequenceViewData): string {
   }
 
   const height = y + MARGIN;
-  const lifeline = ({ x }: Column): string =>
-    `<path class="rule" d="M${x} ${top}V${y + ROW_GAP}" stroke="${FAINT}" stroke-dasharray="4 4"/>`;
+  const lifeline = ({ x }: Column): XmlElement =>
+    element("path", { class: "rule", d: `M${x} ${top}V${y + ROW_GAP}`, stroke: FAINT, "stroke-dasharray": "4 4" });
   return svgDocument({ width, height }, [...all.map(lifeline), ...parts]);
 }
 
@@ -67,8 +68,8 @@ function drawBox(
   const { fill, stroke, ink, radius } = look;
   const width = text.width + 2 * PADDING;
   const height = text.height + PADDING;
-  const box = `<rect class="shape" x="${x - width / 2}" y="${y}" width="${width}" height="${height}" rx="${radius}" fill="${fill}" stroke="${stroke}"/>`;
-  return [`${box}\n${drawLabel({ ...text, x: x - text.width / 2, y: y + PADDING / 2 }, ink)}`, y + height];
+  const box = element("rect", { class: "shape", x: x - width / 2, y, width, height, rx: radius, fill, stroke });
+  return [[box, ...drawLabel({ ...text, x: x - text.width / 2, y: y + PADDING / 2 }, ink)], y + height];
 }
 
 function drawState(text: Text, x: number, y: number): Drawn {
@@ -91,18 +92,16 @@ function drawMessage({ message, label, source, target }: Row, top: number): Draw
 
   const line = isLoop ? `M${from} ${y}h${LOOP.width}V${end}H${tip}` : `M${from} ${y}H${tip}`;
   const head = isLost
-    ? `<path class="line" d="M${tip - 4} ${end - 4}l8 8m0 -8l-8 8" stroke="${colour}" stroke-width="2"/>`
-    : `<path class="head" d="M${tip} ${end}l${-8 * way} -4v8z" fill="${colour}"/>`;
-  const dot = (x: number): string => `<circle class="head" cx="${x}" cy="${y}" r="3.5" fill="${colour}"/>`;
+    ? element("path", { class: "line", d: `M${tip - 4} ${end - 4}l8 8m0 -8l-8 8`, stroke: colour, "stroke-width": 2 })
+    : element("path", { class: "head", d: `M${tip} ${end}l${-8 * way} -4v8z`, fill: colour });
+  const dot = (cx: number): XmlElement => element("circle", { class: "head", cx, cy: y, r: 3.5, fill: colour });
   const x = to < from ? from - PADDING - label.width : from + PADDING;
-  const svg = [
-    `<g id="${message.id}" class="edge ${message.kind}${isLost ? " lost" : ""}">`,
-    `<path class="line" d="${line}" fill="none" stroke="${colour}"/>`,
+  const group = element("g", { id: message.id, class: `edge ${message.kind}${isLost ? " lost" : ""}` }, [
+    element("path", { class: "line", d: line, fill: "none", stroke: colour }),
     head,
     ...(source ? [] : [dot(from)]),
     ...(target ? [] : [dot(to + 3)]),
-    drawLabel({ ...label, align: "left", x, y: top }, colour),
-    "</g>",
-  ];
-  return [svg.join("\n"), end];
+    ...drawLabel({ ...label, align: "left", x, y: top }, colour),
+  ]);
+  return [[group], end];
 }

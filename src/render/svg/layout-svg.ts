@@ -1,9 +1,9 @@
-import { escapeUTF8 } from "entities";
+import type { XmlElement } from "../../formats/text/write-xml.ts";
 import type { Layout, PlacedEdge, PlacedNode } from "../../records/layout.ts";
 import type { Point } from "../layout/geometry.ts";
 import { FAINT, INK, ITEM_COLOUR, NODE_FILL, PART_FILL } from "../look.ts";
 import { CHANGE_MARKS } from "../notation.ts";
-import { drawLabel, svgDocument, tenths } from "./svg-text.ts";
+import { type Attributes, drawLabel, element, svgDocument, tenths } from "./svg-elements.ts";
 
 const HEAD = { length: 9, halfWidth: 4 };
 const BEND_RADIUS = 6;
@@ -12,40 +12,33 @@ const BEND_RADIUS = 6;
 export function layoutSvg(layout: Layout): string {
   const frames = new Set(layout.nodes.map(({ parent }) => parent));
   return svgDocument(layout, [
-    `<g class="title">\n${drawLabel(layout.title, INK)}\n</g>`,
+    element("g", { class: "title" }, drawLabel(layout.title, INK)),
     ...layout.nodes.map((node) => drawNode(node, frames.has(node.id))),
     ...layout.edges.map(drawEdge),
   ]);
 }
 
-function group(
-  { id, ids, change }: PlacedNode | PlacedEdge,
-  classes: string,
-  contents: (string | undefined)[],
-): string {
-  const others = ids ? ` data-ids="${escapeUTF8(ids.join(" "))}"` : "";
-  const opening = `<g id="${escapeUTF8(id)}"${others} class="${classes}${change ? ` ${change}` : ""}">`;
-  return [opening, ...contents.filter(Boolean), "</g>"].join("\n");
+function group({ id, ids, change }: PlacedNode | PlacedEdge, classes: string, content: XmlElement[]): XmlElement {
+  return element("g", { id, "data-ids": ids?.join(" "), class: change ? `${classes} ${change}` : classes }, content);
 }
 
-function stroke({ change }: PlacedNode | PlacedEdge, colour: string, isDashed: boolean): string {
-  const dashes = change === "deleted" ? "2 3" : isDashed && "6 4";
-  const pen = change ? `stroke="${CHANGE_MARKS[change].colour}" stroke-width="2"` : `stroke="${colour}"`;
-  return dashes ? `${pen} stroke-dasharray="${dashes}"` : pen;
+function stroke({ change }: PlacedNode | PlacedEdge, colour: string, isDashed: boolean): Attributes {
+  const dashes = change === "deleted" ? "2 3" : isDashed ? "6 4" : undefined;
+  const pen = change ? { stroke: CHANGE_MARKS[change].colour, "stroke-width": 2 } : { stroke: colour };
+  return { ...pen, "stroke-dasharray": dashes };
 }
 
-function drawNode(node: PlacedNode, isFrame: boolean): string {
+function drawNode(node: PlacedNode, isFrame: boolean): XmlElement {
   const { shape, change, label, details } = node;
   const colour = change ? CHANGE_MARKS[change].colour : INK;
   const classes = `node ${shape === "outside-part" ? "part outside" : shape}${isFrame ? " frame" : ""}`;
   return group(node, classes, [
-    drawShape(node, isFrame),
-    label && drawLabel(label, colour),
-    details && drawLabel(details, colour),
+    ...drawShape(node, isFrame),
+    ...[label, details].flatMap((text) => (text ? drawLabel(text, colour) : [])),
   ]);
 }
 
-function drawShape(node: PlacedNode, isFrame: boolean): string {
+function drawShape(node: PlacedNode, isFrame: boolean): XmlElement[] {
   const { shape, change, x, y, width, height, details } = node;
   const isDashed = shape === "dashed" || shape === "region" || shape === "outside-part";
   const pen = stroke(node, isDashed || shape === "part" || shape === "note" ? FAINT : INK, isDashed);
@@ -58,31 +51,43 @@ function drawShape(node: PlacedNode, isFrame: boolean): string {
     shape === "port" ||
     shape === "note";
   const usualFill = shape === "part" ? PART_FILL : isWhite ? "white" : NODE_FILL;
-  const hollow = `class="shape" fill="${change && !isFrame ? CHANGE_MARKS[change].fill : usualFill}" ${pen}`;
-  const solid = `class="shape solid" fill="${change ? CHANGE_MARKS[change].colour : INK}"`;
+  const hollow = { class: "shape", fill: change && !isFrame ? CHANGE_MARKS[change].fill : usualFill, ...pen };
+  const solid = { class: "shape solid", fill: change ? CHANGE_MARKS[change].colour : INK };
   const cx = tenths(x + width / 2);
   const cy = tenths(y + height / 2);
-  const circle = (radius: number, look: string): string => `<circle cx="${cx}" cy="${cy}" r="${radius}" ${look}/>`;
-  const rect = (inset: number, radius: number, look: string): string =>
-    `<rect x="${tenths(x + inset)}" y="${tenths(y + inset)}" width="${tenths(width - 2 * inset)}" height="${tenths(height - 2 * inset)}" rx="${radius}" ${look}/>`;
+  const circle = (r: number, look: Attributes): XmlElement => element("circle", { cx, cy, r, ...look });
+  const rect = (inset: number, rx: number, look: Attributes): XmlElement =>
+    element("rect", {
+      x: tenths(x + inset),
+      y: tenths(y + inset),
+      width: tenths(width - 2 * inset),
+      height: tenths(height - 2 * inset),
+      rx,
+      ...look,
+    });
 
-  if (shape === "dot") return circle(width / 2, solid);
-  if (shape === "circle") return circle(width / 2, hollow);
-  if (shape === "target") return `${circle(width / 2, hollow)}\n${circle(width / 2 - 4, solid)}`;
-  if (shape === "bar") return rect(0, 1, solid);
-  if (shape === "diamond")
-    return `<path d="M${cx} ${y}L${tenths(x + width)} ${cy}L${cx} ${tenths(y + height)}L${x} ${cy}z" ${hollow}/>`;
-  if (shape === "port") return rect(0, 0, hollow);
+  if (shape === "dot") return [circle(width / 2, solid)];
+  if (shape === "circle") return [circle(width / 2, hollow)];
+  if (shape === "target") return [circle(width / 2, hollow), circle(width / 2 - 4, solid)];
+  if (shape === "bar") return [rect(0, 1, solid)];
+  if (shape === "diamond") {
+    const d = `M${cx} ${y}L${tenths(x + width)} ${cy}L${cx} ${tenths(y + height)}L${x} ${cy}z`;
+    return [element("path", { d, ...hollow })];
+  }
+  if (shape === "port") return [rect(0, 0, hollow)];
 
   const isSquare = shape === "part" || shape === "outside-part" || shape === "note";
   const inset = shape === "final" ? 3 : 0;
-  const rule =
-    details &&
-    `<path class="rule" d="M${x + inset} ${tenths(details.y - 4)}h${tenths(width - 2 * inset)}" stroke="${FAINT}" stroke-width="0.5"/>`;
-  return [rect(0, isSquare ? 2 : 9, hollow), inset && rect(inset, 6, hollow), rule].filter(Boolean).join("\n");
+  const box = [rect(0, isSquare ? 2 : 9, hollow)];
+  if (inset) box.push(rect(inset, 6, hollow));
+  if (details) {
+    const d = `M${x + inset} ${tenths(details.y - 4)}h${tenths(width - 2 * inset)}`;
+    box.push(element("path", { class: "rule", d, stroke: FAINT, "stroke-width": 0.5 }));
+  }
+  return box;
 }
 
-function drawEdge(edge: PlacedEdge): string {
+function drawEdge(edge: PlacedEdge): XmlElement {
   const { kind, change, points, label } = edge;
   const usual = kind === "item" ? ITEM_COLOUR : INK;
   const colour = change ? CHANGE_MARKS[change].colour : usual;
@@ -95,9 +100,9 @@ function drawEdge(edge: PlacedEdge): string {
   const head = [tip, behindTip(HEAD.length, HEAD.halfWidth), behindTip(HEAD.length, -HEAD.halfWidth)];
   const line = roundedPath([...points.slice(0, -1), behindTip(2, 0)]);
   return group(edge, kind === "item" ? "edge item" : "edge", [
-    `<path class="line" d="${line}" fill="none" ${stroke(edge, usual, kind === "item")}/>`,
-    `<path class="head" d="M${head.map(written).join("L")}z" fill="${colour}"/>`,
-    label && drawLabel(label, colour),
+    element("path", { class: "line", d: line, fill: "none", ...stroke(edge, usual, kind === "item") }),
+    element("path", { class: "head", d: `M${head.map(written).join("L")}z`, fill: colour }),
+    ...(label ? drawLabel(label, colour) : []),
   ]);
 }
 

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { checkModel, deriveTests } from "../../src/index.ts";
 import { replay } from "../../src/system/running/replay.ts";
+import { DIALER } from "../support/dialer.ts";
 import { connect, onePart, prepare, system, typeOf } from "../support/models.ts";
 import { open } from "../support/systems.ts";
 
@@ -47,32 +48,8 @@ function reached(opened, condition) {
   return { steps, end: run.steps.at(-1) ?? run.start };
 }
 
-const DIALER = `
-types:
-  Dialer:
-    variables:
-      - {name: tries, initial: 0, range: [0, 5]}
-      - {name: limit, initial: 3}
-      - {name: signal, external: true, range: [0, 100], unit: dB}
-    events: [{name: dial, fields: [{name: urgent, values: [true, false]}]}, busy]
-    guards: [{name: may_retry, holds_when: tries < limit}]
-    states: [{name: idle, initial: true}, calling, failed]
-    transitions:
-      - {from: idle, to: calling, event: dial, if: signal > 20 or event.urgent, effect: begin}
-      - {from: calling, to: calling, event: busy, guard: may_retry, effect: count}
-      - {from: calling, to: failed, event: busy, else: true}
-    actions:
-      - {name: begin, do: "tries := 0"}
-      - name: count
-        do: |
-          tries := tries + 1
-          if tries == limit { send warning(left: 0) via status } else { raise noted }
-    rules: [{name: bounded, never: tries > 2}, {name: tight, never: tries > 1}]
-root: {name: Dialer, type: Dialer, values: {limit: 2}}
-`;
-
 describe("a dialer that counts its tries", () => {
-  const dialer = open(DIALER);
+  const dialer = open(DIALER.replace("never: tries > 3}", "never: tries > 2}, {name: tight, never: tries > 1}"));
   const busy = { event: "busy" };
 
   it("is simulated with its values, by the part's own limit", () => {

@@ -18,8 +18,7 @@ const labelSchema = z.object({ ...box, align: z.enum(["left", "center", "right"]
 
 const element = {
   id: z.string(),
-  /** The view's elements that it stands for, where there are several. */
-  ids: z.array(z.string()).optional(),
+  ids: z.array(z.string()).optional().describe("The view's elements that it stands for, if there are several."),
   change: changeTypeSchema.optional(),
   label: labelSchema.optional(),
 };
@@ -44,8 +43,7 @@ const nodeSchema = z.object({
   ...element,
   ...box,
   shape: z.enum(SHAPES),
-  /** The node that it is drawn in. That one comes earlier in the list. */
-  parent: z.string().optional(),
+  parent: z.string().optional().describe("The node that it is drawn in, which comes earlier in the list."),
   details: labelSchema.optional(),
 });
 
@@ -54,8 +52,7 @@ const edgeSchema = z.object({
   kind: z.enum(["step", "item"]),
   source: z.string(),
   target: z.string(),
-  /** From the source's outline to the tip of the arrow. */
-  points: z.array(z.object(point)),
+  points: z.array(z.object(point)).describe("Its route, from the source's outline to the tip of the arrow."),
 });
 
 export const layoutSchema = z.object({

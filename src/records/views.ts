@@ -14,17 +14,23 @@ const element = {
   before: z.record(z.string(), z.unknown()).optional(),
 };
 
-/** What actions set, as the lines of a picture: their assignments, or one line that names the variables. */
-const sets = z.array(z.string()).optional();
+const sets = z
+  .array(z.string())
+  .optional()
+  .describe(
+    "What its actions set, as the lines of a picture: their assignments, or one line that names the variables.",
+  );
+
+const parentPart = z.string().describe("The name of the part that it belongs to.");
+const inferred = z.literal(true).optional().describe("The flow is declared, but no known action sends the item.");
 
 const variableSchema = z.object({
   ...element,
   name: z.string(),
-  parent_part: z.string(),
+  parent_part: parentPart,
   parent_part_id: z.string(),
   type: z.enum(VALUE_KINDS).optional(),
-  /** The part's own value, or else its type's. */
-  initial: valueSchema.optional(),
+  initial: valueSchema.optional().describe("The part's own value, or else its type's."),
   range: z.array(z.number()).optional(),
   values: z.array(valueSchema).optional(),
   unit: z.string().optional(),
@@ -37,8 +43,8 @@ const stateSchema = z.object({
   name: z.string(),
   state_type: z.string(),
   kind: z.enum(STATE_KINDS),
-  parent_state: z.string().nullable(),
-  parent_part: z.string(),
+  parent_state: z.string().nullable().describe("The id of the state around it."),
+  parent_part: parentPart,
   parent_part_id: z.string(),
   is_initial: z.boolean(),
   is_parallel: z.boolean(),
@@ -46,13 +52,15 @@ const stateSchema = z.object({
   exit_action: z.string().nullable(),
   do_action: z.string().nullable(),
   doc: z.string().nullable(),
-  is_deep: z.literal(true).optional(),
-  // Each starts inside its `parent_state`, or at the top where that is null.
+  is_deep: z.literal(true).optional().describe("It is deep history."),
   initial_arrows: z
     .array(
       z.object({ parent_state: z.string().nullable(), label: z.string(), guard: z.string(), effect: z.string(), sets }),
     )
-    .optional(),
+    .optional()
+    .describe(
+      "Its initial transitions, where one has a label or starts further out. Each starts inside its `parent_state`, or at the top if that is null.",
+    ),
   entry_sets: sets,
   exit_sets: sets,
 });
@@ -66,12 +74,23 @@ const transitionSchema = z.object({
   effect: z.string(),
   priority: z.int().optional(),
   origin: z.enum(TRANSITION_ORIGINS).optional(),
-  kind: z.enum(TRANSITION_KINDS).optional(),
-  events: z.array(z.string()).optional(),
-  effects: z.array(z.string()).optional(),
-  targets: z.array(z.string()).optional(),
-  /** That of a guard that is `<inline>`. */
-  condition: z.string().optional(),
+  kind: z.enum(TRANSITION_KINDS).optional().describe("A targetless transition has its source as `target`."),
+  events: z
+    .array(z.string())
+    .optional()
+    .describe("Its events, if there are several. `trigger` joins them with commas."),
+  effects: z
+    .array(z.string())
+    .optional()
+    .describe("Its effects, if there are several. `effect` joins them with commas."),
+  targets: z
+    .array(z.string())
+    .optional()
+    .describe("The ids of all its targets, if there are several. The view has one transition for each."),
+  condition: z
+    .string()
+    .optional()
+    .describe("What its guard tests, if `guard` is `<inline>`. Any other `if` is the `guard` itself."),
   sets,
 });
 
@@ -86,8 +105,8 @@ export const stateViewSchema = z.object({
 const flowNode = {
   ...element,
   name: z.string(),
-  parent_action: z.string().optional(),
-  parent_part: z.string(),
+  parent_action: z.string().optional().describe("The id of the action around it."),
+  parent_part: parentPart,
   parent_part_id: z.string(),
   doc: z.string().optional(),
 };
@@ -97,12 +116,18 @@ const actionSchema = z.object({
   action_type: z.string(),
   input_params: z.string().optional(),
   output_params: z.string().optional(),
-  effect_only: z.literal(true).optional(),
-  raises: z.array(z.string()).optional(),
-  do: z.string().optional(),
+  effect_only: z.literal(true).optional().describe("It is an effect or a listed entry or exit action, and in no flow."),
+  raises: z.array(z.string()).optional().describe("The events that it raises in its own machine."),
+  do: z
+    .string()
+    .optional()
+    .describe("Its statements, as written. An SCXML or XState machine has them only if it has variables."),
   sets,
-  stand_in: z.literal(true).optional(),
-  external: z.literal(true).optional(),
+  stand_in: z
+    .literal(true)
+    .optional()
+    .describe("No action sends or takes the item, so this one, of `action_type` `send` or `accept`, stands for it."),
+  external: z.literal(true).optional().describe("It is the far end of an item flow, outside what was asked for."),
 });
 
 const controlNodeSchema = z.object({ ...flowNode, node_type: z.enum(CONTROL_NODE_TYPES) });
@@ -122,8 +147,7 @@ const itemFlowSchema = z.object({
   source_path: z.string(),
   target_path: z.string(),
   item_kind: z.string(),
-  // No known action sends the item. The flow follows from declarations alone.
-  inferred: z.literal(true).optional(),
+  inferred,
 });
 
 export const flowViewSchema = z.object({
@@ -141,25 +165,25 @@ const systemPartSchema = z.object({
   name: z.string(),
   path: z.string(),
   type: z.string(),
-  /** Null for the view's own part, and for one outside it. */
-  parent_id: z.string().nullable(),
-  /** How many parts it holds, at any depth. */
-  parts_inside: z.int(),
-  /** It is outside the view's part, and exchanges items with it. */
-  external: z.literal(true).optional(),
+  parent_id: z.string().nullable().describe("Null for the view's own part, and for one outside it."),
+  parts_inside: z.int().describe("How many parts it holds, at any depth."),
+  external: z.literal(true).optional().describe("It is outside the view's part, and exchanges items with it."),
 });
 
 const portSchema = z.object({ ...element, name: z.string(), part_id: z.string() });
 
 const systemFlowSchema = z.object({
   ...element,
-  /** Parts. A flow that ends deeper than the view goes is shown at the part around its end, with no port. */
-  source: z.string(),
+  source: z
+    .string()
+    .describe(
+      "A part's id. A flow that ends deeper than the view goes is shown at the part around its end, with no port.",
+    ),
   target: z.string(),
   source_port: z.string().optional(),
   target_port: z.string().optional(),
   item_kind: z.string(),
-  inferred: z.literal(true).optional(),
+  inferred,
 });
 
 export const systemViewSchema = z.object({

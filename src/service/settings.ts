@@ -46,7 +46,7 @@ export const SETTINGS = z.object({
     .string()
     .regex(/^\d+[mg]$/i, "Expected a size such as 4g or 512m.")
     .optional()
-    .describe("The private Neo4j's heap, such as 4g."),
+    .describe("The private Neo4j's heap, such as 4g. By default a quarter of memory, or in Docker 512m to 2g."),
   API_TOKENS: tokensSchema.optional().describe("token:role:project entries, joined by commas."),
   ALLOW_UNAUTHENTICATED_ACCESS: z
     .stringbool("Expected true or false.")
@@ -61,7 +61,9 @@ export const SETTINGS = z.object({
     .enum(["debug", "info", "warn", "error", "silent"])
     .default("info")
     .describe("The least severe level that is logged."),
-  JOB_CONCURRENCY: wholeNumber(0, 64).default(4).describe("Jobs that this instance runs at a time."),
+  JOB_CONCURRENCY: wholeNumber(0, 64)
+    .default(4)
+    .describe("Jobs that this instance runs at a time. With 0, other instances run them."),
   LEASE_SECONDS: seconds.min(1).default(15).describe("How long a silent worker keeps its job."),
   CANCEL_SECONDS: seconds.default(5).describe("How long a cancelled job has to stop by itself."),
   UPLOAD_IDLE_SECONDS: seconds.default(30).describe("How long a client may be silent in the middle of an upload."),
@@ -70,7 +72,7 @@ export const SETTINGS = z.object({
   KEPT_REVISIONS: wholeNumber(1).default(50).describe("Revisions kept of each model."),
   VIEW_CACHE_BYTES: wholeNumber(1)
     .default(128 * 1024 * 1024)
-    .describe("Memory for cached views."),
+    .describe("Memory for cached views and search results."),
   MAX_VIEW_ARROWS: wholeNumber(1).default(DEFAULT_MOST_ARROWS).describe("Item arrows in one action view."),
   MAX_PICTURE_ELEMENTS: wholeNumber(1)
     .default(DEFAULT_PICTURE_LIMITS.elements)
@@ -80,7 +82,9 @@ export const SETTINGS = z.object({
     .default(4)
     .describe("Findings, runs, searches, comparisons and large views made at a time."),
   QUERY_SECONDS: seconds.default(60).describe("Time for one of those."),
-  QUERY_MEMORY_MIB: wholeNumber(64).default(2048).describe("Memory for one of those."),
+  QUERY_MEMORY_MIB: wholeNumber(64)
+    .default(2048)
+    .describe("Heap for one of those, unless Node has --max-old-space-size."),
   EXPLORE_CONFIGURATIONS: wholeNumber(1, HIGHEST_CONFIGURATIONS)
     .default(DEFAULT_EXPLORE_LIMITS.configurations)
     .describe("Configurations in one search."),

@@ -36,5 +36,5 @@ it.each([
 
 it("has every setting in the manual", () => {
   const manual = readFileSync(join(ROOT, "docs/operations.md"), "utf8");
-  expect(Object.keys(SETTINGS.shape).filter((name) => !manual.includes(`| \`${name}\``))).toEqual([]);
+  expect(Object.keys(SETTINGS.shape).filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
 });

@@ -3,18 +3,33 @@ import { mayAskAgain } from "../api/token.ts";
 
 const QUERY_KEYS = [
   "project",
+  // A part's id or path.
   "part",
+  // `state`, `action`, `system` with `depth`, or `tables` with `table`.
   "view",
   "depth",
   "table",
+  // The revision that is shown, and the one that it is compared with. A comparison or a run always names its own.
   "revision",
   "compare",
+  // `findings`, `changes` or `run`.
   "panel",
+  // The id of the selected element, and the entry of a list that led to it.
   "focus",
   "about",
 ] as const;
-/** A run can be longer than a request's line may be, and a fragment is not sent. */
-const FRAGMENT_KEYS = ["on", "ask", "plays", "step", "run"] as const;
+/** These follow the `#`. A run can be longer than a request's line may be, and a fragment is not sent. */
+const FRAGMENT_KEYS = [
+  // The id of the part that runs.
+  "on",
+  // A condition to search for.
+  "ask",
+  // The finding or scenario that the run shows.
+  "plays",
+  // How many steps are taken, and all steps as JSON.
+  "step",
+  "run",
+] as const;
 
 /** All that decides what the page shows. It lives in the address, so every view has a URL. */
 export type Place = Partial<Record<(typeof QUERY_KEYS | typeof FRAGMENT_KEYS)[number], string>>;

@@ -69,6 +69,12 @@ export function isInnermost(state: ChartState, index: number, states: readonly C
   return states[index + 1]?.parent !== state;
 }
 
+/** Whether the machine has ended, and takes no more events. */
+export function hasStopped({ whole, semantics }: Chart, active: readonly ChartState[]): boolean {
+  if (whole) return whole.canEnd && hasEndedInside(active, whole, () => true);
+  return semantics.exitsAtEnd && active[0]?.kind === "final";
+}
+
 /** Whether the machine inside an active state has ended. `counts` says which regions of a parallel state must. */
 export function hasEndedInside(
   active: readonly ChartState[],

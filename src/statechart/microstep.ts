@@ -1,7 +1,7 @@
 import { withAncestors } from "../model/collections.ts";
 import type { FlowNode } from "../model/flow-graph.ts";
 import { byOrder, type Chart, type ChartState, type ChartTransition, isTransient, isWithin } from "./chart.ts";
-import { activeChildren, activeInside, type Configuration, hasEndedInside, isInnermost } from "./configuration.ts";
+import { activeChildren, activeInside, type Configuration, hasEndedInside, hasStopped, isInnermost } from "./configuration.ts";
 import type { Context, Holds } from "./context.ts";
 import { entrySet } from "./entry-set.ts";
 import type { EventQueue } from "./event-queue.ts";
@@ -36,7 +36,7 @@ export function microstep(
     ? recordHistory(before, [...leaving, ...moves.flatMap(aroundChoice)])
     : before.history;
   // An action sees its own state as active, and of the others those that are not left yet, or are entered already.
-  const moving = [...leaving];
+  let moving = [...leaving];
   const activeNow = (): readonly ChartState[] =>
     chart.semantics.actionsSeeOldStates ? before.active : staying.concat(moving).sort(byOrder);
   function run(actions: readonly FlowNode[]): void {
@@ -53,11 +53,14 @@ export function microstep(
     progress.transitions.push(transition);
     run(transition.effects);
   }
-
-  for (const state of leaving.toReversed()) {
-    run(state.exit);
-    moving.pop();
+  function leave(states: readonly ChartState[]): void {
+    for (const state of states.toReversed()) {
+      run(state.exit);
+      moving.pop();
+    }
   }
+
+  leave(leaving);
   for (const { transition } of moves) take(transition);
 
   const { entering, histories, defaults } = entrySet(chart, moves, history, progress.holds);
@@ -78,6 +81,12 @@ export function microstep(
     if (again.length > 0 && !entering.has(state)) continue;
     if (state.children.length > 0) for (const transition of defaults.get(state) ?? []) take(transition);
     if (state.kind === "final") raiseDone(finals.pop() as ChartState, finals.at(-1), active, progress.queue);
+  }
+  // Its last states stay in the configuration, to show where the machine has ended.
+  if (chart.semantics.exitsAtEnd && hasStopped(chart, active)) {
+    staying.length = 0;
+    moving = [...active];
+    leave(active);
   }
 
   if (chart.longestCooldown === 0) return { active, history, recent: before.recent };

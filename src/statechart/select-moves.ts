@@ -1,6 +1,6 @@
 import { withAncestors } from "../model/collections.ts";
 import { type Chart, type ChartState, type ChartTransition, isTransient, isWithin, NO_EVENT } from "./chart.ts";
-import { activeInside, type Configuration, hasEndedInside, isInnermost } from "./configuration.ts";
+import { activeInside, type Configuration, hasEndedInside, hasStopped, isInnermost } from "./configuration.ts";
 import type { Holds } from "./context.ts";
 import { branchesInto, joinOf } from "./joins.ts";
 import { candidatesOn } from "./match-events.ts";
@@ -25,8 +25,7 @@ export function selectMoves(
 ): Selection {
   const { active, recent } = configuration;
   const { semantics } = chart;
-  const { whole } = chart;
-  if (whole?.canEnd && hasEndedInside(active, whole, () => true)) return { moves: [], wasRefused: false };
+  if (hasStopped(chart, active)) return { moves: [], wasRefused: false };
   const candidates = candidatesOn(chart, event);
   const inherits = semantics.nesting === "inherits" && !onlyTransient;
   // A state around many regions, or a join of many, is asked once and not once for each.

@@ -50,6 +50,10 @@ export interface Semantics {
   actionsSeeOldStates: boolean;
   /** What a machine sends to itself waits in a queue of its own, and does not go ahead of what it sent before. */
   queuesOwnSends: boolean;
+  /** That queue is the one in which inputs wait, so an input that has come in the meantime is taken first. */
+  inputsOvertakeOwnSends: boolean;
+  /** A final state at the top stops the machine, and the exit actions of all active states run. */
+  exitsAtEnd: boolean;
   /**
    * Code that fails does not take its step back, but raises this event. A guard is then false, and the actions that
    * follow one are skipped, up to the next that starts a block.
@@ -71,13 +75,15 @@ const SCXML: Semantics = {
   restsOnceUnchanged: false,
   actionsSeeOldStates: false,
   queuesOwnSends: true,
+  inputsOvertakeOwnSends: false,
+  exitsAtEnd: true,
   isSketch: false,
 };
-const PLAIN: Semantics = { ...SCXML, matching: "exact", eventless: "on-request", queuesOwnSends: false };
+const PLAIN: Semantics = { ...SCXML, matching: "exact", eventless: "on-request", queuesOwnSends: false, exitsAtEnd: false };
 const BUNDLE: Semantics = { ...PLAIN, precedence: "guarded-first", entersLoneState: true };
 
 const SEMANTICS: Record<SemanticsName, Semantics> = {
-  scxml: { ...SCXML, failureEvent: EXECUTION_ERROR, staysInParallel: "within-a-region" },
+  scxml: { ...SCXML, failureEvent: EXECUTION_ERROR, staysInParallel: "within-a-region", inputsOvertakeOwnSends: true },
   xstate: {
     ...SCXML,
     matching: "wildcard",

@@ -57,7 +57,7 @@ export function findOtherData(
     );
   const setsData = (action: FlowNode): boolean =>
     statementsIn(code.programs.get(action) ?? []).some(({ op }) => op === "assign");
-  if (part.machine.semantics !== "scxml" && part.machine.semantics !== "xstate")
+  if (!chart.semantics.exitsAtEnd)
     losses.add(
       "When the machine ends, the exit actions of its final state will run too",
       namesOf(chart.root.children.filter(({ kind, exit }) => kind === "final" && exit.some(setsData))),

@@ -24,6 +24,8 @@ export interface Context {
   run(action: FlowNode, active: () => readonly ChartState[]): readonly Raised[];
   /** How many of the actions that have run so far have assigned. Only `restsOnceUnchanged` has them counted. */
   assignments(): number;
+  /** Whether an input comes before this event, which the machine has sent itself. The step then ends. */
+  isOvertaken(sent: Raised): boolean;
   /** The machine is about to be offered this event. */
   offer(raised: Raised): void;
   /**

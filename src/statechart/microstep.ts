@@ -1,7 +1,14 @@
 import { withAncestors } from "../model/collections.ts";
 import type { FlowNode } from "../model/flow-graph.ts";
 import { byOrder, type Chart, type ChartState, type ChartTransition, isTransient, isWithin } from "./chart.ts";
-import { activeChildren, activeInside, type Configuration, hasEndedInside, hasStopped, isInnermost } from "./configuration.ts";
+import {
+  activeChildren,
+  activeInside,
+  type Configuration,
+  hasEndedInside,
+  hasStopped,
+  isInnermost,
+} from "./configuration.ts";
 import type { Context, Holds } from "./context.ts";
 import { entrySet } from "./entry-set.ts";
 import type { EventQueue } from "./event-queue.ts";

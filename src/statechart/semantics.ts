@@ -79,7 +79,13 @@ const SCXML: Semantics = {
   exitsAtEnd: true,
   isSketch: false,
 };
-const PLAIN: Semantics = { ...SCXML, matching: "exact", eventless: "on-request", queuesOwnSends: false, exitsAtEnd: false };
+const PLAIN: Semantics = {
+  ...SCXML,
+  matching: "exact",
+  eventless: "on-request",
+  queuesOwnSends: false,
+  exitsAtEnd: false,
+};
 const BUNDLE: Semantics = { ...PLAIN, precedence: "guarded-first", entersLoneState: true };
 
 const SEMANTICS: Record<SemanticsName, Semantics> = {

@@ -102,7 +102,7 @@ class Macrostep implements Step, Progress {
       for (let before = Number.POSITIVE_INFINITY; moves.length === 0 && queue.length < before; ) {
         before = queue.length;
         const raised = queue.take();
-        if (!raised) return;
+        if (!raised || (raised.isSent && context.isOvertaken(raised))) return;
         context.offer(raised);
         moves = selectMoves(chart, configuration, raised.event, this.holds).moves;
         // An eventless transition's guard may read the event, even one that no transition takes.

@@ -33,6 +33,8 @@ export class RunningCode {
   readonly guardsOfTransitions: ReadonlySet<string>;
   readonly programs = new Map<FlowNode, Statement[]>();
   readonly sendings: Sending[] = [];
+  /** The events that the machine sends itself, and before which an input may come. */
+  readonly overtakable = new Set<string>();
   readonly #machine: Machine;
   readonly #behavior: Behavior;
   readonly #raised: string[];
@@ -58,8 +60,11 @@ export class RunningCode {
     const own = new Set([...this.#raised, ...chart.states.flatMap(({ doneEvents }) => doneEvents)]);
     for (const [action, triggers] of actions) {
       const events = Array.from(triggers, (event) => (event !== undefined && own.has(event) ? undefined : event));
-      for (const send of this.statementsOf(action))
-        if (send.op === "send" && this.isItem(send)) this.sendings.push({ send, events });
+      for (const send of this.statementsOf(action).filter((each) => each.op === "send")) {
+        if (this.isItem(send)) this.sendings.push({ send, events });
+        else if (chart.semantics.inputsOvertakeOwnSends && !machine.events.get(send.kind)?.internal)
+          this.overtakable.add(send.kind);
+      }
     }
   }
 

@@ -21,7 +21,10 @@ function flat(values, above = []) {
   );
 }
 
-/** In place of an event, a step may have `awaits`: a state to which an invoked service is to lead. */
+/**
+ * In place of an event, a step may have `awaits`: a state to which an invoked service is to lead. With `isFollowedAtOnce`,
+ * the next event comes before what the machine has sent itself.
+ */
 export async function runInScion(text, steps, { path = "written.scxml", mayFail = false } = {}) {
   const model = await promisify(scion.documentStringToModel)(path, text);
   const prepared = await promisify(model.prepare.bind(model))();
@@ -44,10 +47,10 @@ export async function runInScion(text, steps, { path = "written.scxml", mayFail 
   }
   chart.start();
   const run = [settled()];
-  for (const { event, data, awaits } of steps) {
+  for (const { event, data, awaits, isFollowedAtOnce } of steps) {
     if (awaits) await new Promise((resolve) => chart.on("onEntry", (id) => id === awaits && setImmediate(resolve)));
     else if (!chart.isFinal()) chart.gen({ name: event, data });
-    run.push(settled());
+    if (!isFollowedAtOnce) run.push(settled());
   }
   return run;
 }

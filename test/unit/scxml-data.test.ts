@@ -168,11 +168,11 @@ describe("verdicts", () => {
     ).toBe(expected);
   });
 
-  it("claim nothing of a machine that keeps sending itself an event, since an input can come between", () => {
+  it("let an input stop a machine that keeps sending itself an event", () => {
     const text = scxml(`<state id="idle"><transition event="go" target="a"/></state>
       <state id="a"><onentry><send event="poll"/></onentry><transition event="poll" target="a"/><transition event="stop" target="b"/></state>
       <final id="b"/>`);
-    expect([errorsIn(text), verdict(text, "b")]).toEqual([[], "unknown"]);
+    expect([errorsIn(text), verdict(text, "b")]).toEqual([[], "reachable"]);
   });
 
   it("come to an end where a loop of opaque code may queue an error in each round", () => {
@@ -298,4 +298,56 @@ describe("against SCION", () => {
     }
     expect(counts.reachable).toBeGreaterThan(40);
   });
+});
+
+describe("what a machine sends itself", () => {
+  const racing = (sending) =>
+    scxml(`<state id="idle"><transition event="go" target="waiting">${sending}</transition></state>
+      <state id="waiting"><transition event="own" target="safe"/><transition event="stop" target="broken"/></state>
+      <final id="safe"/><final id="broken"/>`);
+
+  it("comes in the same step, unless the step says that an input overtakes it", async () => {
+    const text = racing('<send event="own"/>');
+    expect(ending(text, "go", "stop").states).toEqual(["safe"]);
+    const { answer, steps } = open(text).reach("broken");
+    expect([answer, steps]).toEqual([
+      "reachable",
+      [
+        { part: "", event: "go", guards: { "": { "own is overtaken": true } } },
+        { part: "", event: "stop" },
+      ],
+    ]);
+    expect(ending(text, ...steps).states).toEqual(["broken"]);
+    const theirs = await runInScion(text, [{ event: "go", isFollowedAtOnce: true }, { event: "stop" }]);
+    expect(theirs.at(-1).states).toEqual(["broken"]);
+  });
+
+  it.each(['<raise event="own"/>', '<send event="own" target="#_internal"/>'])(
+    "is not overtaken after %s",
+    (raising) => {
+      expect(verdict(racing(raising), "broken")).toBe("unreachable");
+    },
+  );
+
+  it("may still come after the input, even under a name that no input has", () => {
+    const text =
+      scxml(`<state id="a"><onentry><send event="done.state.x"/></onentry><transition event="go" target="b"/></state>
+      <state id="b"><transition event="done.state.x" target="c"/></state><final id="c"/>`);
+    expect(verdict(text, "c")).toBe("unknown");
+  });
+
+  it("can go round for ever, and the search still proves what never happens", () => {
+    const text = scxml(`<state id="a"><onentry><send event="tick"/></onentry><transition event="tick" target="a"/>
+      <transition event="stop" target="b"/><transition event="stop" target="c" cond="false"/></state><final id="b"/><final id="c"/>`);
+    expect(["b", "c"].map((state) => verdict(text, state))).toEqual(["reachable", "unreachable"]);
+    expect(open(text).findings("endless-cascade")).toEqual([]);
+  });
+});
+
+it("a final state at the top runs its exit actions, as in SCION", async () => {
+  const text = scxml(`${data({ n: "0" })}<state id="a"><transition event="go" target="end"/></state>
+    <final id="end"><onexit><assign location="n" expr="n + 1"/></onexit></final>`);
+  expect((await runInScion(text, [{ event: "go" }])).at(-1).values).toEqual({ n: 1 });
+  expect(ending(text, "go", "go")).toEqual({ states: ["end"], values: { n: 1 } });
+  expect(verdict(text, "end and n == 0")).toBe("unreachable");
 });

@@ -25,9 +25,12 @@ export const COMMUNICATION_ERROR = "error.communication";
 
 const BY_SERVICE = "an invoked service decides it. Model the service as a part";
 const BY_TIMER = "it is sent with a delay, and time is not simulated";
+const BY_QUEUE = "a <send> gives it, so it may wait behind inputs. Use <raise>";
 const BY_PLATFORM = "the platform raises it when something outside the machine fails";
 const UNREAD_DATA =
   "`_event.data` is at times what a service, the platform or opaque code gives. Give it plain fields with <param>";
+
+type Source = Pick<Partial<EventDefinition>, "internal" | "opaque">;
 
 /** What is known of one event, or of one descriptor, which as an input is an event too. */
 interface Known {
@@ -49,6 +52,7 @@ export class Events {
   readonly #known = new Map<string, Known>();
   readonly #descriptors = new Set<string>();
   readonly #raised = new Set<string>();
+  readonly #sent = new Set<string>();
   readonly #byDescriptor = new Map<string, Known[]>();
   readonly #hasService: boolean;
   readonly #hasDoneData: boolean;
@@ -93,6 +97,10 @@ export class Events {
 
   noteDelayed(event: string, position: Position): void {
     this.#note(event, position).opaque ??= BY_TIMER;
+  }
+
+  noteSent(event: string): void {
+    this.#sent.add(event);
   }
 
   /** Notes what the machine gives itself with an event, and returns that as its data. A `<raise>` has no `fields`. */
@@ -192,11 +200,15 @@ export class Events {
   }
 
   /** The names that the recommendation reserves are no inputs. `error` and `done` alone are as good as any name. */
-  #source(name: string, opaque: string | undefined): Pick<Partial<EventDefinition>, "internal" | "opaque"> {
-    if (isOfEnd(name)) return { internal: true };
-    if (/^error\.execution\b/.test(name)) return this.#hasService ? { opaque: BY_SERVICE } : { internal: true };
+  #source(name: string, opaque: string | undefined): Source {
+    const reserved = (): Source =>
+      [...this.#sent].some((event) => descriptorsOf(event, "prefix").includes(name))
+        ? { opaque: BY_QUEUE }
+        : { internal: true };
+    if (isOfEnd(name)) return reserved();
+    if (/^error\.execution\b/.test(name)) return this.#hasService ? { opaque: BY_SERVICE } : reserved();
     if (/^error\.(communication\b|platform\b|\*)/.test(name)) return { opaque: BY_PLATFORM };
-    if (name === "done.*") return this.#hasService ? { opaque: BY_SERVICE } : { internal: true };
+    if (name === "done.*") return this.#hasService ? { opaque: BY_SERVICE } : reserved();
     return { opaque: /^done\.invoke\b/.test(name) ? BY_SERVICE : opaque };
   }
 }

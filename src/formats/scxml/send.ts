@@ -133,6 +133,7 @@ function deliver(
   if (event === undefined) return isAtOnce ? [...doubts, RAISES_ANY] : doubts;
   if (event === "") return mayFail;
   const data = events.give(event, position, fields);
+  if (target !== "#_internal") events.noteSent(event);
   if (!isAtOnce) {
     events.noteDelayed(event, position);
     return doubts;

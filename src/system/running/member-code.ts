@@ -12,6 +12,11 @@ type Operation = () => number;
 
 const FAILED = 2;
 
+/** How a step names the question whether an input overtakes this event. */
+export function overtakingName(event: string): string {
+  return `${event} is overtaken`;
+}
+
 /** One member's guards and actions, each compiled when it is first needed. */
 export class MemberCode {
   readonly member: Member;
@@ -38,7 +43,9 @@ export class MemberCode {
     this.readsData = nodes.some(({ op }) => op === "field");
     this.asksGuards =
       code.mayNotRest &&
-      (nodes.length > 0 || member.chart.semantics.isSketch || type.transitions.some(({ guard }) => guard));
+      (nodes.length + code.overtakable.size > 0 ||
+        member.chart.semantics.isSketch ||
+        type.transitions.some(({ guard }) => guard));
     this.#stage = {
       ...stage,
       raise: (raised, data) => {
@@ -61,6 +68,18 @@ export class MemberCode {
       this.#guards.set(transition, guards.set(name, operation));
     }
     return operation;
+  }
+
+  /**
+   * Asks the world whether an input comes before an event that the machine has sent itself. No queue is kept for later,
+   * since all that waits in it can also come as an input.
+   */
+  overtaking(event: string): Operation | undefined {
+    const { part } = this.member;
+    const { frame } = this.#stage;
+    if (!part.code.overtakable.has(event)) return undefined;
+    const asker = frame.askerOf(part, overtakingName(event));
+    return () => Number(frame.ask(asker, false, undefined, true));
   }
 
   answerOf(result: number): boolean | Raised {

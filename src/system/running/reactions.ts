@@ -187,8 +187,12 @@ export class Reactions {
         return code.raisedBy(result).map((each) => ({ ...each, place: places++ }));
       },
       assignments: () => assignments,
-      offer({ place, isSent }) {
-        if (isSent) ownSends++;
+      isOvertaken({ event }) {
+        const question = code.overtaking(event);
+        if (question) ownSends++;
+        return question !== undefined && perform(question) === 1;
+      },
+      offer({ place }) {
         moment++;
         if (code.readsData) perform(() => takeData(frame, place));
       },

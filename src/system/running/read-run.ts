@@ -15,6 +15,7 @@ import { hasCode, hasMachine, keyOf, quotePart, type SystemPart, type VariableHo
 import { OPERAND_FAILS } from "./compile-expression.ts";
 import { branchName } from "./compile-program.ts";
 import type { Given } from "./given-world.ts";
+import { overtakingName } from "./member-code.ts";
 import { onlySets, type Run, type RunStep } from "./run.ts";
 import { firstAskedAs } from "./world.ts";
 
@@ -59,7 +60,8 @@ export function questionNames(part: SystemPart): Set<string> {
   const branches = sites.flatMap(({ action, statement }) =>
     statement.op === "if" ? branchName(action, statement.condition) : [],
   );
-  return new Set([...guardNames(chart, machine), ...branches]);
+  const overtakings = hasCode(part) ? Array.from(part.code.overtakable, overtakingName) : [];
+  return new Set([...guardNames(chart, machine), ...branches, ...overtakings]);
 }
 
 export class RunReader {

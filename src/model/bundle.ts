@@ -111,6 +111,17 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     effects: oneOrMore(reference),
   };
 
+  // It runs while its state is active. Without `part`, it is only kept for export.
+  const service = mapping({
+    src: name,
+    id: optional(name),
+    code,
+    // The part below whose machine it is, and the event that the end of that machine gives.
+    part: optional(name),
+    end_event: optional(name),
+    // Why it cannot be told how that part runs.
+    opaque: optional(name),
+  });
   const state = shorthand("name", {
     ...shown,
     initial: flag,
@@ -125,8 +136,7 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     entry_action: text,
     exit_action: text,
     do_action: text,
-    // Services that run while it is active. They are kept for export, and are not run.
-    invokes: optional(z.array(mapping({ src: name, id: optional(name), code }))),
+    invokes: optional(z.array(service)),
     // That of the code which XState runs for it: its services, delays and output.
     code,
   });

@@ -99,10 +99,11 @@ export class Zones {
 
   /** The innermost active state tells which others in the zone are active, and each history state multiplies that. */
   #mostValues({ states }: Zone, index: number): number {
-    const { root, hasFlatFork, longestCooldown } = this.#chart;
+    const { root, semantics, hasFlatFork, longestCooldown } = this.#chart;
     const restsBesideRegions = states.some((state) => isTransient(state) && state.parent?.isParallel);
     if (hasFlatFork || restsBesideRegions) return Number.POSITIVE_INFINITY;
-    const mayBeEmpty = index > 0 || root.defaults.length === 0;
+    // A machine that can stop may be one that another invokes, and has no state until then.
+    const mayBeEmpty = index > 0 || root.defaults.length === 0 || semantics.exitsAtEnd;
     let most = (states.length + Number(mayBeEmpty)) * (this.#chart.states.length + 1) ** longestCooldown;
     for (const { parent, node } of states.filter(({ kind }) => kind === "history")) {
       const { order, last } = parent as ChartState;

@@ -6,6 +6,7 @@ import type { ChartState } from "../statechart/chart.ts";
 import { NO_EVENT } from "../statechart/chart.ts";
 import type { PartTree } from "../views/part-tree.ts";
 import { behaviorOf } from "./behavior.ts";
+import { invocationsOf } from "./invocations.ts";
 import { hasCode, type SystemPart } from "./system-part.ts";
 import { type Arrival, portKey, type Wiring } from "./wiring.ts";
 
@@ -34,6 +35,8 @@ export class Inputs {
 
   /** Without a tree, the parts have no item flows. */
   constructor(parts: readonly SystemPart[], wiring: Wiring, tree?: PartTree) {
+    for (const owner of parts)
+      for (const { endEvent } of invocationsOf(owner)) if (endEvent !== undefined) this.#deliver(owner, endEvent);
     if (!tree) return;
     const sent = parts
       .filter(hasCode)
@@ -76,8 +79,12 @@ export class Inputs {
     for (const { source, sourcePort, kind, taker, relays } of arrivals) {
       this.#sent.add(portKey(source.id, sourcePort, kind));
       for (const key of relays) this.#relayed.add(key);
-      if (taker) this.#delivered.set(taker, (this.#delivered.get(taker) ?? new Map()).set(kind, true));
+      if (taker) this.#deliver(taker, kind);
     }
+  }
+
+  #deliver(taker: SystemPart, event: string): void {
+    this.#delivered.set(taker, (this.#delivered.get(taker) ?? new Map()).set(event, true));
   }
 
   #findSends(parts: readonly SystemPart[], wiring: Wiring, tree: PartTree, entering: readonly ItemFlowRecord[]): void {

@@ -52,9 +52,11 @@ export function summarizeType(type: TypeDefinition, { machine, flow, diagnostics
       [...machine.guards.values(), ...machine.transitionGuards].some(({ condition }) => condition) ||
       type.actions.some(({ emits }) => emits?.some(({ part }) => part)),
     sets_below:
+      type.states.some(({ invokes }) => invokes?.some(({ part }) => part)) ||
       [...machine.statements.values()]
         .flatMap(({ tree }) => statementsIn(tree))
-        .some((each) => reachesDown(each, machine)) || undefined,
+        .some((each) => reachesDown(each, machine)) ||
+      undefined,
     names_requirements:
       type.requirements !== undefined ||
       type.allocations !== undefined ||

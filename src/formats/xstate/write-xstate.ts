@@ -138,8 +138,9 @@ class XStateWriter {
       entry: this.#actions(state.entry),
       exit: this.#actions(state.exit),
       invoke: oneOrList(
-        state.invokes.map(({ code: _, ...invoke }) => ({
-          ...invoke,
+        state.invokes.map((invoke) => ({
+          src: invoke.src,
+          id: invoke.id,
           ...Object.fromEntries(SERVICE_KEYS.map((key) => [key, take(SERVICE_EVENTS[key] + invoke.id)])),
         })),
       ),

@@ -3,6 +3,7 @@ import { append, closure, leadingToCircles, required } from "../../model/collect
 import type { FlowNode } from "../../model/flow-graph.ts";
 import { behaviorOf } from "../behavior.ts";
 import { fieldsOf } from "../inputs.ts";
+import { invocationsOf } from "../invocations.ts";
 import type { System } from "../system.ts";
 import { byPartOrder, type Holder, hasCode, hasMachine, SystemPart, type VariableHolder } from "../system-part.ts";
 import { messageOf, type Site, sitesIn } from "./code-sites.ts";
@@ -59,6 +60,12 @@ export class Influence {
     for (const site of sites) this.#addSite(site, (expression) => mayRaise(site.part, expression));
     for (const part of this.raising) if (behaviorOf(part).chart.semantics.failureEvent) this.raising.delete(part);
     this.#addTakingBack(coded);
+    for (const owner of system.parts) {
+      for (const { part, endEvent } of invocationsOf(owner)) {
+        this.#add(owner, part);
+        if (endEvent !== undefined) this.#add(part, owner);
+      }
+    }
     // One input that moves several machines ties them together.
     for (const { arrivals = [] } of system.inputs.sends) {
       const takers = arrivals.flatMap(({ taker }) => taker ?? []);

@@ -1,9 +1,10 @@
 import type { FlowNode } from "../../model/flow-graph.ts";
 import type { ChartState, ChartTransition } from "../../statechart/chart.ts";
-import { type Configuration, configurationKey } from "../../statechart/configuration.ts";
+import { type Configuration, configurationKey, hasStopped } from "../../statechart/configuration.ts";
 import type { Context, Raised } from "../../statechart/context.ts";
 import { type Step, step } from "../../statechart/step.ts";
 import { type Frame, type Incident, keyOfData, NO_DATA } from "./frame.ts";
+import { type Turn, turnsIn } from "./invoked-members.ts";
 import { LoopWatch, USUAL_ROUNDS } from "./loop-watch.ts";
 import type { MemberCode } from "./member-code.ts";
 
@@ -25,6 +26,8 @@ export interface Reaction extends Pick<Step, "outcome" | "isCutOff"> {
   /** What is to be said of it, if it comes to an item or to a loop. */
   drop: Incident | undefined;
   circle: Incident | undefined;
+  /** Absent where it neither ends the machine nor starts or cancels another. */
+  sequel: { turns: Turn[]; hasEnded: boolean } | undefined;
 }
 
 /**
@@ -124,6 +127,8 @@ export class Reactions {
     const { context, end } = this.#contextFor(code, root, done);
     const taken = step(member.chart, before, event, context);
     const { outcome, isCutOff } = taken;
+    const turns = turnsIn(member, before, taken);
+    const hasEnded = taken.transitions.length > 0 && hasStopped(member.chart, taken.configuration.active);
     const reaction: Reaction = {
       outcome,
       isCutOff,
@@ -136,6 +141,7 @@ export class Reactions {
       drop:
         outcome === "no_match" ? { kind: "drop", part: member.part, item: event, active: before.active } : undefined,
       circle: isCutOff ? circleOf(code, taken) : undefined,
+      sequel: !isCutOff && (hasEnded || turns.length > 0) ? { turns, hasEnded } : undefined,
     };
     end().reaction = reaction;
     this.#options.observe?.(code, taken);

@@ -10,6 +10,7 @@ import { statesNamed } from "../../statechart/states-named.ts";
 import { behaviorOf } from "../behavior.ts";
 import { sitesIn } from "../cones/code-sites.ts";
 import { eventNames, fieldsOfInput, type Input, takersOf } from "../inputs.ts";
+import { invocationsOf, runsName } from "../invocations.ts";
 import type { System } from "../system.ts";
 import { hasCode, hasMachine, keyOf, quotePart, type SystemPart, type VariableHolder } from "../system-part.ts";
 import { OPERAND_FAILS } from "./compile-expression.ts";
@@ -61,7 +62,7 @@ export function questionNames(part: SystemPart): Set<string> {
     statement.op === "if" ? branchName(action, statement.condition) : [],
   );
   const overtakings = hasCode(part) ? Array.from(part.code.overtakable, overtakingName) : [];
-  return new Set([...guardNames(chart, machine), ...branches, ...overtakings]);
+  return new Set([...guardNames(chart, machine), ...branches, ...overtakings, ...invocationsOf(part).map(runsName)]);
 }
 
 export class RunReader {

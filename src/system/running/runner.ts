@@ -1,5 +1,6 @@
 import { groupBy } from "../../model/collections.ts";
 import type { ChartState } from "../../statechart/chart.ts";
+import { hasStopped, NOT_STARTED } from "../../statechart/configuration.ts";
 import { start, startIn } from "../../statechart/step.ts";
 import { NO_VALUE } from "../../statechart/zones.ts";
 import type { Cone } from "../cones/cone.ts";
@@ -19,6 +20,7 @@ import {
   newData,
   type Task,
 } from "./frame.ts";
+import { InvokedMembers, turnsIn } from "./invoked-members.ts";
 import { LoopWatch, USUAL_ROUNDS } from "./loop-watch.ts";
 import { MemberCode } from "./member-code.ts";
 import { circleOf, type Handler, type ReactionOptions, Reactions } from "./reactions.ts";
@@ -42,6 +44,9 @@ export class Runner {
   /** The machines that had no state to start in. */
   readonly unstarted = new Set<SystemPart>();
   readonly #reactions: Reactions;
+  readonly #invoked: InvokedMembers;
+  /** The states in which the parts start, in place of their initial ones. */
+  #given: ReadonlyMap<SystemPart, ChartState[]> | undefined;
   readonly #keepsAll: boolean;
   readonly #codes = new Map<Member, MemberCode>();
   readonly #handlers = new Map<string, Handler>();
@@ -62,6 +67,11 @@ export class Runner {
         ),
       offering: (part, event) => [this.#taskFor(part, event)],
     };
+    this.#invoked = new InvokedMembers(
+      this.frame,
+      (member) => this.#startMember(member),
+      ({ part }, event) => this.#stage.offering(part, event),
+    );
   }
 
   offerOf(input: Input): Offer {
@@ -77,19 +87,26 @@ export class Runner {
     for (const slot of slots.variables) slots.codes[slot.index] = slot.codeOf(initialOf(slot.holder));
     frame.begin(world, true);
     frame.starts = [];
+    this.#given = given;
     const sent: [Task, Data][][] = [];
     // The others start all the same, as they do in a search that leaves this one out.
     let failed: { ending: Ending; incident?: Incident } | undefined;
     const startAll = (): void => {
       // Code reads only parts further down, so those start first.
       for (const member of slots.members.toReversed()) {
+        if (this.#invoked.has(member)) {
+          slots.codes.set(member.zones.encode(NOT_STARTED, member.zones.all), member.first);
+          continue;
+        }
         frame.task++;
-        const ending = this.#attempt(() => this.#startMember(member, given?.get(member.part)));
+        const ending = this.#attempt(() => this.#startMember(member));
         const posted = frame.takePosted();
         if (ending === undefined) sent.push(posted);
         else failed ??= { ending, incident: frame.incidents?.at(-1) };
         frame.ending = undefined;
       }
+      this.#given = undefined;
+      slots.logged = 0;
       for (const [task, data] of sent.reverse().flat()) frame.post([task], data);
     };
     frame.post([frame.newTask(startAll)], frame.data);
@@ -145,20 +162,24 @@ export class Runner {
     return "too-long";
   }
 
-  #startMember(member: Member, states?: ChartState[]): void {
+  #startMember(member: Member): void {
     const { frame, slots } = this;
     const { part, chart, zones, first } = member;
     const code = this.#codeOf(member);
+    const states = this.#given?.get(part);
     const taken = this.#reactions.once(code, (context) =>
       states ? startIn(chart, states, context, () => frame.takePosted()) : start(chart, context),
     );
-    frame.starts.push({ part, transitions: taken.transitions });
+    if (frame.isStarting) frame.starts.push({ part, transitions: taken.transitions });
     if (taken.configuration.active.length === 0) this.unstarted.add(part);
     if (taken.isCutOff) {
       frame.ending ??= "too-long";
       frame.note(circleOf(code, taken));
     }
-    slots.codes.set(zones.encode(taken.configuration, zones.all), first);
+    for (const [zone, value] of zones.encode(taken.configuration, zones.all).entries())
+      slots.write(first + zone, value);
+    if (taken.isCutOff) return;
+    this.#invoked.follow(member, turnsIn(member, NOT_STARTED, taken), hasStopped(chart, taken.configuration.active));
   }
 
   #codeOf(member: Member): MemberCode {
@@ -184,11 +205,12 @@ export class Runner {
       const happening = frame.trace && this.#record(part, event, arrival, active());
       if (!taker) return;
       handler ??= this.#handlerFor(taker, event);
-      const { outcome, isCutOff, transitions, actions, drop, circle } = this.#reactions.react(handler);
+      const { outcome, isCutOff, transitions, actions, drop, circle, sequel } = this.#reactions.react(handler);
       if (drop !== undefined && arrival !== undefined) frame.note(drop);
       if (circle !== undefined) frame.note(circle);
       if (isCutOff) frame.ending ??= "too-long";
       if (happening) Object.assign(happening, { outcome, transitions, actions, to: active() });
+      if (sequel !== undefined) this.#invoked.follow(taker, sequel.turns, sequel.hasEnded);
     });
   }
 

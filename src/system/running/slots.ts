@@ -5,6 +5,7 @@ import type { Configuration } from "../../statechart/configuration.ts";
 import { type Behavior, behaviorOf } from "../behavior.ts";
 import { notKnown, Unknown } from "../causes.ts";
 import type { Cone } from "../cones/cone.ts";
+import { type Invocation, invocationsOf } from "../invocations.ts";
 import type { Holder, SystemPart, VariableHolder } from "../system-part.ts";
 
 /** What a variable, a field or an expression has. */
@@ -22,6 +23,7 @@ export interface Member extends Behavior {
   part: SystemPart;
   /** The slot of its first zone. */
   first: number;
+  invocations: readonly Invocation[];
 }
 
 /** Whole numbers below this find their code in an array, which is several times faster than a map. */
@@ -72,7 +74,7 @@ export class Slots {
   constructor({ machines, variables }: Cone) {
     let count = 0;
     for (const part of machines) {
-      const member: Member = { ...behaviorOf(part), part, first: count };
+      const member: Member = { ...behaviorOf(part), part, first: count, invocations: invocationsOf(part) };
       this.members.push(member);
       this.#byPart.set(part, member);
       count += member.zones.all.length;

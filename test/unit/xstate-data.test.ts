@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { prepare, transitionsIn, typeOf, walk } from "../support/models.ts";
+import { runHere, runInXState } from "../support/run-written.ts";
 import { open } from "../support/systems.ts";
 import { described, load } from "../support/xstate-modules.ts";
 
@@ -337,7 +338,25 @@ describe("machines that came out wrong", () => {
         id: "child", initial: "working", states: { working: { on: ${on} }, orphan: { type: "final" } } }) } },
       finished: { type: "final" } } })`);
     expect(problemsOf(parent("{}")).sort()).toEqual(["unreachable-state finished", "unreachable-state orphan"]);
-    expect(verdictOn(parent('{ stop: "orphan" }'), "finished")).toBe("unknown");
+    expect(verdictOn(parent('{ stop: "orphan" }'), "finished")).toBe("reachable");
+  });
+
+  it.each([
+    [
+      "a final state",
+      'initial: "a", states: { a: { on: { go: "f" } }, f: { type: "final", exit: add(1) } }, exit: add(2)',
+    ],
+    [
+      "regions",
+      `type: "parallel", exit: add(5), states: { p: { exit: add(4), initial: "f", states: { f: { type: "final", exit: add(3) } } },
+        q: { exit: add(2), initial: "a", states: { a: { on: { go: "g" } }, g: { type: "final", exit: add(1) } } } }`,
+    ],
+  ])("runs the exit actions as XState does, where a machine ends with %s", (_, keys) => {
+    const written = keys.replace(/add\((\d)\)/g, "assign({ n: ({ context }) => context.n * 10 + $1 })");
+    const [machine] = load(`createMachine({ context: { n: 0 }, ${written} })`);
+    const theirs = runInXState(machine, events("go", "go")).at(-1).values;
+    expect(theirs.n).toBeGreaterThan(10);
+    expect(runHere(described(machine), events("go", "go")).at(-1).values).toEqual(theirs);
   });
 });
 

@@ -9,7 +9,7 @@ import { and, literal, operation, type Test } from "../ecmascript/meaning.ts";
 import { nameOfCode } from "../statechart/declarations.ts";
 import type { Translation } from "../translation.ts";
 import type { ContextScripts } from "./code/initial-context.ts";
-import { type Piece, readCode, type Translated } from "./code/read-code.ts";
+import { type MachineCode, type Piece, readCode, type Translated } from "./code/read-code.ts";
 import { listUses, type Origin, type Use } from "./code-uses.ts";
 import { EventSources } from "./event-sources.ts";
 import { statesNamed } from "./read-guards.ts";
@@ -25,11 +25,14 @@ export interface DeclaredMachine {
   referenceTo(node: XNode): Reference;
 }
 
-/**
- * Declares a machine's variables, events, guards and actions. Returns the name of each guard and action, under the JSON
- * of the path at which it is used.
- */
-export function declareCode({ type, nodes, isOfVersion4, events, referenceTo }: DeclaredMachine): Map<string, string> {
+export interface DeclaredCode extends Pick<MachineCode, "habits" | "addressees" | "fieldsOf"> {
+  /** Of each guard and action, under the JSON of the path at which it is used. */
+  names: Map<string, string>;
+  sources: EventSources;
+}
+
+/** Declares a machine's variables, events, guards and actions. */
+export function declareCode({ type, nodes, isOfVersion4, events, referenceTo }: DeclaredMachine): DeclaredCode {
   const { definition, at } = nodes.root;
   const { module } = definition;
   const uses = listUses(nodes);
@@ -103,7 +106,8 @@ export function declareCode({ type, nodes, isOfVersion4, events, referenceTo }: 
     type.add("guards", namesakes[0] as Use, { name, holds_when, code: digest });
   }
   for (const name of external) if (!guards.has(name)) type.add("guards", { at, place: definition.place }, { name });
-  return new Map(Array.from(uses, ([path, use]) => [path, names.get(use) ?? use.text]));
+  const byPath = new Map(Array.from(uses, ([path, use]) => [path, names.get(use) ?? use.text]));
+  return { ...code, names: byPath, sources };
 }
 
 /** A guard has one condition for all the events on which it is asked. An action can be read for each by itself. */

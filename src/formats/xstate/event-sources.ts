@@ -18,11 +18,13 @@ export class EventSources {
   readonly #known = new Map<string, Source>();
   readonly #nodes: StateNodes;
   readonly #hasActors: boolean;
+  readonly #hasDelays: boolean;
   /** By state, the timers and the services with code that run in it or inside it. */
   readonly #clocks = new Map<XNode, number>();
 
   constructor(nodes: StateNodes, habits: ReadonlySet<"delays" | "spawns">) {
     this.#nodes = nodes;
+    this.#hasDelays = habits.has("delays");
     this.#hasActors = habits.has("spawns") || nodes.all.some(({ definition }) => definition.invoke?.length);
     for (const node of nodes.all.toReversed()) {
       const below = Array.from(node.children.values(), (child) => this.#clocks.get(child) ?? 0);
@@ -32,7 +34,7 @@ export class EventSources {
       );
     }
     for (const node of nodes.all) {
-      this.#noteTimers(node, habits.has("delays") || this.#hasRivals(node));
+      this.#noteTimers(node, this.hasRivals(node, node.definition.after?.size ?? 0));
       for (const [index, { machine }] of (node.definition.invoke ?? []).entries()) {
         for (const key of SERVICE_KEYS)
           this.#known.set(SERVICE_EVENTS[key] + serviceId(node, index), { opaque: BY_SERVICE });
@@ -56,10 +58,10 @@ export class EventSources {
     return event.startsWith("xstate.done.") || event.startsWith("xstate.error.") ? { internal: true } : {};
   }
 
-  /** Whether a timer or a service of another state can run while this one is active. */
-  #hasRivals(node: XNode): boolean {
+  /** Whether a timer, a delayed event or a service can run while this state is active, beside `own` of its own. */
+  hasRivals(node: XNode, own: number): boolean {
     const count = (each: XNode): number => this.#clocks.get(each) ?? 0;
-    if (count(node) > (node.definition.after?.size ?? 0)) return true;
+    if (this.#hasDelays || count(node) > own) return true;
     for (let inner = node; inner.parent; inner = inner.parent) {
       const { parent } = inner;
       if (isParallel(parent) ? count(parent) > count(inner) : ownClocks(parent) > 0) return true;
@@ -109,7 +111,7 @@ function ownClocks({ definition: { after, invoke = [] } }: XNode): number {
 }
 
 /** False only where no arrow leads to a final state of the machine itself. */
-function canEnd(machine: XState): boolean {
+export function canEnd(machine: XState): boolean {
   const nodes = new StateNodes(machine, "", []);
   const { root, all } = nodes;
   const isFinal = (node?: XNode | string): boolean => typeof node === "object" && node.definition.type === "final";

@@ -4,8 +4,9 @@ import { type Diagnostic, error, type Path, quote, warning } from "../../model/d
 import { arrowOf } from "../statechart/declarations.ts";
 import { Translation } from "../translation.ts";
 import type { Origin } from "./code-uses.ts";
-import { type DeclaredMachine, declareCode } from "./declare-code.ts";
+import { type DeclaredCode, type DeclaredMachine, declareCode } from "./declare-code.ts";
 import { DONE_STATE } from "./event-names.ts";
+import { type InvokedMachines, linkTo } from "./link-invoked.ts";
 import { isOfVersion4, type ListedTransition, listTransitions, serviceId } from "./list-transitions.ts";
 import { isHistory, isParallel, isWithin, type StateNodes, type XNode } from "./state-nodes.ts";
 import type { XAction } from "./xstate-schema.ts";
@@ -13,18 +14,19 @@ import type { XAction } from "./xstate-schema.ts";
 /** Turns a machine's states into a type. */
 export class MachineReader {
   readonly type = new Translation<Origin>();
+  readonly code: DeclaredCode;
   readonly #nodes: StateNodes;
+  readonly #invoked: InvokedMachines;
   readonly #diagnostics: Diagnostic[];
   readonly #isOfVersion4: boolean;
   /** The machine becomes a state of its own only where it does more than hold its states. */
   readonly #hasOwnState: boolean;
   readonly #namesakes: Map<string, XNode[]>;
-  /** Of each guard and action, under the JSON of the path at which it is used. */
-  readonly #names: Map<string, string>;
 
-  constructor(nodes: StateNodes, diagnostics: Diagnostic[]) {
+  constructor(nodes: StateNodes, invoked: InvokedMachines, diagnostics: Diagnostic[]) {
     const { root, all } = nodes;
     this.#nodes = nodes;
+    this.#invoked = invoked;
     this.#diagnostics = diagnostics;
     this.#isOfVersion4 = all.some(isOfVersion4);
     const { entry, exit, onEntry, onExit, invoke, activities } = root.definition;
@@ -39,7 +41,7 @@ export class MachineReader {
     const states = this.#hasOwnState ? all : all.slice(1);
     this.#namesakes = groupBy(states, ({ key }) => key);
 
-    this.#names = declareCode({
+    this.code = declareCode({
       type: this.type,
       nodes,
       isOfVersion4: this.#isOfVersion4,
@@ -96,7 +98,12 @@ export class MachineReader {
     const origin = { at, place: definition.place };
     const actions = (list: XAction[] | undefined, name: string): string[] | undefined =>
       list?.length ? this.#readActions(list, [...at, name]) : undefined;
-    const invokes = invoke.map(({ src }, index) => ({ src: src?.type ?? INLINE_GUARD, id: serviceId(node, index) }));
+    const invokes = invoke.map((each, index) => {
+      const id = serviceId(node, index);
+      const machine = this.#invoked.get(each);
+      const link = machine && linkTo(machine, { nodes: this.#nodes, code: this.code, node, id });
+      return { src: each.src?.type ?? INLINE_GUARD, id, ...link };
+    });
     const start = parent && !isParallel(parent) ? parent.definition.initial : undefined;
     this.type.add("states", origin, {
       name: key,
@@ -153,14 +160,14 @@ export class MachineReader {
         from: this.#referenceTo(source),
         ...arrowOf(targets, this.#readActions(actions, [...at, "actions"])),
         event: ended ? DONE_EVENT + [this.#referenceTo(ended)].flat().join(".") : event || undefined,
-        guard: hasGuard ? (this.#names.get(JSON.stringify(at)) ?? INLINE_GUARD) : undefined,
+        guard: hasGuard ? (this.code.names.get(JSON.stringify(at)) ?? INLINE_GUARD) : undefined,
         internal: asksToStay && found.length > 0 && found.every((node) => isWithin(node as XNode, source)),
       },
     );
   }
 
   #readActions(actions: readonly XAction[], at: Path): string[] {
-    return actions.map((_, index) => required(this.#names, JSON.stringify([...at, index])));
+    return actions.map((_, index) => required(this.code.names, JSON.stringify([...at, index])));
   }
 
   /** Nothing if a target does not exist. */

@@ -1,4 +1,3 @@
-import type { PartInstance } from "../../model/bundle.ts";
 import { type Diagnostic, isError, type Locate, type Path } from "../../model/diagnostic.ts";
 import { isMapping } from "../../model/fields.ts";
 import { readersFor } from "../bundle/read-type.ts";
@@ -8,6 +7,7 @@ import { uniqueNames } from "../statechart/plain-chart.ts";
 import { foldedKeys } from "../text/document.ts";
 import { missingName, type Translation } from "../translation.ts";
 import type { Origin } from "./code-uses.ts";
+import type { ReadMachine, XInvoke } from "./link-invoked.ts";
 import { MachineReader } from "./machine-reader.ts";
 import { StateNodes } from "./state-nodes.ts";
 import { type XState, xstateSchema } from "./xstate-schema.ts";
@@ -41,7 +41,7 @@ export const xstateFormat: DocumentFormat = {
     if (name === undefined) return { diagnostics: [...diagnostics, missingName()], locate };
     readersFor(limits).readName(name, diagnostics);
     const types = new Map<string, Translation<Origin>>();
-    const root = readPart(machine, { name, typeName: name, at: [] }, types, diagnostics);
+    const { part: root } = readPart(machine, { name, typeName: name, at: [] }, types, diagnostics);
     const written = Array.from(types, ([key, type]) => [key, type.written({ semantics: "xstate" })] as const);
     const originOf = ([top, typeName, ...rest]: Path): Origin | undefined =>
       top === "types" ? (types.get(String(typeName))?.placeOf(rest) ?? { at: [] }) : undefined;
@@ -61,18 +61,20 @@ function readPart(
   { name, typeName, at }: { name: string; typeName: string; at: Path },
   types: Map<string, Translation<Origin>>,
   diagnostics: Diagnostic[],
-): PartInstance {
+): ReadMachine {
   const nodes = new StateNodes(machine, name, at);
-  types.set(typeName, new MachineReader(nodes, diagnostics).type);
   const newName = uniqueNames();
-  const parts = nodes.all.flatMap((node) =>
-    (node.definition.invoke ?? []).flatMap(({ machine: invoked, src }, index) => {
-      if (!invoked) return [];
-      const child = invoked as XState;
-      const own = newName((child.id ?? src?.type ?? node.key).replaceAll(".", "_"));
+  const invoked = new Map<XInvoke, ReadMachine>();
+  for (const node of nodes.all) {
+    for (const [index, invoke] of (node.definition.invoke ?? []).entries()) {
+      const child = invoke.machine as XState | undefined;
+      if (!child) continue;
+      const own = newName((child.id ?? invoke.src?.type ?? node.key).replaceAll(".", "_"));
       const inner = { name: own, typeName: `${typeName}.${own}`, at: [...node.at, "invoke", index, "machine"] };
-      return readPart(child, inner, types, diagnostics);
-    }),
-  );
-  return { name, type: typeName, parts };
+      invoked.set(invoke, readPart(child, inner, types, diagnostics));
+    }
+  }
+  const { type, code } = new MachineReader(nodes, invoked, diagnostics);
+  types.set(typeName, type);
+  return { part: { name, type: typeName, parts: Array.from(invoked.values(), ({ part }) => part) }, nodes, code };
 }

@@ -21,6 +21,8 @@ export class Flow {
   looseBy?: string;
   /** Inside code that runs only after the step. What it sends is an input like any other. */
   isLater = false;
+  /** It calls `send` on what may be another actor. */
+  callsSend = false;
   /** Those whose objects code that we cannot read may have changed, each with the cause. */
   readonly exposed = new Map<Holder, string>();
   readonly #budget: Budget;

@@ -24,7 +24,7 @@ export const CREATORS = {
   sendParent: [],
   forwardTo: [],
   spawnChild: [],
-  stopChild: [],
+  stopChild: ["actorRef"],
   stop: [],
   cancel: [],
   emit: [],
@@ -58,6 +58,7 @@ export function isReadingMethod(name: string | undefined): boolean {
 
 /** Calls a function that we cannot read. `name` is the one that it is called by. */
 export function callUnread(flow: Flow, name: string | undefined, given: readonly Value[], cause: string): Value {
+  if (name === "send" && !flow.isLater) flow.callsSend = true;
   const handed = isReadingMethod(name) ? functionsIn(given) : given;
   flow.loosely(
     cause,

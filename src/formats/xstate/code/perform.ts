@@ -105,8 +105,20 @@ export class Performer {
       case "xstate.sendTo":
         return flow.each(resolved(type === "xstate.send" ? option("to") : get("to")), (to) => {
           if (textOf(to) === "#_internal" && around.isOfVersion4) return giving("raise");
-          return to === this.#self || isNothingThere(to) || textOf(to) === "#_internal" ? giving("send") : NOTHING;
+          if (to === this.#self || isNothingThere(to) || textOf(to) === "#_internal") return giving("send");
+          around.addressees.add(textOf(to)?.replace(/^#_/, ""));
+          return NOTHING;
         });
+      case "xstate.stopChild":
+        around.addressees.add(textOf(get("actorRef")));
+        return NOTHING;
+      case "xstate.sendParent":
+        around.addressees.add("parent");
+        return NOTHING;
+      case "xstate.forwardTo":
+      case "xstate.stop":
+        around.addressees.add(undefined);
+        return NOTHING;
       case "xstate.enqueueActions":
         return flow.each(get("collect"), (end) => this.#collect(end, snapshot, params));
       case "xstate.pure":

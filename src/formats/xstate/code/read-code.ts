@@ -36,11 +36,10 @@ export interface Translated {
 
 type Program = Pick<Translated, "text" | "statements">;
 
-export interface MachineCode {
+export interface MachineCode extends Pick<Surroundings, "habits" | "addressees"> {
   pieces: Map<Piece, Translated>;
   variables: Variable[];
   fieldsOf(event: string): EventDefinition["fields"];
-  habits: Surroundings["habits"];
 }
 
 export type Setting = Pick<Surroundings, "implementations" | "isOfVersion4" | "stateTest"> & {
@@ -73,6 +72,7 @@ export function readCode(pieces: readonly Piece[], setting: Setting): MachineCod
     externalGuard: (name, isInAction) =>
       setting.externalGuard(name, { isVariable: context.members.has(name), isInAction }),
     habits: new Set(),
+    addressees: new Set(),
   };
 
   function translate({ kind, script, events: own }: Piece): Translated {
@@ -88,6 +88,7 @@ export function readCode(pieces: readonly Piece[], setting: Setting): MachineCod
       translated = { text: printExpression({ op: "opaque", cause: TOO_LARGE }) };
       hasGivenUp ||= kind === "action";
     }
+    if (reading.flow.callsSend) around.addressees.add(undefined);
     const code = [...new Set([script, ...reading.scripts])].join("\n");
     return {
       ...translated,
@@ -114,6 +115,7 @@ export function readCode(pieces: readonly Piece[], setting: Setting): MachineCod
         variables: declare(),
         fieldsOf: (event) => events.fieldsOf(event),
         habits: around.habits,
+        addressees: around.addressees,
       };
     },
   );

@@ -25,6 +25,8 @@ export interface Surroundings {
   externalGuard(name: string, isInAction: boolean): Test;
   /** Whether its code sends it an event after a delay, and whether it starts actors. */
   habits: Set<"delays" | "spawns">;
+  /** The ids of the other actors that its code sends to or stops. `undefined` stands for any. */
+  addressees: Set<string | undefined>;
 }
 
 const UNPARSED = "its code is too long, or is no ECMAScript that we can parse. Make it shorter";

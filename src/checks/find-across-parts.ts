@@ -10,6 +10,7 @@ import type { ExploreLimits } from "../system/search/limits.ts";
 import { findByExploring } from "./find-by-exploring.ts";
 import { placeFinding } from "./find-in-part.ts";
 import { type Finding, SEVERITIES } from "./finding.ts";
+import { notSentAsDrawn } from "./runtime-differs.ts";
 import { scenarioFinding } from "./scenario-fails.ts";
 import type { SystemFinding } from "./system-finding.ts";
 
@@ -30,7 +31,12 @@ export function findAcrossParts(model: OpenedModel, top: PartOutline, limits: Ex
   const rules = system.parts.flatMap((part) =>
     part.type.rules ? part.machine.rules.map((rule) => judgeRule(explorer, part, rule)) : [],
   );
-  const found = [...scenarios.flatMap(failureOf), ...rules.flatMap(ruleFinding), ...explored];
+  const found = [
+    ...scenarios.flatMap(failureOf),
+    ...rules.flatMap(ruleFinding),
+    ...explored,
+    ...notSentAsDrawn(system),
+  ];
   found.sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
   const findings = found.map(({ part, ...finding }) =>
     placeFinding(model.tree, required(model.tree, part.id), finding, top),

@@ -10,9 +10,9 @@ import type { TypeFinding } from "./type-finding.ts";
 
 /** Every finding of a model: first those of each part by itself, parents' first, and then those that take several. */
 export function findInModel(model: OpenedModel): Searched {
-  const { tree, root: top, outline, typeOf, soundTypes, limits } = model;
+  const { root: top, outline, soundTypes, limits } = model;
   const inTypes = new Map<string, TypeFinding[]>(soundTypes?.map((hash) => [hash, []]));
-  const inParts = outline.parts.flatMap((part) => findInPart(tree, part, typeOf(part), { top, inTypes }));
+  const inParts = outline.parts.flatMap((part) => findInPart(model, part, { top, inTypes }));
   const searched = findAcrossParts(model, top, limits);
   return { ...searched, findings: [...inParts, ...searched.findings] };
 }

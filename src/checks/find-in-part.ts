@@ -1,9 +1,9 @@
-import type { TypeDefinition } from "../model/bundle.ts";
 import { idPrefix } from "../model/ids.ts";
 import { resolveCheckedType } from "../model/resolve-type.ts";
 import type { PartOutline } from "../records/outline.ts";
 import { runUnder } from "../system/running/run.ts";
-import type { PartTree } from "../views/part-tree.ts";
+import type { PartTree, TypedTree } from "../views/part-tree.ts";
+import { statesEnteredFromAbove } from "./entered-states.ts";
 import { findInType } from "./find-in-type.ts";
 import type { Finding } from "./finding.ts";
 import { itemsNotAccepted } from "./item-not-accepted.ts";
@@ -14,14 +14,17 @@ import type { TypeFinding } from "./type-finding.ts";
  * by its hash, so that a type is checked once however many parts have it.
  */
 export function findInPart(
-  tree: PartTree,
+  model: TypedTree,
   part: PartOutline,
-  type: TypeDefinition,
   { top, inTypes }: { top: PartOutline; inTypes: Map<string, TypeFinding[]> },
 ): Finding[] {
+  const { tree, typeOf } = model;
+  const type = typeOf(part);
+  const entered = statesEnteredFromAbove(model, part);
+  const key = [part.type_hash, ...entered].join("\n");
   // The checks compile the type anew. They get a copy, since a system may hold the states that were compiled before.
-  const inType = inTypes.get(part.type_hash) ?? findInType({ ...type }, resolveCheckedType(type));
-  inTypes.set(part.type_hash, inType);
+  const inType = inTypes.get(key) ?? findInType({ ...type }, resolveCheckedType(type), entered);
+  inTypes.set(key, inType);
   return [...inType, ...itemsNotAccepted(tree, part, type)].map((finding) => {
     const steps = finding.steps && runUnder(tree.pathOf(part).slice(tree.pathOf(top).length + 1), finding.steps);
     return placeFinding(tree, part, { ...finding, steps }, top);

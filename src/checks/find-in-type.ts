@@ -8,6 +8,7 @@ import { endlessFlows } from "./endless-flow.ts";
 import { nestingIgnored } from "./nesting-ignored.ts";
 import { missingInitial, missingStart } from "./no-initial-state.ts";
 import { reachOf } from "./reach.ts";
+import { notRunAsWritten } from "./runtime-differs.ts";
 import { scenarioFails } from "./scenario-fails.ts";
 import type { CheckedBehavior, TypeFinding } from "./type-finding.ts";
 import { unreachableActions } from "./unreachable-action.ts";
@@ -16,6 +17,7 @@ import { unusedActions, unusedNames } from "./unused-declarations.ts";
 
 const STATE_CHECKS = [unreachableState, missingInitial, deadEndState];
 const TYPE_CHECKS = [
+  notRunAsWritten,
   nestingIgnored,
   scenarioFails,
   decisionBranches,
@@ -26,10 +28,20 @@ const TYPE_CHECKS = [
 ];
 
 /** The findings of one type, those of its states first. */
-export function findInType(type: TypeDefinition, { machine, flow }: ResolvedType): TypeFinding[] {
+export function findInType(
+  type: TypeDefinition,
+  { machine, flow }: ResolvedType,
+  enteredFromAbove?: readonly string[],
+): TypeFinding[] {
   const chart = compile(machine);
   const ambiguities = findAmbiguities(chart);
-  const behavior: CheckedBehavior = { type, machine, flow, chart, reach: reachOf(type, machine, chart, ambiguities) };
+  const behavior: CheckedBehavior = {
+    type,
+    machine,
+    flow,
+    chart,
+    reach: reachOf(type, machine, chart, ambiguities, enteredFromAbove),
+  };
 
   const findings = [...missingStart(behavior)];
   for (const state of machine.states) {

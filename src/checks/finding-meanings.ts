@@ -25,5 +25,6 @@ export const FINDING_MEANINGS: Record<Finding["code"], string> = {
   "transition-never-fires": "The parts together never take a transition that its machine alone can.",
   "out-of-range": "A run gives a variable or a field a value outside its bounds.",
   "code-raises": "A run comes to code that fails.",
+  "runtime-differs": "tg-model does not run the model as it is drawn.",
   "item-dropped": "An item can arrive in a state that has no transition on it.",
 };

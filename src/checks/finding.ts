@@ -25,6 +25,7 @@ export const FINDING_CODES = [
   "item-dropped",
   "out-of-range",
   "code-raises",
+  "runtime-differs",
 ] as const;
 
 export const SEVERITIES = ["error", "warning", "note"] as const;

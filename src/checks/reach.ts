@@ -11,6 +11,7 @@ import { Budget } from "../system/search/budget.ts";
 import { spaceAlone } from "../system/search/explorer.ts";
 import { DEFAULT_EXPLORE_LIMITS } from "../system/search/limits.ts";
 import { loneSystem } from "../system/system.ts";
+import { statesEnteredBy } from "./entered-states.ts";
 
 /** What the checks may say of where a machine can go. */
 export interface Reach {
@@ -38,20 +39,31 @@ export function reachOf(
   machine: Machine,
   chart: Chart,
   ambiguities: ReadonlyMap<unknown, { severity: string }[]>,
+  enteredFromAbove: readonly string[] = [],
 ): Reach {
   const isAmbiguous = [...ambiguities.values()].flat().some(({ severity }) => severity === "error");
   const { root, semantics } = chart;
   // A sketch's one `[*]` may be that of a composite state, and then says nothing of where the whole begins.
   const isGuessed = semantics.isSketch && root.children.length > 1 && machine.initials.every(({ parent }) => parent);
   const hasStart = root.defaults.length > 0 && !isGuessed;
-  const possible = possibleStates(chart);
+  const entered = new Set([
+    ...enteredFromAbove,
+    ...statesEnteredBy(
+      machine,
+      "",
+      machine.states.map(({ name }) => name),
+    ),
+  ]);
+  const from =
+    entered.size > 0 ? [root, ...machine.states.filter(({ name }) => entered.has(name)).map(chart.stateOf)] : undefined;
+  const possible = possibleStates(chart, { from });
   const lacksInitial = semantics.nesting === "inherits" && [...possible.withoutInitial].some((state) => state !== root);
   const meant = lacksInitial ? possibleStates(chart, { guessesInitials: true }) : possible;
   // Where the model leaves open what happens, the engine's own choice must not be held against a state.
   const isOpen = semantics.isSketch || isAmbiguous || lacksInitial;
   // Variables can have other values in each part, so what they rule out is told of the parts.
   const isWorthRunning =
-    hasStart && !isOpen && !type.variables?.length && !isPlainGraph(chart, machine) && isToldAlone(machine);
+    hasStart && !isOpen && !from && !type.variables?.length && !isPlainGraph(chart, machine) && isToldAlone(machine);
   if (isWorthRunning) adoptBehavior(type, machine, chart);
   const states = isWorthRunning ? narrowed(type, chart, possible.states) : possible.states;
   const nodes = [...(lacksInitial ? meant.states : states)].map(({ node }) => node);

@@ -83,6 +83,8 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     external: flag,
     // Why its initial value is not known.
     opaque: optional(name),
+    // It is worked out whenever it is read.
+    computed: source,
     unit: optional(name),
   });
   const event = shorthand("name", {
@@ -149,8 +151,10 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     internal: flag,
     priority: fields.integer(z.int()),
     origin: word(...TRANSITION_ORIGINS),
-    // That of its inline guard.
+    // Those of its inline guard.
     code,
+    reads_files: flag,
+    unknown_sends: text,
     // These count only under the semantics `agent`.
     intent: flag,
     prose: optional(name),
@@ -186,8 +190,20 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     // Why `emits` may be incomplete.
     unknown_sends: text,
     code,
+    reads_files: flag,
     input_params: oneOrMore(name),
     output_params: oneOrMore(name),
+  });
+  const guard = shorthand("name", {
+    name,
+    doc: text,
+    holds_when: source,
+    external: flag,
+    code,
+    // Its code may read a file, which the digest does not cover.
+    reads_files: flag,
+    // Why it may set and send anything.
+    unknown_sends: text,
   });
   const decision = shorthand("name", {
     ...flowNode,
@@ -227,6 +243,8 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     semantics: unlessFirst(SEMANTICS_NAMES),
     as_written: flag,
     no_inheritance: flag,
+    // Why tg-model does not run the type as it is written.
+    runtime_differs: text,
     variables: optional(z.array(variable)),
     states: entries(state),
     initial_transitions: optional(z.array(initialTransition)),
@@ -241,7 +259,7 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     successions: entries(mapping({ from: reference, to: reference, guard: optional(name), label: text })),
     item_kinds: entries(declaration),
     events: entries(event),
-    guards: entries(shorthand("name", { name, doc: text, holds_when: source, external: flag, code })),
+    guards: entries(guard),
     ports: entries(declaration),
     scenarios: entries(scenario),
     rules: optional(z.array(rule)),

@@ -8,10 +8,18 @@ export function isDataName(name: string): boolean {
   return name.split(".").every(isPlainName);
 }
 
+const STORED_KEYS = ["initial", "external", "opaque", "range", "values"] as const;
+
 /** Checks a type's variables, and the data of its events. */
 export function checkData({ variables = [], events }: TypeDefinition, diagnostics: Diagnostic[]): void {
-  for (const [index, variable] of variables.entries())
+  for (const [index, variable] of variables.entries()) {
     checkHolder("variable", variable, ["variables", index], diagnostics);
+    const other = variable.computed !== undefined && STORED_KEYS.find((key) => variable[key] !== undefined);
+    if (other) {
+      const message = `The variable ${quote(variable.name)} is computed, and so has no \`${other}\`.`;
+      diagnostics.push(error("conflicting-keys", ["variables", index, other], message));
+    }
+  }
   for (const [index, event] of events.entries()) {
     const at = ["events", index];
     checkBounds(`The data of ${quote(event.name)}`, event, at, diagnostics);

@@ -16,6 +16,8 @@ export interface Guard {
   condition?: Written<Expression>;
   /** Why the code behind it is not known. */
   unread?: string;
+  /** Why it may set and send anything. */
+  unknownSends?: string;
   /** Its value where nobody says. By default, the transition's own assumption. */
   assumed?: boolean;
 }
@@ -78,6 +80,8 @@ export interface Machine {
   transitions: Transition[];
   scenarios: Scenario[];
   variables: Map<string, Variable>;
+  /** By variable, its `computed`. */
+  formulas: Map<string, Written<Expression>>;
   /** Those that are declared. */
   events: Map<string, EventDefinition>;
   /** Those that are declared, and those that stand for an action's `maybe`. */

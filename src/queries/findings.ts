@@ -2,7 +2,9 @@ import { findAcrossParts } from "../checks/find-across-parts.ts";
 import { findInPart } from "../checks/find-in-part.ts";
 import type { Finding } from "../checks/finding.ts";
 import type { TypeFinding } from "../checks/type-finding.ts";
+import type { TypeDefinition } from "../model/bundle.ts";
 import { batches, required } from "../model/collections.ts";
+import type { PartOutline } from "../records/outline.ts";
 import { RECORDS_A_BATCH } from "../records/outline.ts";
 import { closedScope } from "../system/closed-scope.ts";
 import type { OpenedModel } from "../system/opened-model.ts";
@@ -41,8 +43,10 @@ export async function* findingsByPart(
   const below = tree.below(asked, Number.POSITIVE_INFINITY);
   const inTypes = new Map<string, TypeFinding[]>(model.soundTypes?.map((hash) => [hash, []]));
   for (const parts of batches(below.slice(first), RECORDS_A_BATCH, (part) => 1 + part.size)) {
-    const types = await loadTypes(parts.map((part) => part.type_hash));
-    for (const part of parts) yield findInPart(tree, part, required(types, part.type_hash), { top, inTypes });
+    const above = parts.flatMap((part) => tree.upFrom(part).filter(({ sets_below }) => sets_below));
+    const types = await loadTypes([...new Set([...parts, ...above].map((part) => part.type_hash))]);
+    const typeOf = (part: PartOutline): TypeDefinition => required(types, part.type_hash);
+    for (const part of parts) yield findInPart({ tree, typeOf }, part, { top, inTypes });
   }
   const ids = new Set(below.map(({ id }) => id));
   yield across.filter(({ part_id }) => ids.has(part_id));

@@ -1,7 +1,7 @@
 import { printValue } from "../model/code/print.ts";
 import type { Value } from "../model/values.ts";
 import { Unknown } from "../system/causes.ts";
-import type { Happening } from "../system/running/frame.ts";
+import type { Happening } from "../system/running/happening.ts";
 import { type Played, playRun, whyEnded } from "../system/running/play.ts";
 import { onlySets, type Run, type RunStep } from "../system/running/run.ts";
 import { changesOf } from "../system/running/shown-values.ts";
@@ -37,6 +37,7 @@ function describeHappening(happening: Happening): string {
   const changes = changesOf(happening).map(
     ([holder, value]) => `${keyOf(holder)}=${value instanceof Unknown ? "?" : printValue(value)}`,
   );
+  if (happening.hasFailed) return changes.join(", ");
   if (outcome === "fired") return [`${name}=${innermostNames(to).join("+")}`, ...changes].join(", ");
   const state = from.length > 0 ? ` in ${innermostNames(from).join("+")}` : "";
   if (outcome === "guard_failed") return `a guard of ${name} refuses ${event}${state}`;
@@ -45,7 +46,10 @@ function describeHappening(happening: Happening): string {
 
 function describeResult(played: Played): string {
   const { happened, ending, incidents } = played;
-  if (ending === "done") return happened.map(describeHappening).join(", ");
+  if (ending === "done") {
+    const done = happened.map(describeHappening).filter(Boolean).join(", ");
+    return [done, whyEnded(played)].filter(Boolean).join(": ");
+  }
   // The machine that failed, or that never came to rest, has got nowhere.
   const isWithinMachine = ending === "raised" || incidents.at(-1)?.kind === "circle";
   return [inWords((isWithinMachine ? happened.slice(0, -1) : happened).map(describeHappening)), whyEnded(played)]

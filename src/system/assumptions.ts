@@ -21,13 +21,13 @@ const NOTES = [
   "Any input can come between any two steps, and never during one.",
   "Conditions are judged between steps.",
   "An external variable, an input's data and a guard that is only a name can have any value within their bounds.",
-  "A step whose code fails, or that never ends, is taken back.",
+  "A step whose code fails, or that never ends, is taken back. Where Python raises, what it has done stays done.",
 ];
 
 export function assumptionsOf({ parts, inputs }: System): Assumptions {
   const holders = parts.flatMap(({ variables }) => [...variables.values()]);
   const external = holders.filter(({ variable }) => variable.external);
-  const own = holders.filter(({ variable }) => !variable.external && !variable.opaque);
+  const own = holders.filter(({ variable }) => !variable.external && !variable.opaque && !variable.computed);
   return {
     inputs: inputs.of(parts.filter(hasMachine)).map(nameOf),
     values: Object.fromEntries(own.map((holder) => [keyOf(holder), holder.variable.initial ?? null])),

@@ -32,6 +32,7 @@ export class Inputs {
   /** The ports that send a kind, and those that pass it on, as `portKey` writes them. */
   readonly #sent = new Set<string>();
   readonly #relayed = new Set<string>();
+  readonly #lost = new Set<readonly Arrival[]>();
 
   /** Without a tree, the parts have no item flows. */
   constructor(parts: readonly SystemPart[], wiring: Wiring, tree?: PartTree) {
@@ -75,9 +76,14 @@ export class Inputs {
     return [...events, ...new Set(parts.flatMap((part) => this.#sendsByTaker.get(part) ?? []))];
   }
 
-  #cover(arrivals: readonly Arrival[]): void {
-    for (const { source, sourcePort, kind, taker, relays } of arrivals) {
-      this.#sent.add(portKey(source.id, sourcePort, kind));
+  /** An item that is lost on its way counts too, so that the world does not give the receiver what the sender cannot. */
+  #cover(arrivals: readonly Arrival[], isLost = false): void {
+    for (const { source, sourcePort, kind, taker, relays, lost } of arrivals) {
+      if (!isLost) this.#sent.add(portKey(source.id, sourcePort, kind));
+      if (lost && !this.#lost.has(lost)) {
+        this.#lost.add(lost);
+        this.#cover(lost, true);
+      }
       for (const key of relays) this.#relayed.add(key);
       if (taker) this.#deliver(taker, kind);
     }

@@ -4,6 +4,7 @@ import {
   type Expression,
   expressionsOf,
   nodesOf,
+  OUTCOME,
   type Send,
   type Statement,
   statementsIn,
@@ -22,7 +23,7 @@ export interface Sending {
 }
 
 /** To read fails where nothing was set. */
-const MAY_FAIL = ["fail", "/", "%", "variable", "field"];
+const MAY_FAIL = ["fail", "/", "%", "sqrt", "variable", "field"];
 
 /** The code that a part's machine can run, and what follows from its read and write sets. */
 export class RunningCode {
@@ -39,6 +40,7 @@ export class RunningCode {
   readonly #behavior: Behavior;
   readonly #raised: string[];
   #mayNotRest?: boolean;
+  #readingOutcomes?: Set<FlowNode>;
   #footprints?: (event: string) => readonly number[];
 
   constructor(scope: Scope, behavior: Behavior) {
@@ -108,6 +110,17 @@ export class RunningCode {
 
   statementsOf(action: FlowNode): Statement[] {
     return statementsIn(this.programs.get(action) ?? []);
+  }
+
+  readsOutcome(action: FlowNode): boolean {
+    this.#readingOutcomes ??= new Set(
+      [...this.programs.keys()].filter((each) =>
+        this.nodesIn(this.statementsOf(each).flatMap(expressionsOf)).some(
+          (node) => node.op === "local" && node.name === OUTCOME,
+        ),
+      ),
+    );
+    return this.#readingOutcomes.has(action);
   }
 
   /** All the nodes of these expressions, and of the computed guards that they name. */

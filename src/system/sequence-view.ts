@@ -1,8 +1,8 @@
 import { idPrefix, idSuffix } from "../model/ids.ts";
 import type { Value } from "../model/values.ts";
 import type { Provenance, SequenceMessage, SequenceViewData } from "../records/views.ts";
-import type { Happening } from "./running/frame.ts";
 import type { Given } from "./running/given-world.ts";
+import type { Happening } from "./running/happening.ts";
 import { byKey, carriedData, changedValues, effectsOf } from "./running/shown-values.ts";
 import type { Story } from "./stories.ts";
 import { innermostNames, pathUnder, type SystemPart } from "./system-part.ts";
@@ -52,7 +52,7 @@ export function shapeSequenceView(
         target: lifelineOf(part, from),
         name: event,
         kind: arrival ? "item" : "input",
-        outcome: happening === raising ? "raised" : outcome,
+        outcome: happening === raising || happening.hasFailed ? "raised" : outcome,
         from: innermostNames(from),
         to: innermostNames(to),
         effect: effectsOf(happening).join(", "),

@@ -2,7 +2,7 @@ import { quote } from "../model/diagnostic.ts";
 import { suggestFrom } from "../model/nearest-name.ts";
 import { RequestError } from "../model/request-error.ts";
 import type { SequenceViewData } from "../records/views.ts";
-import type { Happening } from "./running/frame.ts";
+import type { Happening } from "./running/happening.ts";
 import { outcomeOf, type Played, playRun, whyEnded } from "./running/play.ts";
 import type { Run } from "./running/run.ts";
 import { type OwnedScenario, scenarioMessage } from "./scenarios/list-scenarios.ts";

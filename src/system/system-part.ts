@@ -1,5 +1,6 @@
 import type { TypeDefinition, Variable } from "../model/bundle.ts";
 import type { Scope } from "../model/code/bind.ts";
+import { STARTED } from "../model/code/tree.ts";
 import { required } from "../model/collections.ts";
 import { quote } from "../model/diagnostic.ts";
 import type { Machine } from "../model/machine.ts";
@@ -36,6 +37,8 @@ export class SystemPart implements Scope {
   /** From the system's top part, whose own is empty. */
   path = "";
   readonly children = new Map<string, SystemPart>();
+  /** What `started()` reads. */
+  readonly started: VariableHolder = { part: this, name: STARTED.name, variable: STARTED };
   /** It runs without the parts below it, so whatever its code says of those is opaque. */
   readonly #isAlone: boolean;
   readonly #fields = new Map<string, Holder>();
@@ -91,7 +94,7 @@ export class SystemPart implements Scope {
   }
 
   holderOf({ part, variable }: { part: readonly string[]; variable: Variable }): VariableHolder {
-    return required(this.below(part).variables, variable.name);
+    return variable === STARTED ? this.below(part).started : required(this.below(part).variables, variable.name);
   }
 }
 
@@ -108,7 +111,8 @@ export function hasCode({ type }: SystemPart): boolean {
       (each) =>
         each.do || each.emits?.length || each.raises || each.unknown_sends || (each.code && each.do === undefined),
     ) ||
-      guards.some(({ holds_when }) => holds_when !== undefined) ||
+      guards.some(({ holds_when, unknown_sends }) => (holds_when ?? unknown_sends) !== undefined) ||
+      transitions.some(({ unknown_sends }) => unknown_sends !== undefined) ||
       [transitions, initial_transitions].some((list) => list.some((each) => each.if !== undefined)))
   );
 }

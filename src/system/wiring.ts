@@ -19,6 +19,8 @@ export interface Arrival {
   taker?: SystemPart;
   /** The ports on the way that pass the item on, as `portKey` writes them. */
   relays: string[];
+  /** Where the item would go on to, if tg-model passed it through the port as it is drawn. */
+  lost?: Arrival[];
 }
 
 interface Connection {
@@ -40,6 +42,7 @@ export class Wiring {
   readonly #model?: TypedTree;
   readonly #parts: ReadonlyMap<string, SystemPart>;
   readonly #routes = new Map<string, Arrival[]>();
+  readonly #drawn = new Map<string, Arrival[]>();
   readonly #byPort = new Map<SystemPart, Map<string, Connection[]>>();
   readonly #events = new Map<TypeDefinition, Set<string>>();
 
@@ -60,7 +63,11 @@ export class Wiring {
   /** In the order of the connections, depth first. Without a port, the item is sent on all. */
   route(source: SystemPart, port: string | undefined, kind: string): Arrival[] {
     const key = JSON.stringify([source.id, port, kind]);
-    if (!this.#routes.has(key)) this.#routes.set(key, this.#follow(source, port, kind));
+    if (!this.#routes.has(key)) {
+      const arrivals =
+        source.type.semantics === "tg-model" ? this.#nextPorts(source, port, kind) : this.#follow(source, port, kind);
+      this.#routes.set(key, arrivals);
+    }
     return required(this.#routes, key);
   }
 
@@ -76,11 +83,26 @@ export class Wiring {
     return isMatched(required(this.#events, type), event, type.semantics);
   }
 
+  #carrying(part: SystemPart, port: string | undefined, kind: string): Connection[] {
+    const leaving = port === undefined ? this.#leaving(part) : this.#leavingPort(part, port);
+    return leaving.filter(({ carrying }) => kind === (carrying ?? kind));
+  }
+
+  /** In tg-model an item goes along one connection, and no further. */
+  #nextPorts(source: SystemPart, port: string | undefined, kind: string): Arrival[] {
+    return this.#carrying(source, port, kind).map(({ sourcePort, target: { id }, targetPort }) => {
+      const target = this.#parts.get(id);
+      const taker = target && this.takes(target, kind) ? target : undefined;
+      const arrival = { kind, source, sourcePort, target, targetPort, taker, relays: [] };
+      if (!target || this.#carrying(target, targetPort, kind).length === 0) return arrival;
+      const key = portKey(id, targetPort, kind);
+      if (!this.#drawn.has(key)) this.#drawn.set(key, this.#follow(target, targetPort, kind));
+      return { ...arrival, relays: [key], lost: this.#drawn.get(key) };
+    });
+  }
+
   #follow(source: SystemPart, port: string | undefined, kind: string): Arrival[] {
-    const carried = (part: SystemPart, from?: string): Connection[] =>
-      (from === undefined ? this.#leaving(part) : this.#leavingPort(part, from)).filter(
-        ({ carrying }) => kind === (carrying ?? kind),
-      );
+    const carried = (part: SystemPart, from?: string): Connection[] => this.#carrying(part, from, kind);
     const first = carried(source, port);
     const passed = new Set(first.map(({ sourcePort }) => portKey(source.id, sourcePort, kind)));
     const keyOf = ({ target, targetPort }: Connection): string => portKey(target.id, targetPort, kind);

@@ -48,7 +48,7 @@ export function summarizeType(type: TypeDefinition, { machine, flow, diagnostics
     has_states: machine.states.length > 0,
     has_actions: flow.nodes.length > 0,
     has_code:
-      machine.rules.length + machine.statements.size > 0 ||
+      machine.rules.length + machine.statements.size + machine.formulas.size > 0 ||
       [...machine.guards.values(), ...machine.transitionGuards].some(({ condition }) => condition) ||
       type.actions.some(({ emits }) => emits?.some(({ part }) => part)),
     sets_below:
@@ -66,6 +66,7 @@ export function summarizeType(type: TypeDefinition, { machine, flow, diagnostics
 }
 
 function reachesDown(statement: Statement, { variables }: Machine): boolean {
+  if (statement.op === "enter") return statement.target.op === "==";
   if (statement.op === "send") return statement.isDirect === true && statement.part.length > 0;
   return (
     statement.op === "assign" && statement.target.op === "name" && !variables.has(statement.target.names.join("."))

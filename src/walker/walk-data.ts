@@ -1,6 +1,6 @@
 import type { Variable } from "../model/bundle.ts";
 import { printExpression, printStatement } from "../model/code/print.ts";
-import { type Expression, expressionsOf, nodesOf, type Statement, statementsIn } from "../model/code/tree.ts";
+import { blocksOf, type Expression, expressionsOf, nodesOf, type Statement, statementsIn } from "../model/code/tree.ts";
 import { compareText } from "../model/collections.ts";
 import type { FlowNode } from "../model/flow-graph.ts";
 import { idPrefix, idSuffix } from "../model/ids.ts";
@@ -89,8 +89,12 @@ export function describeSets({ statements, semantics }: Machine): SetsOf {
 
 /** The assignments, with the `if` around each and the `let` that it may read. */
 function thatSet(statements: readonly Statement[]): Statement[] {
-  const kept = statements.flatMap((statement): Statement | [] => {
+  const kept = statements.flatMap((statement): Statement | Statement[] => {
     if (statement.op === "assign" || statement.op === "let") return statement;
+    if (statement.op === "try") {
+      const [body = [], handler = []] = blocksOf(statement).map(thatSet);
+      return handler.length > 0 ? { op: "try", body, handler } : body;
+    }
     if (statement.op !== "if") return [];
     const { condition } = statement;
     const then = thatSet(statement.then);

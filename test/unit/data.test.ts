@@ -1,44 +1,16 @@
 import { describe, expect, it } from "vitest";
-import { checkModel, deriveTests } from "../../src/index.ts";
+import { deriveTests } from "../../src/index.ts";
 import { replay } from "../../src/system/running/replay.ts";
+import { machine, serious, verdicts } from "../support/data-machines.ts";
 import { DIALER } from "../support/dialer.ts";
 import { connect, onePart, prepare, system, typeOf } from "../support/models.ts";
 import { open } from "../support/systems.ts";
-
-/**
- * A machine from lines such as `idle > busy: go [n < 3] / n := n + 1`. The first state is initial. In brackets stands an
- * `if`, `else`, or after `@` a guard's name. States whose names end in `?` are choices.
- */
-function machine(lines, more = {}) {
-  const moves = lines.map((line) => /^(\S+) > (\S+):\s*([^\s[/]*)\s*(?:\[(.+?)\])?\s*(?:\/ (.+))?$/.exec(line));
-  const guardOf = (text) =>
-    text === "else" ? { else: true } : text?.startsWith("@") ? { guard: text.slice(1) } : { if: text };
-  return {
-    states: [...new Set(moves.flatMap(([, from, to]) => [from, to]))].map((name, index) => ({
-      name,
-      initial: index === 0,
-      kind: name.endsWith("?") ? "choice" : undefined,
-    })),
-    transitions: moves.map(([, from, to, event, guard, code], index) => ({
-      from,
-      to,
-      event,
-      ...guardOf(guard),
-      effect: code && `act${index}`,
-    })),
-    actions: moves.flatMap((move, index) => (move[5] ? { name: `act${index}`, do: move[5] } : [])),
-    ...more,
-  };
-}
 
 const alone = (lines, variables = [], more = {}) => open(onePart(machine(lines, { variables, ...more })));
 const counter = (more = {}) => [{ name: "n", initial: 0, ...more }];
 const external = (name, more = {}) => ({ name, external: true, range: [0, 100], ...more });
 const pair = (a, b, root = {}) =>
   open(system({ a, b }, { edges: [connect("a.out", "b.in"), connect("b.out", "a.in")], ...root }));
-const serious = (opened) =>
-  opened.findings().flatMap(({ severity, code, name }) => (severity === "note" ? [] : `${severity} ${code} ${name}`));
-const verdicts = ({ model }) => checkModel(model).verdicts.map(({ verdict }) => verdict);
 
 /** The answer, once `simulate` has followed its run without a warning. */
 function reached(opened, condition) {

@@ -1,4 +1,4 @@
-import type { Arithmetic, Comparison, Expression, FUNCTIONS } from "../../model/code/tree.ts";
+import { type Arithmetic, type Comparison, type Expression, isUnaryFunction } from "../../model/code/tree.ts";
 import type { Value, ValueKind } from "../../model/values.ts";
 import {
   and,
@@ -172,11 +172,14 @@ export function power(base: Term, exponent: Term, cause: string): Meaning {
   return choice(isExact, { sort: "number", expression: product, isLoose }, unknown(cause));
 }
 
-/** `-x`, and `Math.abs`, `Math.min` and `Math.max`, of terms that are numbers. */
-export function numeric(op: (typeof FUNCTIONS)[number] | "negate", terms: Term[], cause: string): Term {
+/** Not `sqrt`, which gives NaN where ours fails. */
+export const MATH_FUNCTIONS = ["abs", "floor", "ceil", "min", "max"] as const;
+
+/** `-x`, and the functions of `Math`, of terms that are numbers. */
+export function numeric(op: (typeof MATH_FUNCTIONS)[number] | "negate", terms: Term[], cause: string): Term {
   if (terms.every((term) => term.sort === "constant")) {
     const [first = Number.NaN, ...others] = terms.map((term) => term.value as number);
-    return constant(op === "negate" ? -first : op === "abs" ? Math.abs(first) : Math[op](first, ...others));
+    return constant(op === "negate" ? -first : isUnaryFunction(op) ? Math[op](first) : Math[op](first, ...others));
   }
   if (!terms.every(isSpellable)) return unknownFrom(terms, cause);
   return { sort: "number", expression: operation(op, ...terms.map(expressionOf)), isLoose: terms.some(isLoose) };

@@ -40,6 +40,8 @@ export interface Names {
 /** The functions of `Math` that fit, with the numbers of arguments that each may have. */
 const MATH = new Map<string, { counts: number[]; apply(terms: [Term, Term], cause: string): Meaning }>([
   ["abs", { counts: [1], apply: (terms, cause) => numeric("abs", terms, cause) }],
+  ["floor", { counts: [1], apply: (terms, cause) => numeric("floor", terms, cause) }],
+  ["ceil", { counts: [1], apply: (terms, cause) => numeric("ceil", terms, cause) }],
   ["min", { counts: [1, 2, 3], apply: (terms, cause) => numeric("min", terms, cause) }],
   ["max", { counts: [1, 2, 3], apply: (terms, cause) => numeric("max", terms, cause) }],
   ["floor", { counts: [1], apply: ([term], cause) => rounded("floor", term, cause) }],

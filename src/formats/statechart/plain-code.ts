@@ -1,6 +1,6 @@
 import type { PartCode } from "../../model/code/bind-code.ts";
 import { printExpression } from "../../model/code/print.ts";
-import { type Arguments, type Expression, joined, nodesOf, type Statement } from "../../model/code/tree.ts";
+import { type Arguments, type Expression, joined, nodesOf, STARTED, type Statement } from "../../model/code/tree.ts";
 import { required, withAncestors } from "../../model/collections.ts";
 import type { FlowNode } from "../../model/flow-graph.ts";
 import type { Guard } from "../../model/machine.ts";
@@ -111,7 +111,12 @@ export class PlainCode {
         return { op: "if", condition: { op: "not", operands: [condition] }, then: otherwise, otherwise: [] };
       }
       case "fail":
-        return statement;
+        return statement.message === undefined ? leaveOut() : { op: "fail", message: statement.message };
+      case "try":
+        leaveOut("What an action does when its code fails is left out");
+        return this.#block(statement.body, setting);
+      case "enter":
+        return leaveOut("A statement that puts a part into a state is left out");
       case "at-rest":
         return this.#block(statement.body, setting);
       case "while":
@@ -132,6 +137,7 @@ export class PlainCode {
   #expression(expression: Expression, setting: Setting): Expression {
     switch (expression.op) {
       case "variable":
+        if (expression.variable === STARTED) return { op: "opaque", cause: printExpression(expression) };
         return { ...expression, part: [...this.#path, ...expression.part] };
       case "state": {
         const { state } = expression;
@@ -145,6 +151,7 @@ export class PlainCode {
         );
       }
       case "field":
+        if (expression.staged !== undefined) return { op: "opaque", cause: printExpression(expression) };
         return { ...expression, name: setting.renaming.field(expression.name) };
       case "local": {
         const name = setting.locals.get(expression.name);

@@ -58,6 +58,10 @@ function print(expression: Expression, dialect: Dialect): Printed {
     return tightness < least ? `(${text})` : text;
   };
   const [first, second] = operands as [Expression, Expression];
+  if (op === "if") {
+    const [condition, then, otherwise] = operands.map((each) => inner(each, 1));
+    return [`(${condition} ? ${then} : ${otherwise})`, OF_LEAVES];
+  }
   if (op === "not") return [`!${inner(first, OF_PREFIXES)}`, OF_PREFIXES];
   if (op === "negate") return [`-${inner(first, OF_LEAVES)}`, OF_PREFIXES];
   if ((op === "==" || op === "!=") && operands.some(isNull)) {

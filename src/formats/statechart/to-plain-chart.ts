@@ -78,10 +78,12 @@ export function toPlainChart(top: ModelPart, format: ChartFormat, losses: Losses
   }
 
   const variables = parts.flatMap(({ part, path }) =>
-    Array.from(part.machine.variables.values(), (variable) => ({
-      leaf: { op: "variable", part: path, variable } as const,
-      value: startValue(part, variable),
-    })),
+    [...part.machine.variables.values()]
+      .filter(({ computed }) => !computed)
+      .map((variable) => ({
+        leaf: { op: "variable", part: path, variable } as const,
+        value: startValue(part, variable),
+      })),
   );
   return {
     root,

@@ -29,7 +29,9 @@ export function writeData(definition: Definition): void {
 }
 
 function writeVariable(definition: Definition, variable: Variable): void {
-  const { name, external } = variable;
+  const { name, external, computed } = variable;
+  // Each expression that reads it has its formula in that place.
+  if (computed !== undefined) return;
   const initial = (external ? declaredValue(variable) : variable.initial) ?? null;
   const keyword = external ? "in attribute" : "attribute";
   const element = declare(definition, definition.element, ["attribute", keyword], name, "variable");

@@ -1,5 +1,11 @@
 import { printExpression } from "../../model/code/print.ts";
-import { type Expression, type FieldLeaf, isComparison, type Operation } from "../../model/code/tree.ts";
+import {
+  type Expression,
+  type FieldLeaf,
+  isComparison,
+  isUnaryFunction,
+  type Operation,
+} from "../../model/code/tree.ts";
 import type { NamedGuard } from "../statechart/distinct-guards.ts";
 import { isStateTest } from "../statechart/state-tests.ts";
 import { type Definition, fromLibrary, guardOf, lose } from "./declarations.ts";
@@ -82,7 +88,7 @@ export function writeExpression(
       return part.words.length > 0 ? leafTerm(...part.words, `.${spellName(attribute.name)}`) : leafTerm(attribute);
     }
     case "field": {
-      const words = around.field?.(expression);
+      const words = expression.staged === undefined ? around.field?.(expression) : undefined;
       return words && leafTerm(...words);
     }
     case "local":
@@ -113,9 +119,17 @@ function apply(definition: Definition, op: Operation["op"], terms: Term[]): Term
   const [first] = terms as [Term];
   if (op === "not") return negation(first);
   if (op === "negate") return { words: ["-", ...within(first, OF_LEAVES)], tightness: OF_PREFIXES };
-  if (op !== "abs" && op !== "min" && op !== "max") return infix(op, terms);
+  if (op === "if") {
+    const [, then, otherwise] = terms as [Term, Term, Term];
+    const inner = (term: Term): Term["words"] => within(term, OF_LEAVES);
+    return leafTerm("(if ", ...inner(first), " ? ", ...inner(then), " else ", ...inner(otherwise), ")");
+  }
+  // SysML's library has no ceiling.
+  if (op === "ceil")
+    return apply(definition, "negate", [apply(definition, "floor", [apply(definition, "negate", terms)])]);
+  if (!isUnaryFunction(op) && op !== "min" && op !== "max") return infix(op, terms);
   const called = fromLibrary(definition.package, "RealFunctions", op);
-  if (op === "abs") return leafTerm(called, "(", ...first.words, ")");
+  if (isUnaryFunction(op)) return leafTerm(called, "(", ...first.words, ")");
   // SysML's take two numbers.
   return terms.reduce((left, right) => leafTerm(called, "(", ...left.words, ", ", ...right.words, ")"));
 }

@@ -102,7 +102,7 @@ class ProgramWriter {
       case "if":
         return this.#branch(statement, block);
       case "fail":
-        addComment(block.scope, `Fails: ${statement.message}`);
+        addComment(block.scope, `Fails: ${statement.message ?? "again"}`);
         return true;
       case "while":
         addComment(block.scope, "What it may send, it can send more than once.");
@@ -118,6 +118,8 @@ class ProgramWriter {
         return true;
       }
       case "at-rest":
+      case "try":
+      case "enter":
         return false;
     }
   }

@@ -1,8 +1,10 @@
-import { groupBy } from "../collections.ts";
+import { groupBy, required } from "../collections.ts";
 import type { Diagnostic, Path } from "../diagnostic.ts";
 import type { FlowNode } from "../flow-graph.ts";
 import type { Guard, Machine, Rule } from "../machine.ts";
+import { declaredKind } from "../values.ts";
 import { Binder, type Scope, type Setting } from "./bind.ts";
+import { Formulas } from "./formulas.ts";
 import { programOf } from "./program.ts";
 import type { Expression, Statement } from "./tree.ts";
 import { CodeReader, reportingFaults, type Written } from "./written.ts";
@@ -13,25 +15,41 @@ export interface PartCode {
   conditions: Map<Guard | Rule, Expression>;
   /** Of the actions that do anything. */
   programs: Map<FlowNode, Statement[]>;
+  /** Of the computed variables, by name. Code that reads one has its formula in that place. */
+  formulas: Map<string, Expression>;
 }
 
 /** Code that has a fault is reported, and is opaque in the result. */
 export function bindCode(scope: Scope, diagnostics: Diagnostic[]): PartCode {
   const { machine } = scope;
   const eventsOf = eventsByUser(machine);
-  const code: PartCode = { conditions: new Map(), programs: new Map() };
+  const code: PartCode = { conditions: new Map(), programs: new Map(), formulas: new Map() };
+  const formulas = new Formulas();
+  for (const [name, written] of machine.formulas) {
+    const kind = declaredKind(required(machine.variables, name));
+    const bind = (): Expression => new Binder(scope, written.text, { formulas }).value(written.tree, kind);
+    code.formulas.set(
+      name,
+      reportingFaults(written, diagnostics, bind, (cause) => ({ op: "opaque", cause })),
+    );
+  }
   for (const guard of new Set([...machine.guards.values(), ...machine.transitionGuards])) {
     const setting: Setting = {
       events: eventsOf(guard),
+      formulas,
       guards: machine.guards.get(guard.name) === guard ? "free" : "all",
     };
-    if (guard.condition) code.conditions.set(guard, bindCondition(scope, guard.condition, setting, diagnostics));
+    const condition = guard.condition && bindCondition(scope, guard.condition, setting, diagnostics);
+    const { unknownSends: cause } = guard;
+    if (cause !== undefined) code.conditions.set(guard, { op: "opaque", cause, mayDoAnything: true });
+    else if (condition) code.conditions.set(guard, condition);
   }
-  for (const rule of machine.rules) code.conditions.set(rule, bindCondition(scope, rule.condition, {}, diagnostics));
+  for (const rule of machine.rules)
+    code.conditions.set(rule, bindCondition(scope, rule.condition, { formulas }, diagnostics));
   for (const action of machine.actions) {
     const written = machine.statements.get(action);
     const bind = ({ text, tree }: Written<Statement[]>): Statement[] =>
-      new Binder(scope, text, { events: eventsOf(action), guards: "all" }).statements(tree);
+      new Binder(scope, text, { events: eventsOf(action), guards: "all", isAction: true, formulas }).statements(tree);
     const own =
       written &&
       reportingFaults(

@@ -4,6 +4,7 @@ import { shownName } from "../namespace.ts";
 import { suggestFrom } from "../nearest-name.ts";
 import { declaredKind, type Value, type ValueKind } from "../values.ts";
 import { findState } from "./find-state.ts";
+import { Formulas } from "./formulas.ts";
 import { checkKind, kindOf, operandKind } from "./kinds.ts";
 import { CodeFault } from "./tokens.ts";
 import {
@@ -13,6 +14,9 @@ import {
   isArithmetic,
   type Name,
   type Operation,
+  OUTCOME,
+  type Span,
+  STARTED,
   type Statement,
   type VariableLeaf,
 } from "./tree.ts";
@@ -30,6 +34,9 @@ export interface Setting {
   events?: readonly string[] | "any";
   /** The guards that it may name. One that is computed cannot name another, so that none leads back to itself. */
   guards?: "all" | "free";
+  isAction?: boolean;
+  /** Shared by all of a part's code, so that each formula is bound once. */
+  formulas?: Formulas;
 }
 
 const LITERALS = new Map<string, Value>([
@@ -44,9 +51,12 @@ export class Binder {
   readonly #scope: Scope;
   readonly #text: string;
   readonly #setting: Setting;
+  readonly #formulas: Formulas;
   #locals = new Map<string, ValueKind | undefined>();
+  #isInCatch = false;
 
   constructor(scope: Scope, text: string, setting: Setting) {
+    this.#formulas = setting.formulas ?? new Formulas();
     this.#scope = scope;
     this.#text = text;
     this.#setting = setting;
@@ -54,6 +64,10 @@ export class Binder {
 
   condition(expression: Expression): Expression {
     return this.#expression(expression, "boolean");
+  }
+
+  value(expression: Expression, wanted: ValueKind | undefined): Expression {
+    return this.#expression(expression, wanted);
   }
 
   /** A name that `let` gives lasts to the end of its block. */
@@ -95,9 +109,49 @@ export class Binder {
           otherwise: this.statements(statement.otherwise),
         };
       }
+      case "try": {
+        this.#requireTgModel("try", statement);
+        const body = this.statements(statement.body);
+        const wasInCatch = this.#isInCatch;
+        this.#isInCatch = true;
+        const handler = this.statements(statement.handler);
+        this.#isInCatch = wasInCatch;
+        return { ...statement, body, handler };
+      }
+      case "fail":
+        if (statement.message === undefined && !this.#isInCatch)
+          throw new CodeFault(statement.at, "outside `catch`, `fail` needs a text in quotes.");
+        return statement;
+      case "enter":
+        return this.#entering(statement);
       default:
         return statement;
     }
+  }
+
+  #entering(statement: Extract<Statement, { op: "enter" }>): Statement | undefined {
+    this.#requireTgModel("enter", statement);
+    const { op } = statement.target;
+    const target =
+      op === "==" || op === "in" ? this.condition(statement.target) : this.#stateTest([], statement.target);
+    if (target.op !== "state" && !this.#scope.children) return undefined;
+    if (target.op !== "state") throw new CodeFault(target.at, "write `enter STATE` or `enter PART=STATE`.");
+    if (this.#requirePart(target.part).machine.semantics !== "tg-model")
+      throw new CodeFault(target.at, "only a part with the semantics tg-model can be put into a state.");
+    return { ...statement, target };
+  }
+
+  #requireTgModel(word: string, { at }: Span): void {
+    if (this.#scope.machine.semantics !== "tg-model")
+      throw new CodeFault(at, `\`${word}\` needs the semantics tg-model.`);
+  }
+
+  #started({ operands: [written], at, end }: Operation): Expression {
+    this.#requireTgModel("started", { at });
+    const part = written?.op === "name" ? written.names : [];
+    if (part.length > 0 && !this.#scope.children) return { op: "opaque", cause: NAMES_A_PART_BELOW, at, end };
+    this.#requirePart(part, at);
+    return { op: "variable", part, variable: STARTED, at, end };
   }
 
   #target(written: Name): VariableLeaf | undefined {
@@ -105,6 +159,8 @@ export class Binder {
     const target = this.#variable(written);
     if (target?.variable.external)
       throw new CodeFault(written.at, `${quote(name)} is external, so only the world sets it.`);
+    if (target?.variable.computed !== undefined)
+      throw new CodeFault(written.at, `${quote(name)} is computed, so no statement sets it.`);
     if (this.#locals.has(name))
       throw new CodeFault(written.at, `${quote(name)} comes from \`let\`, and cannot be set again.`);
     if (!target && this.#scope.children) throw this.#unknownName(written, false);
@@ -119,11 +175,22 @@ export class Binder {
 
   #bound(expression: Expression, isCondition: boolean): Expression {
     if (expression.op === "name") return this.#name(expression, isCondition);
+    if (expression.op === "started") return this.#started(expression);
+    if (expression.op === "local" && expression.name === OUTCOME) {
+      this.#requireTgModel(OUTCOME, expression);
+      if (!this.#setting.isAction)
+        throw new CodeFault(expression.at, `only an action's statements have \`${OUTCOME}\`.`);
+    }
     const state = isCondition ? this.#ownState(expression) : undefined;
     if (state || !("operands" in expression)) return state ?? expression;
     const { op, operands } = expression;
     const [first, second] = operands as [Expression, Expression];
     if (op === "in") return this.#stateTest([], first, expression);
+    if (op === "if")
+      return {
+        ...expression,
+        operands: [this.condition(first), ...operands.slice(1).map((each) => this.#expression(each))],
+      };
     if (op !== "==" && op !== "!=")
       return { ...expression, operands: operands.map((each) => this.#expression(each, operandKind(expression))) };
     const part = this.#partNamedBy(first);
@@ -171,8 +238,8 @@ export class Binder {
   /** The path of the part that the left side of a comparison names, unless it names a value. */
   #partNamedBy(expression: Expression): string[] | undefined {
     const path = this.#namesIn(expression)?.filter(Boolean);
-    const isValue = expression.op === "name" && !expression.isQuoted && this.#value(expression);
-    return path && !isValue && this.#partAt(path) ? path : undefined;
+    if (!path || !this.#partAt(path)) return undefined;
+    return expression.op === "name" && !expression.isQuoted && this.#value(expression) ? undefined : path;
   }
 
   #ownState(expression: Expression): Expression | undefined {
@@ -182,7 +249,7 @@ export class Binder {
     return state && { op: "state", part: [], state, at, end };
   }
 
-  #stateTest(part: string[], written: Expression, { at, end }: Operation): Expression {
+  #stateTest(part: string[], written: Expression, { at, end }: Span = written): Expression {
     const { states } = this.#requirePart(part).machine;
     const owner = part.length > 0 ? quote(part.join(".")) : "the part";
     const names = this.#namesIn(written);
@@ -220,7 +287,14 @@ export class Binder {
     const name = names.join(".");
     if (this.#locals.has(name)) return { op: "local", name, kind: this.#locals.get(name), at, end };
     const isData = names[0] === "event" && this.#setting.events && !this.#scope.children?.has("event");
-    return isData ? this.#field(written) : this.#variable(written);
+    if (written.staged !== undefined) this.#requireTgModel("event(…)", written);
+    if (isData || (written.staged !== undefined && this.#setting.events)) return this.#field(written);
+    const leaf = this.#variable(written);
+    if (leaf?.variable.computed === undefined) return leaf;
+    const owner = this.#requirePart(leaf.part);
+    return this.#formulas.inPlaceOf(leaf, owner, ({ text, tree }) =>
+      new Binder(owner, text, { formulas: this.#formulas }).value(tree, declaredKind(leaf.variable)),
+    );
   }
 
   /** A variable's own name may have dots, so each place where the part's path could end is tried. */
@@ -233,10 +307,10 @@ export class Binder {
     return undefined;
   }
 
-  #field({ names, at, end }: Name): FieldLeaf {
+  #field({ names, staged, at, end }: Name): FieldLeaf {
     const name = names.slice(1).join(".");
     const { events: declared } = this.#scope.machine;
-    const events = this.#setting.events === "any" ? undefined : this.#setting.events;
+    const events = staged !== undefined ? [staged] : this.#setting.events === "any" ? undefined : this.#setting.events;
     const candidates = events?.map((event) => declared.get(event)) ?? [...declared.values()];
     const listed = candidates.flatMap((event) => event?.fields ?? []);
     const bare = candidates.flatMap((event) => (event && declaredKind(event) ? event : []));
@@ -251,7 +325,7 @@ export class Binder {
       throw new CodeFault(at, cause);
     }
     const kinds = new Set(fitting.map(declaredKind));
-    return { op: "field", name, kind: kinds.size === 1 ? [...kinds][0] : undefined, events, at, end };
+    return { op: "field", name, kind: kinds.size === 1 ? [...kinds][0] : undefined, events, staged, at, end };
   }
 
   #guard({ names, at, end }: Name): Expression | undefined {

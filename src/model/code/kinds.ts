@@ -22,14 +22,18 @@ export function kindOf(expression: Expression): ValueKind | undefined {
     case "state":
     case "guard":
       return "boolean";
+    case "if": {
+      const [then, otherwise] = expression.operands.slice(1).map(kindOf);
+      return then === otherwise ? then : undefined;
+    }
     default:
       return isComparison(expression.op) ? "boolean" : operandKind(expression);
   }
 }
 
-/** What the operation takes. `==` and `!=` take any two of one kind. */
+/** What the operation takes. `==` and `!=` take any two of one kind, and `if` takes any after its condition. */
 export function operandKind({ op }: Operation): ValueKind | undefined {
-  if (op === "==" || op === "!=") return undefined;
+  if (op === "==" || op === "!=" || op === "if") return undefined;
   return op === "and" || op === "or" || op === "not" ? "boolean" : "number";
 }
 

@@ -7,7 +7,9 @@ import {
   COMPARISONS,
   type Expression,
   FUNCTIONS,
+  isUnaryFunction,
   type Name,
+  OUTCOME,
   type Send,
   type Statement,
 } from "./tree.ts";
@@ -15,7 +17,7 @@ import {
 /** What one condition, or one action's statements, may cost. They bound the depth of each walk over the tree. */
 export const CODE_LIMITS = { characters: 100_000, nesting: 100, operators: 1000 };
 
-const STATEMENT_WORDS = ["let", "send", "raise", "if", "fail", "opaque"] as const;
+const STATEMENT_WORDS = ["let", "send", "raise", "if", "fail", "opaque", "try", "enter", "pass"] as const;
 
 /** From the loosest to the tightest: `or`, `and`, `not`, comparisons, `+ -`, `* / %`, a sign. Throws a `CodeFault`. */
 export function parseExpression(text: string): Expression {
@@ -55,7 +57,7 @@ class Parser {
       if (tokens.peek().type === "end") throw tokens.expected("`}`");
       this.#operators = 0;
       const { at } = tokens.peek();
-      if (!tokens.take(";")) statements.push({ ...this.#statement(depth), at });
+      if (!tokens.take(";") && !this.#keyword("pass")) statements.push({ ...this.#statement(depth), at });
     }
     return statements;
   }
@@ -134,14 +136,30 @@ class Parser {
     const { at, text } = tokens.peek();
     if (tokens.take("opaque")) return { op: "opaque", cause: this.#cause(), at, end: tokens.end };
     if (tokens.take("fail")) return { op: "fail", message: this.#cause(), at, end: tokens.end };
-    const op = tokens.take(...FUNCTIONS, "in");
+    const op = tokens.take(...FUNCTIONS, "if", "in", "started", "outcome", "event");
     if (!op) throw new CodeFault(at, `there is no function ${quote(text)}.${suggestFrom(() => FUNCTIONS)(text)}`);
-    const operands: Expression[] = [];
     tokens.expect("(");
-    do operands.push(op === "in" ? this.#name("a state") : this.expression(depth));
-    while (op !== "abs" && op !== "in" && tokens.take(","));
+    if (op === "event") return this.#stagedData(at);
+    const operands: Expression[] = [];
+    if (op === "in") operands.push(this.#name("a state"));
+    else if (op === "started" && tokens.peek().text !== ")") operands.push(this.#name("a part"));
+    else if (op !== "started" && op !== "outcome") {
+      do operands.push(this.expression(depth));
+      while (!isUnaryFunction(op) && tokens.take(","));
+    }
+    if (op === "if" && operands.length !== 3) throw new CodeFault(at, "write `if(CONDITION, THEN, ELSE)`.");
     tokens.expect(")");
-    return { op, operands, at, end: tokens.end };
+    const span = { at, end: tokens.end };
+    return op === "outcome" ? { op: "local", name: OUTCOME, kind: "text", ...span } : { op, operands, ...span };
+  }
+
+  /** `event(KIND).FIELD`, from KIND on. */
+  #stagedData(at: number): Name {
+    const { tokens } = this;
+    const staged = this.#path("an item's kind").join(".");
+    tokens.expect(")");
+    const field = tokens.take(".") ? this.#name("a field").names : [];
+    return { op: "name", names: ["event", ...field], staged, at, end: tokens.end };
   }
 
   #name(what: string): Name {
@@ -182,7 +200,14 @@ class Parser {
       case "raise":
         return { op: "raise", event: this.#path("an event").join("."), data: this.#arguments(depth) };
       case "fail":
-        return { op: "fail", message: this.#text() };
+        return ["}", ";"].includes(tokens.peek().text) ? { op: "fail" } : { op: "fail", message: this.#text() };
+      case "try": {
+        const body = this.#block(depth);
+        tokens.expect("catch");
+        return { op: "try", body, handler: this.#block(depth) };
+      }
+      case "enter":
+        return { op: "enter", target: this.#negation(depth) };
       case "opaque":
         return { op: "opaque", cause: this.#cause() };
       case "let": {

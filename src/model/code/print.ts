@@ -1,7 +1,7 @@
 import { namePath } from "../namespace.ts";
 import type { Value } from "../values.ts";
 import { inQuotes, spellName } from "./tokens.ts";
-import { type Arguments, type Expression, isComparison, type Send, type Statement } from "./tree.ts";
+import { type Arguments, type Expression, isComparison, OUTCOME, type Send, STARTED, type Statement } from "./tree.ts";
 
 // The tree as text that `parse.ts` reads into the same tree.
 
@@ -38,14 +38,16 @@ export function printExpression(expression: Expression): string {
     case "literal":
       return printValue(expression.value);
     case "name":
+      if (expression.staged !== undefined) return printData(expression.names.slice(1), expression.staged);
       return expression.isQuoted ? inQuotes(expression.names.join(".")) : spellUnbound(expression.names);
     case "variable":
+      if (expression.variable === STARTED) return `started(${dotted(expression.part)})`;
       return dotted([...expression.part, ...expression.variable.name.split(".")]);
     case "field":
-      return expression.name ? `event.${dotted(expression.name.split("."))}` : "event";
+      return printData(expression.name ? expression.name.split(".") : [], expression.staged);
     case "local":
     case "guard":
-      return spellName(expression.name);
+      return expression.name === OUTCOME ? OUTCOME : spellName(expression.name);
     case "state": {
       const state = dotted(namePath(expression.state));
       return expression.part.length > 0 ? `${dotted(expression.part)}=${state}` : `in(${state})`;
@@ -55,6 +57,11 @@ export function printExpression(expression: Expression): string {
     case "fail":
       return `fail(${inQuotes(expression.message)})`;
     case "abs":
+    case "floor":
+    case "ceil":
+    case "sqrt":
+    case "if":
+    case "started":
     case "min":
     case "max":
     case "in":
@@ -68,6 +75,11 @@ export function printExpression(expression: Expression): string {
       return operands.join(` ${expression.op} `);
     }
   }
+}
+
+function printData(field: readonly string[], staged: string | undefined): string {
+  const event = staged === undefined ? "event" : `event(${dotted(staged.split("."))})`;
+  return [event, ...field.map(spellName)].join(".");
 }
 
 /** Until they are bound, `event`, `true`, `false` and `null` are names, which quotes would turn into others. */
@@ -96,7 +108,11 @@ export function printStatement(statement: Statement): string {
       return `if ${printExpression(condition)} ${block(then)}${otherwise.length > 0 ? ` else ${block(otherwise)}` : ""}`;
     }
     case "fail":
-      return `fail ${inQuotes(statement.message)}`;
+      return statement.message === undefined ? "fail" : `fail ${inQuotes(statement.message)}`;
+    case "try":
+      return `try ${block(statement.body)} catch ${block(statement.handler)}`;
+    case "enter":
+      return `enter ${printExpression(statement.target)}`;
     case "opaque":
       return `opaque(${inQuotes(statement.cause)})`;
     case "at-rest":

@@ -7,7 +7,8 @@ import type { Value, ValueKind } from "../values.ts";
 
 export const COMPARISONS = ["==", "!=", "<", "<=", ">", ">="] as const;
 export const ARITHMETIC = ["+", "-", "*", "/", "%"] as const;
-export const FUNCTIONS = ["abs", "min", "max"] as const;
+export const UNARY_FUNCTIONS = ["abs", "floor", "ceil", "sqrt"] as const;
+export const FUNCTIONS = [...UNARY_FUNCTIONS, "min", "max"] as const;
 export type Comparison = (typeof COMPARISONS)[number];
 export type Arithmetic = (typeof ARITHMETIC)[number];
 
@@ -22,6 +23,8 @@ export interface Name extends Span {
   names: string[];
   /** One name in double quotes, which is a text unless only a state or a part fits there. */
   isQuoted?: boolean;
+  /** The KIND of `event(KIND).FIELD`. */
+  staged?: string;
 }
 
 export interface VariableLeaf extends Span {
@@ -37,11 +40,13 @@ export interface FieldLeaf extends Span {
   kind?: ValueKind;
   /** The events whose data this can be. Absent if that can be any. */
   events?: readonly string[];
+  /** It is the data of this event, which the part may be handling further out, and not of the present one. */
+  staged?: string;
 }
 
 export interface Operation extends Span {
-  /** `in` has the name of one of the part's own states as its operand, and is gone once that is bound. */
-  op: Comparison | Arithmetic | (typeof FUNCTIONS)[number] | "negate" | "not" | "and" | "or" | "in";
+  /** `in` names a state of the part's own, and `started` a part. Both are gone once their names are bound. */
+  op: Comparison | Arithmetic | (typeof FUNCTIONS)[number] | "negate" | "not" | "and" | "or" | "if" | "in" | "started";
   operands: Expression[];
 }
 
@@ -55,10 +60,16 @@ export type Expression =
   /** True while the part is in the state, or in one inside it. */
   | (Span & { op: "state"; part: string[]; state: StateNode })
   | (Span & { op: "guard"; name: string })
-  /** The result of code that cannot be read. */
-  | (Span & { op: "opaque"; cause: string })
+  /** The result of code that cannot be read. A guard with `unknown_sends` may also set and send anything. */
+  | (Span & { op: "opaque"; cause: string; mayDoAnything?: boolean })
   /** It gives no value: to work it out fails. */
   | (Span & { op: "fail"; message: string });
+
+/** What `started(PART)` is bound to. tg-model gives a part its first state only with its first event. */
+export const STARTED: Variable = { name: "started()", initial: false };
+
+/** Each `send … to` of an action sets this, as if by `let`. */
+export const OUTCOME = "outcome()";
 
 /** An event's data. The empty name stands for data without fields. */
 export type Arguments = [field: string, value: Expression][];
@@ -82,7 +93,11 @@ export type Statement =
   | (Span & { op: "let"; name: string; value: Expression })
   | (Span & { op: "raise"; event: string; data: Arguments })
   | (Span & { op: "if"; condition: Expression; then: Statement[]; otherwise: Statement[] })
-  | (Span & { op: "fail"; message: string })
+  /** Without a message, it passes on the failure that `catch` has caught. */
+  | (Span & { op: "fail"; message?: string })
+  | (Span & { op: "try"; body: Statement[]; handler: Statement[] })
+  /** It puts a part into a state. Once it is bound, `target` is the test of that state. */
+  | (Span & { op: "enter"; target: Expression })
   /** Code that cannot be read, and that may set, raise and send anything. */
   | (Span & { op: "opaque"; cause: string })
   /** It runs once the machine is at rest, and each item that it sends is delivered before it goes on. */
@@ -96,6 +111,10 @@ export function isComparison(op: string): op is Comparison {
 
 export function isArithmetic(op: string): op is Arithmetic {
   return (ARITHMETIC as readonly string[]).includes(op);
+}
+
+export function isUnaryFunction(op: string): op is (typeof UNARY_FUNCTIONS)[number] {
+  return (UNARY_FUNCTIONS as readonly string[]).includes(op);
 }
 
 /** `a and b`, or just `a`. */
@@ -117,6 +136,7 @@ export function statementsIn(statements: readonly Statement[]): Statement[] {
 
 export function blocksOf(statement: Statement): Statement[][] {
   if (statement.op === "if") return [statement.then, statement.otherwise];
+  if (statement.op === "try") return [statement.body, statement.handler];
   return "body" in statement ? [statement.body] : [];
 }
 

@@ -1,6 +1,6 @@
 import type { Emission } from "../../model/bundle.ts";
 import { RequestError } from "../../model/request-error.ts";
-import type { Happening } from "../../system/running/frame.ts";
+import type { Happening } from "../../system/running/happening.ts";
 import { hasMachine, pathUnder, type SystemPart } from "../../system/system-part.ts";
 import type { DerivedTests } from "./derive-tests.ts";
 import { describeCoverage } from "./describe-tests.ts";

@@ -1,5 +1,5 @@
 import type { InfluencedCone } from "../../system/cones/influence.ts";
-import type { Happening } from "../../system/running/frame.ts";
+import type { Happening } from "../../system/running/happening.ts";
 import type { Played } from "../../system/running/play.ts";
 import type { RunStep } from "../../system/running/run.ts";
 import type { Offer } from "../../system/running/runner.ts";

@@ -1,6 +1,6 @@
 import type { Transition } from "../../model/machine.ts";
 import { behaviorOf } from "../../system/behavior.ts";
-import type { Happening } from "../../system/running/frame.ts";
+import type { Happening } from "../../system/running/happening.ts";
 import type { SystemPart } from "../../system/system-part.ts";
 
 /** Parts of one type share their transitions, so it takes both to name one. */

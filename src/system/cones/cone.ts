@@ -16,7 +16,12 @@ export interface Cone {
 export function wholeCone({ parts }: System): Cone {
   return {
     machines: parts.filter(hasMachine),
-    variables: parts.flatMap((part) => [...part.variables.values()].filter(({ variable }) => !variable.external)),
+    variables: [
+      ...parts.flatMap((part) =>
+        [...part.variables.values()].filter(({ variable }) => !variable.external && variable.computed === undefined),
+      ),
+      ...parts.filter((part) => hasMachine(part) && part.type.semantics === "tg-model").map(({ started }) => started),
+    ],
     holds: () => true,
     runs: () => true,
   };

@@ -1,5 +1,5 @@
 import { isNull, kindOf } from "../../model/code/kinds.ts";
-import { type Expression, nodesOf } from "../../model/code/tree.ts";
+import { type Expression, nodesOf, OUTCOME } from "../../model/code/tree.ts";
 import { declaredKind } from "../../model/values.ts";
 import { fieldsOf } from "../inputs.ts";
 import type { Holder, SystemPart } from "../system-part.ts";
@@ -9,6 +9,10 @@ import { messageOf, type Site } from "./code-sites.ts";
 /** The variable or field that a leaf of the part's code reads. */
 export function holderAt(part: SystemPart, leaf: Expression): Holder | undefined {
   return leaf.op === "variable" ? part.holderOf(leaf) : leaf.op === "field" ? part.field(leaf.name) : undefined;
+}
+
+function mayBeNull(value: Expression): boolean {
+  return isNull(value) || (value.op === "if" && value.operands.some(mayBeNull));
 }
 
 /** The variables and fields that these nodes compare with `null`. The world may leave those unset. */
@@ -29,7 +33,7 @@ export function mayRaiseAmong(
 ): (part: SystemPart, expression: Expression) => boolean {
   const doubtful = new Set(parts.flatMap((part) => testedForNull(part, part.code.allNodes())));
   for (const { part, statement } of sites) {
-    if (statement.op === "assign" && statement.target.op === "variable" && isNull(statement.value))
+    if (statement.op === "assign" && statement.target.op === "variable" && mayBeNull(statement.value))
       doubtful.add(part.holderOf(statement.target));
     const { event = "", data = [], takers = [] } = messageOf(part, statement, wiring) ?? {};
     for (const taker of takers) {
@@ -46,8 +50,12 @@ export function mayRaiseAmong(
       case "%":
         return node.operands[1]?.op !== "literal" || node.operands[1].value === 0;
       case "fail":
+      case "sqrt":
         return true;
+      case "if":
+        return !kindOf(node);
       case "local":
+        if (node.name === OUTCOME) return true;
         return node.kind === undefined && !part.machine.guards.has(node.name);
       case "variable": {
         const holder = part.holderOf(node);
@@ -60,6 +68,7 @@ export function mayRaiseAmong(
         const declared = isInGuard ? undefined : node.events?.map((event) => fieldsOf(part, event)?.get(node.name));
         return (
           !node.kind ||
+          node.staged !== undefined ||
           !declared?.every((bounds) => bounds && !bounds.values?.includes(null)) ||
           doubtful.has(part.field(node.name))
         );

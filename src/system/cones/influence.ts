@@ -1,4 +1,4 @@
-import { type Expression, expressionsOf, type Statement } from "../../model/code/tree.ts";
+import { type Expression, expressionsOf, OUTCOME, STARTED, type Statement } from "../../model/code/tree.ts";
 import { append, closure, leadingToCircles, required } from "../../model/collections.ts";
 import type { FlowNode } from "../../model/flow-graph.ts";
 import { behaviorOf } from "../behavior.ts";
@@ -37,6 +37,8 @@ export class Influence {
   readonly #neighbours = new Map<Factor, Factor[]>();
   readonly #pieces = new Map<SystemPart, Map<unknown, Piece>>();
   readonly #written = new Set<Holder>();
+  /** By part, the statements that send it what it has no transition on. */
+  readonly #ignored = new Map<SystemPart, Piece[]>();
   /** The machines that get items. */
   readonly #takers = new Set<SystemPart>();
 
@@ -47,8 +49,14 @@ export class Influence {
     for (const { part, statement } of sites) {
       if (statement.op === "assign" && statement.target.op === "variable")
         this.#written.add(part.holderOf(statement.target));
-      for (const { variables } of statement.op === "opaque" ? partsFrom(part) : [])
-        for (const holder of variables.values()) if (!holder.variable.external) this.#written.add(holder);
+      if (statement.op === "opaque") this.#addUnreadWrites(part);
+      for (const { target, taker } of statement.op === "send" ? system.wiring.routeOf(part, statement) : [])
+        if (target && !taker) append(this.#ignored, target, this.#piece(part, statement));
+    }
+    for (const part of coded) {
+      if (!part.code.allNodes().some((node) => node.op === "opaque" && node.mayDoAnything)) continue;
+      this.#addUnreadWrites(part);
+      for (const factor of this.#withinReachOf(part)) this.#add(part, factor);
     }
     const mayRaise = mayRaiseAmong(coded, sites, system.wiring);
     for (const part of coded) {
@@ -80,6 +88,7 @@ export class Influence {
       if (leaf.op === "state") return part.below(leaf.part);
       if (leaf.op === "local") return this.#piece(part, `let ${action?.index} ${leaf.name}`);
       if (leaf.op === "guard") return this.#piece(part, `guard ${leaf.name}`);
+      if (leaf.op === "variable" && leaf.variable === STARTED) this.#addStart(part.below(leaf.part));
       const holder = holderAt(part, leaf);
       return holder && (!holder.variable || holder.variable.external || this.#written.has(holder)) ? holder : [];
     });
@@ -162,6 +171,20 @@ export class Influence {
     append(this.#neighbours, cause, affected);
   }
 
+  #addUnreadWrites(part: SystemPart): void {
+    for (const { variables } of partsFrom(part))
+      for (const holder of variables.values())
+        if (!holder.variable.external && holder.variable.computed === undefined) this.#written.add(holder);
+  }
+
+  /** A part's start gets a slot only where something asks for it. */
+  #addStart(part: SystemPart): void {
+    if (this.#written.has(part.started) || !hasMachine(part)) return;
+    this.#written.add(part.started);
+    this.#add(part, part.started);
+    for (const sending of this.#ignored.get(part) ?? []) this.#add(sending, part.started);
+  }
+
   #addReads(part: SystemPart, expression: Expression, reader: Factor, action?: FlowNode): void {
     for (const factor of this.readBy(part, expression, action)) this.#add(factor, reader);
     // A run names the askings of a guard by their count, so none can be left out where one is kept.
@@ -185,6 +208,11 @@ export class Influence {
     }
 
     if (statement.op === "let") this.#add(piece, this.#piece(part, `let ${action.index} ${statement.name}`));
+    if (statement.op === "enter" && statement.target.op === "state")
+      this.#add(piece, part.below(statement.target.part));
+    if (statement.op === "send" && statement.isDirect && part.code.readsOutcome(action))
+      for (const cause of [piece, ...(message?.takers ?? [])])
+        this.#add(cause, this.#piece(part, `let ${action.index} ${OUTCOME}`));
     if (statement.op === "fail") this.raising.add(part);
     if (statement.op === "fail" || statement.op === "while") this.#add(piece, part);
     if (statement.op === "opaque") for (const factor of this.#withinReachOf(part)) this.#add(piece, factor);

@@ -216,7 +216,12 @@ export class Pools {
 
     const { op } = expression;
     const operands = expression.operands.map((operand) => this.#sources(part, operand, action));
-    this.#divides ||= op === "/";
+    if (op === "if") {
+      const [condition = NOTHING, ...branches] = operands;
+      this.#expect(condition, "boolean");
+      return either(branches);
+    }
+    this.#divides ||= op === "/" || op === "sqrt";
     for (const operand of operands) this.#expect(operand, operandKind(expression));
     for (const leaf of expression.operands.some(isNull) ? expression.operands : []) this.#addTested(part, leaf);
     if (isComparison(op) || op === "min" || op === "max") {
@@ -228,12 +233,11 @@ export class Pools {
         operands.map((operand, index) => (listed[index] ? { ...NOTHING, constants: listed[index] } : operand)),
       );
     }
-    if (isComparison(op) || op === "and" || op === "or" || op === "not" || op === "in") return NOTHING;
+    if (isComparison(op) || op === "and" || op === "or" || op === "not" || op === "in" || op === "started")
+      return NOTHING;
 
-    const pools = operands.flatMap((operand) => operand.pools);
-    const constants = operands.flatMap((operand) => operand.constants);
-    const isResult = operands.some((operand) => operand.isResult);
-    if (pools.length === 0 && !isResult && constants.length === operands.length) {
+    const { pools, constants, isResult } = either(operands);
+    if (pools.length === 0 && !isResult && operands.every((operand) => operand.constants.length === 1)) {
       const result = calculate(op, constants as number[]);
       if (Number.isFinite(result)) return { pools, constants: [result + 0], isResult };
     }
@@ -254,6 +258,14 @@ export class Pools {
 }
 
 const NOTHING: Sources = { pools: [], constants: [], isResult: false };
+
+function either(sources: readonly Sources[]): Sources {
+  return {
+    pools: sources.flatMap(({ pools }) => pools),
+    constants: sources.flatMap(({ constants }) => constants),
+    isResult: sources.some(({ isResult }) => isResult),
+  };
+}
 
 function rootOf(pool: Pool): Pool {
   return pool.joined ? rootOf(pool.joined) : pool;

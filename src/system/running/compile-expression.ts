@@ -1,6 +1,7 @@
 import { isNull } from "../../model/code/kinds.ts";
 import { printExpression } from "../../model/code/print.ts";
 import type { Expression, FieldLeaf, Operation, VariableLeaf } from "../../model/code/tree.ts";
+import { required } from "../../model/collections.ts";
 import { quote } from "../../model/diagnostic.ts";
 import type { StateNode } from "../../model/machine.ts";
 import { KIND_NAMES, showValue, type Value, type ValueKind } from "../../model/values.ts";
@@ -8,8 +9,9 @@ import type { ChartTransition } from "../../statechart/chart.ts";
 import { fullGuardName, isIn } from "../../statechart/configuration.ts";
 import { notKnown, type Origin, Unknown } from "../causes.ts";
 import { fieldsOfInput } from "../inputs.ts";
-import type { SystemPart } from "../system-part.ts";
+import type { Holder, SystemPart } from "../system-part.ts";
 import { Failure, type Frame } from "./frame.ts";
+import { NO_DATA } from "./happening.ts";
 import { CALCULATIONS, type Calculation, ORDERINGS } from "./operators.ts";
 import { type Held, initialOf, type Member } from "./slots.ts";
 
@@ -39,7 +41,8 @@ export function compileExpression(expression: Expression, around: Surroundings):
       return () => expression.value;
     case "variable":
     case "field":
-    case "local": {
+    case "local":
+    case "if": {
       const read = compileRead(expression, around);
       return () => read() ?? readNothing(expression, around);
     }
@@ -54,7 +57,12 @@ export function compileExpression(expression: Expression, around: Surroundings):
       return compileGuard(around.origin.part, expression.name, around.frame);
     case "opaque": {
       const unknown = new Unknown(notKnown(around.origin, expression.cause));
-      return () => unknown;
+      if (!expression.mayDoAnything) return () => unknown;
+      const cause = { ...around.origin, says: `may do more than is known: ${expression.cause}` };
+      return () => {
+        around.frame.note({ kind: "doubt", cause });
+        return unknown;
+      };
     }
     case "fail":
       return () => {
@@ -62,6 +70,7 @@ export function compileExpression(expression: Expression, around: Surroundings):
       };
     case "name":
     case "in":
+    case "started":
       throw new Error("An expression was compiled before its names were bound.");
     case "and":
     case "or":
@@ -89,7 +98,7 @@ export function compileExpression(expression: Expression, around: Surroundings):
 /** An expression that must be true or false. */
 export function compileTruth(expression: Expression, around: Surroundings): () => boolean | Unknown {
   const compute = compileExpression(expression, around);
-  if (!["variable", "field", "local"].includes(expression.op)) return compute as () => boolean | Unknown;
+  if (!["variable", "field", "local", "if"].includes(expression.op)) return compute as () => boolean | Unknown;
   const truth = (): boolean | Unknown => {
     const value = compute();
     if (typeof value === "boolean" || value instanceof Unknown) return value;
@@ -128,6 +137,13 @@ export function compileGuard(
     : holds;
 }
 
+/** What a computed variable comes to between two steps. Null where its formula fails. */
+export function computedValue({ part, name }: Holder, frame: Frame): Held {
+  const origin = { part, subject: `The variable ${quote(name)}`, at: required(part.machine.formulas, name).at };
+  const around = { frame, origin, isJudged: true };
+  return judged(compileRead(required(part.code.bound.formulas, name), around), null, around)();
+}
+
 export function wrongKind(expression: Expression, value: Value, wanted: ValueKind, around: Surroundings): Failure {
   return failure(
     around,
@@ -139,7 +155,7 @@ function readNothing(leaf: Expression, around: Surroundings): never {
   throw failure(around, `reads ${quote(printExpression(leaf))}, which was never set`);
 }
 
-function judged<Result>(compute: () => Result, instead: boolean, { isJudged }: Surroundings): () => Result | boolean {
+function judged<Result>(compute: () => Result, instead: Result, { isJudged }: Surroundings): () => Result {
   if (!isJudged) return compute;
   return () => {
     try {
@@ -154,6 +170,7 @@ function judged<Result>(compute: () => Result, instead: boolean, { isJudged }: S
 /** Gives null for what was never set. */
 function compileRead(leaf: Expression, around: Surroundings): Compute {
   if (leaf.op === "variable") return compileVariable(leaf, around);
+  if (leaf.op === "if") return compileChoice(leaf, around);
   if (leaf.op === "field") return compileField(leaf, around);
   return leaf.op === "local" && around.local ? around.local(leaf.name) : compileExpression(leaf, around);
 }
@@ -170,10 +187,11 @@ function compileVariable(leaf: VariableLeaf, { frame, origin }: Surroundings): C
   return () => (frame.isStarting && initial !== null ? initial : frame.askValue(holder, variable));
 }
 
-function compileField({ name, kind }: FieldLeaf, { frame, origin }: Surroundings): Compute {
+function compileField({ name, kind, staged }: FieldLeaf, { frame, origin }: Surroundings): Compute {
   const holder = origin.part.field(name);
+  const caller = origin.part.machine.semantics === "tg-model" ? frame.slots.memberOf(origin.part) : undefined;
   return () => {
-    const { names, values, input } = frame.data;
+    const { names, values, input } = caller ? (frame.openEvents.dataOf(caller, staged) ?? NO_DATA) : frame.data;
     if (!input) return values[names.indexOf(name)] ?? null;
     const declared = fieldsOfInput(input);
     const bounds = declared ? declared.get(name) : { type: kind };
@@ -194,26 +212,39 @@ function compileStateTest(part: SystemPart, state: StateNode, frame: Frame, isOw
   };
 }
 
+/** After an operand that is not known, it is not known either whether the next is worked out, and so fails. */
+function afterUnknown<Result>(compute: () => Result, { cause }: Unknown, around: Surroundings): Result | undefined {
+  const { frame, origin, isJudged } = around;
+  try {
+    return compute();
+  } catch (thrown) {
+    const isAvoided =
+      thrown instanceof Failure &&
+      (isJudged || !frame.ask(frame.askerOf(origin.part, OPERAND_FAILS), false, cause, true));
+    if (isAvoided) return undefined;
+    throw thrown;
+  }
+}
+
+function compileChoice({ operands: [condition, ...others] }: Operation, around: Surroundings): Compute {
+  const holds = compileTruth(condition as Expression, around);
+  const branches = others.map((each) => compileRead(each, around)) as [Compute, Compute];
+  return () => {
+    const truth = holds();
+    if (typeof truth === "boolean") return branches[truth ? 0 : 1]();
+    const [then, otherwise] = branches.map((branch) => afterUnknown(branch, truth, around));
+    return then !== undefined && then === otherwise ? then : truth;
+  };
+}
+
 function compileJunction({ op, operands }: Operation, around: Surroundings): () => boolean | Unknown {
-  const { frame, origin } = around;
   const decisive = op === "or";
   const truths = operands.map((operand) => compileTruth(operand, around));
-  /** After an operand that is not known, it is not known either whether the next is worked out, and so fails. */
-  function afterUnknown(truth: () => boolean | Unknown, { cause }: Unknown): boolean | Unknown {
-    try {
-      return truth();
-    } catch (thrown) {
-      const isAvoided =
-        thrown instanceof Failure && !frame.ask(frame.askerOf(origin.part, OPERAND_FAILS), false, cause, true);
-      if (isAvoided) return decisive;
-      throw thrown;
-    }
-  }
   return () => {
     let unknown: Unknown | undefined;
     for (let index = 0; index < truths.length; index++) {
       const truth = truths[index] as () => boolean | Unknown;
-      const value = unknown ? afterUnknown(truth, unknown) : truth();
+      const value = unknown ? (afterUnknown(truth, unknown, around) ?? decisive) : truth();
       if (value === decisive) return decisive;
       if (typeof value !== "boolean") unknown ??= value;
     }
@@ -272,6 +303,8 @@ function compileCalculation(op: Calculation, expression: Operation, around: Surr
     two,
     (a, b) => {
       if (divides && b === 0) throw failure(around, `divides by zero in ${quote(printExpression(expression))}`);
+      if (op === "sqrt" && b < 0)
+        throw failure(around, `takes the root of a negative number in ${quote(printExpression(expression))}`);
       const result = calculation(a, b);
       return Number.isFinite(result) ? result : tooLarge;
     },

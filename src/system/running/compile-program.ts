@@ -1,8 +1,9 @@
 import { isNull } from "../../model/code/kinds.ts";
 import { printExpression } from "../../model/code/print.ts";
-import type { Arguments, Expression, Statement, VariableLeaf } from "../../model/code/tree.ts";
+import { type Arguments, type Expression, OUTCOME, type Statement, type VariableLeaf } from "../../model/code/tree.ts";
 import { quote } from "../../model/diagnostic.ts";
 import type { FlowNode } from "../../model/flow-graph.ts";
+import type { StateNode } from "../../model/machine.ts";
 import { shownName } from "../../model/namespace.ts";
 import { type Bounds, declaredKind, isInBounds, kindOfValue, showBounds, showValue } from "../../model/values.ts";
 import type { Raised } from "../../statechart/context.ts";
@@ -21,7 +22,8 @@ import {
   type Surroundings,
   wrongKind,
 } from "./compile-expression.ts";
-import { type Data, type Frame, NO_DATA, newData, type Task } from "./frame.ts";
+import { Failure, type Frame, type Task } from "./frame.ts";
+import { type Data, NO_DATA, newData } from "./happening.ts";
 import type { Held } from "./slots.ts";
 
 /** What a program needs of the runner. */
@@ -31,6 +33,7 @@ export interface Stage {
   wiring: Wiring;
   delivering(arrivals: readonly Arrival[]): Task[];
   offering(part: SystemPart, event: string): Task[];
+  entering(part: SystemPart, state: StateNode): Run;
   /** Tells the running machine of an event that it has given itself. */
   raise(raised: Raised, data: Data): void;
 }
@@ -52,6 +55,8 @@ class ProgramCompiler implements Surroundings {
   /** Each statement is a task of its own, so that what one sends is delivered before the next runs. */
   readonly #isAtRest: boolean;
   readonly #locals = new Map<string, number>();
+  /** How many `catch` blocks stand around the statement that is being compiled. */
+  #catchDepth = 0;
 
   constructor(origin: Origin, action: FlowNode, stage: Stage, isAtRest: boolean) {
     this.frame = stage.frame;
@@ -132,16 +137,45 @@ class ProgramCompiler implements Surroundings {
           frame.data = data;
         };
       }
-      case "fail":
+      case "try":
+        return this.#attempt(statement);
+      case "enter": {
+        const { part, state } = statement.target as Extract<Expression, { op: "state" }>;
+        const target = origin.part.below(part);
+        return frame.slots.memberOf(target) ? this.#stage.entering(target, state) : () => undefined;
+      }
+      case "fail": {
+        const { message } = statement;
+        const caught = message === undefined ? this.local(`catch ${this.#catchDepth}`) : undefined;
         return () => {
-          throw failure(this, `fails with ${quote(statement.message)}`);
+          throw caught ? new Failure((caught() as Unknown).cause) : failure(this, `fails with ${quote(message ?? "")}`);
         };
+      }
       case "opaque": {
         const does = this.#action.action?.unknown_sends === undefined ? "do" : "send";
         const cause = { ...origin, says: `may ${does} more than is known: ${statement.cause}` };
         return () => frame.note({ kind: "doubt", cause });
       }
     }
+  }
+
+  #attempt(statement: Extract<Statement, { op: "try" }>): Run {
+    const { frame } = this;
+    const body = this.block(statement.body);
+    const place = this.#placeOf(`catch ${++this.#catchDepth}`);
+    const handler = this.block(statement.handler);
+    this.#catchDepth--;
+    const end: Task = {
+      ...frame.newTask(() => undefined),
+      recover: (cause) => {
+        this.#localValues()[place] = new Unknown(cause);
+        handler();
+      },
+    };
+    return () => {
+      body();
+      frame.post([end], frame.data);
+    };
   }
 
   /** A step names the branch `ACTION: CONDITION`, where the condition is not known. */
@@ -209,7 +243,18 @@ class ProgramCompiler implements Surroundings {
       return () => stage.raise(raised, dataOf());
     }
     const tasks = isItem ? stage.delivering(stage.wiring.routeOf(part, statement)) : stage.offering(part, event);
-    return () => frame.post(tasks, dataOf());
+    const isAnswered = statement.op === "send" && statement.isDirect && part.code.readsOutcome(this.#action);
+    if (!isAnswered) return () => frame.post(tasks, dataOf());
+    const place = this.#placeOf(OUTCOME);
+    return () => {
+      const locals = this.#localValues();
+      const reply = (outcome: string): void => {
+        locals[place] = outcome;
+      };
+      const data = dataOf();
+      reply("no_match");
+      frame.post(tasks, { ...data, reply });
+    };
   }
 
   #data(event: string, given: Arguments, takers: readonly SystemPart[]): () => Data {

@@ -6,76 +6,17 @@ import { type Cause, Unknown } from "../causes.ts";
 import type { Input } from "../inputs.ts";
 import type { Holder, SystemPart } from "../system-part.ts";
 import type { Arrival } from "../wiring.ts";
+import { type Data, type Ending, type Happening, type Incident, NO_DATA, type Start } from "./happening.ts";
+import { OpenEvents } from "./open-events.ts";
 import type { Held, Slots } from "./slots.ts";
 import type { World } from "./world.ts";
-
-/**
- * How a step ends. Each but `done` takes it back.
- * - `raised`: its code failed.
- * - `endless`: items trigger each other without end.
- * - `restless`: one machine never comes to rest.
- * - `too-long`: it was cut off, though it might have ended.
- * - `tried`: only in a search. Another way of the step has tried what would follow.
- */
-export type Ending = "done" | "raised" | "endless" | "restless" | "too-long" | "tried";
-
-/** An event was offered to a part, or an item arrived. */
-export interface Happening {
-  /** Absent where an item has left the system. */
-  part?: SystemPart;
-  event: string;
-  arrival?: Arrival;
-  data: Data;
-  outcome: Step["outcome"];
-  from: readonly ChartState[];
-  to: readonly ChartState[];
-  transitions: readonly ChartTransition[];
-  actions: readonly FlowNode[];
-  /** The variables that its actions have set, with what they held before and after. */
-  changes: Map<Holder, [before: Held, after: Held]>;
-  /** How many tasks were waiting. It caused those that follow it, up to the first with a lower count. */
-  waiting: number;
-}
-
-export interface Start {
-  part: SystemPart;
-  transitions: readonly ChartTransition[];
-}
-
-/** Something in a step that a check reports, or that stands in the way of a proof. */
-export type Incident =
-  | { kind: "raise" | "doubt"; cause: Cause }
-  | { kind: "breach"; cause: Cause; holder: Holder }
-  | { kind: "drop"; part: SystemPart; item: string; active: readonly ChartState[] }
-  | { kind: "circle"; part: SystemPart; states: readonly ChartState[] };
-
-/** An event's data, and all else that a task needs beside the slots. */
-export interface Data {
-  names: readonly string[];
-  values: readonly Held[];
-  /** Set where the data is the world's to choose. */
-  input: Input | undefined;
-  /** Of statements that run at rest: their names of `let`, and the happening that they belong to. */
-  locals: Held[] | undefined;
-  happening: Happening | undefined;
-}
-
-export function newData(names: readonly string[], values: readonly Held[], input?: Input): Data {
-  return { names, values, input, locals: undefined, happening: undefined };
-}
-
-export const NO_DATA = newData([], []);
-
-/** Equal data have equal keys. */
-export function keyOfData({ names, values, input, locals }: Data): string {
-  if (names.length === 0 && !locals) return input ? "input" : "";
-  return JSON.stringify([names, values, Boolean(input), locals], (_, value) => (value instanceof Unknown ? {} : value));
-}
 
 /** One thing that a step has still to do: offer an event, let an item arrive, or run a statement. */
 export interface Task {
   id: number;
   perform(): void;
+  /** Where this is set, a failure in the tasks before it goes no further. */
+  recover?(cause: Cause): void;
 }
 
 /** Is thrown where code fails, and ends the step. It is no `Error`, whose stack would cost a search its speed. */
@@ -102,6 +43,7 @@ export interface Asker {
 /** All that compiled code reads and changes while a step runs. */
 export class Frame {
   readonly slots: Slots;
+  readonly openEvents: OpenEvents;
   world!: World;
   isStarting = false;
   /** That of the present task, or of the event that its machine has raised and is taking. */
@@ -143,12 +85,14 @@ export class Frame {
 
   constructor(slots: Slots) {
     this.slots = slots;
+    this.openEvents = new OpenEvents(slots);
   }
 
   begin(world: World, isStarting = false): void {
     this.world = world;
     this.isStarting = isStarting;
     this.#step++;
+    this.openEvents.close(-1);
     this.slots.logged = 0;
     this.data = NO_DATA;
     this.active = undefined;
@@ -193,12 +137,25 @@ export class Frame {
     }
     if (this.posted === 0) return undefined;
     this.waiting = --this.posted;
+    this.openEvents.close(this.waiting);
     this.task++;
     this.work++;
     this.moment = 0;
     this.data = dataOfTasks[this.posted] as Data;
     this.happening = this.data.happening;
     return tasks[this.posted];
+  }
+
+  /** Drops the tasks that a failure keeps from being done, as an exception does. Says whether something has caught it. */
+  unwind(cause: Cause): boolean {
+    let place = this.waiting - 1;
+    while (place >= 0 && !this.tasks[place]?.recover) place--;
+    this.openEvents.close(place, true);
+    this.posted = this.waiting = Math.max(0, place);
+    if (place < 0) return false;
+    this.data = this.dataOfTasks[place] as Data;
+    this.tasks[place]?.recover?.(cause);
+    return true;
   }
 
   note(incident: Incident): void {

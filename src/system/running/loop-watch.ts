@@ -1,4 +1,5 @@
-import { type Ending, type Frame, keyOfData, newData } from "./frame.ts";
+import type { Frame } from "./frame.ts";
+import { type Ending, keyOfData, newData } from "./happening.ts";
 
 /** A step is watched for going round in a circle after this many tasks, or microsteps of one machine. */
 export const USUAL_ROUNDS = 12;
@@ -80,7 +81,7 @@ export class LoopWatch {
         typeof key === "string" ? key : [key.part.order, key.name],
         keyOfData(newData([""], [value])),
       ]);
-      const text = JSON.stringify([point, frame.waiting, tasks, guards, values]);
+      const text = JSON.stringify([point, frame.waiting, tasks, guards, values, frame.openEvents.keyOfStates()]);
       frame.work += text.length;
       return text;
     };

@@ -4,7 +4,8 @@ import type { ChartTransition } from "../../statechart/chart.ts";
 import type { Raised } from "../../statechart/context.ts";
 import { compileGuard } from "./compile-expression.ts";
 import { compileProgram, type Stage } from "./compile-program.ts";
-import { Failure, NO_DATA } from "./frame.ts";
+import { Failure } from "./frame.ts";
+import { NO_DATA } from "./happening.ts";
 import type { Member } from "./slots.ts";
 
 /** Runs a piece of code, and gives a small number that tells the engine all that it needs of the result. */

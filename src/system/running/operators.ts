@@ -1,6 +1,6 @@
-import type { Arithmetic, Comparison } from "../../model/code/tree.ts";
+import { type Arithmetic, type Comparison, type FUNCTIONS, isUnaryFunction } from "../../model/code/tree.ts";
 
-export type Calculation = Arithmetic | "abs" | "negate" | "min" | "max";
+export type Calculation = Arithmetic | (typeof FUNCTIONS)[number] | "negate";
 
 /** Those with one operand take it as the second. */
 export const CALCULATIONS: Record<Calculation, (a: number, b: number) => number> = {
@@ -12,6 +12,9 @@ export const CALCULATIONS: Record<Calculation, (a: number, b: number) => number>
   min: (a, b) => Math.min(a, b),
   max: (a, b) => Math.max(a, b),
   abs: (_, b) => Math.abs(b),
+  floor: (_, b) => Math.floor(b),
+  ceil: (_, b) => Math.ceil(b),
+  sqrt: (_, b) => Math.sqrt(b),
   negate: (_, b) => -b,
 };
 
@@ -23,5 +26,7 @@ export const ORDERINGS: Record<Exclude<Comparison, "==" | "!=">, (a: number, b: 
 };
 
 export function calculate(op: Calculation, operands: readonly number[]): number {
-  return (op === "abs" || op === "negate" ? [0, ...operands] : operands).reduce((a, b) => CALCULATIONS[op](a, b));
+  return (isUnaryFunction(op) || op === "negate" ? [0, ...operands] : operands).reduce((a, b) =>
+    CALCULATIONS[op](a, b),
+  );
 }

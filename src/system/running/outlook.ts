@@ -7,8 +7,8 @@ import { declaredKind, kindOfValue, VALUE_KINDS, type Value, valueSchema } from 
 import { type FieldBounds, fieldsOfInput, type Input, takersOf } from "../inputs.ts";
 import type { System } from "../system.ts";
 import { innermostNames, keyOf, type SystemPart } from "../system-part.ts";
-import type { Happening } from "./frame.ts";
 import type { Given, GivenWorld } from "./given-world.ts";
+import type { Happening } from "./happening.ts";
 import { outcomeOf, type Played, type Player, record, STEP_OUTCOMES } from "./play.ts";
 import { RunReader } from "./read-run.ts";
 import { dataOf, type RunStep, runStepSchema, stepOf } from "./run.ts";

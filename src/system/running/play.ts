@@ -7,8 +7,8 @@ import { wholeCone } from "../cones/cone.ts";
 import type { Input } from "../inputs.ts";
 import type { System } from "../system.ts";
 import { quotePart, type SystemPart } from "../system-part.ts";
-import type { Ending, Happening, Incident, Start } from "./frame.ts";
 import { type Given, GivenWorld } from "./given-world.ts";
+import { type Ending, failureIn, type Happening, type Incident, type Start } from "./happening.ts";
 import { type ReadRun, readRun } from "./read-run.ts";
 import type { Run } from "./run.ts";
 import { MOST_TASKS, Runner } from "./runner.ts";
@@ -36,7 +36,7 @@ const ENDINGS: Record<Exclude<Ending, "done">, string> = {
   tried: "it goes round in a circle",
 };
 
-/** Why a step was taken back. */
+/** Why a step has not come to its end. */
 export function whyEnded({ ending, incidents }: Pick<Played, "ending" | "incidents">): string {
   const last = incidents.at(-1);
   if (last?.kind === "raise")
@@ -51,8 +51,9 @@ export function whyEnded({ ending, incidents }: Pick<Played, "ending" | "inciden
 const MOST_HAPPENINGS = 1_000_000;
 
 /** A send has fired if any receiver has. */
-export function outcomeOf({ input, happened, ending }: Played): (typeof STEP_OUTCOMES)[number] {
-  if (ending !== "done") return ending === "raised" ? ending : "endless";
+export function outcomeOf({ input, happened, ending, incidents }: Played): (typeof STEP_OUTCOMES)[number] {
+  if (ending === "raised" || failureIn(incidents)) return "raised";
+  if (ending !== "done") return "endless";
   if (!input) return "fired";
   const outcomes = happened.slice(0, input.arrivals ? undefined : 1).map(({ outcome }) => outcome);
   return OUTCOMES.find((outcome) => outcome !== "no_match" && outcomes.includes(outcome)) ?? "no_match";
@@ -92,7 +93,6 @@ export function play(system: System, run: ReadRun, tell: (played: Played, player
       const most = MOST_HAPPENINGS.toLocaleString("en");
       throw new RequestError("query-too-large", `The run delivers more than ${most} items. Send fewer steps.`);
     }
-    // tg-model too puts each part back when an effect does not return.
     if (played.ending !== "done") runner.slots.undo();
     for (const each of warningsOf(played, world, at)) warnings.push(each);
     for (const cause of world.assumed) doubts.add(cause);
@@ -125,6 +125,7 @@ export function lacksInitialState(part: SystemPart): string {
 function* warningsOf(played: Played, { missing, unused }: GivenWorld, at: Path): Generator<Diagnostic> {
   const { ending, incidents } = played;
   if (ending === "raised") yield warning("code-raises", at, `The step was taken back: ${whyEnded(played)}.`);
+  else if (failureIn(incidents)) yield warning("code-raises", at, `The step was broken off: ${whyEnded(played)}.`);
   else if (ending !== "done")
     yield warning("endless-step", at, `The step was cut off and taken back: ${whyEnded(played)}.`);
   const breaches = ending === "done" ? incidents.flatMap((each) => (each.kind === "breach" ? each.cause : [])) : [];

@@ -3,15 +3,16 @@ import type { ChartState, ChartTransition } from "../../statechart/chart.ts";
 import { type Configuration, configurationKey, hasStopped } from "../../statechart/configuration.ts";
 import type { Context, Raised } from "../../statechart/context.ts";
 import { type Step, step } from "../../statechart/step.ts";
-import { type Frame, type Incident, keyOfData, NO_DATA } from "./frame.ts";
+import type { Frame } from "./frame.ts";
+import { type Incident, keyOfData, NO_DATA } from "./happening.ts";
 import { type Turn, turnsIn } from "./invoked-members.ts";
 import { LoopWatch, USUAL_ROUNDS } from "./loop-watch.ts";
 import type { MemberCode } from "./member-code.ts";
+import type { Inbox } from "./open-events.ts";
 
 /** One member's way of dealing with one event. */
-export interface Handler {
+export interface Handler extends Inbox {
   code: MemberCode;
-  event: string;
   /** All that a step with the event may read or change. */
   zones: readonly number[];
   known: Branch;
@@ -47,7 +48,7 @@ export interface ReactionOptions {
   /** Items that no member takes get a task too, so that they can be shown. */
   keepsAll?: boolean;
   /** Is told of each step of the engine. A step that has been taken before may be remembered instead. */
-  observe?(code: MemberCode, taken: Step): void;
+  observe?(code: MemberCode, taken: Pick<Step, "configuration" | "entered" | "transitions">): void;
 }
 
 /** Past this, all reactions are forgotten. It keeps their memory near 50 MB. */
@@ -69,7 +70,9 @@ export class Reactions {
   }
 
   newHandler(code: MemberCode, event: string): Handler {
-    const handler = { code, event, zones: code.member.part.code.touchedBy(event), known: new Branch() };
+    const { member } = code;
+    const zones = member.part.code.touchedBy(event);
+    const handler = { code, member, event, zones, known: new Branch(), open: undefined };
     this.#handlers.push(handler);
     return handler;
   }

@@ -1,4 +1,5 @@
 import { groupBy } from "../../model/collections.ts";
+import type { StateNode } from "../../model/machine.ts";
 import type { ChartState } from "../../statechart/chart.ts";
 import { hasStopped, NOT_STARTED } from "../../statechart/configuration.ts";
 import { start, startIn } from "../../statechart/step.ts";
@@ -6,20 +7,11 @@ import { NO_VALUE } from "../../statechart/zones.ts";
 import type { Cone } from "../cones/cone.ts";
 import type { Input } from "../inputs.ts";
 import type { System } from "../system.ts";
-import type { SystemPart } from "../system-part.ts";
+import { hasMachine, type SystemPart } from "../system-part.ts";
 import type { Arrival } from "../wiring.ts";
 import type { Stage } from "./compile-program.ts";
-import {
-  type Data,
-  type Ending,
-  Failure,
-  Frame,
-  type Happening,
-  type Incident,
-  keyOfData,
-  newData,
-  type Task,
-} from "./frame.ts";
+import { Failure, Frame, type Task } from "./frame.ts";
+import { type Data, type Ending, type Happening, type Incident, keyOfData, newData } from "./happening.ts";
 import { InvokedMembers, turnsIn } from "./invoked-members.ts";
 import { LoopWatch, USUAL_ROUNDS } from "./loop-watch.ts";
 import { MemberCode } from "./member-code.ts";
@@ -47,7 +39,7 @@ export class Runner {
   readonly #invoked: InvokedMembers;
   /** The states in which the parts start, in place of their initial ones. */
   #given: ReadonlyMap<SystemPart, ChartState[]> | undefined;
-  readonly #keepsAll: boolean;
+  readonly #options: ReactionOptions;
   readonly #codes = new Map<Member, MemberCode>();
   readonly #handlers = new Map<string, Handler>();
   readonly #stage: Omit<Stage, "raise">;
@@ -56,16 +48,17 @@ export class Runner {
     this.slots = new Slots(cone);
     this.frame = new Frame(this.slots);
     this.#reactions = new Reactions(this.frame, options);
-    this.#keepsAll = options.keepsAll ?? false;
+    this.#options = options;
     this.#stage = {
       frame: this.frame,
       cone,
       wiring,
       delivering: (arrivals) =>
-        (this.#keepsAll ? arrivals : arrivalsAt(arrivals, this.slots)).map((each) =>
+        (options.keepsAll ? arrivals : arrivalsAt(arrivals, this.slots)).map((each) =>
           this.#taskFor(each.target, each.kind, each),
         ),
       offering: (part, event) => [this.#taskFor(part, event)],
+      entering: (part, state) => this.#entering(this.slots.memberOf(part) as Member, state),
     };
     this.#invoked = new InvokedMembers(
       this.frame,
@@ -133,6 +126,18 @@ export class Runner {
     if (ending !== "done") this.frame.ending = ending;
   };
 
+  /** tg-model takes nothing back but the states of the parts whose effects were running. */
+  #perform(task: Task): void {
+    const { frame } = this;
+    try {
+      task.perform();
+    } catch (thrown) {
+      if (!(thrown instanceof Failure) || thrown.cause.part.machine.semantics !== "tg-model") throw thrown;
+      frame.active = undefined;
+      if (!frame.unwind(thrown.cause)) frame.note({ kind: "raise", cause: thrown.cause });
+    }
+  }
+
   /** Says how the work has ended, unless it has come to its end. */
   #attempt(work: () => void): Ending | undefined {
     try {
@@ -156,7 +161,7 @@ export class Runner {
         watch ??= new LoopWatch(frame, "endless");
         frame.ending = watch.check(() => task.id + keyOfData(frame.data));
       }
-      if (frame.ending === undefined) task.perform();
+      if (frame.ending === undefined) this.#perform(task);
       if (frame.ending !== undefined) return frame.ending;
     }
     return "too-long";
@@ -170,6 +175,8 @@ export class Runner {
     const taken = this.#reactions.once(code, (context) =>
       states ? startIn(chart, states, context, () => frame.takePosted()) : start(chart, context),
     );
+    const started = states && slots.slotOf(part.started);
+    if (started) slots.codes[started.index] = started.codeOf(true);
     if (frame.isStarting) frame.starts.push({ part, transitions: taken.transitions });
     if (taken.configuration.active.length === 0) this.unstarted.add(part);
     if (taken.isCutOff) {
@@ -180,6 +187,21 @@ export class Runner {
       slots.write(first + zone, value);
     if (taken.isCutOff) return;
     this.#invoked.follow(member, turnsIn(member, NOT_STARTED, taken), hasStopped(chart, taken.configuration.active));
+  }
+
+  #entering(member: Member, node: StateNode): () => void {
+    const { chart, zones, first } = member;
+    const entered = [chart.stateOf(node)];
+    const configuration = { ...NOT_STARTED, active: entered };
+    const [code] = zones.encode(configuration, zones.all);
+    const started = this.slots.slotOf(member.part.started);
+    let isObserved = false;
+    return () => {
+      if (started) this.slots.write(started.index, started.codeOf(true));
+      this.slots.write(first, code as number);
+      if (!isObserved) this.#options.observe?.(this.#codeOf(member), { configuration, entered, transitions: [] });
+      isObserved = true;
+    };
   }
 
   #codeOf(member: Member): MemberCode {
@@ -199,13 +221,23 @@ export class Runner {
     const { frame, slots } = this;
     const member = part && slots.memberOf(part);
     const taker = arrival && !arrival.taker ? undefined : member;
+    const started = part && hasMachine(part) ? slots.slotOf(part.started) : undefined;
+    const isCall = taker?.machine.semantics === "tg-model";
     let handler: Handler | undefined;
     const active = (): readonly ChartState[] => (member ? slots.configurationOf(member).active : []);
     return frame.newTask(() => {
       const happening = frame.trace && this.#record(part, event, arrival, active());
+      if (started) slots.write(started.index, started.codeOf(true));
       if (!taker) return;
       handler ??= this.#handlerFor(taker, event);
+      const { data } = frame;
+      if (isCall) {
+        // An event that is offered directly finds the payload of an item that the part is still handling.
+        const staged = arrival?.sourcePort === "" && data.names.length === 0 ? handler.open?.data : undefined;
+        frame.openEvents.open(handler, staged ?? data, frame.waiting, happening);
+      }
       const { outcome, isCutOff, transitions, actions, drop, circle, sequel } = this.#reactions.react(handler);
+      data.reply?.(outcome);
       if (drop !== undefined && arrival !== undefined) frame.note(drop);
       if (circle !== undefined) frame.note(circle);
       if (isCutOff) frame.ending ??= "too-long";
@@ -240,13 +272,18 @@ export class Runner {
   }
 }
 
-const placesByTaker = new WeakMap<readonly Arrival[], Map<SystemPart | undefined, number[]>>();
+const placesByTarget = new WeakMap<readonly Arrival[], Map<SystemPart | undefined, number[]>>();
 
-/** Those that a member takes. One sender can have thousands of receivers, each of which has a search of its own. */
+/** Those that a member takes, or that start one. One sender can have thousands of receivers, each of which has a search of its own. */
 function arrivalsAt(arrivals: readonly Arrival[], slots: Slots): Arrival[] {
-  if (arrivals.length <= slots.members.length) return arrivals.filter(({ taker }) => taker && slots.memberOf(taker));
-  const places = placesByTaker.get(arrivals) ?? groupBy(arrivals.keys(), (place) => arrivals[place]?.taker);
-  placesByTaker.set(arrivals, places);
+  const matters = ({ target, taker }: Arrival): unknown =>
+    target && slots.memberOf(target) && (taker || slots.slotOf(target.started));
+  if (arrivals.length <= slots.members.length) return arrivals.filter(matters);
+  const places = placesByTarget.get(arrivals) ?? groupBy(arrivals.keys(), (place) => arrivals[place]?.target);
+  placesByTarget.set(arrivals, places);
   const own = slots.members.flatMap(({ part }) => places.get(part) ?? []);
-  return own.sort((a, b) => a - b).map((place) => arrivals[place] as Arrival);
+  return own
+    .sort((a, b) => a - b)
+    .map((place) => arrivals[place] as Arrival)
+    .filter(matters);
 }

@@ -2,7 +2,7 @@ import { shownName } from "../../model/namespace.ts";
 import type { Value } from "../../model/values.ts";
 import { Unknown } from "../causes.ts";
 import { type Holder, keyOf } from "../system-part.ts";
-import type { Happening } from "./frame.ts";
+import type { Happening } from "./happening.ts";
 import type { Played } from "./play.ts";
 import { dataOf, type RunStep } from "./run.ts";
 import type { Held } from "./slots.ts";

@@ -5,7 +5,8 @@ import { namesOf } from "../../statechart/configuration.ts";
 import { OUTCOMES } from "../../statechart/step.ts";
 import type { System } from "../system.ts";
 import { hasMachine, type VariableHolder } from "../system-part.ts";
-import type { Happening } from "./frame.ts";
+import { computedValue } from "./compile-expression.ts";
+import type { Happening } from "./happening.ts";
 import { outlookOf, outlookRequestSchema, outlookSchema } from "./outlook.ts";
 import { outcomeOf, type Played, type Player, play, STEP_OUTCOMES } from "./play.ts";
 import { readRun } from "./read-run.ts";
@@ -97,11 +98,12 @@ export function simulate(system: System, run: SimulationRequest): Simulation {
 
 export function valuesNow(
   variables: readonly VariableHolder[],
-  { runner: { slots }, world }: Player,
+  { runner: { slots, frame }, world }: Player,
 ): Pick<Simulation["start"], "values"> {
   if (variables.length === 0) return {};
   const held = variables.map((holder) => {
     const slot = slots.slotOf(holder);
+    if (holder.variable.computed !== undefined) return [holder, computedValue(holder, frame)] as const;
     return [holder, slot ? slots.valueIn(slot) : world.valueOf({ holder, bounds: holder.variable })] as const;
   });
   return { values: byKey(held) };
@@ -130,7 +132,7 @@ function traceOf(happening: Happening, played: Played): TraceEntry[] {
     entries.push({ kind: "item", item_kind: event, ...ends, outcome, ...carriedData(happening, played) });
   }
   // A machine that was left in a choice can move on, even if it does not take the event.
-  if (part && (outcome === "fired" || happening.transitions.length > 0)) {
+  if (part && !happening.hasFailed && (outcome === "fired" || happening.transitions.length > 0)) {
     const states = { from: namesOf(from), to: namesOf(to) };
     entries.push({
       kind: "transition",

@@ -1,6 +1,6 @@
 import { quote } from "../../model/diagnostic.ts";
 import { NO_EVENT } from "../../statechart/chart.ts";
-import type { Happening } from "../running/frame.ts";
+import { failureIn, type Happening } from "../running/happening.ts";
 import { type Played, whyEnded } from "../running/play.ts";
 import { quotePart, quoteStates, type SystemPart } from "../system-part.ts";
 import type { Entry, Expectation } from "./expectation.ts";
@@ -30,13 +30,13 @@ export function matchStep(
   { countsLeaving, statesOf }: { countsLeaving: boolean; statesOf: StatesOf },
 ): Progress | Mismatch {
   const { input, happened, ending } = played;
-  if (ending !== "done") {
+  if (ending !== "done" || failureIn(played.incidents)) {
     const place = input ? placeOf(expectation, before) : "its start";
     return { ...before, says: `fails at ${place}: ${whyEnded(played)}.`, part: input?.part };
   }
   const { entries, itemKinds, listsAll, system } = expectation;
-  const isEntry = ({ part, event, outcome }: Happening): boolean =>
-    outcome === "fired" && event !== NO_EVENT && (listsAll || part === system.top);
+  const isEntry = ({ part, event, outcome, hasFailed }: Happening): boolean =>
+    outcome === "fired" && !hasFailed && event !== NO_EVENT && (listsAll || part === system.top);
   const countMatching = (fired: readonly Happening[]): number =>
     fired.findIndex((each, index) => !isSame(entries[before.entries + index], each));
   const orders = [happened, effectsFirst(happened)].map((order) => order.filter(isEntry));

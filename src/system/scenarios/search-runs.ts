@@ -4,6 +4,7 @@ import type { ChartState } from "../../statechart/chart.ts";
 import { namesOf } from "../../statechart/configuration.ts";
 import { type Cause, describeCauses } from "../causes.ts";
 import type { Input } from "../inputs.ts";
+import { failureIn } from "../running/happening.ts";
 import { lacksInitialState, outcomeOf, type Played } from "../running/play.ts";
 import type { RunStep } from "../running/run.ts";
 import { Budget } from "../search/budget.ts";
@@ -217,10 +218,10 @@ function rankOf({ entries, items }: Progress): number {
 function isTelling(
   { entries }: Expectation,
   before: Progress,
-  { input, ending, happened }: Played,
+  { input, ending, happened, incidents }: Played,
   mismatch: Mismatch,
 ): boolean {
-  if (!input || ending !== "done" || rankOf(mismatch) > rankOf(before)) return true;
+  if (!input || ending !== "done" || failureIn(incidents) || rankOf(mismatch) > rankOf(before)) return true;
   const expected = entries[mismatch.entries];
   return (
     expected !== undefined && happened.some(({ part, event }) => part === expected.part && event === expected.event)

@@ -2,7 +2,7 @@ import { nodesOf } from "../../model/code/tree.ts";
 import type { Cause, Origin, Unknown } from "../causes.ts";
 import type { PartCondition } from "../cones/pools.ts";
 import { compileTruth } from "../running/compile-expression.ts";
-import { NO_DATA } from "../running/frame.ts";
+import { NO_DATA } from "../running/happening.ts";
 import type { Offer } from "../running/runner.ts";
 import { isFree } from "./certainty.ts";
 import { picksOf, type Stepper } from "./stepper.ts";

@@ -1,7 +1,7 @@
 import type { Transition } from "../../model/machine.ts";
 import type { ChartState } from "../../statechart/chart.ts";
 import type { Cause } from "../causes.ts";
-import type { Ending, Incident } from "../running/frame.ts";
+import type { Ending, Incident } from "../running/happening.ts";
 import type { ReactionOptions } from "../running/reactions.ts";
 import type { Offer } from "../running/runner.ts";
 import { type Holder, innermostNames, type SystemPart } from "../system-part.ts";

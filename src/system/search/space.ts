@@ -4,7 +4,7 @@ import { quote } from "../../model/diagnostic.ts";
 import { type Cause, describeCauses, Unknown } from "../causes.ts";
 import type { Cone } from "../cones/cone.ts";
 import type { Pools } from "../cones/pools.ts";
-import type { Happening } from "../running/frame.ts";
+import type { Happening } from "../running/happening.ts";
 import { lacksInitialState } from "../running/play.ts";
 import type { VariableSlot } from "../running/slots.ts";
 import type { System } from "../system.ts";
@@ -118,7 +118,9 @@ export class Space {
     const values = slots.variables.flatMap((slot) => {
       const value = slots.valueIn(slot);
       const { part, name } = slot.holder;
-      return value instanceof Unknown ? [] : `${part.path && `${dotted(part.path)}.`}${name}=${printValue(value)}`;
+      return value instanceof Unknown || slot.holder === part.started
+        ? []
+        : `${part.path && `${dotted(part.path)}.`}${name}=${printValue(value)}`;
     });
     return [...states, ...values];
   }

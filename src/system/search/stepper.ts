@@ -5,7 +5,7 @@ import type { Cone } from "../cones/cone.ts";
 import { Pools } from "../cones/pools.ts";
 import { Samples } from "../cones/samples.ts";
 import type { Input } from "../inputs.ts";
-import type { Happening } from "../running/frame.ts";
+import { failureIn, type Happening } from "../running/happening.ts";
 import { MOST_ASKINGS } from "../running/loop-watch.ts";
 import { type Played, record, whyEnded } from "../running/play.ts";
 import type { ReactionOptions } from "../running/reactions.ts";
@@ -272,6 +272,7 @@ export function picksOf(choices: Way["choices"]): number[] {
 }
 
 /** Ways that come to the same have the same text. One that was not followed to its end has none. */
-export function outcomeOfWay({ ending, key }: Way): string | undefined {
-  return ending === "done" ? key.join() : ending === "tried" || ending === "too-long" ? undefined : ending;
+export function outcomeOfWay({ ending, key, incidents }: Way): string | undefined {
+  if (ending === "done") return key.join() + (failureIn(incidents) ? " raised" : "");
+  return ending === "tried" || ending === "too-long" ? undefined : ending;
 }

@@ -1,5 +1,6 @@
-import { FUNCTIONS } from "../../../model/code/tree.ts";
+import { isUnaryFunction } from "../../../model/code/tree.ts";
 import { constant, unknown } from "../../ecmascript/meaning.ts";
+import { MATH_FUNCTIONS } from "../../ecmascript/operators.ts";
 import type { Flow } from "./flow.ts";
 import { expose } from "./objects.ts";
 import { isTrue, ofNumbers } from "./operate.ts";
@@ -93,10 +94,10 @@ export function globalNamed(flow: Flow, name: string): Value | undefined {
   if (Object.hasOwn(CREATORS, name)) return creatorOf(name as keyof typeof CREATORS);
   if (name === "Math") {
     const member = (key: string): Value => {
-      const op = FUNCTIONS.find((each) => each === key);
+      const op = MATH_FUNCTIONS.find((each) => each === key);
       if (!op) return reader;
       return callable(([first = UNDEFINED, ...rest], cause) =>
-        ofNumbers(flow, op, op === "abs" ? [first] : [first, ...rest], cause),
+        ofNumbers(flow, op, isUnaryFunction(op) ? [first] : [first, ...rest], cause),
       );
     };
     return { ...reader, member };

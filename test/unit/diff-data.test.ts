@@ -4,6 +4,7 @@ import { makeTable } from "../../src/index.ts";
 import { typeSchema } from "../../src/model/bundle.ts";
 import { fieldsFor } from "../../src/model/fields.ts";
 import { DEFAULT_LIMITS } from "../../src/model/limits.ts";
+import { compareModels } from "../../src/review/diff/compare-models.ts";
 import { describeDifference, SIGNS } from "../../src/review/diff/describe-diff.ts";
 import { listDifferences } from "../../src/review/diff/list-differences.ts";
 import { openModel } from "../../src/system/opened-model.ts";
@@ -35,11 +36,11 @@ it.each([
   [
     "> 20 or",
     "> 30 or",
-    '~ Dialer: transition idle → calling on dial (if: "signal > 20 or event.urgent" → "signal > 30 or event.urgent")',
+    "~ Dialer: transition idle → calling on dial (if: signal > 20 or event.urgent → signal > 30 or event.urgent)",
   ],
-  ["tries < limit", "tries <= limit", '~ Dialer: guard may_retry (holds_when: "tries < limit" → "tries <= limit")'],
-  ["tries := 0", "tries := 1", '~ Dialer: action begin (do: "tries := 0" → "tries := 1")'],
-  ["tries > 3", "tries > 4", '~ Dialer: rule bounded (never: "tries > 3" → "tries > 4")'],
+  ["tries < limit", "tries <= limit", "~ Dialer: guard may_retry (holds_when: tries < limit → tries <= limit)"],
+  ["tries := 0", "tries := 1", "~ Dialer: action begin (do: tries := 0 → tries := 1)"],
+  ["tries > 3", "tries > 4", "~ Dialer: rule bounded (never: tries > 3 → tries > 4)"],
 ])("lists the edit of `%s` once, with the old and the new", (before, after, line) => {
   expect(changes(DIALER, DIALER.replace(before, after))).toEqual([line]);
 });
@@ -54,7 +55,7 @@ it("takes other spaces, brackets and comments in code for no change", () => {
 
 it("shows where two long programs differ", () => {
   const version = (last) => DIALER.replace("tries := 0", `${"tries := 0; ".repeat(50)}tries := ${last}`);
-  expect(changes(version(1), version(2))).toEqual([expect.stringMatching(/do: "….*:= 1" → "….*:= 2"\)$/)]);
+  expect(changes(version(1), version(2))).toEqual([expect.stringMatching(/do: ….*:= 1 → ….*:= 2\)$/)]);
 });
 
 it("lists the `if` of an initial transition, and of one that is drawn like another", () => {
@@ -73,10 +74,30 @@ it("lists the `if` of an initial transition, and of one that is drawn like anoth
       })),
     });
   expect(changes(version(1), version(2))).toEqual([
-    '~ M: transition (start) → a (if: "x < 1" → "x < 2")',
-    '~ M: transition a → a on go, again (if: "x > 1" → "x > 2")',
+    "~ M: transition (start) → a (if: x < 1 → x < 2)",
+    "~ M: transition a → a on go, again (if: x > 1 → x > 2)",
   ]);
   expect(changes(version(1), version(1, ""))).toEqual([]);
+});
+
+describe("opaque code", () => {
+  const version = (line, more = {}) =>
+    onePart({
+      states: [{ name: "a", initial: true }],
+      guards: [{ name: "g", holds_when: `opaque("m.py:${line}: it reads a dict")`, code: "abc", ...more }],
+      actions: [{ name: "act", do: `fail "ValueError at m.py:${line}"` }],
+      transitions: [{ from: "a", to: "a", event: "go", guard: "g", effect: "act" }],
+    });
+
+  it("has not changed where only its line has", () => {
+    expect(changes(version(3), version(4))).toEqual([]);
+    expect(changes(version(3), version(4, { code: "def" }))).toEqual([expect.stringContaining("code edited")]);
+  });
+
+  it("has a caveat where it may read a file", () => {
+    const model = openModel(read(version(3, { reads_files: true })));
+    expect(compareModels(model, model).diff.caveats.at(-1)).toContain('"g" may read a file');
+  });
 });
 
 describe("each key of a type", () => {

@@ -2,6 +2,7 @@ import { dequal } from "dequal";
 import { type Finding, SEVERITIES } from "../../checks/finding.ts";
 import { count } from "../../model/count.ts";
 import type { Difference, ModelDiff, StateChange, VerdictChange } from "./model-diff.ts";
+import { isCodeKey } from "./same-code.ts";
 
 // A comparison in plain lines, which text, Markdown and the report each set in their own way.
 
@@ -16,7 +17,9 @@ const LEAD_IN = 40;
 const holdsData = (key: string): boolean => key.startsWith("initial");
 
 function describeValue(key: string, value: unknown): string {
-  const text = value === null || (value === "" && !holdsData(key)) ? "none" : JSON.stringify(value);
+  const isNone = value === null || (value === "" && !holdsData(key));
+  const isCode = typeof value === "string" && isCodeKey(key) && !/[\p{C}\p{Zl}\p{Zp}]/u.test(value);
+  const text = isNone ? "none" : isCode ? value : JSON.stringify(value);
   return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE).toWellFormed()}…` : text;
 }
 
@@ -75,7 +78,7 @@ export function describeEffects({ findings, verdicts, states, caveats }: ModelDi
     { title: "No longer reported, but not shown to be mended", lines: listed(findings.no_longer_reported) },
     { title: "States that can no longer be reached", lines: states.now_unreachable.map(named) },
     { title: "States that can now be reached", lines: states.now_reachable.map(named) },
-    { title: "Not searched to the end", lines: caveats },
+    { title: "What this may have missed", lines: caveats },
   ];
   return sections.filter(({ lines }) => lines.length > 0);
 }

@@ -55,12 +55,12 @@ function nameOfTransition({ from, targets, events }: Transition): string {
 
 /**
  * A variable's record has the value at which it starts in the part, and so hides the type's where the part has its own.
- * Nor does it say that this value is opaque.
+ * Nor does it say that this value is opaque, or how it is computed.
  */
 function hiddenInitials({ variables = [] }: TypeDefinition, part: PartOutline): Declaration[] {
   const given = new Map(part.values);
-  return variables.flatMap(({ name, initial, opaque }): Declaration[] => {
-    const values = given.has(name) ? { initial_of_type: initial } : { opaque };
+  return variables.flatMap(({ name, initial, opaque, computed }): Declaration[] => {
+    const values = given.has(name) ? { initial_of_type: initial } : { opaque, computed };
     return [{ kind: "variable", name, halfId: idSuffix("variable", name), values }];
   });
 }
@@ -78,18 +78,26 @@ export function listDeclarations(type: TypeDefinition, part: PartOutline): Decla
     }),
     ...machine.transitions.flatMap((transition): Declaration | [] => {
       const { from, targets, definition, isRepeat } = transition;
-      const { code, intent, prose, guard_value, manual, cooldown } = definition;
+      const { code, reads_files, unknown_sends, intent, prose, guard_value, manual, cooldown } = definition;
       const to = targets[0] ?? from;
       const name = nameOfTransition(transition);
-      const values = { code, intent, prose, guard_value, manual, cooldown };
+      const values = { code, reads_files, unknown_sends, intent, prose, guard_value, manual, cooldown };
       return isRepeat ? [] : { kind: "transition", name, halfId: transitionId(transition, to), values };
     }),
     ...undrawnConditions(machine),
     ...hiddenInitials(type, part),
     ...flow.nodes.map((node): Declaration => {
-      const { code, emits, repeats, unknown_sends, starts_block } = node.action ?? {};
+      const { code, reads_files, emits, repeats, unknown_sends, starts_block } = node.action ?? {};
       const branches = node.type === "decision" ? node.outgoing.map(({ guard }) => guard || "(default)") : undefined;
-      const values = { code, sends: emits?.map(describeSend), repeats, unknown_sends, starts_block, branches };
+      const values = {
+        code,
+        reads_files,
+        sends: emits?.map(describeSend),
+        repeats,
+        unknown_sends,
+        starts_block,
+        branches,
+      };
       const kind = node.type === "action" ? "action" : "control_node";
       return { kind, name: shownName(node), halfId: flowNodeId(node), values };
     }),

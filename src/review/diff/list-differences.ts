@@ -77,9 +77,9 @@ function changeOf(before: unknown, after: unknown): Difference["change"] {
 }
 
 function settingsOf({ model, part }: Version): Values {
-  const { label, anchor, semantics, as_written, no_inheritance } = model.typeOf(part);
+  const { label, anchor, semantics, as_written, no_inheritance, runtime_differs } = model.typeOf(part);
   const parent = model.tree.get(part.parent_id ?? "")?.name;
-  return { name: part.name, parent, label, anchor, semantics, as_written, no_inheritance };
+  return { name: part.name, parent, label, anchor, semantics, as_written, no_inheritance, runtime_differs };
 }
 
 function draftOf({ change, kind, id, name, before, after }: Change, was?: Version, is?: Version): Draft {

@@ -1,5 +1,7 @@
 import type { Finding } from "../../checks/finding.ts";
+import { quote } from "../../model/diagnostic.ts";
 import type { OpenedModel } from "../../system/opened-model.ts";
+import { inWords } from "../../system/system-part.ts";
 import type { Assessment } from "../assess.ts";
 import { kindJudgedBy, verdictKey } from "../verdicts.ts";
 import { elementReach } from "./element-reach.ts";
@@ -53,8 +55,22 @@ export function listEffects(
     findings: { new: added, mended: [...mended], no_longer_reported: gone.filter((each) => !mended.has(each)) },
     verdicts: changedVerdicts(before, after),
     states: { now_reachable: statesAmong(gone, reachNow), now_unreachable: statesAmong(added, reachThen) },
-    caveats: [...caveatsOf("old", before?.findings), ...caveatsOf("new", after.findings)],
+    caveats: [...caveatsOf("old", before?.findings), ...caveatsOf("new", after.findings), ...fileReaders(after.model)],
   };
+}
+
+/** One sentence for each type whose code may read a file. */
+function fileReaders({ outline, tree, typeOf }: OpenedModel): string[] {
+  const firstOfType = new Map(outline.parts.toReversed().map((part) => [part.type_hash, part]));
+  return [...firstOfType.values()].reverse().flatMap((part) => {
+    const { guards, actions, transitions } = typeOf(part);
+    const names = [
+      ...[...guards, ...actions].flatMap(({ name, reads_files }) => (reads_files ? quote(name) : [])),
+      ...transitions.flatMap(({ event = "", reads_files }) => (reads_files ? `the guard on ${quote(event)}` : [])),
+    ];
+    if (names.length === 0) return [];
+    return `In ${quote(tree.pathOf(part))}, ${inWords(names)} may read a file. A change of that file is not seen here.`;
+  });
 }
 
 /** Whether it is about the search of a group of parts, and not about one rule or scenario. */

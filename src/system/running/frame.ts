@@ -1,11 +1,7 @@
-import type { FlowNode } from "../../model/flow-graph.ts";
 import type { Bounds, Value } from "../../model/values.ts";
-import type { ChartState, ChartTransition } from "../../statechart/chart.ts";
-import type { Step } from "../../statechart/step.ts";
-import { type Cause, Unknown } from "../causes.ts";
-import type { Input } from "../inputs.ts";
+import type { ChartState } from "../../statechart/chart.ts";
+import type { Cause } from "../causes.ts";
 import type { Holder, SystemPart } from "../system-part.ts";
-import type { Arrival } from "../wiring.ts";
 import { type Data, type Ending, type Happening, type Incident, NO_DATA, type Start } from "./happening.ts";
 import { OpenEvents } from "./open-events.ts";
 import type { Held, Slots } from "./slots.ts";

@@ -1,7 +1,8 @@
 import { hasStopped, isActive, NOT_STARTED } from "../../statechart/configuration.ts";
 import type { Step } from "../../statechart/step.ts";
 import { type Invocation, runsName } from "../invocations.ts";
-import { type Frame, NO_DATA, type Task } from "./frame.ts";
+import type { Frame, Task } from "./frame.ts";
+import { NO_DATA } from "./happening.ts";
 import { initialOf, type Member } from "./slots.ts";
 
 /** What a step of one machine does to a machine that it invokes: it is cancelled, and with `starts` begins afresh. */

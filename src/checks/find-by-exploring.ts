@@ -5,7 +5,7 @@ import { deadlock } from "./deadlock.ts";
 import { endlessCascade } from "./endless-cascade.ts";
 import { codeRaises, outOfRange } from "./failing-code.ts";
 import { itemsDropped } from "./item-dropped.ts";
-import { hasSeenAllStates, neverHappens } from "./never-happens.ts";
+import { hasSeenAll, hasSeenAllStates, neverHappens } from "./never-happens.ts";
 import type { SystemFinding } from "./system-finding.ts";
 
 /** For a machine that has nothing to do with any other, so that a file with no rule is checked in a few seconds. */
@@ -132,10 +132,10 @@ function findInLoneMachine(explorer: Explorer, part: SystemPart): SystemFinding[
   // A rule is worth a whole search, and will find this one done.
   const work = part.type.rules ? undefined : WORK_ALONE_A_CONFIGURATION * limits.configurations;
   const space = explorer.spaceOf(cone, undefined, work);
-  const isEnough = (): boolean => !mustFinish && hasSeenAllStates(part, space);
+  const isEnough = (): boolean => !mustFinish && hasSeenAll(part, space);
   space.search.finish(isEnough);
   const findings = [
-    ...findInSpace(space, isEnough()),
+    ...findInSpace(space, !mustFinish && hasSeenAllStates(part, space)),
     ...(space.isWhole && !isEnough() ? neverHappens(explorer, part, space, true) : []),
   ];
   if (!part.type.rules) explorer.forget();

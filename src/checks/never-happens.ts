@@ -49,6 +49,11 @@ export function neverHappens(
         : [];
     }),
     ...transitions.filter((each) => alone.seen.has(each)).map(neverFires),
+    // One that leads to a state which is never reached has been told of with that.
+    ...transitions
+      .filter((each) => !alone.seen.has(each) && readsVariables(part, each))
+      .filter(({ targets }) => targets.every((target) => seen.has(chart.stateOf(target))))
+      .map(neverFires),
   ];
   return findings.map((finding) => ({ ...finding, part }));
 }
@@ -58,6 +63,22 @@ export function hasSeenAllStates(part: SystemPart, { observations }: Space): boo
   const seen = observations.seenIn(part);
   for (const state of reachIn(part).states) if (!seen.has(state)) return false;
   return true;
+}
+
+/** Whether it has also taken each transition that the variables could rule out. */
+export function hasSeenAll(part: SystemPart, space: Space): boolean {
+  const seen = space.observations.seenIn(part);
+  return (
+    hasSeenAllStates(part, space) &&
+    part.machine.transitions.every(
+      (each) => seen.has(each) || !seen.has(behaviorOf(part).chart.stateOf(each.from)) || !readsVariables(part, each),
+    )
+  );
+}
+
+function readsVariables({ code }: SystemPart, { condition }: Transition): boolean {
+  const bound = code.conditionOf(condition);
+  return bound !== undefined && code.nodesIn([bound]).some(({ op }) => op === "variable");
 }
 
 /** The checks of a type do not run a machine that has variables. */

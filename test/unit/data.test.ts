@@ -537,3 +537,36 @@ describe("no verdict is wrong where", () => {
     expect(deriveTests(model)).toMatchObject({ fired: 0, undecided: { length: 1 } });
   });
 });
+
+describe("what the variables decide", () => {
+  const lines = [
+    "idle > calling: dial / n := 2",
+    "calling > calling: busy [n > 0] / n := n - 1",
+    "calling > failed: busy [else]",
+  ];
+  const scenario = (...events) => ({ scenarios: [{ name: "s", initial: "calling", events, final: "failed" }] });
+
+  it("lets a scenario begin with the values that its first state is entered with", () => {
+    const opened = alone(lines, counter(), scenario("busy", "busy", "busy"));
+    expect(opened.scenarios()).toMatchObject([
+      { verdict: "passed", steps: ["dial", "busy", "busy", "busy"].map((event) => ({ event })) },
+    ]);
+    expect(verdicts(alone(lines, counter(), scenario("busy", "busy")))).toEqual(["failed"]);
+  });
+
+  it("tells of a transition that they rule out, in a machine by itself", () => {
+    const opened = alone(
+      ["a > b: go", "b > a: back", "b > a: reset [n > 5]", "a > a: up [n < 3] / n := n + 1"],
+      counter(),
+    );
+    expect(serious(opened)).toEqual(["warning transition-never-fires b"]);
+  });
+
+  it("refuses a comparison with a text that is none of the values", () => {
+    const variables = [{ name: "mode", initial: "manual", values: ["manual", "auto"] }];
+    const { errors } = prepare(
+      onePart(machine(["a > a: go"], { variables, rules: [{ name: "r", never: 'mode == "atuo"' }] })),
+    );
+    expect(errors[0].message).toContain('"mode" has no value "atuo". Did you mean "auto"?');
+  });
+});

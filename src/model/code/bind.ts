@@ -5,7 +5,7 @@ import { suggestFrom } from "../nearest-name.ts";
 import { declaredKind, type Value, type ValueKind } from "../values.ts";
 import { findState } from "./find-state.ts";
 import { Formulas } from "./formulas.ts";
-import { checkKind, kindOf, operandKind } from "./kinds.ts";
+import { checkKind, checkListed, kindOf, operandKind } from "./kinds.ts";
 import { CodeFault } from "./tokens.ts";
 import {
   type Arguments,
@@ -205,6 +205,8 @@ export class Binder {
         : this.#expression(first);
     const right = this.#expression(second);
     checkKind(right, kindOf(left), true);
+    // Code that was translated from another language may well test for more than its variable lists.
+    if (!this.#setting.events || this.#scope.machine.semantics === "bundle") checkListed([left, right]);
     return { ...expression, operands: [left, right] };
   }
 

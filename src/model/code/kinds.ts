@@ -1,3 +1,5 @@
+import { quote } from "../diagnostic.ts";
+import { suggestFrom } from "../nearest-name.ts";
 import { declaredKind, KIND_NAMES, kindOfValue, type ValueKind } from "../values.ts";
 import { printExpression } from "./print.ts";
 import { CodeFault } from "./tokens.ts";
@@ -39,6 +41,16 @@ export function operandKind({ op }: Operation): ValueKind | undefined {
 
 export function isNull(expression: Expression | undefined): boolean {
   return expression?.op === "literal" && expression.value === null;
+}
+
+/** Throws a `CodeFault` if a variable is compared with a text that is none of its `values`. With such a slip, a rule would pass. */
+export function checkListed(sides: readonly Expression[]): void {
+  const variable = sides.find((side) => side.op === "variable")?.variable;
+  const literal = sides.find((side) => side.op === "literal");
+  const text = literal?.value;
+  if (!variable?.values || typeof text !== "string" || variable.values.includes(text)) return;
+  const hint = suggestFrom(() => (variable.values ?? []).map(String))(text);
+  throw new CodeFault(literal?.at, `${quote(variable.name)} has no value ${quote(text)}.${hint}`);
 }
 
 /** Throws a `CodeFault` if the expression is known to give something else. */

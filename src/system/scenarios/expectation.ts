@@ -25,6 +25,8 @@ export interface Expectation {
   listsAll: boolean;
   itemKinds?: string[];
   initial?: ChartState;
+  /** It begins once a run from the start has first led the owner here. */
+  ledTo?: ChartState;
   final?: ChartState;
   /** The inputs that the scenario has no way to list, and that may therefore come anywhere. */
   unlisted: Input[];

@@ -11,7 +11,8 @@ import { loneSystem, type System } from "../system.ts";
 import { hasCode, hasMachine, type PartSource } from "../system-part.ts";
 import { type Expectation, expectationOf, needsSystem } from "./expectation.ts";
 import type { Mismatch } from "./match-step.ts";
-import { type ScenarioSearch, searchRuns } from "./search-runs.ts";
+import type { ScenarioSearch } from "./scenario-system.ts";
+import { searchRuns } from "./search-runs.ts";
 
 export interface Judgement {
   /** In which it was run. Its top is the owner. */

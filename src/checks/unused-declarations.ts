@@ -3,6 +3,7 @@ import { expressionsOf, nodesOf, statementsIn } from "../model/code/tree.ts";
 import { quote } from "../model/diagnostic.ts";
 import { nodesInFlow } from "../model/flow-graph.ts";
 import { actionsListedIn } from "../model/machine.ts";
+import { isMatched } from "../statechart/match-events.ts";
 import { aboutNode, type CheckedBehavior, type TypeFinding } from "./type-finding.ts";
 
 export function* unusedNames({ type, machine, flow }: CheckedBehavior): Generator<TypeFinding> {
@@ -17,8 +18,12 @@ export function* unusedNames({ type, machine, flow }: CheckedBehavior): Generato
     const nodes = [...conditions, ...statementsIn(programs).flatMap(expressionsOf)].flatMap(nodesOf);
     return nodes.flatMap((node) => (node.op === "guard" ? node.name : node.op === "name" ? node.names.join(".") : []));
   };
+  const takenEvents = (): string[] => {
+    const descriptors = new Set(machine.transitions.flatMap(({ events }) => events));
+    return type.events.flatMap(({ name }) => (isMatched(descriptors, name, type.semantics) ? name : []));
+  };
   for (const [noun, declared, uses, where] of [
-    ["event", type.events, () => machine.transitions.flatMap(({ events }) => events), "a transition"],
+    ["event", type.events, takenEvents, "a transition"],
     [
       "guard",
       type.guards,

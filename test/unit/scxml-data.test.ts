@@ -300,6 +300,66 @@ describe("against SCION", () => {
   });
 });
 
+describe("code whose meaning depends on the engine", () => {
+  it("may fail in a document without data, if a transition waits for that", () => {
+    const text = scxml(
+      `<state id="a"><transition cond="1 = 1" target="b"/><transition event="error.execution" target="c"/></state><final id="b"/><final id="c"/>`,
+      "",
+    );
+    expect([errorsIn(text), verdict(text, "c")]).toEqual([[], "unknown"]);
+  });
+
+  it.each([
+    ["function () { return 1 }", "unknown"],
+    ["1 + 2", "unknown"],
+    ["word", "reachable"],
+    ["some words", "reachable"],
+  ])("is not taken for a text where <data> holds %s", (content, expected) => {
+    const text = scxml(`<datamodel><data id="v">${content}</data></datamodel>
+      <state id="a"><transition cond="typeof v === 'string'" target="b"/></state><final id="b"/>`);
+    expect(verdict(text, "b")).toBe(expected);
+  });
+});
+
+it("a raised event that only a wildcard takes is not called unused", () => {
+  const text =
+    scxml(`<state id="a"><onentry><raise event="foo"/></onentry><transition event="done.invoke.x" target="a"/>
+    <transition event="*" target="b"/></state><final id="b"/>`);
+  expect(open(text).findings("unused-event")).toEqual([]);
+});
+
+describe("much opaque code in one step", () => {
+  const many = (make) => Array.from({ length: 30 }, (_, index) => make(index));
+  const around = (top, entry, attributes?) =>
+    scxml(
+      `${top}<state id="a"><onentry>${entry}</onentry><transition event="error.execution" target="failed"/>
+        <transition event="go" target="b"/><transition event="go" target="never"/></state>
+      <state id="b"><transition event="error.execution" target="never"/></state><final id="failed"/><final id="never"/>`,
+      attributes,
+    );
+  const values = (expr) => data(Object.fromEntries(many((index) => [`v${index}`, expr])));
+
+  it.each([
+    ["data that may fail", around(values("load()"), "")],
+    ["data in another language", around(values("None"), "", 'datamodel="python"')],
+    [
+      "a script",
+      around(data({ o: "load()" }), `<script>${many((n) => `if (!o.k${n}) { o.k${n} = {} }`).join("\n")}</script>`),
+    ],
+  ])("leaves a proof possible: %s", (_, text) => {
+    expect(["never", "failed"].map((state) => verdict(text, state))).toEqual(["unreachable", "unknown"]);
+  });
+
+  it("does not take the making of a function to fail, or to change nothing later", () => {
+    const text = around(data({ n: "0", count: "function () { n++ }", step: "() => n--" }), "");
+    expect(["b", "failed", "n == 1"].map((each) => verdict(text, each))).toEqual([
+      "reachable",
+      "unreachable",
+      "unknown",
+    ]);
+  });
+});
+
 describe("what a machine sends itself", () => {
   const racing = (sending) =>
     scxml(`<state id="idle"><transition event="go" target="waiting">${sending}</transition></state>

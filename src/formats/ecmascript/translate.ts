@@ -170,6 +170,9 @@ export class Translator {
     switch (node.type) {
       case "Literal":
         return node.regex || node.bigint ? unknown(cause) : constant(node.value as string | number | boolean | null);
+      case "FunctionExpression":
+      case "ArrowFunctionExpression":
+        return unknown(cause);
       case "TemplateLiteral":
         return node.quasis.reduce<Meaning>((text, { value }, index) => {
           const longer = this.#binary("+", text, constant(value.cooked ?? ""));

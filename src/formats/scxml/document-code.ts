@@ -69,7 +69,17 @@ export class DocumentCode {
     const texts = Object.entries(element.attributes).flatMap(([key, text = ""]) =>
       key === "namelist" ? wordsOf(text) : CODE_ATTRIBUTE.test(key) ? text : [],
     );
-    return [...texts.map((text) => this.expression(text)), this.script(element)].filter((node) => node !== undefined);
+    return [...texts.map((text) => this.expression(text)), this.script(element), this.#codeIn(element)].filter(
+      (node) => node !== undefined,
+    );
+  }
+
+  /** Content that is a function, a call or arithmetic. The recommendation takes it as a text, and some engines run it. */
+  #codeIn({ name, text }: XmlElement): AnyNode | undefined {
+    const content = text.trim();
+    const mayBeCode = /^(data|assign|content)$/.test(name) && /^[^[{"']/.test(content) && !isJson(content);
+    const node = mayBeCode ? this.expression(content) : undefined;
+    return node?.type === "Identifier" ? undefined : node;
   }
 
   /** The paths that one element may set. */
@@ -83,13 +93,16 @@ export class DocumentCode {
   }
 
   /** What a `<data>`, an `<assign>` or a `<content>` gives. Nothing if that cannot be read. */
-  valueIn({ attributes: { expr, src }, children, text }: XmlElement): AnyNode | undefined {
+  valueIn(element: XmlElement): AnyNode | undefined {
+    const { attributes, children, text } = element;
+    const { expr, src } = attributes;
     if (expr?.trim()) return this.expression(expr);
     if (src !== undefined) return undefined;
     const content = text.trim();
     // Engines differ in what they make of markup, and of what is nearly JSON. An array is a value that is not known.
     if (children.length > 0 || (/^[[{"']/.test(content) && !isJson(content))) return this.expression("[]");
     if (content === "") return this.expression("undefined");
+    if (this.#codeIn(element)) return undefined;
     return this.expression(isJson(content) ? content : JSON.stringify(content.replace(/\s+/g, " ")));
   }
 }

@@ -85,6 +85,13 @@ export class Events {
     return known;
   }
 
+  /** Whether a transition names the failure of code, and does not only take it among other events. */
+  get awaitsFailure(): boolean {
+    return descriptorsOf(EXECUTION_ERROR, "prefix").some(
+      (each) => each.startsWith(EXECUTION_ERROR) && this.#descriptors.has(each),
+    );
+  }
+
   /** Whether some transition would take this event. */
   isHeard(event: string): boolean {
     return descriptorsOf(event, "prefix").some((descriptor) => this.#descriptors.has(descriptor));

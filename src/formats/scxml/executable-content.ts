@@ -9,6 +9,7 @@ import { branch } from "../ecmascript/slots.ts";
 import { type Declarations, raisingName, type WarningsByKind } from "../statechart/declarations.ts";
 import { ANYWHERE, type DataModel, type Site } from "./data-model.ts";
 import { eventsOf } from "./extensions.ts";
+import { mergeFailures, onceForEachFailing } from "./merge-failures.ts";
 import type { XmlElement } from "./parse-xml.ts";
 import { Programs, TOO_LARGE } from "./programs.ts";
 import { withinLimits } from "./read-cond.ts";
@@ -60,7 +61,7 @@ function draftsOf(
       return [];
     }
     const programs = new Programs(data, site);
-    const program = programs.of(element);
+    const program = mergeFailures(programs.of(element));
     for (const guard of programs.guards) declarations.guard(position, guard);
     return { elements: [element], name: nameOf(element), program };
   });
@@ -71,7 +72,7 @@ export function readStart(root: XmlElement, scope: ContentScope): Draft[] {
   const { data } = scope;
   const programs = new Programs(data, ANYWHERE);
   const unknowns = data.variableSlots.flatMap((slot) => (slot.distrust ? slot.assign(unknown(slot.distrust)) : []));
-  const program = [...unknowns, ...data.variables.early.flatMap((binding) => bind(binding, programs, data))];
+  const program = [...unknowns, ...bind(data.variables.early, programs, data)];
   const elements = [...new Set(data.variables.early.map(({ element }) => element))];
   const [place = root.children.find(({ name }) => name === "datamodel") ?? { ...root, children: [] }, ...others] =
     elements;
@@ -93,27 +94,30 @@ export function readLateData(state: XmlElement, { data }: ContentScope): Draft[]
   return (data.variables.late.get(state) ?? []).map(({ isBound, ...binding }) => ({
     elements: [binding.element],
     name: textOf(binding.element),
-    program: branch(not(isBound.leaf), [...isBound.assign(constant(true)), ...bind(binding, programs, data)]),
+    program: branch(not(isBound.leaf), [...isBound.assign(constant(true)), ...bind([binding], programs, data)]),
   }));
 }
 
 /** A value that cannot be worked out leaves its variable undefined, and the other data is bound all the same. */
-function bind({ slot, value }: Binding, programs: Programs, { events }: DataModel): Statement[] {
-  const goOn = (statement: Statement): Statement[] => {
-    if (statement.op === "if")
-      return branch(statement.condition, statement.then.flatMap(goOn), statement.otherwise.flatMap(goOn));
-    if (statement.op !== "fail") return [statement];
-    const raised: Statement[] = events.isHeard(EXECUTION_ERROR)
-      ? [{ op: "raise", event: EXECUTION_ERROR, data: [] }]
-      : [];
-    return [...(slot?.assign(constant(undefined)) ?? []), ...raised];
-  };
-  const program = programs.bind(slot, value);
-  // An opaque value may be undefined too. So unless the error tells them apart, failing and not failing are one way.
-  const [only] = program;
-  const test = program.length === 1 && only?.op === "if" ? only.condition : undefined;
-  if (test?.op === "opaque" && !events.isHeard(EXECUTION_ERROR)) return slot?.assign(unknown(test.cause)) ?? [];
-  return program.flatMap(goOn);
+function bind(bindings: readonly Binding[], programs: Programs, { events }: DataModel): Statement[] {
+  const raised: Statement[] = events.isHeard(EXECUTION_ERROR)
+    ? [{ op: "raise", event: EXECUTION_ERROR, data: [] }]
+    : [];
+  const doubts: Expression[] = [];
+  const statements = bindings.flatMap(({ slot, value }) => {
+    const goOn = (statement: Statement): Statement[] => {
+      if (statement.op === "if")
+        return branch(statement.condition, statement.then.flatMap(goOn), statement.otherwise.flatMap(goOn));
+      return statement.op === "fail" ? [...(slot?.assign(constant(undefined)) ?? []), ...raised] : [statement];
+    };
+    const program = programs.bind(slot, value);
+    const [only, more] = program;
+    if (more || only?.op !== "if" || only.condition.op !== "opaque") return program.flatMap(goOn);
+    // An opaque value may be undefined too, so only the error tells failing from not failing.
+    if (mayFail(program)) doubts.push(only.condition);
+    return slot?.assign(unknown(only.condition.cause)) ?? [];
+  });
+  return [...statements, ...raised.flatMap((statement) => onceForEachFailing(doubts, statement))];
 }
 
 function declare(

@@ -27,7 +27,8 @@ export function readCond(cond: string, site: Site, data: DataModel): Cond {
     ? data.translatorAt({ ...site, guards: new Set(guards) }).guard(node)
     : { holds: opaque, fails: not(opaque) };
   const isOpaque = nodesOf(asExpression(holds)).some(({ op }) => op === "opaque");
-  if (isOpaque && code.isSketch && !/\b(_event|In)\b/.test(cond)) return {};
+  // A document that waits for its code to fail is no sketch.
+  if (isOpaque && code.isSketch && !events.awaitsFailure && !/\b(_event|In)\b/.test(cond)) return {};
   // One that fails is false. The error that it queues matters only if some transition would take that.
   const failing = events.isHeard(EXECUTION_ERROR) && fails !== false;
   const failure: Expression = { op: "fail", message: "the code throws" };

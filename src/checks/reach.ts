@@ -122,7 +122,7 @@ function narrowed(type: TypeDefinition, chart: Chart, possible: ReadonlySet<Char
     while (left.length > 0 && seen.has(left.at(-1) as ChartState)) left.pop();
     return left.length === 0;
   };
-  space.search.finish(hasSeenAll);
+  space.skim(hasSeenAll);
   const isTold = space.isWhole && space.observations.raises.size === 0 && !hasSeenAll();
   return isTold ? new Set(chart.states.filter((state) => seen.has(state))) : possible;
 }

@@ -28,6 +28,7 @@ export class Zones {
   /** By the states' order. */
   readonly #zoneOf: number[] = [0];
   #size = 0;
+  #last?: { values: Int32Array; configuration: Configuration };
 
   constructor(chart: Chart) {
     const newZone = (): Zone => ({ states: [], pieces: [], values: new Map() });
@@ -67,14 +68,21 @@ export class Zones {
 
   /** The configuration whose zones have the values that start at `first`. */
   decode(values: Int32Array, first: number): Configuration {
+    const outer = this.piece(0, values[first] as number);
+    if (this.all.length === 1) return outer;
+    const last = this.#last;
+    if (last?.values.every((value, zone) => value === values[first + zone])) return last.configuration;
     const pieces = this.all.map((zone) => this.piece(zone, values[first + zone] as number));
-    const outer = pieces[0] as Configuration;
-    if (pieces.length === 1) return outer;
-    return {
-      active: pieces.flatMap(({ active }) => active).sort(byOrder),
+    const active: ChartState[] = [];
+    // `flatMap` takes several times as long, and a simulation decodes at each step.
+    for (const piece of pieces) for (const state of piece.active) active.push(state);
+    const configuration = {
+      active: active.sort(byOrder),
       history: this.#chart.hasHistory ? new Map(pieces.flatMap(({ history }) => [...history])) : outer.history,
       recent: outer.recent,
     };
+    this.#last = { values: values.slice(first, first + pieces.length), configuration };
+    return configuration;
   }
 
   piece(zone: number, value: number): Configuration {

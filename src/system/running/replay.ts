@@ -61,7 +61,8 @@ export function replay(type: TypeDefinition, request: ReplayRequest, values?: Pa
   const steps: Replay["steps"] = [];
   const warnings = play(system, readReplay(system, request), (played, player) => {
     const { slots } = player.runner;
-    const to = slots.members.flatMap((member) => namesOf(slots.configurationOf(member).active));
+    const [member] = slots.members;
+    const to = member ? namesOf(slots.configurationOf(member).active) : [];
     const happened = played.ending === "done" ? played.happened : [];
     const effects = happened.flatMap(effectsOf);
     const actions = happened.flatMap((each) => each.actions.map(shownName));

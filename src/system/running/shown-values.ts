@@ -31,5 +31,5 @@ export function carriedData({ data: { names, values, input } }: Happening, { giv
 }
 
 export function effectsOf({ transitions }: Happening): string[] {
-  return transitions.flatMap(({ effects }) => effects.map(shownName));
+  return transitions.filter(({ effects }) => effects.length > 0).flatMap(({ effects }) => effects.map(shownName));
 }

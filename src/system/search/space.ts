@@ -27,15 +27,28 @@ export class Space {
   readonly moves: ConeSystem;
   readonly search: Search;
   readonly observations = new Observations();
+  #hasSeenEnough?: () => boolean;
 
   constructor(system: System, cone: Cone, budget: Budget, pools?: Pools) {
     const { observations } = this;
     this.system = system;
     this.cone = cone;
-    this.stepper = new Stepper(system, cone, budget, { pools, observe: observations.observe });
+    this.stepper = new Stepper(system, cone, budget, {
+      pools,
+      observe: (code, taken) => {
+        observations.observe(code, taken);
+        if (this.#hasSeenEnough?.()) budget.allow(0);
+      },
+    });
     this.moves = new ConeSystem(this.stepper, system.inputs.of(cone.machines), budget, observations);
     this.search = new Search(this.moves, budget);
     observations.isReal = (key) => this.search.isReal(this.search.indexOf(key));
+  }
+
+  /** Searches until enough states and transitions have been seen. It may stop within a step, and cannot go on then. */
+  skim(hasSeenEnough: () => boolean): void {
+    this.#hasSeenEnough = hasSeenEnough;
+    this.search.finish(hasSeenEnough);
   }
 
   /** Some configuration that it has expanded may have steps that it does not know. */

@@ -111,14 +111,14 @@ export class Stepper {
    * `isEnough`. They last until the next call.
    */
   ways(here?: Int32Array, offer?: Offer, isEnough?: (way: Way) => boolean): readonly Way[] {
+    // The ways to one configuration must be found again as they were, even once the search has stopped.
+    const { stop } = this.#budget;
     this.#choices.beginStep(true);
     const first = this.#take(here, offer, NONE, this.#only[0]);
     if (first.choices.length === 0) return this.#only;
 
     const ways = [first];
     const departures = [{ given: 0, count: 0 }];
-    // The ways to one configuration must be found again as they were, even once the search has stopped.
-    const { stop } = this.#budget;
     for (const [index, { choices }] of ways.entries()) {
       const { given, count } = departures[index] as (typeof departures)[number];
       for (let place = given; place < Math.min(choices.length, MOST_ASKINGS); place++) {

@@ -183,6 +183,8 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     do: source,
     // Under the semantics `scxml`, a failure skips the actions that follow, up to one that has this.
     starts_block: flag,
+    // Under the semantics `xstate`, it counts as an assignment even where it sets nothing.
+    assigns: flag,
     raises: oneOrMore(name),
     emits: oneOrMore(emission),
     // Its `maybe` items can be sent more than once.

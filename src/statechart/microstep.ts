@@ -22,6 +22,8 @@ export interface Trace {
   entered: ChartState[];
   /** Exit actions, effects and entry actions, in the order in which they ran. */
   actions: FlowNode[];
+  /** A transition after which it cannot be told what the format's own engine does. */
+  erratic?: ChartTransition;
 }
 
 /** A step that is under way. */
@@ -35,9 +37,13 @@ export interface Progress extends Trace {
 export function microstep(
   chart: Chart,
   before: Configuration,
-  moves: readonly Move[],
+  picked: readonly Move[],
   progress: Progress,
 ): Configuration {
+  const mayBeErratic = chart.hasHistory && chart.semantics.reentersOnHistory;
+  const undercut = mayBeErratic ? picked.filter((move) => isUndercut(move, picked)) : [];
+  const moves = undercut.length > 0 ? picked.filter((move) => !undercut.includes(move)) : picked;
+  if (mayBeErratic) progress.erratic ??= (undercut[0] ?? moves.find(entersRegionsAgain))?.transition;
   const { staying, leaving } = splitActive(before.active, moves);
   const history = chart.hasHistory
     ? recordHistory(before, [...leaving, ...moves.flatMap(aroundChoice)])
@@ -105,6 +111,20 @@ export function microstep(
 function enteredAgain({ transition, domain }: Move): ChartState[] {
   const around = transition.targets.flatMap(({ kind, parent }) => (kind === "history" && parent) || []);
   return [...withAncestors([domain])].filter((state) => around.some((each) => each !== state && isWithin(state, each)));
+}
+
+/**
+ * A move to a history state that leaves nothing, while another move leaves its source. XState takes both, and then has
+ * two siblings active, or a state without its parent.
+ */
+function isUndercut({ transition: { source, targets }, first, last }: Move, moves: readonly Move[]): boolean {
+  const isLeft = (): boolean => moves.some((other) => other.first <= source.order && source.order <= other.last);
+  return first > last && targets.some(({ kind }) => kind === "history") && isLeft();
+}
+
+/** XState then enters the initial states of the other regions, beside those that are active there. */
+function entersRegionsAgain(move: Move): boolean {
+  return enteredAgain(move).some((state) => state.isParallel && state !== move.domain);
 }
 
 function leftOver({ transition }: Move): Pick<Move, "first" | "last">[] {

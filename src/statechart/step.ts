@@ -57,6 +57,7 @@ class Macrostep implements Step, Progress {
   isCutOff = false;
   configuration: Configuration;
   queue: EventQueue;
+  erratic: Trace["erratic"];
   readonly transitions: Trace["transitions"] = [];
   readonly entered: Trace["entered"] = [];
   readonly actions: Trace["actions"] = [];

@@ -1,6 +1,7 @@
 import type { Scope } from "../model/code/bind.ts";
 import { bindCode, type PartCode } from "../model/code/bind-code.ts";
 import {
+  alwaysAssigns,
   type Expression,
   expressionsOf,
   nodesOf,
@@ -40,6 +41,8 @@ export class RunningCode {
   readonly #behavior: Behavior;
   readonly #raised: string[];
   #mayNotRest?: boolean;
+  /** The effects of the eventless transitions that lead to no other state. */
+  #ofIdleRounds?: Set<FlowNode>;
   #readingOutcomes?: Set<FlowNode>;
   #footprints?: (event: string) => readonly number[];
 
@@ -90,6 +93,18 @@ export class RunningCode {
   /** False for what the machine sends to a queue of its own. */
   isItem({ isDirect, part }: Send): boolean {
     return !(isDirect && part.length === 0 && this.#behavior.chart.semantics.queuesOwnSends);
+  }
+
+  /** Whether the action may or may not assign, and the machine goes round once more if it does. */
+  decidesRest(action: FlowNode): boolean {
+    const { chart } = this.#behavior;
+    if (!chart.semantics.restsOnceUnchanged) return false;
+    this.#ofIdleRounds ??= new Set(
+      [...transitionsIn(chart)]
+        .filter(({ events, source, targets }) => events.length === 0 && targets.every((each) => each === source))
+        .flatMap(({ effects }) => effects),
+    );
+    return this.#ofIdleRounds.has(action) && !action.action?.assigns && !alwaysAssigns(this.programs.get(action) ?? []);
   }
 
   conditionOf(guard: Guard | undefined): Expression | undefined {

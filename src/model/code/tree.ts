@@ -150,3 +150,12 @@ export function expressionsOf(statement: Statement): Expression[] {
 export function sendsIn(statements: readonly Statement[]): Send[] {
   return statementsIn(statements).filter((statement) => statement.op === "send");
 }
+
+/** To set a variable to something opaque only says that it may have changed. */
+export function alwaysAssigns(statements: readonly Statement[]): boolean {
+  return statements.some((each) =>
+    each.op === "if"
+      ? alwaysAssigns(each.then) && alwaysAssigns(each.otherwise)
+      : each.op === "assign" && each.value.op !== "opaque",
+  );
+}

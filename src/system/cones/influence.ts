@@ -219,6 +219,7 @@ export class Influence {
     if (statement.op === "assign" && statement.target.op === "variable") {
       const target = part.holderOf(statement.target);
       this.#add(piece, target);
+      if (part.code.decidesRest(action)) this.#add(piece, part);
       if (target.variable.range || target.variable.values) append(this.#bounded, part, target);
     }
     for (const taker of message?.takers ?? []) {

@@ -202,6 +202,7 @@ class ProgramCompiler implements Surroundings {
       const result = compute();
       if (kind && !(result instanceof Unknown) && kindOfValue(result) !== kind)
         throw wrongKind(value, result, kind, this);
+      if (value.op !== "opaque") frame.assignments++;
       if (!slot) return;
       checkBounds?.(result);
       frame.happening?.changes.set(holder, [frame.happening.changes.get(holder)?.[0] ?? slots.valueIn(slot), result]);

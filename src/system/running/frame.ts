@@ -53,6 +53,8 @@ export class Frame {
   moment = 0;
   /** How many tasks and operations the step has done. */
   work = 0;
+  /** Grows with each assignment, also of the value that a variable has already. */
+  assignments = 0;
   /** The tasks that are still to do, with the next one last. Those from `waiting` up to `posted` are the present one's. */
   readonly tasks: Task[] = [];
   readonly dataOfTasks: Data[] = [];

@@ -1,4 +1,4 @@
-import type { Statement } from "../../model/code/tree.ts";
+import { alwaysAssigns } from "../../model/code/tree.ts";
 import type { FlowNode } from "../../model/flow-graph.ts";
 import type { ChartTransition } from "../../statechart/chart.ts";
 import type { Raised } from "../../statechart/context.ts";
@@ -119,13 +119,15 @@ export class MemberCode {
 
   /** One that always assigns counts even where the value stays as it is, or lies outside the cone. */
   #countingAssignments(action: FlowNode, plain: Operation | undefined): Operation | undefined {
-    const { slots } = this.#stage.frame;
-    if (alwaysAssigns(this.member.part.code.programs.get(action) ?? [])) return () => (plain?.() ?? 0) + 1;
+    const { frame } = this.#stage;
+    if (action.action?.assigns || alwaysAssigns(this.member.part.code.programs.get(action) ?? []))
+      return () => (plain?.() ?? 0) + 1;
     return (
       plain &&
       (() => {
-        const { logged } = slots;
-        return plain() + Number(slots.logged > logged);
+        const { assignments } = frame;
+        const { logged } = frame.slots;
+        return plain() + Number(frame.assignments > assignments || frame.slots.logged > logged);
       })
     );
   }
@@ -139,13 +141,4 @@ export class MemberCode {
     this.#places.set(key, place);
     return place;
   }
-}
-
-/** To set a variable to something opaque only says that it may have changed. */
-function alwaysAssigns(statements: readonly Statement[]): boolean {
-  return statements.some((each) =>
-    each.op === "if"
-      ? alwaysAssigns(each.then) && alwaysAssigns(each.otherwise)
-      : each.op === "assign" && each.value.op !== "opaque",
-  );
 }

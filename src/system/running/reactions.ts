@@ -1,8 +1,10 @@
+import { quote } from "../../model/diagnostic.ts";
 import type { FlowNode } from "../../model/flow-graph.ts";
 import type { ChartState, ChartTransition } from "../../statechart/chart.ts";
 import { type Configuration, configurationKey, hasStopped } from "../../statechart/configuration.ts";
 import type { Context, Raised } from "../../statechart/context.ts";
 import { type Step, step } from "../../statechart/step.ts";
+import { notKnown } from "../causes.ts";
 import type { Frame } from "./frame.ts";
 import { type Incident, keyOfData, NO_DATA } from "./happening.ts";
 import { type Turn, turnsIn } from "./invoked-members.ts";
@@ -27,6 +29,7 @@ export interface Reaction extends Pick<Step, "outcome" | "isCutOff"> {
   /** What is to be said of it, if it comes to an item or to a loop. */
   drop: Incident | undefined;
   circle: Incident | undefined;
+  doubt: Incident | undefined;
   /** Absent where it neither ends the machine nor starts or cancels another. */
   sequel: { turns: Turn[]; hasEnded: boolean } | undefined;
 }
@@ -144,6 +147,7 @@ export class Reactions {
       drop:
         outcome === "no_match" ? { kind: "drop", part: member.part, item: event, active: before.active } : undefined,
       circle: isCutOff ? circleOf(code, taken) : undefined,
+      doubt: doubtIn(code, taken),
       sequel: !isCutOff && (hasEnded || turns.length > 0) ? { turns, hasEnded } : undefined,
     };
     end().reaction = reaction;
@@ -250,6 +254,14 @@ function endIfPilingUp(frame: Frame): number {
 function takeData(frame: Frame, place = -1): number {
   frame.data = frame.raisedData[place] ?? NO_DATA;
   return 0;
+}
+
+export function doubtIn({ member: { part } }: MemberCode, { erratic }: Step): Incident | undefined {
+  if (!erratic) return undefined;
+  const subject = `The transition from ${quote(erratic.source.name)} to a history state`;
+  const at = ["transitions", erratic.written ? part.type.transitions.indexOf(erratic.written.definition) : 0];
+  const why = "from inside what it restores, XState can make states active that exclude each other. Target a state";
+  return { kind: "doubt", cause: notKnown({ part, subject, at }, why) };
 }
 
 /** A step is cut off once it has come round again, so its circle is in the second half of what it has done. */

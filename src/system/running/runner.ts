@@ -15,7 +15,7 @@ import { type Data, type Ending, type Happening, type Incident, keyOfData, newDa
 import { InvokedMembers, turnsIn } from "./invoked-members.ts";
 import { LoopWatch, USUAL_ROUNDS } from "./loop-watch.ts";
 import { MemberCode } from "./member-code.ts";
-import { circleOf, type Handler, type ReactionOptions, Reactions } from "./reactions.ts";
+import { circleOf, doubtIn, type Handler, type ReactionOptions, Reactions } from "./reactions.ts";
 import { initialOf, type Member, Slots } from "./slots.ts";
 import type { World } from "./world.ts";
 
@@ -179,6 +179,8 @@ export class Runner {
     if (started) slots.codes[started.index] = started.codeOf(true);
     if (frame.isStarting) frame.starts.push({ part, transitions: taken.transitions });
     if (taken.configuration.active.length === 0) this.unstarted.add(part);
+    const doubt = doubtIn(code, taken);
+    if (doubt) frame.note(doubt);
     if (taken.isCutOff) {
       frame.ending ??= "too-long";
       frame.note(circleOf(code, taken));
@@ -236,9 +238,10 @@ export class Runner {
         const staged = arrival?.sourcePort === "" && data.names.length === 0 ? handler.open?.data : undefined;
         frame.openEvents.open(handler, staged ?? data, frame.waiting, happening);
       }
-      const { outcome, isCutOff, transitions, actions, drop, circle, sequel } = this.#reactions.react(handler);
+      const { outcome, isCutOff, transitions, actions, drop, circle, doubt, sequel } = this.#reactions.react(handler);
       data.reply?.(outcome);
       if (drop !== undefined && arrival !== undefined) frame.note(drop);
+      if (doubt !== undefined) frame.note(doubt);
       if (circle !== undefined) frame.note(circle);
       if (isCutOff) frame.ending ??= "too-long";
       if (happening) Object.assign(happening, { outcome, transitions, actions, to: active() });

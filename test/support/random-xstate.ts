@@ -93,17 +93,12 @@ export function randomMachine(random) {
   }
   const root = add();
 
-  // Going to a history state from inside a parallel state that it restores, XState 5.33 makes two siblings active.
   const around = (node) => (node ? [node, ...around(node.parent)] : []);
-  const breaksXState = (source, { type, parent }) =>
-    type === "history" &&
-    around(source).includes(parent) &&
-    nodes.some((node) => node.type === "parallel" && around(node).includes(parent));
   function target(source) {
     const own = around(source).flatMap(({ children }) => children.filter(({ type }) => type === "history"));
     const picked = random.pick(own.length > 0 && random.int(4) === 0 ? own : nodes.slice(1));
     const reenter = source.parent && picked.type !== "history" && random.int(5) === 0;
-    return breaksXState(source, picked) ? "" : `target: "#${picked.id}", ${reenter ? "reenter: true," : ""}`;
+    return `target: "#${picked.id}", ${reenter ? "reenter: true," : ""}`;
   }
   const transition = (source, mayRaise) =>
     `{ ${random.maybe(target(source), 0.8) ?? ""} ${random.maybe(`guard: ${guard()},`) ?? ""} actions: ${actions(2, mayRaise)} }`;

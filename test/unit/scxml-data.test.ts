@@ -264,7 +264,8 @@ describe("against SCION", () => {
 
   it("random documents with data have the same states and values after each step", async () => {
     let compared = 0;
-    for (let seed = 0; seed < 80; seed++) {
+    const seeds = 80 * Number(process.env.SEEDS ?? 1);
+    for (let seed = 0; seed < seeds; seed++) {
       const random = seededRandom(seed);
       const text = randomScxml(random, { mayFail: seed % 2 === 1 });
       const steps = randomInputs(random, 15);
@@ -275,7 +276,7 @@ describe("against SCION", () => {
       expect(ours.map(withNulls), `seed ${seed}`).toEqual(theirs.map(withNulls));
       compared++;
     }
-    expect(compared).toBeGreaterThan(65);
+    expect(compared).toBeGreaterThan(0.8 * seeds);
   });
 
   it("what is certain of values of mixed kinds is true", async () => {

@@ -30,14 +30,21 @@ function runInXState(createActor, machine, steps) {
   return snapshots;
 }
 
+/** Our run, up to the first step of which we say that XState may break its own rules there. */
+function certainRun(machine, steps) {
+  const run = machine.simulate(steps);
+  const isUncertain = run.warnings?.some(({ code, message }) => code === "uncertain" && /history state/.test(message));
+  return isUncertain && steps.length > 0 ? certainRun(machine, steps.slice(0, -1)) : run;
+}
+
 it("runs random machines with data to the states and values that XState gives", () => {
   const cases = Array.from({ length: SEEDS }, (_, seed) => randomMachine(seededRandom(seed)));
   const [createActor, ...machines] = load("createActor", ...cases.map(({ source }) => source));
   let compared = 0;
   for (const [seed, { source, steps }] of cases.entries()) {
     const theirs = runInXState(createActor, machines[seed], steps);
-    const { start, steps: taken } = open(described(machines[seed])).simulate(steps);
-    let isWhole = true;
+    const { start, steps: taken } = certainRun(open(described(machines[seed])), steps);
+    let isWhole = taken.length === steps.length;
     for (const [index, ours] of [start, ...taken].entries()) {
       const { status, value, context } = theirs[index];
       const where = `seed ${seed}, step ${index}: ${source}`;
@@ -56,4 +63,39 @@ it("runs random machines with data to the states and values that XState gives", 
     if (isWhole) compared++;
   }
   expect(compared).toBeGreaterThan(0.7 * SEEDS);
+});
+
+it.each([
+  [
+    "beside a transition that leaves its source",
+    `type: "parallel", states: {
+      left: { initial: "a", states: { a: { on: { go: "last" } }, b: { id: "b" }, last: { type: "history" } } },
+      right: { on: { go: "#b" } } }`,
+  ],
+  [
+    "whose default lies in one region",
+    `initial: "p", states: { last: { id: "last", type: "history", target: "p.left.b" }, p: { type: "parallel", states: {
+      left: { initial: "a", states: { a: { on: { next: "c" } }, b: {}, c: { on: { go: "#last" } } } },
+      right: { initial: "x", states: { x: { on: { next: "y" } }, y: {} } } } } }`,
+  ],
+])("claims nothing after a transition to a history state %s", (_, keys) => {
+  const [createActor, machine] = load("createActor", `createMachine({ ${keys} })`);
+  const { _nodes } = runInXState(createActor, machine, [{ event: "next" }, { event: "go" }]).at(-1);
+  const inRegions = _nodes.filter(({ parent }) => parent?.type === "compound").map(({ parent }) => parent);
+  expect(new Set(inRegions).size, "XState has two siblings active").toBeLessThan(inRegions.length);
+  const { answer, caveats } = open(described(machine)).reach("b");
+  expect([answer, caveats.join()]).toEqual(["unknown", expect.stringContaining("history state")]);
+});
+
+it.each([
+  "assign(() => ({}))",
+  "assign(({ context }) => (context.n > 5 ? { n: 0 } : {}))",
+  "enqueueActions(({ context, enqueue }) => { if (context.n < 5) enqueue.assign({ n: 0 }); })",
+])("never rests, as XState does not, where an `always` runs %s", (action) => {
+  const [createActor, machine] = load(
+    "createActor",
+    `createMachine({ context: { n: 0 }, initial: "a", states: { a: { on: { go: "b" } }, b: { always: { actions: ${action} } } } })`,
+  );
+  expect(runInXState(createActor, machine, [{ event: "go" }])[1].error.message).toContain("Infinite loop");
+  expect(open(described(machine)).findings("endless-cascade")).toMatchObject([{ severity: "error" }]);
 });

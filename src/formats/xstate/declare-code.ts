@@ -162,7 +162,8 @@ function declareActions(
     const [only, more] = translations[0]?.statements ?? [];
     const isShort = !code && !more && only?.op === "raise" && only.data.length === 0 && isListed(only.event);
     const does = isShort ? { raises: [only.event] } : { do: translations[0]?.text, code };
-    type.add("actions", first, { name, label: name === text ? undefined : text, ...does });
+    const assigns = translations.every((each) => each.assigns) ? translations[0]?.assigns : undefined;
+    type.add("actions", first, { name, label: name === text ? undefined : text, ...does, assigns });
   }
   return names;
 }

@@ -27,6 +27,8 @@ const NO_FUNCTION = "JSON does not hold its function. Check the module that make
 
 /** Turns an action into statements. Its methods add them to the flow, and give an exception where the code throws one. */
 export class Performer {
+  /** It has come to an `assign` that runs in any case. XState then has a new snapshot, whatever that sets. */
+  assigns = false;
   readonly #reading: Reading;
   readonly #copies = new Set<string>();
   readonly #self: Callable;
@@ -93,6 +95,7 @@ export class Performer {
 
     switch (type) {
       case "xstate.assign": {
+        this.assigns ||= flow.way === true && flow.looseBy === undefined && !flow.isLater;
         const changes = flow.each(get("assignment"), (end) => {
           if (end.sort !== "made") return resolved(end);
           return { ...end, members: new Map(Array.from(end.members, ([key, value]) => [key, resolved(value)])) };

@@ -2,7 +2,7 @@ import type { AnyNode } from "acorn";
 import type { EventDefinition, Variable } from "../../../model/bundle.ts";
 import { CODE_LIMITS } from "../../../model/code/parse.ts";
 import { printExpression, printStatements } from "../../../model/code/print.ts";
-import type { Statement } from "../../../model/code/tree.ts";
+import { alwaysAssigns, type Statement } from "../../../model/code/tree.ts";
 import { contentHash } from "../../../model/ids.ts";
 import { asExpression, fits, type Test, truthValue, unknown } from "../../ecmascript/meaning.ts";
 import { parseScriptExpression } from "../../ecmascript/parse-script.ts";
@@ -28,13 +28,15 @@ export interface Translated {
   /** Its condition or its statements, in our language. */
   text: string;
   statements?: Statement[];
+  /** It assigns in any case, though its statements may set nothing. */
+  assigns?: boolean;
   /** Of all the code that it runs. */
   digest: string;
   /** Without one, the text says all that the code does to the machine. */
   hasFunction: boolean;
 }
 
-type Program = Pick<Translated, "text" | "statements">;
+type Program = Pick<Translated, "text" | "statements" | "assigns">;
 
 export interface MachineCode extends Pick<Surroundings, "habits" | "addressees"> {
   pieces: Map<Piece, Translated>;
@@ -135,6 +137,7 @@ function withoutExceptions(value: Value): Value {
 }
 
 function programOf(reading: Reading, action: Value): Program {
-  const [, statements] = reading.flow.apart(() => new Performer(reading).perform(action));
-  return { text: printStatements(statements), statements };
+  const performer = new Performer(reading);
+  const [, statements] = reading.flow.apart(() => performer.perform(action));
+  return { text: printStatements(statements), statements, assigns: performer.assigns && !alwaysAssigns(statements) };
 }

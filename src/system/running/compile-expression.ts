@@ -46,13 +46,15 @@ export function compileExpression(expression: Expression, around: Surroundings):
       const read = compileRead(expression, around);
       return () => read() ?? readNothing(expression, around);
     }
-    case "state":
-      return compileStateTest(
-        around.origin.part.below(expression.part),
-        expression.state,
-        around.frame,
-        expression.part.length === 0,
-      );
+    case "state": {
+      const { frame, origin } = around;
+      const { part, state } = expression;
+      const isActive = compileStateTest(origin.part.below(part), state, frame, part.length === 0);
+      return () => {
+        const value = isActive();
+        return frame.tested(expression, value, true, value);
+      };
+    }
     case "guard":
       return compileGuard(around.origin.part, expression.name, around.frame);
     case "opaque": {
@@ -88,8 +90,12 @@ export function compileExpression(expression: Expression, around: Surroundings):
     case "<":
     case "<=":
     case ">":
-    case ">=":
-      return judged(compileNumeric(expression.operands, ORDERINGS[expression.op], around), false, around);
+    case ">=": {
+      const { frame } = around;
+      const ordering = ORDERINGS[expression.op];
+      const compare = (a: number, b: number): boolean => frame.tested(expression, a, b, ordering(a, b));
+      return judged(compileNumeric(expression.operands, compare, around), false, around);
+    }
     default:
       return compileCalculation(expression.op, expression, around);
   }
@@ -101,7 +107,8 @@ export function compileTruth(expression: Expression, around: Surroundings): () =
   if (!["variable", "field", "local", "if"].includes(expression.op)) return compute as () => boolean | Unknown;
   const truth = (): boolean | Unknown => {
     const value = compute();
-    if (typeof value === "boolean" || value instanceof Unknown) return value;
+    if (typeof value === "boolean") return around.frame.tested(expression, value, true, value);
+    if (value instanceof Unknown) return value;
     throw wrongKind(expression, value, "boolean", around);
   };
   return judged(truth, false, around);
@@ -127,6 +134,7 @@ export function compileGuard(
   const truth = compileTruth(condition, { frame, origin });
   const holds = (): boolean => {
     const value = truth();
+    if (frame.happening && typeof value === "boolean") frame.detail({ kind: "computed", name, holds: value });
     // Between two askings in one action, a statement may have set what the guard reads.
     return typeof value === "boolean" ? value : frame.ask(asker, assumed, value.cause, !transition);
   };
@@ -252,14 +260,15 @@ function compileJunction({ op, operands }: Operation, around: Surroundings): () 
   };
 }
 
-function compileEquality({ op, operands }: Operation, around: Surroundings): () => boolean | Unknown {
+function compileEquality(test: Operation, around: Surroundings): () => boolean | Unknown {
+  const { op, operands } = test;
   const compile = operands.some(isNull) ? compileRead : compileExpression;
   const [left, right] = operands.map((operand) => compile(operand, around)) as [Compute, Compute];
   const wanted = op === "==";
   return () => {
     const a = left();
     const b = right();
-    return a instanceof Unknown ? a : b instanceof Unknown ? b : (a === b) === wanted;
+    return a instanceof Unknown ? a : b instanceof Unknown ? b : around.frame.tested(test, a, b, (a === b) === wanted);
   };
 }
 

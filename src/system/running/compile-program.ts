@@ -245,6 +245,8 @@ class ProgramCompiler implements Surroundings {
     }
     const tasks = isItem ? stage.delivering(stage.wiring.routeOf(part, statement)) : stage.offering(part, event);
     const isAnswered = statement.op === "send" && statement.isDirect && part.code.readsOutcome(this.#action);
+    if (statement.op === "send" && !statement.isDirect && tasks.length === 0)
+      return () => frame.detail({ kind: "unheard", send: statement, data: dataOf() });
     if (!isAnswered) return () => frame.post(tasks, dataOf());
     const place = this.#placeOf(OUTCOME);
     return () => {

@@ -1,8 +1,17 @@
+import type { Expression } from "../../model/code/tree.ts";
 import type { Bounds, Value } from "../../model/values.ts";
 import type { ChartState } from "../../statechart/chart.ts";
 import type { Cause } from "../causes.ts";
 import type { Holder, SystemPart } from "../system-part.ts";
-import { type Data, type Ending, type Happening, type Incident, NO_DATA, type Start } from "./happening.ts";
+import {
+  type Data,
+  type Detail,
+  type Ending,
+  type Happening,
+  type Incident,
+  NO_DATA,
+  type Start,
+} from "./happening.ts";
 import { OpenEvents } from "./open-events.ts";
 import type { Held, Slots } from "./slots.ts";
 import type { World } from "./world.ts";
@@ -68,6 +77,8 @@ export class Frame {
   /** Where this is set, each step adds to it, in the order of cause. */
   trace: Happening[] | undefined = undefined;
   happening: Happening | undefined = undefined;
+  /** This test gives the opposite of its result, so that one can see whether it decides anything. */
+  inverted: Expression | undefined = undefined;
   /** The transitions that each machine took when the parts last started, of which the trace has nothing. */
   starts: Start[] = [];
   /** How often the step has consulted a guard that is not computed, and whether one of them twice. */
@@ -159,6 +170,20 @@ export class Frame {
   note(incident: Incident): void {
     this.incidents ??= [];
     this.incidents.push(incident);
+    if (incident.kind === "doubt") this.detail({ kind: "doubt" });
+  }
+
+  detail(detail: Detail): void {
+    if (!this.happening) return;
+    this.happening.details ??= [];
+    this.happening.details.push(detail);
+  }
+
+  /** The result of each test goes through here. */
+  tested(test: Expression, left: Held, right: Held, result: boolean): boolean {
+    if (this.happening === undefined) return result;
+    this.detail({ kind: "test", test, left, right });
+    return result !== (test === this.inverted);
   }
 
   askerOf(part: SystemPart, name: string, fullName = name): Asker {
@@ -200,6 +225,7 @@ export class Frame {
     asker.step = this.#step;
     asker.task = this.task;
     asker.moment = this.moment;
+    if (this.happening) this.detail({ kind: "asked", name, holds: asker.value });
     return asker.value;
   }
 

@@ -1,3 +1,4 @@
+import type { Expression, Send } from "../../model/code/tree.ts";
 import type { FlowNode } from "../../model/flow-graph.ts";
 import type { ChartState, ChartTransition } from "../../statechart/chart.ts";
 import type { Step } from "../../statechart/step.ts";
@@ -37,7 +38,19 @@ export interface Happening {
   waiting: number;
   /** Its code has failed, or that of a part to which it has sent. */
   hasFailed?: boolean;
+  /** In the order in which its code came to them. */
+  details?: Detail[];
 }
+
+/** What a happening's code has done that shows in no state and no variable. Derived tests need it. */
+export type Detail =
+  /** A comparison, or with `right` true, a test of a state or of a value that is true or false. */
+  | { kind: "test"; test: Expression; left: Held; right: Held }
+  /** A guard or a branch that the world has answered, and a guard that follows from its condition. */
+  | { kind: "asked" | "computed"; name: string; holds: boolean }
+  /** An item that no connection carries. */
+  | { kind: "unheard"; send: Send; data: Data }
+  | { kind: "doubt" };
 
 export interface Start {
   part: SystemPart;

@@ -5,6 +5,7 @@ RUN npm ci --ignore-scripts
 COPY tsconfig.json ./
 COPY scripts scripts
 COPY src src
+COPY python python
 RUN npm run build && npm prune --omit=dev --ignore-scripts
 
 FROM node:22-slim

@@ -6,7 +6,6 @@ import { createHash } from "node:crypto";
 import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { joinExporter } from "./join-exporter.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const isWindows = process.platform === "win32";
@@ -60,7 +59,14 @@ function build() {
   const sources = filesIn("src");
   whenChanged(
     "dist/.stamp",
-    [...sources, "tsconfig.json", "package-lock.json", "scripts/join-exporter.mjs", "scripts/bundle-page.mjs"],
+    [
+      ...sources,
+      ...filesIn("python").filter((file) => !/^python.tests\b/.test(file)),
+      "tsconfig.json",
+      "package-lock.json",
+      "scripts/zip-exporter.mjs",
+      "scripts/bundle-page.mjs",
+    ],
     "Building",
     () => {
       rmSync("dist", { recursive: true, force: true });
@@ -68,8 +74,8 @@ function build() {
         run(process.execPath, ["node_modules/typescript/bin/tsc", "-p", project], "The build failed.");
       run(process.execPath, ["scripts/bundle-page.mjs"], "The page could not be bundled.");
       for (const file of sources)
-        if (!/^src.page\b|\.(ts|py)$/.test(file)) cpSync(file, join("dist", file.slice("src/".length)));
-      writeFileSync("dist/formats/tg-model/export_bundle.py", joinExporter("src/formats/tg-model/exporter"));
+        if (!/^src.page\b|\.ts$/.test(file)) cpSync(file, join("dist", file.slice("src/".length)));
+      run(process.execPath, ["scripts/zip-exporter.mjs"], "The exporter could not be packed.");
       chmodSync("dist/cli/main.js", 0o755);
     },
   );

@@ -1,0 +1,1 @@
+"""Turns a tg-model model into a behavior bundle."""

@@ -1,0 +1,1 @@
+"""Tells whether opaque code has been edited."""

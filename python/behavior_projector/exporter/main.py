@@ -1,0 +1,96 @@
+"""Print a tg-model model as a behavior bundle: `python export_bundle.py model.py:Root`.
+
+It needs only tg-model (PyPI: thundergraph-model), so that it runs wherever the model does.
+tg-model's own projection hook cannot serve here: it leaves out initial states, guard names, steps and branches.
+"""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import json
+import os
+import sys
+from pathlib import Path
+from types import ModuleType
+from typing import TextIO
+
+from .declarations import Json
+from .errors import ExportError, MissingModelError, SetupError, attempt
+from .find_places import describe_places
+from .load_model import find_root, import_file, import_named, import_tg_model, record_definitions
+from .use_checkout import CheckoutFinder, use_checkout
+
+# The exit code that says that the other commit has no such model.
+NOT_IN_CHECKOUT = 3
+
+
+def export(options: argparse.Namespace, checkout: CheckoutFinder | None) -> tuple[Json, Json]:
+    """The bundle, and where each of its declarations stands."""
+    where, _, name = options.target.rpartition(":")
+    if not where or name.endswith(".py"):
+        where = options.target
+        name = ""
+    tg_model = import_tg_model()
+    # These import tg-model, which is now known to be there.
+    from .design import Design
+    from .slot_values import read_values
+    from .values_file import read_values_file
+    from .write_bundle import describe_model
+
+    definitions = record_definitions(tg_model)
+    from_file = list(read_values_file(options.values, options.values_as_json)) if options.values else []
+    sys.path.insert(0, os.getcwd())
+
+    def load() -> ModuleType:
+        return import_file(Path(where)) if where.endswith(".py") else import_named(where)
+
+    module = attempt(f"{where} failed to import", load)
+    if checkout and checkout.is_uncommitted(module):
+        raise MissingModelError(f"Only the working tree has {where}.")
+    root = find_root(module, where, name, tg_model)
+    instantiate = importlib.import_module("tg_model.execution.configured_model").instantiate
+    model = attempt(f"{name} failed to compile", lambda: instantiate(root))
+
+    def describe() -> tuple[Json, dict[str, type]]:
+        return describe_model(Design(model, definitions, read_values(model, from_file)))
+
+    bundle, classes = attempt(f"{name} could not be exported", describe)
+    return bundle, describe_places(bundle, classes, definitions.callers) if options.places else {}
+
+
+def reserve_standard_output() -> TextIO:
+    """Send whatever the model prints to standard error, even from C code or a child process."""
+    reserved = os.fdopen(os.dup(1), "w", encoding="ascii")
+    os.dup2(2, 1)
+    return reserved
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description="Print a tg-model model as a behavior bundle.")
+    parser.add_argument("target", help="file.py:Root or package.module:Root")
+    parser.add_argument("--values", type=Path, metavar="FILE", help="JSON with values by their paths from the root")
+    parser.add_argument("--values-as-json", metavar="TEXT", help="what FILE says, where that is no JSON")
+    parser.add_argument("--places", action="store_true", help="first print a line with each declaration's place")
+    parser.add_argument("--checkout", nargs=2, type=Path, metavar=("TREE", "COPY"), help="import COPY in place of TREE")
+    options = parser.parse_args()
+    # The model may read the command line too.
+    del sys.argv[1:]
+    sys.dont_write_bytecode = True
+    checkout = use_checkout(*options.checkout) if options.checkout else None
+    with reserve_standard_output() as output:
+        try:
+            bundle, places = export(options, checkout)
+        except ExportError as error:
+            if checkout and isinstance(error, MissingModelError):
+                return NOT_IN_CHECKOUT
+            print(f"error: {error}", file=sys.stderr)
+            return 2 if isinstance(error, SetupError) else 1
+        if options.places:
+            print(json.dumps(places), file=output)
+        print(json.dumps(bundle, indent=2), file=output)
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""The expressions and statements of a bundle: how they are built, shortened and printed."""

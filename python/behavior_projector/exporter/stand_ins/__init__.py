@@ -1,0 +1,1 @@
+"""Values that build expressions when traced code computes with them."""

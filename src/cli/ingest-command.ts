@@ -25,7 +25,7 @@ const PATIENCE_MS = 120_000;
 
 export async function ingestCommand(target: string, options: IngestOptions): Promise<void> {
   const once = (): Promise<void> => ingest(target, options);
-  await (options.watch ? (await import("./watch-target.ts")).watchTarget(target, once) : once());
+  await (options.watch ? (await import("./watch-target.ts")).watchTarget(target, once, options.values) : once());
 }
 
 async function ingest(target: string, options: IngestOptions): Promise<void> {

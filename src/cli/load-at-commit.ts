@@ -57,7 +57,10 @@ export async function loadAtCommit(
     const folder = isInTree ? inCopy(process.cwd()) : process.cwd();
     await mkdir(folder, { recursive: true });
     const old = oldPath ? join(copy, oldPath) + target.slice(named?.length) : target;
-    const loaded = await loadTarget(old, options, { checkout: { tree, copy, folder } });
+    // A file of values that the commit lacks serves both sides.
+    const given = options.values && (await realpath(options.values).catch(() => options.values));
+    const values = given && existsSync(inCopy(given)) ? inCopy(given) : given;
+    const loaded = await loadTarget(old, options, { values, checkout: { tree, copy, folder } });
     return { bytes: loaded.bytes, fileName: loaded.fileName && `${ref}:./${target}` };
   } catch (thrown) {
     if (thrown instanceof NotInCheckout) return undefined;

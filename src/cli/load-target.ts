@@ -10,6 +10,8 @@ import { runImporter, scriptOf } from "./run-importer.ts";
 
 export interface TargetOptions {
   python: string;
+  /** A file with values for a Python model. */
+  values?: string;
   name?: string;
   inputFormat?: InputFormat;
   skipBadBlocks?: boolean;
@@ -42,14 +44,16 @@ export function isPython(target: string): boolean {
 /** A model file's bytes, the bundle that the exporter makes of a Python model, or an XState module's machine as JSON. */
 export async function loadTarget(
   target: string,
-  { python, inputFormat }: TargetOptions,
+  { python, values, inputFormat }: TargetOptions,
   exporting: ExporterOptions = {},
 ): Promise<LoadedTarget> {
   const script = scriptOf(target);
   if (inputFormat && (script || isPython(target)))
     throw new CommandFailure("usage", "--input-format is for model files, and not for a model that is code.");
+  if (values !== undefined && !isPython(target))
+    throw new CommandFailure("usage", "--values is for a Python model. In a bundle, give a part `values`.");
   if (script) return { bytes: await runImporter(script), hasPlaces: true };
-  if (isPython(target)) return runExporter(python, target, exporting);
+  if (isPython(target)) return runExporter(python, target, { values, ...exporting });
   try {
     const bytes = await readFile(target);
     return { bytes: bytes[0] === 0x1f && bytes[1] === 0x8b ? await promisify(gunzip)(bytes) : bytes, fileName: target };

@@ -43,6 +43,7 @@ function withTarget(command: Command): Command {
   return command
     .argument("<target>", TARGET)
     .option("--python <path>", "the Python that has tg-model, also taken from PYTHON", PYTHON || "python3")
+    .option("--values <file>", "values for a Python model's parameters and attributes, as YAML or JSON")
     .option("--name <name>", "the model's name (default: its root's)")
     .addOption(
       new Option("--input-format <format>", "a model file's format (default: told by its content)").choices(

@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import { basename, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import spawn, { type SubprocessError } from "nano-spawn";
@@ -16,6 +17,8 @@ export class NotInCheckout extends Error {}
 
 export interface ExporterOptions {
   findsPlaces?: boolean;
+  /** A file with values for the model. */
+  values?: string;
   /** Runs in `folder`, and imports from `copy` whatever it would import from the working `tree`. */
   checkout?: { tree: string; copy: string; folder: string };
 }
@@ -27,16 +30,17 @@ type Places = Record<string, Record<string, ([file: string, line: number] | null
 export async function runExporter(
   python: string,
   target: string,
-  { findsPlaces, checkout }: ExporterOptions,
+  { findsPlaces, values, checkout }: ExporterOptions,
 ): Promise<{ bytes: Buffer; locate?: Locate }> {
   const flags = [
     ...(findsPlaces ? ["--places"] : []),
+    ...(values === undefined ? [] : [`--values=${values}`, "--values-on-stdin"]),
     ...(checkout ? ["--checkout", checkout.tree, checkout.copy] : []),
   ];
   const program = basename(python) === python ? python : resolve(python);
   const { stdout } = await spawn(program, [SCRIPT, ...flags, "--", target], {
     cwd: checkout?.folder,
-    stdin: "ignore",
+    stdin: values === undefined ? "ignore" : { string: await valuesAsJson(values) },
     stderr: "inherit",
   }).catch(({ cause, exitCode }: SubprocessError) => {
     if (cause) throw cannotRun(python, cause as NodeJS.ErrnoException);
@@ -47,6 +51,20 @@ export async function runExporter(
   // `spawn` takes the last line's end off.
   const bytes = Buffer.from(`${stdout.slice(start)}\n`);
   return { bytes, locate: findsPlaces ? locateAmong(JSON.parse(stdout.slice(0, start))) : undefined };
+}
+
+/** Python has no reader for YAML. The exporter opens the file only to name a wrong value's line. */
+async function valuesAsJson(file: string): Promise<string> {
+  const text = await readFile(file, "utf8").catch(({ message }: Error) => {
+    throw new CommandFailure("usage", `${file} cannot be read: ${message}.`);
+  });
+  const { load, YAMLException } = await import("js-yaml");
+  try {
+    return JSON.stringify(load(text) ?? {}, (_, value) => (Number.isFinite(value) || typeof value !== "number" ? value : String(value)));
+  } catch (thrown) {
+    if (!(thrown instanceof YAMLException)) throw thrown;
+    throw new CommandFailure("model", `${file}:${(thrown.mark?.line ?? 0) + 1}: ${thrown.reason}.`);
+  }
 }
 
 function cannotRun(python: string, { code }: NodeJS.ErrnoException): SetupError {

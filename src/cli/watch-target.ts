@@ -19,14 +19,15 @@ function pythonFolder(target: string): string {
 }
 
 /** Runs `work` now and after every save, one run at a time, until the process is ended. A failed run is told. */
-export async function watchTarget(target: string, work: () => Promise<void>): Promise<never> {
+export async function watchTarget(target: string, work: () => Promise<void>, valuesFile?: string): Promise<never> {
   const root = isPython(target) ? pythonFolder(target) : resolve(fileOf(target) ?? target);
   const isForeign = (path: string): boolean => /^(\..*|node_modules|__pycache__|site-packages)$/.test(basename(path));
-  const watcher = watch(root, {
+  const roots = valuesFile === undefined ? [root] : [root, resolve(valuesFile)];
+  const watcher = watch(roots, {
     ignoreInitial: true,
     depth: DEEPEST_FOLDER,
     ignored: (path, stats) =>
-      path !== root && isPython(target) && (isForeign(path) || (stats?.isFile() === true && !path.endsWith(".py"))),
+      !roots.includes(path) && isPython(target) && (isForeign(path) || (stats?.isFile() === true && !path.endsWith(".py"))),
   });
   watcher.on("error", (thrown) => tell(`warning: ${(thrown as Error).message}`));
   let saved = Promise.resolve();

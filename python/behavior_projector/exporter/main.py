@@ -39,7 +39,8 @@ def export(options: argparse.Namespace, checkout: CheckoutFinder | None) -> tupl
     from .write_bundle import describe_model
 
     definitions = record_definitions(tg_model)
-    from_file = list(read_values_file(options.values, options.values_as_json)) if options.values else []
+    as_json = sys.stdin.buffer.read().decode() if options.values_on_stdin else None
+    from_file = list(read_values_file(options.values, as_json)) if options.values else []
     sys.path.insert(0, os.getcwd())
 
     def load() -> ModuleType:
@@ -70,7 +71,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description="Print a tg-model model as a behavior bundle.")
     parser.add_argument("target", help="file.py:Root or package.module:Root")
     parser.add_argument("--values", type=Path, metavar="FILE", help="JSON with values by their paths from the root")
-    parser.add_argument("--values-as-json", metavar="TEXT", help="what FILE says, where that is no JSON")
+    parser.add_argument("--values-on-stdin", action="store_true", help="take what FILE says as JSON from stdin")
     parser.add_argument("--places", action="store_true", help="first print a line with each declaration's place")
     parser.add_argument("--checkout", nargs=2, type=Path, metavar=("TREE", "COPY"), help="import COPY in place of TREE")
     options = parser.parse_args()

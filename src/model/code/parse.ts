@@ -251,7 +251,8 @@ class Parser {
     const way = this.#keyword("via", "to");
     if (way === "to") return { ...send, part: this.#keyword("self") ? [] : this.#path("a part"), isDirect: true };
     const path = way ? this.#path("a port") : [];
-    return { ...send, part: path.slice(0, -1), port: path.at(-1) };
+    const sender = this.#keyword("by") && { via: this.#path("an action").join(".") };
+    return { ...send, part: path.slice(0, -1), port: path.at(-1), ...sender };
   }
 
   /** No arithmetic can stand here, so a hyphen is part of a name. */

@@ -127,7 +127,8 @@ function printArguments(data: Arguments): string {
   return given.length > 0 ? `(${given.join(", ")})` : "";
 }
 
-function printWay({ part, port, isDirect }: Send): string {
+function printWay({ part, port, isDirect, via }: Send): string {
   if (isDirect) return ` to ${part.length === 0 ? "self" : dotted(part).replace(/^self$/i, '"$&"')}`;
-  return port === undefined ? "" : ` via ${dotted([...part, port])}`;
+  const sender = via === undefined ? "" : ` by ${dotted(via.split("."))}`;
+  return (port === undefined ? "" : ` via ${dotted([...part, port])}`) + sender;
 }

@@ -36,9 +36,17 @@ class InputData(InputValue):
             name: self.field_named(name) for name in sorted(use.detail for use in uses if use.kind == "record")
         }
         if self.fields:
-            self.is_missing = join("and", *(each.is_missing for each in self.fields.values()))
+            # A field that the code cannot do without is missing only if all the data is.
+            needed = sorted(Notes.current.get("used as", holder_of(""), "needed"))[:1] or list(self.fields)
+            self.is_missing = join("and", *(self.fields[name].is_missing for name in needed if name in self.fields))
 
     def item(self, key: Any) -> Any:
+        found = self.field(key)
+        if isinstance(found, InputValue) and Run.current.answers.get(found.is_missing) is None:
+            Notes.current.tell(("used as", self.holders[0], "needed"), as_plain(key))
+        return found
+
+    def field(self, key: Any) -> Any:
         if not isinstance(key, str):
             return unknown("an input's data is read by a key that is no text. Send a dict, and name its keys")
         name = as_plain(key)
@@ -46,12 +54,12 @@ class InputData(InputValue):
         return self.fields[name] if name in self.fields else self.field_named(name)
 
     def has(self, member: Any) -> Any:
-        found = self.item(member)
+        found = self.field(member)
         return not decide(found.is_missing) if isinstance(found, InputValue) else found
 
     def attribute(self, name: str) -> Any:
         if name == "get":
-            return Method(lambda key, default=None: self.item(key) if self.has(key) else default)
+            return Method(lambda key, default=None: self.field(key) if self.has(key) else default)
         return self.untold(f".{name}") if self.fields else super().attribute(name)
 
     def truth(self) -> bool:

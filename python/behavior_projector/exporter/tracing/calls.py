@@ -181,7 +181,7 @@ class Calls(OutsideCalls):
     def call_library(self, function: Any, positional: Arguments, keywords: Keywords) -> Any:
         name = getattr(function, "__name__", type(function).__name__)
         module = getattr(function, "__module__", None) or ""
-        if not type(function).__hash__:
+        if type(function).__hash__ is None:
             return self.call_outside(name, module, positional, keywords)
         if function in (getattr, hasattr, setattr):
             return self.call_by_name(function, *positional)

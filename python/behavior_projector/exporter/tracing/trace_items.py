@@ -112,7 +112,7 @@ class Items:
             Notes.current.tell(("forwards", *receiver))
             for use in sorted(Notes.current.get("used as", self.design.field_holder(receiver[1], "")), key=repr):
                 if use.kind == "record":
-                    payload.item(use.detail)
+                    payload.field(use.detail)
         return dict(payload.fields) or None
 
     def peek(self, part: Any, kind: str) -> Any:

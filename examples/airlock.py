@@ -22,6 +22,7 @@ class Door(Part):
 
 class OuterDoor(Door):
     starts_locked = True
+    _compiled_definition = None  # Or tg-model would give it the machine of Door.
 
 
 def swap(ctx, to_lock, to_unlock):

@@ -53,7 +53,7 @@ it("prints the run that breaks a rule, as the README shows it", async () => {
   const { code, stdout } = await runCli(["check", AIRLOCK]);
   expect(code).toBe(1);
   expect(stdout.split("\n").slice(0, 4)).toEqual([
-    'examples/airlock.py:48: Airlock: error: The rule "one_door_at_a_time" is broken after 3 steps: "inner=open and outer=open" holds. (rule-broken)',
+    'examples/airlock.py:49: Airlock: error: The rule "one_door_at_a_time" is broken after 3 steps: "inner=open and outer=open" holds. (rule-broken)',
     "    1. inner.push → inner=open",
     "    2. chamber.vent → chamber=vacuum, inner drops lock in open, outer=shut",
     "    3. outer.push → outer=open",

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 import importlib
 import linecache
+import os
 import sys
 import traceback
 from collections.abc import Callable
@@ -32,10 +34,15 @@ def warn(message: str) -> None:
 
 
 def shown_place(filename: str, line: int) -> str:
-    """It goes into the bundle, so it says nothing of the folders above the working one."""
+    """It goes into the bundle, so it starts at the file's package, wherever that lies and the exporter is run."""
+    return f"{name_in_package(filename)}:{line}"
+
+
+@functools.cache
+def name_in_package(filename: str) -> str:
     path = Path(filename)
-    folder = Path.cwd()
-    return f"{path.relative_to(folder).as_posix() if path.is_relative_to(folder) else path.name}:{line}"
+    top = next((folder for folder in path.parents if not os.path.isfile(folder / "__init__.py")), path.parent)
+    return path.relative_to(top).as_posix()
 
 
 def place_of(error: BaseException) -> str:

@@ -106,6 +106,11 @@ def place_among(callers: Sequence[Caller], name: str, others: Sequence[str] = ()
 
 
 def place_of_class(cls: type) -> Place | None:
+    if "define" not in vars(cls):
+        filename = getattr(sys.modules.get(cls.__module__), "__file__", None) or ""
+        for line, scope in scopes_in(filename).items():
+            if scope.name == cls.__name__:
+                return filename, line
     define = inspect.unwrap(getattr(cls, "define", lambda: None))
     code = getattr(define, "__code__", None)
     if not code:

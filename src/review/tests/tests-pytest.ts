@@ -1,4 +1,5 @@
 import type { Emission } from "../../model/bundle.ts";
+import { sendsIn, statementsIn } from "../../model/code/tree.ts";
 import { RequestError } from "../../model/request-error.ts";
 import type { Happening } from "../../system/running/happening.ts";
 import { hasMachine, pathUnder, type SystemPart } from "../../system/system-part.ts";
@@ -30,7 +31,12 @@ function expectation({ part, event, arrival, outcome, from, to, transitions }: H
   const own = part as SystemPart;
   const transition = transitions[0]?.written;
   const effect = transition?.effects[0];
-  const { emits = [], unknown_sends } = effect?.action ?? {};
+  const statements = (effect && own.machine.statements.get(effect)?.tree) ?? [];
+  const written = statements.flatMap((statement) =>
+    sendsIn([statement]).map((send) => ({ ...send, item_kind: send.kind, maybe: send !== statement })),
+  );
+  const emits = [...written, ...(effect?.action?.emits ?? [])];
+  const unknown_sends = statementsIn(statements).find(({ op }) => op === "opaque") ?? effect?.action?.unknown_sends;
   const sends = (areMaybe: boolean): string =>
     emits.flatMap((each) => (Boolean(each.maybe) === areMaybe ? sendOf(own, each) : [])).join(", ");
   const route =

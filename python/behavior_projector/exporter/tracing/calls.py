@@ -65,7 +65,11 @@ class Calls(OutsideCalls):
             result = self.dispatch(function, positional, keywords)
         finally:
             self.depth -= 1
-        return result if hasattr(type(result), "__next__") and not self.shared.reach_of(result) else self.see(result)
+        if not hasattr(type(result), "__next__") or self.shared.reach_of(result):
+            return self.see(result)
+        # Nothing else holds this iterator, so to use it changes nothing that lasts.
+        self.sandbox.watch_calls()
+        return result
 
     def callback(self, function: Any) -> Any:
         """For C code to call, which would otherwise run anything that it is given."""
@@ -84,6 +88,8 @@ class Calls(OutsideCalls):
             return self.call_unknown(function, positional, keywords)
         if isinstance(function, functools.partial):
             return self.call(self.see(function.func), *function.args, *positional, **{**function.keywords, **keywords})
+        if function is not getattr and function is not print:
+            self.sandbox.watch_calls()
         if isinstance(function, (MethodDescriptorType, WrapperDescriptorType)) and positional:
             receiver = positional[0]
             bound = (
@@ -179,6 +185,8 @@ class Calls(OutsideCalls):
         return {name: self.callback(value) if name in ("key", "func") else value for name, value in keywords.items()}
 
     def call_library(self, function: Any, positional: Arguments, keywords: Keywords) -> Any:
+        if isinstance(function, FunctionType):
+            self.sandbox.watch_calls()
         name = getattr(function, "__name__", type(function).__name__)
         module = getattr(function, "__module__", None) or ""
         if type(function).__hash__ is None:

@@ -3,25 +3,50 @@
 from __future__ import annotations
 
 import collections
+import functools
 import inspect
 from collections.abc import Iterator
-from types import FunctionType, ModuleType
+from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from tg_model.execution.configured_model import ConfiguredModel
-from tg_model.execution.instances import ElementInstance
+from tg_model.execution.instances import ElementInstance, PartInstance, PortInstance
 from tg_model.execution.run_context import RunContext
 from tg_model.execution.value_slots import ValueSlot
+from unitflow import Quantity, Unit
 
+from ..stand_ins.amounts import Amount
 from ..stand_ins.base import FOREIGN_OBJECTS, NOTHING, StandIn, Unknown, UnknownError, contents_of, unknown
+from ..stand_ins.numbers import Boolean, Number
+from ..stand_ins.shapes import Open
 from .code_owners import owner_of_class, owner_of_module
 from .paths import Run, give_up
-from .run_context import Handle, TracingContext
+from .run_context import Dispatched, Handle, TracingContext
 from .sandbox import Sandbox
 from .shared_state import CONTAINERS, SLOT, SharedState, is_frozen, is_record
 
 KEEP_IN_SLOT = "Keep it in an attribute of the part"
-SCALARS = (int, float, str, bool, type(None))
+# Such a value cannot change, and Python calls none of the user's code for it unasked.
+INERT = {
+    int,
+    float,
+    str,
+    bool,
+    type(None),
+    FunctionType,
+    BuiltinFunctionType,
+    MethodType,
+    ModuleType,
+    functools.partial,
+}
+INERT |= {Quantity, Unit, Handle, TracingContext, Number, Boolean, Amount, Open, Dispatched}
+ELEMENTS = {PartInstance, PortInstance, ValueSlot, ConfiguredModel}
+
+
+def is_inert(value: Any) -> bool:
+    if type(value) in (tuple, dict) and len(value) < 10:
+        return all(type(each) in INERT or type(each) in ELEMENTS for each in contents_of(value) if each is not value)
+    return type(value) in ELEMENTS
 
 
 class Nowhere:
@@ -49,6 +74,7 @@ class ReadsAndWrites:
         self.sandbox = sandbox
         self.job = context._job
         self.notes = self.job.notes
+        self.is_watching = False
 
     def is_of_the_model(self, value: Any) -> bool:
         return isinstance(value, (ElementInstance, ValueSlot, ConfiguredModel))
@@ -62,13 +88,16 @@ class ReadsAndWrites:
     def see(self, value: Any, name: str = "") -> Any:
         if self.run.is_over:
             self.run.stop()
-        if type(value) in SCALARS:
+        if type(value) in INERT:
             return value
         if isinstance(value, Unknown):
             is_model = value.origin and self.notes.get("is the model", value.origin)
             return self.context._design.configured if is_model else value
         key = id(value)
         reach = self.shared.reach_of(value)
+        if not self.is_watching and not is_inert(value):
+            self.is_watching = True
+            self.sandbox.watch_calls()
         if not reach:
             if key in self.run.spoiled:
                 return Unknown(self.run.spoiled[key][1], is_foreign=True)

@@ -153,7 +153,7 @@ class TracingContext(RunContext):
     def _is_followed(self, ctx: Any, source: Any, kind: Any, wanted: type) -> tuple[Any, str] | None:
         """The real port or part, and the real name. Otherwise it notes a send that cannot be told."""
         given = [ctx, source, kind]
-        cause = cause_here(f"it sends something that cannot be told. {ADVICE}")
+        cause = ""
         for index, each in enumerate(given):
             if isinstance(each, StandIn):
                 cause = each.cause if isinstance(each, Unknown) else cause
@@ -165,7 +165,7 @@ class TracingContext(RunContext):
                 raise AttributeError(f"a {type(given[1]).__name__} is no {wanted.__name__}")
             if given[0] is self and path_below(self._job.part, given[1]) is not None and isinstance(given[2], str):
                 return given[1], text_of(given[2])
-        Run.current.add_unread(cause, "send")
+        Run.current.add_unread(cause or cause_here(f"it sends something that cannot be told. {ADVICE}"), "send")
         return None
 
     def _emit_item(

@@ -51,7 +51,7 @@ class Sandbox:
         before = (self.is_active, sys.gettrace(), gc.isenabled())
         # A collection could run any object's `__del__`.
         gc.disable()
-        sys.settrace(self.on_call if is_active else None)
+        sys.settrace(None)
         self.is_active = is_active
         try:
             yield
@@ -60,6 +60,11 @@ class Sandbox:
             sys.settrace(before[1])
             if before[2]:
                 gc.enable()
+
+    def watch_calls(self) -> None:
+        """This makes Python three times slower, so it waits until the code has an object that could run any."""
+        if self.is_active:
+            sys.settrace(self.on_call)
 
     def audit(self, event: str, _: Any) -> None:
         if self.is_active and not event.startswith(HARMLESS) and not is_importing(sys._getframe()):

@@ -10,10 +10,14 @@ MAY_RAISE = 'if ? { fail "code that is not run has raised" }'
 
 ORDINARY = {
     "print(ctx, $x); LOG.info('%s', part); time.sleep(9); logging.debug(f'{$x:.1f} {$mode}')": "pass",
-    f"{X}; send(ctx, part.child.a); dispatch_event(ctx, part, 'go')": "send x via a; send plain via child.a; send go to self",
+    f"{X}; send(ctx, part.child.a); dispatch_event(ctx, part, 'go')": (
+        "send x via a; send plain via child.a; send go to self"
+    ),
     "decorated(ctx, part)": "send decorated via a",
     "BUS.publish(ctx, part, 'up'); LoudBus().publish(ctx, part, 'up')": "send bus_up via b; send bus_UP via b",
-    "@logged\ndef inner(): send(ctx, part.a)\ninner(); functools.partial(send, ctx)(part.b)": "send plain via a; send plain via b",
+    "@logged\ndef inner(): send(ctx, part.a)\ninner(); functools.partial(send, ctx)(part.b)": (
+        "send plain via a; send plain via b"
+    ),
     "held = 'x'\ndef change():\n    nonlocal held\n    held = 'y'\nchange(); send(ctx, part.a, held)": "send y via a",
     "for kind in FIXED['kinds']: send(ctx, getattr(part, 'a'), kind)": "send x via a; send y via a",
     "for port in part.ports: send(ctx, port)": "send plain via a; send plain via b",
@@ -25,7 +29,9 @@ ORDINARY = {
     "send(ctx, part.a, 'd', {'b': $x > 1, 'a': $far, 'c': None})": "send d(a: far, b: x > 1) via a",
     "send(ctx, part.a, 'd', Band($x, 2))": "send d(high: 2, low: x) via a",
     "send(ctx, part.a, ($mode).name.lower())": 'if mode == "SLOW" { send slow via a } else { send fast via a }',
-    "ctx.prime_item_payload(part.child.path_string, 'go', 5)\ndispatch_event(ctx, part.child, 'go')": "send go(5) to child",
+    "ctx.prime_item_payload(part.child.path_string, 'go', 5)\ndispatch_event(ctx, part.child, 'go')": (
+        "send go(5) to child"
+    ),
     f"if not dispatch_event(ctx, part.child, 'go'): {X}": 'send go to child; if outcome() != "fired" { send x via a }',
     "dispatch_decision(ctx, part, 'pick')": "if x <= 3 { send n via a by no } else { send y via a by yes }",
     "dispatch_sequence(ctx, part, 'both', trace=HOOK)": "send y via a by yes; send n via a by no",
@@ -59,7 +65,9 @@ SHORT = {
     f"for _ in range(20):\n    if state(ctx, part.child) == 'open': {X}": "; ".join(
         ["if child=open { send x via a }"] * 20
     ),
-    f"seen = []\nif $on: seen.append(1)\nif $ok: {X}\nif seen: {Y}": "let v1 = on; if ok { send x via a }; if v1 { send y via a }",
+    f"seen = []\nif $on: seen.append(1)\nif $ok: {X}\nif seen: {Y}": (
+        "let v1 = on; if ok { send x via a }; if v1 { send y via a }"
+    ),
 }
 
 EXCEPTIONS = {
@@ -91,7 +99,9 @@ OPAQUE = {
     f"open('log').read(); {X}": f"{MAY_RAISE}; send x via a",
     f"try: open('log')\nexcept Exception: pass\n{X}": "send x via a",
     f"PLAN.append($x); TABLE['count'] = TABLE.get('count', 0) + 1; {X}": "send x via a",
-    f"import random\norder = [1, 2]\nrandom.shuffle(order)\nif order == [1, 2]: {X}": f"{MAY_RAISE}; if ? {{ send x via a }}",
+    f"import random\norder = [1, 2]\nrandom.shuffle(order)\nif order == [1, 2]: {X}": (
+        f"{MAY_RAISE}; if ? {{ send x via a }}"
+    ),
     "while True: pass": "??",
     f"def again(): again()\n{X}; again()": "send x via a; ??",
     "ctx.get_or_create_record(part.x.stable_id).value = 1": "??",

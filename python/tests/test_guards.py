@@ -75,7 +75,9 @@ GUARDS = {
     "return state(ctx, part.child) == 'misspelt'": "false",
     "return state(ctx, part) == 'busy'": "in(busy)",
     "return $late > 1": "late > 1",
-    "late = $late\nreturn $on and late > 1": 'if(late == null, fail("ValueError: Root.late has no value"), on and late > 1)',
+    "late = $late\nreturn $on and late > 1": (
+        'if(late == null, fail("ValueError: Root.late has no value"), on and late > 1)'
+    ),
     "try: return $late > 1\nexcept ValueError: return False": "late != null and late > 1",
     "return ctx.get_state(part.late.stable_id) is not SlotState.UNBOUND": "late != null",
     "try: return 1 / $x > 2\nexcept ZeroDivisionError: return True": "x == 0 or 1 / x > 2",

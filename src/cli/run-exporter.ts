@@ -60,7 +60,9 @@ async function valuesAsJson(file: string): Promise<string> {
   });
   const { load, YAMLException } = await import("js-yaml");
   try {
-    return JSON.stringify(load(text) ?? {}, (_, value) => (Number.isFinite(value) || typeof value !== "number" ? value : String(value)));
+    return JSON.stringify(load(text) ?? {}, (_, value) =>
+      Number.isFinite(value) || typeof value !== "number" ? value : String(value),
+    );
   } catch (thrown) {
     if (!(thrown instanceof YAMLException)) throw thrown;
     throw new CommandFailure("model", `${file}:${(thrown.mark?.line ?? 0) + 1}: ${thrown.reason}.`);

@@ -27,7 +27,9 @@ export async function watchTarget(target: string, work: () => Promise<void>, val
     ignoreInitial: true,
     depth: DEEPEST_FOLDER,
     ignored: (path, stats) =>
-      !roots.includes(path) && isPython(target) && (isForeign(path) || (stats?.isFile() === true && !path.endsWith(".py"))),
+      !roots.includes(path) &&
+      isPython(target) &&
+      (isForeign(path) || (stats?.isFile() === true && !path.endsWith(".py"))),
   });
   watcher.on("error", (thrown) => tell(`warning: ${(thrown as Error).message}`));
   let saved = Promise.resolve();

@@ -148,6 +148,7 @@ describe("as a pytest file", () => {
   it("pass where guards and effects need data, a class is derived, and names are odd", async () => {
     const prelude = `from tg_model.execution.behavior import dispatch_event, emit_item
 ODD = 'a"""\\\\\\n\\u2028😀'
+SETTINGS = {}
 class Lamp(Part):
     first = "off"
     @classmethod
@@ -155,7 +156,7 @@ class Lamp(Part):
         model.name("Lamp")
         model.port("inbox", direction="in")
         off, on = (model.state(name, initial=name == cls.first) for name in ("off", "on"))
-        model.transition(off, on, model.event("light"), when=lambda ctx, part: ctx.missing)
+        model.transition(off, on, model.event("light"), when=lambda ctx, part: SETTINGS.get("ready"))
         model.transition(on, off, model.event(ODD))
 class LitLamp(Lamp):
     first = "on"
@@ -168,13 +169,13 @@ def sometimes(ctx, part):
 model.connect(out, model.composed_of("lamp", Lamp).inbox)
 model.composed_of("lit", LitLamp)
 model.action("sometimes", effect=sometimes)
-model.action("needs_data", effect=lambda ctx, part: ctx.get_value("unbound"))
+model.action("needs_data", effect=lambda ctx, part: SETTINGS.get("level") + 1)
 a = model.state("a", initial=True)
 model.transition(a, a, model.event("go"), effect="sometimes")
 model.transition(a, model.state(ODD + "!"), model.event("read"), effect="needs_data")`;
     const pytest = await pytestOf(source(body, prelude), "Root");
     expect(pytest()).toMatchObject({ status: 0, stdout: expect.stringContaining("Root.needs_data raised") });
-    expect(pytest(", when=lambda ctx, part: ctx.missing", "")).toMatchObject(failure("the guard is gone"));
+    expect(pytest(', when=lambda ctx, part: SETTINGS.get("ready")', "")).toMatchObject(failure("the guard is gone"));
   });
 
   it("are refused for a model that tg-model cannot run", () => {

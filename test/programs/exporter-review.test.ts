@@ -21,7 +21,7 @@ def above(limit):
     return lambda ctx, part: ctx.heat > limit
 
 def by_keyword(ctx, part, *, names):
-    return part.name in names
+    return ctx.mode in names
 
 def hot(ctx, part):
     return ctx.heat * Settings.gain > LIMIT - margin() and ctx.mode in MODES and STARTED and HERE
@@ -29,7 +29,7 @@ def hot(ctx, part):
   const body = `model.guard("hot", predicate=hot)
 model.guard("made", predicate=above(7))
 model.guard("partial", predicate=functools.partial(by_keyword, names=frozenset("wxyz")))
-model.action("act", effect=lambda ctx, part: print("one"))
+model.action("act", effect=lambda ctx, part: open("one"))
 a = model.state("a", initial=True)
 model.transition(a, a, model.event("go"), when=lambda ctx, part: ctx.inline == 1)`;
   const text = source(body, prelude);
@@ -78,7 +78,7 @@ from settings import HERE, PATTERN, STARTED as BEGUN
 
 class Checker:
     def holds(self):
-        return 103
+        return self.level > 103
 
 @dataclasses.dataclass(slots=True)
 class Limits:
@@ -87,6 +87,7 @@ class Limits:
 class Mode(enum.Enum):
     FAST = 105
 
+CHECKER = Checker()
 LIMITS = Limits()
 TABLE = {}
 TABLE.update(a=106)
@@ -106,11 +107,11 @@ GUARDS = {
     "steady": lambda ctx, part: HERE and BEGUN and isinstance(part, Root),
     "imported": lambda ctx, part: PATTERN.match(ctx.text),
     "late": imports_late,
-    "method": lambda ctx, part: Checker().holds(),
+    "method": lambda ctx, part: CHECKER.holds(),
     "default": lambda ctx, part: LIMITS.most,
     "enum": lambda ctx, part: Mode(ctx.mode),
     "filled": lambda ctx, part: TABLE["a"],
-    "branch": lambda ctx, part: LEVEL,
+    "branch": lambda ctx, part: ctx.level > LEVEL,
     "shadowed": lambda ctx, part: [x for x in ctx.all] and x,
     "slot": compare(operator.eq, Limits(109)),
     "duration": compare(operator.eq, datetime.timedelta(seconds=110)),
@@ -144,10 +145,10 @@ GUARDS = {
 });
 
 it("gives the same bundle after lines have moved, with no path in it", async () => {
-  const text = source('model.guard("g", predicate=lambda ctx, part: True)\nmodel.state("a", initial=True)');
+  const text = source('model.guard("g", predicate=lambda ctx, part: 2 > 1)\nmodel.state("a", initial=True)');
   const [first, moved] = await Promise.all([exportOf(text), exportOf(`# A comment.\n\n\n${text}`)]);
   expect(moved).toEqual(first);
-  expect(first.stdout).toMatch(/"code"/);
+  expect(first.stdout).toMatch(/"holds_when": "true"/);
   expect(first.stdout).not.toMatch(/\.py/);
 });
 

@@ -23,7 +23,7 @@ HIGHEST_POWER = 8
 
 
 class Number(StandIn):
-    """With a `denominator`, Python holds it exactly, as a whole number of such parts: unitflow converts by fractions."""
+    """With a `denominator`, Python holds it exactly, as a whole number of such parts, as unitflow does."""
 
     def __init__(self, expr: Expr, denominator: int | None = None, has_drifted: bool = False) -> None:
         if expr.size > LARGEST_EXPRESSION:

@@ -187,9 +187,8 @@ class Tracer:
     def note_failure(self, job: Job, error: BaseException) -> None:
         run = Run.current
         if isinstance(error, (RecursionError, MemoryError)) or is_about_stand_in(error):
-            run.give_up(
-                f"{place_in(error.__traceback__, run)}: Python cannot do this with a value of the run. Simplify the line"
-            )
+            place = place_in(error.__traceback__, run)
+            run.give_up(f"{place}: Python cannot do this with a value of the run. Simplify the line")
         if isinstance(error, UnknownError):
             failure = Failure(None if error.is_receivers else "code that is not run has raised")
             classes: Any = error.classes or [None]

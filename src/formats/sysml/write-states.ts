@@ -9,7 +9,9 @@ import { neverTaken } from "../statechart/never-taken.ts";
 import { type Definition, declare, docOf, itemOf, lose } from "./declarations.ts";
 import { addComment, addStatement, type Element, freeName, newElement, newMember } from "./element.ts";
 import { noteMachineLosses } from "./note-machine-losses.ts";
-import { hasRegions, performAll, type WrittenMachine, writeInitials, writeTransitions } from "./write-transitions.ts";
+import { performAll } from "./write-effects.ts";
+import { writeInitials, writeTransitions } from "./write-transitions.ts";
+import { hasRegions, type WrittenMachine } from "./written-machine.ts";
 
 /** Fills the exhibited state `top`. `actionOf` gives the declaration of an action that the machine runs. */
 export function writeStates(

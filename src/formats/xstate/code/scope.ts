@@ -1,7 +1,16 @@
-import type { AnyNode } from "acorn";
+import type { AnyNode, Function as FunctionNode } from "acorn";
+import type { Flow } from "./flow.ts";
 import type { Value } from "./values.ts";
 
 const LONGEST_SHOWN = 40;
+
+/** What the reading of one kind of node needs, to read the nodes inside it. */
+export interface NodeReader {
+  readonly flow: Flow;
+  /** The functions that are being read. */
+  readonly calls: FunctionNode[];
+  value(node: AnyNode, scope: Scope): Value;
+}
 
 /** The names that a block or a function declares. */
 export class Scope {

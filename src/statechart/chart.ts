@@ -179,3 +179,7 @@ export function addStopover(parent: ChartState, name: string, targets: ChartStat
   adopt(parent, stopover);
   return newTransition(stopover, targets);
 }
+
+export function asDeclared(a: ChartTransition, b: ChartTransition): number {
+  return Number(a.written?.at.at(-1) ?? 0) - Number(b.written?.at.at(-1) ?? 0);
+}

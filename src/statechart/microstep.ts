@@ -1,6 +1,14 @@
 import { withAncestors } from "../model/collections.ts";
 import type { FlowNode } from "../model/flow-graph.ts";
-import { byOrder, type Chart, type ChartState, type ChartTransition, isTransient, isWithin } from "./chart.ts";
+import {
+  asDeclared,
+  byOrder,
+  type Chart,
+  type ChartState,
+  type ChartTransition,
+  isTransient,
+  isWithin,
+} from "./chart.ts";
 import {
   activeChildren,
   activeInside,
@@ -74,7 +82,9 @@ export function microstep(
   }
 
   leave(leaving);
-  for (const { transition } of moves) take(transition);
+  const transitions = moves.map(({ transition }) => transition);
+  if (chart.semantics.ordersEffectsAsDeclared) transitions.sort(asDeclared);
+  for (const transition of transitions) take(transition);
 
   const { entering, histories, defaults } = entrySet(chart, moves, history, progress.holds);
   const ordered = [...entering].sort(byOrder);

@@ -37,6 +37,8 @@ export interface Semantics {
    * The recommendation's algorithm has `none`, but SCION and the SCXML test framework have `within-a-region`.
    */
   staysInParallel: "none" | "within-a-region" | "all";
+  /** Transitions that are taken together run their effects in the order of their declarations, and not of their regions. */
+  ordersEffectsAsDeclared: boolean;
   /** A state is not offered an event that a state inside it takes, even if the two would leave no common state. */
   innerConsumes: boolean;
   /**
@@ -70,6 +72,7 @@ const SCXML: Semantics = {
   matching: "prefix",
   entersLoneState: false,
   staysInParallel: "none",
+  ordersEffectsAsDeclared: false,
   innerConsumes: false,
   reentersOnHistory: false,
   restsOnceUnchanged: false,
@@ -89,7 +92,13 @@ const PLAIN: Semantics = {
 const BUNDLE: Semantics = { ...PLAIN, precedence: "guarded-first", entersLoneState: true };
 
 const SEMANTICS: Record<SemanticsName, Semantics> = {
-  scxml: { ...SCXML, failureEvent: EXECUTION_ERROR, staysInParallel: "within-a-region", inputsOvertakeOwnSends: true },
+  scxml: {
+    ...SCXML,
+    failureEvent: EXECUTION_ERROR,
+    staysInParallel: "within-a-region",
+    inputsOvertakeOwnSends: true,
+    ordersEffectsAsDeclared: true,
+  },
   xstate: {
     ...SCXML,
     matching: "wildcard",

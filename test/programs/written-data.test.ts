@@ -41,7 +41,8 @@ describe.each([
       const model = onePart({ ...(format === "scxml" ? forScion(type) : type), semantics });
       const steps = randomStepsWithData(random, 12);
       const { text, warnings } = write(format, model);
-      const ours = warnings.length === 0 && runHere(model, steps);
+      // No input overtakes in these runs.
+      const ours = warnings.every((warning) => warning.startsWith("An input can come before")) && runHere(model, steps);
       if (!ours) continue;
       // SCION ends the whole machine where its innermost states are all final, even inside others.
       const finals = format === "scxml" ? type.states.filter(({ kind }) => kind === "final") : [];
@@ -199,13 +200,16 @@ it.each([
   [/^A test of states in an action .*: "x"/, { from: "a", to: "b", event: "go", effect: "x" }],
   [/^A transition without an event that changes nothing .*: "a"/, { from: "a", targets: [] }],
   [/^A transition to a history state from within .*: "a"/, { from: "a", to: "h", event: "go" }],
+  [/^An input can come before what a part sends to itself: "y"/, { from: "a", to: "b", event: "go", effect: "y" }],
 ])("warns where SCXML would not do as XState does: %s", (pattern, transition) => {
   const model = onePart({
     semantics: "xstate",
     variables: [{ name: "was", initial: false }],
     states: [first("p"), inside("p", "a", { initial: true }), inside("p", "b"), inside("p", "h", { kind: "history" })],
     transitions: [transition],
-    actions: transition.effect && [{ name: "x", do: "was := in(a)" }],
+    actions: transition.effect && [
+      { name: transition.effect, do: transition.effect === "x" ? "was := in(a)" : "send go to self" },
+    ],
   });
   expect(write("scxml", model).warnings).toEqual([expect.stringMatching(pattern)]);
   expect(write("xstate-js", model).warnings).toEqual([]);
@@ -254,4 +258,13 @@ describe("an invoked service", () => {
 it("lets SCXML's wildcard take the end of a state in XState", async () => {
   const model = `<scxml name="M"><state id="a"><transition event="done.state" target="b"/><final id="z"/></state><state id="b"/></scxml>`;
   expect(await run("xstate-js", model, [])).toEqual([{ states: ["b"], values: {} }]);
+});
+
+it("warns where SCXML would run an outer state's effects before an inner one's", () => {
+  const model = onePart({
+    states: [{ ...first("p"), is_parallel: true }, inside("p", "a"), inside("p", "b")],
+    transitions: ["a", "p"].map((from) => ({ from, targets: [], event: "go", effect: from })),
+    actions: ["a", "p"],
+  });
+  expect(write("scxml", model).warnings).toEqual([expect.stringMatching(/^On these events, an outer state's .*"go"/)]);
 });

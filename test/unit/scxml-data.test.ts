@@ -412,3 +412,12 @@ it("a final state at the top runs its exit actions, as in SCION", async () => {
   expect(ending(text, "go", "go")).toEqual({ states: ["end"], values: { n: 1 } });
   expect(verdict(text, "end and n == 0")).toBe("unreachable");
 });
+
+it("runs the effects of transitions that are taken together in document order, as SCION does", async () => {
+  const digit = (value) => `<transition event="go"><assign location="n" expr="n * 10 + ${value}"/></transition>`;
+  const text = scxml(
+    `${data({ n: "0" })}<parallel id="p">${digit(1)}<state id="a">${digit(2)}</state><state id="b"/></parallel>`,
+  );
+  expect((await runInScion(text, [{ event: "go" }])).at(-1).values).toEqual({ n: 12 });
+  expect(ending(text, "go").values).toEqual({ n: 12 });
+});

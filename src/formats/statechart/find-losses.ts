@@ -2,7 +2,16 @@ import type { PartCode } from "../../model/code/bind-code.ts";
 import { sendsOfAction } from "../../model/code/program.ts";
 import { type Send, sendsIn, statementsIn } from "../../model/code/tree.ts";
 import type { FlowNode } from "../../model/flow-graph.ts";
-import { type Chart, type ChartState, isTransient, isWithin, NO_EVENT, transitionsOf } from "../../statechart/chart.ts";
+import {
+  asDeclared,
+  type Chart,
+  type ChartState,
+  type ChartTransition,
+  isTransient,
+  isWithin,
+  NO_EVENT,
+  transitionsOf,
+} from "../../statechart/chart.ts";
 import { descriptorsOf } from "../../statechart/match-events.ts";
 import { domainOf } from "../../statechart/plan-move.ts";
 import { type Semantics, semanticsNamed } from "../../statechart/semantics.ts";
@@ -50,11 +59,17 @@ export function findOtherData(
   const { divisions, unset, failing } = findRaising(part, code);
   losses.add("A division by zero will give Infinity or NaN, and no error", divisions);
   losses.add("Reading what was never set will be no error", unset);
+  const target = semanticsNamed(format);
+  const sendingToSelf = [...code.programs].flatMap(([{ name }, program]) =>
+    sendsIn(program).some(isToSelf) ? name : [],
+  );
   if (!chart.semantics.queuesOwnSends)
     losses.add(
       "What a part sends to itself will wait its turn, and not go ahead of what it sent before",
-      [...code.programs].flatMap(([{ name }, program]) => (sendsIn(program).some(isToSelf) ? name : [])),
+      sendingToSelf,
     );
+  else if (target.inputsOvertakeOwnSends && !chart.semantics.inputsOvertakeOwnSends)
+    losses.add("An input can come before what a part sends to itself", sendingToSelf);
   const setsData = (action: FlowNode): boolean =>
     statementsIn(code.programs.get(action) ?? []).some(({ op }) => op === "assign");
   if (!chart.semantics.exitsAtEnd)
@@ -62,7 +77,6 @@ export function findOtherData(
       "When the machine ends, the exit actions of its final state will run too",
       namesOf(chart.root.children.filter(({ kind, exit }) => kind === "final" && exit.some(setsData))),
     );
-  const target = semanticsNamed(format);
   if (chart.semantics.actionsSeeOldStates !== target.actionsSeeOldStates)
     losses.add(
       "A test of states in an action differs in whether it sees those that were active before the transition",
@@ -141,7 +155,10 @@ function findOtherConflicts(chart: Chart, target: Semantics, losses: Losses): vo
     "A transition between regions differs in whether it leaves the parallel state",
     namesOf(crossing.map(({ source }) => source)),
   );
-  if (chart.semantics.innerConsumes === target.innerConsumes) return;
+  const { innerConsumes, ordersEffectsAsDeclared } = chart.semantics;
+  // SCXML is written with a state's transitions before those of the states inside it.
+  const mayBeReordered = (inner: ChartTransition, outer: ChartTransition): boolean =>
+    inner.effects.length > 0 && outer.effects.length > 0 && !(ordersEffectsAsDeclared && asDeclared(outer, inner) < 0);
 
   // Two transitions that leave a common state conflict under either rule. So it takes one that leaves none.
   const keysOf = ({ on }: ChartState): string[] => [...on.keys()];
@@ -155,7 +172,15 @@ function findOtherConflicts(chart: Chart, target: Semantics, losses: Losses): vo
       const shared = keysOf(inner).filter(
         (event) => around.on.has(event) && (leavesNothing(inner, event) || leavesNothing(around, event)),
       );
-      losses.add("Whether an outer state takes an event that an inner one has taken differs", shared);
+      const isReordered = (event: string): boolean | undefined =>
+        inner.on.get(event)?.some((own) => around.on.get(event)?.some((other) => mayBeReordered(own, other)));
+      if (innerConsumes !== target.innerConsumes)
+        losses.add("Whether an outer state takes an event that an inner one has taken differs", shared);
+      else if (target.ordersEffectsAsDeclared)
+        losses.add(
+          "On these events, an outer state's effects will run before an inner one's",
+          shared.filter(isReordered),
+        );
     }
   }
 }

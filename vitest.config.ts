@@ -20,6 +20,9 @@ export default defineConfig({
     expect: { poll: { timeout: 240_000, interval: 50 } },
     // Loading the source again for each file would take up to a third of the time.
     isolate: false,
+    // A test's process lives for seconds, and V8 would spend up to a fifth of them on optimizing code that hardly runs
+    // again. With this it waits about twenty times as long before it optimizes a function.
+    execArgv: ["--interrupt-budget=1500000"],
     unstubEnvs: true,
     maxWorkers: availableParallelism(),
     projects: [

@@ -94,50 +94,48 @@ describe("with two instances", () => {
     await release();
     expect(await dumpGraph(database, api.project)).toEqual(before);
   });
-});
 
-describe("when an instance ends", () => {
-  const other = useService();
+  describe("when a third instance ends", () => {
+    /** Starts a job on a new instance, and ends that instance with `end`, before the other two can take any job. */
+    function endWithJobUnderWay(end) {
+      return whileFrozen(services, async () => {
+        const service = await serviceForTest();
+        const api = service.api();
+        const release = await holdModel(database, api.project, "M");
+        const { body: job } = await api.upload(toggle());
+        await expect.poll(() => statusOf(api, job)).toBe("running");
+        const result = await end(service, api);
+        await release();
+        return { service, job, result, heir: services[0].api(api.project) };
+      });
+    }
 
-  /** Starts a job on a new instance, and ends that instance with `end`, before the other one can take any job. */
-  function endWithJobUnderWay(end) {
-    return whileFrozen(other, async () => {
-      const service = await serviceForTest();
-      const api = service.api();
-      const release = await holdModel(database, api.project, "M");
-      const { body: job } = await api.upload(toggle());
-      await expect.poll(() => statusOf(api, job)).toBe("running");
-      const result = await end(service, api);
-      await release();
-      return { service, job, result, heir: other.api(api.project) };
+    it.each(["SIGKILL", "SIGSTOP"])("another finishes its job after %s", async (signal) => {
+      const { service, job, heir } = await endWithJobUnderWay((doomed) => doomed.signal(signal));
+      await expireLease(database, job);
+      const ended = await heir.job(job.id, { wait: true });
+      expect([moves(ended), ended.revision]).toEqual([["queued", "running", "queued", "running", "succeeded"], 1]);
+      await service.stop();
+      expect(await heir.job(job.id)).toEqual(ended);
     });
-  }
 
-  it.each(["SIGKILL", "SIGSTOP"])("another finishes its job after %s", async (signal) => {
-    const { service, job, heir } = await endWithJobUnderWay((doomed) => doomed.signal(signal));
-    await expireLease(database, job);
-    const ended = await heir.job(job.id, { wait: true });
-    expect([moves(ended), ended.revision]).toEqual([["queued", "running", "queued", "running", "succeeded"], 1]);
-    await service.stop();
-    expect(await heir.job(job.id)).toEqual(ended);
-  });
-
-  it("SIGTERM answers waiting requests and hands the job back", async () => {
-    const {
-      job,
-      result: second,
-      heir,
-    } = await endWithJobUnderWay(async (service, api) => {
-      const waiting = api.upload(toggle("second"), { wait: true });
-      await expect.poll(async () => (await api.read("/ingest-jobs")).jobs.length).toBe(2);
-      expect([await service.stop(), (await waiting).status]).toEqual([0, 202]);
-      return (await waiting).body;
+    it("SIGTERM answers waiting requests and hands the job back", async () => {
+      const {
+        job,
+        result: second,
+        heir,
+      } = await endWithJobUnderWay(async (service, api) => {
+        const waiting = api.upload(toggle("second"), { wait: true });
+        await expect.poll(async () => (await api.read("/ingest-jobs")).jobs.length).toBe(2);
+        expect([await service.stop(), (await waiting).status]).toEqual([0, 202]);
+        return (await waiting).body;
+      });
+      expect((await heir.job(job.id, { wait: true })).history[2]).toMatchObject({
+        status: "queued",
+        reason: "Handed back by its worker.",
+      });
+      expect((await heir.job(second.id, { wait: true })).revision).toBe(2);
     });
-    expect((await heir.job(job.id, { wait: true })).history[2]).toMatchObject({
-      status: "queued",
-      reason: "Handed back by its worker.",
-    });
-    expect((await heir.job(second.id, { wait: true })).revision).toBe(2);
   });
 });
 

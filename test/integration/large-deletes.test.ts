@@ -47,7 +47,7 @@ async function halfDeleted(api, beforehand?) {
 }
 
 it("takes a model out of the API at once, refuses a cancel, and finishes after a kill", async () => {
-  const { project, job, records } = await whileFrozen(service, async () => {
+  const { project, job, records } = await whileFrozen([service], async () => {
     const doomed = await serviceForTest();
     const api = doomed.api();
     const half = await halfDeleted(api);

@@ -63,10 +63,11 @@ export async function serviceForTest(settings = {}) {
   return { ...service, api: (project?, headers?) => client(service.url, project, headers) };
 }
 
-/** Services on one database take each other's jobs. This keeps one from doing so until `work` is done. */
-export async function whileFrozen(service, work) {
-  service.signal("SIGSTOP");
-  return work().finally(() => service.signal("SIGCONT"));
+/** Services on one database take each other's jobs. This keeps these from doing so until `work` is done. */
+export async function whileFrozen(services, work) {
+  const signal = (name) => services.map((service) => service.signal(name));
+  signal("SIGSTOP");
+  return work().finally(() => signal("SIGCONT"));
 }
 
 /** Backdates a running job's lease until a janitor has taken the job back. A renewal may undo a single try. */

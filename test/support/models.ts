@@ -38,18 +38,22 @@ export function prepare(model, options?) {
   );
 }
 
+/** Throws if the model has errors. It may be what `prepare` gave, which spares a test of many models a second reading. */
+export function soundReading(model, options) {
+  const prepared = model.ok === undefined ? prepare(model, options) : model;
+  if (!prepared.ok) throw new Error(JSON.stringify(prepared.errors));
+  return prepared;
+}
+
 /** The type of the model's root, or of the part with that name. Throws if the model has errors. */
 export function typeOf(model, part?) {
-  const prepared = prepare(model, { name: "M" });
-  if (!prepared.ok) throw new Error(JSON.stringify(prepared.errors));
-  return prepared.value.typeOf(prepared.value.outline.parts.find(({ name }) => name === (part ?? name)));
+  const { outline, typeOf } = soundReading(model, { name: "M" }).value;
+  return typeOf(outline.parts.find(({ name }) => name === (part ?? name)));
 }
 
 /** The model's root as a writer takes it. Throws if the model has errors. */
 export function rootPart(model, depth?) {
-  const prepared = prepare(model, { name: "M" });
-  if (!prepared.ok) throw new Error(JSON.stringify(prepared.errors));
-  const { outline, typeOf } = prepared.value;
+  const { outline, typeOf } = soundReading(model, { name: "M" }).value;
   return modelParts({ tree: buildPartTree(outline), typeOf }, outline.parts[0], depth);
 }
 
@@ -65,8 +69,7 @@ export function sample(name) {
 
 /** A model's records and views, with no database. Throws if it has errors. */
 export function walk(model, options?) {
-  const prepared = prepare(model, options);
-  if (!prepared.ok) throw new Error(JSON.stringify(prepared.errors));
+  const prepared = soundReading(model, options);
   const { name, outline, records } = walkModel(prepared.value);
   const tree = buildPartTree(outline);
   const partAt = (path) => (path ? (tree.get(path) ?? tree.atPath(path)[0]) : outline.parts[0]);

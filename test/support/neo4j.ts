@@ -68,7 +68,7 @@ export async function fetchNeo4j() {
 }
 
 /** A Neo4j that test files share. `NEO4J_URI` is never used, since it may name a real database. */
-export async function startTestNeo4j() {
+export async function startTestNeo4j(moreSettings = {}) {
   const { TEST_NEO4J_URI: uri, TEST_NEO4J_USERNAME, TEST_NEO4J_PASSWORD: password, TEST_NEO4J_DATABASE } = process.env;
   if (uri) {
     const connection = {
@@ -80,12 +80,13 @@ export async function startTestNeo4j() {
     return { connection, stop: async () => {} };
   }
   const docker = await findDocker();
-  if (!docker || docker.drawback) return startScratchNeo4j();
+  if (!docker || docker.drawback) return startScratchNeo4j(undefined, moreSettings);
 
   Object.assign(process.env, { ...testcontainersEnvironment(docker), ...process.env });
   const { Neo4jContainer } = await import("@testcontainers/neo4j");
   const settings = {
     ...PRIVATE_SETTINGS,
+    ...moreSettings,
     "server.http.enabled": "true",
     "server.memory.heap.max_size": heapFor(docker, 3072),
   };

@@ -4,6 +4,9 @@ import { join } from "node:path";
 import { SETTINGS } from "../../src/service/settings.ts";
 import { MAIN, PYTHON, ROOT } from "./paths.ts";
 
+/** The flag that `vitest.config.ts` gives its workers. The benchmark, which starts services too, has none. */
+export const NODE_FLAGS = process.execArgv.filter((flag) => flag.startsWith("--interrupt-budget"));
+
 const MARK = randomUUID();
 const idleRunners = [];
 
@@ -17,7 +20,7 @@ export function cleanEnvironment(extra = {}) {
 export function spawnCli(args, { env = {}, cwd = ROOT, main = MAIN } = {}) {
   return new Promise((resolve) => {
     const options = { cwd, env: cleanEnvironment({ PYTHON, ...env }), maxBuffer: 1 << 28 };
-    execFile(process.execPath, [main, ...args], options, (failure, stdout, stderr) =>
+    execFile(process.execPath, [...NODE_FLAGS, main, ...args], options, (failure, stdout, stderr) =>
       resolve({ code: failure?.code ?? 0, stdout, stderr }),
     );
   });
@@ -39,7 +42,7 @@ export async function runCli(args, { env = undefined, cwd = ROOT } = {}) {
 function startRunner() {
   const runner = fork(join(ROOT, "test/support/command-runner.mjs"), [MAIN, MARK], {
     env: cleanEnvironment({ PYTHON }),
-    execArgv: [],
+    execArgv: NODE_FLAGS,
     stdio: ["ignore", "pipe", "pipe", "ipc"],
   });
   for (const stream of [runner.stdout, runner.stderr]) stream.setEncoding("utf8");

@@ -5,7 +5,7 @@ import { closeSync, mkdtempSync, openSync, readFileSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { MAIN } from "./paths.ts";
-import { cleanEnvironment } from "./run-cli.ts";
+import { cleanEnvironment, NODE_FLAGS } from "./run-cli.ts";
 
 export { cleanEnvironment, runCli, spawnCli } from "./run-cli.ts";
 
@@ -18,7 +18,7 @@ export function spawnService(settings, { main = MAIN, args = [], ownsGroup = fal
   const folder = mkdtempSync(join(tmpdir(), "behavior-log-"));
   const logFile = openSync(join(folder, "log"), "w");
   const env = cleanEnvironment({ PORT: "0", ...settings });
-  const child = spawn(process.execPath, [main, "serve", ...args], {
+  const child = spawn(process.execPath, [...NODE_FLAGS, main, "serve", ...args], {
     env,
     stdio: ["ignore", "pipe", logFile],
     detached: ownsGroup,

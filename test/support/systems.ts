@@ -1,5 +1,5 @@
 import { checkScenarios, findInModel, reach, simulate } from "../../src/index.ts";
-import { prepare } from "./models.ts";
+import { soundReading } from "./models.ts";
 
 /**
  * A machine from lines such as `idle > busy: go [ready] / job`. The first state is initial. After the slash stand the
@@ -32,9 +32,7 @@ export function stepsOf(...texts) {
 
 /** A model that is ready for questions. Throws if it has errors. */
 export function open(model) {
-  const prepared = prepare(model, { name: "M" });
-  if (!prepared.ok) throw new Error(JSON.stringify(prepared.errors));
-  const { value } = prepared;
+  const { value } = soundReading(model, { name: "M" });
   return {
     model: value,
     simulate: (run, options?) => simulate(value, Array.isArray(run) ? { steps: run } : run, options),

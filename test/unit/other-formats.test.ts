@@ -82,7 +82,7 @@ it.each(["turnstile.scxml", "media-player.json"])(
       findInModel(read.value);
       if (read.value.outline.parts[0].has_states) {
         for (const format of ["scxml", "xstate"])
-          expect(prepare(WRITERS[format](rootPart(text)).text).errors, `seed ${seed}`).toBeUndefined();
+          expect(prepare(WRITERS[format](rootPart(read)).text).errors, `seed ${seed}`).toBeUndefined();
       }
     }
     expect(models).toBeGreaterThan(40);

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { compareModels, writeDiff } from "../../src/index.ts";
-import { sample } from "../support/models.ts";
+import { prepare, sample } from "../support/models.ts";
 import { seededRandom } from "../support/random-models.ts";
 import { mixedScxml, randomInputs, randomScxml } from "../support/random-scxml.ts";
 import { runHere, runInScion } from "../support/run-written.ts";
@@ -285,14 +285,15 @@ describe("against SCION", () => {
       const text = mixedScxml(seededRandom(seed));
       const steps = [{ event: "go" }, { event: "go" }];
       const { states, values } = withNulls((await runInScion(text, steps)).at(-1));
-      const machine = open(text);
+      const model = prepare(text, { name: "M" });
+      const machine = open(model);
       const [real, other] = [states[0], states[0] === "yes2" ? "no2" : "yes2"].map((end) => machine.reach(end).answer);
       expect([real, other], `seed ${seed}`).toEqual([
         expect.not.stringMatching(/^unreachable/),
         expect.not.stringMatching(/^reachable/),
       ]);
       counts[real]++;
-      const ours = withNulls(runHere(text, steps).at(-1));
+      const ours = withNulls(runHere(model, steps).at(-1));
       const spelled = Object.entries(ours.values).map(([name, value]) => `${name} == ${JSON.stringify(value)}`);
       const isCertain = machine.reach([ours.states[0], ...spelled].join(" and ")).answer === "reachable";
       if (isCertain) expect(values, `seed ${seed}`).toMatchObject(ours.values);

@@ -192,11 +192,8 @@ describe("writing", () => {
       let compared = 0;
       for (let seed = 0; seed < 150; seed++) {
         const random = seededRandom(seed);
-        const model = onePart({
-          ...randomChart(random, { hasPseudoStates: seed % 3 === 0 }),
-          semantics,
-          guards: GUARDS,
-        });
+        const chart = randomChart(random, { hasPseudoStates: seed % 3 === 0 });
+        const model = prepare(onePart({ ...chart, semantics, guards: GUARDS }));
         const { text, warnings } = writeScxml(rootPart(model));
         const written = typeOf(text);
         const known = (guards) =>

@@ -68,8 +68,9 @@ describe.each(Object.entries(SAMPLES))("%s", (format, text) => {
         (rest, { at, length, put }) => rest.slice(0, at) + put + rest.slice(at + length),
         text,
       );
-      const { ok, errors } = prepare(mangled, { name: "M" });
-      if (ok) expect(flawsOf(walk(mangled, { name: "M" }).actionView())).toEqual([]);
+      const prepared = prepare(mangled, { name: "M" });
+      const { ok, errors } = prepared;
+      if (ok) expect(flawsOf(walk(prepared).actionView())).toEqual([]);
       else
         expect([errors.length > 0, errors.filter((error) => !error.line && error.code !== "empty")]).toEqual([
           true,

@@ -130,9 +130,12 @@ it.each(["bundle", "mermaid", "tg-model", "agent", "scxml", "xstate"])(
       const random = seededRandom(seed);
       const chart = richChart(random, semantics);
       // Some of the changes make two transitions alike.
-      if (!prepare(onePart(chart)).ok) continue;
-      const text = written(onePart(chart));
-      const [before, after] = [typeOf(onePart(chart)), typeOf(text)];
+      const model = prepare(onePart(chart));
+      if (!model.ok) continue;
+      const text = written(model);
+      const readBack = prepare(text, { name: "M" });
+      const before = typeOf(model);
+      const after = typeOf(readBack);
       const used = new Set([...chart.transitions, ...chart.initial_transitions].map(({ guard }) => guard));
       const steps = randomSteps(random, 25, [...EVENTS, "e, f", undefined]).map(({ event, guards }) => ({
         event,
@@ -140,12 +143,12 @@ it.each(["bundle", "mermaid", "tg-model", "agent", "scxml", "xstate"])(
       }));
       const expected = outcomeOf(before, steps);
       expect(outcomeOf(after, steps), `seed ${seed}\n${text}`).toEqual(expected);
-      expect(linesOnlyIn(written(text), text), `seed ${seed}`).toEqual([]);
-      const idsIn = (model) =>
-        walk(model, { name: "M" })
+      expect(linesOnlyIn(written(readBack), text), `seed ${seed}`).toEqual([]);
+      const idsIn = (prepared) =>
+        walk(prepared)
           .stateView()
           .states.map(({ id }) => id);
-      expect(idsIn(text), `seed ${seed}`).toEqual(idsIn(onePart(chart)));
+      expect(idsIn(readBack), `seed ${seed}`).toEqual(idsIn(model));
       fired += expected.steps?.filter(({ outcome }) => outcome === "fired").length ?? 0;
     }
     expect(fired).toBeGreaterThan(50);

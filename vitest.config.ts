@@ -1,6 +1,10 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
+import { embedDriver } from "./scripts/embed-driver.mjs";
 import { countTestServers } from "./test/support/neo4j.ts";
+
+// The source imports what this writes, and a test of the source needs no build.
+embedDriver();
 
 // The tests' Neo4j servers live for minutes, so what Java does to be fast after hours is not worth its processor time.
 process.env.JDK_JAVA_OPTIONS ??= [

@@ -6,6 +6,7 @@ import { createHash } from "node:crypto";
 import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { embedDriver } from "./embed-driver.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const isWindows = process.platform === "win32";
@@ -56,6 +57,7 @@ function install() {
 }
 
 function build() {
+  embedDriver();
   const sources = filesIn("src");
   whenChanged(
     "dist/.stamp",

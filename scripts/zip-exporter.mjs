@@ -7,7 +7,7 @@ import { zipSync } from "fflate";
 const PACKAGE = "behavior_projector";
 
 const modules = readdirSync(`python/${PACKAGE}`, { recursive: true, encoding: "utf8" })
-  .filter((name) => name.endsWith(".py"))
+  .filter((name) => name.endsWith(".py") && !name.startsWith("pytest_driver"))
   .map((name) => `${PACKAGE}/${name.replaceAll("\\", "/")}`)
   .sort();
 const files = Object.fromEntries(modules.map((name) => [name, readFileSync(`python/${name}`)]));

@@ -54,7 +54,7 @@ export async function runExporter(
 }
 
 /** Python has no reader for YAML. The exporter opens the file only to name a wrong value's line. */
-async function valuesAsJson(file: string): Promise<string> {
+export async function valuesAsJson(file: string): Promise<string> {
   const text = await readFile(file, "utf8").catch(({ message }: Error) => {
     throw new CommandFailure("usage", `${file} cannot be read: ${message}.`);
   });

@@ -7,6 +7,7 @@ import { CommandFailure } from "./exit.ts";
 import { type ExploreOptions, exploring } from "./explore-options.ts";
 import { fileOf, isPython, type TargetOptions } from "./load-target.ts";
 import { readTarget } from "./read-target.ts";
+import { valuesAsJson } from "./run-exporter.ts";
 import { shownPath } from "./shown-path.ts";
 import { printText, tell } from "./terminal.ts";
 
@@ -18,7 +19,8 @@ export async function testsCommand(target: string, options: TestsOptions): Promi
   const { format } = options;
   const checked = await readTarget(target, options);
   const tests = await exploring(options, (limits) => deriveTests(openModel(checked, limits)));
-  printText(writeTests(tests, format, { target: isPython(target) ? portable(target) : undefined }));
+  const values = options.values === undefined ? undefined : JSON.parse(await valuesAsJson(options.values));
+  printText(writeTests(tests, format, { target: isPython(target) ? portable(target) : undefined, values }));
   if (format !== "text") tell(describeCoverage(tests).join("\n"));
   if (tests.undecided.length + checked.skipped.length > 0) throw new CommandFailure("model", "");
 }

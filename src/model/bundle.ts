@@ -87,6 +87,18 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     computed: source,
     unit: optional(name),
   });
+  // What Python code must be given for a variable, or for a field of an event's data: a quantity or an enum's member.
+  const heldAs = mapping({
+    name: optional(name),
+    event: optional(name),
+    // `module:Class`.
+    enum: optional(name),
+    // As unitflow defines a unit. The scale is a fraction, which a double would round.
+    unit: optional(name),
+    dimension: optional(z.array(fields.number)),
+    scale: optional(name),
+    pi_power: fields.integer(z.int()),
+  });
   const event = shorthand("name", {
     name,
     doc: text,
@@ -248,6 +260,7 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     // Why tg-model does not run the type as it is written.
     runtime_differs: text,
     variables: optional(z.array(variable)),
+    held_as: optional(z.array(heldAs)),
     states: entries(state),
     initial_transitions: optional(z.array(initialTransition)),
     transitions: entries(transition),
@@ -292,6 +305,7 @@ export type TypeDefinition = z.output<typeof definition>;
 export type Emission = NonNullable<TypeDefinition["actions"][number]["emits"]>[number];
 export type Variable = NonNullable<TypeDefinition["variables"]>[number];
 export type EventDefinition = TypeDefinition["events"][number];
+export type HeldAs = NonNullable<TypeDefinition["held_as"]>[number];
 export type Requirement = NonNullable<TypeDefinition["requirements"]>[number];
 export type StateKind = (typeof STATE_KINDS)[number];
 export type TransitionOrigin = (typeof TRANSITION_ORIGINS)[number];

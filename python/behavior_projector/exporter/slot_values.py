@@ -10,10 +10,10 @@ from typing import Any
 from tg_model.execution.value_slots import ValueSlot
 from unitflow import Quantity, Unit
 
+from ..quantities import parse_quantity
 from .class_settings import class_place, settings_of
 from .errors import ExportError, shown_place
 from .find_places import place_of_text
-from .values_file import parse_quantity
 
 
 def parts_below(part: Any) -> Iterator[Any]:

@@ -11,6 +11,7 @@ from .errors import warn
 from .program.statements import CAUGHT
 from .tracing.trace_model import Tracer
 from .write_code import CodeWriter
+from .write_forms import describe_forms
 from .write_requirements import describe_allocations, describe_requirements
 from .write_variables import describe_input_data, describe_variables, named_in_rules
 
@@ -88,6 +89,7 @@ def describe_type(writer: CodeWriter) -> Json:
             entry = without_none({"kind": "connect", **ends, "carrying": edge["carrying"]})
             result.setdefault("edges", []).append(to_json(entry))
     traced = {
+        "held_as": list(describe_forms(writer, {each["name"] for each in variables})),
         "requirements": list(describe_requirements(writer.part, writer.design.configured, writer.design.contexts)),
         "allocations": list(describe_allocations(writer.part, context)),
         "runtime_differs": " ".join(writer.contradictions),

@@ -1,21 +1,34 @@
+import type { Expression } from "../../model/code/tree.ts";
+import { closure } from "../../model/collections.ts";
 import { behaviorOf } from "../../system/behavior.ts";
 import type { InfluencedCone } from "../../system/cones/influence.ts";
 import type { OpenedModel } from "../../system/opened-model.ts";
+import { type Played, playRun } from "../../system/running/play.ts";
+import type { RunStep } from "../../system/running/run.ts";
 import { Explorer } from "../../system/search/explorer.ts";
 import type { Space } from "../../system/search/space.ts";
-import { hasMachine, type SystemPart } from "../../system/system-part.ts";
+import type { System } from "../../system/system.ts";
+import { byPartOrder, hasMachine, type SystemPart } from "../../system/system-part.ts";
 import { type TransitionWords, transitionWords } from "../transition-words.ts";
+import { GoalTally, type PartTransition, transitionsIn } from "./goal-tally.ts";
 import { scenarioCoverage } from "./scenario-coverage.ts";
 import { type Tour, tourCone } from "./tour-cone.ts";
-import { type PartTransition, TransitionTally, transitionsIn } from "./transition-tally.ts";
 
 /** `part` is a path from below the root, as in a step. */
 export type NamedTransition = { part: string } & TransitionWords;
 export type UnfiredTransition = NamedTransition & { reason: string };
 
+export interface DerivedRun {
+  steps: RunStep[];
+  /** It has only the parts on which the run can act, so that many small runs of a large model stay cheap. */
+  system: System;
+  /** The start, and then each step. */
+  played: Played[];
+}
+
 export interface DerivedTests {
   model: OpenedModel;
-  runs: Tour[];
+  runs: DerivedRun[];
   /** How many the parts have, and how many of those the runs fire. */
   transitions: number;
   fired: number;
@@ -27,16 +40,17 @@ export interface DerivedTests {
   scenarios: { declared: number; passed: number; fired: number; missed: NamedTransition[] };
 }
 
-/** A small set of runs that together fire every transition that can fire. */
+/** A small set of runs that together fire every transition that can fire, and try the tests in its code on each side. */
 export function deriveTests(model: OpenedModel): DerivedTests {
   const system = model.system();
   const explorer = new Explorer(system, model.limits);
-  const fired = new TransitionTally();
-  const tours: Tour[][] = [];
+  const fired = new GoalTally();
+  const sought = new Set<Expression>();
+  const tours: (Tour & { system: System })[][] = [];
   const unfired = new Map<SystemPart, Unfired[]>();
-  for (const cone of conesOf(explorer)) {
-    const toured = tourCone(explorer, cone, fired);
-    tours.push(toured.tours);
+  for (const { cone, parts } of conesOf(explorer)) {
+    const toured = tourCone(explorer, cone, fired, sought);
+    tours.push(toured.tours.map((tour) => ({ ...tour, system: { ...system, parts } })));
     // Cones overlap, and a proof from any of them will do.
     for (const part of cone.machines) {
       if (unfired.get(part)?.every(({ isProven }) => isProven)) continue;
@@ -55,7 +69,11 @@ export function deriveTests(model: OpenedModel): DerivedTests {
   const missed = covered.filter((each) => !scenarios.fired.has(each));
   return {
     model,
-    runs: withoutNeedless(tours.flat(), fired),
+    runs: withoutNeedless(tours.flat(), fired).map(({ steps, system }) => ({
+      steps,
+      system,
+      played: playRun(system, { steps }),
+    })),
     transitions: all.length,
     fired: covered.length,
     cannotFire: listed(true),
@@ -68,12 +86,15 @@ export function nameOf([part, transition]: PartTransition): NamedTransition {
   return { part: part.path, ...transitionWords(behaviorOf(part).machine, transition) };
 }
 
-/** Together they hold every machine, and each runs the same with or without the rest. */
-function conesOf({ system, influence }: Explorer): InfluencedCone[] {
+/** Together they hold every machine, and each runs the same with or without the rest. `parts` are all that its runs act on. */
+function conesOf({ system, influence }: Explorer): { cone: InfluencedCone; parts: SystemPart[] }[] {
   const groups = influence.groups();
   const grouped = new Set(groups.flat());
   const alone = system.parts.filter((part) => hasMachine(part) && !grouped.has(part));
-  return [...groups.flatMap((group) => influence.widestCones(group)), ...alone.map((part) => influence.coneOf([part]))];
+  return [...groups, ...alone.map((part) => [part])].flatMap((group) => {
+    const parts = [...closure(group, ({ children }) => children.values())].sort(byPartOrder);
+    return influence.widestCones(group).map((cone) => ({ cone, parts }));
+  });
 }
 
 interface Unfired {
@@ -98,12 +119,12 @@ function explain(subject: PartTransition, space: Space): Unfired {
   return { subject, isProven: true, reason };
 }
 
-/** Leaves out each run whose transitions the remaining ones fire too. */
-function withoutNeedless(tours: readonly Tour[], fired: TransitionTally): Tour[] {
-  return tours.filter(({ fires }) => {
-    fired.add(fires, -1);
-    const isNeeded = fires.some((each) => !fired.has(each));
-    if (isNeeded) fired.add(fires);
+/** Leaves out each run whose goals the remaining ones cover too. */
+function withoutNeedless<Run extends Tour>(tours: readonly Run[], fired: GoalTally): Run[] {
+  return tours.filter(({ covers }) => {
+    fired.add(covers, -1);
+    const isNeeded = covers.some((each) => !fired.has(each));
+    if (isNeeded) fired.add(covers);
     return isNeeded;
   });
 }

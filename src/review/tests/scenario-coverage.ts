@@ -1,11 +1,11 @@
 import type { OpenedModel } from "../../system/opened-model.ts";
 import { scenariosIn } from "../../system/scenarios/list-scenarios.ts";
-import { TransitionTally, takenIn } from "./transition-tally.ts";
+import { GoalTally, takenIn } from "./goal-tally.ts";
 
 /** What the declared scenarios fire. One that does not pass shows nothing to be right, and so covers nothing. */
-export function scenarioCoverage(model: OpenedModel): { declared: number; passed: number; fired: TransitionTally } {
+export function scenarioCoverage(model: OpenedModel): { declared: number; passed: number; fired: GoalTally } {
   const scenarios = scenariosIn(model, model.system());
-  const fired = new TransitionTally();
+  const fired = new GoalTally();
   let passed = 0;
   for (const { part: owner, judge } of scenarios) {
     const { verdict, played } = judge();

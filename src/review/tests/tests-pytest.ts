@@ -1,79 +1,204 @@
-import type { Emission } from "../../model/bundle.ts";
-import { sendsIn, statementsIn } from "../../model/code/tree.ts";
+import type { HeldAs } from "../../model/bundle.ts";
+import { printExpression } from "../../model/code/print.ts";
+import { groupBy } from "../../model/collections.ts";
 import { RequestError } from "../../model/request-error.ts";
-import type { Happening } from "../../system/running/happening.ts";
-import { hasMachine, pathUnder, type SystemPart } from "../../system/system-part.ts";
-import type { DerivedTests } from "./derive-tests.ts";
+import { Unknown } from "../../system/causes.ts";
+import type { Data, Happening } from "../../system/running/happening.ts";
+import type { Held } from "../../system/running/slots.ts";
+import { type Holder, hasMachine, keyOf, pathUnder, type SystemPart } from "../../system/system-part.ts";
+import type { DerivedRun, DerivedTests } from "./derive-tests.ts";
 import { describeCoverage } from "./describe-tests.ts";
-import { PYTEST_DRIVER, PYTEST_IMPORTS } from "./pytest-driver.ts";
+import { testsForNull, testsIn } from "./goal-tally.ts";
+import { PYTEST_DRIVER } from "./pytest-driver.generated.ts";
+import { call, comment, dict, INDENT, list, literal, tuple } from "./python-text.ts";
+import { type Outcome, type Snapshot, trySteps } from "./try-step.ts";
+import { givenGuards, unreadEffect } from "./unread-code.ts";
+import { StepVarier } from "./vary-steps.ts";
 
-/** Python reads JSON's strings as JSON does. Signs that an editor would hide or take for a line's end are spelled out. */
-function literal(text: string): string {
-  const spelled = (sign: string): string => `\\U${(sign.codePointAt(0) ?? 0).toString(16).padStart(8, "0")}`;
-  return JSON.stringify(text).replace(/[\p{C}\p{Zl}\p{Zp}]/gu, spelled);
+export interface PytestOptions {
+  /** The model, as `file.py:Root` or `package.module:Root`. */
+  target?: string;
+  /** What the file of `--values` has said, if the model was exported with one. */
+  values?: unknown;
 }
 
-function comment(text: string): string {
-  // Python takes `coding:` for an encoding only in the first two lines, which hold no text of the user's.
-  return `# ${text.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, " ")}`;
-}
+const HEAD = `"""Runs that fire every transition that can fire, written by \`behavior-projector tests --format pytest\`.
 
-function pair(first: string, second: string): string {
-  return `(${literal(first)}, ${literal(second)})`;
-}
+Write the file again after a change of the model that is meant.
+"""`;
 
-/** By the port that sends, or by the part that is offered the event directly. */
-function sendOf(sender: SystemPart, { part = [], port = "", item_kind }: Emission): string {
-  return pair(pathUnder(pathUnder(sender.path, part.join(".")), port), item_kind);
-}
+/** The exporter keeps the outcome of a \`try\` in this variable, for which the model has no slot. */
+const EXPORTERS_OWN = "_caught";
 
-function expectation({ part, event, arrival, outcome, from, to, transitions }: Happening): string {
-  const own = part as SystemPart;
-  const transition = transitions[0]?.written;
-  const effect = transition?.effects[0];
-  const statements = (effect && own.machine.statements.get(effect)?.tree) ?? [];
-  const written = statements.flatMap((statement) =>
-    sendsIn([statement]).map((send) => ({ ...send, item_kind: send.kind, maybe: send !== statement })),
-  );
-  const emits = [...written, ...(effect?.action?.emits ?? [])];
-  const unknown_sends = statementsIn(statements).find(({ op }) => op === "opaque") ?? effect?.action?.unknown_sends;
-  const sends = (areMaybe: boolean): string =>
-    emits.flatMap((each) => (Boolean(each.maybe) === areMaybe ? sendOf(own, each) : [])).join(", ");
-  const route =
-    arrival?.sourcePort &&
-    pair(pathUnder(arrival.source.path, arrival.sourcePort), pathUnder(own.path, arrival.targetPort));
-  const values = [
-    literal(own.path),
-    literal(from[0]?.name ?? ""),
-    literal(event),
-    transition && literal(to[0]?.name ?? ""),
-    route && `by=${route}`,
-    transition?.guard !== undefined && "guarded=True",
-    effect && `effect=${literal(effect.name)}`,
-    unknown_sends === undefined ? sends(false) && `sends=[${sends(false)}]` : "sends=None",
-    unknown_sends === undefined && sends(true) && `may_send=[${sends(true)}]`,
-  ];
-  const method = { fired: "fires", guard_failed: "refuses", no_match: "ignores" }[outcome];
-  return `    run.${method}(${values.filter(Boolean).join(", ")})`;
-}
-
-/** A file that takes the model through the runs in tg-model's own runtime. */
-export function testsPytest(tests: DerivedTests, target?: string): string {
+/** A file that takes the model's own guards and effects through the runs, in tg-model's runtime. */
+export function testsPytest(tests: DerivedTests, { target, values }: PytestOptions): string {
+  const { parts } = tests.model.system();
   const isOfTgModel = (part: SystemPart): boolean => !hasMachine(part) || part.type.semantics === "tg-model";
-  if (!target?.includes(":") || !tests.model.system().parts.every(isOfTgModel))
+  if (!target?.includes(":") || !parts.every(isOfTgModel))
     throw new RequestError(
       "bad-request",
       "pytest runs only a tg-model model, named as file.py:Root or package.module:Root. For any other, choose json.",
     );
-  const functions = tests.runs.map(({ played }, index) => {
-    const steps = played.flatMap(({ happened }) => happened.map(expectation).join("\n") || []);
-    return `def test_run_${index + 1}(run: Run) -> None:\n${steps.join("\n\n")}`;
-  });
-  const head = [
-    '"""Runs that fire every transition that can fire, written by `behavior-projector tests --format pytest`.\n\nWrite the file again after a change of the model that is meant.\n"""',
-    describeCoverage(tests).map(comment).join("\n"),
-    PYTEST_IMPORTS,
+  // A step is varied only for what no run tries as it is.
+  const varier = new StepVarier();
+  for (const { system, steps } of tests.runs) trySteps(system, steps, (tryStep) => varier.note(tryStep, tryStep()));
+  const functions = tests.runs.map(
+    (run, index) => `def test_run_${index + 1}(run: Run) -> None:\n${INDENT}__tracebackhide__ = False\n${bodyOf(run, varier)}`,
+  );
+  const notes = [...describeCoverage(tests), ...describeUntried(parts, varier)];
+  const subject = call("return Subject", [
+    "MODEL",
+    values !== undefined && `given=${literal(values)}`,
+    parts.some(({ type }) => type.held_as) && `forms=${dict(parts.flatMap(formsOf), true)}`,
+  ]);
+  const sections = [
+    [HEAD, notes.map(comment).join("\n"), PYTEST_DRIVER].join("\n\n"),
     `MODEL = ${literal(target)}`,
+    `@pytest.fixture(scope="module")\ndef subject() -> Subject:\n${indented([subject])}`,
+    ...functions,
   ];
-  return `${[head.join("\n\n"), PYTEST_DRIVER, ...functions].join("\n\n\n")}\n`;
+  return `${sections.join("\n\n\n")}\n`;
+}
+
+function describeUntried(parts: readonly SystemPart[], varier: StepVarier): string[] {
+  const owners = new Map(parts.toReversed().flatMap((part) => testsIn(part).map((test) => [test, part] as const)));
+  return [...owners]
+    .filter(([test]) => !testsForNull(test) && !varier.isTriedOnEachSide(test))
+    .map(([test, { path }]) => `Not tried on each side: ${path && `${path}: `}${printExpression(test)}`)
+    .reverse();
+}
+
+function formsOf({ path, type }: SystemPart): [string, string][] {
+  const formOf = ({ unit, dimension = [], scale = "1", pi_power = 0, enum: cls }: HeldAs): string =>
+    cls ? call("EnumForm", [literal(cls)]) : call("unit_form", [unit, dimension, scale, pi_power].map(literal));
+  return (type.held_as ?? []).map((each) => [
+    tuple(each.event === undefined ? [pathUnder(path, each.name ?? "")] : [path, each.event, each.name ?? ""]),
+    formOf(each),
+  ]);
+}
+
+function indented(lines: readonly string[]): string {
+  return lines.join("\n").replace(/^(?=.)/gm, INDENT);
+}
+
+/** What the file has told its driver so far, so that each line has only what is new. */
+type Told = Map<Holder | SystemPart, string>;
+
+function bodyOf({ system, steps }: DerivedRun, varier: StepVarier): string {
+  const taken: { outcome: Outcome; varied: Outcome[] }[] = [];
+  const start = trySteps(system, steps, (tryStep) => {
+    const outcome = tryStep();
+    taken.push({ outcome, varied: varier.vary(tryStep, outcome) });
+  });
+  const told: Told = new Map();
+  const blocks = [[...bind(start.externals, told), check(start, told)]];
+  for (const { outcome, varied } of taken) {
+    for (const each of varied) blocks.push(["with run.aside():", indented(stepOf(each, new Map(told)))]);
+    blocks.push(stepOf(outcome, told));
+  }
+  return blocks.map(indented).join("\n\n");
+}
+
+function stepOf(outcome: Outcome, told: Told): string[] {
+  const { input, happened, changes, externals, data } = outcome;
+  const rebound = [...changes].flatMap(([setting, value]) =>
+    typeof setting === "string" ? [] : [[setting, value] as const],
+  );
+  const { part, event = "", port = "", arrivals } = input ?? {};
+  const payload = payloadOf([...data]);
+  const offer = call(arrivals ? "run.send" : "run.offer", [
+    literal(pathUnder(part?.path ?? "", port)),
+    literal(event),
+    payload && `data=${payload}`,
+    `expect=${list(happened.map(expectation), true)}`,
+  ]);
+  return [...bind([...externals, ...rebound], told), offer, check(outcome, told)];
+}
+
+/** The entries that differ from what the driver has been told. */
+function news(entries: Iterable<readonly [Holder | SystemPart, Held]>, told: Told): [string, string][] {
+  return [...entries].flatMap(([subject, value]) => {
+    const text = heldText(value);
+    if (told.get(subject) === text || ("variable" in subject && subject.name === EXPORTERS_OWN)) return [];
+    told.set(subject, text);
+    return [[literal("path" in subject ? subject.path : keyOf(subject)), text]];
+  });
+}
+
+function bind(values: Iterable<readonly [Holder, Held]>, told: Told): string[] {
+  const entries = news(values, told);
+  return entries.length > 0 ? [call("run.bind", [dict(entries)])] : [];
+}
+
+function check({ states, values }: Snapshot, told: Told): string {
+  const keyword = (name: string, entries: [string, string][]): string | false =>
+    entries.length > 0 && `${name}=${dict(entries)}`;
+  return call("run.check", [keyword("states", news(states, told)), keyword("values", news(values, told))]);
+}
+
+function heldText(value: Held): string {
+  return value instanceof Unknown ? "..." : literal(value);
+}
+
+/** Nothing where there is no data. */
+function payloadOf(fields: readonly (readonly [string, Held])[]): string | undefined {
+  const given = fields.filter(([, value]) => value !== null);
+  return given.length > 0 ? dict(given.map(([name, value]) => [literal(name), heldText(value)])) : undefined;
+}
+
+function carried({ names, values }: Data): string | undefined {
+  return payloadOf(names.map((name, index) => [name, values[index] ?? null]));
+}
+
+function expectation(happening: Happening, index: number, all: readonly Happening[]): string {
+  const { event, outcome, from, to, transitions, hasFailed, data, details = [] } = happening;
+  const part = happening.part as SystemPart;
+  const transition = transitions[0]?.written;
+  const given = Array.from(
+    groupBy(givenGuards(happening), ({ name }) => name),
+    ([name, answers]): [string, string] => [literal(name), literal(answers.map(({ holds }) => holds))],
+  );
+  const unheard = details.flatMap((each) => {
+    if (each.kind !== "unheard") return [];
+    const { part: below, port = "", kind } = each.send;
+    const path = pathUnder(pathUnder(part.path, below.join(".")), port);
+    return call("Item", [literal(path), literal(kind), carried(each.data)]);
+  });
+  const unread = unreadEffect(happening);
+  const kind = hasFailed ? "raises" : { fired: "fires", guard_failed: "refuses", no_match: "ignores" }[outcome];
+  const isMove = kind === "fires";
+  return call(kind, [
+    literal(part.path),
+    isMove && literal(from[0]?.name ?? ""),
+    literal(event),
+    isMove && literal(transition?.targets[0]?.name ?? to[0]?.name ?? ""),
+    isMove && transition?.guard !== undefined && "guarded=True",
+    isMove && transition?.effects[0] && `effect=${literal(transition.effects[0].name)}`,
+    carried(data) && `data=${carried(data)}`,
+    given.length > 0 && `given=${dict(given)}`,
+    unheard.length > 0 && `unheard=${list(unheard)}`,
+    unread && `unread=${unreadOf(unread, index, all)}`,
+  ]);
+}
+
+/** What the driver must do in the place of an effect that we could not follow. */
+function unreadOf(extent: "more" | "other", index: number, all: readonly Happening[]): string {
+  const { waiting, changes } = all[index] as Happening;
+  let sends = 0;
+  let sibling = Infinity;
+  for (let next = index + 1; (all[next]?.waiting ?? -1) >= waiting; next++) {
+    const later = all[next] as Happening;
+    // One with as many tasks waiting as the last item had, or more, follows from that item.
+    if (later.waiting < sibling) sends++;
+    sibling = Math.min(sibling, later.waiting);
+  }
+  const sets = news(
+    Array.from(changes, ([holder, [, after]]) => [holder, after] as const),
+    new Map(),
+  );
+  return call("Unread", [
+    `sends=${sends}`,
+    sets.length > 0 && `sets=${dict(sets)}`,
+    extent === "more" && "is_sure=True",
+  ]);
 }

@@ -1,3 +1,4 @@
+import type { Expression } from "../../model/code/tree.ts";
 import type { InfluencedCone } from "../../system/cones/influence.ts";
 import type { Happening } from "../../system/running/happening.ts";
 import type { Played } from "../../system/running/play.ts";
@@ -10,29 +11,41 @@ import { Search } from "../../system/search/search.ts";
 import type { Space } from "../../system/search/space.ts";
 import { picksOf, Stepper, type Way } from "../../system/search/stepper.ts";
 import { isSameKey, type Move, type Sink, type TransitionSystem } from "../../system/search/transition-system.ts";
-import { type PartTransition, type TransitionTally, takenIn, transitionsIn } from "./transition-tally.ts";
+import {
+  type Goal,
+  type GoalTally,
+  type PartTransition,
+  sidesIn,
+  sidesOf,
+  type TestSide,
+  takenIn,
+  testsIn,
+  transitionsIn,
+} from "./goal-tally.ts";
 
 /** One run of a cone. */
 export interface Tour {
   steps: RunStep[];
-  /** The start, and then each step that offers something. Only what happens to the cone's parts is kept. */
-  played: Played[];
-  fires: PartTransition[];
+  covers: Goal[];
 }
 
-/** How many steps are tried in search of the next transition, before a run ends instead. */
+/** How many steps are tried in search of the next goal, before a run ends instead. */
 const MOST_TRIES = 20_000;
 
 /**
- * Runs that fire each transition of the cone that can fire and that `fired` lacks. Each run goes on to the nearest one
- * that is left. Only those that no run comes near need a whole search, whose space is then returned too.
+ * Runs that fire each transition of the cone that can fire and that `fired` lacks, and that try its tests on each side
+ * that they come near. Each run goes on to the nearest goal that is left. Only transitions that no run comes near need a
+ * whole search, whose space is then returned too. `sought` has the tests that earlier cones have gone out for.
  */
 export function tourCone(
   explorer: Explorer,
   cone: InfluencedCone,
-  fired: TransitionTally,
+  fired: GoalTally,
+  sought: Set<Expression>,
 ): { tours: Tour[]; space?: Space } {
-  const guide = new Guide(explorer, cone, fired);
+  const tests = cone.machines.flatMap((part) => testsIn(part, cone)).filter((test) => !sought.has(test));
+  for (const test of tests) sought.add(test);
+  const guide = new Guide(explorer, cone, fired, tests.flatMap(sidesOf));
   const tours: Tour[] = [];
   function tryFrom(opening: readonly Move[]): boolean {
     const tour = guide.tour(opening);
@@ -41,11 +54,11 @@ export function tourCone(
   }
 
   for (const start of guide.starts()) while (!guide.isDone() && tryFrom([start]));
-  if (guide.isDone()) return { tours };
+  let unseen = cone.machines.flatMap(transitionsIn).filter((each) => !fired.has(each));
+  if (unseen.length === 0) return { tours };
 
   const space = explorer.spaceOf(cone);
   const { search, observations } = space;
-  let unseen = cone.machines.flatMap(transitionsIn).filter((each) => !fired.has(each));
   // A run goes to each configuration from which the search has just seen a new transition, and looks for that from there.
   for (let from = 0; unseen.length > 0; from = search.expanded) {
     const isSeen = ([part, transition]: PartTransition): boolean => observations.seenIn(part).has(transition);
@@ -66,29 +79,29 @@ function firesAny(space: Space, index: number, wanted: readonly PartTransition[]
   );
 }
 
-/** What a step has fired, as the last word of a configuration. */
+/** What a step has covered, as the last word of a configuration. */
 const NOTHING_NEW = 0;
 const SOMETHING_NEW = 1;
 const NEW_DEAD_END = 2;
 
-/** Leads runs through a cone. As a transition system, it starts where the present run is, and ends at each new transition. */
+/** Leads runs through a cone. As a transition system, it starts where the present run is, and ends at each new goal. */
 class Guide implements TransitionSystem {
   readonly words: number;
   readonly inputs: number;
   readonly #stepper: Stepper;
   readonly #offers: Offer[];
-  readonly #fired: TransitionTally;
-  /** What is still to fire, and some that has fired since. */
-  readonly #left: PartTransition[];
+  readonly #fired: GoalTally;
+  /** What is still to cover, and some that has been covered since. */
+  readonly #left: Goal[];
   #here: Int32Array | undefined;
   #tries = 0;
   /** A new run has found nothing else, so later ones need not look for it. */
   #hasOnlyDeadEnds = false;
 
-  constructor(explorer: Explorer, cone: InfluencedCone, fired: TransitionTally) {
+  constructor(explorer: Explorer, cone: InfluencedCone, fired: GoalTally, sides: readonly TestSide[]) {
     const { system } = explorer;
     this.#fired = fired;
-    this.#left = cone.machines.flatMap(transitionsIn);
+    this.#left = [...cone.machines.flatMap(transitionsIn), ...sides];
     this.#stepper = new Stepper(system, cone, explorer.newBudget(), { keepsAll: true });
     this.#offers = system.inputs.of(cone.machines).map((input) => this.#stepper.offerOf(input));
     this.words = this.#stepper.packing.words + 1;
@@ -109,11 +122,11 @@ class Guide implements TransitionSystem {
       .map(({ choices }) => ({ picks: picksOf(choices) }));
   }
 
-  /** The run that opens with these moves, or nothing if it fires nothing new or one of its steps is taken back. */
+  /** The run that opens with these moves, or nothing if it covers nothing new or one of its steps is taken back. */
   tour(opening: readonly Move[]): Tour | undefined {
     const stepper = this.#stepper;
     const moves: Move[] = [];
-    const fires: PartTransition[] = [];
+    const covers: Goal[] = [];
     const own = ({ happened }: Played): Happening[] =>
       happened.filter(({ part }) => part && stepper.runner.slots.memberOf(part));
     let isNew = false;
@@ -121,10 +134,13 @@ class Guide implements TransitionSystem {
       const move = { offer: offer?.input && stepper.offerOf(offer.input), picks };
       const way = stepper.take(offer && this.#here, move);
       if (!canBeTested(way)) return false;
-      const taken = takenIn([...(offer ? [] : stepper.runner.frame.starts), ...own(way)]);
+      const taken = [
+        ...takenIn([...(offer ? [] : stepper.runner.frame.starts), ...own(way)]),
+        ...sidesIn(way.happened),
+      ];
       isNew ||= taken.some((each) => !this.#fired.has(each));
       this.#fired.add(taken);
-      for (const each of taken) fires.push(each);
+      for (const each of taken) covers.push(each);
       moves.push(move);
       this.#here = way.key;
       return true;
@@ -133,11 +149,10 @@ class Guide implements TransitionSystem {
     let isGoing = opening.every(take);
     while (isGoing && !this.isDone()) isGoing = this.#nearestNew(!isNew)?.every(take) ?? false;
     if (!isNew) {
-      this.#fired.add(fires, -1);
+      this.#fired.add(covers, -1);
       return undefined;
     }
-    const { steps, played } = stepper.tell(moves);
-    return { steps, played: played.map((each) => ({ ...each, happened: own(each) })), fires };
+    return { steps: stepper.tell(moves).steps, covers };
   }
 
   initial(sink: Sink): void {
@@ -161,7 +176,7 @@ class Guide implements TransitionSystem {
   }
 
   #keyOf({ key, happened }: Way): Int32Array {
-    const isNew = takenIn(happened).some((each) => !this.#fired.has(each));
+    const isNew = [...takenIn(happened), ...sidesIn(happened)].some((each) => !this.#fired.has(each));
     const mark = !isNew
       ? NOTHING_NEW
       : !this.#hasOnlyDeadEnds && happened.some(leadsToDeadEnd)
@@ -171,7 +186,7 @@ class Guide implements TransitionSystem {
   }
 
   /**
-   * The fewest moves from here that end in a transition that has not fired. One into a dead end is put off while there
+   * The fewest moves from here that end in a goal that is not covered. One into a dead end is put off while there
    * are others, since its machine can do nothing after it.
    */
   #nearestNew(isFirst: boolean): Move[] | undefined {

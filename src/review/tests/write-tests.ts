@@ -1,29 +1,31 @@
 import { namesOf } from "../../statechart/configuration.ts";
 import type { Played } from "../../system/running/play.ts";
-import { effectsOf } from "../../system/running/shown-values.ts";
+import { carriedData, changedValues, effectsOf } from "../../system/running/shown-values.ts";
 import { describePlayed } from "../describe-run.ts";
 import type { TestsFormat } from "../formats.ts";
 import type { DerivedTests } from "./derive-tests.ts";
 import { describeCoverage, describeMissed } from "./describe-tests.ts";
-import { testsPytest } from "./tests-pytest.ts";
+import { type PytestOptions, testsPytest } from "./tests-pytest.ts";
 
-export interface WriteTestsOptions {
-  /** For pytest: the model, as `file.py:Root` or `package.module:Root`. */
-  target?: string;
-}
+export type WriteTestsOptions = PytestOptions;
 
-function expectedOf({ happened }: Played): object[] {
-  return happened.map((happening) => {
-    const { part, event, outcome, from, to } = happening;
-    return {
-      part: part?.path,
-      event,
-      outcome,
-      from: namesOf(from),
-      to: namesOf(to),
-      effect: effectsOf(happening).join(", "),
-    };
-  });
+function expectedOf(played: Played): object[] {
+  // An item can also come to a part that has no machine, or that is not in the run. That has no state to expect.
+  return played.happened
+    .filter(({ from }) => from.length > 0)
+    .map((happening) => {
+      const { part, event, outcome, from, to } = happening;
+      return {
+        part: part?.path,
+        event,
+        outcome,
+        from: namesOf(from),
+        to: namesOf(to),
+        effect: effectsOf(happening).join(", "),
+        ...carriedData(happening, played),
+        ...changedValues(happening),
+      };
+    });
 }
 
 /** A run's `steps` are what `simulate` takes, and `expected` has an entry for each of them. */
@@ -45,7 +47,7 @@ function testsText(tests: DerivedTests): string {
   return `${[...runs.flat(), ...describeMissed(tests), ...describeCoverage(tests)].join("\n")}\n`;
 }
 
-export function writeTests(tests: DerivedTests, format: TestsFormat, { target }: WriteTestsOptions = {}): string {
-  if (format === "pytest") return testsPytest(tests, target);
+export function writeTests(tests: DerivedTests, format: TestsFormat, options: WriteTestsOptions = {}): string {
+  if (format === "pytest") return testsPytest(tests, options);
   return format === "json" ? testsJson(tests) : testsText(tests);
 }

@@ -8,6 +8,7 @@ import { endlessFlows } from "./endless-flow.ts";
 import { nestingIgnored } from "./nesting-ignored.ts";
 import { missingInitial, missingStart } from "./no-initial-state.ts";
 import { reachOf } from "./reach.ts";
+import { requirementFails } from "./requirement-fails.ts";
 import { notRunAsWritten } from "./runtime-differs.ts";
 import { scenarioFails } from "./scenario-fails.ts";
 import type { CheckedBehavior, TypeFinding } from "./type-finding.ts";
@@ -20,6 +21,7 @@ const TYPE_CHECKS = [
   notRunAsWritten,
   nestingIgnored,
   scenarioFails,
+  requirementFails,
   decisionBranches,
   unreachableActions,
   endlessFlows,

@@ -26,5 +26,6 @@ export const FINDING_MEANINGS: Record<Finding["code"], string> = {
   "out-of-range": "A run gives a variable or a field a value outside its bounds.",
   "code-raises": "A run comes to code that fails.",
   "runtime-differs": "tg-model does not run the model as it is drawn.",
+  "requirement-fails": "A constraint of a requirement does not hold with the model's values.",
   "item-dropped": "An item can arrive in a state that has no transition on it.",
 };

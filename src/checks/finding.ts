@@ -26,6 +26,7 @@ export const FINDING_CODES = [
   "out-of-range",
   "code-raises",
   "runtime-differs",
+  "requirement-fails",
 ] as const;
 
 export const SEVERITIES = ["error", "warning", "note"] as const;

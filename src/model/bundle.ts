@@ -244,6 +244,17 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
   const requirement = shorthand("name", { name, label: text, doc: text, same_as: text });
   // Both are dotted paths from the type's own part, which is also what a missing `to` stands for.
   const allocation = mapping({ requirement: fields.text(wellFormed), to: text });
+  // What another tool has found of a requirement's constraint. The condition and the values are only shown.
+  const constraint = mapping({
+    requirement: fields.text(wellFormed),
+    name,
+    // The part of the allocation whose inputs it was judged with, where there are several.
+    to: text,
+    condition: text,
+    verdict: z.enum(["passed", "failed", "unknown"]),
+    values: optional(z.array(mapping({ name: fields.text(wellFormed), value: fields.text(wellFormed) }))),
+    reason: text,
+  });
   const connection = mapping({
     kind: word("connect").default("connect"),
     source: portEnd,
@@ -280,6 +291,7 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     rules: optional(z.array(rule)),
     requirements: optional(z.array(requirement)),
     allocations: optional(z.array(allocation)),
+    constraints: optional(z.array(constraint)),
     edges: entries(connection),
   });
 }
@@ -307,6 +319,7 @@ export type Variable = NonNullable<TypeDefinition["variables"]>[number];
 export type EventDefinition = TypeDefinition["events"][number];
 export type HeldAs = NonNullable<TypeDefinition["held_as"]>[number];
 export type Requirement = NonNullable<TypeDefinition["requirements"]>[number];
+export type Constraint = NonNullable<TypeDefinition["constraints"]>[number];
 export type StateKind = (typeof STATE_KINDS)[number];
 export type TransitionOrigin = (typeof TRANSITION_ORIGINS)[number];
 export type TransitionKind = (typeof TRANSITION_KINDS)[number];

@@ -8,6 +8,19 @@ import { type Verdict, verdictSchema } from "./verdicts.ts";
 /** From the worst to the best. */
 export const REQUIREMENT_VERDICTS = ["failed", "unknown", "unverified", "passed"] as const;
 
+const judgedConstraintSchema = z.object({
+  name: z.string(),
+  /** The part whose values it was judged with, where several allocations give it different ones. */
+  to: z.string().optional(),
+  condition: z.string().optional(),
+  verdict: verdictSchema.shape.verdict,
+  /** Those that it compares, and those from which they are worked out. Each has its unit. */
+  values: z.array(z.object({ name: z.string(), value: z.string() })),
+  /** Why it is undecided, or could not be worked out. */
+  reason: z.string().optional(),
+});
+export type JudgedConstraint = z.infer<typeof judgedConstraintSchema>;
+
 export const tracedRequirementSchema = z.object({
   /** Dotted, from below the root. */
   name: z.string(),
@@ -18,14 +31,15 @@ export const tracedRequirementSchema = z.object({
   /** Parts' paths. One with no allocation of its own has those of the requirements around it. */
   allocated_to: z.array(z.string()),
   verified_by: z.array(verdictSchema),
-  /** The worst of its own rules and scenarios, and of the requirements inside it. */
+  constraints: z.array(judgedConstraintSchema),
+  /** The worst of its own constraints, rules and scenarios, and of the requirements inside it. */
   verdict: z.enum(REQUIREMENT_VERDICTS),
 });
 export type TracedRequirement = z.infer<typeof tracedRequirementSchema>;
 
 type Placed = PlacedRequirement<SystemPart>;
 
-/** Each requirement with its parts, and with the rules and scenarios that verify it. */
+/** Each requirement with its parts, its constraints, and the rules and scenarios that verify it. */
 export function traceRequirements(model: OpenedModel, verdicts: readonly Verdict[]): TracedRequirement[] {
   const { parts } = model.system();
   const index = new RequirementIndex(parts);
@@ -36,7 +50,10 @@ export function traceRequirements(model: OpenedModel, verdicts: readonly Verdict
   const fullPath = (...paths: (string | undefined)[]): string => joinPaths(model.root.name, ...paths);
 
   const allocated = new Map<Placed | undefined, string[]>();
+  const constraints = new Map<Placed | undefined, JudgedConstraint[]>();
   for (const part of parts) {
+    for (const { requirement, values = [], ...judged } of part.type.constraints ?? [])
+      append(constraints, onlyOne(part, requirement), { ...judged, values });
     for (const { requirement, to } of part.type.allocations ?? [])
       append(allocated, onlyOne(part, requirement), fullPath(part.path, to));
   }
@@ -59,9 +76,13 @@ export function traceRequirements(model: OpenedModel, verdicts: readonly Verdict
   }
   function verdictOf(requirement: Placed): TracedRequirement["verdict"] {
     const all = [...closure([requirement], (each) => inside.get(each) ?? [])];
-    // One that only groups others needs nothing of its own.
-    const own = (each: Placed) => verifying.get(each) ?? (inside.has(each) ? [] : [{ verdict: "unverified" as const }]);
-    return worstOf(all.flatMap<Pick<TracedRequirement, "verdict">>(own));
+    return worstOf(
+      all.flatMap<Pick<TracedRequirement, "verdict">>((each) => {
+        const own = [...(constraints.get(each) ?? []), ...(verifying.get(each) ?? [])];
+        // One that only groups others needs nothing of its own.
+        return own.length > 0 || inside.has(each) ? own : { verdict: "unverified" };
+      }),
+    );
   }
 
   const declared = index.all.map((requirement): TracedRequirement => {
@@ -73,6 +94,7 @@ export function traceRequirements(model: OpenedModel, verdicts: readonly Verdict
       part: fullPath(owner.path),
       allocated_to: partsOf(requirement),
       verified_by: verifying.get(requirement) ?? [],
+      constraints: constraints.get(requirement) ?? [],
       verdict: verdictOf(requirement),
     };
   });
@@ -81,7 +103,16 @@ export function traceRequirements(model: OpenedModel, verdicts: readonly Verdict
     ...declared,
     ...undeclared.map((name): TracedRequirement => {
       const verified_by = required(verifying, name);
-      return { name, label: "", text: "", part: null, allocated_to: [], verified_by, verdict: worstOf(verified_by) };
+      return {
+        name,
+        label: "",
+        text: "",
+        part: null,
+        allocated_to: [],
+        verified_by,
+        constraints: [],
+        verdict: worstOf(verified_by),
+      };
     }),
   ];
 }

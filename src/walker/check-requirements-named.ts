@@ -16,7 +16,7 @@ function pathOf({ parent, instance }: PlacedPart): string {
   return parent ? joinPaths(pathOf(parent), instance.name) : "";
 }
 
-/** Checks the names in allocations, in `same_as` and in `verifies`. */
+/** Checks the names in allocations, in constraints, in `same_as` and in `verifies`. */
 export function checkRequirementsNamed(parts: readonly PlacedPart[], diagnostics: Diagnostic[]): void {
   const types = new Map<TypeSummary, TypeDefinition>();
   const owners = parts.flatMap((part): Owner | [] => {
@@ -45,7 +45,7 @@ export function checkRequirementsNamed(parts: readonly PlacedPart[], diagnostics
       if (length > 1) report(kind, at, () => `${length} requirements are named ${quote(name)}. Give its dotted path.`);
     };
 
-    const { requirements = [], allocations = [], rules = [], scenarios } = owner.type;
+    const { requirements = [], allocations = [], constraints = [], rules = [], scenarios } = owner.type;
     for (const [place, { same_as }] of requirements.entries()) {
       if (same_as === undefined || index.at(same_as)?.path === same_as) continue;
       report(error, ["requirements", place, "same_as"], () => `No requirement is declared as ${quote(same_as)}.`);
@@ -56,6 +56,8 @@ export function checkRequirementsNamed(parts: readonly PlacedPart[], diagnostics
       if (!partPaths.has(path))
         report(error, ["allocations", place, "to"], () => `There is no part ${quote(path)}.${suggestPart(path)}`);
     }
+    for (const [place, { requirement }] of constraints.entries())
+      checkName(error, requirement, ["constraints", place, "requirement"]);
     // A model that declares no requirements names those of another tool.
     for (const [key, checks] of index.all.length > 0 ? Object.entries({ rules, scenarios }) : []) {
       for (const [place, { verifies = [] }] of checks.entries())

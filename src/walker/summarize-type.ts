@@ -60,6 +60,7 @@ export function summarizeType(type: TypeDefinition, { machine, flow, diagnostics
     names_requirements:
       type.requirements !== undefined ||
       type.allocations !== undefined ||
+      type.constraints !== undefined ||
       [...type.scenarios, ...(type.rules ?? [])].some(({ verifies }) => verifies),
     diagnostics,
   };

@@ -144,12 +144,14 @@ def place_of_text(cls: type, text: str) -> Place | None:
     return None
 
 
-def describe_places(bundle: Json, classes: dict[str, type], callers: Callers) -> Json:
+def describe_places(bundle: Json, classes: dict[str, type], callers: Callers, model: Any) -> Json:
     """For each type, its class's place under `type`, and a place or None for each entry of each of its lists."""
 
     def place_of_entry(cls: type, key: str, index: int, entry: Any) -> Place | None:
         if key == "rules":
             return place_of_rule(cls, entry)
+        if key == "constraints":
+            cls = model.handle(f"{model.root.path_string}.{entry['requirement']}").package_type
         if key == "transitions":
             return place_among(callers[cls, index], entry["from"], [entry["to"]], entry["event"])
         name = entry if isinstance(entry, str) else entry.get("name")

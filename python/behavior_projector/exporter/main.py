@@ -57,7 +57,7 @@ def export(options: argparse.Namespace, checkout: CheckoutFinder | None) -> tupl
         return describe_model(Design(model, definitions, read_values(model, from_file)))
 
     bundle, classes = attempt(f"{name} could not be exported", describe)
-    return bundle, describe_places(bundle, classes, definitions.callers) if options.places else {}
+    return bundle, describe_places(bundle, classes, definitions.callers, model) if options.places else {}
 
 
 def reserve_standard_output() -> TextIO:

@@ -8,6 +8,7 @@ from .class_settings import class_place, rules_of
 from .declarations import Json, details_of, to_json, without_none
 from .design import Design
 from .errors import warn
+from .judge_constraints import judge_constraints
 from .program.statements import CAUGHT
 from .tracing.trace_model import Tracer
 from .write_code import CodeWriter
@@ -172,4 +173,7 @@ def describe_model(design: Design) -> tuple[Json, dict[str, type]]:
 
     tree = describe_part(design.configured.root)
     note_compiled_bases(design, types, classes)
+    written = {slot for slot, (_, variable) in design.slots.items() if slot in tracer.facts.get(("written", variable))}
+    if constraints := judge_constraints(design, written):
+        types[tree["type"]]["constraints"] = constraints
     return {"format": "behavior-bundle/1", "types": types, "root": tree}, classes

@@ -1,4 +1,5 @@
 import type { Finding } from "../../checks/finding.ts";
+import { nameOfConstraint } from "../../checks/requirement-fails.ts";
 import type { TypeDefinition } from "../../model/bundle.ts";
 import { required } from "../../model/collections.ts";
 import type { Path, SourcePlace } from "../../model/diagnostic.ts";
@@ -40,6 +41,8 @@ function pathOfFinding(type: TypeDefinition, finding: Finding): Path | undefined
   // It is drawn at a transition that has the guard, and the code that fails is the guard's own.
   const guard = code === "code-raises" && finding.view === "state" && pathByName(type, "guards", name);
   if (guard) return guard;
+  if (code === "requirement-fails")
+    return ["constraints", type.constraints?.findIndex((each) => nameOfConstraint(each) === name) ?? 0];
   if (code === "unused-event") return pathByName(type, "events", name);
   if (code === "unused-guard") return pathByName(type, "guards", name);
   if (code !== "endless-cascade") return drawnIn(type).get(element_id.slice(ID_PREFIX_LENGTH));

@@ -1,3 +1,4 @@
+import { describeValues, nameOfConstraint } from "../../checks/requirement-fails.ts";
 import type { Emission, TypeDefinition } from "../../model/bundle.ts";
 import { groupBy } from "../../model/collections.ts";
 import { idSuffix } from "../../model/ids.ts";
@@ -122,6 +123,14 @@ export function listDeclarations(type: TypeDefinition, part: PartOutline): Decla
     ...named(
       "allocation",
       type.allocations?.map(({ requirement, to }) => ({ name: `${requirement} → ${to || "(this part)"}` })),
+    ),
+    ...named(
+      "constraint",
+      type.constraints?.map((each) => ({
+        name: nameOfConstraint(each),
+        condition: each.condition,
+        values: describeValues(each) || undefined,
+      })),
     ),
   ];
 }

@@ -17,6 +17,7 @@ export const DECLARATION_KINDS = [
   "rule",
   "requirement",
   "allocation",
+  "constraint",
 ] as const;
 
 const values = z.record(z.string(), z.unknown()).nullable();

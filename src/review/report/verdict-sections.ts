@@ -1,8 +1,10 @@
+import { describeValues } from "../../checks/requirement-fails.ts";
 import { groupBy, required } from "../../model/collections.ts";
 import { scenariosIn } from "../../system/scenarios/list-scenarios.ts";
 import { shapeSequenceView } from "../../system/sequence-view.ts";
 import { storyOfRun, storyOfScenario } from "../../system/stories.ts";
 import { type CheckResult, describePlace } from "../check/check-model.ts";
+import type { JudgedConstraint } from "../requirements.ts";
 import { kindJudgedBy, type Verdict, verdictKey } from "../verdicts.ts";
 import { aside, badge, type Content, filledTable, list, tag } from "./html.ts";
 import { sequenceFigure } from "./pictures.ts";
@@ -14,18 +16,32 @@ const NO_PROVENANCE = { model: null, revision: null };
 /** Drawing a rule's run takes a simulation of the whole model. The findings list the steps of further ones. */
 const MOST_RUNS_DRAWN = 20;
 
+function constraintEntry(constraint: JudgedConstraint): Content {
+  const { name, to, condition, verdict, reason } = constraint;
+  const grounds = [describeValues(constraint), reason].filter(Boolean).map(aside);
+  return [
+    badge(verdict),
+    ` constraint ${name}`,
+    to && ` for ${to}`,
+    condition && [": ", tag("code", condition)],
+    grounds,
+  ];
+}
+
 export function requirementsSection({ model, check, links, mark }: ReportSubject): Content {
   const describe = ({ kind, part, name, verdict }: Verdict): Content => [
     badge(verdict),
     ` ${kind} ${name}${part === model.root.name ? "" : ` of ${part}`}`,
   ];
-  const rows = check.requirements.map(({ name, label, text, part, allocated_to, verified_by, verdict }) => [
-    [name, mark(part, "requirement", `${model.root.name}.${name}`.slice((part?.length ?? 0) + 1))],
-    part === null ? "(not declared in the model)" : [label && [tag("b", label), tag("br")], text],
-    links(allocated_to),
-    list(verified_by.map(describe), "bare"),
-    badge(verdict),
-  ]);
+  const rows = check.requirements.map(
+    ({ name, label, text, part, allocated_to, verified_by, constraints, verdict }) => [
+      [name, mark(part, "requirement", `${model.root.name}.${name}`.slice((part?.length ?? 0) + 1))],
+      part === null ? "(not declared in the model)" : [label && [tag("b", label), tag("br")], text],
+      links(allocated_to),
+      list([...constraints.map(constraintEntry), ...verified_by.map(describe)], "bare"),
+      badge(verdict),
+    ],
+  );
   return filledTable(["Requirement", "Text", "Allocated to", "Verified by", "Verdict"], rows);
 }
 

@@ -1,9 +1,16 @@
+import { describeConstraint } from "../../checks/requirement-fails.ts";
 import type { PartOutline } from "../../records/outline.ts";
 import type { OpenedModel } from "../../system/opened-model.ts";
 import { assess } from "../assess.ts";
-import { type TracedRequirement, traceRequirements } from "../requirements.ts";
+import { type JudgedConstraint, type TracedRequirement, traceRequirements } from "../requirements.ts";
 import type { Verdict } from "../verdicts.ts";
 import { SEPARATOR, type Table } from "./table.ts";
+
+function describeJudged(constraint: JudgedConstraint): string {
+  const { name, to, verdict } = constraint;
+  const says = describeConstraint(constraint);
+  return `constraint ${name}${to ? ` for ${to}` : ""} (${verdict})${says && `: ${says}`}`;
+}
 
 /** The requirements that these parts declare, are allocated or verify. */
 export function requirementsTable(model: OpenedModel, parts: readonly PartOutline[]): Table {
@@ -20,12 +27,12 @@ export function requirementsTable(model: OpenedModel, parts: readonly PartOutlin
     columns: ["Requirement", "Name", "Text", "Allocated to", "Verified by", "Verdict"],
     rows: requirements
       .filter(isTheirs)
-      .map(({ name, label, text, part, allocated_to, verified_by, verdict }) => [
+      .map(({ name, label, text, part, allocated_to, verified_by, constraints, verdict }) => [
         name,
         label,
         part === null ? "(not declared in the model)" : text,
         allocated_to.join(SEPARATOR),
-        verified_by.map(describe).join(SEPARATOR),
+        [...constraints.map(describeJudged), ...verified_by.map(describe)].join(SEPARATOR),
         verdict,
       ]),
   };

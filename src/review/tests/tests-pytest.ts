@@ -43,7 +43,8 @@ export function testsPytest(tests: DerivedTests, { target, values }: PytestOptio
   const varier = new StepVarier();
   for (const { system, steps } of tests.runs) trySteps(system, steps, (tryStep) => varier.note(tryStep, tryStep()));
   const functions = tests.runs.map(
-    (run, index) => `def test_run_${index + 1}(run: Run) -> None:\n${INDENT}__tracebackhide__ = False\n${bodyOf(run, varier)}`,
+    (run, index) =>
+      `def test_run_${index + 1}(run: Run) -> None:\n${INDENT}__tracebackhide__ = False\n${bodyOf(run, varier)}`,
   );
   const notes = [...describeCoverage(tests), ...describeUntried(parts, varier)];
   const subject = call("return Subject", [

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import re
 from collections.abc import Container, Iterator
 from typing import Any
 
@@ -57,9 +58,9 @@ def constraints_in(design: Design) -> Iterator[tuple[Any, str, Any]]:
     """Each with its requirement, its name and its expression."""
     for each in design.configured.id_registry.values():
         if isinstance(each, RequirementPackageInstance):
-            for name, node in each.package_type.compile()["nodes"].items():
-                if node["kind"] == "constraint":
-                    yield each, name, node["metadata"].get("_expr")
+            for name, node in design.contexts[each.package_type].nodes.items():
+                if node.kind == "constraint":
+                    yield each, name, node.metadata.get("_expr")
 
 
 def one_allocation_each(configured: Any) -> Iterator[Any]:
@@ -86,6 +87,11 @@ def below_its_part(design: Design, element: Any) -> str:
 def listed(slots: list[Any]) -> str:
     more = len(slots) - MOST_SLOTS_NAMED
     return ", ".join(map(below_root, slots[:MOST_SLOTS_NAMED])) + (f" and {more} more" if more > 0 else "")
+
+
+def describe_error(message: str) -> str:
+    """tg-model keeps only an exception's text, and that of a fraction's division by zero is `Fraction(1, 0)`."""
+    return "It cannot be worked out: " + re.sub(r"Fraction\(-?\d+, 0\)", "division by zero", message)
 
 
 class Evaluation:
@@ -142,7 +148,7 @@ class Evaluation:
             if self.has_value(slot)
         ]
         is_blocked = result.state == "blocked"
-        reason = result.evidence and f"tg-model says: {result.evidence}"
+        reason = result.evidence and describe_error(result.evidence)
         return {
             "verdict": "unknown" if is_blocked else result.state,
             "values": values or None,
@@ -153,6 +159,6 @@ class Evaluation:
     def why_blocked(self, upstream: list[str], sources: list[Any]) -> str | None:
         missing = [slot for slot in sources if not self.has_value(slot)]
         if not missing:
-            return next((f"tg-model says: {self.errors[node]}" for node in upstream if node in self.errors), None)
+            return next((describe_error(self.errors[node]) for node in upstream if node in self.errors), None)
         advice = f"Give {listed(missing)} a value, in behavior_values or with --values."
         return f"{advice} A computed_by= is not run." if any(slot.has_computed_by for slot in missing) else advice

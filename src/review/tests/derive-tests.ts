@@ -92,7 +92,8 @@ function conesOf({ system, influence }: Explorer): { cone: InfluencedCone; parts
   const grouped = new Set(groups.flat());
   const alone = system.parts.filter((part) => hasMachine(part) && !grouped.has(part));
   return [...groups, ...alone.map((part) => [part])].flatMap((group) => {
-    const parts = [...closure(group, ({ children }) => children.values())].sort(byPartOrder);
+    const senders = system.inputs.of(group.filter(hasMachine)).map(({ part }) => part);
+    const parts = [...new Set([...closure(group, ({ children }) => children.values()), ...senders])].sort(byPartOrder);
     return influence.widestCones(group).map((cone) => ({ cone, parts }));
   });
 }

@@ -23,9 +23,12 @@ export function transitionsIn(part: SystemPart): PartTransition[] {
   return behaviorOf(part).machine.transitions.flatMap((each) => (each.isRepeat ? [] : [[part, each] as const]));
 }
 
-export function takenIn(happened: readonly Pick<Happening, "part" | "transitions">[]): PartTransition[] {
-  return happened.flatMap(({ part, transitions }) =>
-    transitions.flatMap(({ written }) => (part && written && !written.isRepeat ? [[part, written] as const] : [])),
+/** One whose effect has failed does not count, since its target was never reached. */
+export function takenIn(happened: readonly Pick<Happening, "part" | "transitions" | "hasFailed">[]): PartTransition[] {
+  return happened.flatMap(({ part, transitions, hasFailed }) =>
+    (hasFailed ? [] : transitions).flatMap(({ written }) =>
+      part && written && !written.isRepeat ? [[part, written] as const] : [],
+    ),
   );
 }
 

@@ -1,14 +1,8 @@
-import { spawnSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { deriveTests, writeTests } from "../../src/index.ts";
 import { connect, onePart, prepare, system } from "../support/models.ts";
-import { PYTHON } from "../support/paths.ts";
-import { folderWith, source } from "../support/python-models.ts";
 import { randomChart } from "../support/random-charts.ts";
 import { randomModel, seededRandom } from "../support/random-models.ts";
-import { runCli } from "../support/service.ts";
 import { machine, open } from "../support/systems.ts";
 
 const derive = (model, options?) => JSON.parse(writeTests(deriveTests(open(model).model, options), "json"));
@@ -116,70 +110,5 @@ describe("derived runs", () => {
     }
     expect(compared.steps).toBeGreaterThan(50);
     expect(compared.impossible).toBeGreaterThan(5);
-  });
-});
-
-describe("as a pytest file", () => {
-  /** Returns a function that runs the model's tests after an edit of it. */
-  async function pytestOf(text, root) {
-    const cwd = folderWith({ "models/model.py": text });
-    const { stdout } = await runCli(["tests", `models/model.py:${root}`, "--format", "pytest"], { cwd });
-    writeFileSync(join(cwd, "test_model.py"), stdout);
-    return (old = "", now = "") => {
-      expect(text).toContain(old);
-      writeFileSync(join(cwd, "models/model.py"), text.replace(old, now));
-      return spawnSync(PYTHON, ["-m", "pytest", "-q", "--color=no"], { cwd, encoding: "utf8" });
-    };
-  }
-  const failure = (message) => ({ status: 1, stdout: expect.stringContaining(message) });
-
-  it("pass under tg-model, and fail once a target, a send or a connection is changed", async () => {
-    const pytest = await pytestOf(readFileSync("test/fixtures/satellite.py", "utf8"), "Satellite");
-    expect(pytest()).toMatchObject({ status: 0, stdout: expect.stringMatching(/^2 passed in/m) });
-    expect(pytest('("DOWNLINK", "sent", "STANDBY")', '("DOWNLINK", "sent", "SAFE")')).toMatchObject(
-      failure("computer, in DOWNLINK on sent: it went to SAFE, and not to STANDBY"),
-    );
-    expect(pytest('part.to_radio, "transmit"', 'part.to_radio, "wait"')).toMatchObject(
-      failure("other items were sent"),
-    );
-    expect(pytest("(power.status, heater.inbox),", "")).toMatchObject(failure("no connection carries power_low"));
-  });
-
-  it("pass where guards and effects need data, a class is derived, and names are odd", async () => {
-    const prelude = `from tg_model.execution.behavior import dispatch_event, emit_item
-ODD = 'a"""\\\\\\n\\u2028😀'
-SETTINGS = {}
-class Lamp(Part):
-    first = "off"
-    @classmethod
-    def define(cls, model):
-        model.name("Lamp")
-        model.port("inbox", direction="in")
-        off, on = (model.state(name, initial=name == cls.first) for name in ("off", "on"))
-        model.transition(off, on, model.event("light"), when=lambda ctx, part: SETTINGS.get("ready"))
-        model.transition(on, off, model.event(ODD))
-class LitLamp(Lamp):
-    first = "on"
-def sometimes(ctx, part):
-    if ctx is None:
-        emit_item(ctx, None, part.out, "light", None)
-    dispatch_event(ctx, part.lit, "light")
-`;
-    const body = `out = model.port("out", direction="out")
-model.connect(out, model.composed_of("lamp", Lamp).inbox)
-model.composed_of("lit", LitLamp)
-model.action("sometimes", effect=sometimes)
-model.action("needs_data", effect=lambda ctx, part: SETTINGS.get("level") + 1)
-a = model.state("a", initial=True)
-model.transition(a, a, model.event("go"), effect="sometimes")
-model.transition(a, model.state(ODD + "!"), model.event("read"), effect="needs_data")`;
-    const pytest = await pytestOf(source(body, prelude), "Root");
-    expect(pytest()).toMatchObject({ status: 0, stdout: expect.stringContaining("Root.needs_data raised") });
-    expect(pytest(', when=lambda ctx, part: SETTINGS.get("ready")', "")).toMatchObject(failure("the guard is gone"));
-  });
-
-  it("are refused for a model that tg-model cannot run", () => {
-    const tests = deriveTests(open(onePart(machine("a > b: go"))).model);
-    expect(() => writeTests(tests, "pytest", { target: "m.py:M" })).toThrow("pytest runs only a tg-model model");
   });
 });

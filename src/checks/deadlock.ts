@@ -19,7 +19,7 @@ export function deadlock(space: Space): SystemFinding | undefined {
   for (const index of space.search.stuck) {
     const waiting = waitingIn(space, space.search.select(index));
     const [first] = waiting;
-    if (!first) continue;
+    if (!first || space.waitsForTimer(space.search.select(index))) continue;
     const run = space.runTo(index);
     const waits = waiting.map(
       ({ part, items }) =>

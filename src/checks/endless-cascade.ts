@@ -1,6 +1,6 @@
 import { quote } from "../model/diagnostic.ts";
 import { stateId } from "../model/local-ids.ts";
-import { type Played, whyEnded } from "../system/running/play.ts";
+import { type Played, whyEnded } from "../system/running/played.ts";
 import type { Space } from "../system/search/space.ts";
 import { inWords, quotePart, type SystemPart } from "../system/system-part.ts";
 import { type SystemFinding, unlessReal } from "./system-finding.ts";

@@ -1,11 +1,11 @@
 import { required } from "../model/collections.ts";
 import type { PartOutline } from "../records/outline.ts";
 import type { OpenedModel } from "../system/opened-model.ts";
+import { judgeRule, type RuleVerdict } from "../system/rules/judge-rule.ts";
 import { runUnder } from "../system/running/run.ts";
 import { isJudgedInType } from "../system/scenarios/judge-scenario.ts";
 import { type OwnedScenario, scenariosIn } from "../system/scenarios/list-scenarios.ts";
 import { Explorer } from "../system/search/explorer.ts";
-import { judgeRule, type RuleVerdict } from "../system/search/judge-rule.ts";
 import type { ExploreLimits } from "../system/search/limits.ts";
 import { findByExploring } from "./find-by-exploring.ts";
 import { placeFinding } from "./find-in-part.ts";
@@ -44,11 +44,11 @@ export function findAcrossParts(model: OpenedModel, top: PartOutline, limits: Ex
   return { findings, rules, scenarios };
 }
 
-function ruleFinding({ part, rule, verdict, message, steps }: RuleVerdict): SystemFinding[] {
+function ruleFinding({ part, rule, verdict, message, steps, loopFrom, isVacuous }: RuleVerdict): SystemFinding[] {
+  const about = { part, name: rule.name, view: "state", message } as const;
+  if (verdict === "passed") return isVacuous ? [{ code: "rule-vacuous", severity: "warning", ...about }] : [];
   const code = verdict === "failed" ? "rule-broken" : "exploration-incomplete";
-  return verdict === "passed"
-    ? []
-    : [{ code, severity: "error", part, name: rule.name, view: "state", message, steps }];
+  return [{ code, severity: "error", ...about, steps, loop_from: loopFrom }];
 }
 
 function failureOf({ part, scenario, judge }: OwnedScenario): SystemFinding[] {

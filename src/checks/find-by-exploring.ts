@@ -1,12 +1,14 @@
 import type { Explorer } from "../system/search/explorer.ts";
 import type { Space } from "../system/search/space.ts";
 import { hasMachine, inWords, quotePart, type SystemPart } from "../system/system-part.ts";
+import { timersOf } from "../system/timers.ts";
 import { deadlock } from "./deadlock.ts";
 import { endlessCascade } from "./endless-cascade.ts";
 import { codeRaises, outOfRange } from "./failing-code.ts";
 import { itemsDropped } from "./item-dropped.ts";
 import { hasSeenAll, hasSeenAllStates, neverHappens } from "./never-happens.ts";
 import type { SystemFinding } from "./system-finding.ts";
+import { timeStands } from "./time-stands.ts";
 
 /** For a machine that has nothing to do with any other, so that a file with no rule is checked in a few seconds. */
 const WORK_ALONE_A_CONFIGURATION = 10;
@@ -64,7 +66,7 @@ function findInSpace(space: Space, isEnough = false): SystemFinding[] {
     space.isWhole || isEnough || isOnlyBreached(space)
       ? []
       : [incomplete(space, "Nothing is claimed beyond what was seen of")];
-  return [...endlessCascade(space), ...codeRaises(space), ...outOfRange(space), ...gap];
+  return [...endlessCascade(space), ...timeStands(space), ...codeRaises(space), ...outOfRange(space), ...gap];
 }
 
 /** The search has stopped only where a variable leaves its range, which has a finding of its own. */
@@ -99,7 +101,10 @@ function findBreaches(
 /** What its type's own checks cannot tell: how its data and its loops come out. */
 function mayGoWrongAlone({ influence }: Explorer, part: SystemPart): boolean {
   return (
-    part.variables.size > 0 || influence.raising.has(part) || influence.boundedSetBy(part).length > 0 || mayLoop(part)
+    part.variables.size + timersOf(part).length > 0 ||
+    influence.raising.has(part) ||
+    influence.boundedSetBy(part).length > 0 ||
+    mayLoop(part)
   );
 }
 
@@ -128,10 +133,14 @@ function findInLoneMachines(explorer: Explorer, parts: readonly SystemPart[]): S
 function findInLoneMachine(explorer: Explorer, part: SystemPart): SystemFinding[] {
   const { influence, limits } = explorer;
   const cone = influence.coneOf([part]);
-  const mustFinish = influence.raising.has(part) || mayLoop(part) || influence.boundedSetBy(part).some(cone.holds);
+  const mustFinish =
+    influence.raising.has(part) ||
+    mayLoop(part) ||
+    cone.timers.some(({ high }) => high === 0) ||
+    influence.boundedSetBy(part).some(cone.holds);
   // A rule is worth a whole search, and will find this one done.
   const work = part.type.rules ? undefined : WORK_ALONE_A_CONFIGURATION * limits.configurations;
-  const space = explorer.spaceOf(cone, undefined, work);
+  const space = explorer.spaceOf(cone, { work });
   const isEnough = (): boolean => !mustFinish && hasSeenAll(part, space);
   space.search.finish(isEnough);
   const findings = [

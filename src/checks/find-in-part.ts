@@ -32,7 +32,7 @@ export function findInPart(
 }
 
 export function placeFinding(tree: PartTree, part: PartOutline, finding: TypeFinding, top: PartOutline): Finding {
-  const { code, severity, message, name, view, halfId, steps } = finding;
+  const { code, severity, message, name, view, halfId, steps, loop_from } = finding;
   return {
     code,
     severity,
@@ -43,5 +43,6 @@ export function placeFinding(tree: PartTree, part: PartOutline, finding: TypeFin
     name,
     view,
     ...(steps && { steps, steps_view_id: top.id }),
+    ...(loop_from !== undefined && { loop_from }),
   };
 }

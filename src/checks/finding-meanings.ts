@@ -19,7 +19,8 @@ export const FINDING_MEANINGS: Record<Finding["code"], string> = {
   "exploration-incomplete":
     "Something could not be decided, since a search reached a limit or met code that cannot be read.",
   "rule-broken": "A run breaks a rule.",
-  "endless-cascade": "A step never ends.",
+  "rule-vacuous": "A rule holds only because it never applies.",
+  "endless-cascade": "A step never ends, or timers fire for ever while no time passes.",
   deadlock: "Parts can wait for each other for ever.",
   "state-never-reached": "The parts together never reach a state that its machine alone can.",
   "transition-never-fires": "The parts together never take a transition that its machine alone can.",

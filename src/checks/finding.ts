@@ -27,6 +27,7 @@ export const FINDING_CODES = [
   "code-raises",
   "runtime-differs",
   "requirement-fails",
+  "rule-vacuous",
 ] as const;
 
 export const SEVERITIES = ["error", "warning", "note"] as const;
@@ -47,6 +48,8 @@ export const findingSchema = z.object({
   /** A run that shows it, and the part at which that run's paths start. */
   steps: z.array(runStepSchema).optional(),
   steps_view_id: z.string().optional(),
+  /** The index of the step from which that run repeats for ever. */
+  loop_from: z.int().optional(),
 });
 export type Finding = z.infer<typeof findingSchema>;
 

@@ -43,7 +43,7 @@ export function neverHappens(
         const says = "is never reached when the parts run together, although the machine has a way to it.";
         return aboutState(state.node, { code: "state-never-reached", severity: "warning" }, says);
       }
-      const says = "is never reached: with the values that the variables can have, no transition to it fires.";
+      const says = `is never reached: with ${machine.timers.length > 0 ? "these delays" : "the values that the variables can have"}, no transition to it fires.`;
       return isLeftToTheSearch(part, state)
         ? aboutState(state.node, { code: "state-never-reached", severity: "warning" }, says)
         : [];
@@ -51,7 +51,7 @@ export function neverHappens(
     ...transitions.filter((each) => alone.seen.has(each)).map(neverFires),
     // One that leads to a state which is never reached has been told of with that.
     ...transitions
-      .filter((each) => !alone.seen.has(each) && readsVariables(part, each))
+      .filter((each) => !alone.seen.has(each) && mayBeRuledOut(part, each))
       .filter(({ targets }) => targets.every((target) => seen.has(chart.stateOf(target))))
       .map(neverFires),
   ];
@@ -65,25 +65,31 @@ export function hasSeenAllStates(part: SystemPart, { observations }: Space): boo
   return true;
 }
 
-/** Whether it has also taken each transition that the variables could rule out. */
+/** Whether it has also taken each transition that the variables or time could rule out. */
 export function hasSeenAll(part: SystemPart, space: Space): boolean {
   const seen = space.observations.seenIn(part);
   return (
     hasSeenAllStates(part, space) &&
     part.machine.transitions.every(
-      (each) => seen.has(each) || !seen.has(behaviorOf(part).chart.stateOf(each.from)) || !readsVariables(part, each),
+      (each) => seen.has(each) || !seen.has(behaviorOf(part).chart.stateOf(each.from)) || !mayBeRuledOut(part, each),
     )
   );
 }
 
-function readsVariables({ code }: SystemPart, { condition }: Transition): boolean {
+function mayBeRuledOut({ code }: SystemPart, { condition, timer }: Transition): boolean {
+  if (timer) return true;
   const bound = code.conditionOf(condition);
   return bound !== undefined && code.nodesIn([bound]).some(({ op }) => op === "variable");
 }
 
-/** The checks of a type do not run a machine that has variables. */
+/** The checks of a type do not run a machine that has variables or timers. */
 function isLeftToTheSearch(part: SystemPart, state: ChartState): boolean {
-  return part.variables.size > 0 && reachIn(part).hasStart && !reachIn(part).isOpen && reachIn(part).states.has(state);
+  return (
+    part.variables.size + part.machine.timers.length > 0 &&
+    reachIn(part).hasStart &&
+    !reachIn(part).isOpen &&
+    reachIn(part).states.has(state)
+  );
 }
 
 function reachIn(part: SystemPart): Reach {
@@ -100,7 +106,9 @@ function neverFires(transition: Transition): Omit<SystemFinding, "part"> {
   const to = targets[0] ? ` to ${quote(shownName(targets[0]))}` : "";
   const cause = condition?.condition
     ? `Look at when ${quote(guard)} holds.`
-    : "Look at when the other parts send to this one.";
+    : transition.timer
+      ? "Something else always comes first."
+      : "Look at when the other parts send to this one.";
   const says = `has a transition${on}${to} that never fires when the parts run together. ${cause}`;
   return aboutTransition(transition, { code: "transition-never-fires", severity: "warning" }, says);
 }

@@ -61,9 +61,15 @@ export function reachOf(
   const meant = lacksInitial ? possibleStates(chart, { guessesInitials: true }) : possible;
   // Where the model leaves open what happens, the engine's own choice must not be held against a state.
   const isOpen = semantics.isSketch || isAmbiguous || lacksInitial;
-  // Variables can have other values in each part, so what they rule out is told of the parts.
+  // Variables can have other values in each part, so what they rule out is told of the parts. So is what time rules out.
   const isWorthRunning =
-    hasStart && !isOpen && !from && !type.variables?.length && !isPlainGraph(chart, machine) && isToldAlone(machine);
+    hasStart &&
+    !isOpen &&
+    !from &&
+    !type.variables?.length &&
+    machine.timers.length === 0 &&
+    !isPlainGraph(chart, machine) &&
+    isToldAlone(machine);
   if (isWorthRunning) adoptBehavior(type, machine, chart);
   const states = isWorthRunning ? narrowed(type, chart, possible.states) : possible.states;
   const nodes = [...(lacksInitial ? meant.states : states)].map(({ node }) => node);

@@ -1,5 +1,5 @@
 import type { Space } from "../system/search/space.ts";
-import type { ToldRun } from "../system/search/stepper.ts";
+import type { ToldRun } from "../system/search/tell-run.ts";
 import type { SystemPart } from "../system/system-part.ts";
 import type { TypeFinding } from "./type-finding.ts";
 

@@ -9,7 +9,8 @@ import type { Finding } from "./finding.ts";
 import type { Reach } from "./reach.ts";
 
 /** A finding in a type, which stands for one in each of the type's parts. */
-export interface TypeFinding extends Pick<Finding, "code" | "severity" | "message" | "name" | "view" | "steps"> {
+export interface TypeFinding
+  extends Pick<Finding, "code" | "severity" | "message" | "name" | "view" | "steps" | "loop_from"> {
   /** The type's half of the element's id. Absent for what is not drawn. */
   halfId?: string;
 }

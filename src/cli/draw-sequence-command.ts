@@ -5,8 +5,8 @@ import { DEFAULT_PICTURE_LIMITS, type PictureFormat } from "../render/picture-fo
 import { writeSequence } from "../render/write-sequence.ts";
 import type { OpenedModel } from "../system/opened-model.ts";
 import { sequenceViewOf } from "../system/part-scenarios.ts";
+import { judgeRule } from "../system/rules/judge-rule.ts";
 import { Explorer } from "../system/search/explorer.ts";
-import { judgeRule } from "../system/search/judge-rule.ts";
 import type { Found } from "../views/find-part.ts";
 import { CommandFailure } from "./exit.ts";
 import { type ExploreOptions, exploring } from "./explore-options.ts";

@@ -23,7 +23,7 @@ export const STATE_KINDS = ["state", "final", "choice", "fork", "join", "history
 export const TRANSITION_ORIGINS = ["declared", "global", "timeout", "fallback"] as const;
 /** The transitions that do not leave their source. */
 export const TRANSITION_KINDS = ["internal", "targetless"] as const;
-export const RULE_KINDS = ["never", "always_reachable"] as const;
+export const RULE_KINDS = ["never", "always_reachable", "reachable", "eventually"] as const;
 export const SEMANTICS_NAMES = ["bundle", "tg-model", "mermaid", "agent", "scxml", "xstate"] as const;
 
 /** A name, or the names from the top down where one name is not enough. */
@@ -70,6 +70,8 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
   const code = optional(name);
   // A condition or statements. `code/parse.ts` has their grammar.
   const source = fields.optionalSource(wellFormed);
+  // `time.ts` reads it. A number is taken here, so that the message can say that it lacks a unit.
+  const time = z.union([wellFormed, z.number()], 'Expected a time, such as "5 s".');
   const bounds = {
     type: word(...VALUE_KINDS),
     range: optional(z.array(fields.number)),
@@ -106,6 +108,10 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     external: flag,
     // It is never an input.
     internal: flag,
+    // It comes at this period, and is no input.
+    every: optional(time),
+    // A rule's `tolerates` counts it.
+    fault: flag,
     // Why it cannot be told whether it comes.
     opaque: optional(name),
     fields: optional(z.array(shorthand("name", { name, doc: text, ...bounds, unit: optional(name) }))),
@@ -159,6 +165,7 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     ...arrow,
     event: optional(name),
     events: oneOrMore(name),
+    after: optional(z.union([time, z.array(time.nullable())], 'Expected a time such as "5 s", or a list of two.')),
     else: flag,
     internal: flag,
     priority: fields.integer(z.int()),
@@ -236,7 +243,21 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     verifies: oneOrMore(name),
   });
   const rule = mapping(
-    { name, doc: text, never: source, always_reachable: source, verifies: oneOrMore(name) },
+    {
+      name,
+      doc: text,
+      never: source,
+      always_reachable: source,
+      reachable: source,
+      after: source,
+      until: source,
+      whenever: source,
+      within: optional(time),
+      eventually: source,
+      given: oneOrMore(name),
+      tolerates: fields.integer(z.int().min(0, "Expected a number from 0 up.")),
+      verifies: oneOrMore(name),
+    },
     // Without the key that it cannot read, it would be another rule.
     { otherKeys: "error" },
   );

@@ -27,12 +27,6 @@ export function checkDeclarations(type: TypeDefinition, diagnostics: Diagnostic[
     }
   }
 
-  for (const [index, { name, never, always_reachable }] of (type.rules ?? []).entries()) {
-    if ((never === undefined) !== (always_reachable === undefined)) continue;
-    const message = `The rule ${quote(name)} needs either \`never\` or \`always_reachable\`, with a condition.`;
-    diagnostics.push(error("conflicting-keys", ["rules", index], message));
-  }
-
   for (const [index, { holds_when, external }] of type.guards.entries()) {
     if (external && holds_when !== undefined)
       diagnostics.push(

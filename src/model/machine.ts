@@ -1,9 +1,10 @@
 import type { EventDefinition, RULE_KINDS, SemanticsName, TypeDefinition, Variable } from "./bundle.ts";
-import type { Expression, Statement } from "./code/tree.ts";
+import type { Expression, Later, Statement } from "./code/tree.ts";
 import type { Written } from "./code/written.ts";
 import type { Path } from "./diagnostic.ts";
 import type { FlowNode } from "./flow-graph.ts";
 import type { StateNode } from "./state-node.ts";
+import type { Delay, Window } from "./time.ts";
 
 // A type's state machine with every name turned into a link. Lists keep the order of declaration.
 
@@ -25,9 +26,30 @@ export interface Guard {
 export interface Rule {
   kind: (typeof RULE_KINDS)[number];
   name: string;
+  /** What stands under the key of its kind. */
   condition: Written<Expression>;
+  /** Its `after` or `whenever`. */
+  trigger?: Written<Expression>;
+  until?: Written<Expression>;
+  within?: Delay;
+  /** Each as `part.event`. */
+  given: string[];
+  tolerates?: number;
   verifies: string[];
   doc?: string;
+  at: Path;
+}
+
+/** It runs while a state is active, or from the start on with a period, or from when a statement sends with a delay. */
+export interface DeclaredTimer extends Window {
+  /** What the machine is offered when it fires, or what is then sent. */
+  event: string;
+  state?: StateNode;
+  /** Its transitions have no event of their own. */
+  isUnnamed?: boolean;
+  isPeriodic?: boolean;
+  later?: Later;
+  at: Path;
 }
 
 export interface Transition {
@@ -36,6 +58,8 @@ export interface Transition {
   targets: StateNode[];
   /** Any one of them triggers it. With none, the transition is eventless. */
   events: string[];
+  /** That of its `after`. Where it has no event of its own, `events` says when it fires. */
+  timer?: DeclaredTimer;
   /** As it is shown: a guard's name, or the text of an `if`. */
   guard?: string;
   /** What that stands for, unless it is only a name. */
@@ -92,6 +116,9 @@ export interface Machine {
   /** By action, its `do`. */
   statements: Map<FlowNode, Written<Statement[]>>;
   rules: Rule[];
+  timers: DeclaredTimer[];
+  /** The variables that are delays, and so never change. */
+  delays: Set<string>;
 }
 
 /** The states at which a transition's arrows end. */

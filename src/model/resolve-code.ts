@@ -1,14 +1,11 @@
-import { INLINE_GUARD, RULE_KINDS, type TypeDefinition } from "./bundle.ts";
+import { INLINE_GUARD, type TypeDefinition } from "./bundle.ts";
 import { guardsOfSends, whyUnread } from "./code/program.ts";
 import type { CodeReader } from "./code/written.ts";
 import type { Path } from "./diagnostic.ts";
 import type { FlowGraph } from "./flow-graph.ts";
-import type { Guard, Machine, Rule, Transition } from "./machine.ts";
+import type { Guard, Machine, Transition } from "./machine.ts";
 
-export type DeclaredCode = Pick<
-  Machine,
-  "variables" | "formulas" | "events" | "guards" | "actions" | "statements" | "rules"
->;
+export type DeclaredCode = Pick<Machine, "variables" | "formulas" | "events" | "guards" | "actions" | "statements">;
 
 /** A type's data, and its code as trees. */
 export function resolveCode(type: TypeDefinition, flow: FlowGraph, reader: CodeReader): DeclaredCode {
@@ -30,18 +27,12 @@ export function resolveCode(type: TypeDefinition, flow: FlowGraph, reader: CodeR
       unread: code === undefined || condition || external ? undefined : whyUnread(code),
     });
   }
-  const rules = (type.rules ?? []).flatMap((rule, index): Rule | [] => {
-    const kind = RULE_KINDS.find((each) => rule[each] !== undefined);
-    if (!kind) return [];
-    const condition = reader.condition(rule[kind] ?? "", ["rules", index, kind]);
-    return { kind, name: rule.name, condition, verifies: rule.verifies ?? [], doc: rule.doc };
-  });
   const variables = new Map(type.variables?.map((variable) => [variable.name, variable]));
   const events = new Map(type.events.map((event) => [event.name, event]));
   const formulas: Machine["formulas"] = new Map();
   for (const [index, { name, computed }] of (type.variables ?? []).entries())
     if (computed !== undefined) formulas.set(name, reader.condition(computed, ["variables", index, "computed"]));
-  return { variables, formulas, events, guards, actions, statements, rules };
+  return { variables, formulas, events, guards, actions, statements };
 }
 
 /** What a transition's `guard` or `if` stands for. Nothing if it has neither, or only a name that is not declared. */

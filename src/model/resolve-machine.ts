@@ -14,6 +14,8 @@ import {
 import { markTwins } from "./mark-twins.ts";
 import { buildNamespace, type Namespace } from "./namespace.ts";
 import { type DeclaredCode, resolveCode, resolveGuard } from "./resolve-code.ts";
+import { resolveRules } from "./resolve-rules.ts";
+import { boundsOf, DelayReader, resolveTimers, variablesOf, windowsOf } from "./resolve-timers.ts";
 
 interface Scope {
   states: Namespace<StateNode>;
@@ -57,6 +59,15 @@ export function resolveMachine(
   const transitions = type.transitions
     .map((definition, index) => resolveTransition(definition, ["transitions", index], semantics, scope))
     .filter((transition) => transition !== undefined);
+  const delays = new DelayReader(code.variables, diagnostics);
+  const timers = resolveTimers(type, { ...code, transitions }, delays);
+  const rules = resolveRules(type, reader, delays, diagnostics);
+  const windows = windowsOf({ timers, rules });
+  for (const window of windows) {
+    // One with a variable is checked in each part.
+    const bounds = variablesOf(window).length === 0 && boundsOf(window, () => null);
+    if (typeof bounds === "string") delays.report(window.at, bounds);
+  }
   markTwins(transitions, semantics, diagnostics);
 
   // A scenario is not drawn, and tg-model does not check its states: a wrong one must not keep the model out.
@@ -69,7 +80,8 @@ export function resolveMachine(
     .map(({ condition }) => condition)
     .filter((each) => each !== undefined);
   const noInheritance = type.no_inheritance ?? false;
-  return { semantics, noInheritance, states, initials, transitions, scenarios, transitionGuards, ...code };
+  const timed = { timers, rules, delays: new Set(windows.flatMap(variablesOf)) };
+  return { semantics, noInheritance, states, initials, transitions, scenarios, transitionGuards, ...code, ...timed };
 }
 
 function reportBoth(one: string, other: string, at: Path, { diagnostics }: Scope): void {
@@ -173,6 +185,7 @@ function resolveTransition(
     at,
     twinWords: [],
     isRepeat: false,
+    timer: undefined,
   };
 }
 

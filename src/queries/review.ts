@@ -28,7 +28,7 @@ export async function storedTable(
 ): Promise<string> {
   const { kind, format, depth, limits } = query;
   const { model, part } = await findStoredPart(context, query);
-  // Items, requirements and variables lead to parts anywhere in the model.
+  // The other tables lead to parts anywhere in the model.
   await model.load(kind === "transitions" || kind === "matrix" ? part : model.root);
   return writeTable(tableOf({ ...model, limits }, kind, part, depth), format);
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { RULE_KINDS } from "../model/bundle.ts";
 import { verdictSchema } from "../review/verdicts.ts";
 import { type OpenedModel, pathOfId } from "../system/opened-model.ts";
-import type { RuleVerdict } from "../system/search/judge-rule.ts";
+import type { RuleVerdict } from "../system/rules/judge-rule.ts";
 import type { Found } from "../views/find-part.ts";
 
 /** A rule as it is written, and how it has come out. */

@@ -1,9 +1,11 @@
 import { printValue } from "../model/code/print.ts";
+import { showTime } from "../model/time.ts";
 import type { Value } from "../model/values.ts";
 import { Unknown } from "../system/causes.ts";
 import type { Happening } from "../system/running/happening.ts";
-import { type Played, playRun, whyEnded } from "../system/running/play.ts";
-import { onlySets, type Run, type RunStep } from "../system/running/run.ts";
+import { playRun } from "../system/running/play.ts";
+import { type Played, whyEnded } from "../system/running/played.ts";
+import { offersNothing, type Run, type RunStep } from "../system/running/run.ts";
 import { changesOf } from "../system/running/shown-values.ts";
 import type { System } from "../system/system.ts";
 import { innermostNames, inWords, keyOf } from "../system/system-part.ts";
@@ -15,19 +17,20 @@ const listed = (values: Record<string, Value>, sign: string): string =>
 
 /** `pump.start(speed: 2) [primed] with tank.level=80`, or `tank.level sends low`. */
 export function describeInput(step: RunStep): string {
-  const { part, event, send, port, start, guards, data, set } = step;
+  const { part, event, send, port, start, guards, data, set, wait } = step;
   const answers = Object.entries(guards ?? {}).flatMap(([path, own]) =>
     Object.entries(own).map(
       ([name, value]) => `${value ? "" : "not "}${path === (part ?? "") ? "" : `${path}: `}${name}`,
     ),
   );
   const settings = listed(set ?? {}, "=");
-  if (onlySets(step)) return `set ${settings}`;
+  const waiting = wait === undefined || wait === null ? "" : `wait ${wait}`;
+  if (offersNothing(step)) return [settings && `set ${settings}`, waiting].filter(Boolean).join(", then ");
   const dotted = (last?: string | null): string => [part, last].filter(Boolean).join(".");
   const offer = send ? `${dotted(port)} sends ${send}`.trimStart() : dotted(event || "(no event)");
   const carried =
     data === undefined || data === null ? "" : `(${typeof data === "object" ? listed(data, ": ") : printValue(data)})`;
-  return `${start ? "(start)" : offer}${carried}${answers.length > 0 ? ` [${answers.join(", ")}]` : ""}${settings && ` with ${settings}`}`;
+  return `${waiting && `${waiting}, then `}${start ? "(start)" : offer}${carried}${answers.length > 0 ? ` [${answers.join(", ")}]` : ""}${settings && ` with ${settings}`}`;
 }
 
 function describeHappening(happening: Happening): string {
@@ -44,6 +47,18 @@ function describeHappening(happening: Happening): string {
   return arrival ? `${name} drops ${event}${state}` : `${name} has no transition on it${state}`;
 }
 
+const FIRST_FIRINGS = 2;
+const LAST_FIRINGS = 4;
+
+/** What the timers have done while the step waited, each with its time, and then what the step itself has. */
+function describeStages(played: Played): string {
+  const firings = played.firings?.map((each) => `at ${showTime(each.time ?? 0)}: ${describeResult(each)}`) ?? [];
+  const left = firings.length - FIRST_FIRINGS - LAST_FIRINGS;
+  if (left > 1) firings.splice(FIRST_FIRINGS, left, `${left.toLocaleString("en")} more timers`);
+  const own = describeResult(played);
+  return [...firings, own && played.firings ? `at ${showTime(played.time ?? 0)}: ${own}` : own].filter(Boolean).join("; ");
+}
+
 function describeResult(played: Played): string {
   const { happened, ending, incidents } = played;
   if (ending === "done") {
@@ -57,9 +72,14 @@ function describeResult(played: Played): string {
     .join(": ");
 }
 
-/** A line for each step, with what it does. */
-export function describeRun(system: System, run: Run): string[] {
-  return describePlayed(run.steps, playRun(system, run));
+/** A line for each step, with what it does. `loopFrom` is the index of the step from which it repeats. */
+export function describeRun(system: System, run: Run, loopFrom?: number): string[] {
+  const lines = describePlayed(run.steps, playRun(system, run));
+  return loopFrom === undefined ? lines : [...lines, describeLoop(run.steps, loopFrom)];
+}
+
+export function describeLoop(steps: readonly RunStep[], loopFrom: number): string {
+  return `and again from step ${loopFrom + Number(!steps[0]?.start)}, for ever`;
 }
 
 /** The same, of a run that has been played. */
@@ -67,7 +87,7 @@ export function describePlayed(given: readonly RunStep[], played: readonly Playe
   const steps = given[0]?.start ? given : [{ start: {} }, ...given];
   return played.flatMap((each, index) => {
     const step = steps[index] as RunStep;
-    const result = describeResult(each);
+    const result = describeStages(each);
     const line = `${index}. ${describeInput(step)}${result && ` → ${result}`}`;
     return index > 0 || result || step.guards || step.set ? line : [];
   });

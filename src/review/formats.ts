@@ -1,6 +1,6 @@
 // The names of what can be asked for. They stand apart, so that the command line can list them and load nothing else.
 
-export const TABLE_KINDS = ["transitions", "matrix", "items", "requirements", "variables"] as const;
+export const TABLE_KINDS = ["transitions", "matrix", "items", "requirements", "variables", "faults"] as const;
 export type TableKind = (typeof TABLE_KINDS)[number];
 
 export const TABLE_TYPES = { csv: "text/csv", markdown: "text/markdown", json: "application/json" } as const;

@@ -106,7 +106,7 @@ function toChartTransition(written: Transition, stateOf: Chart["stateOf"], { isS
   const isCondition = isSketch && (isTransient(source) || source.kind === "history");
   const labels = asGuards(isCondition ? written.events : []);
   return newTransition(source, written.targets.map(stateOf), {
-    events: isCondition ? [] : written.events,
+    events: isCondition ? [] : eventsOf(written),
     guards: [...labels.guards, ...guards],
     condition: written.condition,
     isElse: written.isElse || labels.isElse,
@@ -116,6 +116,10 @@ function toChartTransition(written: Transition, stateOf: Chart["stateOf"], { isS
     effects: written.effects,
     written,
   });
+}
+
+function eventsOf({ events, timer }: Transition): string[] {
+  return timer ? [...new Set([timer.event, ...(timer.isUnnamed ? [] : events)])] : events;
 }
 
 /** Returns the states below `root` in document order. */

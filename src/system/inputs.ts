@@ -8,6 +8,7 @@ import type { PartTree } from "../views/part-tree.ts";
 import { behaviorOf } from "./behavior.ts";
 import { invocationsOf } from "./invocations.ts";
 import { hasCode, type SystemPart } from "./system-part.ts";
+import { type Timer, timersOf } from "./timers.ts";
 import { type Arrival, portKey, type Wiring } from "./wiring.ts";
 
 /** What one step offers: an event to a part, or the sending of an item from a part. */
@@ -18,6 +19,17 @@ export interface Input {
   /** Both are set only where an item is sent. */
   port?: string;
   arrivals?: Arrival[];
+  /** Set where it does not come from outside, but when this fires. */
+  timer?: Timer;
+}
+
+export function inputOf(timer: Timer): Input {
+  return { part: timer.part, event: timer.event, timer };
+}
+
+/** Why it cannot be told whether the input comes, if it cannot. */
+export function whyItMayNotCome({ part, event, arrivals, timer }: Input): string | undefined {
+  return arrivals || timer ? undefined : part.machine.events.get(event)?.opaque;
 }
 
 /** What can come from outside a system. */
@@ -31,6 +43,7 @@ export class Inputs {
   readonly #sendsByTaker = new Map<SystemPart, Input[]>();
   /** The ports that send a kind, and those that pass it on, as `portKey` writes them. */
   readonly #sent = new Set<string>();
+  readonly #timed = new Set<string>();
   readonly #relayed = new Set<string>();
   readonly #lost = new Set<readonly Arrival[]>();
 
@@ -38,6 +51,13 @@ export class Inputs {
   constructor(parts: readonly SystemPart[], wiring: Wiring, tree?: PartTree) {
     for (const owner of parts)
       for (const { endEvent } of invocationsOf(owner)) if (endEvent !== undefined) this.#deliver(owner, endEvent);
+    for (const { part, event, sending } of parts.flatMap(timersOf)) {
+      const isOwn = !sending || (sending.send.isDirect && sending.send.part.length === 0);
+      if (isOwn) this.#time(part, event);
+    }
+    for (const part of parts.filter((each) => timersOf(each).length > 0))
+      for (const { timer, events } of part.machine.transitions)
+        for (const event of timer ? events : []) this.#time(part, event);
     if (!tree) return;
     const sent = parts
       .filter(hasCode)
@@ -61,6 +81,11 @@ export class Inputs {
     return this.#delivered.get(part)?.get(event) ?? false;
   }
 
+  /** Whether a timer gives the part the event, and the world does not. */
+  isTimed(part: SystemPart, event: string): boolean {
+    return this.#timed.size > 0 && this.#timed.has(`${part.order} ${event}`);
+  }
+
   /** Whether the event can come as an item, even if it is an input too. */
   canArrive(part: SystemPart, event: string): boolean {
     return this.#delivered.get(part)?.has(event) ?? false;
@@ -70,7 +95,7 @@ export class Inputs {
   of(parts: readonly SystemPart[]): Input[] {
     const events = parts.flatMap((part) =>
       [...new Set(behaviorOf(part).chart.states.flatMap(eventsOf))]
-        .filter((event) => !this.isDelivered(part, event) && !isOwnEvent(part, event))
+        .filter((event) => !this.isDelivered(part, event) && !this.isTimed(part, event) && !isOwnEvent(part, event))
         .map((event): Input => ({ part, event })),
     );
     return [...events, ...new Set(parts.flatMap((part) => this.#sendsByTaker.get(part) ?? []))];
@@ -87,6 +112,10 @@ export class Inputs {
       for (const key of relays) this.#relayed.add(key);
       if (taker) this.#deliver(taker, kind);
     }
+  }
+
+  #time(part: SystemPart, event: string): void {
+    if (!part.machine.events.get(event)?.external) this.#timed.add(`${part.order} ${event}`);
   }
 
   #deliver(taker: SystemPart, event: string): void {

@@ -91,8 +91,8 @@ export class RunningCode {
   }
 
   /** False for what the machine sends to a queue of its own. */
-  isItem({ isDirect, part }: Send): boolean {
-    return !(isDirect && part.length === 0 && this.#behavior.chart.semantics.queuesOwnSends);
+  isItem({ isDirect, part, later }: Send): boolean {
+    return later !== undefined || !(isDirect && part.length === 0 && this.#behavior.chart.semantics.queuesOwnSends);
   }
 
   /** Whether the action may or may not assign, and the machine goes round once more if it does. */

@@ -4,6 +4,7 @@ import { type Diagnostic, error, formatPath, type Path, quote } from "../model/d
 import { decodeType } from "../model/encoding.ts";
 import type { Machine } from "../model/machine.ts";
 import { suggestFrom } from "../model/nearest-name.ts";
+import { boundsOf, variablesOf, windowsOf } from "../model/resolve-timers.ts";
 import { resolveCheckedType } from "../model/resolve-type.ts";
 import { whyNotHeld } from "../model/values.ts";
 import { sentDataChecker } from "./check-sent-data.ts";
@@ -70,7 +71,16 @@ function checkPath({ children, instance }: PlacedPart, [name, ...rest]: string[]
   return [error("dangling-reference", at, `${quote(instance.name)} has no part ${quote(name)}.${hint}`)];
 }
 
-function checkValues({ instance, at }: PlacedPart, { variables }: Machine, diagnostics: Diagnostic[]): void {
+function checkValues({ instance, at }: PlacedPart, machine: Machine, diagnostics: Diagnostic[]): void {
+  const { variables } = machine;
+  for (const window of machine.delays.size > 0 ? windowsOf(machine) : []) {
+    const bounds = boundsOf(window, (name) => instance.values?.get(name) ?? variables.get(name)?.initial);
+    const given = variablesOf(window).find((name) => instance.values?.has(name));
+    if (typeof bounds === "string" && variablesOf(window).length > 0)
+      diagnostics.push(
+        error("invalid-time", given ? [...at, "values", given] : ["types", instance.type, ...window.at], bounds),
+      );
+  }
   for (const [name, value] of instance.values ?? []) {
     const variable = variables.get(name);
     const why = variable && whyNotHeld(variable, value);

@@ -48,7 +48,7 @@ export function summarizeType(type: TypeDefinition, { machine, flow, diagnostics
     has_states: machine.states.length > 0,
     has_actions: flow.nodes.length > 0,
     has_code:
-      machine.rules.length + machine.statements.size + machine.formulas.size > 0 ||
+      machine.rules.length + machine.statements.size + machine.formulas.size + machine.delays.size > 0 ||
       [...machine.guards.values(), ...machine.transitionGuards].some(({ condition }) => condition) ||
       type.actions.some(({ emits }) => emits?.some(({ part }) => part)),
     sets_below:

@@ -115,6 +115,8 @@ export class PlainCode {
       case "try":
         leaveOut("What an action does when its code fails is left out");
         return this.#block(statement.body, setting);
+      case "cancel":
+        return leaveOut("A `send` with a delay, and its `cancel`, are left out");
       case "enter":
         return leaveOut("A statement that puts a part into a state is left out");
       case "at-rest":

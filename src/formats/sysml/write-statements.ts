@@ -120,6 +120,7 @@ class ProgramWriter {
       case "at-rest":
       case "try":
       case "enter":
+      case "cancel":
         return false;
     }
   }

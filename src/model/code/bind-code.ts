@@ -1,9 +1,10 @@
 import { groupBy, required } from "../collections.ts";
-import type { Diagnostic, Path } from "../diagnostic.ts";
+import { type Diagnostic, error, type Path } from "../diagnostic.ts";
 import type { FlowNode } from "../flow-graph.ts";
-import type { Guard, Machine, Rule } from "../machine.ts";
+import type { Guard, Machine } from "../machine.ts";
 import { declaredKind } from "../values.ts";
 import { Binder, type Scope, type Setting } from "./bind.ts";
+import { findEvent } from "./find-event.ts";
 import { Formulas } from "./formulas.ts";
 import { programOf } from "./program.ts";
 import type { Expression, Statement } from "./tree.ts";
@@ -12,7 +13,7 @@ import { CodeReader, reportingFaults, type Written } from "./written.ts";
 /** One part's code with its names bound. Parts of one type can differ in it, since they can have other parts below. */
 export interface PartCode {
   /** Of the guards that are computed, and of the rules. */
-  conditions: Map<Guard | Rule, Expression>;
+  conditions: Map<Guard | Written<Expression>, Expression>;
   /** Of the actions that do anything. */
   programs: Map<FlowNode, Statement[]>;
   /** Of the computed variables, by name. Code that reads one has its formula in that place. */
@@ -44,8 +45,14 @@ export function bindCode(scope: Scope, diagnostics: Diagnostic[]): PartCode {
     if (cause !== undefined) code.conditions.set(guard, { op: "opaque", cause, mayDoAnything: true });
     else if (condition) code.conditions.set(guard, condition);
   }
-  for (const rule of machine.rules)
-    code.conditions.set(rule, bindCondition(scope, rule.condition, { formulas }, diagnostics));
+  for (const rule of machine.rules) {
+    for (const written of [rule.condition, rule.trigger ?? [], rule.until ?? []].flat())
+      code.conditions.set(written, bindCondition(scope, written, { formulas }, diagnostics));
+    for (const [index, text] of scope.children ? rule.given.entries() : []) {
+      const found = findEvent(scope, text);
+      if (typeof found === "string") diagnostics.push(error("dangling-reference", [...rule.at, "given", index], found));
+    }
+  }
   for (const action of machine.actions) {
     const written = machine.statements.get(action);
     const bind = ({ text, tree }: Written<Statement[]>): Statement[] =>

@@ -46,6 +46,12 @@ const LITERALS = new Map<string, Value>([
 ]);
 export const NAMES_A_PART_BELOW = "it names a part below, and the machine runs alone here";
 
+/** A timer holds no values, so only constants are known when it fires. */
+function keptForLater(data: Arguments): Arguments {
+  const cause = "the data of a `send` with a delay is kept only where it is constant";
+  return data.map(([field, value]) => [field, value.op === "literal" ? value : { op: "opaque", cause }]);
+}
+
 /** Turns names into links, and checks kinds. Its methods throw a `CodeFault`. */
 export class Binder {
   readonly #scope: Scope;
@@ -97,7 +103,16 @@ export class Binder {
       }
       case "send":
         if (this.#scope.children) this.#requirePart(statement.part, statement.at);
-        return { ...statement, data: bindAll(statement.data) };
+        return {
+          ...statement,
+          data: statement.later ? keptForLater(bindAll(statement.data)) : bindAll(statement.data),
+        };
+      case "cancel": {
+        const ids = this.#scope.machine.timers.flatMap(({ later }) => later?.id ?? []);
+        if (ids.includes(statement.id)) return statement;
+        const hint = suggestFrom(() => ids)(statement.id);
+        throw new CodeFault(statement.at, `no \`send\` has the name ${quote(statement.id)}.${hint}`);
+      }
       case "raise":
         return { ...statement, data: bindAll(statement.data) };
       case "if": {
@@ -161,6 +176,8 @@ export class Binder {
       throw new CodeFault(written.at, `${quote(name)} is external, so only the world sets it.`);
     if (target?.variable.computed !== undefined)
       throw new CodeFault(written.at, `${quote(name)} is computed, so no statement sets it.`);
+    if (target && this.#requirePart(target.part).machine.delays.has(target.variable.name))
+      throw new CodeFault(written.at, `${quote(name)} is a delay, so no statement sets it.`);
     if (this.#locals.has(name))
       throw new CodeFault(written.at, `${quote(name)} comes from \`let\`, and cannot be set again.`);
     if (!target && this.#scope.children) throw this.#unknownName(written, false);

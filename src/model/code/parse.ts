@@ -8,6 +8,7 @@ import {
   type Expression,
   FUNCTIONS,
   isUnaryFunction,
+  type Later,
   type Name,
   OUTCOME,
   type Send,
@@ -17,7 +18,7 @@ import {
 /** What one condition, or one action's statements, may cost. They bound the depth of each walk over the tree. */
 export const CODE_LIMITS = { characters: 100_000, nesting: 100, operators: 1000 };
 
-const STATEMENT_WORDS = ["let", "send", "raise", "if", "fail", "opaque", "try", "enter", "pass"] as const;
+const STATEMENT_WORDS = ["let", "send", "raise", "if", "fail", "opaque", "try", "enter", "cancel", "pass"] as const;
 
 /** From the loosest to the tightest: `or`, `and`, `not`, comparisons, `+ -`, `* / %`, a sign. Throws a `CodeFault`. */
 export function parseExpression(text: string): Expression {
@@ -196,7 +197,9 @@ class Parser {
       case "if":
         return this.#choice(depth);
       case "send":
-        return this.#send(depth);
+        return { ...this.#send(depth), later: this.#later() };
+      case "cancel":
+        return { op: "cancel", id: this.#path("the name of a `send`").join(".") };
       case "raise":
         return { op: "raise", event: this.#path("an event").join("."), data: this.#arguments(depth) };
       case "fail":
@@ -253,6 +256,23 @@ class Parser {
     const path = way ? this.#path("a port") : [];
     const sender = this.#keyword("by") && { via: this.#path("an action").join(".") };
     return { ...send, part: path.slice(0, -1), port: path.at(-1), ...sender };
+  }
+
+  /** `after 5 s`, `after 5s` or `after VARIABLE`, and perhaps `as NAME`. */
+  #later(): Later | undefined {
+    const { tokens } = this;
+    if (!this.#keyword("after")) return undefined;
+    if (!["number", "word"].includes(tokens.peek().type)) throw tokens.expected("a time, such as `5 s`");
+    const isNumber = tokens.peek().type === "number";
+    const delay = isNumber ? `${tokens.next().text} ${tokens.next().text}` : this.#delayName();
+    return { delay, id: this.#keyword("as") && this.#path("a name").join(".") };
+  }
+
+  /** The dot of `1.5s` parts it into tokens, as that of a name does. */
+  #delayName(): string {
+    const words = [this.tokens.next().text];
+    while (this.tokens.take(".")) words.push(this.tokens.next().text);
+    return words.join(".");
   }
 
   /** No arithmetic can stand here, so a hyphen is part of a name. */

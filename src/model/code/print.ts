@@ -100,7 +100,9 @@ export function printStatement(statement: Statement): string {
     case "let":
       return `let ${statement.name} = ${printExpression(statement.value)}`;
     case "send":
-      return `send ${dotted(statement.kind.split("."))}${printArguments(statement.data)}${printWay(statement)}`;
+      return `send ${dotted(statement.kind.split("."))}${printArguments(statement.data)}${printWay(statement)}${printLater(statement)}`;
+    case "cancel":
+      return `cancel ${spellName(statement.id)}`;
     case "raise":
       return `raise ${dotted(statement.event.split("."))}${printArguments(statement.data)}`;
     case "if": {
@@ -125,6 +127,10 @@ export function printStatement(statement: Statement): string {
 function printArguments(data: Arguments): string {
   const given = data.map(([field, value]) => `${field && `${spellName(field)}: `}${printExpression(value)}`);
   return given.length > 0 ? `(${given.join(", ")})` : "";
+}
+
+function printLater({ later }: Send): string {
+  return later ? ` after ${later.delay}${later.id === undefined ? "" : ` as ${spellName(later.id)}`}` : "";
 }
 
 function printWay({ part, port, isDirect, via }: Send): string {

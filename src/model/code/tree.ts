@@ -85,6 +85,13 @@ export interface Send extends Span {
   isDirect?: boolean;
   /** Another action, which this one runs, is the one that sends. */
   via?: string;
+  later?: Later;
+}
+
+/** When a `send … after` happens, and the name by which `cancel` can stop that. */
+export interface Later {
+  delay: string;
+  id?: string;
 }
 
 export type Statement =
@@ -96,6 +103,7 @@ export type Statement =
   /** Without a message, it passes on the failure that `catch` has caught. */
   | (Span & { op: "fail"; message?: string })
   | (Span & { op: "try"; body: Statement[]; handler: Statement[] })
+  | (Span & { op: "cancel"; id: string })
   /** It puts a part into a state. Once it is bound, `target` is the test of that state. */
   | (Span & { op: "enter"; target: Expression })
   /** Code that cannot be read, and that may set, raise and send anything. */

@@ -79,10 +79,10 @@ export function listDeclarations(type: TypeDefinition, part: PartOutline): Decla
     }),
     ...machine.transitions.flatMap((transition): Declaration | [] => {
       const { from, targets, definition, isRepeat } = transition;
-      const { code, reads_files, unknown_sends, intent, prose, guard_value, manual, cooldown } = definition;
+      const { after, code, reads_files, unknown_sends, intent, prose, guard_value, manual, cooldown } = definition;
       const to = targets[0] ?? from;
       const name = nameOfTransition(transition);
-      const values = { code, reads_files, unknown_sends, intent, prose, guard_value, manual, cooldown };
+      const values = { after, code, reads_files, unknown_sends, intent, prose, guard_value, manual, cooldown };
       return isRepeat ? [] : { kind: "transition", name, halfId: transitionId(transition, to), values };
     }),
     ...undrawnConditions(machine),

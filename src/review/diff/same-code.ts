@@ -7,7 +7,7 @@ import { encodeType } from "../../model/encoding.ts";
 
 // Code counts by what it says. Other spaces, brackets or comments are no change of behavior.
 
-const CONDITION_KEYS = new Set<string>(["if", "holds_when", "computed", ...RULE_KINDS]);
+const CONDITION_KEYS = new Set<string>(["if", "holds_when", "computed", "whenever", "until", ...RULE_KINDS]);
 /** A cause names a line of the source, which moves whenever one is added above it. */
 const CAUSE_KEYS = new Set(["opaque", "unknown_sends", "runtime_differs"]);
 /** A text in quotes, with the word before it if that makes it a cause. */

@@ -1,6 +1,7 @@
 import type { PartOutline } from "../../records/outline.ts";
 import type { OpenedModel } from "../../system/opened-model.ts";
 import type { TableKind } from "../formats.ts";
+import { faultsTable } from "./faults-table.ts";
 import { itemsTable } from "./items-table.ts";
 import { matrixTable } from "./matrix-table.ts";
 import { requirementsTable } from "./requirements-table.ts";
@@ -14,6 +15,7 @@ const TABLES: Record<TableKind, (model: OpenedModel, parts: readonly PartOutline
   items: itemsTable,
   requirements: requirementsTable,
   variables: variablesTable,
+  faults: faultsTable,
 };
 
 /** Of a part and those up to `depth` levels below it. */

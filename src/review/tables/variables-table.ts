@@ -107,6 +107,8 @@ function conditionsIn(machine: Machine) {
       const { from, to, event } = transitionWords(machine, transition);
       return [transition.condition, `transition ${from} → ${to || "(stays)"}${event && ` on ${event}`}`] as const;
     }),
-    ...rules.map((rule) => [rule, `rule ${rule.name}`] as const),
+    ...rules.flatMap(({ name, condition, trigger, until }) =>
+      [condition, trigger, until].map((written) => [written, `rule ${name}`] as const),
+    ),
   ];
 }

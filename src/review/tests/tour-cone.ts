@@ -1,7 +1,7 @@
 import type { Expression } from "../../model/code/tree.ts";
 import type { InfluencedCone } from "../../system/cones/influence.ts";
 import type { Happening } from "../../system/running/happening.ts";
-import type { Played } from "../../system/running/play.ts";
+import type { Played } from "../../system/running/played.ts";
 import type { RunStep } from "../../system/running/run.ts";
 import type { Offer } from "../../system/running/runner.ts";
 import { Budget } from "../../system/search/budget.ts";
@@ -10,6 +10,7 @@ import { DEFAULT_EXPLORE_LIMITS } from "../../system/search/limits.ts";
 import { Search } from "../../system/search/search.ts";
 import type { Space } from "../../system/search/space.ts";
 import { picksOf, Stepper, type Way } from "../../system/search/stepper.ts";
+import { tellRun } from "../../system/search/tell-run.ts";
 import { isSameKey, type Move, type Sink, type TransitionSystem } from "../../system/search/transition-system.ts";
 import {
   type Goal,
@@ -152,7 +153,7 @@ class Guide implements TransitionSystem {
       this.#fired.add(covers, -1);
       return undefined;
     }
-    return { steps: stepper.tell(moves).steps, covers };
+    return { steps: tellRun(stepper, moves).steps, covers };
   }
 
   initial(sink: Sink): void {

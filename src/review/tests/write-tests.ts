@@ -1,5 +1,5 @@
 import { namesOf } from "../../statechart/configuration.ts";
-import type { Played } from "../../system/running/play.ts";
+import type { Played } from "../../system/running/played.ts";
 import { carriedData, changedValues, effectsOf } from "../../system/running/shown-values.ts";
 import { describePlayed } from "../describe-run.ts";
 import type { TestsFormat } from "../formats.ts";

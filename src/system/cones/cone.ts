@@ -1,6 +1,7 @@
 import type { Expression, Statement } from "../../model/code/tree.ts";
 import type { System } from "../system.ts";
 import { type Holder, hasMachine, type SystemPart, type VariableHolder } from "../system-part.ts";
+import { type Timer, timersOf } from "../timers.ts";
 
 /** As much of a system as a question needs. It runs the same with or without the rest. */
 export interface Cone {
@@ -8,6 +9,7 @@ export interface Cone {
   machines: SystemPart[];
   /** Those that need a slot. Any other that its code reads is external, or never changes. */
   variables: VariableHolder[];
+  timers: Timer[];
   holds(holder: Holder): boolean;
   /** Whether a statement of the part's, or a field of the data that one sends, is worked out. */
   runs(part: SystemPart, code: Statement | Expression): boolean;
@@ -22,6 +24,7 @@ export function wholeCone({ parts }: System): Cone {
       ),
       ...parts.filter((part) => hasMachine(part) && part.type.semantics === "tg-model").map(({ started }) => started),
     ],
+    timers: parts.flatMap(timersOf),
     holds: () => true,
     runs: () => true,
   };

@@ -6,6 +6,7 @@ import { fieldsOf } from "../inputs.ts";
 import { invocationsOf } from "../invocations.ts";
 import type { System } from "../system.ts";
 import { byPartOrder, type Holder, hasCode, hasMachine, SystemPart, type VariableHolder } from "../system-part.ts";
+import { timersOf } from "../timers.ts";
 import { messageOf, type Site, sitesIn } from "./code-sites.ts";
 import type { Cone } from "./cone.ts";
 import { holderAt, mayRaiseAmong } from "./failures.ts";
@@ -111,9 +112,13 @@ export class Influence {
     const factors = closure(wanted, (factor) => this.#causes.get(factor) ?? []);
     const all = [...factors];
     const variables = all.filter((each): each is VariableHolder => "variable" in each && this.#written.has(each));
+    const machines = all.filter((each) => each instanceof SystemPart).sort(byPartOrder);
     return {
       factors,
-      machines: all.filter((each) => each instanceof SystemPart).sort(byPartOrder),
+      machines,
+      timers: machines
+        .flatMap(timersOf)
+        .filter(({ part, sending }) => !sending || factors.has(this.#piece(part, sending.send))),
       variables: variables.sort(
         (a, b) => byPartOrder(a.part, b.part) || Number(a.name > b.name) - Number(a.name < b.name),
       ),
@@ -174,7 +179,12 @@ export class Influence {
   #addUnreadWrites(part: SystemPart): void {
     for (const { variables } of partsFrom(part))
       for (const holder of variables.values())
-        if (!holder.variable.external && holder.variable.computed === undefined) this.#written.add(holder);
+        if (
+          !holder.variable.external &&
+          holder.variable.computed === undefined &&
+          !holder.part.machine.delays.has(holder.name)
+        )
+          this.#written.add(holder);
   }
 
   /** A part's start gets a slot only where something asks for it. */
@@ -208,6 +218,9 @@ export class Influence {
     }
 
     if (statement.op === "let") this.#add(piece, this.#piece(part, `let ${action.index} ${statement.name}`));
+    if (statement.op === "cancel")
+      for (const { sending } of timersOf(part))
+        if (sending?.send.later?.id === statement.id) this.#add(piece, this.#piece(part, sending.send));
     if (statement.op === "enter" && statement.target.op === "state")
       this.#add(piece, part.below(statement.target.part));
     if (statement.op === "send" && statement.isDirect && part.code.readsOutcome(action))

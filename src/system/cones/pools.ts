@@ -2,10 +2,11 @@ import { isNull, operandKind } from "../../model/code/kinds.ts";
 import { type Expression, expressionsOf, isComparison } from "../../model/code/tree.ts";
 import type { FlowNode } from "../../model/flow-graph.ts";
 import { type Bounds, declaredKind, kindOfValue, type Value, type ValueKind } from "../../model/values.ts";
-import { fieldsOf, fieldsOfInput, takersOf } from "../inputs.ts";
+import { fieldsOf, fieldsOfInput, inputOf, takersOf } from "../inputs.ts";
 import { calculate } from "../running/operators.ts";
 import type { System } from "../system.ts";
 import { type Holder, hasCode, type SystemPart } from "../system-part.ts";
+import { carriesData, timersOf } from "../timers.ts";
 import { messageOf, type Site, sitesIn } from "./code-sites.ts";
 import type { Cone } from "./cone.ts";
 import { holderAt } from "./failures.ts";
@@ -91,7 +92,7 @@ export class Pools {
   isOpen({ holders }: Pool): boolean {
     return holders.some(({ part, name, variable }) => {
       if (variable) return variable.external && !variable.values;
-      const inputs = this.#system.inputs.of([part]);
+      const inputs = [...this.#system.inputs.of([part]), ...timersOf(part).filter(carriesData).map(inputOf)];
       return inputs.some(
         (input) =>
           !fieldsOfInput(input) || (fieldsOfInput(input)?.has(name) && !fieldsOfInput(input)?.get(name)?.values),

@@ -12,6 +12,7 @@ import { messageOf } from "../cones/code-sites.ts";
 import type { Cone } from "../cones/cone.ts";
 import { fieldsOf } from "../inputs.ts";
 import { type Holder, keyOf, quotePart, type SystemPart } from "../system-part.ts";
+import { type Timer, timersOf } from "../timers.ts";
 import type { Arrival, Wiring } from "../wiring.ts";
 import {
   type Compute,
@@ -43,8 +44,22 @@ type Run = () => void;
 /** An action's statements as one closure. Nothing if none of them has a bearing on the cone. */
 export function compileProgram(part: SystemPart, action: FlowNode, stage: Stage): Run | undefined {
   const statements = part.code.programs.get(action)?.filter((each) => stage.cone.runs(part, each));
-  const origin = { part, subject: `The action ${quote(shownName(action))}`, at: action.at };
-  return statements?.length ? new ProgramCompiler(origin, action, stage, false).block(statements) : undefined;
+  return statements?.length
+    ? new ProgramCompiler(originOf(part, action), action, stage, false).block(statements)
+    : undefined;
+}
+
+/** What a `send` with a delay does once that has passed. */
+export function compileLateSend(
+  part: SystemPart,
+  { action, send }: NonNullable<Timer["sending"]>,
+  stage: Omit<Stage, "raise">,
+): Run {
+  return new ProgramCompiler(originOf(part, action), action, { ...stage, raise: () => undefined }, true).message(send);
+}
+
+function originOf(part: SystemPart, action: FlowNode): Origin {
+  return { part, subject: `The action ${quote(shownName(action))}`, at: action.at };
 }
 
 class ProgramCompiler implements Surroundings {
@@ -110,7 +125,11 @@ class ProgramCompiler implements Surroundings {
       }
       case "send":
       case "raise":
-        return this.#message(statement);
+        return statement.op === "send" && statement.later
+          ? this.#turning(({ send }) => send === statement, true)
+          : this.message(statement);
+      case "cancel":
+        return this.#turning(({ send }) => send.later?.id === statement.id, false);
       case "if": {
         const holds = this.#branch(statement.condition);
         const then = this.block(statement.then);
@@ -232,7 +251,16 @@ class ProgramCompiler implements Surroundings {
     };
   }
 
-  #message(statement: Extract<Statement, { op: "send" | "raise" }>): Run {
+  #turning(isMeant: (sending: NonNullable<Timer["sending"]>) => boolean, starts: boolean): Run {
+    const turns = timersOf(this.origin.part).flatMap((timer) =>
+      timer.sending && isMeant(timer.sending) ? { timer, starts } : [],
+    );
+    return () => {
+      for (const turn of turns) this.frame.timers.turn(turn);
+    };
+  }
+
+  message(statement: Extract<Statement, { op: "send" | "raise" }>): Run {
     const { frame } = this;
     const { part } = this.origin;
     const stage = this.#stage;

@@ -14,6 +14,7 @@ import {
 } from "./happening.ts";
 import { OpenEvents } from "./open-events.ts";
 import type { Held, Slots } from "./slots.ts";
+import { TimerSlots } from "./timer-slots.ts";
 import type { World } from "./world.ts";
 
 /** One thing that a step has still to do: offer an event, let an item arrive, or run a statement. */
@@ -49,6 +50,7 @@ export interface Asker {
 export class Frame {
   readonly slots: Slots;
   readonly openEvents: OpenEvents;
+  readonly timers: TimerSlots;
   world!: World;
   isStarting = false;
   /** That of the present task, or of the event that its machine has raised and is taking. */
@@ -94,6 +96,7 @@ export class Frame {
 
   constructor(slots: Slots) {
     this.slots = slots;
+    this.timers = new TimerSlots(slots);
     this.openEvents = new OpenEvents(slots);
   }
 
@@ -101,6 +104,7 @@ export class Frame {
     this.world = world;
     this.isStarting = isStarting;
     this.#step++;
+    this.timers.started = 0;
     this.openEvents.close(-1);
     this.slots.logged = 0;
     this.data = NO_DATA;

@@ -16,9 +16,10 @@ import type { Held } from "./slots.ts";
  * - `endless`: items trigger each other without end.
  * - `restless`: one machine never comes to rest.
  * - `too-long`: it was cut off, though it might have ended.
+ * - `barred`: only in a search. It has a fault that the question does not allow.
  * - `tried`: only in a search. Another way of the step has tried what would follow.
  */
-export type Ending = "done" | "raised" | "endless" | "restless" | "too-long" | "tried";
+export type Ending = "done" | "raised" | "endless" | "restless" | "too-long" | "barred" | "tried";
 
 /** An event was offered to a part, or an item arrived. */
 export interface Happening {

@@ -61,8 +61,9 @@ export class InvokedMembers {
   }
 
   /** It forgets its states, its history and its values, and so do the members that it invokes. */
-  #cancel({ part, zones, first, invocations }: Member): void {
+  #cancel({ part, zones, first, invocations, timers }: Member): void {
     const { slots } = this.#frame;
+    for (const timer of timers) this.#frame.timers.turn({ timer, starts: false });
     for (const [zone, code] of zones.encode(NOT_STARTED, zones.all).entries()) slots.write(first + zone, code);
     for (const holder of part.variables.values()) {
       const slot = slots.slotOf(holder);

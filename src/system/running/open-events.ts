@@ -14,6 +14,8 @@ interface OpenEvent {
   data: Data | undefined;
   /** The code of the state in which the member was. */
   from: number;
+  /** The codes that its timers had, if it has any. */
+  timers: number[] | undefined;
   /** It has returned once fewer tasks than this are waiting. */
   waiting: number;
   outer: OpenEvent | undefined;
@@ -31,7 +33,10 @@ export class OpenEvents {
 
   open(inbox: Inbox, data: Data, waiting: number, happening: Happening | undefined): void {
     const from = this.#slots.read(inbox.member.first);
-    inbox.open = { inbox, data, from, waiting, outer: inbox.open, happening };
+    const own = inbox.member.timers;
+    const timers =
+      own.length > 0 ? own.map((timer) => this.#slots.read(this.#slots.slotOfClock(timer) as number)) : undefined;
+    inbox.open = { inbox, data, from, timers, waiting, outer: inbox.open, happening };
     this.#open.push(inbox.open);
   }
 
@@ -39,12 +44,14 @@ export class OpenEvents {
   close(waiting: number, hasFailed = false): void {
     const all = this.#open;
     while (all.length > 0 && (all[all.length - 1] as OpenEvent).waiting > waiting) {
-      const { inbox, outer, from, happening } = all.pop() as OpenEvent;
+      const { inbox, outer, from, timers, happening } = all.pop() as OpenEvent;
       inbox.open = outer;
       // tg-model keeps one payload for each part and event, so the inner call has cleared that of the outer one.
       if (outer) outer.data = undefined;
       if (!hasFailed) continue;
       this.#slots.write(inbox.member.first, from);
+      for (const [index, timer] of inbox.member.timers.entries())
+        if (timer.state) this.#slots.write(this.#slots.slotOfClock(timer) as number, timers?.[index] as number);
       if (happening) Object.assign(happening, { to: happening.from, hasFailed });
     }
   }

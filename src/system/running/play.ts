@@ -1,112 +1,30 @@
 import { type Diagnostic, type Path, quote, warning } from "../../model/diagnostic.ts";
-import { RequestError } from "../../model/request-error.ts";
 import { showValue } from "../../model/values.ts";
-import { OUTCOMES } from "../../statechart/step.ts";
 import { type Cause, describeCauses } from "../causes.ts";
-import { wholeCone } from "../cones/cone.ts";
-import type { Input } from "../inputs.ts";
 import type { System } from "../system.ts";
-import { quotePart, type SystemPart } from "../system-part.ts";
-import { type Given, GivenWorld } from "./given-world.ts";
-import { type Ending, failureIn, type Happening, type Incident, type Start } from "./happening.ts";
+import type { GivenWorld } from "./given-world.ts";
+import { failureIn } from "./happening.ts";
+import { lacksInitialState, type Played, stagesOf, whyEnded } from "./played.ts";
+import { Player } from "./player.ts";
 import { type ReadRun, readRun } from "./read-run.ts";
 import type { Run } from "./run.ts";
-import { MOST_TASKS, Runner } from "./runner.ts";
-
-export const STEP_OUTCOMES = [...OUTCOMES, "endless", "raised"] as const;
-
-/** What one step of a run did. */
-export interface Played {
-  /** Absent for the start, and for a step that only sets variables. */
-  input?: Input;
-  /** Only in a user's run. */
-  given?: Given;
-  happened: Happening[];
-  /** Only for the start. */
-  starts?: Start[];
-  ending: Ending;
-  incidents: readonly Incident[];
-}
-
-const ENDINGS: Record<Exclude<Ending, "done">, string> = {
-  raised: "its code fails",
-  endless: "items trigger each other without end",
-  restless: "the machine never comes to rest",
-  "too-long": `it delivers more than ${MOST_TASKS.toLocaleString("en")} items`,
-  tried: "it goes round in a circle",
-};
-
-/** Why a step has not come to its end. */
-export function whyEnded({ ending, incidents }: Pick<Played, "ending" | "incidents">): string {
-  const last = incidents.at(-1);
-  if (last?.kind === "raise")
-    return describeCauses([last.cause])
-      .join()
-      .replace(/^T(.*)\.$/s, "t$1");
-  if (ending === "too-long" && last?.kind === "circle")
-    return `${quotePart(last.part)} goes on and on without coming to rest`;
-  return ending === "done" ? "" : ENDINGS[ending];
-}
-
-const MOST_HAPPENINGS = 1_000_000;
-
-/** A send has fired if any receiver has. */
-export function outcomeOf({ input, happened, ending, incidents }: Played): (typeof STEP_OUTCOMES)[number] {
-  if (ending === "raised" || failureIn(incidents)) return "raised";
-  if (ending !== "done") return "endless";
-  if (!input) return "fired";
-  const outcomes = happened.slice(0, input.arrivals ? undefined : 1).map(({ outcome }) => outcome);
-  return OUTCOMES.find((outcome) => outcome !== "no_match" && outcomes.includes(outcome)) ?? "no_match";
-}
-
-/** Takes a step, and keeps what happens in it. */
-export function record({ frame }: Runner, input: Input | undefined, take: () => Ending): Played {
-  const happened: Happening[] = [];
-  frame.trace = happened;
-  const ending = take();
-  frame.trace = undefined;
-  return {
-    input,
-    happened,
-    ending,
-    incidents: frame.incidents ?? [],
-    starts: frame.isStarting ? frame.starts : undefined,
-  };
-}
-
-/** A user's run, as far as it has been played. */
-export interface Player {
-  runner: Runner;
-  world: GivenWorld;
-}
 
 /** Runs the whole system through a user's steps, and tells of the start and of each. Returns the run's warnings. */
 export function play(system: System, run: ReadRun, tell: (played: Played, player: Player) => void): Diagnostic[] {
-  const runner = new Runner(system, wholeCone(system), { keepsAll: true });
-  const world = new GivenWorld(system);
+  const player = new Player(system);
+  const { runner, world } = player;
   const warnings = [...run.warnings];
   const doubts = new Set<Cause>();
-  let happenings = 0;
   function finish(played: Played, at: Path): void {
-    happenings += played.happened.length;
-    if (happenings > MOST_HAPPENINGS) {
-      const most = MOST_HAPPENINGS.toLocaleString("en");
-      throw new RequestError("query-too-large", `The run delivers more than ${most} items. Send fewer steps.`);
-    }
-    if (played.ending !== "done") runner.slots.undo();
     for (const each of warningsOf(played, world, at)) warnings.push(each);
     for (const cause of world.assumed) doubts.add(cause);
-    for (const incident of played.incidents) if (incident.kind === "doubt") doubts.add(incident.cause);
-    tell(played, { runner, world });
+    for (const { incidents } of stagesOf(played))
+      for (const incident of incidents) if (incident.kind === "doubt") doubts.add(incident.cause);
+    tell(played, player);
   }
 
-  finish({ ...record(runner, undefined, () => runner.start(world.begin(run.atStart), run.from)), given: run.atStart }, [
-    "from",
-  ]);
-  for (const { index, input, given } of run.steps) {
-    const offer = input ? runner.offerOf(input) : { tasks: [], data: runner.frame.data };
-    finish({ ...record(runner, input, () => runner.run(offer, world.begin(given))), given }, ["steps", index]);
-  }
+  finish(player.start(run.atStart, run.from), ["from"]);
+  for (const step of run.steps) finish(player.take(step), ["steps", step.index]);
   const uncertain = [...Array.from(runner.unstarted, lacksInitialState), ...describeCauses(doubts, system.placeOf)];
   return [...warnings, ...uncertain.map((message) => warning("uncertain", [], message))];
 }
@@ -118,11 +36,7 @@ export function playRun(system: System, run: Run): Played[] {
   return played;
 }
 
-export function lacksInitialState(part: SystemPart): string {
-  return `${quotePart(part)} has no initial state, so it does nothing. Mark one.`;
-}
-
-function* warningsOf(played: Played, { missing, unused }: GivenWorld, at: Path): Generator<Diagnostic> {
+function* mishapsOf(played: Played, at: Path): Generator<Diagnostic> {
   const { ending, incidents } = played;
   if (ending === "raised") yield warning("code-raises", at, `The step was taken back: ${whyEnded(played)}.`);
   else if (failureIn(incidents)) yield warning("code-raises", at, `The step was broken off: ${whyEnded(played)}.`);
@@ -130,6 +44,16 @@ function* warningsOf(played: Played, { missing, unused }: GivenWorld, at: Path):
     yield warning("endless-step", at, `The step was cut off and taken back: ${whyEnded(played)}.`);
   const breaches = ending === "done" ? incidents.flatMap((each) => (each.kind === "breach" ? each.cause : [])) : [];
   for (const message of describeCauses(breaches)) yield warning("out-of-range", at, message);
+}
+
+function* warningsOf(played: Played, { missing, unused }: GivenWorld, at: Path): Generator<Diagnostic> {
+  // A timer may go wrong in the same way each time that it fires.
+  const mishaps = stagesOf(played).flatMap((stage) => [...mishapsOf(stage, at)]);
+  yield* new Map(mishaps.map((each) => [each.message, each])).values();
+  if (played.isEarly) {
+    const message = `The timer of ${quote(played.input?.event ?? "")} is not due. It was offered all the same. A \`wait\` lets time pass.`;
+    yield warning("timer-not-due", at, message);
+  }
   for (const [name, value] of missing) {
     const message = `The step gives no ${name ? `${quote(name)} in its ` : ""}\`data\`, so ${showValue(value)} was taken.`;
     yield warning("missing-data", at, message);

@@ -10,7 +10,9 @@ import { type Incident, keyOfData, NO_DATA } from "./happening.ts";
 import { type Turn, turnsIn } from "./invoked-members.ts";
 import { LoopWatch, USUAL_ROUNDS } from "./loop-watch.ts";
 import type { MemberCode } from "./member-code.ts";
+import type { Monitor } from "./monitor.ts";
 import type { Inbox } from "./open-events.ts";
+import { type TimerTurn, timerTurnsIn } from "./timer-slots.ts";
 
 /** One member's way of dealing with one event. */
 export interface Handler extends Inbox {
@@ -30,6 +32,7 @@ export interface Reaction extends Pick<Step, "outcome" | "isCutOff"> {
   drop: Incident | undefined;
   circle: Incident | undefined;
   doubt: Incident | undefined;
+  timers: TimerTurn[] | undefined;
   /** Absent where it neither ends the machine nor starts or cancels another. */
   sequel: { turns: Turn[]; hasEnded: boolean } | undefined;
 }
@@ -50,6 +53,7 @@ export class Branch {
 export interface ReactionOptions {
   /** Items that no member takes get a task too, so that they can be shown. */
   keepsAll?: boolean;
+  monitor?: Monitor;
   /** Is told of each step of the engine. A step that has been taken before may be remembered instead. */
   observe?(code: MemberCode, taken: Pick<Step, "configuration" | "entered" | "transitions">): void;
 }
@@ -148,6 +152,7 @@ export class Reactions {
         outcome === "no_match" ? { kind: "drop", part: member.part, item: event, active: before.active } : undefined,
       circle: isCutOff ? circleOf(code, taken) : undefined,
       doubt: doubtIn(code, taken),
+      timers: member.timers.length > 0 ? timerTurnsIn(member, before, taken) : undefined,
       sequel: !isCutOff && (hasEnded || turns.length > 0) ? { turns, hasEnded } : undefined,
     };
     end().reaction = reaction;

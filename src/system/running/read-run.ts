@@ -2,6 +2,7 @@ import { sendsOfAction } from "../../model/code/program.ts";
 import { type Diagnostic, type Path, quote, warning } from "../../model/diagnostic.ts";
 import { suggestFrom } from "../../model/nearest-name.ts";
 import { RequestError } from "../../model/request-error.ts";
+import { readTime } from "../../model/time.ts";
 import { whyNotHeld } from "../../model/values.ts";
 import { type ChartState, NO_EVENT } from "../../statechart/chart.ts";
 import { isMatched } from "../../statechart/match-events.ts";
@@ -13,19 +14,20 @@ import { eventNames, fieldsOfInput, type Input, takersOf } from "../inputs.ts";
 import { invocationsOf, runsName } from "../invocations.ts";
 import type { System } from "../system.ts";
 import { hasCode, hasMachine, keyOf, quotePart, type SystemPart, type VariableHolder } from "../system-part.ts";
+import { timersOf } from "../timers.ts";
 import { OPERAND_FAILS } from "./compile-expression.ts";
 import { branchName } from "./compile-program.ts";
 import type { Given } from "./given-world.ts";
 import { overtakingName } from "./member-code.ts";
-import { onlySets, type Run, type RunStep } from "./run.ts";
+import { offersNothing, type Run, type RunStep } from "./run.ts";
 import { firstAskedAs } from "./world.ts";
 
 /** A run with its names turned into links. */
 export interface ReadRun {
   from: Map<SystemPart, ChartState[]>;
   atStart: Given;
-  /** `index` is the step's place in the request. One that only sets variables has no input. */
-  steps: { index: number; input?: Input; given: Given }[];
+  /** `index` is the step's place in the request. One that only sets variables or waits has no input. */
+  steps: { index: number; input?: Input; given: Given; wait?: number }[];
   warnings: Diagnostic[];
 }
 
@@ -35,7 +37,9 @@ export function readRun(system: System, run: Run): ReadRun {
   const opening = run.steps[0]?.start ? run.steps[0] : undefined;
   if (
     opening &&
-    (run.from || opening.data !== undefined || [opening.part, opening.event, opening.send, opening.port].some(Boolean))
+    (run.from ||
+      opening.data !== undefined ||
+      [opening.part, opening.event, opening.send, opening.port, opening.wait].some(Boolean))
   )
     throw refusal("Step 1", "a step with `start` takes only `guards` and `set`, and the run no `from`.");
   return {
@@ -43,8 +47,11 @@ export function readRun(system: System, run: Run): ReadRun {
     atStart: reader.given(opening ?? {}, "Step 1"),
     steps: run.steps.flatMap((step, index) => {
       if (step === opening && index === 0) return [];
-      const input = onlySets(step) ? undefined : reader.input(step, index);
-      return { index, input, given: reader.given(step, `Step ${index + 1}`, input) };
+      const input = offersNothing(step) ? undefined : reader.input(step, index);
+      const place = `Step ${index + 1}`;
+      const wait = step.wait === undefined || step.wait === null ? undefined : readTime(step.wait);
+      if (typeof wait === "string") throw refusal(place, wait.replace(/^The/, "the"));
+      return { index, input, wait, given: reader.given(step, place, input) };
     }),
     warnings: reader.warnings,
   };
@@ -169,6 +176,7 @@ export class RunReader {
   #checkEvent(part: SystemPart, event: string, at: Path): void {
     const { events } = this.#namesOf(part);
     const warn = (code: string, message: string): unknown => this.warnings.push(warning(code, at, message));
+    if (timersOf(part).some((timer) => timer.event === event)) return;
     if (!isMatched(events, event, part.type.semantics))
       warn("unknown-event", `${quotePart(part)} has no event ${quote(event)}.${suggestFrom(() => events)(event)}`);
     else if (this.#system.inputs.isDelivered(part, event))

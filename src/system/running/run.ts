@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { groupBy } from "../../model/collections.ts";
+import { count } from "../../model/count.ts";
+import { readTime, showTime } from "../../model/time.ts";
 import { type Value, valueSchema } from "../../model/values.ts";
 import { Unknown } from "../causes.ts";
 import type { Input } from "../inputs.ts";
@@ -22,6 +24,8 @@ export const runStepSchema = z.strictObject({
   port: z.string().nullish(),
   /** Only in the first step, which then offers nothing: it starts the parts, those named here in these states. */
   start: givenStatesSchema.nullish(),
+  /** Time passes, such as `3 s`. What the step offers comes at the end of that, ahead of the timers that are due just then. */
+  wait: z.union([z.string(), z.number()]).nullish(),
   guards: z.record(z.string(), z.record(z.string(), z.boolean())).nullish(),
   data: dataSchema.optional(),
   /** External variables, which keep these values from this step on. */
@@ -30,12 +34,15 @@ export const runStepSchema = z.strictObject({
 export type RunStep = z.infer<typeof runStepSchema>;
 
 export const runSchema = z.strictObject({ from: givenStatesSchema.nullish(), steps: z.array(runStepSchema) });
-export const RUN_SHAPE = "{from?, steps: [{part, event, guards?, data?, set?} or {part, send, port}]}";
+export const RUN_SHAPE = "{from?, steps: [{part, event, guards?, data?, set?} or {part, send, port} or {wait}]}";
 export type Run = z.infer<typeof runSchema>;
 
-/** Such a step offers nothing. */
-export function onlySets({ set, part, event, send, port, start }: RunStep): boolean {
-  return Boolean(set) && [part, event, send, port, start].every((given) => given === undefined || given === null);
+/** Whether the step only sets variables, or only waits. */
+export function offersNothing({ set, wait, part, event, send, port, start }: RunStep): boolean {
+  return (
+    (Boolean(set) || (wait ?? undefined) !== undefined) &&
+    [part, event, send, port, start].every((given) => given === undefined || given === null)
+  );
 }
 
 /** Fields by their names, or the one value that has none. Nothing if there are none. */
@@ -83,7 +90,9 @@ export function endingWith(steps: readonly RunStep[], set: RunStep["set"]): RunS
   const last = steps.at(-1);
   if (!set) return [...steps];
   const fits =
-    last && Object.entries(last.set ?? {}).every(([key, value]) => !Object.hasOwn(set, key) || set[key] === value);
+    last &&
+    last.wait === undefined &&
+    Object.entries(last.set ?? {}).every(([key, value]) => !Object.hasOwn(set, key) || set[key] === value);
   return fits ? steps.with(-1, { ...last, set: { ...last.set, ...set } }) : [...steps, { set }];
 }
 
@@ -103,13 +112,19 @@ export function joinRuns(runs: readonly RunStep[][]): RunStep[] {
 
 /** How many inputs a run offers. */
 export function lengthOf(steps: readonly RunStep[]): number {
-  return steps.filter((step) => !step.start && !onlySets(step)).length;
+  return steps.filter((step) => !step.start && !offersNothing(step)).length;
 }
 
-/** `after 3 steps`, or `at the start`. */
+/** `after 3 steps`, `after 1 step and 5 s`, or `at the start`. */
 export function afterSteps(steps: readonly RunStep[]): string {
-  const count = lengthOf(steps);
-  return count === 0 ? "at the start" : `after ${count.toLocaleString("en")} step${count === 1 ? "" : "s"}`;
+  const time = timeOf(steps);
+  const spans = [lengthOf(steps) > 0 && count(lengthOf(steps), "step"), time > 0 && showTime(time)].filter(Boolean);
+  return spans.length === 0 ? "at the start" : `after ${spans.join(" and ")}`;
+}
+
+/** How long a run that has been checked takes, in microseconds. */
+export function timeOf(steps: readonly RunStep[]): number {
+  return steps.reduce((sum, { wait }) => sum + Number(readTime(wait ?? 0)), 0);
 }
 
 /** The run of the part at `top`, with its paths as seen from further up. */
@@ -118,7 +133,7 @@ export function runUnder(top: string, steps: readonly RunStep[]): RunStep[] {
     Object.fromEntries(Object.entries(byPath).map(([path, value]) => [pathUnder(top, path), value]));
   return steps.map((step) => ({
     ...step,
-    ...(step.start ? { start: moved(step.start) } : !onlySets(step) && { part: pathUnder(top, step.part ?? "") }),
+    ...(step.start ? { start: moved(step.start) } : !offersNothing(step) && { part: pathUnder(top, step.part ?? "") }),
     ...(step.guards && { guards: moved(step.guards) }),
     ...(step.set && { set: moved(step.set) }),
   }));

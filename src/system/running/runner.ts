@@ -8,23 +8,28 @@ import type { Cone } from "../cones/cone.ts";
 import type { Input } from "../inputs.ts";
 import type { System } from "../system.ts";
 import { hasMachine, type SystemPart } from "../system-part.ts";
+import { type Clock, carriesData } from "../timers.ts";
 import type { Arrival } from "../wiring.ts";
-import type { Stage } from "./compile-program.ts";
+import { compileLateSend, type Stage } from "./compile-program.ts";
 import { Failure, Frame, type Task } from "./frame.ts";
-import { type Data, type Ending, type Happening, type Incident, keyOfData, newData } from "./happening.ts";
+import { type Data, type Ending, type Happening, type Incident, keyOfData, NO_DATA, newData } from "./happening.ts";
 import { InvokedMembers, turnsIn } from "./invoked-members.ts";
 import { LoopWatch, USUAL_ROUNDS } from "./loop-watch.ts";
 import { MemberCode } from "./member-code.ts";
+import type { Watch } from "./monitor.ts";
 import { circleOf, doubtIn, type Handler, type ReactionOptions, Reactions } from "./reactions.ts";
 import { initialOf, type Member, Slots } from "./slots.ts";
+import { timerTurnsIn } from "./timer-slots.ts";
 import type { World } from "./world.ts";
 
 export const MOST_TASKS = 100_000;
 
 /** An input, ready to be offered any number of times. */
 export interface Offer {
-  /** Absent where it only tests a condition. */
+  /** Absent where it only tests a condition, or tells a monitor that time has passed. */
   input?: Input;
+  /** It can be taken only when this has fallen due. */
+  clock?: Clock;
   tasks: Task[];
   data: Data;
 }
@@ -35,7 +40,12 @@ export class Runner {
   readonly frame: Frame;
   /** The machines that had no state to start in. */
   readonly unstarted = new Set<SystemPart>();
+  readonly watch: Watch | undefined;
+  /** Tells the monitor that its clock has fallen due. */
+  readonly monitorOffer: Offer | undefined;
   readonly #reactions: Reactions;
+  /** The tasks that come first in each step. */
+  readonly #opening: Task[] = [];
   readonly #invoked: InvokedMembers;
   /** The states in which the parts start, in place of their initial ones. */
   #given: ReadonlyMap<SystemPart, ChartState[]> | undefined;
@@ -45,8 +55,14 @@ export class Runner {
   readonly #stage: Omit<Stage, "raise">;
 
   constructor({ wiring }: System, cone: Cone, options: ReactionOptions) {
-    this.slots = new Slots(cone);
+    this.slots = new Slots(cone, options.monitor);
     this.frame = new Frame(this.slots);
+    const { monitor } = options;
+    const watch = monitor?.attach(this.frame, this.slots.firstOfMonitor);
+    this.watch = watch;
+    if (watch?.look && monitor?.readsTheWorld) this.#opening.push(this.frame.newTask(watch.look));
+    this.monitorOffer = watch?.onClock &&
+      monitor?.clock && { clock: monitor.clock, tasks: [this.frame.newTask(watch.onClock)], data: NO_DATA };
     this.#reactions = new Reactions(this.frame, options);
     this.#options = options;
     this.#stage = {
@@ -68,15 +84,23 @@ export class Runner {
   }
 
   offerOf(input: Input): Offer {
-    const { part, event, arrivals } = input;
-    const tasks = arrivals ? this.#stage.delivering(arrivals) : this.#stage.offering(part, event);
-    return { input, tasks, data: newData([], [], input) };
+    const { frame } = this;
+    const { part, event, arrivals, timer } = input;
+    const data = timer && !carriesData(timer) ? NO_DATA : newData([], [], input);
+    const tasks = timer?.sending
+      ? [frame.newTask(compileLateSend(part, timer.sending, this.#stage))]
+      : arrivals
+        ? this.#stage.delivering(arrivals)
+        : this.#stage.offering(part, event);
+    return timer
+      ? { input, clock: timer, tasks: [frame.newTask(() => frame.timers.fire(timer)), ...tasks], data }
+      : { input, tasks, data };
   }
 
   /** Starts all machines, and then delivers what they have sent. One that is put into given states sends nothing there. */
   start(world: World, given?: ReadonlyMap<SystemPart, ChartState[]>): Ending {
     const { frame, slots } = this;
-    slots.codes.fill(NO_VALUE);
+    slots.codes.fill(NO_VALUE).fill(0, slots.firstOfClocks);
     for (const slot of slots.variables) slots.codes[slot.index] = slot.codeOf(initialOf(slot.holder));
     frame.begin(world, true);
     frame.starts = [];
@@ -104,6 +128,7 @@ export class Runner {
     };
     frame.post([frame.newTask(startAll)], frame.data);
     const ending = this.#finish();
+    if (ending === "done") this.watch?.look?.();
     if (!failed || ending !== "done") return ending;
     if (failed.incident) frame.note(failed.incident);
     slots.logged = 0;
@@ -111,10 +136,19 @@ export class Runner {
   }
 
   /** One step. Each item is delivered, with all that follows from it, before the next. `slots.undo` takes it back. */
-  run({ tasks, data }: Offer, world: World): Ending {
+  run({ input, tasks, data }: Offer, world: World): Ending {
+    const watch = input && this.watch;
     this.frame.begin(world);
+    if (watch) this.frame.post(this.#opening, NO_DATA);
     this.frame.post(tasks, data);
-    return this.#finish();
+    const ending = this.#finish();
+    if (watch && ending === "done") watch.look?.();
+    return ending;
+  }
+
+  /** The step in which the world only sets variables. Nothing unless a monitor sees that. */
+  get idleOffer(): Offer | undefined {
+    return this.#opening.length > 0 ? { tasks: this.#opening, data: NO_DATA } : undefined;
   }
 
   #finish(): Ending {
@@ -188,6 +222,8 @@ export class Runner {
     for (const [zone, value] of zones.encode(taken.configuration, zones.all).entries())
       slots.write(first + zone, value);
     if (taken.isCutOff) return;
+    for (const timer of member.timers) if (timer.isPeriodic) frame.timers.turn({ timer, starts: true });
+    for (const turn of timerTurnsIn(member, NOT_STARTED, taken)) frame.timers.turn(turn);
     this.#invoked.follow(member, turnsIn(member, NOT_STARTED, taken), hasStopped(chart, taken.configuration.active));
   }
 
@@ -200,6 +236,8 @@ export class Runner {
     let isObserved = false;
     return () => {
       if (started) this.slots.write(started.index, started.codeOf(true));
+      for (const timer of member.timers)
+        if (timer.state) this.frame.timers.turn({ timer, starts: timer.state === entered[0] });
       this.slots.write(first, code as number);
       if (!isObserved) this.#options.observe?.(this.#codeOf(member), { configuration, entered, transitions: [] });
       isObserved = true;
@@ -225,6 +263,7 @@ export class Runner {
     const taker = arrival && !arrival.taker ? undefined : member;
     const started = part && hasMachine(part) ? slots.slotOf(part.started) : undefined;
     const isCall = taker?.machine.semantics === "tg-model";
+    const onFired = taker && this.watch?.onEvent?.(taker.part, event);
     let handler: Handler | undefined;
     const active = (): readonly ChartState[] => (member ? slots.configurationOf(member).active : []);
     return frame.newTask(() => {
@@ -238,8 +277,11 @@ export class Runner {
         const staged = arrival?.sourcePort === "" && data.names.length === 0 ? handler.open?.data : undefined;
         frame.openEvents.open(handler, staged ?? data, frame.waiting, happening);
       }
-      const { outcome, isCutOff, transitions, actions, drop, circle, doubt, sequel } = this.#reactions.react(handler);
+      const reaction = this.#reactions.react(handler);
+      const { outcome, isCutOff, transitions, actions, drop, circle, doubt, timers, sequel } = reaction;
       data.reply?.(outcome);
+      if (timers !== undefined) for (const turn of timers) frame.timers.turn(turn);
+      if (onFired !== undefined && outcome === "fired") onFired();
       if (drop !== undefined && arrival !== undefined) frame.note(drop);
       if (doubt !== undefined) frame.note(doubt);
       if (circle !== undefined) frame.note(circle);

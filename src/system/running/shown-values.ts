@@ -3,7 +3,7 @@ import type { Value } from "../../model/values.ts";
 import { Unknown } from "../causes.ts";
 import { type Holder, keyOf } from "../system-part.ts";
 import type { Happening } from "./happening.ts";
-import type { Played } from "./play.ts";
+import type { Played } from "./played.ts";
 import { dataOf, type RunStep } from "./run.ts";
 import type { Held } from "./slots.ts";
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { diagnosticSchema, listDiagnostics } from "../../model/diagnostic.ts";
 import { RequestError } from "../../model/request-error.ts";
+import { SECOND } from "../../model/time.ts";
 import { namesOf } from "../../statechart/configuration.ts";
 import { OUTCOMES } from "../../statechart/step.ts";
 import type { System } from "../system.ts";
@@ -8,7 +9,9 @@ import { hasMachine, type VariableHolder } from "../system-part.ts";
 import { computedValue } from "./compile-expression.ts";
 import type { Happening } from "./happening.ts";
 import { outlookOf, outlookRequestSchema, outlookSchema } from "./outlook.ts";
-import { outcomeOf, type Played, type Player, play, STEP_OUTCOMES } from "./play.ts";
+import { play } from "./play.ts";
+import { outcomeOf, type Played, STEP_OUTCOMES, stagesOf } from "./played.ts";
+import type { Player } from "./player.ts";
 import { readRun } from "./read-run.ts";
 import { dataSchema, runSchema, valuesSchema } from "./run.ts";
 import { byKey, carriedData, changedValues, effectsOf } from "./shown-values.ts";
@@ -17,6 +20,8 @@ export const simulationRequestSchema = runSchema.extend({ outlook: outlookReques
 export type SimulationRequest = z.infer<typeof simulationRequestSchema>;
 
 const names = z.array(z.string());
+/** Since the start. Only where the parts have timers, or the run waits. */
+const seconds = z.number().optional();
 const configurationSchema = z.record(z.string(), names);
 
 const traceEntrySchema = z.discriminatedUnion("kind", [
@@ -29,6 +34,7 @@ const traceEntrySchema = z.discriminatedUnion("kind", [
     effect: z.string(),
     /** The variables that it has changed. */
     values: valuesSchema.optional(),
+    time: seconds,
   }),
   z.object({
     kind: z.literal("item"),
@@ -40,6 +46,7 @@ const traceEntrySchema = z.discriminatedUnion("kind", [
     target_port: z.string(),
     outcome: z.enum(OUTCOMES),
     data: dataSchema.optional(),
+    time: seconds,
   }),
 ]);
 export type TraceEntry = z.infer<typeof traceEntrySchema>;
@@ -49,6 +56,7 @@ const effectsSchema = z.object({
   configuration: configurationSchema,
   /** All variables, where the parts have any. One whose value is not known is left out. */
   values: valuesSchema.optional(),
+  time: seconds,
 });
 
 export const simulationSchema = z.object({
@@ -81,14 +89,16 @@ export function simulate(system: System, run: SimulationRequest): Simulation {
     throw new RequestError("query-too-large", message);
   }
   const steps: Simulation["steps"] = [];
+  const waits = run.steps.some(({ wait }) => wait !== undefined && wait !== null);
   let end: { played: Played; player: Player } | undefined;
   const warnings = play(system, readRun(system, run), (played, player) => {
-    steps.push({ ...describeStep(played, player), ...valuesNow(variables, player) });
+    const isTimed = waits || player.runner.slots.clocks.length > 0;
+    steps.push({ ...describeStep(played, player, isTimed), ...valuesNow(variables, player) });
     end = { played, player };
   });
-  const { trace, configuration, values } = steps[0] as Simulation["steps"][number];
+  const { trace, configuration, values, time } = steps[0] as Simulation["steps"][number];
   return {
-    start: { trace, configuration, ...(values && { values }) },
+    start: { trace, configuration, ...(values && { values }), ...(time !== undefined && { time }) },
     steps: steps.slice(run.steps[0]?.start ? 0 : 1),
     final: steps.at(-1)?.configuration ?? configuration,
     ...(run.outlook && end && { outlook: outlookOf(system, end.player, end.played, run.outlook) }),
@@ -109,14 +119,20 @@ export function valuesNow(
   return { values: byKey(held) };
 }
 
-function describeStep(played: Played, { runner: { slots } }: Player): Simulation["steps"][number] {
-  const { input, happened } = played;
+function describeStep(played: Played, { runner: { slots } }: Player, isTimed: boolean): Simulation["steps"][number] {
+  const { input } = played;
+  const timeOf = ({ time = 0 }: Played): { time?: number } => (isTimed ? { time: time / SECOND } : {});
   return {
     part: input?.part.path ?? "",
     event: input?.event ?? "",
     ...(input?.arrivals && { send: input.event, port: input.port }),
     outcome: outcomeOf(played),
-    trace: happened.flatMap((happening) => traceOf(happening, played)),
+    ...timeOf(played),
+    trace: stagesOf(played).flatMap((stage) =>
+      stage.happened
+        .flatMap((happening) => traceOf(happening, stage))
+        .map((entry) => Object.assign(entry, timeOf(stage))),
+    ),
     configuration: Object.fromEntries(
       slots.members.map((member) => [member.part.path, namesOf(slots.configurationOf(member).active)]),
     ),

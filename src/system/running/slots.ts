@@ -1,4 +1,4 @@
-import { required } from "../../model/collections.ts";
+import { groupBy, required } from "../../model/collections.ts";
 import { quote } from "../../model/diagnostic.ts";
 import type { Value } from "../../model/values.ts";
 import type { Configuration } from "../../statechart/configuration.ts";
@@ -7,6 +7,12 @@ import { notKnown, Unknown } from "../causes.ts";
 import type { Cone } from "../cones/cone.ts";
 import { type Invocation, invocationsOf } from "../invocations.ts";
 import type { Holder, SystemPart, VariableHolder } from "../system-part.ts";
+import type { Clock, Timer } from "../timers.ts";
+
+/** `timer-slots.ts` says what they are for. */
+function bitsOfTimer({ queue, sending }: Timer): number {
+  return queue ? 7 : sending ? 3 : 2;
+}
 
 /** What a variable, a field or an expression has. */
 export type Held = Value | Unknown;
@@ -21,6 +27,8 @@ export function initialOf({ part, variable }: VariableHolder): Held {
 /** A part's machine in a run. */
 export interface Member extends Behavior {
   part: SystemPart;
+  /** Those of the cone. */
+  timers: Timer[];
   /** The slot of its first zone. */
   first: number;
   invocations: readonly Invocation[];
@@ -58,10 +66,18 @@ export class VariableSlot {
 const BYTES_A_PIECE = 700;
 const BYTES_A_VALUE = 60;
 
-/** A cone's configuration: a small number in each slot, and a slot for each zone and for each variable. */
+/** A cone's configuration: a small number in each slot, and a slot for each zone, timer and variable. */
 export class Slots {
   readonly members: Member[] = [];
   readonly variables: VariableSlot[];
+  /** The cone's timers, and then the monitor's clock. Their slots follow each other, and the monitor's go on from there. */
+  readonly clocks: Clock[];
+  readonly firstOfClocks: number;
+  readonly firstOfMonitor: number;
+  /** How wide the slots of the timers and of the monitor are. */
+  readonly bitsBetween: number[];
+  /** The monitor's slots that only tell of the last step. */
+  readonly marks: number[];
   readonly codes: Int32Array;
   /** The present step's changes, up to `logged`: each slot, followed by the code that it had. */
   readonly log: number[] = [];
@@ -69,16 +85,34 @@ export class Slots {
   /** Where this is set, each step adds the slots that it reads or writes. */
   used: Set<number> | undefined = undefined;
   readonly #byPart = new Map<SystemPart, Member>();
+  readonly #byClock: Map<Clock, number>;
   readonly #byHolder: Map<Holder, VariableSlot>;
 
-  constructor({ machines, variables }: Cone) {
+  constructor(
+    { machines, variables, timers }: Cone,
+    monitor?: { bits: readonly number[]; clock?: Clock; marks?: readonly number[] },
+  ) {
+    const byPart = groupBy(timers, ({ part }) => part);
     let count = 0;
     for (const part of machines) {
-      const member: Member = { ...behaviorOf(part), part, first: count, invocations: invocationsOf(part) };
+      const member: Member = {
+        ...behaviorOf(part),
+        part,
+        timers: byPart.get(part) ?? [],
+        first: count,
+        invocations: invocationsOf(part),
+      };
       this.members.push(member);
       this.#byPart.set(part, member);
       count += member.zones.all.length;
     }
+    this.clocks = [...timers, ...(monitor?.clock ? [monitor.clock] : [])];
+    this.firstOfClocks = count;
+    this.firstOfMonitor = count + timers.length;
+    this.#byClock = new Map(this.clocks.map((clock, index) => [clock, this.firstOfClocks + index]));
+    this.bitsBetween = [...timers.map(bitsOfTimer), ...(monitor?.bits ?? [])];
+    this.marks = monitor?.marks?.map((place) => this.firstOfMonitor + place) ?? [];
+    count += this.bitsBetween.length;
     this.variables = variables.map((holder, index) => new VariableSlot(count + index, holder));
     this.#byHolder = new Map(this.variables.map((slot) => [slot.holder, slot]));
     this.codes = new Int32Array(count + variables.length);
@@ -90,6 +124,10 @@ export class Slots {
 
   slotOf(holder: Holder): VariableSlot | undefined {
     return this.#byHolder.get(holder);
+  }
+
+  slotOfClock(clock: Clock): number | undefined {
+    return this.#byClock.get(clock);
   }
 
   configurationOf({ zones, first }: Member): Configuration {

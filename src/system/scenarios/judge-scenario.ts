@@ -5,7 +5,7 @@ import type { SequenceViewData } from "../../records/views.ts";
 import type { ChartState } from "../../statechart/chart.ts";
 import { possibleStates } from "../../statechart/possible-states.ts";
 import { behaviorOf } from "../behavior.ts";
-import type { Played } from "../running/play.ts";
+import type { Played } from "../running/played.ts";
 import type { RunStep } from "../running/run.ts";
 import { loneSystem, type System } from "../system.ts";
 import { hasCode, hasMachine, type PartSource } from "../system-part.ts";

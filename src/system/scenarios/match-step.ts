@@ -1,7 +1,7 @@
 import { quote } from "../../model/diagnostic.ts";
 import { NO_EVENT } from "../../statechart/chart.ts";
 import { failureIn, type Happening } from "../running/happening.ts";
-import { type Played, whyEnded } from "../running/play.ts";
+import { type Played, whyEnded } from "../running/played.ts";
 import { quotePart, quoteStates, type SystemPart } from "../system-part.ts";
 import type { Entry, Expectation } from "./expectation.ts";
 

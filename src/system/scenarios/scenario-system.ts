@@ -5,12 +5,13 @@ import { namesOf } from "../../statechart/configuration.ts";
 import { type Cause, describeCauses } from "../causes.ts";
 import type { Input } from "../inputs.ts";
 import { failureIn } from "../running/happening.ts";
-import { lacksInitialState, outcomeOf, type Played } from "../running/play.ts";
+import { lacksInitialState, outcomeOf, type Played } from "../running/played.ts";
 import type { RunStep } from "../running/run.ts";
 import type { Budget } from "../search/budget.ts";
 import { isFree, markCertain } from "../search/certainty.ts";
 import type { Search } from "../search/search.ts";
 import { outcomeOfWay, picksOf, Stepper, type Way } from "../search/stepper.ts";
+import { tellRun } from "../search/tell-run.ts";
 import { isSameKey, type Move, type Sink, type TransitionSystem } from "../search/transition-system.ts";
 import { quoteStates, type SystemPart } from "../system-part.ts";
 import type { Entry, Expectation } from "./expectation.ts";
@@ -94,7 +95,7 @@ export class ScenarioSystem implements TransitionSystem {
     const moves =
       through === undefined ? [...(from ? search.movesTo(search.indexOf(from)) : []), move] : search.movesTo(through);
     const given = initial && { "": namesOf([...withAncestors([initial])].filter(({ parent }) => parent).reverse()) };
-    const { steps, played, causes } = stepper.tell(moves, given);
+    const { steps, played, causes } = tellRun(stepper, moves, given);
     // Only the last step can depart from the scenario, and only its match needs the parts' states.
     const { mismatch } = played.reduce<Advance>(
       ({ progress = NO_PROGRESS }, step) => this.#advance(progress, step),

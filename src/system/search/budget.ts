@@ -55,6 +55,13 @@ export class Budget {
     this.stop ??= this.configurations < this.#limits.configurations ? this.#outOfMemory() : AT_ITS_LIMIT;
   }
 
+  /** Says whether so many more bytes fit on the heap, and stops the search if not. */
+  hasRoomFor(bytes: number): boolean {
+    const fits = this.heapBytes() + bytes <= this.#bytes;
+    if (!fits) this.stop ??= this.#outOfMemory();
+    return fits;
+  }
+
   /** Counts work, and says whether the search may go on. */
   spend(work: number): boolean {
     this.#work += work;

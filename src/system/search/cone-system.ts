@@ -2,12 +2,14 @@ import { isInBounds } from "../../model/values.ts";
 import { Unknown } from "../causes.ts";
 import type { Input } from "../inputs.ts";
 import type { Offer } from "../running/runner.ts";
+import type { UntimedSystem } from "../time/timed-system.ts";
+import type { Clock } from "../timers.ts";
 import type { Budget } from "./budget.ts";
 import { isFree, markCertain } from "./certainty.ts";
 import { type Change, MoveTable, UNKNOWN } from "./move-table.ts";
 import type { Observations } from "./observations.ts";
 import { outcomeOfWay, picksOf, type Stepper, type Way } from "./stepper.ts";
-import { isSameKey, type Move, type Sink, type TransitionSystem } from "./transition-system.ts";
+import { isSameKey, type Move, type Sink } from "./transition-system.ts";
 
 /** An input whose steps have been new this often, and in every third configuration, is no longer remembered. */
 const MOST_MISSES = 20_000;
@@ -16,8 +18,8 @@ const MOST_COMBINATIONS = 8192;
 const WEIGHT_OF_A_WIDE_MISS = 16;
 const MOST_COUNTED = 2 ** 29;
 
-/** A cone's parts as a transition system, with a lot for each input. */
-export class ConeSystem implements TransitionSystem {
+/** A cone's parts as a transition system, with a lot for each input and each clock. */
+export class ConeSystem implements UntimedSystem {
   readonly words: number;
   readonly inputs: number;
   readonly offers: Offer[];
@@ -32,13 +34,25 @@ export class ConeSystem implements TransitionSystem {
 
   constructor(stepper: Stepper, inputs: readonly Input[], budget: Budget, observations: Observations) {
     this.words = stepper.packing.words;
-    this.inputs = inputs.length;
-    this.offers = inputs.map((input) => stepper.offerOf(input));
+    const { monitorOffer = [], idleOffer = [] } = stepper.runner;
+    this.offers = [inputs.map((input) => stepper.offerOf(input)), monitorOffer, idleOffer].flat();
+    this.inputs = this.offers.length;
     this.#stepper = stepper;
     this.#budget = budget;
     this.#observations = observations;
-    this.#table = new MoveTable(inputs.length, stepper.packing);
-    this.#misses = new Int32Array(inputs.length);
+    this.#table = new MoveTable(this.inputs, stepper.packing);
+    this.#misses = new Int32Array(this.inputs);
+  }
+
+  clockOf(input: number): Clock | undefined {
+    return this.offers[input]?.clock;
+  }
+
+  /** No step is taken from a configuration with a variable out of its range. */
+  endsAt(here: Int32Array): boolean {
+    const isBreached = this.#observations.breaches.size > 0 && this.#isBreached(here);
+    this.hasStoppedAtBreach ||= isBreached;
+    return isBreached;
   }
 
   initial(sink: Sink): void {
@@ -47,8 +61,7 @@ export class ConeSystem implements TransitionSystem {
 
   successors(here: Int32Array, input: number, sink: Sink): void {
     if (input === 0) this.#rounds++;
-    if (this.#observations.breaches.size > 0 && this.#isBreached(here)) {
-      this.hasStoppedAtBreach = true;
+    if (this.endsAt(here)) {
       sink.add(here, true);
       return;
     }
@@ -71,11 +84,15 @@ export class ConeSystem implements TransitionSystem {
 
   moveTo(here: Int32Array | undefined, input: number, there: Int32Array): Move {
     const offer = here && this.offers[input];
-    const leadsThere = ({ ending, key }: Way): boolean => ending === "done" && isSameKey(key, there);
+    const leadsThere = ({ ending, key }: Way): boolean =>
+      ending === "done"
+        ? isSameKey(key, there)
+        : isTakenBack(ending) && here !== undefined && isSameKey(there.subarray(0, this.words), here);
     const ways = this.#stepper.ways(here, offer, (way) => leadsThere(way) && isFree(way));
     markCertain(ways, outcomeOfWay);
     const leading = ways.filter(leadsThere);
-    const { choices } = leading.find(isFree) ?? leading.find(({ isCertain }) => isCertain) ?? (leading[0] as Way);
+    const { choices } =
+      leading.find(isFree) ?? leading.find(({ isCertain }) => isCertain) ?? leading[0] ?? (ways[0] as Way);
     return { offer, picks: picksOf(choices) };
   }
 
@@ -96,7 +113,7 @@ export class ConeSystem implements TransitionSystem {
     slots.used = undefined;
     for (let index = 0; index < ways.length; index++) {
       const way = ways[index] as Way;
-      if (isMove(way, here, ways)) sink.add(way.ending === "done" ? way.key : here, way.isCertain);
+      if (isMove(way, here, ways)) sink.add(way.ending === "done" ? way.key : here, isSure(way));
     }
     const isKept =
       used !== undefined && this.#budget.stop === undefined && slots.combinationsOf(used) <= MOST_COMBINATIONS;
@@ -120,9 +137,19 @@ export class ConeSystem implements TransitionSystem {
  * only a guard ends does not: its other ways tell where it leads.
  */
 function isMove({ ending, key, isCertain }: Way, here: Int32Array, ways: readonly Way[]): boolean {
-  if (!isCertain || ending !== "done") return !isCertain || ending !== "tried";
+  if (ending !== "done") return isTakenBack(ending) || (!isCertain && ending === "tried");
+  if (!isCertain) return true;
   // Beside an uncertain way, staying here is one of the things that may happen.
   return !isSameKey(key, here) || (ways.length > 1 && hasUncertain(ways));
+}
+
+function isTakenBack(ending: Way["ending"]): boolean {
+  return ending !== "done" && ending !== "tried" && ending !== "barred";
+}
+
+/** A step that was cut off might have led anywhere. */
+function isSure({ isCertain, ending }: Way): boolean {
+  return isCertain && ending !== "too-long";
 }
 
 const uncertain = new WeakMap<readonly Way[], boolean>();
@@ -138,9 +165,11 @@ function hasUncertain(ways: readonly Way[]): boolean {
 
 function changesOf(ways: readonly Way[], here: Int32Array): Change[] {
   const changes = new Map<string, Change>();
-  for (const { ending, key, isCertain } of ways.filter((way) => isMove(way, here, ways))) {
+  for (const way of ways.filter((each) => isMove(each, here, ways))) {
+    const { ending, key } = way;
+    const isCertain = isSure(way);
     const flips: number[] = [];
-    for (let word = 0; word < here.length && ending === "done"; word++)
+    for (let word = 0; word < key.length && ending === "done"; word++)
       if (here[word] !== key[word]) flips.push(word, (here[word] as number) ^ (key[word] as number));
     changes.set(`${isCertain} ${flips}`, { isCertain, flips });
   }

@@ -3,36 +3,24 @@ import { append, closure, groupBy, required } from "../../model/collections.ts";
 import { possibleStates } from "../../statechart/possible-states.ts";
 import { behaviorOf } from "../behavior.ts";
 import type { Factor, InfluencedCone } from "../cones/influence.ts";
-import { lacksInitialState } from "../running/play.ts";
-import { joinRuns, lengthOf, type RunStep } from "../running/run.ts";
+import { joinRuns, lengthOf } from "../running/run.ts";
 import type { SystemPart } from "../system-part.ts";
 import { type Asked, ConditionTest } from "./condition-test.ts";
 import type { Explorer } from "./explorer.ts";
-import type { Space } from "./space.ts";
-import { firstTrap, firstUnsure } from "./traps.ts";
+import { type FaultLimit, faultMonitor, hasFaults } from "./faults.ts";
+import { type Decision, findCondition, findTrap } from "./find-goal.ts";
 
 /** What is looked for: a configuration in which a condition holds, or one from which it never can. */
 export type Goal = "condition" | "trap";
 
-/** `found` has a run that needs no opaque choice, and `none` is a proof whichever way those go. */
-export interface Decision {
-  answer: "found" | "none" | "unknown";
-  /** A shortest run to what was found, or to what might be. */
-  steps?: RunStep[];
-  /** Where that run leaves the parts that matter, each as `PART=STATE` or `VARIABLE=VALUE`. */
-  states: string[];
-  /** How many the searches have seen. */
-  configurations: number;
-  /** Why the answer is unknown, or what a run that was found may have left out. */
-  caveats: string[];
-}
+type Shared = Factor | string;
 
 /** Searches apart for each piece of the condition that is about parts of its own. */
-export function decide(explorer: Explorer, goal: Goal, asked: Asked, isNegated = false): Decision {
+export function decide(explorer: Explorer, goal: Goal, asked: Asked, faults?: FaultLimit, isNegated = false): Decision {
   const { influence } = explorer;
   const { part, condition } = asked;
   const decideOn = (piece: Expression, negates = isNegated): Decision =>
-    decide(explorer, goal, { ...asked, condition: piece }, negates);
+    decide(explorer, goal, { ...asked, condition: piece }, faults, negates);
   if (condition.op === "not") return decideOn(condition.operands[0] as Expression, !isNegated);
   const coneOf = (piece: Expression): InfluencedCone => influence.coneOf(influence.readBy(part, piece));
   if (condition.op === "and" || condition.op === "or") {
@@ -40,7 +28,9 @@ export function decide(explorer: Explorer, goal: Goal, asked: Asked, isNegated =
     const isAnd = (op === "and") !== isNegated;
     // One way to one side of an `or` is enough, even where the sides share parts.
     const groups =
-      goal === "condition" && !isAnd ? groupsOfOneCone(operands, coneOf) : independentGroups(operands, coneOf);
+      goal === "condition" && !isAnd
+        ? groupsOfOneCone(operands, coneOf)
+        : independentGroups(operands, (piece) => sharedBy(coneOf(piece), faults));
     if (groups.length > 1) {
       const pieces = groups.map((group) => () => decideOn(joined(op, group)));
       // An `or` is out of reach only where all its sides are, and an `and` as soon as one is.
@@ -48,7 +38,9 @@ export function decide(explorer: Explorer, goal: Goal, asked: Asked, isNegated =
     }
   }
   const whole: Asked = { ...asked, condition: isNegated ? { op: "not", operands: [condition] } : condition };
-  const space = explorer.spaceOf(coneOf(condition), whole);
+  const cone = coneOf(condition);
+  const time = goal === "condition" ? "reach" : "traps";
+  const space = explorer.spaceOf(cone, { question: whole, monitor: faultMonitor(cone, faults), time });
   const decision = (goal === "condition" ? findCondition : findTrap)(space, new ConditionTest(space.stepper, whole));
   const isRuledOut =
     decision.answer === "unknown" &&
@@ -56,67 +48,6 @@ export function decide(explorer: Explorer, goal: Goal, asked: Asked, isNegated =
     goal === "condition" &&
     needsImpossibleState(part, whole.condition);
   return isRuledOut ? { ...decision, answer: "none", steps: undefined, caveats: [] } : decision;
-}
-
-function findCondition(space: Space, test: ConditionTest): Decision {
-  const { search } = space;
-  let might: number | undefined;
-  const last = search.find((here, index) => {
-    const truth = test.at(here);
-    if (truth !== "no") might ??= index;
-    return search.isReal(index) ? truth === "yes" : might !== undefined;
-  });
-  const isFound = last !== undefined && search.isReal(last);
-  const index = isFound ? last : might;
-  if (index === undefined) return withoutRun(space);
-  const { steps, causes } = space.runTo(index, test.moveAt(search.select(index).slice()));
-  const states = space.describeSlots();
-  if (isFound)
-    return {
-      answer: "found",
-      steps,
-      states,
-      configurations: search.count,
-      caveats: Array.from(space.stepper.runner.unstarted, lacksInitialState),
-    };
-  return {
-    answer: "unknown",
-    steps,
-    states,
-    configurations: search.count,
-    caveats: [...new Set([...space.describe(causes), ...space.caveats()])],
-  };
-}
-
-function findTrap(space: Space, test: ConditionTest): Decision {
-  const { search, observations } = space;
-  search.finish();
-  const trap = space.hasGaps ? undefined : firstTrap(search, (here) => test.at(here) !== "no");
-  // A step that is not known could be the way out of a trap.
-  if (space.hasGaps || (trap === undefined && !space.isWhole)) return withoutRun(space);
-  const isOpen = search.hasUncertainSteps || test.doubts.size > 0;
-  const index = trap ?? (isOpen ? firstUnsure(search, (here) => test.at(here) === "yes") : undefined);
-  if (index === undefined || (trap === undefined && !space.isWhole)) return withoutRun(space);
-  const isFound = trap !== undefined && search.isReal(trap);
-  const { steps, causes } = space.runTo(index);
-  const states = space.describeSlots();
-  const why = trap === undefined ? [...observations.opaque, ...test.doubts] : causes;
-  return {
-    answer: isFound ? "found" : "unknown",
-    steps,
-    states,
-    configurations: search.count,
-    caveats: isFound ? [] : space.describe(why),
-  };
-}
-
-function withoutRun(space: Space): Decision {
-  return {
-    answer: space.isWhole ? "none" : "unknown",
-    states: [],
-    configurations: space.search.count,
-    caveats: space.caveats(),
-  };
 }
 
 /** Whether the condition needs a state to which no arrow leads. No code can get a machine there, whatever it does. */
@@ -138,13 +69,16 @@ function groupsOfOneCone(pieces: readonly Expression[], coneOf: (piece: Expressi
   return [...groupBy(pieces, keyOf).values()];
 }
 
+/** What a cone can have in common with another. All timers share the time, and all faults their limit. */
+function sharedBy(cone: InfluencedCone, faults?: FaultLimit): Shared[] {
+  const time = cone.timers.length > 0 ? "time" : [];
+  return [[...cone.factors], time, faults && hasFaults(cone) ? "faults" : []].flat();
+}
+
 /** The pieces in groups, no two of which have anything in common. */
-function independentGroups(
-  pieces: readonly Expression[],
-  coneOf: (piece: Expression) => InfluencedCone,
-): Expression[][] {
-  const cones = new Map(pieces.map((piece) => [piece, [...coneOf(piece).factors]]));
-  const byFactor = new Map<Factor, Expression[]>();
+function independentGroups(pieces: readonly Expression[], factorsOf: (piece: Expression) => Shared[]): Expression[][] {
+  const cones = new Map(pieces.map((piece) => [piece, factorsOf(piece)]));
+  const byFactor = new Map<Shared, Expression[]>();
   for (const [piece, factors] of cones) for (const factor of factors) append(byFactor, factor, piece);
   // Each factor's list is emptied as it is read, so that it is read once.
   const sharing = (piece: Expression): Expression[] =>
@@ -170,6 +104,7 @@ function findAll(pieces: readonly (() => Decision)[]): Decision {
     answer: decisions.every(({ answer }) => answer === "found") ? "found" : "unknown",
     steps: joinRuns(decisions.map(({ steps = [] }) => steps)),
     states: decisions.flatMap(({ states }) => states),
+    faults: decisions.flatMap(({ faults = [] }) => faults).sort(),
   };
 }
 

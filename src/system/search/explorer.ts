@@ -2,12 +2,18 @@ import { Influence, type InfluencedCone } from "../cones/influence.ts";
 import { type PartCondition, Pools } from "../cones/pools.ts";
 import { loneSystem, type System } from "../system.ts";
 import type { Holder, SystemPart } from "../system-part.ts";
+import type { TimeUse } from "../time/timed-system.ts";
 import { Budget } from "./budget.ts";
 import type { ExploreLimits } from "./limits.ts";
-import { Space } from "./space.ts";
+import { Space, type SpaceOptions } from "./space.ts";
 
 /** For a search with a variable that has kept an earlier one from ending. It can only still find a run. */
 const WORK_WITH_A_RUNAWAY = 3_000_000;
+
+export interface Wanted extends Omit<SpaceOptions, "pools"> {
+  question?: PartCondition;
+  work?: number;
+}
 
 /** Holds what the searches of one question share: their limits, their time, and the last space. */
 export class Explorer {
@@ -16,7 +22,7 @@ export class Explorer {
   readonly limits: ExploreLimits;
   readonly #deadline: number;
   readonly #runaways = new Set<Holder>();
-  #last?: { space: Space; cone: InfluencedCone; samples: string };
+  #last?: { space: Space; cone: InfluencedCone; samples: string; use?: TimeUse };
 
   constructor(system: System, limits: ExploreLimits) {
     this.system = system;
@@ -33,15 +39,19 @@ export class Explorer {
    * The space of a cone, with the values that this question needs tried. Only the last is kept, so that memory stays
    * within the limit.
    */
-  spaceOf(cone: InfluencedCone, question?: PartCondition, work = Number.POSITIVE_INFINITY): Space {
+  spaceOf(
+    cone: InfluencedCone,
+    { question, work = Number.POSITIVE_INFINITY, monitor, time = "reach" }: Wanted = {},
+  ): Space {
     const pools = new Pools(this.system, cone, question);
     const samples = pools.signature(
       [...cone.factors].filter((each): each is Holder => "name" in each && "part" in each),
     );
+    const use = cone.timers.length > 0 ? time : undefined;
     const last = this.#last;
     const isSame =
       last?.cone.factors.size === cone.factors.size && [...cone.factors].every((each) => last.cone.factors.has(each));
-    if (isSame && last.samples === samples) {
+    if (isSame && last.samples === samples && last.use === use && !monitor && !last.space.stepper.runner.watch) {
       last.space.search.budget.allow(work);
       return last.space;
     }
@@ -51,7 +61,7 @@ export class Explorer {
     const budget = this.newBudget().allow(work);
     if (cone.variables.some((holder) => this.#runaways.has(holder)))
       budget.allow(WORK_WITH_A_RUNAWAY, "early, since an earlier one did not end");
-    this.#last = { space: new Space(this.system, cone, budget, pools), cone, samples };
+    this.#last = { space: new Space(this.system, cone, budget, { pools, monitor, time }), cone, samples, use };
     return this.#last.space;
   }
 

@@ -31,6 +31,7 @@ export class Packing {
     this.#mask = new Int32Array(length);
     const widths = [
       ...slots.members.flatMap(({ zones }) => zones.bits),
+      ...slots.bitsBetween,
       ...slots.variables.map((slot) => bitsOf(slot, numbers)),
     ];
     let used = 0;
@@ -52,13 +53,24 @@ export class Packing {
     return [this.#word[slot] as number, this.#shift[slot] as number, this.#mask[slot] as number];
   }
 
-  /** Writes one slot's present code into the key, and says whether it fits. */
-  pack(slot: number, key: Int32Array): boolean {
+  codeIn(key: Int32Array, slot: number): number {
+    return (
+      ((key[this.#word[slot] as number] as number) >>> (this.#shift[slot] as number)) & (this.#mask[slot] as number)
+    );
+  }
+
+  put(key: Int32Array, slot: number, code: number): void {
     const word = this.#word[slot] as number;
     const shift = this.#shift[slot] as number;
     const mask = this.#mask[slot] as number;
-    const code = this.#slots.codes[slot] as number;
     key[word] = ((key[word] as number) & ~(mask << shift)) | ((code & mask) << shift);
+  }
+
+  /** Writes one slot's present code into the key, and says whether it fits. */
+  pack(slot: number, key: Int32Array): boolean {
+    const mask = this.#mask[slot] as number;
+    const code = this.#slots.codes[slot] as number;
+    this.put(key, slot, code);
     if (code > mask) this.overflowed ??= this.#slots.variables.find(({ index }) => index === slot);
     return code <= mask;
   }

@@ -9,9 +9,9 @@ import { runStepSchema } from "../running/run.ts";
 import type { System } from "../system.ts";
 import { buildSystem } from "../system.ts";
 import type { SystemPart } from "../system-part.ts";
-import type { Decision } from "./decide.ts";
 import { decide } from "./decide.ts";
 import { Explorer } from "./explorer.ts";
+import type { Decision } from "./find-goal.ts";
 import type { ExploreLimits } from "./limits.ts";
 
 export const reachRequestSchema = z.strictObject({

@@ -86,8 +86,8 @@ export class Search implements Sink {
     return moves.reverse();
   }
 
-  add(there: Int32Array, isCertain: boolean): void {
-    this.#hasMoved = true;
+  add(there: Int32Array, isCertain: boolean, isIdle = false): void {
+    this.#hasMoved ||= !isIdle;
     if (isCertain || this.hasUncertainSteps) this.#set.offer(there, this.#from);
     else if (this.#putOff.at(-1) !== this.#from) this.#putOff.push(this.#from);
   }

@@ -4,20 +4,30 @@ import { quote } from "../../model/diagnostic.ts";
 import { type Cause, describeCauses, Unknown } from "../causes.ts";
 import type { Cone } from "../cones/cone.ts";
 import type { Pools } from "../cones/pools.ts";
+import { inputOf } from "../inputs.ts";
 import type { Happening } from "../running/happening.ts";
-import { lacksInitialState } from "../running/play.ts";
+import type { Monitor } from "../running/monitor.ts";
+import { lacksInitialState } from "../running/played.ts";
 import type { VariableSlot } from "../running/slots.ts";
 import type { System } from "../system.ts";
 import { innermostNames } from "../system-part.ts";
+import { TimedSystem, type TimeUse } from "../time/timed-system.ts";
 import type { Budget } from "./budget.ts";
 import { ConeSystem } from "./cone-system.ts";
 import { Observations, type Witness } from "./observations.ts";
 import { Search } from "./search.ts";
-import { Stepper, type ToldRun } from "./stepper.ts";
+import { Stepper } from "./stepper.ts";
+import { type ToldRun, tellRun } from "./tell-run.ts";
 import type { Move } from "./transition-system.ts";
 
 /** A variable with this many values is named where a search does not end. */
 const MANY_VALUES = 100;
+
+export interface SpaceOptions {
+  pools?: Pools;
+  monitor?: Monitor;
+  time?: TimeUse;
+}
 
 /** The search of one cone, with what it has seen and what that leaves open. */
 export class Space {
@@ -25,24 +35,30 @@ export class Space {
   readonly cone: Cone;
   readonly stepper: Stepper;
   readonly moves: ConeSystem;
+  /** Absent where there are no clocks. */
+  readonly timed?: TimedSystem;
   readonly search: Search;
   readonly observations = new Observations();
   #hasSeenEnough?: () => boolean;
 
-  constructor(system: System, cone: Cone, budget: Budget, pools?: Pools) {
+  constructor(system: System, cone: Cone, budget: Budget, { pools, monitor, time = "reach" }: SpaceOptions = {}) {
     const { observations } = this;
     this.system = system;
     this.cone = cone;
     this.stepper = new Stepper(system, cone, budget, {
       pools,
+      monitor,
       observe: (code, taken) => {
         observations.observe(code, taken);
         if (this.#hasSeenEnough?.()) budget.allow(0);
       },
     });
-    this.moves = new ConeSystem(this.stepper, system.inputs.of(cone.machines), budget, observations);
-    this.search = new Search(this.moves, budget);
-    observations.isReal = (key) => this.search.isReal(this.search.indexOf(key));
+    const { clocks, marks } = this.stepper.runner.slots;
+    const inputs = [...system.inputs.of(cone.machines), ...cone.timers.map(inputOf)];
+    this.moves = new ConeSystem(this.stepper, inputs, budget, observations);
+    if (clocks.length + marks.length > 0) this.timed = new TimedSystem(this.moves, this.stepper, budget, time);
+    this.search = new Search(this.timed ?? this.moves, budget);
+    observations.isReal = (key) => this.search.isReal(this.search.indexOf(key)) && !this.timed?.isLoose(key);
   }
 
   /** Searches until enough states and transitions have been seen. It may stop within a step, and cannot go on then. */
@@ -101,22 +117,51 @@ export class Space {
     return describeCauses(causes, this.system.placeOf);
   }
 
+  /** Whether a timer that runs could change the configuration, now or later. */
+  waitsForTimer(here: Int32Array): boolean {
+    const { stepper, moves, timed } = this;
+    return moves.offers.some(
+      (offer, input) =>
+        offer.clock &&
+        timed?.mayCome(here, input) &&
+        stepper.ways(here, offer).some(({ ending, key }) => ending !== "done" || timed.hasChanged(here, input, key)),
+    );
+  }
+
+  /** Why some of its steps are not certain. */
+  get uncertainties(): Cause[] {
+    return [...this.observations.opaque, ...this.#looseCauses()];
+  }
+
   /** All that can happen in the steps from a configuration. */
   happeningsFrom(here: Int32Array): Happening[] {
-    const { stepper, moves } = this;
+    const { stepper, moves, timed } = this;
+    const offers = moves.offers.filter((_, input) => timed?.mayCome(here, input) ?? true);
     stepper.isTracing = true;
-    const happened = moves.offers.flatMap((offer) => stepper.ways(here, offer).flatMap((way) => way.happened));
+    const happened = offers.flatMap((offer) => stepper.ways(here, offer).flatMap((way) => way.happened));
     stepper.isTracing = false;
     return happened;
   }
 
   /** A shortest run to a configuration, and on by these moves. The slots are left at its end. */
   runTo(index: number, ...onward: Move[]): ToldRun {
-    return this.stepper.tell([...this.search.movesTo(index), ...onward]);
+    const run = tellRun(this.stepper, [...this.search.movesTo(index), ...onward]);
+    return this.search.isReal(index) ? run : { ...run, causes: [...run.causes, ...this.#looseCauses()] };
+  }
+
+  #looseCauses(): Cause[] {
+    const says =
+      "can be sent again while the last one is still on its way, and only the time of the first is kept. Cancel that first";
+    return Array.from(this.timed?.loose ?? [], ({ part, event, at }) => ({
+      part,
+      subject: `The delayed ${quote(event)}`,
+      at,
+      says,
+    }));
   }
 
   runOf({ from, move }: Witness): ToldRun {
-    return from ? this.runTo(this.search.indexOf(from), move) : this.stepper.tell([move]);
+    return from ? this.runTo(this.search.indexOf(from), move) : tellRun(this.stepper, [move]);
   }
 
   /** The innermost states and the values that the slots hold now, spelled as in a condition. */

@@ -1,18 +1,18 @@
 import { quote } from "../../model/diagnostic.ts";
 import type { ChartState } from "../../statechart/chart.ts";
-import { type Cause, notKnown } from "../causes.ts";
+import { notKnown } from "../causes.ts";
 import type { Cone } from "../cones/cone.ts";
 import { Pools } from "../cones/pools.ts";
 import { Samples } from "../cones/samples.ts";
-import type { Input } from "../inputs.ts";
+import { type Input, whyItMayNotCome } from "../inputs.ts";
 import { failureIn, type Happening } from "../running/happening.ts";
 import { MOST_ASKINGS } from "../running/loop-watch.ts";
-import { type Played, record, whyEnded } from "../running/play.ts";
+import { type Played, record, whyEnded } from "../running/played.ts";
 import type { ReactionOptions } from "../running/reactions.ts";
-import { choicesOf, endingWith, type RunStep, startOf, stepOf } from "../running/run.ts";
 import { type Offer, Runner } from "../running/runner.ts";
 import type { System } from "../system.ts";
 import { keyOf, type SystemPart } from "../system-part.ts";
+import type { Timer } from "../timers.ts";
 import {
   type Budget,
   WORK_OF_A_QUESTION,
@@ -32,15 +32,6 @@ export interface Way extends Branching, Played {
   key: Int32Array;
   /** The last point in the middle of the step that it has come to. */
   point: number;
-}
-
-/** A run of moves, as users get it. */
-export interface ToldRun {
-  steps: RunStep[];
-  /** The start, and then each step that offers something. */
-  played: Played[];
-  /** What is opaque in it. */
-  causes: Cause[];
 }
 
 export interface StepperOptions extends ReactionOptions {
@@ -73,17 +64,18 @@ export class Stepper {
   readonly #options: StepperOptions;
   readonly #samples: Samples;
   readonly #choices: Choices;
-  readonly #offers = new Map<string, Offer>();
+  readonly #offers = new Map<string | Timer, Offer>();
   /** Most steps have one way, and are too many to allocate anything for. */
   readonly #only: [Way];
 
   constructor(system: System, cone: Cone, budget: Budget, options: StepperOptions = {}) {
-    const { pools = new Pools(system, cone), keepsAll, observe } = options;
+    const { pools = new Pools(system, cone), keepsAll, monitor, observe } = options;
     this.#budget = budget;
     this.#options = options;
     this.isTracing = keepsAll ?? false;
     this.runner = new Runner(system, cone, {
       keepsAll,
+      monitor,
       observe(code, taken) {
         budget.spend(WORK_OF_THE_ENGINE * (10 + taken.configuration.active.length + taken.transitions.length));
         observe?.(code, taken);
@@ -99,8 +91,8 @@ export class Stepper {
   }
 
   offerOf(input: Input): Offer {
-    const { part, event, port, arrivals } = input;
-    const key = JSON.stringify([part.order, event, port, Boolean(arrivals)]);
+    const { part, event, port, arrivals, timer } = input;
+    const key = timer ?? JSON.stringify([part.order, event, port, Boolean(arrivals)]);
     const offer = this.#offers.get(key) ?? this.#withItsComing(this.runner.offerOf(input), input);
     this.#offers.set(key, offer);
     return offer;
@@ -160,31 +152,17 @@ export class Stepper {
     return this.#take(here, offer, picks, this.#newWay());
   }
 
-  /**
-   * Takes the moves from the start on, and leaves the slots where they end. No stored number is moved as a search moves
-   * it, so the steps have values that a simulation follows to the same end.
-   */
-  tell(moves: readonly Move[], start?: RunStep["start"]): ToldRun {
+  /** Takes the move from where the slots are, and leaves them where it leads. */
+  retake({ offer, picks }: Move): { played: Played; choices: Way["choices"] } {
     const { runner } = this;
-    const told: ToldRun = { steps: [], played: [], causes: [] };
     this.packing.forget();
     this.#choices.beginStep(false);
-    for (const { offer, picks } of moves) {
-      const world = this.#choices.beginWay(picks);
-      const played = record(runner, offer?.input, () =>
-        offer ? runner.run(offer, world) : runner.start(world, this.#options.from),
-      );
-      if (played.ending !== "done") runner.slots.undo();
-      const answers = world.made.map(({ answer }) => answer);
-      if (offer && !offer.input) told.steps = endingWith(told.steps, choicesOf(answers).set);
-      else {
-        told.steps.push(...(offer?.input ? [stepOf(offer.input, answers)] : startOf(answers, start ?? {})));
-        told.played.push(played);
-      }
-      for (const { cause } of world.made) if (cause) told.causes.push(cause);
-      for (const incident of played.incidents) if (incident.kind === "doubt") told.causes.push(incident.cause);
-    }
-    return told;
+    const world = this.#choices.beginWay(picks);
+    const played = record(runner, offer?.input, () =>
+      offer ? runner.run(offer, world) : runner.start(world, this.#options.from),
+    );
+    if (played.ending !== "done") runner.slots.undo();
+    return { played, choices: world.made };
   }
 
   #newWay(): Way {
@@ -254,8 +232,9 @@ export class Stepper {
   }
 
   /** An event of which it cannot be told whether it comes is an opaque choice between coming and not. */
-  #withItsComing(offer: Offer, { part, event, arrivals }: Input): Offer {
-    const why = arrivals || this.#options.takesEventsAsGiven ? undefined : part.machine.events.get(event)?.opaque;
+  #withItsComing(offer: Offer, input: Input): Offer {
+    const { part, event } = input;
+    const why = this.#options.takesEventsAsGiven ? undefined : whyItMayNotCome(input);
     if (why === undefined) return offer;
     const { frame } = this.runner;
     const at = ["events", part.type.events.findIndex(({ name }) => name === event)];

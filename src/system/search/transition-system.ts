@@ -10,8 +10,11 @@ export interface Move {
 
 /** Is told where steps lead. `there` is valid only during the call. */
 export interface Sink {
-  /** `isCertain`: the step leads there whichever way its opaque choices go. */
-  add(there: Int32Array, isCertain: boolean): void;
+  /**
+   * `isCertain`: the step leads there whichever way its opaque choices go. `isIdle`: it is a timer's, and has done nothing
+   * but start that again.
+   */
+  add(there: Int32Array, isCertain: boolean, isIdle?: boolean): void;
 }
 
 /**

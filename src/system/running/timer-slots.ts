@@ -1,0 +1,75 @@
+import { hasStopped, isActive } from "../../statechart/configuration.ts";
+import type { Step } from "../../statechart/step.ts";
+import type { Clock, Timer } from "../timers.ts";
+import type { Member, Slots } from "./slots.ts";
+
+// A step knows nothing of time. It only leaves in a slot for each timer what it has done to that timer, and whoever
+// keeps the time reads that: a simulation's agenda, or a search's zones.
+
+/** The bits of such a slot. With none, the timer is off. */
+export const RUNNING = 1;
+/** The present step has started it. */
+export const FRESH = 2;
+/** A `send` has started it again while it ran. Those later ones have no clock, and may come at any time. */
+export const MORE = 4;
+/** From this bit up, a fresh timer has its place among those that the step has started. */
+export const PLACE_SHIFT = 3;
+const LAST_PLACE = 15;
+
+/** What a step of one machine does to the timer of one of its states. */
+export interface TimerTurn {
+  timer: Timer;
+  starts: boolean;
+}
+
+/** Those that start come in the order in which their states were entered. */
+export function timerTurnsIn(
+  { timers, chart }: Member,
+  before: Step["configuration"],
+  taken: Pick<Step, "configuration" | "entered">,
+): TimerTurn[] {
+  const { active } = taken.configuration;
+  if (timers.length > 0 && hasStopped(chart, active)) return timers.map((timer) => ({ timer, starts: false }));
+  const turns = timers.flatMap((timer) => {
+    const { state } = timer;
+    if (!state) return [];
+    const place = taken.entered.lastIndexOf(state);
+    if (isActive(active, state)) return place < 0 ? [] : { timer, starts: true, place };
+    return isActive(before.active, state) ? { timer, starts: false, place } : [];
+  });
+  return turns.sort((a, b) => a.place - b.place);
+}
+
+export class TimerSlots {
+  /** Where this is set, each start and each cancelling of a `send` is added. Its slot cannot tell how many there were. */
+  sends: TimerTurn[] | undefined = undefined;
+  /** How many the present step has started. */
+  started = 0;
+  readonly #slots: Slots;
+
+  constructor(slots: Slots) {
+    this.#slots = slots;
+  }
+
+  /** Nothing happens to a timer that the cone leaves out. */
+  turn(turn: TimerTurn): void {
+    const { timer, starts } = turn;
+    const slots = this.#slots;
+    const slot = slots.slotOfClock(timer);
+    if (slot === undefined) return;
+    if (timer.sending) this.sends?.push(turn);
+    const place = starts && timer.queue ? Math.min(LAST_PLACE, this.started++) << PLACE_SHIFT : 0;
+    const pending = timer.sending ? slots.read(slot) : 0;
+    slots.write(slot, !starts ? 0 : pending > 0 ? pending | MORE : FRESH | place);
+  }
+
+  fire(timer: Timer): void {
+    const slot = this.#slots.slotOfClock(timer) as number;
+    this.#slots.write(slot, spent(timer, this.#slots.read(slot)));
+  }
+}
+
+/** The code of a timer that has just fired. */
+export function spent({ isPeriodic }: Clock, code: number): number {
+  return isPeriodic ? FRESH : code & MORE;
+}

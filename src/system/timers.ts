@@ -1,0 +1,70 @@
+import { type Send, statementsIn } from "../model/code/tree.ts";
+import type { FlowNode } from "../model/flow-graph.ts";
+import type { DeclaredTimer } from "../model/machine.ts";
+import { boundsOf } from "../model/resolve-timers.ts";
+import type { ChartState } from "../statechart/chart.ts";
+import { behaviorOf } from "./behavior.ts";
+import type { SystemPart } from "./system-part.ts";
+
+/** Something that falls due between `low` and `high` microseconds after its start. `high` may be infinite. */
+export interface Clock {
+  low: number;
+  high: number;
+  /** It is due only once more than `low` has passed. */
+  isPastLow?: boolean;
+  /** Clocks that have this in common fire in the order of their starts where they fall due together. */
+  queue?: object;
+  /** It starts again each time that it fires. */
+  isPeriodic?: boolean;
+}
+
+/** One of a part's timers. */
+export interface Timer extends Clock, Pick<DeclaredTimer, "event" | "isUnnamed" | "at"> {
+  part: SystemPart;
+  state?: ChartState;
+  /** The statement that starts it, and that it carries out. */
+  sending?: { action: FlowNode; send: Send };
+}
+
+/** Whether the world gives its event the data, as it does to an input. */
+export function carriesData({ part, sending, isUnnamed }: Timer): boolean {
+  return !sending && !isUnnamed && part.type.semantics !== "xstate";
+}
+
+const NONE: readonly Timer[] = [];
+const known = new WeakMap<SystemPart, readonly Timer[]>();
+
+export function timersOf(part: SystemPart): readonly Timer[] {
+  const { transitions, events, actions, states } = part.type;
+  if (!known.has(part)) {
+    // Told without compiling the type, so that a part with no timer costs nothing.
+    const mayHaveAny =
+      transitions.some(({ after }) => after !== undefined) ||
+      events.some(({ every }) => every !== undefined) ||
+      actions.some((action) => action.do && /after/i.test(action.do));
+    known.set(part, mayHaveAny && states.length > 0 ? listTimers(part) : NONE);
+  }
+  return known.get(part) ?? NONE;
+}
+
+function listTimers(part: SystemPart): Timer[] {
+  const { machine, chart } = behaviorOf(part);
+  const sendings = new Map(
+    [...part.code.programs].flatMap(([action, program]) =>
+      statementsIn(program).flatMap((send) =>
+        send.op === "send" && send.later ? [[send.later, { action, send }] as const] : [],
+      ),
+    ),
+  );
+  return machine.timers.flatMap((declared): Timer | [] => {
+    const { event, isPeriodic, isUnnamed, at, later } = declared;
+    const bounds = boundsOf(declared, (name) => part.variables.get(name)?.variable.initial);
+    const sending = later && sendings.get(later);
+    if (later && !sending) return [];
+    // An upload refuses such a value. But a type that is checked by itself may leave its delay to each part.
+    const [low, high] = typeof bounds === "string" ? [0, Number.POSITIVE_INFINITY] : bounds;
+    const queue = chart.semantics.queuesOwnSends && low === high ? part : undefined;
+    const state = declared.state && chart.stateOf(declared.state);
+    return { part, event, low, high, queue, state, isPeriodic, isUnnamed, sending, at };
+  });
+}

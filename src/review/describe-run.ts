@@ -56,7 +56,9 @@ function describeStages(played: Played): string {
   const left = firings.length - FIRST_FIRINGS - LAST_FIRINGS;
   if (left > 1) firings.splice(FIRST_FIRINGS, left, `${left.toLocaleString("en")} more timers`);
   const own = describeResult(played);
-  return [...firings, own && played.firings ? `at ${showTime(played.time ?? 0)}: ${own}` : own].filter(Boolean).join("; ");
+  return [...firings, own && played.firings ? `at ${showTime(played.time ?? 0)}: ${own}` : own]
+    .filter(Boolean)
+    .join("; ");
 }
 
 function describeResult(played: Played): string {

@@ -2,12 +2,17 @@ import { checkModel } from "../../src/index.ts";
 
 /**
  * A machine from lines such as `idle > busy: go [n < 3] / n := n + 1`. The first state is initial. In brackets stands an
- * `if`, `else`, or after `@` a guard's name. States whose names end in `?` are choices.
+ * `if`, `else`, or after `@` a guard's name. States whose names end in `?` are choices. In the place of an event, `+5s` is
+ * a timer, and `+2s..5s` or `+2s..` one with a window.
  */
 export function machine(lines, more = {}) {
   const moves = lines.map((line) => /^(\S+) > (\S+):\s*([^\s[/]*)\s*(?:\[(.+?)\])?\s*(?:\/ (.+))?$/.exec(line));
   const guardOf = (text) =>
     text === "else" ? { else: true } : text?.startsWith("@") ? { guard: text.slice(1) } : { if: text };
+  const triggerOf = (event) => {
+    const ends = event.slice(1).split("..");
+    return event.startsWith("+") ? { after: ends.length > 1 ? ends.map((end) => end || null) : ends[0] } : { event };
+  };
   return {
     states: [...new Set(moves.flatMap(([, from, to]) => [from, to]))].map((name, index) => ({
       name,
@@ -17,7 +22,7 @@ export function machine(lines, more = {}) {
     transitions: moves.map(([, from, to, event, guard, code], index) => ({
       from,
       to,
-      event,
+      ...triggerOf(event),
       ...guardOf(guard),
       effect: code && `act${index}`,
     })),

@@ -2,17 +2,18 @@
 // variable `v`. A move has `from`, `to`, and an `event` or `after: [low, high]`; and perhaps `needs`, `sets` and `fault`.
 
 export function randomPlan(random) {
-  const pick = (count) => Math.floor(random() * count);
-  const regions = Array.from({ length: 2 + pick(2) }, (_, region) =>
-    [0, 1, 2, ...Array.from({ length: pick(3) }, () => pick(3))].map((from, index) => {
-      const low = pick(4);
-      const high = [low, low, low + 1 + pick(2), null][pick(4)];
+  const regions = Array.from({ length: 2 + random.int(2) }, (_, region) =>
+    [0, 1, 2, ...Array.from({ length: random.int(3) }, () => random.int(3))].map((from, index) => {
+      const low = random.int(4);
+      const high = [low, low, low + 1 + random.int(2), null][random.int(4)];
       return {
         from,
-        to: index < 3 && random() < 0.8 ? (from + 1) % 3 : pick(3),
-        ...(random() < 0.6 ? { after: [low, high === 0 ? 1 : high] } : { event: `e${region}${index}`, fault: random() < 0.3 }),
-        needs: random() < 0.3 ? pick(2) : undefined,
-        sets: random() < 0.4 ? pick(2) : undefined,
+        to: index < 3 && random.maybe(true, 0.8) ? (from + 1) % 3 : random.int(3),
+        ...(random.maybe(true, 0.6)
+          ? { after: [low, high === 0 ? 1 : high] }
+          : { event: `e${region}${index}`, fault: random.maybe(true, 0.3) }),
+        needs: random.maybe(true, 0.3) ? random.int(2) : undefined,
+        sets: random.maybe(true, 0.4) ? random.int(2) : undefined,
       };
     }),
   );
@@ -72,12 +73,18 @@ export function searchTicks(plan, watch = () => 0, scale = 1) {
         const age = ages[region][index];
         if (from !== states[region] || (after && (age === null || age < after[0] * scale))) continue;
         if (after && after[1] !== null && age === after[1] * scale) canWait = false;
-        if (needs === v) add({ states: states.with(region, to), v: sets, ages: ages.with(region, fresh(region, to)) }, { event, fault });
+        if (needs === v)
+          add(
+            { states: states.with(region, to), v: sets, ages: ages.with(region, fresh(region, to)) },
+            { event, fault },
+          );
         else if (after) add({ states, v, ages: ages.with(region, ages[region].with(index, null)) }, {});
       }
     }
     const older = (age, [low, high]) => (high === null ? Math.min(age + 1, low * scale) : age + 1);
-    const later = ages.map((own, region) => own.map((age, index) => (age === null ? null : older(age, plan[region][index].after))));
+    const later = ages.map((own, region) =>
+      own.map((age, index) => (age === null ? null : older(age, plan[region][index].after))),
+    );
     if (canWait) add({ states, v, ages: later }, { isTick: true });
   }
   return [...nodes.values()];
@@ -107,6 +114,9 @@ export function hasFairCycle(nodes, [event, ...given], needed = [({ isTick }) =>
 function shrink(nodes, needed) {
   return needed.reduce((left, isNeeded) => {
     const inside = new Set(left);
-    return leadingTo(left, left.filter(({ edges }) => edges.some((edge) => isNeeded(edge) && inside.has(edge.to))));
+    return leadingTo(
+      left,
+      left.filter(({ edges }) => edges.some((edge) => isNeeded(edge) && inside.has(edge.to))),
+    );
   }, nodes);
 }

@@ -16,7 +16,7 @@ export function runTeller({ model, findings }: CheckResult): (finding: Finding) 
     const { steps = [] } = finding;
     if (steps.length === 0) return [];
     const heading = finding.code === "exploration-incomplete" ? ["This run might happen:"] : [];
-    if (told.has(finding)) return [...heading, ...abridge(describeRun(model.system(), { steps }))];
+    if (told.has(finding)) return [...heading, ...abridge(describeRun(model.system(), { steps }, finding.loop_from))];
     return [...heading, `by ${abridge(steps.map(describeInput)).join(", ")}`];
   };
 }

@@ -26,5 +26,7 @@ export function faultsTable(model: OpenedModel, parts: readonly PartOutline[]): 
 }
 
 function describeSteps({ steps, loopFrom }: FaultSet): string {
-  return [...steps.map(describeInput), ...(loopFrom === undefined ? [] : [describeLoop(steps, loopFrom)])].join(SEPARATOR);
+  return [...steps.map(describeInput), ...(loopFrom === undefined ? [] : [describeLoop(steps, loopFrom)])].join(
+    SEPARATOR,
+  );
 }

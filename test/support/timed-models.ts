@@ -1,0 +1,49 @@
+import { checkModel } from "../../src/index.ts";
+import { open } from "./systems.ts";
+
+/** A root of this type, with a part for each of the others. */
+export function timedBundle(top, parts = {}) {
+  return {
+    types: { Top: top, ...parts },
+    root: { name: "M", type: "Top", parts: Object.keys(parts).map((name) => ({ name, type: name })) },
+  };
+}
+
+export const timed = (top, parts?) => open(timedBundle(top, parts));
+
+/** The verdict on one rule of the root, with its finding if it has one. */
+export function judged(rule, top, parts?) {
+  const opened = timed({ ...top, rules: [{ name: "r", ...rule }] }, parts);
+  const { verdicts, findings } = checkModel(opened.model);
+  const { code, steps, loop_from } = findings.find(({ name }) => name === "r") ?? {};
+  return { ...opened, verdict: verdicts[0].verdict, message: verdicts[0].message, code, steps, loop_from };
+}
+
+/** Fischer's lock. No two regions are ever inside together, if and only if `wait` is more than `delay`. */
+export function fischer(count, delay, wait) {
+  const all = Array.from({ length: count }, (_, index) => index + 1);
+  const pairs = all.flatMap((a) => all.slice(a).map((b) => `(inside${a} and inside${b})`));
+  return timedBundle({
+    variables: [{ name: "owner", initial: 0 }],
+    states: [
+      { name: "all", initial: true, is_parallel: true },
+      ...all.flatMap((n) => [
+        { name: `r${n}`, parent_state: "all" },
+        ...["idle", "asking", "waiting", "inside"].map((name) => ({
+          name: name + n,
+          parent_state: `r${n}`,
+          initial: name === "idle",
+        })),
+      ]),
+    ],
+    actions: [0, ...all].map((n) => ({ name: `claim${n}`, do: `owner := ${n}` })),
+    transitions: all.flatMap((n) => [
+      { from: `idle${n}`, to: `asking${n}`, event: `ask${n}`, if: "owner == 0" },
+      { from: `asking${n}`, to: `waiting${n}`, after: ["0 ms", `${delay} ms`], effect: `claim${n}` },
+      { from: `waiting${n}`, to: `inside${n}`, after: `${wait} ms`, if: `owner == ${n}` },
+      { from: `waiting${n}`, to: `idle${n}`, after: `${wait} ms`, else: true },
+      { from: `inside${n}`, to: `idle${n}`, event: `leave${n}`, effect: "claim0" },
+    ]),
+    rules: [{ name: "one_inside", never: pairs.join(" or ") }],
+  });
+}

@@ -150,7 +150,10 @@ describe("a search", () => {
 });
 
 function connected(bundle) {
-  const parts = bundle.root.parts.map((part) => ({ ...part, ports: { in: {}, out: {} } }));
+  const parts = bundle.root.parts.map((part) => ({
+    ...part,
+    ports: { in: `${part.name}.in`, out: `${part.name}.out` },
+  }));
   const connections = [connect("a.out", "b.in"), connect("b.out", "a.in")];
   return { ...bundle, root: { ...bundle.root, parts, connections } };
 }

@@ -462,8 +462,8 @@ it("resolves a choice that a run is told to start in", () => {
 });
 
 it("refuses a rule with a key that it does not know", () => {
-  const { errors } = prepare(onePart(machine(["s > t: go"], { rules: [{ name: "r", never: "t", after: "s" }] })));
-  expect(errors).toMatchObject([{ code: "unknown-key", path: "types.T.rules[0].after" }]);
+  const { errors } = prepare(onePart(machine(["s > t: go"], { rules: [{ name: "r", never: "t", before: "s" }] })));
+  expect(errors).toMatchObject([{ code: "unknown-key", path: "types.T.rules[0].before" }]);
 });
 
 it("gives twins ids that spaces and brackets in an `if` do not change", () => {

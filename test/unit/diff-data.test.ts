@@ -132,7 +132,12 @@ describe("each key of a type", () => {
     initial_transitions: [{ targets: ["inner"] }, { to: "inner" }],
     transitions: [{ from: "a", targets: [] }],
     events: [{ name: "e", fields: [{ name: "x" }] }],
-    rules: [{ name: "r", always_reachable: "b" }],
+    rules: [
+      { name: "r", always_reachable: "b" },
+      { name: "r", reachable: "b" },
+      { name: "r", after: "b", never: "a" },
+      { name: "r", whenever: "b", eventually: "a" },
+    ],
   };
   const VALUES = [
     true,
@@ -143,6 +148,8 @@ describe("each key of a type", () => {
     "new",
     "true",
     "raise e",
+    "1 s",
+    ["e"],
     "",
     1,
     [0, 1],

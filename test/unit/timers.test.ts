@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { stateView } from "../../src/index.ts";
 import { machine, serious, verdicts } from "../support/data-machines.ts";
 import { connect, prepare } from "../support/models.ts";
 import { open } from "../support/systems.ts";
@@ -130,30 +131,25 @@ describe("a search", () => {
   });
 
   it("sees a deadlock beside a clock that ticks, and none that a timer ends", () => {
-    const answering = (item, answer, ...more) => ({
-      ...machine([`waiting > waiting: ${item} / send ${answer} via out`, ...more]),
-      events: more.length > 0 ? [{ name: "tick", every: "1 s" }] : [],
-    });
     const deadlocks = (line) => {
-      const bundle = timedBundle(
-        {},
-        {
-          a: answering("ping", "pong", line),
-          b: machine(["waiting > sent: pong", "sent > waiting: +1s / send ping via out"]),
-        },
-      );
-      return open(connected(bundle)).findings("deadlock").length;
+      const a = machine(["waiting > waiting: ping / send pong via out", line], {
+        events: [{ name: "tick", every: "1 s" }],
+      });
+      const b = machine(["waiting > sent: pong", "sent > waiting: +1s / send ping via out"]);
+      const ports = ["in", "out"];
+      const edges = [connect("a.out", "b.in"), connect("b.out", "a.in")];
+      return timed({ edges }, { a: { ...a, ports }, b: { ...b, ports } }).findings("deadlock").length;
     };
     expect(deadlocks("waiting > waiting: tick")).toBe(1);
     expect(deadlocks("waiting > waiting: tick / send pong via out")).toBe(0);
   });
 });
 
-function connected(bundle) {
-  const parts = bundle.root.parts.map((part) => ({
-    ...part,
-    ports: { in: `${part.name}.in`, out: `${part.name}.out` },
-  }));
-  const connections = [connect("a.out", "b.in"), connect("b.out", "a.in")];
-  return { ...bundle, root: { ...bundle.root, parts, connections } };
-}
+it("draws two timers between the same states as two arrows, each with its delay", () => {
+  const { model } = timed(machine(["a > b: +1s [@ready]", "a > b: +2s..5s", "b > a: +27s.."]));
+  expect(stateView(model).transitions.map(({ trigger }) => trigger)).toEqual([
+    "after 1 s",
+    "after 2 s to 5 s",
+    "after 27 s or more",
+  ]);
+});

@@ -4,6 +4,7 @@ import { Unknown } from "../../system/causes.ts";
 import { fieldsOfInput, type Input } from "../../system/inputs.ts";
 import { computedValue } from "../../system/running/compile-expression.ts";
 import { type Given, GivenWorld } from "../../system/running/given-world.ts";
+import { play } from "../../system/running/play.ts";
 import { type Played, record } from "../../system/running/played.ts";
 import type { Player } from "../../system/running/player.ts";
 import { readRun } from "../../system/running/read-run.ts";

@@ -106,7 +106,10 @@ describe("each key of a type", () => {
     variables: [{ name: "v" }],
     states: ["lone", { name: "a", initial: true }, "b", { name: "outer" }, { name: "inner", parent_state: "outer" }],
     initial_transitions: [{ to: "inner", parent_state: "outer" }],
-    transitions: [{ from: "a", to: "b" }],
+    transitions: [
+      { from: "a", to: "b" },
+      { from: "b", to: "a", event: "e" },
+    ],
     actions: [{ name: "act", emits: [{ item_kind: "k" }] }, "a", "b"],
     decisions: [{ name: "d", branches: [{ to: "a" }] }],
     merges: ["spare", "m"],

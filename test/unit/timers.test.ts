@@ -1,7 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { stateView } from "../../src/index.ts";
 import { machine, serious, verdicts } from "../support/data-machines.ts";
-import { connect, prepare } from "../support/models.ts";
+import { connect, prepare, walk } from "../support/models.ts";
 import { open } from "../support/systems.ts";
 import { fischer, timed, timedBundle } from "../support/timed-models.ts";
 
@@ -146,8 +145,8 @@ describe("a search", () => {
 });
 
 it("draws two timers between the same states as two arrows, each with its delay", () => {
-  const { model } = timed(machine(["a > b: +1s [@ready]", "a > b: +2s..5s", "b > a: +27s.."]));
-  expect(stateView(model).transitions.map(({ trigger }) => trigger)).toEqual([
+  const model = walk(timedBundle(machine(["a > b: +1s [@ready]", "a > b: +2s..5s", "b > a: +27s.."])));
+  expect(model.stateView().transitions.map(({ trigger }) => trigger)).toEqual([
     "after 1 s",
     "after 2 s to 5 s",
     "after 27 s or more",

@@ -56,7 +56,7 @@ export function trySteps(
     if (!input || !given) return;
     const all = { ...given, set: new Map([...externals, ...given.set]) };
     visit((changes = new Map(), inverted) =>
-      tryStep({ ...player, world: trialWorld }, { input, given: all, changes, inverted, computed }),
+      tryStep({ runner: player.runner, world: trialWorld }, { input, given: all, changes, inverted, computed }),
     );
   });
   return start;
@@ -70,7 +70,10 @@ interface Trial {
   computed: readonly VariableHolder[];
 }
 
-function tryStep(player: Player, { input, given, changes, inverted, computed }: Trial): Outcome {
+function tryStep(
+  player: Pick<Player, "runner" | "world">,
+  { input, given, changes, inverted, computed }: Trial,
+): Outcome {
   const { runner, world } = player;
   const { slots, frame } = runner;
   const declared = fieldsOfInput(input);
@@ -115,7 +118,11 @@ function tryStep(player: Player, { input, given, changes, inverted, computed }: 
 }
 
 /** Of these slots, or else of all. */
-function snapshotOf({ runner }: Player, computed: readonly VariableHolder[], used?: Set<number>): Snapshot {
+function snapshotOf(
+  { runner }: Pick<Player, "runner">,
+  computed: readonly VariableHolder[],
+  used?: Set<number>,
+): Snapshot {
   const { slots, frame } = runner;
   // A formula's tests are no part of the step.
   frame.happening = undefined;

@@ -1,7 +1,9 @@
 import { availableParallelism } from "node:os";
+import { join, sep } from "node:path";
 import { defineConfig } from "vitest/config";
 import { embedDriver } from "./scripts/embed-driver.mjs";
 import { countTestServers } from "./test/support/neo4j.ts";
+import { ROOT } from "./test/support/paths.ts";
 
 // The source imports what this writes, and a test of the source needs no build.
 embedDriver();
@@ -16,6 +18,9 @@ process.env.JDK_JAVA_OPTIONS ??= [
   "-XX:-BytecodeVerificationRemote",
 ].join(" ");
 
+/** The files that `strip-types.mjs` loads. */
+const SOURCE = new RegExp(`^${join(ROOT, "src/").replace(/\W/g, (sign) => (sign === sep ? "/" : `\\${sign}`))}`);
+
 export default defineConfig({
   test: {
     // These only end a test that hangs.
@@ -24,9 +29,14 @@ export default defineConfig({
     expect: { poll: { timeout: 240_000, interval: 50 } },
     // Loading the source again for each file would take up to a third of the time.
     isolate: false,
-    // A test's process lives for seconds, and V8 would spend up to a fifth of them on optimizing code that hardly runs
-    // again. With this it waits about twenty times as long before it optimizes a function.
-    execArgv: ["--interrupt-budget=1500000"],
+    execArgv: [
+      // A test's process lives for seconds, and V8 would spend up to a fifth of them on optimizing code that hardly
+      // runs again. With this it waits about twenty times as long before it optimizes a function.
+      "--interrupt-budget=1500000",
+      `--import=${new URL("test/support/strip-types.mjs", import.meta.url)}`,
+      "--enable-source-maps",
+    ],
+    server: { deps: { external: [SOURCE] } },
     unstubEnvs: true,
     maxWorkers: availableParallelism(),
     projects: [

@@ -180,6 +180,7 @@ export function addStopover(parent: ChartState, name: string, targets: ChartStat
   return newTransition(stopover, targets);
 }
 
+/** Sorts transitions in the order in which the model declares them. */
 export function asDeclared(a: ChartTransition, b: ChartTransition): number {
   return Number(a.written?.at.at(-1) ?? 0) - Number(b.written?.at.at(-1) ?? 0);
 }

@@ -1,7 +1,6 @@
 import { DONE_EVENT, type SemanticsName } from "../model/bundle.ts";
-import type { Chart, ChartState, ChartTransition } from "./chart.ts";
-import type { Semantics } from "./semantics.ts";
-import { semanticsNamed } from "./semantics.ts";
+import { asDeclared, type Chart, type ChartState, type ChartTransition } from "./chart.ts";
+import { type Semantics, semanticsNamed } from "./semantics.ts";
 
 // In SCXML and XState a transition's event is a descriptor, which can stand for several events.
 
@@ -54,13 +53,13 @@ export function candidatesOn(
 ): (state: ChartState) => ChartTransition[] | undefined {
   if (matching === "exact") return ({ on }) => on.get(event);
   const descriptors = descriptorsOf(event, matching);
-  const placeOf = ({ written }: ChartTransition): number => (matching === "prefix" ? Number(written?.at[1] ?? 0) : 0);
+  const amongEquals = matching === "prefix" ? asDeclared : () => 0;
   return ({ on }) => {
     const lists =
       on.size > 0 ? descriptors.map((descriptor) => on.get(descriptor)).filter((list) => list !== undefined) : [];
     if (lists.length < 2) return lists[0];
     return lists
       .flat()
-      .sort((a, b) => b.priority - a.priority || Number(a.isElse) - Number(b.isElse) || placeOf(a) - placeOf(b));
+      .sort((a, b) => b.priority - a.priority || Number(a.isElse) - Number(b.isElse) || amongEquals(a, b));
   };
 }

@@ -4,6 +4,8 @@ import { defineConfig } from "vitest/config";
 import { embedDriver } from "./scripts/embed-driver.mjs";
 import { countTestServers } from "./test/support/neo4j.ts";
 import { ROOT } from "./test/support/paths.ts";
+// The global setup runs in this process, and loads source too.
+import "./test/support/strip-types.mjs";
 
 // The source imports what this writes, and a test of the source needs no build.
 embedDriver();

@@ -85,10 +85,7 @@ describe("random tg-model systems", () => {
     }
     const verdicts = open(model).scenarios();
     expect(verdicts.length).toBeGreaterThan(100);
-    const others = verdicts.filter(({ name, verdict }) => verdict !== (name === "recorded" ? "passed" : "failed"));
-    // Where a loop asks guards again and again, there can be too many ways to prove that none of them passes.
-    expect(others.filter(({ name, verdict }) => name === "recorded" || verdict !== "unknown")).toEqual([]);
-    expect(others.length).toBeLessThanOrEqual(4);
+    expect(verdicts.filter(({ name, verdict }) => verdict !== (name === "recorded" ? "passed" : "failed"))).toEqual([]);
   });
 });
 

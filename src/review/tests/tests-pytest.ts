@@ -184,15 +184,9 @@ function expectation(happening: Happening, index: number, all: readonly Happenin
 
 /** What the driver must do in the place of an effect that we could not follow. */
 function unreadOf(extent: "more" | "other", index: number, all: readonly Happening[]): string {
-  const { waiting, changes } = all[index] as Happening;
+  const { depth, changes } = all[index] as Happening;
   let sends = 0;
-  let sibling = Infinity;
-  for (let next = index + 1; (all[next]?.waiting ?? -1) >= waiting; next++) {
-    const later = all[next] as Happening;
-    // One with as many tasks waiting as the last item had, or more, follows from that item.
-    if (later.waiting < sibling) sends++;
-    sibling = Math.min(sibling, later.waiting);
-  }
+  for (let next = index + 1; (all[next]?.depth ?? 0) > depth; next++) if (all[next]?.depth === depth + 1) sends++;
   const sets = news(
     Array.from(changes, ([holder, [, after]]) => [holder, after] as const),
     new Map(),

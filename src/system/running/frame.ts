@@ -79,6 +79,8 @@ export class Frame {
   /** Where this is set, each step adds to it, in the order of cause. */
   trace: Happening[] | undefined = undefined;
   happening: Happening | undefined = undefined;
+  /** For each happening whose consequences are not over, how many tasks were waiting when it began. */
+  readonly unfinished: number[] = [];
   /** This test gives the opposite of its result, so that one can see whether it decides anything. */
   inverted: Expression | undefined = undefined;
   /** The transitions that each machine took when the parts last started, of which the trace has nothing. */
@@ -105,7 +107,7 @@ export class Frame {
     this.isStarting = isStarting;
     this.#step++;
     this.timers.started = 0;
-    this.openEvents.close(-1);
+    this.#close(-1);
     this.slots.logged = 0;
     this.data = NO_DATA;
     this.active = undefined;
@@ -150,7 +152,7 @@ export class Frame {
     }
     if (this.posted === 0) return undefined;
     this.waiting = --this.posted;
-    this.openEvents.close(this.waiting);
+    this.#close(this.waiting);
     this.task++;
     this.work++;
     this.moment = 0;
@@ -163,12 +165,18 @@ export class Frame {
   unwind(cause: Cause): boolean {
     let place = this.waiting - 1;
     while (place >= 0 && !this.tasks[place]?.recover) place--;
-    this.openEvents.close(place, true);
+    this.#close(place, true);
     this.posted = this.waiting = Math.max(0, place);
     if (place < 0) return false;
     this.data = this.dataOfTasks[place] as Data;
     this.tasks[place]?.recover?.(cause);
     return true;
+  }
+
+  #close(waiting: number, hasFailed = false): void {
+    const { unfinished } = this;
+    while (unfinished.length > 0 && (unfinished.at(-1) as number) > waiting) unfinished.pop();
+    this.openEvents.close(waiting, hasFailed);
   }
 
   note(incident: Incident): void {

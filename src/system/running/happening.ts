@@ -35,8 +35,8 @@ export interface Happening {
   actions: readonly FlowNode[];
   /** The variables that its actions have set, with what they held before and after. */
   changes: Map<Holder, [before: Held, after: Held]>;
-  /** How many tasks were waiting. It caused those that follow it, up to the first with a lower count. */
-  waiting: number;
+  /** How long the chain of its causes is. It has caused those that follow it, for as long as they are deeper. */
+  depth: number;
   /** Its code has failed, or that of a part to which it has sent. */
   hasFailed?: boolean;
   /** In the order in which its code came to them. */

@@ -310,8 +310,9 @@ export class Runner {
       transitions: [],
       actions: [],
       changes: new Map(),
-      waiting,
+      depth: frame.unfinished.length,
     };
+    frame.unfinished.push(waiting);
     frame.trace?.push(frame.happening);
     return frame.happening;
   }

@@ -8,7 +8,7 @@ import type { Cone } from "../cones/cone.ts";
 import { Influence } from "../cones/influence.ts";
 import { eventNames, type Input } from "../inputs.ts";
 import type { System } from "../system.ts";
-import { hasMachine, inWords, quotePart, type SystemPart } from "../system-part.ts";
+import { hasCode, hasMachine, inWords, quotePart, type SystemPart } from "../system-part.ts";
 
 /** A part takes a transition on an event. */
 export interface Entry {
@@ -30,6 +30,8 @@ export interface Expectation {
   final?: ChartState;
   /** The inputs that the scenario has no way to list, and that may therefore come anywhere. */
   unlisted: Input[];
+  /** Some code has a `try`. */
+  canCatch: boolean;
 }
 
 /** Whether a scenario says anything of other parts. If not, its owner runs alone. */
@@ -64,7 +66,12 @@ export function expectationOf(system: System, scenario: Scenario): Expectation |
   const unlisted = system.inputs.of(cone.machines).filter(isUnlisted);
   const initial = scenario.initial && chart.stateOf(scenario.initial);
   const final = scenario.final && chart.stateOf(scenario.final);
-  return { system, cone, entries, listsAll, itemKinds, initial, final, unlisted };
+  const canCatch = system.parts
+    .filter(hasCode)
+    .some(({ code }) =>
+      [...code.programs.keys()].some((each) => code.statementsOf(each).some(({ op }) => op === "try")),
+    );
+  return { system, cone, entries, listsAll, itemKinds, initial, final, unlisted, canCatch };
 }
 
 function entriesOf({ parts }: System, interactions: readonly string[][]): Entry[] | string {

@@ -71,7 +71,7 @@ function effectsFirst(happened: readonly Happening[]): Happening[] {
   const ordered: Happening[] = [];
   const open: Happening[] = [];
   for (const happening of happened) {
-    while (happening.waiting < (open.at(-1)?.waiting ?? 0)) ordered.push(open.pop() as Happening);
+    while (open.length > happening.depth) ordered.push(open.pop() as Happening);
     open.push(happening);
   }
   return [...ordered, ...open.reverse()];
@@ -122,29 +122,26 @@ function wrongItem(progress: Progress, item: Happening, expected: string | undef
   return { ...progress, says, part: arrival?.source, at: item };
 }
 
-/** What the scenario can see of the beginning of a step. All beginnings that cannot match it any more are alike. */
+/** What the scenario can see of the beginning of a step. Nothing once that cannot match it any more. */
 export function historyOf(
-  { entries, itemKinds, listsAll, system }: Expectation,
+  { entries, itemKinds, listsAll, system, canCatch }: Expectation,
   before: Progress,
   happened: readonly Happening[],
   countsLeaving: boolean,
-): string {
-  const taken = happened.filter(
-    ({ part, event, outcome }) => outcome === "fired" && event !== NO_EVENT && (listsAll || part === system.top),
-  );
+): string | undefined {
+  const isTaken = ({ part, event, outcome, hasFailed }: Happening): boolean =>
+    outcome === "fired" && !hasFailed && event !== NO_EVENT && (listsAll || part === system.top);
+  const taken = happened.filter(isTaken);
   const items = itemKinds ? happened.filter(({ arrival, part }) => arrival?.sourcePort && (part || countsLeaving)) : [];
+  if (!items.every(({ event }, index) => itemKinds?.[before.items + index] === event)) return undefined;
   const fits = (order: readonly Happening[]): boolean =>
     order.every((each, index) => isSame(entries[before.entries + index], each));
-  // In tg-model's order, only those whose consequences are over have their places yet.
-  const open = new Set(
-    happened.filter((each, index) => happened.slice(index + 1).every(({ waiting }) => waiting >= each.waiting)),
-  );
-  const isTaken = new Set(taken);
+  // In tg-model's order, the last one and its causes may not have their places yet.
+  const placed = (): Happening[] => effectsFirst(happened).slice(0, -1 - (happened.at(-1)?.depth ?? 0));
+  // A transition whose failure is caught is taken back, and then no longer counts.
   const mayMatch =
-    before.entries + taken.length <= entries.length &&
-    items.every(({ event }, index) => itemKinds?.[before.items + index] === event) &&
-    (fits(taken) || fits(effectsFirst(happened).filter((each) => isTaken.has(each) && !open.has(each))));
+    canCatch || (before.entries + taken.length <= entries.length && (fits(taken) || fits(placed().filter(isTaken))));
   return mayMatch
-    ? JSON.stringify([items.length, taken.map(({ part, event, waiting }) => [part?.order, event, waiting])])
-    : "lost";
+    ? JSON.stringify([items.length, taken.map(({ part, event, depth }) => [part?.order, event, depth])])
+    : undefined;
 }

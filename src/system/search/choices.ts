@@ -27,7 +27,10 @@ export class Choices implements World {
   made: Choice[] = [];
   point = NO_POINT;
   /** What else of a way's past matters to whoever watches it. Two ways are at one point only if that is alike too. */
-  history = (): string => "";
+  history = (): string | undefined => "";
+  /** The present way has no history any more, so it does not branch. `hasPruned` says that of some way of this step. */
+  isLost = false;
+  hasPruned = false;
   hasBeenAt: World["hasBeenAt"] = undefined;
   readonly #samples: Samples;
   #picks: readonly number[] = NONE;
@@ -43,6 +46,7 @@ export class Choices implements World {
   beginStep(isExploring: boolean): void {
     if (this.#points) this.#links = [];
     this.#points = undefined;
+    this.hasPruned = false;
     this.hasBeenAt = isExploring ? this.#hasBeenAt : undefined;
   }
 
@@ -50,6 +54,7 @@ export class Choices implements World {
   beginWay(picks: readonly number[], point = NO_POINT): this {
     this.#picks = picks;
     this.point = point;
+    this.isLost = false;
     if (this.made.length > 0) this.made = [];
     return this;
   }
@@ -76,7 +81,10 @@ export class Choices implements World {
     // Up to its last given answer, a way only repeats the one from which it branches off.
     if (this.made.length < this.#picks.length) return false;
     this.#points ??= new Map();
-    const key = this.made.some(({ cause }) => cause) + describe() + this.history();
+    const history = this.isLost ? undefined : this.history();
+    this.isLost = history === undefined;
+    this.hasPruned ||= this.isLost;
+    const key = this.made.some(({ cause }) => cause) + describe() + history;
     const known = this.#points.get(key);
     const point = known ?? this.#points.size;
     this.#points.set(key, point);
@@ -93,7 +101,7 @@ export class Choices implements World {
     this.made.push({
       answer: [question, value],
       pick,
-      options: options.length,
+      options: this.isLost ? 1 : options.length,
       isOpaque: cause !== undefined,
       cause: why,
       point: this.point,

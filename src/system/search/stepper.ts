@@ -40,8 +40,8 @@ export interface StepperOptions extends ReactionOptions {
   from?: ReadonlyMap<SystemPart, ChartState[]>;
   /** Each event that is offered does come, even one of which that cannot be told. */
   takesEventsAsGiven?: boolean;
-  /** Equal for two beginnings of a step that whoever watches them cannot tell apart. */
-  historyOf?(happened: readonly Happening[]): string;
+  /** Equal for two beginnings of a step that whoever watches them cannot tell apart. Nothing if it is of no use to them. */
+  historyOf?(happened: readonly Happening[]): string | undefined;
 }
 
 /** Once a search lacks some steps, it can prove nothing, and looks for real runs only this much longer. */
@@ -85,7 +85,7 @@ export class Stepper {
     this.packing = new Packing(slots, pools.numbersSeen);
     this.#samples = new Samples(pools, frame);
     this.#choices = new Choices(this.#samples);
-    this.#choices.history = () => options.historyOf?.(frame.trace ?? []) ?? "";
+    if (options.historyOf) this.#choices.history = () => options.historyOf?.(frame.trace ?? []);
     this.#only = [this.#newWay()];
     budget.heapBytes = () => slots.heapBytes();
   }
@@ -140,7 +140,7 @@ export class Stepper {
   /** A loop that asks guards is endless all the same if none of their answers leads out of it. */
   #markEndless(ways: readonly Way[]): void {
     const looping = ways.filter(({ ending }) => ending === "tried");
-    if (looping.length === 0) return;
+    if (looping.length === 0 || this.#choices.hasPruned) return;
     const ending = this.#choices.leadingTo(ways.filter((way) => way.ending !== "tried").map(({ point }) => point));
     for (const way of looping)
       if (!ending.has(way.point)) way.ending = way.incidents.at(-1)?.kind === "circle" ? "restless" : "endless";
@@ -194,6 +194,7 @@ export class Stepper {
     else packing.forget();
     frame.trace = this.isTracing ? [] : undefined;
     way.ending = offer ? runner.run(offer, world) : runner.start(world, this.#options.from);
+    if (way.ending === "too-long" && world.isLost) way.ending = "tried";
     way.input = offer?.input;
     way.point = world.point;
     way.happened = frame.trace ?? NO_HAPPENINGS;

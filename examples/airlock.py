@@ -26,25 +26,13 @@ class OuterDoor(Door):
 
 
 def swap(ctx, to_lock, to_unlock):
-    emit_item(ctx, None, to_lock, "lock", None)
-    emit_item(ctx, None, to_unlock, "unlock", None)
-
-
-class Chamber(Part):
-    @classmethod
-    def define(cls, model):
-        model.name("Chamber")
-        model.port("to_inner", direction="out")
-        model.port("to_outer", direction="out")
-        model.action("let_out", effect=lambda ctx, part: swap(ctx, part.to_inner, part.to_outer))
-        model.action("let_in", effect=lambda ctx, part: swap(ctx, part.to_outer, part.to_inner))
-        pressurized = model.state("pressurized", initial=True)
-        vacuum = model.state("vacuum")
-        model.transition(pressurized, vacuum, model.event("vent"), effect="let_out")
-        model.transition(vacuum, pressurized, model.event("fill"), effect="let_in")
+    emit_item(ctx, MODEL, to_lock, "lock", None)
+    emit_item(ctx, MODEL, to_unlock, "unlock", None)
 
 
 class Airlock(System):
+    """It gives the orders itself, since tg-model lets an effect send only to the parts below its own."""
+
     behavior_rules = (
         {"name": "one_door_at_a_time", "never": "inner=open and outer=open"},
         {"name": "way_back_in", "always_reachable": "inner=open"},
@@ -54,13 +42,21 @@ class Airlock(System):
     def define(cls, model):
         model.name("Airlock")
         inner = model.composed_of("inner", Door)
-        chamber = model.composed_of("chamber", Chamber)
         outer = model.composed_of("outer", OuterDoor)
-        model.connect(chamber.to_inner, inner.orders)
-        model.connect(chamber.to_outer, outer.orders)
+        model.connect(model.port("to_inner", direction="out"), inner.orders)
+        model.connect(model.port("to_outer", direction="out"), outer.orders)
+        model.action("let_out", effect=lambda ctx, part: swap(ctx, part.to_inner, part.to_outer))
+        model.action("let_in", effect=lambda ctx, part: swap(ctx, part.to_outer, part.to_inner))
+        pressurized = model.state("pressurized", initial=True)
+        vacuum = model.state("vacuum")
+        model.transition(pressurized, vacuum, model.event("vent"), effect="let_out")
+        model.transition(vacuum, pressurized, model.event("fill"), effect="let_in")
         model.scenario(
             "going_out",
             expected_event_order=[],
-            expected_interaction_order=[("chamber", "vent"), ("inner", "lock"), ("outer", "unlock"), ("outer", "push")],
+            expected_interaction_order=[("inner", "lock"), ("outer", "unlock"), ("", "vent"), ("outer", "push")],
             expected_item_kind_order=["lock", "unlock"],
         )
+
+
+MODEL = Airlock.instantiate()

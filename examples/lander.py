@@ -9,33 +9,8 @@ def sensed(ctx, part):
     return True
 
 
-class Altimeter(Part):
-    """An activity flow: a fork, a decision, and an action that sends an item."""
-
-    @classmethod
-    def define(cls, model):
-        model.name("Radar altimeter")
-        model.port("altitude_out", direction="out")
-        model.item_kind("low_altitude")
-
-        model.action("ping", then="measure")
-        model.action("measure_range")
-        model.action("measure_rate")
-        model.action("report", effect=lambda ctx, part: emit_item(ctx, None, part.altitude_out, "low_altitude", {}))
-        model.action("keep_tracking")
-        model.action("store_sample")
-
-        model.fork_join("measure", branches=[["measure_range"], ["measure_rate"]], then_action="near_ground")
-        model.decision(
-            "near_ground",
-            branches=[(model.guard("below_50_m", predicate=sensed, external=True), "report")],
-            default_action="keep_tracking",
-            merge_point=model.merge("sampled", then_action="store_sample"),
-        )
-
-
 class Engine(Part):
-    """A state machine that reacts to the altimeter's item."""
+    """A state machine that reacts to the lander's item."""
 
     @classmethod
     def define(cls, model):
@@ -57,9 +32,29 @@ class Engine(Part):
 
 
 class Lander(System):
+    """An activity flow: a fork, a decision, and an action that sends an item to the part below."""
+
     @classmethod
     def define(cls, model):
         model.name("Lander")
-        altimeter = model.composed_of("altimeter", Altimeter)
         engine = model.composed_of("engine", Engine)
-        model.connect(altimeter.altitude_out, engine.altitude_in, carrying="low_altitude")
+        model.connect(model.port("altitude_out", direction="out"), engine.altitude_in, carrying="low_altitude")
+        model.item_kind("low_altitude")
+
+        model.action("ping", then="measure")
+        model.action("measure_range")
+        model.action("measure_rate")
+        model.action("report", effect=lambda ctx, part: emit_item(ctx, MODEL, part.altitude_out, "low_altitude", {}))
+        model.action("keep_tracking")
+        model.action("store_sample")
+
+        model.fork_join("measure", branches=[["measure_range"], ["measure_rate"]], then_action="near_ground")
+        model.decision(
+            "near_ground",
+            branches=[(model.guard("below_50_m", predicate=sensed, external=True), "report")],
+            default_action="keep_tracking",
+            merge_point=model.merge("sampled", then_action="store_sample"),
+        )
+
+
+MODEL = Lander.instantiate()

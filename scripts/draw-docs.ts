@@ -23,7 +23,7 @@ const PICTURES: Record<string, string[]> = {
   "pump-states.svg": ["state", "examples/pump-station.yaml", "PumpStation.duty_pump"],
   "generator-states.svg": ["state", "examples/backup-power.yaml", "BackupPower.generator"],
   "pump-parts.svg": ["system", "examples/pump-station.yaml"],
-  "airlock-rule.svg": ["sequence", "examples/airlock.py:Airlock", "--rule", "one_door_at_a_time", "--python", PYTHON],
+  "hopper-rule.svg": ["sequence", "examples/hopper.py:Feeder", "--rule", "no_overflow", "--python", PYTHON],
   "tank-actions.svg": ["action", "examples/pump-station.yaml", "PumpStation.tank"],
 };
 for (const [file, args] of Object.entries(PICTURES)) {

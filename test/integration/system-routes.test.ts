@@ -26,7 +26,7 @@ it("serves the system view as the command line draws it, in every format", async
   await api.ingest(bundle);
   const { layout, ...plain } = await api.read("/system-view", { ...view, format: "layout" });
   expect(plain).toEqual(await api.read("/system-view", view));
-  expect(plain.parts.map(({ name }) => name).sort()).toEqual(["Airlock", "chamber", "inner", "outer"]);
+  expect(plain.parts.map(({ name }) => name).sort()).toEqual(["Airlock", "inner", "outer"]);
   expect(layout.edges.flatMap(({ ids }) => ids).sort()).toEqual(plain.flows.map(({ id }) => id).sort());
   expect((await printed("draw", "system", AIRLOCK)).flows).toEqual(plain.flows);
   const texts = await Promise.all(

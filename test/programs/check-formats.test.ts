@@ -110,7 +110,7 @@ describe("waivers", () => {
         ruleId: "rule-broken",
         suppressions: [{ justification: "Known." }],
         locations: [
-          { physicalLocation: { artifactLocation: { uri: "my%20models/air%23lock.py" }, region: { startLine: 48 } } },
+          { physicalLocation: { artifactLocation: { uri: "my%20models/air%23lock.py" }, region: { startLine: 37 } } },
         ],
       },
       { ruleId: "unused-waiver" },

@@ -4,7 +4,7 @@ import { example, walk } from "./models.ts";
 import { ROOT } from "./paths.ts";
 import { runCli } from "./service.ts";
 
-const PYTHON_ROOTS = { "airlock.py": "Airlock", "lander.py": "Lander" };
+const PYTHON_ROOTS = { "airlock.py": "Airlock", "hopper.py": "Feeder", "lander.py": "Lander" };
 
 async function sourceOf(file) {
   if (!file.endsWith(".py")) return example(file);

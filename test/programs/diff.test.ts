@@ -40,7 +40,7 @@ describe("changes", () => {
         },
       );
     expect(changes(version("x", "a"), version("y", "b"))).toEqual([
-      '~ M: rule safe (never: "a=x" → "a=y")',
+      "~ M: rule safe (never: a=x → a=y)",
       '~ M: requirement r (doc: "Not x." → "Not y.")',
       "- M: allocation r → a",
       '+ M: scenario tour (interactions: ["a.go"])',

@@ -1,6 +1,11 @@
 const ONLY_DIGESTS =
   "The stored bundle has only digests of its Python code, which was taken to do what its `emits` say.";
 const undecided = (...names) => names.map((name) => ({ code: "exploration-incomplete", name }));
+const toSibling = (name) => ({ code: "runtime-differs", severity: "warning", name });
+const CRANE_FINDINGS = [
+  ...undecided("one_lift", "no_lift_on_brake", "no_free_fall", '"hoist" and "brake"'),
+  toSibling("free"),
+];
 
 /**
  * The recorded answers that were wrong. A recording is never edited.
@@ -75,20 +80,36 @@ export const CORRECTIONS = [
     release: "3e064db",
     to: ["GET /findings view_id=Crane revision=1"],
     reason: ONLY_DIGESTS,
-    right: { findings: undecided("one_lift", "no_lift_on_brake", "no_free_fall", '"hoist" and "brake"') },
+    right: { findings: CRANE_FINDINGS },
   },
   {
     release: "3e064db",
     to: ["GET /findings view_id=Airlock revision=1"],
     reason: ONLY_DIGESTS,
     right: {
-      findings: undecided(
-        "one_door_at_a_time",
-        "way_back_in",
-        "going_out",
-        '"inner" and "chamber"',
-        '"chamber" and "outer"',
-      ),
+      findings: [
+        ...undecided(
+          "one_door_at_a_time",
+          "way_back_in",
+          "going_out",
+          '"inner" and "chamber"',
+          '"chamber" and "outer"',
+        ),
+        toSibling("let_out"),
+      ],
+    },
+  },
+  {
+    release: "3e064db",
+    to: ["check airlock.py:Airlock --format json"],
+    reason: "tg-model gives the outer door the inner one's machine, and lets the chamber send to neither.",
+    right: {
+      findings: [
+        { code: "runtime-differs", severity: "error", part: "Airlock.outer" },
+        { code: "rule-broken", name: "one_door_at_a_time", line: 48, steps: { length: 3 } },
+        toSibling("let_out"),
+        ...Array(4).fill({ code: "item-dropped" }),
+      ],
     },
   },
   {
@@ -96,7 +117,7 @@ export const CORRECTIONS = [
     to: ["check crane.json --format json"],
     reason: ONLY_DIGESTS,
     right: {
-      findings: undecided("one_lift", "no_lift_on_brake", "no_free_fall", '"hoist" and "brake"'),
+      findings: CRANE_FINDINGS,
       verdicts: Array(3).fill({ verdict: "unknown" }),
     },
   },

@@ -163,6 +163,9 @@ def describe_places(bundle: Json, classes: dict[str, type], callers: Callers, mo
             for key, entries in described.items()
             if isinstance(entries, list)
         }
-        return {"type": [place_of_class(cls)], **lists}
+        # Where a keyword contradicts the code, the text starts with the declaration's name.
+        contradicted = described.get("runtime_differs", "").partition(" says ")[0]
+        differing = place_among(callers.get((cls, contradicted), []), contradicted)
+        return {"type": [place_of_class(cls)], "runtime_differs": [differing], **lists}
 
     return {name: places_in(classes[name], described) for name, described in bundle["types"].items()}

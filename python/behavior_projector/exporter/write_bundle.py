@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from .class_settings import class_place, rules_of
+from .class_settings import rules_of
 from .declarations import Json, details_of, to_json, without_none
 from .design import Design
 from .errors import warn
@@ -120,8 +120,8 @@ def note_compiled_bases(design: Design, types: Json, classes: dict[str, type]) -
         if is_alike and (base not in first_names or behavior_of(name) == behavior_of(first_names[base])):
             continue
         sentence = (
-            f"{class_place(cls)}: tg-model gives {cls.__name__} the machine of its base {base.__name__}, which is "
-            f"compiled first. Write `_compiled_definition = None` in the body of {cls.__name__}."
+            f"tg-model gives {cls.__name__} the machine of its base {base.__name__}, which is compiled first. "
+            f"Write `_compiled_definition = None` in the body of {cls.__name__}."
         )
         types[name]["runtime_differs"] = " ".join(filter(None, [types[name].get("runtime_differs"), sentence]))
 

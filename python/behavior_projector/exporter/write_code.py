@@ -130,10 +130,7 @@ class CodeWriter:
         return {"do": self.printer().program(block), **keys}
 
     def contradict(self, name: Any, what: str) -> None:
-        place = self.design.place_of(self.cls, name)
-        self.contradictions.append(
-            f"{place}: {name} says {what}. The code is what runs, so remove the keyword or mend it."
-        )
+        self.contradictions.append(f"{name} says {what}. The code is what runs, so remove the keyword or mend it.")
 
 
 def trust(block: Block, claims: list[Json]) -> Block:

@@ -43,6 +43,7 @@ function pathOfFinding(type: TypeDefinition, finding: Finding): Path | undefined
   if (guard) return guard;
   if (code === "requirement-fails")
     return ["constraints", type.constraints?.findIndex((each) => nameOfConstraint(each) === name) ?? 0];
+  if (code === "runtime-differs" && finding.severity === "error") return ["runtime_differs"];
   if (code === "unused-event") return pathByName(type, "events", name);
   if (code === "unused-guard") return pathByName(type, "guards", name);
   if (code !== "endless-cascade") return drawnIn(type).get(element_id.slice(ID_PREFIX_LENGTH));

@@ -8,27 +8,27 @@ import { encodeType } from "../../model/encoding.ts";
 // Code counts by what it says. Other spaces, brackets or comments are no change of behavior.
 
 const CONDITION_KEYS = new Set<string>(["if", "holds_when", "computed", "whenever", "until", ...RULE_KINDS]);
-/** A cause names a line of the source, which moves whenever one is added above it. */
+/** A cause names a place in the source, which moves whenever a line is added above it or its file is renamed. */
 const CAUSE_KEYS = new Set(["opaque", "unknown_sends", "runtime_differs"]);
 /** A text in quotes, with the word before it if that makes it a cause. */
 const TEXT = /(?:\b(?:opaque\(|fail[( ]))?"(?:[^"\\]|\\.)*"/gs;
-const LINE = /(\.\w+):\d+/g;
+const PLACE = /[^\s"]*\.\w+:\d+/g;
 
 export function isCodeKey(key: string): boolean {
   return key === "do" || CONDITION_KEYS.has(key);
 }
 
-function withoutLines(printed: string): string {
-  return printed.replace(TEXT, (found) => (found.startsWith('"') ? found : found.replace(LINE, "$1")));
+function withoutPlaces(printed: string): string {
+  return printed.replace(TEXT, (found) => (found.startsWith('"') ? found : found.replace(PLACE, "")));
 }
 
 /** The value under this key, in one spelling if it is code. */
 export function meaningOf(key: string, value: unknown): unknown {
   if (typeof value !== "string") return value ?? null;
-  if (CAUSE_KEYS.has(key)) return value.replace(LINE, "$1");
+  if (CAUSE_KEYS.has(key)) return value.replace(PLACE, "");
   if (!isCodeKey(key)) return value;
   try {
-    return withoutLines(
+    return withoutPlaces(
       key === "do" ? printStatements(parseStatements(value)) : printExpression(parseExpression(value)),
     );
   } catch (thrown) {

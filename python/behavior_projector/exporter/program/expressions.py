@@ -67,6 +67,8 @@ def make(op: str, *operands: Expr) -> Expr:
         return choose(*operands)
     if op in ("+", "*") and operands[0].op == "number":
         operands = operands[::-1]
+    if op in ("+", "-") and operands[1].op == "negate":
+        return make("-" if op == "+" else "+", operands[0], *operands[1].operands)
     if (op, operands[-1]) in IDENTITIES:
         return operands[0]
     return node(op, *operands)

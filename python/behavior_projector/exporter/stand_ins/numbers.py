@@ -30,12 +30,13 @@ class Number(StandIn):
             give_up("a formula grows too long. Store a part of it in an attribute")
         self.expr = expr
         self.denominator = denominator if denominator and denominator <= LARGEST_DENOMINATOR else None
-        self.has_drifted = has_drifted
+        # Doubles hold whole numbers, halves and quarters exactly.
+        self.has_drifted = has_drifted and (self.denominator or 0).bit_count() != 1
 
     def exact(self) -> Expr:
         """Ten steps of 100 ms make 1 s in unitflow, and a little less in doubles unless each sum is rounded."""
         parts = self.denominator
-        if not self.has_drifted or not parts or parts.bit_count() == 1:
+        if not self.has_drifted or not parts:
             return self.expr
         return make("/", make("floor", make("+", make("*", self.expr, constant(parts)), HALF)), constant(parts))
 

@@ -171,7 +171,8 @@ class Hooks(Calls):
             return
         names = sys._getframe(depth).f_locals
         changed = [name for name in live if names.get(name, NOTHING) is not mark.names.get(name, NOTHING)]
-        state = self.identity_of(tuple((name, names.get(name, NOTHING)) for name in changed))
+        staged = tuple(self.context._staged.items())
+        state = self.identity_of((staged, *((name, names.get(name, NOTHING)) for name in changed)))
         if state is not NOTHING and mark.mutations == run.mutations:
             run.join(mark, (site, state))
         else:

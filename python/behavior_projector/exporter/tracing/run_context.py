@@ -134,8 +134,11 @@ class TracingContext(RunContext):
         Run.current.add(Statement("enter", (path_below(self._job.part, part), name)))
 
     def prime_item_payload(self, part_path_string: Any, event_name: Any, payload: Any) -> None:
-        Run.current.mutations += 1
-        self._staged[self._part(part_path_string, is_scoped=False), text_of(event_name)] = payload
+        key = (self._part(part_path_string, is_scoped=False), text_of(event_name))
+        if payload is None and not self._items.may_be_staged(*key):
+            self._staged.pop(key, None)
+        else:
+            self._staged[key] = payload
 
     def peek_item_payload(self, part_path_string: Any, event_name: Any) -> Any:
         key = (self._part(part_path_string, is_scoped=False), text_of(event_name))
@@ -181,7 +184,6 @@ class TracingContext(RunContext):
         followed = self._is_followed(ctx, part, event_name, PartInstance)
         if not followed:
             return unknown(f"it sends something that cannot be told. {ADVICE}")
-        Run.current.mutations += followed in self._staged
         self._items.send(*followed, self._staged.pop(followed, None), None)
         outcomes = {each.value: each for each in behavior.DispatchOutcome}
         return Dispatched(Choice(Run.current.read(Expr("outcome")), outcomes))  # type: ignore[arg-type]

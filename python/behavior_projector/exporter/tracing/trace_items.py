@@ -115,6 +115,10 @@ class Items:
                     payload.field(use.detail)
         return dict(payload.fields) or None
 
+    def may_be_staged(self, part: Any, kind: str) -> bool:
+        """Whether the code can read that data at all, so that to clear it makes a difference."""
+        return part is self.job.part and kind in self.design.names_of(part.definition_type, "event")
+
     def peek(self, part: Any, kind: str) -> Any:
         run = Run.current
         notes = Notes.current

@@ -408,6 +408,15 @@ describe("a review", () => {
     expect(await saved(page, () => button("Markdown").click())).toContain("goes_out");
   });
 
+  it("shows the values that have decided a requirement's constraint", async () => {
+    const judged = { condition: "mass < 5 kg", verdict: "failed", values: [{ name: "mass", value: "6 kg" }] };
+    const constraints = [{ requirement: "light", name: "limit", ...judged }];
+    const { link, says } = await open(await projectWith(onePart({ requirements: ["light"], constraints })));
+    await link("Tables").click();
+    await link("Requirements").click();
+    await says("tbody").toBe("light constraint limit (failed): mass < 5 kg, with mass = 6 kg failed");
+  });
+
   it("has tables, which can be filtered and saved", async () => {
     const { page, link, button, shows, says, violations } = await open(lights);
     await link("Tables").click();

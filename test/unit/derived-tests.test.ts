@@ -4,6 +4,8 @@ import { connect, onePart, prepare, system } from "../support/models.ts";
 import { randomChart } from "../support/random-charts.ts";
 import { randomModel, seededRandom } from "../support/random-models.ts";
 import { machine, open } from "../support/systems.ts";
+import { randomPlan, searchTicks, typeOfPlan } from "../support/tick-oracle.ts";
+import { timedBundle } from "../support/timed-models.ts";
 
 const derive = (model, options?) => JSON.parse(writeTests(deriveTests(open(model).model, options), "json"));
 const named = (list) => list.map(({ part, from, event }) => `${part}: ${from} on ${event}`);
@@ -110,5 +112,55 @@ describe("derived runs", () => {
     }
     expect(compared.steps).toBeGreaterThan(50);
     expect(compared.impossible).toBeGreaterThan(5);
+  });
+});
+
+describe("derived runs with timers", () => {
+  it("wait for each timer, and leave out one that another always beats", () => {
+    const { runs, cannot_fire, undecided } = derive(
+      timedBundle({
+        states: [{ name: "idle", initial: true }, "ringing", "missed", "lost"],
+        transitions: [
+          { from: "idle", to: "ringing", event: "call" },
+          { from: "ringing", to: "missed", after: "20 s" },
+          { from: "ringing", to: "lost", after: "1 min" },
+        ],
+      }),
+    );
+    expect(runs).toMatchObject([
+      {
+        steps: [{ event: "call" }, { wait: "20 s" }],
+        expected: [[{ to: ["ringing"], time: 0 }], [{ to: ["missed"], time: 20 }]],
+      },
+    ]);
+    expect([cannot_fire.map(({ to }) => to), undecided]).toEqual([["lost"], []]);
+  });
+
+  it("fire just the transitions that a plain search in ticks does, at the times of a simulation", () => {
+    const counts = { fired: 0, impossible: 0 };
+    for (let seed = 0; seed < 20 * Number(process.env.SEEDS ?? 1); seed++) {
+      const plan = randomPlan(seededRandom(seed));
+      const nodes = searchTicks(plan);
+      const canFire = plan.flatMap((moves, region) =>
+        moves.map(({ from, after, needs }, index) =>
+          nodes.some(({ states, v, ages }) => {
+            const age = ages[region][index];
+            return states[region] === from && (needs ?? v) === v && (!after || (age !== null && age >= after[0]));
+          }),
+        ),
+      );
+      const model = timedBundle(typeOfPlan(plan, []));
+      const { runs, fired, undecided } = derive(model);
+      expect([fired, undecided], `seed ${seed}`).toEqual([canFire.filter(Boolean).length, []]);
+      counts.fired += fired;
+      counts.impossible += canFire.length - fired;
+      for (const { steps, expected } of runs) {
+        const simulated = open(model).simulate(steps);
+        expect(simulated.warnings, `seed ${seed}`).toBeUndefined();
+        const moves = expected.map((all) => all.flatMap(({ outcome, ...move }) => (outcome === "fired" ? move : [])));
+        expect(simulated.steps.map(({ trace }) => trace)).toMatchObject(moves);
+      }
+    }
+    expect(Math.min(counts.fired, counts.impossible)).toBeGreaterThan(20);
   });
 });

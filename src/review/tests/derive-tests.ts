@@ -4,14 +4,14 @@ import { behaviorOf } from "../../system/behavior.ts";
 import type { InfluencedCone } from "../../system/cones/influence.ts";
 import type { OpenedModel } from "../../system/opened-model.ts";
 import { playRun } from "../../system/running/play.ts";
-import type { Played } from "../../system/running/played.ts";
+import { type Played, stagesOf } from "../../system/running/played.ts";
 import type { RunStep } from "../../system/running/run.ts";
 import { Explorer } from "../../system/search/explorer.ts";
 import type { Space } from "../../system/search/space.ts";
 import type { System } from "../../system/system.ts";
 import { byPartOrder, hasMachine, type SystemPart } from "../../system/system-part.ts";
 import { type TransitionWords, transitionWords } from "../transition-words.ts";
-import { GoalTally, type PartTransition, transitionsIn } from "./goal-tally.ts";
+import { GoalTally, type PartTransition, takenIn, transitionsIn } from "./goal-tally.ts";
 import { scenarioCoverage } from "./scenario-coverage.ts";
 import { type Tour, tourCone } from "./tour-cone.ts";
 
@@ -41,6 +41,8 @@ export interface DerivedTests {
   scenarios: { declared: number; passed: number; fired: number; missed: NamedTransition[] };
 }
 
+const NOT_SHOWN = "A run was found for it, but does not fire it when it is simulated.";
+
 /** A small set of runs that together fire every transition that can fire, and try the tests in its code on each side. */
 export function deriveTests(model: OpenedModel): DerivedTests {
   const system = model.system();
@@ -62,19 +64,27 @@ export function deriveTests(model: OpenedModel): DerivedTests {
 
   const machines = system.parts.filter(hasMachine);
   const all = machines.flatMap(transitionsIn);
-  const covered = all.filter((each) => fired.has(each));
-  const left = machines.flatMap((part) => unfired.get(part) ?? []).filter(({ subject }) => !fired.has(subject));
+  const runs = withoutNeedless(tours.flat(), fired).map(({ steps, system }) => ({
+    steps,
+    system,
+    played: playRun(system, { steps }),
+  }));
+  // A search does not keep the time of a send that is started again while it waits, so only the simulation counts.
+  const shown = new GoalTally();
+  for (const { starts = [], happened } of runs.flatMap(({ played }) => played.flatMap(stagesOf)))
+    shown.add(takenIn([...starts, ...happened]));
+  const covered = all.filter((each) => shown.has(each));
+  const left = [
+    ...machines.flatMap((part) => unfired.get(part) ?? []).filter(({ subject }) => !fired.has(subject)),
+    ...all.filter((each) => fired.has(each)).map((subject) => ({ subject, isProven: false, reason: NOT_SHOWN })),
+  ].filter(({ subject }) => !shown.has(subject));
   const listed = (areProven: boolean): UnfiredTransition[] =>
     left.flatMap(({ subject, reason, isProven }) => (isProven === areProven ? { ...nameOf(subject), reason } : []));
   const scenarios = scenarioCoverage(model);
   const missed = covered.filter((each) => !scenarios.fired.has(each));
   return {
     model,
-    runs: withoutNeedless(tours.flat(), fired).map(({ steps, system }) => ({
-      steps,
-      system,
-      played: playRun(system, { steps }),
-    })),
+    runs,
     transitions: all.length,
     fired: covered.length,
     cannotFire: listed(true),

@@ -2,6 +2,7 @@ import type { HeldAs } from "../../model/bundle.ts";
 import { printExpression } from "../../model/code/print.ts";
 import { groupBy } from "../../model/collections.ts";
 import { RequestError } from "../../model/request-error.ts";
+import { showTime } from "../../model/time.ts";
 import { Unknown } from "../../system/causes.ts";
 import type { Data, Happening } from "../../system/running/happening.ts";
 import type { Held } from "../../system/running/slots.ts";
@@ -41,7 +42,7 @@ export function testsPytest(tests: DerivedTests, { target, values }: PytestOptio
     );
   // A step is varied only for what no run tries as it is.
   const varier = new StepVarier();
-  for (const { system, steps } of tests.runs) trySteps(system, steps, (tryStep) => varier.note(tryStep, tryStep()));
+  for (const run of tests.runs) trySteps(run, (tryStep) => varier.note(tryStep, tryStep()));
   const functions = tests.runs.map(
     (run, index) =>
       `def test_run_${index + 1}(run: Run) -> None:\n${INDENT}__tracebackhide__ = False\n${bodyOf(run, varier)}`,
@@ -85,15 +86,18 @@ function indented(lines: readonly string[]): string {
 /** What the file has told its driver so far, so that each line has only what is new. */
 type Told = Map<Holder | SystemPart, string>;
 
-function bodyOf({ system, steps }: DerivedRun, varier: StepVarier): string {
-  const taken: { outcome: Outcome; varied: Outcome[] }[] = [];
-  const start = trySteps(system, steps, (tryStep) => {
+function bodyOf(run: DerivedRun, varier: StepVarier): string {
+  const taken: { outcome: Outcome; varied: Outcome[]; time: number }[] = [];
+  const start = trySteps(run, (tryStep, { time = 0 }) => {
     const outcome = tryStep();
-    taken.push({ outcome, varied: varier.vary(tryStep, outcome) });
+    taken.push({ outcome, varied: varier.vary(tryStep, outcome), time });
   });
   const told: Told = new Map();
   const blocks = [[...bind(start.externals, told), check(start, told)]];
-  for (const { outcome, varied } of taken) {
+  let now = 0;
+  for (const { outcome, varied, time } of taken) {
+    if (time > now) blocks.push([comment(`At ${showTime(time)}.`)]);
+    now = time;
     for (const each of varied) blocks.push(["with run.aside():", indented(stepOf(each, new Map(told)))]);
     blocks.push(stepOf(outcome, told));
   }

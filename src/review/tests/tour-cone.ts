@@ -11,7 +11,9 @@ import { Search } from "../../system/search/search.ts";
 import type { Space } from "../../system/search/space.ts";
 import { picksOf, Stepper, type Way } from "../../system/search/stepper.ts";
 import { tellRun } from "../../system/search/tell-run.ts";
-import { isSameKey, type Move, type Sink, type TransitionSystem } from "../../system/search/transition-system.ts";
+import type { Move, Sink, TransitionSystem } from "../../system/search/transition-system.ts";
+import { TimedSystem } from "../../system/time/timed-system.ts";
+import { canBeTested, GoalSteps, NEW_DEAD_END, SOMETHING_NEW } from "./goal-steps.ts";
 import {
   type Goal,
   type GoalTally,
@@ -80,33 +82,30 @@ function firesAny(space: Space, index: number, wanted: readonly PartTransition[]
   );
 }
 
-/** What a step has covered, as the last word of a configuration. */
-const NOTHING_NEW = 0;
-const SOMETHING_NEW = 1;
-const NEW_DEAD_END = 2;
-
 /** Leads runs through a cone. As a transition system, it starts where the present run is, and ends at each new goal. */
 class Guide implements TransitionSystem {
   readonly words: number;
   readonly inputs: number;
   readonly #stepper: Stepper;
-  readonly #offers: Offer[];
+  readonly #steps: GoalSteps;
+  /** The steps, and where the cone has timers, only in an order that time allows. */
+  readonly #system: TransitionSystem;
   readonly #fired: GoalTally;
   /** What is still to cover, and some that has been covered since. */
   readonly #left: Goal[];
-  #here: Int32Array | undefined;
-  #tries = 0;
-  /** A new run has found nothing else, so later ones need not look for it. */
-  #hasOnlyDeadEnds = false;
+  #here: Int32Array = new Int32Array();
 
   constructor(explorer: Explorer, cone: InfluencedCone, fired: GoalTally, sides: readonly TestSide[]) {
     const { system } = explorer;
+    const budget = explorer.newBudget();
     this.#fired = fired;
     this.#left = [...cone.machines.flatMap(transitionsIn), ...sides];
-    this.#stepper = new Stepper(system, cone, explorer.newBudget(), { keepsAll: true });
-    this.#offers = system.inputs.of(cone.machines).map((input) => this.#stepper.offerOf(input));
-    this.words = this.#stepper.packing.words + 1;
-    this.inputs = this.#offers.length;
+    this.#stepper = new Stepper(system, cone, budget, { keepsAll: true });
+    this.#steps = new GoalSteps(system, cone, this.#stepper, fired);
+    // Each search starts afresh, so no zone of an earlier one may stand for another.
+    this.#system = cone.timers.length > 0 ? new TimedSystem(this.#steps, this.#stepper, budget, "loops") : this.#steps;
+    this.words = this.#system.words;
+    this.inputs = this.#system.inputs;
   }
 
   isDone(): boolean {
@@ -134,7 +133,7 @@ class Guide implements TransitionSystem {
     const take = ({ offer, picks }: Move): boolean => {
       const move = { offer: offer?.input && stepper.offerOf(offer.input), picks };
       const way = stepper.take(offer && this.#here, move);
-      if (!canBeTested(way)) return false;
+      if (!canBeTested(way) || !this.#goAlong(way, move.offer)) return false;
       const taken = [
         ...takenIn([...(offer ? [] : stepper.runner.frame.starts), ...own(way)]),
         ...sidesIn(way.happened),
@@ -143,7 +142,6 @@ class Guide implements TransitionSystem {
       this.#fired.add(taken);
       for (const each of taken) covers.push(each);
       moves.push(move);
-      this.#here = way.key;
       return true;
     };
 
@@ -157,33 +155,30 @@ class Guide implements TransitionSystem {
   }
 
   initial(sink: Sink): void {
-    sink.add(Int32Array.of(...(this.#here ?? []), NOTHING_NEW), true);
+    sink.add(this.#here, true);
   }
 
-  /** A test sets the guards, so each way counts as certain. */
   successors(here: Int32Array, input: number, sink: Sink): void {
-    if (here.at(-1) !== NOTHING_NEW) return;
-    for (const way of this.#stepper.ways(here, this.#offers[input])) {
-      this.#tries++;
-      if (canBeTested(way)) sink.add(this.#keyOf(way), true);
-    }
+    this.#system.successors(here, input, sink);
   }
 
   moveTo(here: Int32Array | undefined, input: number, there: Int32Array): Move {
-    const offer = here && this.#offers[input];
-    const way =
-      offer && this.#stepper.ways(here, offer).find((each) => canBeTested(each) && isSameKey(this.#keyOf(each), there));
-    return { offer, picks: picksOf(way?.choices ?? []) };
+    return here ? this.#system.moveTo(here, input, there) : { picks: [] };
   }
 
-  #keyOf({ key, happened }: Way): Int32Array {
-    const isNew = [...takenIn(happened), ...sidesIn(happened)].some((each) => !this.#fired.has(each));
-    const mark = !isNew
-      ? NOTHING_NEW
-      : !this.#hasOnlyDeadEnds && happened.some(leadsToDeadEnd)
-        ? NEW_DEAD_END
-        : SOMETHING_NEW;
-    return Int32Array.of(...key, mark);
+  /** Moves the run on, unless time does not allow the step. */
+  #goAlong(way: Way, offer: Offer | undefined): boolean {
+    const before = this.#here;
+    const sink: Sink = {
+      add: (there) => {
+        this.#here = there.slice();
+      },
+    };
+    this.#steps.only = way;
+    if (offer) this.#system.successors(before, this.#steps.offers.indexOf(offer), sink);
+    else this.#system.initial(sink);
+    this.#steps.only = undefined;
+    return this.#here !== before;
   }
 
   /**
@@ -191,27 +186,18 @@ class Guide implements TransitionSystem {
    * are others, since its machine can do nothing after it.
    */
   #nearestNew(isFirst: boolean): Move[] | undefined {
+    const steps = this.#steps;
     const search = new Search(this, new Budget(DEFAULT_EXPLORE_LIMITS));
     const marks = new Map<number | undefined, number>();
-    this.#tries = 0;
+    steps.tries = 0;
     search.find((here, index) => {
-      if (!marks.has(here.at(-1))) marks.set(here.at(-1), index);
-      return marks.has(SOMETHING_NEW) || (this.#tries > MOST_TRIES + this.inputs && index === search.count - 1);
+      if (!marks.has(steps.markOf(here))) marks.set(steps.markOf(here), index);
+      return marks.has(SOMETHING_NEW) || (steps.tries > MOST_TRIES + this.inputs && index === search.count - 1);
     });
     const found = marks.get(SOMETHING_NEW) ?? marks.get(NEW_DEAD_END);
     const moves = found === undefined ? undefined : search.movesTo(found).slice(1);
-    this.#hasOnlyDeadEnds ||= isFirst && !marks.has(SOMETHING_NEW);
+    // A new run has found nothing else, so later ones need not look for it.
+    if (isFirst && !marks.has(SOMETHING_NEW)) steps.marksDeadEnds = false;
     return moves;
   }
-}
-
-function leadsToDeadEnd({ outcome, to }: Happening): boolean {
-  return (
-    outcome === "fired" && to.every(({ on, beforeAny, afterAny }) => on.size + beforeAny.length + afterAny.length === 0)
-  );
-}
-
-/** A test can set any guard, but cannot give a number that only stands for those that were not tried. */
-function canBeTested({ ending, choices }: Way): boolean {
-  return ending === "done" && choices.every(({ cause, isOpaque }) => isOpaque || !cause);
 }

@@ -3,15 +3,14 @@ import type { Bounds, Value } from "../../model/values.ts";
 import { Unknown } from "../../system/causes.ts";
 import { fieldsOfInput, type Input } from "../../system/inputs.ts";
 import { computedValue } from "../../system/running/compile-expression.ts";
-import { type Given, GivenWorld } from "../../system/running/given-world.ts";
-import { play } from "../../system/running/play.ts";
-import { type Played, record } from "../../system/running/played.ts";
-import type { Player } from "../../system/running/player.ts";
+import { type Given, GivenWorld, NOTHING_GIVEN } from "../../system/running/given-world.ts";
+import { type Played, record, stagesOf } from "../../system/running/played.ts";
+import { Player } from "../../system/running/player.ts";
 import { readRun } from "../../system/running/read-run.ts";
-import type { RunStep } from "../../system/running/run.ts";
+import type { Runner } from "../../system/running/runner.ts";
 import type { Held } from "../../system/running/slots.ts";
-import type { System } from "../../system/system.ts";
 import { type Holder, innermostNames, type SystemPart, type VariableHolder } from "../../system/system-part.ts";
+import type { DerivedRun } from "./derive-tests.ts";
 
 /** A variable, or the name of a field of the input's data. */
 export type Setting = VariableHolder | string;
@@ -34,31 +33,38 @@ export interface Outcome extends Played, Snapshot {
 /** Takes a run's next step with these changes, and then takes it back. `inverted` gives the opposite of its result. */
 export type TryStep = (changes?: Outcome["changes"], inverted?: Expression) => Outcome;
 
-/** Plays the run, and lets `visit` try each step before it is taken. Returns the configuration at the start. */
+/**
+ * Takes the run's steps again, a timer's firing as one of them, and lets `visit` try each before it is taken. Returns the
+ * configuration at the start.
+ */
 export function trySteps(
-  system: System,
-  steps: RunStep[],
-  visit: (tryStep: TryStep) => void,
+  { system, steps, played }: DerivedRun,
+  visit: (tryStep: TryStep, stage: Played) => void,
 ): Snapshot & Pick<Outcome, "externals"> {
-  const run = readRun(system, { steps });
   const variables = system.parts.flatMap((part) => [...part.variables.values()]);
   const computed = variables.filter(({ variable }) => variable.computed !== undefined);
   const external = variables.filter(({ variable }) => variable.external);
+  const player = new Player(system);
+  const { runner, world } = player;
   const trialWorld = new GivenWorld(system);
-  const start: ReturnType<typeof trySteps> = { states: new Map(), values: new Map(), externals: new Map() };
-  let next = 0;
-  play(system, run, (_, player) => {
-    const externals = new Map(
-      external.map((holder) => [holder, player.world.valueOf({ holder, bounds: holder.variable })]),
-    );
-    if (next === 0) Object.assign(start, snapshotOf(player, computed), { externals });
-    const { input, given } = run.steps[next++] ?? {};
-    if (!input || !given) return;
-    const all = { ...given, set: new Map([...externals, ...given.set]) };
-    visit((changes = new Map(), inverted) =>
-      tryStep({ runner: player.runner, world: trialWorld }, { input, given: all, changes, inverted, computed }),
-    );
-  });
+  const externalsNow = (): Map<Holder, Value> =>
+    new Map(external.map((holder) => [holder, world.valueOf({ holder, bounds: holder.variable })]));
+
+  const { atStart, from } = readRun(system, { steps });
+  player.start(atStart, from);
+  const start = { ...snapshotOf(runner, computed), externals: externalsNow() };
+  for (const step of played.slice(1)) {
+    const { given = NOTHING_GIVEN } = step;
+    world.begin(given);
+    const all = { ...given, set: externalsNow() };
+    for (const stage of stagesOf(step)) {
+      const { input } = stage;
+      if (!input) continue;
+      const trial = { input, given: all, computed };
+      visit((changes = new Map(), inverted) => tryStep(runner, trialWorld, { ...trial, changes, inverted }), stage);
+      if (runner.run(runner.offerOf(input), world) !== "done") runner.slots.undo();
+    }
+  }
   return start;
 }
 
@@ -70,11 +76,7 @@ interface Trial {
   computed: readonly VariableHolder[];
 }
 
-function tryStep(
-  player: Pick<Player, "runner" | "world">,
-  { input, given, changes, inverted, computed }: Trial,
-): Outcome {
-  const { runner, world } = player;
+function tryStep(runner: Runner, world: GivenWorld, { input, given, changes, inverted, computed }: Trial): Outcome {
   const { slots, frame } = runner;
   const declared = fieldsOfInput(input);
   const data = new Map(given.data);
@@ -107,7 +109,7 @@ function tryStep(
     if (typeof asked === "string") data.set(asked, value);
     settings.set(asked, { value, bounds: typeof asked === "string" ? (declared?.get(asked) ?? {}) : asked.variable });
   }
-  const snapshot = snapshotOf(player, computed, used);
+  const snapshot = snapshotOf(runner, computed, used);
   slots.undo();
   for (const slot of slots.variables.filter(({ index, holder }) => used.has(index) && !isStarted(holder))) {
     const value = slots.valueIn(slot);
@@ -118,12 +120,7 @@ function tryStep(
 }
 
 /** Of these slots, or else of all. */
-function snapshotOf(
-  { runner }: Pick<Player, "runner">,
-  computed: readonly VariableHolder[],
-  used?: Set<number>,
-): Snapshot {
-  const { slots, frame } = runner;
+function snapshotOf({ slots, frame }: Runner, computed: readonly VariableHolder[], used?: Set<number>): Snapshot {
   // A formula's tests are no part of the step.
   frame.happening = undefined;
   const members = slots.members.filter(({ first }) => used?.has(first) ?? true);

@@ -1,5 +1,6 @@
+import { SECOND } from "../../model/time.ts";
 import { namesOf } from "../../statechart/configuration.ts";
-import type { Played } from "../../system/running/played.ts";
+import { type Played, stagesOf } from "../../system/running/played.ts";
 import { carriedData, changedValues, effectsOf } from "../../system/running/shown-values.ts";
 import { describePlayed } from "../describe-run.ts";
 import type { TestsFormat } from "../formats.ts";
@@ -9,7 +10,7 @@ import { type PytestOptions, testsPytest } from "./tests-pytest.ts";
 
 export type WriteTestsOptions = PytestOptions;
 
-function expectedOf(played: Played): object[] {
+function expectedOf(played: Played, hasWaits: boolean): object[] {
   // An item can also come to a part that has no machine, or that is not in the run. That has no state to expect.
   return played.happened
     .filter(({ from }) => from.length > 0)
@@ -24,16 +25,18 @@ function expectedOf(played: Played): object[] {
         effect: effectsOf(happening).join(", "),
         ...carriedData(happening, played),
         ...changedValues(happening),
+        ...(hasWaits && { time: (played.time ?? 0) / SECOND }),
       };
     });
 }
 
 /** A run's `steps` are what `simulate` takes, and `expected` has an entry for each of them. */
 function testsJson({ model, runs, transitions, fired, cannotFire, undecided, scenarios }: DerivedTests): string {
-  const listed = runs.map(({ steps, played }) => ({
-    steps,
-    expected: played.slice(played.length - steps.length).map(expectedOf),
-  }));
+  const listed = runs.map(({ steps, played }) => {
+    const hasWaits = played.some(({ firings }) => firings);
+    const ofSteps = played.slice(played.length - steps.length);
+    return { steps, expected: ofSteps.map((step) => stagesOf(step).flatMap((stage) => expectedOf(stage, hasWaits))) };
+  });
   const answer = { model: model.name, runs: listed, transitions, fired, cannot_fire: cannotFire, undecided, scenarios };
   return `${JSON.stringify(answer, null, 2)}\n`;
 }

@@ -16,7 +16,8 @@ const failure = (message) => ({ status: 1, stdout: expect.stringContaining(messa
 async function derive(text, root, values?) {
   const cwd = folderWith({ "models/model.py": text, "values.yaml": values ?? "" });
   const flags = ["--format", "pytest", ...(values ? ["--values", "values.yaml"] : [])];
-  const { stdout: file } = await runCli(["tests", `models/model.py:${root}`, ...flags], { cwd });
+  const { code, stdout: file } = await runCli(["tests", `models/model.py:${root}`, ...flags], { cwd });
+  expect(code).toBe(0);
   writeFileSync(join(cwd, "test_model.py"), file);
   const options = { cwd, encoding: "utf8", stdio: "pipe" } as const;
   return {
@@ -103,6 +104,8 @@ def sometimes(ctx, part):
         dispatch_event(ctx, part.lit, ODD)
     except BaseException:
         pass
+def refuse(ctx, part):
+    raise ValueError("not now")
 def needs_file(ctx, part):
     open("missing").close()
 `;
@@ -112,12 +115,28 @@ model.composed_of("lit", LitLamp)
 model.action("sometimes", effect=sometimes)
 model.action("needs_file", effect=needs_file)
 a = model.state("a", initial=True)
+model.action("refuse", effect=refuse)
+model.transition(a, a, model.event("forbidden"), effect="refuse")
 model.transition(a, a, model.event("go"), effect="sometimes")
 model.transition(a, model.state(ODD + "!"), model.event("read"), effect="needs_file")`;
     const { pytest } = await derive(source(body, prelude), "Root");
     expect(pytest()).toMatchObject({ status: 0, stdout: expect.stringContaining("needs_file raised FileNotFound") });
+    expect(pytest('raise ValueError("not now")', "pass")).toMatchObject(
+      failure("in a on forbidden: a transition fires, and it was expected that its code raises"),
+    );
     expect(pytest('model.state(ODD + "!")', "a")).toMatchObject(failure("in a on read: it went to a, and not to"));
     expect(pytest(', when=lambda ctx, part: os.getenv("LIT")', "")).toMatchObject(failure("the guard is gone"));
+  });
+
+  it("dispatches a timer's event each time that it falls due", async () => {
+    const cwd = folderWith({ "model.py": fixture("python/infusion_pump") });
+    const bundle = JSON.parse((await runCli(["export", "model.py:InfusionPump"], { cwd })).stdout);
+    const { events } = bundle.types["model.Watchdog"];
+    events[events.findIndex((each) => (each.name ?? each) === "tick")] = { name: "tick", every: "1 s" };
+    const file = writeTests(deriveTests(open(bundle).model), "pytest", { target: "model.py:InfusionPump" });
+    expect(file).toMatch(/# At 3 s\.\n[^#]*fires\("watchdog", "armed", "expire", "tripped"/);
+    writeFileSync(join(cwd, "test_model.py"), file);
+    expect(spawnSync(PYTHON, ["-m", "pytest", "-q"], { cwd, encoding: "utf8" })).toMatchObject({ status: 0 });
   });
 
   it("is refused for a model that tg-model cannot run", () => {

@@ -40,7 +40,7 @@ class Call:
     def begin(self, payload: Any) -> None:
         expected = self.expected
         self.compare_data(f"{expected}", payload, expected.data, (expected.part, expected.event))
-        if expected.outcome != "fired":
+        if expected.source is None:
             return
         if self.source != expected.source:
             pytest.fail(f"{expected}: it was in {self.source} instead")

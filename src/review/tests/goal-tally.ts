@@ -5,6 +5,7 @@ import { behaviorOf } from "../../system/behavior.ts";
 import type { Cone } from "../../system/cones/cone.ts";
 import type { Detail, Happening } from "../../system/running/happening.ts";
 import { hasCode, type SystemPart } from "../../system/system-part.ts";
+import { hasOpaqueBranch } from "./unread-code.ts";
 
 // What derived runs must cover: each transition, and each side of each test in the code.
 
@@ -23,10 +24,13 @@ export function transitionsIn(part: SystemPart): PartTransition[] {
   return behaviorOf(part).machine.transitions.flatMap((each) => (each.isRepeat ? [] : [[part, each] as const]));
 }
 
-/** One whose effect has failed does not count, since its target was never reached. */
-export function takenIn(happened: readonly Pick<Happening, "part" | "transitions" | "hasFailed">[]): PartTransition[] {
+type Taking = Pick<Happening, "part" | "transitions"> & Partial<Pick<Happening, "hasFailed" | "details">>;
+
+/** Of one step. A failure that only opaque code might cause covers nothing, since that code seldom fails in a test. */
+export function takenIn(happened: readonly Taking[]): PartTransition[] {
+  const mayNotFail = happened.some((each) => each.hasFailed && hasOpaqueBranch(each));
   return happened.flatMap(({ part, transitions, hasFailed }) =>
-    (hasFailed ? [] : transitions).flatMap(({ written }) =>
+    (hasFailed && mayNotFail ? [] : transitions).flatMap(({ written }) =>
       part && written && !written.isRepeat ? [[part, written] as const] : [],
     ),
   );

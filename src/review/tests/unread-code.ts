@@ -21,12 +21,15 @@ export function givenGuards({ part, details = [] }: Happening): Answered[] {
   });
 }
 
+export function hasOpaqueBranch({ part, details = [] }: Pick<Happening, "part" | "details">): boolean {
+  return details.some((each) => each.kind === "asked" && part && !isGuard(part, each.name));
+}
+
 /**
  * Nothing if the effect was followed all the way. `more`: it does what we know of, and may do more.
  * `other`: it took a branch that we could not decide, or only `emits` says what it sends.
  */
 export function unreadEffect({ part, details = [], actions }: Happening): "more" | "other" | undefined {
-  const hasBranched = details.some((each) => each.kind === "asked" && part && !isGuard(part, each.name));
-  if (hasBranched || actions.some(({ action }) => action?.emits?.length)) return "other";
+  if (hasOpaqueBranch({ part, details }) || actions.some(({ action }) => action?.emits?.length)) return "other";
   return details.some(({ kind }) => kind === "doubt") ? "more" : undefined;
 }

@@ -5,18 +5,14 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { hasEnded, JOB_MOVES, JOB_STATUSES } from "../src/jobs/job.ts";
+import { jobMachine } from "../src/jobs/job-machine.ts";
 import { PYTHON } from "../test/support/paths.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const output = process.argv[2] ?? join(root, "docs");
 const scratch = mkdtempSync(join(tmpdir(), "behavior-docs-"));
 
-const job = {
-  states: JOB_STATUSES.map((name) => ({ name, initial: name === "queued", kind: hasEnded(name) ? "final" : "state" })),
-  transitions: JOB_MOVES.map(({ from, on, to }) => ({ from, to, event: on })),
-};
-writeFileSync(join(scratch, "job.json"), JSON.stringify({ types: { job }, root: { name: "Job", type: "job" } }));
+writeFileSync(join(scratch, "job.json"), JSON.stringify(jobMachine(5000)));
 
 const PICTURES: Record<string, string[]> = {
   "job-life-cycle.svg": ["state", join(scratch, "job.json")],

@@ -5,12 +5,12 @@ import type { ProjectId } from "../store/project-id.ts";
 import { cancelJob } from "./cancel-job.ts";
 import { pruneJobs, recoverJobs, SUSPICIOUS_AGE_MS, unblockJobs } from "./janitor.ts";
 import { hasEnded, type Job } from "./job.ts";
+import { cancelTimes } from "./job-machine.ts";
 import type { JobSettings } from "./job-settings.ts";
 import { readJob } from "./read-jobs.ts";
 import { repeat } from "./repeat.ts";
 import { Runner, type RunnerParts } from "./runner.ts";
 
-const RECOVERY_MS = 500;
 const TIDY_MS = 60_000;
 // A job that ends here wakes its waiters at once. One that runs elsewhere is polled, ever less often, so that
 // waiters on a slow database do not make it slower still.
@@ -57,7 +57,9 @@ export class Jobs {
       apply: (leased, flag) => work.apply(leased, flag),
     });
     this.#timers.push(
-      repeat("recover jobs", RECOVERY_MS, log, async () => (await recoverJobs(database, log)).forEach(onMoved)),
+      repeat("recover jobs", cancelTimes(settings.cancelMs).recoveryMs, log, async () =>
+        (await recoverJobs(database, log)).forEach(onMoved),
+      ),
       repeat("unblock jobs", SUSPICIOUS_AGE_MS, log, () => unblockJobs(database)),
       repeat("tidy the store", Math.min(TIDY_MS, settings.retentionMs), log, async () => {
         await pruneJobs(database, settings.retentionMs);
@@ -72,7 +74,8 @@ export class Jobs {
   }
 
   async cancel(project: ProjectId, id: string): ReturnType<typeof cancelJob> {
-    const result = await cancelJob(this.#database, { project, id, deadlineMs: this.#settings.cancelMs }, this.#log);
+    const { graceMs } = cancelTimes(this.#settings.cancelMs);
+    const result = await cancelJob(this.#database, { project, id, deadlineMs: graceMs }, this.#log);
     if (result && !result.isRefused) {
       this.#runner?.interrupt(id);
       this.#onMoved(result.job);

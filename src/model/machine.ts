@@ -47,6 +47,8 @@ export interface DeclaredTimer extends Window {
   state?: StateNode;
   /** Its transitions have no event of their own. */
   isUnnamed?: boolean;
+  /** Their own event, where the timer offers another in its place. */
+  standsFor?: string;
   isPeriodic?: boolean;
   later?: Later;
   at: Path;
@@ -119,6 +121,11 @@ export interface Machine {
   timers: DeclaredTimer[];
   /** The variables that are delays, and so never change. */
   delays: Set<string>;
+}
+
+/** An event as the model names it, also where a timer has offered it under a name of its own. */
+export function namedEvent({ timers }: Machine, event: string): string {
+  return timers.find((timer) => timer.event === event)?.standsFor ?? event;
 }
 
 /** The states at which a transition's arrows end. */

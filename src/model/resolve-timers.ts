@@ -92,7 +92,14 @@ function timersOfStates(
     const isOwn = events.length === 1 && (type.semantics === "tg-model" || rivals.length === sharing.length);
     const place = namesakes.get(state.name)?.length === 1 ? state.name : namePath(state).join(".");
     const event = isOwn ? (events[0] as string) : `${[...events, label].join(" ")} in ${place}`;
-    const timer = { event, ...window, state, isUnnamed: events.length === 0, at: [...at, "after"] };
+    const timer = {
+      event,
+      ...window,
+      state,
+      isUnnamed: events.length === 0,
+      standsFor: isOwn ? undefined : events[0],
+      at: [...at, "after"],
+    };
     for (const each of sharing) Object.assign(each.transition, { timer, events: timer.isUnnamed ? [label] : events });
     return timer;
   });

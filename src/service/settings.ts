@@ -65,7 +65,7 @@ export const SETTINGS = z.object({
     .default(4)
     .describe("Jobs that this instance runs at a time. With 0, other instances run them."),
   LEASE_SECONDS: seconds.min(1).default(15).describe("How long a silent worker keeps its job."),
-  CANCEL_SECONDS: seconds.default(5).describe("How long a cancelled job has to stop by itself."),
+  CANCEL_SECONDS: seconds.default(5).describe("How long a cancelled job may take to end."),
   UPLOAD_IDLE_SECONDS: seconds.default(30).describe("How long a client may be silent in the middle of an upload."),
   WAIT_SECONDS: seconds.default(60).describe("How long wait=true waits."),
   JOB_RETENTION_SECONDS: wholeNumber(1).default(604_800).describe("How long an ended job is kept."),

@@ -1,5 +1,6 @@
 import { DONE_EVENT } from "../model/bundle.ts";
 import { append, groupBy, required } from "../model/collections.ts";
+import { namedEvent } from "../model/machine.ts";
 import { type Bounds, declaredKind, showBounds } from "../model/values.ts";
 import type { ItemFlowRecord } from "../records/behavior-records.ts";
 import type { ChartState } from "../statechart/chart.ts";
@@ -167,7 +168,7 @@ export type FieldBounds = Bounds & { unit?: string };
 
 /** By name, what the part declares of an event's data. The empty name is that of data without fields. */
 export function fieldsOf({ machine }: SystemPart, event: string): Map<string, FieldBounds> | undefined {
-  const declared = machine.events.get(event);
+  const declared = machine.events.get(namedEvent(machine, event));
   if (declared?.fields) return new Map(declared.fields.map((field) => [field.name, field]));
   return declared && declaredKind(declared) && new Map([["", declared]]);
 }

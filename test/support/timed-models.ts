@@ -1,4 +1,5 @@
 import { checkModel } from "../../src/index.ts";
+import { machine } from "./data-machines.ts";
 import { open } from "./systems.ts";
 
 /** A root of this type, with a part for each of the others. */
@@ -10,6 +11,26 @@ export function timedBundle(top, parts = {}) {
 }
 
 export const timed = (top, parts?) => open(timedBundle(top, parts));
+
+/** Machines as the regions of one, so that they can raise events for each other and share variables. */
+export function regions(machines, more = {}) {
+  const all = Object.entries(machines).map(([region, lines]) => ({ region, ...machine(lines) }));
+  const own = (region, effect) => effect && `${region}_${effect}`;
+  return timed({
+    states: [
+      { name: "all", initial: true, is_parallel: true },
+      ...all.flatMap(({ region, states }) => [
+        { name: region, parent_state: "all" },
+        ...states.map((state) => ({ ...state, parent_state: region })),
+      ]),
+    ],
+    transitions: all.flatMap(({ region, transitions }) =>
+      transitions.map((each) => ({ ...each, effect: own(region, each.effect) })),
+    ),
+    actions: all.flatMap(({ region, actions }) => actions.map((each) => ({ ...each, name: own(region, each.name) }))),
+    ...more,
+  });
+}
 
 /** The verdict on one rule of the root, with its finding if it has one. */
 export function judged(rule, top, parts?) {

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { machine, serious, verdicts } from "../support/data-machines.ts";
 import { connect, prepare, walk } from "../support/models.ts";
 import { open } from "../support/systems.ts";
-import { fischer, timed, timedBundle } from "../support/timed-models.ts";
+import { fischer, regions, timed, timedBundle } from "../support/timed-models.ts";
 
 const DOOR = machine(["shut > open: push", "open > shut: +5s", "open > open: push"]);
 const N = { variables: [{ name: "n", initial: 0 }] };
@@ -107,6 +107,29 @@ describe("a search", () => {
     expect(opened.reach("slow=b")).toEqual({ answer: "reachable", steps: [{ wait: "1 min" }], configurations: 2 });
   });
 
+  it("leaves out one in a region that nothing else can see, and a tick that changes nothing", () => {
+    const slow = ["a > b: +1min"];
+    const blinking = regions({ slow, light: ["on > off: +5ms / n := 1 - n", "off > on: +5ms"] }, N);
+    expect(blinking.reach("b")).toEqual({ answer: "reachable", steps: [{ wait: "1 min" }], configurations: 2 });
+    expect(blinking.reach("b and off and n == 0").answer).toBe("reachable");
+    const counting = regions(
+      { slow, meter: ["on > on: tick / n := n + 1"] },
+      { ...N, events: [{ name: "tick", every: "1 ms" }] },
+    );
+    expect(counting.reach("b").configurations).toBe(2);
+  });
+
+  it("keeps one whose region takes an event ahead of another, or is tested", () => {
+    const light = ["on > off: +1s", "off > on: +1s"];
+    expect(regions({ light, slow: ["a > b: go [off]"] }).reach("b").answer).toBe("reachable");
+    expect(
+      regions(
+        { light: ["on > off: +1s", "off > on: go / raise lit"], slow: ["a > b: lit"] },
+        { events: [{ name: "lit", internal: true }] },
+      ).reach("b").answer,
+    ).toBe("reachable");
+  });
+
   it.each([
     [2, 3, "passed"],
     [3, 3, "failed"],
@@ -141,6 +164,39 @@ describe("a search", () => {
     };
     expect(deadlocks("waiting > waiting: tick")).toBe(1);
     expect(deadlocks("waiting > waiting: tick / send pong via out")).toBe(0);
+  });
+});
+
+describe("a scenario", () => {
+  const verdictOn = (type, scenario) => timed({ ...type, scenarios: [{ name: "s", ...scenario }] }).scenarios()[0];
+  const named = (event, from, to, after) => ({ from, to, event, after });
+  const race = {
+    ...machine(["a > a: stay", "b > c: on"]),
+    transitions: [named("soon", "a", "b", "1 s"), named("late", "a", "c", "2 s")],
+  };
+
+  it("waits for a timer that has no event", () => {
+    const { verdict, steps } = verdictOn(machine(["a > b: go", "b > c: +5s", "c > d: stop"]), {
+      events: ["go", "stop"],
+      final: "d",
+    });
+    expect([verdict, steps]).toMatchObject(["passed", [{ event: "go" }, { wait: "5 s" }, { event: "stop" }]]);
+  });
+
+  it("lists a timer's event, and fails where that timer can never win", () => {
+    expect(verdictOn(race, { events: ["soon"] }).verdict).toBe("passed");
+    expect(verdictOn(race, { events: ["late"] })).toMatchObject({
+      verdict: "failed",
+      message: expect.stringContaining('Instead "M" takes "soon"'),
+    });
+  });
+
+  it("lists all of a periodic event's ticks, or none", () => {
+    const type = machine(["a > b: tick", "b > c: tick", "c > d: go"], { events: [{ name: "tick", every: "1 s" }] });
+    const verdicts = [["go"], ["tick", "go"], ["tick", "tick", "go"]].map(
+      (events) => verdictOn(type, { events }).verdict,
+    );
+    expect(verdicts).toEqual(["passed", "failed", "passed"]);
   });
 });
 

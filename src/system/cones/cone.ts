@@ -10,6 +10,8 @@ export interface Cone {
   /** Those that need a slot. Any other that its code reads is external, or never changes. */
   variables: VariableHolder[];
   timers: Timer[];
+  /** The machines' other timers, which cannot affect the question. A search never fires them. */
+  stopped?: Timer[];
   holds(holder: Holder): boolean;
   /** Whether a statement of the part's, or a field of the data that one sends, is worked out. */
   runs(part: SystemPart, code: Statement | Expression): boolean;

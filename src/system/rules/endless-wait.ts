@@ -1,4 +1,5 @@
 import { quote } from "../../model/diagnostic.ts";
+import { namedEvent } from "../../model/machine.ts";
 import { type Input, takersOf, whyItMayNotCome } from "../inputs.ts";
 import { withoutRun, withRun } from "../search/find-goal.ts";
 import type { Space } from "../search/space.ts";
@@ -78,7 +79,8 @@ function fairnessOf(
   const isInstant = (clock: number): boolean => clocks[clock]?.high === 0;
   const mustFire = clocks.map(
     ({ part, event, high }) =>
-      Number.isFinite(high) || given.some((each) => each.part === part && each.event === event),
+      Number.isFinite(high) ||
+      given.some((each) => each.part === part && each.event === namedEvent(part.machine, event)),
   );
   const mayComeAnyway = moves.offers.map(({ input }) => input && whyItMayNotCome(input) !== undefined);
   const givenOn = (edge: number): number[] => graph.label(edge).marks.map((mark) => clocks.length + mark);

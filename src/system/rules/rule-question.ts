@@ -4,6 +4,7 @@ import type { Written } from "../../model/code/written.ts";
 import { required } from "../../model/collections.ts";
 import { quote } from "../../model/diagnostic.ts";
 import type { Rule } from "../../model/machine.ts";
+import { coneOfQuestion } from "../cones/idle-timers.ts";
 import { type Monitor, together } from "../running/monitor.ts";
 import type { Asked } from "../search/condition-test.ts";
 import type { Explorer, Wanted } from "../search/explorer.ts";
@@ -73,7 +74,11 @@ export class RuleQuestion {
     const trigger = this.bound(rule.trigger ?? rule.condition);
     const obligation = new Obligation({ ...terms, trigger, origin: { part, subject, at } });
     const condition = joined("or", [trigger, terms.release ?? [], terms.forbidden ?? []].flat());
-    const cone = influence.coneOf([...influence.readBy(part, condition), ...given.map((each) => each.part)]);
+    const cone = coneOfQuestion(
+      influence,
+      { part, condition },
+      given.map((each) => each.part),
+    );
     const monitor = together(obligation, markMonitor(given), faultMonitor(cone, this.faults));
     return { space: explorer.spaceOf(cone, { ...wanted, question: { part, condition }, monitor }), obligation };
   }

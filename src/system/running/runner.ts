@@ -1,5 +1,5 @@
 import { groupBy } from "../../model/collections.ts";
-import type { StateNode } from "../../model/machine.ts";
+import { namedEvent, type StateNode } from "../../model/machine.ts";
 import type { ChartState } from "../../statechart/chart.ts";
 import { hasStopped, NOT_STARTED } from "../../statechart/configuration.ts";
 import { start, startIn } from "../../statechart/step.ts";
@@ -263,7 +263,7 @@ export class Runner {
     const taker = arrival && !arrival.taker ? undefined : member;
     const started = part && hasMachine(part) ? slots.slotOf(part.started) : undefined;
     const isCall = taker?.machine.semantics === "tg-model";
-    const onFired = taker && this.watch?.onEvent?.(taker.part, event);
+    const onFired = taker && this.watch?.onEvent?.(taker.part, namedEvent(taker.machine, event));
     let handler: Handler | undefined;
     const active = (): readonly ChartState[] => (member ? slots.configurationOf(member).active : []);
     return frame.newTask(() => {

@@ -9,6 +9,7 @@ import { Influence } from "../cones/influence.ts";
 import { eventNames, type Input } from "../inputs.ts";
 import type { System } from "../system.ts";
 import { hasCode, hasMachine, inWords, quotePart, type SystemPart } from "../system-part.ts";
+import type { Timer } from "../timers.ts";
 
 /** A part takes a transition on an event. */
 export interface Entry {
@@ -32,6 +33,8 @@ export interface Expectation {
   unlisted: Input[];
   /** Some code has a `try`. */
   canCatch: boolean;
+  /** The timers that it need not list: those with no event, and the periodic ones of which it says nothing. */
+  silent: Timer[];
 }
 
 /** Whether a scenario says anything of other parts. If not, its owner runs alone. */
@@ -64,6 +67,10 @@ export function expectationOf(system: System, scenario: Scenario): Expectation |
   const isUnlisted = ({ part, event, arrivals }: Input): boolean =>
     !arrivals && (event === NO_EVENT || (!listsAll && part !== top));
   const unlisted = system.inputs.of(cone.machines).filter(isUnlisted);
+  const silent = cone.timers.filter(
+    ({ part, event, isUnnamed, isPeriodic }) =>
+      isUnnamed || (isPeriodic && !entries.some((entry) => entry.part === part && entry.event === event)),
+  );
   const initial = scenario.initial && chart.stateOf(scenario.initial);
   const final = scenario.final && chart.stateOf(scenario.final);
   const canCatch = system.parts
@@ -71,7 +78,7 @@ export function expectationOf(system: System, scenario: Scenario): Expectation |
     .some(({ code }) =>
       [...code.programs.keys()].some((each) => code.statementsOf(each).some(({ op }) => op === "try")),
     );
-  return { system, cone, entries, listsAll, itemKinds, initial, final, unlisted, canCatch };
+  return { system, cone, entries, listsAll, itemKinds, initial, final, unlisted, silent, canCatch };
 }
 
 function entriesOf({ parts }: System, interactions: readonly string[][]): Entry[] | string {

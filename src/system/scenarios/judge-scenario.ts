@@ -5,6 +5,7 @@ import type { SequenceViewData } from "../../records/views.ts";
 import type { ChartState } from "../../statechart/chart.ts";
 import { possibleStates } from "../../statechart/possible-states.ts";
 import { behaviorOf } from "../behavior.ts";
+import { playRun } from "../running/play.ts";
 import type { Played } from "../running/played.ts";
 import type { RunStep } from "../running/run.ts";
 import { loneSystem, type System } from "../system.ts";
@@ -60,7 +61,9 @@ export function judgeScenario(system: System, scenario: Scenario): Judgement {
     return { verdict: "unknown", says: "cannot be run, since the machine has no initial state.", ...nothing };
 
   const { result, mismatch, doubts, ...run } = bestSearch(expectation, isJudgedInType(system.top, scenario));
-  const shown = { system, ...run, mightPass: result === "might-pass" };
+  // The search has a move for each timer, and a run has one step for all that fire during a wait.
+  const played = expectation.cone.timers.length > 0 ? playRun(system, { steps: run.steps }) : run.played;
+  const shown = { system, ...run, played, mightPass: result === "might-pass" };
   if (result === "passes") return { verdict: "passed", says: "passes.", ...shown };
   if (doubts.length > 0)
     return {
@@ -97,6 +100,7 @@ function isRuledOut({ system: { top }, entries, initial, final }: Expectation, m
   const raised = [
     ...top.machine.actions.flatMap((action) => top.code.raisedBy(action)),
     ...top.code.sendings.map(({ send }) => send.kind),
+    ...top.machine.timers.map(({ event }) => event),
   ];
   const { chart } = behaviorOf(top);
   if (chart.semantics.matching !== "exact") return false;

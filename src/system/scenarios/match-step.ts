@@ -1,4 +1,5 @@
 import { quote } from "../../model/diagnostic.ts";
+import { namedEvent } from "../../model/machine.ts";
 import { NO_EVENT } from "../../statechart/chart.ts";
 import { failureIn, type Happening } from "../running/happening.ts";
 import { type Played, whyEnded } from "../running/played.ts";
@@ -34,9 +35,8 @@ export function matchStep(
     const place = input ? placeOf(expectation, before) : "its start";
     return { ...before, says: `fails at ${place}: ${whyEnded(played)}.`, part: input?.part };
   }
-  const { entries, itemKinds, listsAll, system } = expectation;
-  const isEntry = ({ part, event, outcome, hasFailed }: Happening): boolean =>
-    outcome === "fired" && !hasFailed && event !== NO_EVENT && (listsAll || part === system.top);
+  const { entries, itemKinds } = expectation;
+  const isEntry = (happening: Happening): boolean => mustBeListed(expectation, happening);
   const countMatching = (fired: readonly Happening[]): number =>
     fired.findIndex((each, index) => !isSame(entries[before.entries + index], each));
   const orders = [happened, effectsFirst(happened)].map((order) => order.filter(isEntry));
@@ -58,12 +58,17 @@ export function matchStep(
   return progress;
 }
 
+function mustBeListed({ listsAll, system, silent }: Expectation, { part, event, outcome, hasFailed }: Happening): boolean {
+  const isSilent = event === NO_EVENT || silent.some((timer) => timer.part === part && timer.event === event);
+  return outcome === "fired" && !hasFailed && !isSilent && (listsAll || part === system.top);
+}
+
 function placeOf({ listsAll }: Expectation, { entries }: Progress): string {
   return `${listsAll ? "interaction" : "step"} ${entries + 1}`;
 }
 
 function isSame(entry: Entry | undefined, { part, event }: Happening): boolean {
-  return entry !== undefined && entry.part === part && entry.event === event;
+  return entry !== undefined && entry.part === part && entry.event === namedEvent(entry.part.machine, event);
 }
 
 /** tg-model's order, which records a transition once all that its effect has caused is over. */
@@ -85,7 +90,7 @@ export function missingEntry(
   statesOf: StatesOf,
   instead?: Happening,
 ): Mismatch {
-  const { entries, listsAll } = expectation;
+  const { entries, listsAll, system } = expectation;
   const expected = entries[progress.entries];
   const other =
     instead?.part && `${quotePart(instead.part)} takes ${quote(instead.event)} in ${quoteStates(instead.from)}`;
@@ -105,9 +110,10 @@ export function missingEntry(
   }
   const late = happened.find((each) => isSame(expected, each));
   const waits = `${quotePart(part)} is in ${late && instead ? quoteStates(late.from) : statesOf(part)}, and should take ${quote(event)}`;
-  const says = other
-    ? `${fails} ${waits}. Instead ${other}.`
-    : `${fails} ${waits}. That is no input, and nothing has sent it.`;
+  const why = system.inputs.isTimed(part, event)
+    ? "No timer gives it then."
+    : "That is no input, and nothing has sent it.";
+  const says = other ? `${fails} ${waits}. Instead ${other}.` : `${fails} ${waits}. ${why}`;
   return { ...progress, says, part: instead?.part ?? part, at: instead };
 }
 
@@ -124,13 +130,13 @@ function wrongItem(progress: Progress, item: Happening, expected: string | undef
 
 /** What the scenario can see of the beginning of a step. Nothing once that cannot match it any more. */
 export function historyOf(
-  { entries, itemKinds, listsAll, system, canCatch }: Expectation,
+  expectation: Expectation,
   before: Progress,
   happened: readonly Happening[],
   countsLeaving: boolean,
 ): string | undefined {
-  const isTaken = ({ part, event, outcome, hasFailed }: Happening): boolean =>
-    outcome === "fired" && !hasFailed && event !== NO_EVENT && (listsAll || part === system.top);
+  const { entries, itemKinds, canCatch } = expectation;
+  const isTaken = (each: Happening): boolean => mustBeListed(expectation, each);
   const taken = happened.filter(isTaken);
   const items = itemKinds ? happened.filter(({ arrival, part }) => arrival?.sourcePort && (part || countsLeaving)) : [];
   if (!items.every(({ event }, index) => itemKinds?.[before.items + index] === event)) return undefined;

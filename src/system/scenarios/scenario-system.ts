@@ -3,7 +3,7 @@ import { quote } from "../../model/diagnostic.ts";
 import type { ChartState } from "../../statechart/chart.ts";
 import { namesOf } from "../../statechart/configuration.ts";
 import { type Cause, describeCauses } from "../causes.ts";
-import type { Input } from "../inputs.ts";
+import { type Input, inputOf } from "../inputs.ts";
 import { failureIn } from "../running/happening.ts";
 import { lacksInitialState, outcomeOf, type Played } from "../running/played.ts";
 import type { RunStep } from "../running/run.ts";
@@ -12,8 +12,10 @@ import { isFree, markCertain } from "../search/certainty.ts";
 import type { Search } from "../search/search.ts";
 import { outcomeOfWay, picksOf, Stepper, type Way } from "../search/stepper.ts";
 import { tellRun } from "../search/tell-run.ts";
-import { isSameKey, type Move, type Sink, type TransitionSystem } from "../search/transition-system.ts";
+import { isSameKey, type Move, type Sink } from "../search/transition-system.ts";
 import { quoteStates, type SystemPart } from "../system-part.ts";
+import type { UntimedSystem } from "../time/timed-system.ts";
+import type { Timer } from "../timers.ts";
 import type { Entry, Expectation } from "./expectation.ts";
 import { historyOf, type Mismatch, matchStep, missingEntry, type Progress } from "./match-step.ts";
 
@@ -41,10 +43,10 @@ interface Advance {
 /** Where a run is: on its way to the scenario's first state, within the scenario, or past its end. */
 const PHASES = { before: 2, within: 0, through: 1 };
 
-/** The parts, and four words beside them: the entries and the items matched, the departures, and the phase. */
-export class ScenarioSystem implements TransitionSystem {
+/** The parts, and four words beside them: the entries and the items matched, the departures, and the phase. Its first lot has all inputs, and each timer has one more. */
+export class ScenarioSystem implements UntimedSystem {
   readonly words: number;
-  readonly inputs = 1;
+  readonly inputs: number;
   readonly stepper: Stepper;
   readonly #expectation: Expectation;
   readonly #countsLeaving: boolean;
@@ -68,19 +70,25 @@ export class ScenarioSystem implements TransitionSystem {
       historyOf: (happened) => historyOf(expectation, this.#before, happened, countsLeaving),
     });
     this.words = this.stepper.packing.words + 4;
+    this.inputs = 1 + cone.timers.length;
+  }
+
+  clockOf(lot: number): Timer | undefined {
+    return this.#expectation.cone.timers[lot - 1];
   }
 
   initial(sink: Sink): void {
-    for (const [way, key] of this.#steps(undefined)) sink.add(key, way.isCertain);
+    for (const [way, key] of this.#steps(undefined, 0)) sink.add(key, way.isCertain);
   }
 
-  successors(here: Int32Array, _: number, sink: Sink): void {
-    if (here.at(-1) !== PHASES.through) for (const [way, key] of this.#steps(here)) sink.add(key, way.isCertain);
+  successors(here: Int32Array, lot: number, sink: Sink): void {
+    if (this.#phaseAt(here) !== PHASES.through)
+      for (const [way, key] of this.#steps(here, lot)) sink.add(key, way.isCertain);
   }
 
-  moveTo(here: Int32Array | undefined, _: number, there: Int32Array): Move {
+  moveTo(here: Int32Array | undefined, lot: number, there: Int32Array): Move {
     let best: { move: Move; rank: number } | undefined;
-    for (const [way, key] of this.#steps(here)) {
+    for (const [way, key] of this.#steps(here, lot)) {
       const rank = Number(way.isCertain) + Number(isFree(way));
       if (isSameKey(key, there) && (!best || rank > best.rank)) best = { move: this.#moveOf(way), rank };
     }
@@ -90,7 +98,7 @@ export class ScenarioSystem implements TransitionSystem {
   searchWith(search: Search): ScenarioSearch {
     const { stepper } = this;
     const { system, initial } = this.#expectation;
-    const through = search.find((here) => here.at(-1) === PHASES.through);
+    const through = search.find((here) => this.#phaseAt(here) === PHASES.through);
     const { from, move } = this.#furthest ?? { move: { picks: [] } };
     const moves =
       through === undefined ? [...(from ? search.movesTo(search.indexOf(from)) : []), move] : search.movesTo(through);
@@ -114,6 +122,10 @@ export class ScenarioSystem implements TransitionSystem {
     };
   }
 
+  #phaseAt(here: Int32Array): number {
+    return here[this.words - 1] as number;
+  }
+
   #activeIn(part: SystemPart): readonly ChartState[] {
     const { slots } = this.stepper.runner;
     const member = slots.memberOf(part);
@@ -125,11 +137,11 @@ export class ScenarioSystem implements TransitionSystem {
   }
 
   /** Any input may come, until the owner is first in the state. */
-  *#stepsTo(state: ChartState, here: Int32Array | undefined): Generator<[Way, Int32Array]> {
+  *#stepsTo(state: ChartState, here: Int32Array | undefined, firing?: Input[]): Generator<[Way, Int32Array]> {
     const { stepper } = this;
     const { system, cone } = this.#expectation;
     stepper.mostDepartures = Number.POSITIVE_INFINITY;
-    for (const input of here ? system.inputs.of(cone.machines) : [undefined]) {
+    for (const input of here ? (firing ?? system.inputs.of(cone.machines)) : [undefined]) {
       const ways = stepper.ways(here, input && stepper.offerOf(input));
       markCertain(ways, outcomeOfWay);
       for (const way of ways.filter(({ ending }) => ending === "done")) {
@@ -140,13 +152,16 @@ export class ScenarioSystem implements TransitionSystem {
     }
   }
 
-  #steps(here: Int32Array | undefined): Generator<[Way, Int32Array]> {
+  #steps(here: Int32Array | undefined, lot: number): Generator<[Way, Int32Array]> {
     const { ledTo } = this.#expectation;
-    return ledTo && (!here || here.at(-1) === PHASES.before) ? this.#stepsTo(ledTo, here) : this.#stepsWithin(here);
+    const timer = this.clockOf(lot);
+    const firing = timer && [inputOf(timer)];
+    const isBefore = ledTo && (!here || this.#phaseAt(here) === PHASES.before);
+    return isBefore ? this.#stepsTo(ledTo, here, firing) : this.#stepsWithin(here, firing);
   }
 
   /** The ways that keep to the scenario, and where they lead. */
-  *#stepsWithin(here: Int32Array | undefined): Generator<[Way, Int32Array]> {
+  *#stepsWithin(here: Int32Array | undefined, firing?: Input[]): Generator<[Way, Int32Array]> {
     const { stepper } = this;
     const { words } = stepper.packing;
     const before = here ? { entries: here[words] as number, items: here[words + 1] as number } : NO_PROGRESS;
@@ -155,7 +170,7 @@ export class ScenarioSystem implements TransitionSystem {
     const departuresAfter = ({ choices }: Way): number =>
       this.#mostDepartures < Infinity ? departed + choices.filter(({ pick }) => pick > 0).length : 0;
     stepper.mostDepartures = this.#mostDepartures - departed;
-    for (const input of here ? inputsToTry(this.#expectation, before) : [undefined]) {
+    for (const input of here ? (firing ?? inputsToTry(this.#expectation, before)) : [undefined]) {
       const ways = stepper.ways(here, input && stepper.offerOf(input));
       const keys = new Map<Way, Int32Array>();
       for (const way of ways.filter(({ ending }) => ending !== "tried")) {
@@ -194,7 +209,8 @@ export class ScenarioSystem implements TransitionSystem {
     const progress = matchStep(expectation, before, played, { countsLeaving: this.#countsLeaving, statesOf });
     if ("says" in progress) return { mismatch: progress };
     const { entries, itemKinds = [], final, system } = expectation;
-    const isIdle = played.input && rankOf(progress) === rankOf(before) && outcomeOf(played) !== "fired";
+    const isIdle =
+      played.input && !played.input.timer && rankOf(progress) === rankOf(before) && outcomeOf(played) !== "fired";
     if (isIdle || progress.entries < entries.length)
       return {
         progress: isIdle ? undefined : progress,
@@ -229,7 +245,7 @@ function isTelling(
   { input, ending, happened, incidents }: Played,
   mismatch: Mismatch,
 ): boolean {
-  if (!input || ending !== "done" || failureIn(incidents) || rankOf(mismatch) > rankOf(before)) return true;
+  if (!input || input.timer || ending !== "done" || failureIn(incidents) || rankOf(mismatch) > rankOf(before)) return true;
   const expected = entries[mismatch.entries];
   return (
     expected !== undefined && happened.some(({ part, event }) => part === expected.part && event === expected.event)
@@ -245,7 +261,8 @@ function inputsToTry({ system, entries, itemKinds, listsAll, unlisted }: Expecta
   for (let index = progress.entries; index < entries.length; index++) {
     const { part, event } = entries[index] as Entry;
     kinds.add(event);
-    if (!listsAll || !inputs.isDelivered(part, event)) offers.set(`${part.order} ${event}`, { part, event });
+    if (!inputs.isTimed(part, event) && !(listsAll && inputs.isDelivered(part, event)))
+      offers.set(`${part.order} ${event}`, { part, event });
     if (!inputs.canArrive(part, event)) break;
   }
   return [...offers.values(), ...inputs.sends.filter(({ event }) => kinds.has(event)), ...unlisted];

@@ -1,6 +1,7 @@
 import { Budget } from "../search/budget.ts";
 import { DEFAULT_EXPLORE_LIMITS } from "../search/limits.ts";
 import { Search } from "../search/search.ts";
+import { TimedSystem } from "../time/timed-system.ts";
 import type { Expectation } from "./expectation.ts";
 import { rankOf, type ScenarioSearch, ScenarioSystem } from "./scenario-system.ts";
 
@@ -26,7 +27,8 @@ function searchFromStart(expectation: Expectation, work: number, countsLeaving: 
   for (const mostDepartures of DEPARTURES) {
     const budget = new Budget(DEFAULT_EXPLORE_LIMITS).allow(work);
     const system = new ScenarioSystem(expectation, budget, countsLeaving, mostDepartures);
-    const found = system.searchWith(new Search(system, budget));
+    const timed = system.inputs > 1 ? new TimedSystem(system, system.stepper, budget, "reach") : system;
+    const found = system.searchWith(new Search(timed, budget));
     if (found.result === "passes" || (budget.stop === undefined && !system.stepper.isLimited)) return found;
     searches.push(found);
     if (budget.stop !== undefined) break;

@@ -2,6 +2,7 @@ import { type Expression, joined } from "../../model/code/tree.ts";
 import { append, closure, groupBy, required } from "../../model/collections.ts";
 import { possibleStates } from "../../statechart/possible-states.ts";
 import { behaviorOf } from "../behavior.ts";
+import { coneOfQuestion } from "../cones/idle-timers.ts";
 import type { Factor, InfluencedCone } from "../cones/influence.ts";
 import { joinRuns, lengthOf } from "../running/run.ts";
 import type { SystemPart } from "../system-part.ts";
@@ -22,7 +23,7 @@ export function decide(explorer: Explorer, goal: Goal, asked: Asked, faults?: Fa
   const decideOn = (piece: Expression, negates = isNegated): Decision =>
     decide(explorer, goal, { ...asked, condition: piece }, faults, negates);
   if (condition.op === "not") return decideOn(condition.operands[0] as Expression, !isNegated);
-  const coneOf = (piece: Expression): InfluencedCone => influence.coneOf(influence.readBy(part, piece));
+  const coneOf = (piece: Expression): InfluencedCone => coneOfQuestion(influence, { part, condition: piece });
   if (condition.op === "and" || condition.op === "or") {
     const { op, operands } = condition;
     const isAnd = (op === "and") !== isNegated;

@@ -50,7 +50,10 @@ export class Explorer {
     const use = cone.timers.length > 0 ? time : undefined;
     const last = this.#last;
     const isSame =
-      last?.cone.factors.size === cone.factors.size && [...cone.factors].every((each) => last.cone.factors.has(each));
+      last?.cone.factors.size === cone.factors.size &&
+      [...cone.factors].every((each) => last.cone.factors.has(each)) &&
+      last.cone.timers.length === cone.timers.length &&
+      cone.timers.every((timer, index) => timer === last.cone.timers[index]);
     if (isSame && last.samples === samples && last.use === use && !monitor && !last.space.stepper.runner.watch) {
       last.space.search.budget.allow(work);
       return last.space;

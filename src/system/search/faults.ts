@@ -1,3 +1,4 @@
+import { namedEvent } from "../../model/machine.ts";
 import type { Cone } from "../cones/cone.ts";
 import type { Monitor } from "../running/monitor.ts";
 import type { Played } from "../running/played.ts";
@@ -12,8 +13,9 @@ export interface FaultLimit {
 
 const BITS_OF_A_LIST = 24;
 
-function faultOf(part: SystemPart | undefined, event: string): string | undefined {
-  return part?.machine.events.get(event)?.fault ? pathUnder(part.path, event) : undefined;
+function faultOf(part: SystemPart, offered: string): string | undefined {
+  const event = namedEvent(part.machine, offered);
+  return part.machine.events.get(event)?.fault ? pathUnder(part.path, event) : undefined;
 }
 
 export function hasFaults({ machines }: Pick<Cone, "machines">): boolean {
@@ -23,7 +25,7 @@ export function hasFaults({ machines }: Pick<Cone, "machines">): boolean {
 export function faultsIn(played: readonly Played[]): string[] {
   return played
     .flatMap(({ happened, ending }) => (ending === "done" ? happened : []))
-    .flatMap(({ part, event, outcome }) => (outcome === "fired" && faultOf(part, event)) || [])
+    .flatMap(({ part, event, outcome }) => (part && outcome === "fired" && faultOf(part, event)) || [])
     .sort();
 }
 

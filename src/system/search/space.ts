@@ -1,6 +1,7 @@
 import { printValue } from "../../model/code/print.ts";
 import { spellName } from "../../model/code/tokens.ts";
 import { quote } from "../../model/diagnostic.ts";
+import type { ChartState } from "../../statechart/chart.ts";
 import { type Cause, describeCauses, Unknown } from "../causes.ts";
 import type { Cone } from "../cones/cone.ts";
 import type { Pools } from "../cones/pools.ts";
@@ -168,8 +169,10 @@ export class Space {
   describeSlots(): string[] {
     const { slots } = this.stepper.runner;
     const dotted = (path: string): string => path.split(".").map(spellName).join(".");
+    // A state whose timer the search has left out may be over by now.
+    const isKnown = (state: ChartState): boolean => !this.cone.stopped?.some((timer) => timer.state === state);
     const states = slots.members.flatMap((member) =>
-      innermostNames(slots.configurationOf(member).active).map(
+      innermostNames(slots.configurationOf(member).active.filter(isKnown)).map(
         (name) => (member.part.path && `${dotted(member.part.path)}=`) + spellName(name),
       ),
     );

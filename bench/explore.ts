@@ -1,4 +1,4 @@
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -7,6 +7,7 @@ import { getShortestPaths } from "xstate/graph";
 import { ROOT } from "../test/support/paths.ts";
 import { bins, cyclingRegions, ring } from "../test/support/shapes.ts";
 import { time } from "./measure.ts";
+import { hasSpin, searchInSpin } from "./spin.ts";
 
 // Each search asks for something that no run leads to, and so goes through every configuration.
 
@@ -62,18 +63,13 @@ export async function timeExploration(rounds, record) {
     return result;
   }
 
-  const hasSpin = ["spin", "gcc"].every((program) => !spawnSync(program, ["-V"]).error);
   /** The whole command, and Spin with its compile. */
   async function againstSpin(name, condition, expected) {
     const command = [join(ROOT, "dist/cli/main.js"), "reach", `${name}.json`, condition, "--format", "json"];
     const ours = () =>
       expectCount("The command", JSON.parse(run(process.execPath, ...command)).configurations, expected);
     record(name, await time(ours));
-    const spin = () => {
-      run("spin", "-a", `${name}.pml`);
-      run("gcc", "-O2", "-DBFS", "-DSAFETY", "-o", "pan", "pan.c");
-      expectCount("Spin", Number(/(\d+) states, stored/.exec(run("./pan"))[1]), expected);
-    };
+    const spin = () => expectCount("Spin", searchInSpin(folder, `${name}.pml`), expected);
     if (hasSpin) record(`${name} in Spin`, await time(spin));
   }
 

@@ -13,6 +13,7 @@ import { samples } from "./measure.ts";
 import { timePictures } from "./pictures.ts";
 import { report } from "./report.ts";
 import { indexForSweep } from "./sweep.ts";
+import { timeTimers } from "./timers.ts";
 import { checkSameViews, eachPartOnce, randomParts, startPlainView, viewPaths, wholeModel } from "./views.ts";
 
 const SMALL = 1000;
@@ -29,7 +30,7 @@ const { rounds, largeRounds, warmUps, engineOnly, serviceOnly } = new Command("n
   .opts();
 
 const results = samples();
-for (const timeRows of serviceOnly ? [] : [timeEngine, timeExploration, timeCommands])
+for (const timeRows of serviceOnly ? [] : [timeEngine, timeExploration, timeTimers, timeCommands])
   await timeRows(rounds, results.add);
 if (engineOnly) {
   console.log(report(results));

@@ -5,6 +5,7 @@ import { PICTURE_ROWS } from "./pictures.ts";
 const SPIN_ROWS = {
   ring: "a ring of 1,048,576 configurations, whole command",
   bins: "three counters with 1,024,000 configurations, whole command",
+  "fischer short": "Fischer's lock with 5 processes and delays near 10 ms, whole command",
 };
 
 const number = (value) => value.toLocaleString("en", { maximumFractionDigits: value < 10 ? 2 : value < 100 ? 1 : 0 });
@@ -53,6 +54,16 @@ export function report({ has, median, highest }) {
     if (has(`${series} in Spin`)) compare(title, series, "ms", ["Spin", `${series} in Spin`], faster);
     else lines.push(`| ${title} | ${number(median(series))} ms | Spin or gcc is not installed | |`);
   }
+  compare("the same with delays near 600,000 ms", "fischer long", "ms", ["near 10 ms:", "fischer short"], times);
+  lines.push(`| the same with 8 processes | | | ${number(median("fischer eight"))} ms |`);
+  compare(
+    "`check` of the crossing, with deadlines",
+    "crossing rules",
+    "ms",
+    ["Python's import", "crossing import"],
+    added,
+  );
+  compare("`table faults` of the same", "crossing faults", "ms", ["Python's import", "crossing import"], added);
   compare("6 regions of 7 states", "regions", "ms", ["XState", "xstate"], faster);
   compare("5,000,000 configurations", "more", "ms", ["500,000:", "fewer"], times);
   lines.push(`| the same: memory for each | | | ${number(highest("bytes each"))} bytes |`);

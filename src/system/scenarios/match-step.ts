@@ -58,7 +58,10 @@ export function matchStep(
   return progress;
 }
 
-function mustBeListed({ listsAll, system, silent }: Expectation, { part, event, outcome, hasFailed }: Happening): boolean {
+function mustBeListed(
+  { listsAll, system, silent }: Expectation,
+  { part, event, outcome, hasFailed }: Happening,
+): boolean {
   const isSilent = event === NO_EVENT || silent.some((timer) => timer.part === part && timer.event === event);
   return outcome === "fired" && !hasFailed && !isSilent && (listsAll || part === system.top);
 }

@@ -245,7 +245,8 @@ function isTelling(
   { input, ending, happened, incidents }: Played,
   mismatch: Mismatch,
 ): boolean {
-  if (!input || input.timer || ending !== "done" || failureIn(incidents) || rankOf(mismatch) > rankOf(before)) return true;
+  if (!input || input.timer || ending !== "done" || failureIn(incidents) || rankOf(mismatch) > rankOf(before))
+    return true;
   const expected = entries[mismatch.entries];
   return (
     expected !== undefined && happened.some(({ part, event }) => part === expected.part && event === expected.event)

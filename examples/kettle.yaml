@@ -11,7 +11,7 @@ types:
       - { name: no_burnout, never: heater=burnt, tolerates: 2 }
   Heater:
     variables: [{ name: thermostat_works, initial: true }, { name: fuse_works, initial: true }]
-    events: [{ name: thermostat_fails, fault: true }, { name: fuse_fails, fault: true }]
+    events: [press, { name: thermostat_fails, fault: true }, { name: fuse_fails, fault: true }]
     states: [{ name: cold, initial: true }, heating, warm, descaling, { name: burnt, kind: final }]
     transitions:
       - { from: cold, to: heating, event: press }

@@ -1,3 +1,5 @@
+import { withoutIdleTimers } from "../system/cones/idle-timers.ts";
+import type { InfluencedCone } from "../system/cones/influence.ts";
 import type { Explorer } from "../system/search/explorer.ts";
 import type { Space } from "../system/search/space.ts";
 import { hasMachine, inWords, quotePart, type SystemPart } from "../system/system-part.ts";
@@ -6,7 +8,7 @@ import { deadlock } from "./deadlock.ts";
 import { endlessCascade } from "./endless-cascade.ts";
 import { codeRaises, outOfRange } from "./failing-code.ts";
 import { itemsDropped } from "./item-dropped.ts";
-import { hasSeenAll, hasSeenAllStates, neverHappens } from "./never-happens.ts";
+import { hasSeenAll, hasSeenAllStates, neverHappens, type Seen } from "./never-happens.ts";
 import type { SystemFinding } from "./system-finding.ts";
 import { timeStands } from "./time-stands.ts";
 
@@ -140,7 +142,9 @@ function findInLoneMachine(explorer: Explorer, part: SystemPart): SystemFinding[
     influence.boundedSetBy(part).some(cone.holds);
   // A rule is worth a whole search, and will find this one done.
   const work = part.type.rules ? undefined : WORK_ALONE_A_CONFIGURATION * limits.configurations;
+  const seen = mustFinish ? [] : seenWithoutIdleTimers(explorer, part, cone, work);
   const space = explorer.spaceOf(cone, { work });
+  for (const each of seen) space.observations.seenIn(part).add(each);
   const isEnough = (): boolean => !mustFinish && hasSeenAll(part, space);
   space.search.finish(isEnough);
   const findings = [
@@ -149,6 +153,15 @@ function findInLoneMachine(explorer: Explorer, part: SystemPart): SystemFinding[
   ];
   if (!part.type.rules) explorer.forget();
   return [...findings, ...findBreaches(explorer, [part], [cone])];
+}
+
+/** What lies behind a long delay is reached much sooner where no fast timer runs beside it. */
+function seenWithoutIdleTimers(explorer: Explorer, part: SystemPart, cone: InfluencedCone, work?: number): Seen {
+  const slim = withoutIdleTimers(explorer.influence, cone);
+  if (slim.timers.length === cone.timers.length) return new Set();
+  const { search, observations } = explorer.spaceOf(slim, { work });
+  search.finish();
+  return observations.seenIn(part);
 }
 
 function incomplete(space: Space, opening: string): SystemFinding {

@@ -11,7 +11,7 @@ import { type Reach, reachOf } from "./reach.ts";
 import type { SystemFinding } from "./system-finding.ts";
 import { aboutState, aboutTransition } from "./type-finding.ts";
 
-type Seen = ReadonlySet<ChartState | Transition>;
+export type Seen = ReadonlySet<ChartState | Transition>;
 
 /** For what a machine can do alone. Without that, a finding only has a less telling cause, or is left out. */
 const WORK_ALONE = 5_000_000;

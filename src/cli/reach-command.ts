@@ -1,5 +1,5 @@
 import { count } from "../model/count.ts";
-import { abridge, describeRun } from "../review/describe-run.ts";
+import { abridge, describeFound } from "../review/describe-run.ts";
 import { afterSteps } from "../system/running/run.ts";
 import { reach } from "../system/search/reach.ts";
 import { CommandFailure } from "./exit.ts";
@@ -21,7 +21,7 @@ export async function reachCommand(
   else {
     const when = answer === "reachable" ? ` ${afterSteps(steps)}` : "";
     print(`${answer}${when} (${count(configurations, "configuration")} searched)`);
-    for (const line of steps.length > 0 ? abridge(describeRun(model.system(part), { steps })) : []) print(`  ${line}`);
+    for (const line of steps.length > 0 ? abridge(describeFound(model.system(part), steps)) : []) print(`  ${line}`);
     for (const caveat of caveats) print(caveat);
   }
   if (answer === "unknown") throw new CommandFailure("model", "");

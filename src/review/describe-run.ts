@@ -1,4 +1,5 @@
 import { printValue } from "../model/code/print.ts";
+import { RequestError } from "../model/request-error.ts";
 import { showTime } from "../model/time.ts";
 import type { Value } from "../model/values.ts";
 import { Unknown } from "../system/causes.ts";
@@ -43,6 +44,8 @@ function describeHappening(happening: Happening): string {
   if (happening.hasFailed) return changes.join(", ");
   if (outcome === "fired") return [`${name}=${innermostNames(to).join("+")}`, ...changes].join(", ");
   const state = from.length > 0 ? ` in ${innermostNames(from).join("+")}` : "";
+  const isTimer = part.machine.timers.some((timer) => timer.isUnnamed && timer.event === event);
+  if (outcome === "guard_failed" && isTimer) return `${name} stays${state}, since no guard of its timer holds`;
   if (outcome === "guard_failed") return `a guard of ${name} refuses ${event}${state}`;
   return arrival ? `${name} drops ${event}${state}` : `${name} has no transition on it${state}`;
 }
@@ -78,6 +81,17 @@ function describeResult(played: Played): string {
 export function describeRun(system: System, run: Run, loopFrom?: number): string[] {
   const lines = describePlayed(run.steps, playRun(system, run));
   return loopFrom === undefined ? lines : [...lines, describeLoop(run.steps, loopFrom)];
+}
+
+/** The same of a run that a search has found. One that is too long to simulate is told without what its steps do. */
+export function describeFound(system: System, steps: RunStep[], loopFrom?: number): string[] {
+  try {
+    return describeRun(system, { steps }, loopFrom);
+  } catch (thrown) {
+    if (!(thrown instanceof RequestError && thrown.code === "query-too-large")) throw thrown;
+    const lines = steps.map((step, index) => `${index + Number(!steps[0]?.start)}. ${describeInput(step)}`);
+    return loopFrom === undefined ? lines : [...lines, describeLoop(steps, loopFrom)];
+  }
 }
 
 export function describeLoop(steps: readonly RunStep[], loopFrom: number): string {

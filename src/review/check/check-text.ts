@@ -1,7 +1,7 @@
 import type { Finding } from "../../checks/finding.ts";
 import { countFindings } from "../../model/count.ts";
 import type { SourcePlace } from "../../model/diagnostic.ts";
-import { abridge, describeInput, describeRun } from "../describe-run.ts";
+import { abridge, describeInput, describeFound } from "../describe-run.ts";
 import { type CheckResult, countResult, describePlace, UNUSED_WAIVER, unusedWaiverMessage } from "./check-model.ts";
 
 /** Telling what a run does takes a simulation of the whole model. Further runs, and those of notes, list only inputs. */
@@ -16,7 +16,7 @@ export function runTeller({ model, findings }: CheckResult): (finding: Finding) 
     const { steps = [] } = finding;
     if (steps.length === 0) return [];
     const heading = finding.code === "exploration-incomplete" ? ["This run might happen:"] : [];
-    if (told.has(finding)) return [...heading, ...abridge(describeRun(model.system(), { steps }, finding.loop_from))];
+    if (told.has(finding)) return [...heading, ...abridge(describeFound(model.system(), steps, finding.loop_from))];
     return [...heading, `by ${abridge(steps.map(describeInput)).join(", ")}`];
   };
 }

@@ -9,20 +9,33 @@ import type { Timer } from "../timers.ts";
 import type { Influence, InfluencedCone } from "./influence.ts";
 import type { PartCondition } from "./pools.ts";
 
-/**
- * The cone of a condition. It holds whole machines, but not each of their timers: a light that blinks in a region of its
- * own would multiply the configurations by how often it does within the longest delay.
- */
+/** The cone of a condition, and of all that these parts do. */
 export function coneOfQuestion(
   influence: Influence,
-  { part, condition }: PartCondition,
+  question: PartCondition,
   watched: readonly SystemPart[] = [],
 ): InfluencedCone {
-  const cone = influence.coneOf([...influence.readBy(part, condition), ...watched]);
+  const cone = influence.coneOf([...influence.readBy(question.part, question.condition), ...watched]);
+  return withoutIdleTimers(influence, cone, [question], watched);
+}
+
+/**
+ * A cone holds whole machines, but need not have each of their timers. A light that blinks in a region of its own would
+ * multiply the configurations by how often it does within the longest delay.
+ */
+export function withoutIdleTimers(
+  influence: Influence,
+  cone: InfluencedCone,
+  questions: readonly PartCondition[] = [],
+  watched: readonly SystemPart[] = [],
+): InfluencedCone {
   if (cone.timers.length === 0) return cone;
-  const readers = cone.machines.map((each) => ({ reader: each, nodes: each.code.allNodes() }));
+  const readers = [
+    ...cone.machines.map((reader) => ({ reader, nodes: reader.code.allNodes() })),
+    ...questions.map(({ part, condition }) => ({ reader: part, nodes: part.code.nodesIn([condition]) })),
+  ];
   const read = new Set(
-    [...readers, { reader: part, nodes: part.code.nodesIn([condition]) }].flatMap(({ reader, nodes }) =>
+    readers.flatMap(({ reader, nodes }) =>
       nodes.flatMap((node) =>
         node.op === "state" ? behaviorOf(reader.below(node.part)).chart.stateOf(node.state) : [],
       ),

@@ -11,11 +11,11 @@ export interface Constraint {
 
 /** What "a little later" may be, the roundest first. */
 const MARGINS = [SECOND, 100_000, 10_000, 1000, 100, 10, 1];
-/** A schedule with a wide margin is given up after this many rounds, since a narrower one may do. */
+/** A schedule that is only wished for is given up after this many rounds. */
 const ROUNDS_A_TRY = 200;
 
 /** The earliest times at which `count` moves can come in their order, the first at 0. Nothing if there are none. */
-export function schedule(count: number, constraints: readonly Constraint[]): number[] | undefined {
+export function schedule(count: number, constraints: readonly Constraint[], isNeeded = true): number[] | undefined {
   const ahead = constraints.filter(({ earlier, later }) => later >= earlier).sort((a, b) => a.later - b.later);
   const back = constraints.filter(({ earlier, later }) => later < earlier).sort((a, b) => b.earlier - a.earlier);
   const shortest = constraints.reduce((least, { gap }) => Math.min(least, Math.abs(gap) || least), Infinity);
@@ -44,8 +44,8 @@ export function schedule(count: number, constraints: readonly Constraint[]): num
   }
 
   for (const margin of hasStrict ? MARGINS.filter((each) => each > 1 && each <= shortest) : []) {
-    const times = withMargin(margin, ROUNDS_A_TRY);
+    const times = withMargin(margin, Math.min(count + 2, ROUNDS_A_TRY));
     if (times) return times;
   }
-  return withMargin(1, count + 2);
+  return withMargin(1, isNeeded ? count + 2 : ROUNDS_A_TRY);
 }

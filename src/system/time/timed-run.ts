@@ -43,18 +43,23 @@ function constraintsOn(moments: readonly Moment[]): Constraint[] {
 }
 
 /**
- * The earliest time of each move, by the first list of wishes that can be met. A run that only might happen need not
- * keep to its deadlines.
+ * The time of each move, by the first list of wishes that can be met. Windows fire at their ends if all can, since a wait
+ * then says it all, and everything else comes as early as it can. A run that only might happen need not keep its deadlines.
  */
 export function timesOf(moments: readonly Moment[], wishes: readonly Constraint[][] = []): number[] {
   const needed = constraintsOn(moments);
   const delays = needed.filter(({ earlier, later }) => later > earlier);
   const closed = [...delays, ...needed.map((each) => ({ ...each, isStrict: false }))];
+  const ends = moments.flatMap(({ fired }, later): Constraint | [] => {
+    const { low = 0, high = low } = fired?.clock ?? {};
+    return fired && low < high && Number.isFinite(high) ? { earlier: fired.since, later, gap: high } : [];
+  });
   for (const wished of [...wishes, []]) {
-    for (const constraints of [needed, closed]) {
-      const times = schedule(moments.length, [...constraints, ...wished]);
-      if (times) return times;
-    }
+    const times =
+      (ends.length > 0 ? schedule(moments.length, [...needed, ...wished, ...ends], false) : undefined) ??
+      schedule(moments.length, [...needed, ...wished], wished.length === 0) ??
+      schedule(moments.length, [...closed, ...wished], false);
+    if (times) return times;
   }
   return schedule(moments.length, delays) as number[];
 }

@@ -1,10 +1,10 @@
 import { FRESH, MORE, RUNNING, spent } from "../running/timer-slots.ts";
 import type { Budget } from "../search/budget.ts";
-import { ConfigurationSet } from "../search/configuration-set.ts";
 import type { Stepper } from "../search/stepper.ts";
 import { isSameKey, type Move, type Sink, type TransitionSystem } from "../search/transition-system.ts";
 import type { Clock, Timer } from "../timers.ts";
-import { BEFORE_THE_START, covers, NO_CLOCK, type Timing, Timings } from "./timings.ts";
+import { Covering } from "./covering.ts";
+import { BEFORE_THE_START, NO_CLOCK, type Timing, Timings } from "./timings.ts";
 
 /**
  * What a search of zones must keep.
@@ -22,7 +22,6 @@ export interface UntimedSystem extends TransitionSystem {
 }
 
 const WORK_OF_A_BOUND = 2;
-const BYTES_A_LIST = 90;
 
 /**
  * Adds time to a system, as one more word: the number of a timing. It takes a clock's lot only where that can be due.
@@ -43,8 +42,7 @@ export class TimedSystem implements TransitionSystem {
   /** By lot, its clock's index. */
   readonly #clocks: number[];
   readonly #there: Int32Array;
-  /** The configurations without their timings, and for each the timings with which it has been reached. */
-  readonly #covering?: { set: ConfigurationSet; timings: number[][] };
+  readonly #covering?: Covering;
   /** Of the lot that is being taken. `due` has the values at which it can be. */
   #here: Int32Array | undefined;
   #due = BEFORE_THE_START;
@@ -68,10 +66,9 @@ export class TimedSystem implements TransitionSystem {
     this.#there = new Int32Array(this.words);
     // Timers without a delay can keep time from passing, which shows only as a loop.
     if (use === "reach" && clocks.every(({ high }) => high > 0))
-      this.#covering = { set: new ConfigurationSet(inner.words, budget.mostConfigurations(inner.words)), timings: [] };
+      this.#covering = new Covering(this.timings, inner.words, budget.mostConfigurations(inner.words));
     const { heapBytes } = budget;
-    budget.heapBytes = () =>
-      heapBytes() + this.timings.heapBytes + BYTES_A_LIST * (this.#covering?.timings.length ?? 0);
+    budget.heapBytes = () => heapBytes() + this.timings.heapBytes + (this.#covering?.heapBytes ?? 0);
   }
 
   timingAt(here: Int32Array): Timing {
@@ -167,7 +164,10 @@ export class TimedSystem implements TransitionSystem {
       const there = this.#there;
       const isReal = isCertain && this.#isExact;
       const timing = this.#arrive(key);
-      const number = this.#numberUnlessCovered(timing, isReal);
+      const number =
+        here && this.#covering
+          ? this.#covering.numberUnlessCovered(there, timing, isReal)
+          : this.timings.numberOf(timing);
       const isIdle = here !== undefined && this.#repeats && isSameKey(there.subarray(0, -1), here);
       if (number !== undefined) there[this.words - 1] = number;
       this.#sink.add(number === undefined ? (here ?? there) : there, isReal, isIdle);
@@ -201,26 +201,5 @@ export class TimedSystem implements TransitionSystem {
     if (!hasChanged && running === this.#due.clocks.length) return this.#due;
     this.#budget.spend(WORK_OF_A_BOUND * running * running);
     return this.timings.after(this.#due, codes);
-  }
-
-  /** Only a zone that is really reached may stand for others, since a search puts off all the rest. */
-  #numberUnlessCovered(timing: Timing, isCertain: boolean): number | undefined {
-    const { timings } = this;
-    if (!this.#covering) return timings.numberOf(timing);
-    const { set } = this.#covering;
-    if (set.indexOf(this.#there) < 0) {
-      set.offer(this.#there, 0);
-      set.addOffered();
-      this.#covering.timings.push([]);
-    }
-    const known = this.#covering.timings[set.indexOf(this.#there)] ?? [];
-    // No zone in the list covers a later one, so the first that covers this one is itself, if it is in the list.
-    for (const number of known) {
-      const wide = timings.all[number] as Timing;
-      if (covers(wide, timing)) return !this.#here || covers(timing, wide) ? number : undefined;
-    }
-    const number = timings.numberOf(timing);
-    if (isCertain) known.push(number);
-    return number;
   }
 }

@@ -19,7 +19,9 @@ export class Timings {
   readonly clocks: readonly Clock[];
   readonly all: Timing[] = [];
   heapBytes = 0;
-  readonly #byHash = new Map<number, number[]>();
+  readonly #lastByHash = new Map<number, number>();
+  /** By number, that of the last timing before it with the same hash. */
+  readonly #earlier: (number | undefined)[] = [];
   /** By clock, the first with the same queue and delay. Such clocks stand in a timing in the order of their starts. */
   readonly #lanes: number[];
   readonly #lows: number[];
@@ -68,14 +70,19 @@ export class Timings {
     return { clocks, zone };
   }
 
+  /** Nothing if it has not been given one. */
+  knownNumberOf(timing: Timing): number | undefined {
+    let number = this.#lastByHash.get(hashOf(timing));
+    while (number !== undefined && !isSame(this.all[number] as Timing, timing)) number = this.#earlier[number];
+    return number;
+  }
+
   numberOf(timing: Timing): number {
-    let hash = 0;
-    for (const index of timing.clocks) hash = Math.imul(hash ^ index, 0x9e3779b1) + 1;
-    for (const bound of timing.zone.bounds) hash = Math.imul(hash ^ (hash >>> 15) ^ bound, 0x9e3779b1) + 1;
-    const alike = this.#byHash.get(hash >>> 2) ?? [];
-    const known = alike.find((number) => isSame(this.all[number] as Timing, timing));
+    const known = this.knownNumberOf(timing);
     if (known !== undefined) return known;
-    this.#byHash.set(hash >>> 2, [...alike, this.all.length]);
+    const hash = hashOf(timing);
+    this.#earlier.push(this.#lastByHash.get(hash));
+    this.#lastByHash.set(hash, this.all.length);
     this.heapBytes += BYTES_A_TIMING + 10 * (timing.zone.bounds.length + timing.clocks.length);
     return this.all.push(timing) - 1;
   }
@@ -113,4 +120,11 @@ export function covers(wide: Timing, narrow: Timing): boolean {
 
 function isSame(a: Timing, b: Timing): boolean {
   return a.clocks.length === b.clocks.length && covers(a, b) && b.zone.includes(a.zone);
+}
+
+function hashOf({ clocks, zone }: Timing): number {
+  let hash = 0;
+  for (const index of clocks) hash = Math.imul(hash ^ index, 0x9e3779b1) + 1;
+  for (const bound of zone.bounds) hash = Math.imul(hash ^ (hash >>> 15) ^ bound, 0x9e3779b1) + 1;
+  return hash >>> 2;
 }

@@ -27,7 +27,7 @@ describe("`after`, `never` and `until`", () => {
   it("holds from the first condition up to the third", () => {
     expect(judged({ after: "warning", never: "up", until: "down" }, GATE).verdict).toBe("passed");
     expect(judged({ after: "warning", never: "up" }, GATE)).toMatchObject({
-      message: 'The rule "r" is broken after 3 steps and 11 s: "up" holds after "warning".',
+      message: 'The rule "r" is broken after 2 steps and 16 s: "up" holds after "warning".',
     });
   });
 

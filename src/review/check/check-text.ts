@@ -1,7 +1,7 @@
 import type { Finding } from "../../checks/finding.ts";
 import { countFindings } from "../../model/count.ts";
 import type { SourcePlace } from "../../model/diagnostic.ts";
-import { abridge, describeInput, describeFound } from "../describe-run.ts";
+import { abridge, describeFound, describeInput } from "../describe-run.ts";
 import { type CheckResult, countResult, describePlace, UNUSED_WAIVER, unusedWaiverMessage } from "./check-model.ts";
 
 /** Telling what a run does takes a simulation of the whole model. Further runs, and those of notes, list only inputs. */

@@ -30,9 +30,9 @@ export interface Context {
   offer(raised: Raised): void;
   /**
    * Is asked before each microstep after the first, and says whether the step is to be cut off there. `waiting` is
-   * absent where too many events wait to list them.
+   * absent where too many events wait to list them. `taken` counts the events that the step has taken from its queue.
    */
-  mustStop(configuration: Configuration, waiting?: () => Raised[]): boolean;
+  mustStop(configuration: Configuration, waiting: (() => Raised[]) | undefined, taken: number): boolean;
 }
 
 /** Whether all of a transition's guards hold. */

@@ -17,6 +17,10 @@ export class EventQueue {
     return this.#raised.length + this.#sent.length;
   }
 
+  get taken(): number {
+    return this.#raised.taken + this.#sent.taken;
+  }
+
   get isShort(): boolean {
     return this.length <= LONGEST_LISTED;
   }

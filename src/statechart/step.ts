@@ -96,7 +96,8 @@ class Macrostep implements Step, Progress {
       const { configuration, queue, context } = this;
       const mayMove: boolean = !isUnchanged && (!onlyTransient || configuration.active.some(isTransient));
       if (!mayMove && queue.length === 0) return;
-      if (microsteps > 0 && context.mustStop(configuration, queue.isShort ? () => queue.list() : undefined)) break;
+      const waiting = queue.isShort ? () => queue.list() : undefined;
+      if (microsteps > 0 && context.mustStop(configuration, waiting, queue.taken)) break;
       let moves: Move[] = mayMove ? selectMoves(chart, configuration, NO_EVENT, this.holds, onlyTransient).moves : [];
       let isEventless = true;
       // A guard that fails adds to the queue. Such a round counts as a microstep, since they may never end.

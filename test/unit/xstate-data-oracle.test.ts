@@ -99,3 +99,24 @@ it.each([
   expect(runInXState(createActor, machine, [{ event: "go" }])[1].error.message).toContain("Infinite loop");
   expect(open(described(machine)).findings("endless-cascade")).toMatchObject([{ severity: "error" }]);
 });
+
+it("knows a loop of `always` to be endless while the events that it raises pile up", () => {
+  const [createActor, machine] = load(
+    "createActor",
+    `createMachine({ initial: "a", states: { a: { on: { go: "b" } },
+      b: { always: { target: "c", actions: raise({ type: "go" }) } }, c: { always: "b" } } })`,
+  );
+  expect(runInXState(createActor, machine, [{ event: "go" }])[1].error.message).toContain("Infinite loop");
+  expect(open(described(machine)).findings("endless-cascade")).toMatchObject([{ severity: "error" }]);
+});
+
+it("runs a long queue to its end, though each event leaves the states and values as they were", () => {
+  const raises = `Array(300).fill(raise({ type: "idle" }))`;
+  const [machine] = load(
+    `createMachine({ initial: "a", states: { a: { on: { go: { target: "b", actions: [...${raises}, raise({ type: "end" })] } } },
+      b: { on: { idle: { target: "b", reenter: true }, end: "c" } }, c: {} } })`,
+  );
+  expect(open(described(machine)).simulate([{ event: "go" }]).steps).toMatchObject([
+    { outcome: "fired", configuration: { "": ["c"] } },
+  ]);
+});

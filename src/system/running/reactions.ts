@@ -214,29 +214,33 @@ export class Reactions {
         moment++;
         if (code.readsData) perform(() => takeData(frame, place));
       },
-      mustStop: (configuration, waiting) =>
-        (++microsteps > USUAL_ROUNDS || code.asksGuards) &&
-        perform(
-          waiting ? this.#loopCheck(code, configuration, waiting(), ownSends > 1) : () => endIfPilingUp(frame),
-        ) === 1,
+      mustStop: (configuration, waiting, taken) => {
+        if (++microsteps <= USUAL_ROUNDS && !code.asksGuards) return false;
+        const check = this.#loopCheck(code, configuration, waiting?.() ?? taken, ownSends > 1);
+        return perform(waiting ? check : () => endIfPilingUp(frame) || check()) === 1;
+      },
     };
     return { context, end: () => branch };
   }
 
-  /** A loop through the queue of what a machine sends itself is not known to be endless: an input can come between. */
+  /**
+   * A loop through the queue of what a machine sends itself is not known to be endless: an input can come between.
+   * A long `queue` is only the count of events taken from it. A loop that takes none goes on whatever waits there.
+   */
   #loopCheck(
     { member }: MemberCode,
     configuration: Configuration,
-    waiting: readonly Raised[],
+    queue: readonly Raised[] | number,
     isOpen: boolean,
   ): () => number {
     const frame = this.#frame;
+    const waiting = typeof queue === "number" ? [] : queue;
     let control: string | undefined;
     const place = (): string => {
       control ??= JSON.stringify([
         member.first,
         configurationKey(configuration),
-        waiting.map(({ event, isSent }) => [event, isSent]),
+        typeof queue === "number" ? queue : queue.map(({ event, isSent }) => [event, isSent]),
       ]);
       const data = [frame.data, ...waiting.map((each) => frame.raisedData[each.place ?? -1] ?? NO_DATA)];
       return control + data.map(keyOfData).join();

@@ -43,7 +43,10 @@ it("runs random machines with data to the states and values that XState gives", 
   let compared = 0;
   for (const [seed, { source, steps }] of cases.entries()) {
     const theirs = runInXState(createActor, machines[seed], steps);
-    const { start, steps: taken } = certainRun(open(described(machines[seed])), steps);
+    // Nothing is compared after a step that does not end, and each further one could take seconds.
+    const endless = theirs.findIndex(({ status }) => status === "error");
+    const asked = endless < 0 ? steps : steps.slice(0, endless);
+    const { start, steps: taken } = certainRun(open(described(machines[seed])), asked);
     let isWhole = taken.length === steps.length;
     for (const [index, ours] of [start, ...taken].entries()) {
       const { status, value, context } = theirs[index];

@@ -51,7 +51,10 @@ export function microstep(
   const mayBeErratic = chart.hasHistory && chart.semantics.reentersOnHistory;
   const undercut = mayBeErratic ? picked.filter((move) => isUndercut(move, picked)) : [];
   const moves = undercut.length > 0 ? picked.filter((move) => !undercut.includes(move)) : picked;
-  if (mayBeErratic) progress.erratic ??= (undercut[0] ?? moves.find(entersRegionsAgain))?.transition;
+  if (mayBeErratic) {
+    const isErratic = (move: Move): boolean => entersRegionsAgain(move) || losesParallelState(move, before.history);
+    progress.erratic ??= (undercut[0] ?? moves.find(isErratic))?.transition;
+  }
   const { staying, leaving } = splitActive(before.active, moves);
   const history = chart.hasHistory
     ? recordHistory(before, [...leaving, ...moves.flatMap(aroundChoice)])
@@ -135,6 +138,15 @@ function isUndercut({ transition: { source, targets }, first, last }: Move, move
 /** XState then enters the initial states of the other regions, beside those that are active there. */
 function entersRegionsAgain(move: Move): boolean {
   return enteredAgain(move).some((state) => state.isParallel && state !== move.domain);
+}
+
+/** A move from inside a parallel state to its history state, which has nothing to restore. XState then lacks the parent. */
+function losesParallelState({ transition: { source, targets } }: Move, history: Configuration["history"]): boolean {
+  return targets.some((target) => {
+    const { kind, parent, defaults } = target;
+    const isEmpty = kind === "history" && defaults.length === 0 && !history.has(target);
+    return isEmpty && parent?.isParallel && parent !== source && isWithin(source, parent);
+  });
 }
 
 function leftOver({ transition }: Move): Pick<Move, "first" | "last">[] {

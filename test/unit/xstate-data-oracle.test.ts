@@ -123,3 +123,16 @@ it("runs a long queue to its end, though each event leaves the states and values
     { outcome: "fired", configuration: { "": ["c"] } },
   ]);
 });
+
+it("claims nothing after a transition from inside a parallel state to its history state, which is empty", () => {
+  const [createActor, machine] = load(
+    "createActor",
+    `createMachine({ initial: "p", states: { p: { type: "parallel", states: {
+      a: { on: { go: "last" } }, b: {}, last: { type: "history" } } } } })`,
+  );
+  const { _nodes } = runInXState(createActor, machine, [{ event: "go" }]).at(-1);
+  expect(_nodes.slice(1).map(({ key }) => key)).toEqual(["a", "b"]);
+  expect(open(described(machine)).simulate([{ event: "go" }]).warnings).toMatchObject([
+    { code: "uncertain", message: expect.stringContaining("history state") },
+  ]);
+});

@@ -253,8 +253,10 @@ it("explores random systems as a plain search over simulate does", () => {
     const opened = open(drawn.model);
     const nodes = plainSearch(opened, drawn);
     const findings = opened.findings();
-    const endOf = ({ steps }) =>
-      nodes.find(({ configuration }) => JSON.stringify(configuration) === JSON.stringify(opened.simulate(steps).final));
+    const endOf = ({ steps }) => {
+      const end = JSON.stringify(opened.simulate(steps).final);
+      return nodes.find(({ configuration }) => JSON.stringify(configuration) === end);
+    };
 
     for (const { name, never, always_reachable: goal } of drawn.root.rules) {
       const wanted = new Set(nodes.filter(({ configuration }) => holdsIn(never ?? goal, configuration)));

@@ -7,6 +7,7 @@ import { newProjectId, settingsFor, startService } from "../test/support/service
 import { timeCommands, timeSaves } from "./commands.ts";
 import { timeEngine } from "./engine.ts";
 import { timeExploration } from "./explore.ts";
+import { timeExporter } from "./exporter.ts";
 import { timeHealth } from "./health.ts";
 import { ingestRound, timeProduct } from "./ingests.ts";
 import { samples } from "./measure.ts";
@@ -30,7 +31,7 @@ const { rounds, largeRounds, warmUps, engineOnly, serviceOnly } = new Command("n
   .opts();
 
 const results = samples();
-for (const timeRows of serviceOnly ? [] : [timeEngine, timeExploration, timeTimers, timeCommands])
+for (const timeRows of serviceOnly ? [] : [timeEngine, timeExploration, timeTimers, timeCommands, timeExporter])
   await timeRows(rounds, results.add);
 if (engineOnly) {
   console.log(report(results));

@@ -1,5 +1,6 @@
 import { COMMAND_ROWS, SAVE_ROWS } from "./commands.ts";
 import { ENGINE_ROWS } from "./engine.ts";
+import { DESIGN_ROWS, UNTRACED_RELEASE } from "./exporter.ts";
 import { PICTURE_ROWS } from "./pictures.ts";
 
 const SPIN_ROWS = {
@@ -44,6 +45,12 @@ export function report({ has, median, highest }) {
   compare("the command line's start", "start", "ms", ["bare Node", "node"], added);
   for (const name of Object.keys(COMMAND_ROWS))
     compare(`\`${name}\` of the satellite`, name, "ms", ["Python's import", "import"], added);
+  for (const title of Object.keys(DESIGN_ROWS))
+    compare(`\`check\` of ${title}`, title, "ms", ["Python's import", `import of ${title}`], added);
+  const exporting = "exporting 1,000 Python types";
+  if (has("untraced export")) compare(exporting, "export", "ms", [`${UNTRACED_RELEASE}:`, "untraced export"], times);
+  else if (has("export"))
+    lines.push(`| ${exporting} | ${number(median("export"))} ms | git lacks ${UNTRACED_RELEASE} | |`);
   for (const title of Object.values(SAVE_ROWS).filter(has))
     lines.push(`| ${title} | | | ${number(median(title))} ms |`);
   if (!has("ring")) return lines.join("\n");

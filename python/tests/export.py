@@ -12,7 +12,7 @@ from typing import Any
 EXPORTER = Path(__file__).parent.parent / "export_bundle.py"
 
 PRELUDE = """\
-import contextlib, dataclasses, enum, functools, logging, math, operator, threading, time
+import bisect, contextlib, copy, dataclasses, enum, functools, logging, math, operator, threading, time
 from typing import Final, NamedTuple
 from tg_model import Part
 from tg_model.execution.behavior import *

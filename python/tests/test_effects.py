@@ -27,6 +27,9 @@ ORDINARY = {
     f"with opened(ctx, part): {X}": "send open via a; send x via a; send shut via a",
     f"with Held(ctx, part): {X}": "on := true; send x via a; on := false",
     "send(ctx, part.a, 'd', {'b': $x > 1, 'a': $far, 'c': None})": "send d(a: far, b: x > 1) via a",
+    "send(ctx, part.a, 'd', ($x, $on))": "send d(_0: x, _1: on) via a",
+    "send(ctx, part.a, 'd', BUS)": "send d via a",
+    "with threading.Lock(): LOG.getChild('a').info('x')": "pass",
     "send(ctx, part.a, 'd', Band($x, 2))": "send d(high: 2, low: x) via a",
     "send(ctx, part.a, ($mode).name.lower())": 'if mode == "SLOW" { send slow via a } else { send fast via a }',
     "ctx.prime_item_payload(part.child.path_string, 'go', 5)\ndispatch_event(ctx, part.child, 'go')": (

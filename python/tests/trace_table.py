@@ -78,6 +78,16 @@ def is_high(value):
         return True
     return False
 
+class Bits(enum.Flag):
+    HOT = 1
+    WET = 2
+
+@functools.singledispatch
+def size(value): return 0
+
+@size.register
+def _(value: str): return 1
+
 def refuse(ctx, part): raise ValueError("refused")
 """
 
@@ -96,6 +106,9 @@ for name in ("x", "y", "z"):
     model.attribute(name, unit="1", initial=0.5)
 model.attribute("n", initial=0), model.attribute("on", initial=False), model.attribute("ok", initial=True)
 model.attribute("mode", initial=Mode.SLOW), model.attribute("word", initial="calm"), model.attribute("late")
+model.attribute("bits", initial=Bits(0)), model.parameter("fixed", unit="1", initial=100)
+model.attribute("step", initial=0, range=(0, 2)), model.parameter("gear", unit="1", values=[1, 2])
+model.action("stir", effect=lambda ctx, part: [put(ctx, getattr(part, name), 1) for name in ("n", "step")])
 model.action("set_late", effect=lambda ctx, part: put(ctx, part.late, 1))
 far = model.attribute("far", unit=m, initial=0.5 * m)
 model.attribute("twice", unit=km, expr=far * 2), model.attribute("clock", unit=s, initial=0 * s)

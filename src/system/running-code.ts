@@ -4,8 +4,8 @@ import {
   alwaysAssigns,
   type Expression,
   expressionsOf,
+  isOutcome,
   nodesOf,
-  OUTCOME,
   type Send,
   type Statement,
   statementsIn,
@@ -131,7 +131,7 @@ export class RunningCode {
     this.#readingOutcomes ??= new Set(
       [...this.programs.keys()].filter((each) =>
         this.nodesIn(this.statementsOf(each).flatMap(expressionsOf)).some(
-          (node) => node.op === "local" && node.name === OUTCOME,
+          (node) => node.op === "local" && isOutcome(node.name),
         ),
       ),
     );

@@ -106,9 +106,10 @@ class Crate(Box[int], Tagged, tag="crate"): ...
 });
 
 it("gives the same bundle with tg-model 1.4.2, and names the version needed for one that is too old", async () => {
+  const target = "test/fixtures/python/charging_station.py:Station";
   const exportWith = (version) =>
-    runCli(["export", "examples/lander.py:Lander"], { env: { PYTHONPATH: join(ROOT, `.venv/tg-model-${version}`) } });
-  expect(await exportWith("1.4.2")).toEqual(await runCli(["export", "examples/lander.py:Lander"]));
+    runCli(["export", target], { env: { PYTHONPATH: join(ROOT, `.venv/tg-model-${version}`) } });
+  expect(await exportWith("1.4.2")).toEqual(await runCli(["export", target]));
   expect(await exportWith("1.2.0")).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("1.2.0 is too old: 1.3.3 or later"),

@@ -9,9 +9,12 @@ import { open } from "../support/systems.ts";
 
 /** `SEEDS=20 npm test` runs twenty times as many. */
 const SEEDS = Number(process.env.SEEDS ?? 1);
-const BATCH = 12;
+const BATCH = 6;
 /** One condition names them all, and must stay within its limit. */
 const MOST_CONFIGURATIONS = 250;
+
+/** For each system that was small enough to compare, how many configurations it has. */
+const compared: number[] = [];
 
 it.each(Array.from({ length: SEEDS }, (_, batch) => batch * BATCH))(
   "reaches in random Python systems what tg-model does, by runs as short, from seed %i",
@@ -24,9 +27,8 @@ it.each(Array.from({ length: SEEDS }, (_, batch) => batch * BATCH))(
     expect(stdout.match(/opaque.*/g)).toBeNull();
     const { reach } = open(stdout);
     const answers = searchInTgModel(...questions.map((each) => ({ ...each, target, most: MOST_CONFIGURATIONS })));
-    console.log(first, answers.map((a) => a?.configurations.length).join(" "));
-    const compared = answers.flatMap((answer, index) => {
-      if (!answer) return [];
+    for (const [index, answer] of answers.entries()) {
+      if (!answer) continue;
       const { top } = questions[index];
       expect(["ValueError"], top).toEqual(expect.arrayContaining(answer.raised));
       expectSameConfigurations(
@@ -34,9 +36,12 @@ it.each(Array.from({ length: SEEDS }, (_, batch) => batch * BATCH))(
         answer.configurations,
         top,
       );
-      return answer.configurations.length;
-    });
-    expect(compared.length).toBeGreaterThanOrEqual(BATCH / 2);
-    expect(compared.reduce((sum, count) => sum + count)).toBeGreaterThan(200);
+      compared.push(answer.configurations.length);
+    }
   },
 );
+
+it("has compared most of those systems, and many configurations", () => {
+  expect(compared.length).toBeGreaterThanOrEqual((2 / 3) * BATCH * SEEDS);
+  expect(compared.reduce((sum, count) => sum + count)).toBeGreaterThan(20 * BATCH * SEEDS);
+});

@@ -73,6 +73,7 @@ function coder(random, event, children) {
             () => `${random.pick(["min", "max"])}(${inner()}, ${inner()})`,
             () => `abs(${inner()} - 1)`,
             () => `(${inner()} // 2)`,
+            () => `(${inner()} ${random.pick(["&", "|", "^", ">>"])} ${1 + random.int(2)})`,
             () => `(${inner()} if ${condition(2)} else ${inner()})`,
           )),
     );
@@ -113,6 +114,7 @@ function coder(random, event, children) {
     return oneOf(
       () => [`emit_item(ctx, cm, part.out, ${given})`],
       () => [`emit_item(ctx, cm, part.out, ${given})`],
+      () => [`if ${random.pick(["any", "not all"])}(emit_item(ctx, cm, part.out, ${given})):`, ...indented(write())],
       () => [`offer(ctx, ${target}, ${given})`],
       () => [`if not offer(ctx, ${target}, ${given}):`, ...indented(write())],
     );
@@ -202,7 +204,7 @@ function partClass(random, name, children, classOf) {
     `model.name("${name}")`,
     'out, inbox = model.port("out", direction="out"), model.port("inbox", direction="in")',
     ...children.map((child) => `${child} = model.composed_of("${child}", ${classOf(child)})`),
-    ...new Set(connections),
+    ...connections,
     `model.parameter("limit", unit="1", initial=${1 + random.int(2)})`,
     ...(children.length > 0 ? ['model.parameter("outside", unit="1", values=[0, 2])'] : []),
     'model.attribute("n", initial=0), model.attribute("hops", initial=0), model.attribute("flag", initial=False)',

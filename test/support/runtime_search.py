@@ -13,6 +13,7 @@ import enum
 import importlib.util
 import itertools
 import json
+import logging
 import sys
 from functools import cache, reduce
 from pathlib import Path
@@ -50,7 +51,7 @@ def parts_of(part):
 def plain(slot, value):
     if isinstance(value, Quantity):
         return float(value.to(slot.metadata["unit"]).magnitude)
-    return value.name if isinstance(value, enum.Enum) else value
+    return value.name or "0" if isinstance(value, enum.Enum) else value
 
 
 class Runtime:
@@ -131,4 +132,5 @@ class Runtime:
 
 
 if __name__ == "__main__":
+    logging.disable()
     print(json.dumps([Runtime(question).search() for question in json.load(sys.stdin)]))

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 import ast
 import itertools
-import math
-import operator
 import re
-from collections.abc import Callable
 from typing import Any
 
 from .declarations import Json
 from .design import Design
-from .program.expressions import COMPARISONS, CONSTANTS, Expr, compare, constant, nodes_of
+from .program.expressions import CONSTANTS, Expr, compare, constant, evaluate, nodes_of
 from .program.print_program import Printer
 from .program.statements import Block, Send, statements_in
 
@@ -20,12 +17,6 @@ MOST_SAMPLES = 20_000
 SIGNS: dict[type, str] = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 SIGNS |= {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Mod: "%", ast.And: "and", ast.Or: "or"}
 SIGNS |= {ast.Not: "not", ast.USub: "negate"}
-FUNCTIONS: dict[str, Callable[..., Any]] = {
-    **COMPARISONS,
-    **{"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "%": math.fmod},
-    **{"not": operator.not_, "negate": operator.neg, "abs": abs, "min": min, "max": max},
-    **{"floor": math.floor, "ceil": math.ceil, "sqrt": math.sqrt},
-}
 WORDS = {"true": True, "false": False, "null": None}
 
 
@@ -67,13 +58,17 @@ def contradiction_of_condition(claim: str, condition: Expr, design: Design, part
         return None
     numbers = sorted({0.0} | {each.value + step for each in nodes if each.op == "number" for step in (-1, 0, 1)})
     samples = [samples_for(leaf, nodes, numbers, design, part) for leaf in leaves.values()]
+
+    def differ_for(values: dict[tuple[str, Any], Any]) -> bool:
+        return len({evaluate(each, lambda leaf: values[key_of(leaf)]) for each in (claimed, condition)}) > 1
+
     for chosen in itertools.islice(itertools.product(*samples), MOST_SAMPLES):
         values = dict(zip(leaves, chosen, strict=True))
         unstarted = [path for (op, path), value in values.items() if op == "started" and not value]
         if any(values.get(("state", path), initial_of(part, path)) != initial_of(part, path) for path in unstarted):
             continue
         try:
-            if evaluate(claimed, values) != evaluate(condition, values):
+            if differ_for(values):
                 return (
                     "where " + ", ".join(describe(leaves[key], value) for key, value in values.items())
                     if values
@@ -167,14 +162,3 @@ def read_claim(node: ast.expr, design: Design, part: Any) -> Expr:
         )
 
     return read(node)
-
-
-def evaluate(expression: Expr, values: dict[tuple[str, Any], Any]) -> Any:
-    operands = expression.operands
-    if not operands:
-        return expression.value if expression.op in CONSTANTS else values[key_of(expression)]
-    if expression.op in ("and", "or"):
-        return (all if expression.op == "and" else any)(evaluate(each, values) for each in operands)
-    if expression.op == "if":
-        return evaluate(operands[1 if evaluate(operands[0], values) else 2], values)
-    return FUNCTIONS[expression.op](*(evaluate(each, values) for each in operands))

@@ -7,7 +7,7 @@ import functools
 from collections.abc import Iterator
 from typing import Any
 
-from .declarations import to_json
+from .declarations import spell_time, to_json
 from .errors import ExportError, shown_place
 from .find_places import place_of_class
 
@@ -41,13 +41,23 @@ def rules_of(cls: type) -> Any:
     rules: list[Any] = []
     for owner, setting in settings_of(cls, "rules"):
         try:
-            own = to_json(setting)
+            own = to_json(
+                [with_time_spelled(rule) for rule in (setting if isinstance(setting, (list, tuple)) else [setting])]
+            )
         except (TypeError, ValueError) as error:
             raise ExportError(f"{owner.__name__}.behavior_rules must be plain data, but {error}.") from error
-        own = own if isinstance(own, list) else [own]
         names = [name_of(rule) for rule in own]
         rules = [rule for rule in rules if name_of(rule) not in names] + own
     return rules
+
+
+def with_time_spelled(rule: Any) -> Any:
+    if not isinstance(rule, dict) or rule.get("within") is None:
+        return rule
+    try:
+        return rule | {"within": spell_time(rule["within"])}
+    except ValueError as error:
+        raise ValueError(f"its within {error}") from error
 
 
 def name_of(rule: Any) -> Any:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import datetime
 import json
 from typing import Any
+
+from .program.print_program import spell_number
 
 Json = dict[str, Any]
 
@@ -33,6 +36,24 @@ def to_json(value: Any) -> Any:
         raise TypeError(f"it holds a {type(other).__name__}")
 
     return json.loads(json.dumps(value, default=name_of, allow_nan=False))
+
+
+def spell_time(time: Any) -> Any:
+    """A text or a plain number is left for the bundle's reader to judge. Raises ValueError for what is no time."""
+    from tg_model.model.refs import Ref
+    from unitflow import Quantity
+    from unitflow.catalogs.si import s
+
+    if isinstance(time, datetime.timedelta):
+        return f"{spell_number(time.total_seconds())} s"
+    if isinstance(time, Quantity) and time.unit.is_compatible_with(s):
+        return f"{spell_number(float(time.to(s).magnitude))} s"
+    if isinstance(time, Ref) and len(time.path) == 1:
+        return time.local_name
+    if type(time) in (str, int, float):
+        return time
+    shown = time if isinstance(time, Quantity) else f"a {type(time).__name__}"
+    raise ValueError(f"needs a time such as 5 * s, or a parameter of the same part, and {shown} is neither")
 
 
 def details_of(declaration: Any) -> Json:

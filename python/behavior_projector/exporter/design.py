@@ -18,6 +18,8 @@ from .program.print_program import as_plain
 from .slot_values import checked, parts_below, unit_of
 from .stand_ins.shapes import Holder
 
+TIME_KEYWORDS = ("after", "every")
+
 
 @dataclass(eq=False)
 class Variable:
@@ -110,6 +112,10 @@ class Design:
 
     def names_of(self, cls: type, kind: str) -> list[str]:
         return [name for name, declaration in self.contexts[cls].nodes.items() if declaration.kind == kind]
+
+    def is_timed(self, cls: type, event: str) -> bool:
+        declaration = self.contexts[cls].nodes.get(event)
+        return declaration is not None and any(declaration.metadata.get(key) is not None for key in TIME_KEYWORDS)
 
     def place_of(self, cls: type, name: str) -> str:
         place = place_among(self.definitions.callers.get((cls, name), []), name)

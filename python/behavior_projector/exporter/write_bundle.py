@@ -14,6 +14,7 @@ from .tracing.trace_model import Tracer
 from .write_code import CodeWriter
 from .write_forms import describe_forms
 from .write_requirements import describe_allocations, describe_requirements
+from .write_times import named_as_delays, time_of
 from .write_variables import describe_input_data, describe_variables, named_in_rules
 
 # Free keywords that a declaration passes on, by the kinds that can show them.
@@ -23,7 +24,7 @@ KEYWORDS = {
     "decision": ("doc", "parent_action"),
     "merge": ("doc", "parent_action"),
     "fork_join": ("doc", "parent_action"),
-    "event": ("doc", "external"),
+    "event": ("doc", "external", "fault"),
     "guard": ("doc", "holds_when", "external"),
     "scenario": ("doc", "verifies"),
     **dict.fromkeys(("sequence", "item_kind", "port"), ("doc",)),
@@ -51,6 +52,7 @@ def describe_declaration(declaration: Any, writer: CodeWriter) -> Json | str:
     if declaration.kind == "state" and entry.pop("final", False):
         entry["kind"] = "final"
     elif declaration.kind == "event":
+        entry |= time_of(writer.design, writer.cls, declaration.name, "every")
         entry |= describe_input_data(writer, declaration.name)
     elif metadata.get("_predicate") is not None:
         entry |= writer.guard(declaration.name, entry, "holds_when")
@@ -82,6 +84,7 @@ def describe_type(writer: CodeWriter) -> Json:
         is_inline = transition["when"] is not None
         ends = {"from": transition["from_state"], "to": transition["to_state"], "event": transition["on"]}
         entry = {**ends, "guard": "<inline>" if is_inline else transition["guard_ref"], "effect": transition["effect"]}
+        entry |= time_of(writer.design, writer.cls, transition["on"].path[-1], "after")
         entry |= writer.guard(index, {}, "if") if is_inline else {}
         result.setdefault("transitions", []).append(to_json(without_none(entry)))
     for edge in context.edges:
@@ -129,7 +132,7 @@ def note_compiled_bases(design: Design, types: Json, classes: dict[str, type]) -
 def describe_model(design: Design) -> tuple[Json, dict[str, type]]:
     """The bundle, and the class of each of its types."""
     tracer = Tracer(design)
-    tracer.trace_all(named_in_rules(design))
+    tracer.trace_all([*named_in_rules(design), *named_as_delays(design)])
     with_own_traces = {part for part, _ in tracer.jobs}
     types: Json = {}
     classes: dict[str, type] = {}

@@ -10,7 +10,7 @@ from typing import Any
 from .class_settings import rules_of
 from .declarations import Json, without_none
 from .design import Design, Variable
-from .stand_ins.shapes import Shape, encode
+from .stand_ins.shapes import Shape, encode, members_of
 from .tracing.paths import Paths, Run
 from .tracing.trace_slots import is_external, starting_shapes
 from .write_code import CodeWriter
@@ -22,7 +22,9 @@ def named_in_rules(design: Design) -> list[Variable]:
     """A rule may name a slot that no code reads. One that only shares a word with a rule does no harm."""
     claims = [each.metadata.get("holds_when") for cls in design.parts for each in design.contexts[cls].nodes.values()]
     rules = [rule for cls in design.parts for rule in rules_of(cls) if isinstance(rule, dict)]
-    conditions = [value for rule in rules for key, value in rule.items() if key not in ("name", "doc", "verifies")]
+    conditions = [
+        value for rule in rules for key, value in rule.items() if key not in ("name", "doc", "verifies", "given")
+    ]
     words = set(
         re.findall(
             r"\w+", json.dumps([conditions, [each for each in claims if isinstance(each, str)]], ensure_ascii=False)
@@ -92,7 +94,7 @@ def describe_variables(writer: CodeWriter) -> Iterator[tuple[Json, Any]]:
 
 def bounds_for(shape: Shape | None) -> Json:
     if shape and shape.kind == "enum":
-        return {"values": [member.name for member in shape.detail]}
+        return {"values": list(members_of(shape.detail))}
     return {"type": TYPES.get(shape.kind if shape else "", "number")}
 
 
@@ -107,6 +109,8 @@ def describe_input_data(writer: CodeWriter, event: str) -> Json:
     design = writer.design
     facts = writer.tracer.facts
     is_delivered = len(facts.get(("delivered", writer.cls, event))) == len(design.parts[writer.cls])
+    if design.is_timed(writer.cls, event):
+        return {}
     if not facts.get(("reads data", writer.cls, event)) or (
         is_delivered and not design.contexts[writer.cls].nodes[event].metadata.get("external")
     ):

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import math
+import operator
 import re
 from collections.abc import Mapping, Sequence
 from enum import Enum
@@ -24,8 +26,10 @@ class EnumForm(NamedTuple):
         for cls in classes:
             classes += cls.__subclasses__()
         named = [cls for cls in classes if f"{cls.__module__}:{cls.__qualname__}" == self.name]
-        assert named and member in named[-1].__members__, f"{self.name}.{member} is gone"
-        return named[-1][member]
+        # A flag's value may be several members, or none.
+        names = [] if member == "0" else member.split("|")
+        assert named and set(names) <= set(named[-1].__members__), f"{self.name}.{member} is gone"
+        return functools.reduce(operator.or_, (named[-1][name] for name in names)) if names else named[-1](0)
 
 
 def unit_form(symbol: str, dimension: Sequence[int], scale: str, pi_power: int) -> Unit:
@@ -48,17 +52,25 @@ def is_equal(actual: Any, expected: Any, form: Unit | EnumForm | None) -> bool:
             return expected is ...
         actual = (actual.to(form) if isinstance(form, Unit) else actual).magnitude
     if isinstance(actual, Enum):
-        actual = actual.name
+        actual = actual.name or "0"
     if type(expected) in (int, float) and isinstance(actual, (int, float, Fraction)):
         return math.isclose(actual, expected, rel_tol=1e-9, abs_tol=1e-12)
     return expected is ... or bool(actual == expected)
 
 
 def fields_of(payload: Any) -> dict[str, Any]:
-    if dataclasses.is_dataclass(payload) and not isinstance(payload, Quantity):
-        payload = {each.name: getattr(payload, each.name) for each in dataclasses.fields(payload)}
-    payload = payload._asdict() if hasattr(payload, "_asdict") else payload
-    return {plain_name(str(key)): each for key, each in payload.items()} if isinstance(payload, dict) else {"": payload}
+    fields: Any = payload
+    if isinstance(payload, (Quantity, Enum)):
+        fields = None
+    elif dataclasses.is_dataclass(payload):
+        fields = {each.name: getattr(payload, each.name) for each in dataclasses.fields(payload)}
+    elif isinstance(payload, (tuple, list)):
+        fields = dict(zip(getattr(payload, "_fields", range(len(payload))), payload, strict=True))
+    elif not isinstance(payload, dict):
+        fields = getattr(payload, "__dict__", None)
+    if fields is None:
+        return {"": payload}
+    return {"_class": type(payload).__qualname__} | {plain_name(str(key)): each for key, each in fields.items()}
 
 
 class Record(dict[str, Any]):

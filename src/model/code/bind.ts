@@ -12,9 +12,9 @@ import {
   type Expression,
   type FieldLeaf,
   isArithmetic,
+  isOutcome,
   type Name,
   type Operation,
-  OUTCOME,
   type Span,
   STARTED,
   type Statement,
@@ -193,10 +193,10 @@ export class Binder {
   #bound(expression: Expression, isCondition: boolean): Expression {
     if (expression.op === "name") return this.#name(expression, isCondition);
     if (expression.op === "started") return this.#started(expression);
-    if (expression.op === "local" && expression.name === OUTCOME) {
-      this.#requireTgModel(OUTCOME, expression);
+    if (expression.op === "local" && isOutcome(expression.name)) {
+      this.#requireTgModel(expression.name, expression);
       if (!this.#setting.isAction)
-        throw new CodeFault(expression.at, `only an action's statements have \`${OUTCOME}\`.`);
+        throw new CodeFault(expression.at, `only an action's statements have \`${expression.name}\`.`);
     }
     const state = isCondition ? this.#ownState(expression) : undefined;
     if (state || !("operands" in expression)) return state ?? expression;

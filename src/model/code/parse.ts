@@ -11,6 +11,7 @@ import {
   type Later,
   type Name,
   OUTCOME,
+  outcomeAt,
   type Send,
   type Statement,
 } from "./tree.ts";
@@ -141,17 +142,26 @@ class Parser {
     if (!op) throw new CodeFault(at, `there is no function ${quote(text)}.${suggestFrom(() => FUNCTIONS)(text)}`);
     tokens.expect("(");
     if (op === "event") return this.#stagedData(at);
+    if (op === "outcome") return this.#outcome(at);
     const operands: Expression[] = [];
     if (op === "in") operands.push(this.#name("a state"));
     else if (op === "started" && tokens.peek().text !== ")") operands.push(this.#name("a part"));
-    else if (op !== "started" && op !== "outcome") {
+    else if (op !== "started") {
       do operands.push(this.expression(depth));
       while (!isUnaryFunction(op) && tokens.take(","));
     }
     if (op === "if" && operands.length !== 3) throw new CodeFault(at, "write `if(CONDITION, THEN, ELSE)`.");
     tokens.expect(")");
-    const span = { at, end: tokens.end };
-    return op === "outcome" ? { op: "local", name: OUTCOME, kind: "text", ...span } : { op, operands, ...span };
+    return { op, operands, at, end: tokens.end };
+  }
+
+  /** `outcome(N)`, from N on. */
+  #outcome(at: number): Expression {
+    const { tokens } = this;
+    const { text } = tokens.peek();
+    const name = /^[1-9]\d*$/.test(text) && tokens.take(text) ? outcomeAt(Number(text)) : OUTCOME;
+    tokens.expect(")");
+    return { op: "local", name, kind: "text", at, end: tokens.end };
   }
 
   /** `event(KIND).FIELD`, from KIND on. */

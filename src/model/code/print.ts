@@ -1,7 +1,15 @@
 import { namePath } from "../namespace.ts";
 import type { Value } from "../values.ts";
 import { inQuotes, spellName } from "./tokens.ts";
-import { type Arguments, type Expression, isComparison, OUTCOME, type Send, STARTED, type Statement } from "./tree.ts";
+import {
+  type Arguments,
+  type Expression,
+  isComparison,
+  isOutcome,
+  type Send,
+  STARTED,
+  type Statement,
+} from "./tree.ts";
 
 // The tree as text that `parse.ts` reads into the same tree.
 
@@ -47,7 +55,7 @@ export function printExpression(expression: Expression): string {
       return printData(expression.name ? expression.name.split(".") : [], expression.staged);
     case "local":
     case "guard":
-      return expression.name === OUTCOME ? OUTCOME : spellName(expression.name);
+      return isOutcome(expression.name) ? expression.name : spellName(expression.name);
     case "state": {
       const state = dotted(namePath(expression.state));
       return expression.part.length > 0 ? `${dotted(expression.part)}=${state}` : `in(${state})`;

@@ -71,6 +71,15 @@ export const STARTED: Variable = { name: "started()", initial: false };
 /** Each `send … to` of an action sets this, as if by `let`. */
 export const OUTCOME = "outcome()";
 
+/** The same for a `send … via`, which has one for each connection, counted from 1. */
+export function outcomeAt(connection: number): string {
+  return `outcome(${connection})`;
+}
+
+export function isOutcome(local: string): boolean {
+  return /^outcome\(\d*\)$/.test(local);
+}
+
 /** An event's data. The empty name stands for data without fields. */
 export type Arguments = [field: string, value: Expression][];
 

@@ -1,4 +1,4 @@
-import { type Arguments, blocksOf, type Statement } from "../../model/code/tree.ts";
+import { type Arguments, blocksOf, OUTCOME, outcomeAt, type Send, type Statement } from "../../model/code/tree.ts";
 import type { FlowNode } from "../../model/flow-graph.ts";
 import type { SystemPart } from "../system-part.ts";
 import type { Wiring } from "../wiring.ts";
@@ -30,6 +30,12 @@ export interface Message {
 }
 
 /** What a statement sends or raises, if it does. */
+/** The locals that a send sets, each with the part whose answer it gets, if one takes the event. */
+export function outcomesOf(part: SystemPart, send: Send, wiring: Wiring): [local: string, taker?: SystemPart][] {
+  if (send.isDirect) return [[OUTCOME, messageOf(part, send, wiring)?.takers[0]]];
+  return wiring.routeOf(part, send).map(({ taker }, index) => [outcomeAt(index + 1), taker]);
+}
+
 export function messageOf(part: SystemPart, statement: Statement, wiring: Wiring): Message | undefined {
   if (statement.op === "raise") return { event: statement.event, data: statement.data, takers: [part] };
   if (statement.op !== "send") return undefined;

@@ -1,5 +1,5 @@
 import { isNull, kindOf } from "../../model/code/kinds.ts";
-import { type Expression, nodesOf, OUTCOME } from "../../model/code/tree.ts";
+import { type Expression, isOutcome, nodesOf } from "../../model/code/tree.ts";
 import { declaredKind } from "../../model/values.ts";
 import { fieldsOf } from "../inputs.ts";
 import type { Holder, SystemPart } from "../system-part.ts";
@@ -55,7 +55,7 @@ export function mayRaiseAmong(
       case "if":
         return !kindOf(node);
       case "local":
-        if (node.name === OUTCOME) return true;
+        if (isOutcome(node.name)) return true;
         return node.kind === undefined && !part.machine.guards.has(node.name);
       case "variable": {
         const holder = part.holderOf(node);

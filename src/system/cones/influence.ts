@@ -1,4 +1,4 @@
-import { type Expression, expressionsOf, OUTCOME, STARTED, type Statement } from "../../model/code/tree.ts";
+import { type Expression, expressionsOf, STARTED, type Statement } from "../../model/code/tree.ts";
 import { append, closure, leadingToCircles, required } from "../../model/collections.ts";
 import type { FlowNode } from "../../model/flow-graph.ts";
 import { behaviorOf } from "../behavior.ts";
@@ -7,7 +7,7 @@ import { invocationsOf } from "../invocations.ts";
 import type { System } from "../system.ts";
 import { byPartOrder, type Holder, hasCode, hasMachine, SystemPart, type VariableHolder } from "../system-part.ts";
 import { timersOf } from "../timers.ts";
-import { messageOf, type Site, sitesIn } from "./code-sites.ts";
+import { messageOf, outcomesOf, type Site, sitesIn } from "./code-sites.ts";
 import type { Cone } from "./cone.ts";
 import { holderAt, mayRaiseAmong } from "./failures.ts";
 
@@ -223,9 +223,10 @@ export class Influence {
         if (sending?.send.later?.id === statement.id) this.#add(piece, this.#piece(part, sending.send));
     if (statement.op === "enter" && statement.target.op === "state")
       this.#add(piece, part.below(statement.target.part));
-    if (statement.op === "send" && statement.isDirect && part.code.readsOutcome(action))
-      for (const cause of [piece, ...(message?.takers ?? [])])
-        this.#add(cause, this.#piece(part, `let ${action.index} ${OUTCOME}`));
+    if (statement.op === "send" && part.code.readsOutcome(action))
+      for (const [local] of outcomesOf(part, statement, this.#system.wiring))
+        for (const cause of [piece, ...(message?.takers ?? [])])
+          this.#add(cause, this.#piece(part, `let ${action.index} ${local}`));
     if (statement.op === "fail") this.raising.add(part);
     if (statement.op === "fail" || statement.op === "while") this.#add(piece, part);
     if (statement.op === "opaque") for (const factor of this.#withinReachOf(part)) this.#add(piece, factor);

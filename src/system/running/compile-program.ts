@@ -1,6 +1,6 @@
 import { isNull } from "../../model/code/kinds.ts";
 import { printExpression } from "../../model/code/print.ts";
-import { type Arguments, type Expression, OUTCOME, type Statement, type VariableLeaf } from "../../model/code/tree.ts";
+import type { Arguments, Expression, Statement, VariableLeaf } from "../../model/code/tree.ts";
 import { quote } from "../../model/diagnostic.ts";
 import type { FlowNode } from "../../model/flow-graph.ts";
 import type { StateNode } from "../../model/machine.ts";
@@ -8,7 +8,7 @@ import { shownName } from "../../model/namespace.ts";
 import { type Bounds, declaredKind, isInBounds, kindOfValue, showBounds, showValue } from "../../model/values.ts";
 import type { Raised } from "../../statechart/context.ts";
 import { type Origin, Unknown } from "../causes.ts";
-import { messageOf } from "../cones/code-sites.ts";
+import { messageOf, outcomesOf } from "../cones/code-sites.ts";
 import type { Cone } from "../cones/cone.ts";
 import { fieldsOf } from "../inputs.ts";
 import { type Holder, keyOf, quotePart, type SystemPart } from "../system-part.ts";
@@ -272,18 +272,21 @@ class ProgramCompiler implements Surroundings {
       return () => stage.raise(raised, dataOf());
     }
     const tasks = isItem ? stage.delivering(stage.wiring.routeOf(part, statement)) : stage.offering(part, event);
-    const isAnswered = statement.op === "send" && statement.isDirect && part.code.readsOutcome(this.#action);
     if (statement.op === "send" && !statement.isDirect && tasks.length === 0)
       return () => frame.detail({ kind: "unheard", send: statement, data: dataOf() });
-    if (!isAnswered) return () => frame.post(tasks, dataOf());
-    const place = this.#placeOf(OUTCOME);
+    if (statement.op !== "send" || !part.code.readsOutcome(this.#action)) return () => frame.post(tasks, dataOf());
+    const outcomes = outcomesOf(part, statement, stage.wiring);
+    const places = outcomes.map(([local]) => this.#placeOf(local));
+    const answered = places.filter((_, index) => frame.slots.memberOf(outcomes[index]?.[1] as SystemPart));
     return () => {
       const locals = this.#localValues();
+      let replies = 0;
       const reply = (outcome: string): void => {
-        locals[place] = outcome;
+        const place = answered[replies++];
+        if (place !== undefined) locals[place] = outcome;
       };
       const data = dataOf();
-      reply("no_match");
+      for (const place of places) locals[place] = "no_match";
       frame.post(tasks, { ...data, reply });
     };
   }

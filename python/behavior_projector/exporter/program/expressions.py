@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import operator
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
@@ -33,6 +34,12 @@ COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "<=": operator.le,
     ">": operator.gt,
     ">=": operator.ge,
+}
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    **COMPARISONS,
+    **{"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "%": math.fmod},
+    **{"not": operator.not_, "negate": operator.neg, "abs": abs, "min": min, "max": max},
+    **{"floor": math.floor, "ceil": math.ceil, "sqrt": math.sqrt},
 }
 OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 MIRRORED = {"==": "==", "!=": "!=", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
@@ -167,6 +174,18 @@ def substitute(expression: Expr, replacements: dict[Expr, Expr]) -> Expr:
         return replacements[expression]
     operands = [substitute(each, replacements) for each in expression.operands]
     return expression if all(map(operator.is_, operands, expression.operands)) else make(expression.op, *operands)
+
+
+def evaluate(expression: Expr, value_of: Callable[[Expr], Any]) -> Any:
+    """`value_of` is asked for each leaf that is no constant."""
+    operands = expression.operands
+    if not operands:
+        return expression.value if expression.op in CONSTANTS else value_of(expression)
+    if expression.op in ("and", "or"):
+        return (all if expression.op == "and" else any)(evaluate(each, value_of) for each in operands)
+    if expression.op == "if":
+        return evaluate(operands[1 if evaluate(operands[0], value_of) else 2], value_of)
+    return FUNCTIONS[expression.op](*(evaluate(each, value_of) for each in operands))
 
 
 def fails_if(expression: Expr, condition: Expr) -> bool:

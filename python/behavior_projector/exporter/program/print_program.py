@@ -102,7 +102,7 @@ class Printer:
             case "started":
                 return f"started({spell(*value)})"
             case "outcome":
-                return "outcome()"
+                return f"outcome({value or ''})"
             case "opaque" | "fail":
                 return f"{leaf.op}({quoted(value)})"
         return "null"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Hashable, Iterator
+from enum import Enum
 from types import MappingProxyType
 from typing import Any, Literal
 
@@ -58,12 +59,21 @@ class StandIn:
         """A real value, for which the run forks."""
         give_up("a value of the run is used where Python needs the very value. Compare it with constants instead")
 
+    def pin_among_few(self) -> Any:
+        """As `pin`, for a number that can have only a few values. Otherwise the stand-in itself."""
+        return self
+
     def identity(self) -> Any:
         """Equal for two that behave alike."""
         return (type(self), *vars(self).values())
 
     def __bool__(self) -> bool:
         return self.truth()
+
+    def __deepcopy__(self, _: Any = None) -> StandIn:
+        return self
+
+    __copy__ = __deepcopy__
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
@@ -254,6 +264,8 @@ def look_up(container: Any, key: Any) -> Any:
 
 
 def key_among(container: Any, key: Any, must_exist: bool = False) -> Any:
+    if isinstance(key, StandIn) and key.can_pin() and all(isinstance(each, Enum) for each in container):
+        key = key.pin()
     # A set's order differs from one process to the next.
     for each in sorted(container, key=repr) if isinstance(container, (set, frozenset)) else container:
         if key == each:

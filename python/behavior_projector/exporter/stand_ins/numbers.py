@@ -9,9 +9,9 @@ from typing import Any
 
 from unitflow import Quantity, Unit
 
-from ..program.expressions import Expr, choose, compare, constant, join, make, negate
+from ..program.expressions import CONSTANTS, Expr, choose, compare, constant, evaluate, join, make, negate, nodes_of
 from ..program.merge_paths import LARGEST_EXPRESSION
-from ..tracing.paths import decide, give_up
+from ..tracing.paths import Domain, Run, decide, give_up
 from .base import StandIn, apply, unknown
 
 SIGNS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
@@ -20,6 +20,8 @@ ZERO = constant(0)
 HALF = constant(0.5)
 LARGEST_DENOMINATOR = 10**9
 HIGHEST_POWER = 8
+MOST_VALUES = 64
+GIVE_BOUNDS = f"Give the slots values=, or a range= of up to {MOST_VALUES} whole numbers"
 
 
 class Number(StandIn):
@@ -79,6 +81,17 @@ class Number(StandIn):
     def truth(self) -> bool:
         return decide(compare("!=", self.exact(), ZERO))
 
+    def pin_among_few(self) -> Any:
+        expr = self.exact()
+        leaves = dict.fromkeys(each for each in nodes_of(expr) if not each.operands and each.op not in CONSTANTS)
+        asked = {leaf: Run.current.domains.get(leaf, lambda: None)() for leaf in leaves}
+        domains = {leaf: domain for leaf, domain in asked.items() if domain and domain.values}
+        if len(domains) < len(leaves) or math.prod(len(each.values) for each in domains.values()) > MOST_VALUES:
+            return self
+        values = {leaf: pick(leaf, domain) for leaf, domain in domains.items()}
+        value = evaluate(expr, values.__getitem__)
+        return round(value) if self.denominator == 1 else float(value)
+
     def attribute(self, name: str) -> Any:
         if name == "is_integer":
             return Method(lambda: Boolean(compare("==", make("floor", self.exact()), self.exact())))
@@ -129,6 +142,8 @@ class Boolean(Number):
     def pin(self) -> bool:
         return self.truth()
 
+    pin_among_few = pin
+
 
 class Method:
     """A method of a stand-in, which traced code may call with anything."""
@@ -147,6 +162,36 @@ def as_number(value: Any) -> tuple[Number] | None:
     if isinstance(value, (int, Fraction)) and -1e308 < value < 1e308:
         return (Number(constant(float(value)), value.denominator),)
     return (Number(constant(float(value))),) if isinstance(value, float) and math.isfinite(value) else None
+
+
+def pick(leaf: Expr, domain: Domain) -> float:
+    tested = domain.values[:-1] if domain.is_whole else domain.values
+    for value in tested:
+        if decide(compare("==", leaf, constant(value))):
+            return value
+    return domain.values[-1] if domain.is_whole else give_up("a number has left its bounds. Keep it within them")
+
+
+def on_real_values(name: str, left: Number, right: Number, advice: str) -> Any:
+    real = (left.pin_among_few(), right.pin_among_few())
+    return unknown(advice) if any(isinstance(each, StandIn) for each in real) else apply(name, *real, False)
+
+
+def on_bits(name: str, left: Number, right: Number) -> Any:
+    """With a constant on one side, it is arithmetic."""
+    if name in ("and_", "or_", "xor") and left.expr.op == "number":
+        left, right = right, left
+    if right.expr.op != "number" or right.denominator != 1 or abs(right.expr.value) >= 2**32:
+        return on_real_values(name, left, right, f"the bits of two numbers are combined. {GIVE_BOUNDS}")
+    mask = int(right.expr.value)
+    whole: Any = Number(left.exact(), 1)
+    if name in ("lshift", "rshift"):
+        return whole * (1 << mask) if name == "lshift" else whole // (1 << mask)
+    # A negative mask keeps all bits but those of its complement.
+    bits = [1 << place for place in range(32) if (mask if mask >= 0 else ~mask) >> place & 1]
+    picked: Any = sum((whole // bit % 2 * bit for bit in bits), Number(ZERO, 1))
+    shared = picked if mask >= 0 else whole - picked
+    return shared if name == "and_" else whole + mask - shared * (1 if name == "or_" else 2)
 
 
 def nearest_even(expr: Expr) -> Expr:
@@ -177,9 +222,9 @@ def calculate(name: str, left: Number, right: Number) -> Any:
         operands = (left.expr, right.expr) if parts else (left.exact(), right.exact())
         return Number(make(ARITHMETIC[name], *operands), parts, has_drifted=True)
     if name == "pow":
-        return power(left, right.expr)
+        return power(left, right)
     if name not in ("truediv", "floordiv", "mod"):
-        return unknown("the bits of a number are not followed. Use arithmetic, or an attribute for each flag")
+        return on_bits(name, left, right)
     dividend = left.exact()
     divisor = right.exact()
     if decide(compare("==", divisor, ZERO)):
@@ -195,7 +240,8 @@ def calculate(name: str, left: Number, right: Number) -> Any:
     return Number(make("floor", make("+", whole, HALF)), 1)
 
 
-def power(base: Number, exponent: Expr) -> Any:
+def power(base: Number, raised_to: Number) -> Any:
+    exponent = raised_to.expr
     if exponent == HALF and not decide(compare("<", base.exact(), ZERO)):
         return Number(make("sqrt", base.exact()))
     if exponent.op == "number" and exponent.value.is_integer() and abs(exponent.value) <= HIGHEST_POWER:
@@ -203,4 +249,4 @@ def power(base: Number, exponent: Expr) -> Any:
         for _ in range(int(abs(exponent.value))):
             product = calculate("mul", product, base)
         return calculate("truediv", one, product) if exponent.value < 0 else product
-    return unknown(f"only 0.5 and whole constants up to {HIGHEST_POWER} are followed as powers. Multiply instead")
+    return on_real_values("pow", base, raised_to, f"such a power is followed only for a few values. {GIVE_BOUNDS}")

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import functools
+import itertools
 import math
 from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import Enum, Flag
 from typing import Any, NamedTuple
 
 from unitflow import Quantity, Unit
@@ -32,6 +34,7 @@ class Shape(NamedTuple):
 
 NONE = Shape("none")
 NUMBER = Shape("number")
+MOST_BITS = 6
 # Where the uses of an open value differ, the first of these fits them all.
 PREFERRED = ("record", "quantity", "enum", "text", "number", "boolean")
 
@@ -58,6 +61,23 @@ class Holder:
         return Shape("quantity", self.unit_for(unit), unit=self.unit_for(unit))
 
 
+def name_of(member: Enum) -> str:
+    """A flag with no bit set may have no name."""
+    return member.name or "0"
+
+
+@functools.cache
+def members_of(cls: Any) -> dict[str, Any]:
+    """Each value that an enum can have, which for a flag is each set of its bits. None, if those are too many."""
+    members = list(cls)
+    if issubclass(cls, Flag):
+        if len(members) > MOST_BITS:
+            return {}
+        sets = (each for size in range(len(members) + 1) for each in itertools.combinations(members, size))
+        members = [cls(sum(bit.value for bit in bits)) for bits in sets]
+    return {name_of(member): member for member in members}
+
+
 def encode(value: Any, holder: Holder) -> tuple[Expr, list[Shape]]:
     """The expression that stores a value, and the shapes that it can have."""
     if isinstance(value, Open):
@@ -68,21 +88,23 @@ def encode(value: Any, holder: Holder) -> tuple[Expr, list[Shape]]:
         return NULL, [NONE]
     if isinstance(value, (bool, Boolean)):
         return constant(value) if isinstance(value, bool) else value.condition, [Shape("boolean")]
-    if isinstance(value, Enum) and value.name in type(value).__members__:
-        return constant(value.name), [Shape("enum", type(value))]
+    if isinstance(value, Enum) and name_of(value) in members_of(type(value)):
+        return constant(name_of(value)), [Shape("enum", type(value))]
     if isinstance(value, str):
         return constant(str(value)), [Shape("text", str(value))]
     if isinstance(value, Choice):
         if isinstance(value.sample(), Enum):
             return value.expr, [Shape("enum", type(value.sample()))]
         return value.expr, [Shape("text", each) for each in value.options or [None]]
-    if number := as_number(value):
+    if not isinstance(value, Flag) and (number := as_number(value)):
         return number[0].exact(), [Shape("number", None, number[0].denominator)]
     if amount := as_amount(value):
         unit = holder.unit_for(amount[0].unit)
         counted = amount[0].counted_in(unit)
         return counted.exact(), [Shape("quantity", amount[0].shown, counted.denominator, unit)]
     what = f"{holder.name} gets a {type(value).__name__}. Use a number, a quantity, a bool, a text or an enum"
+    if isinstance(value, Flag):
+        what = f"{holder.name} gets a flag with unnamed bits, or of more than {MOST_BITS}. Use a bool for each"
     cause = value.cause if isinstance(value, Unknown) else cause_here(what)
     return opaque(cause), [Shape("unknown", cause)]
 
@@ -121,7 +143,7 @@ def stand_in(shape: Shape, expr: Expr, denominator: int | None) -> StandIn:
     if shape.kind == "text":
         return Choice(expr, None, is_text=True)
     if shape.kind == "enum":
-        return Choice(expr, {member.name: member for member in shape.detail})
+        return Choice(expr, members_of(shape.detail))
     number = Number(expr, denominator)
     return Amount(number, shape.unit, shape.detail) if shape.unit else number
 
@@ -151,14 +173,16 @@ class Open(StandIn):
         if isinstance(other, (Amount, Quantity)):
             return self.holders[0].quantity(other.unit)
         other = other.sample() if isinstance(other, Choice) else other
-        if isinstance(other, (Enum, str)):
-            return Shape("enum", type(other)) if isinstance(other, Enum) else Shape("text")
+        if isinstance(other, Enum):
+            return Shape("enum", type(other)) if members_of(type(other)) else NUMBER
+        if isinstance(other, str):
+            return Shape("text")
         return Shape("boolean") if isinstance(other, (bool, Boolean)) else NUMBER if as_number(other) else None
 
     def combine(self, name: str, other: Any, is_reflected: bool) -> Any:
         if name in ("eq", "ne") and other is None:
             return self.is_same(None) ^ (name == "ne")
-        wanted = self.like(other) if name in ("add", "sub", *COMPARING) else None
+        wanted = self.like(other) if name in ("add", "sub", "and_", "or_", *COMPARING) else None
         is_scaled = name in ("mul", "truediv", "pow") and not isinstance(other, Unit)
         if not wanted and name not in ("eq", "ne") and not (self.use() and (is_scaled or isinstance(other, Open))):
             wanted = NUMBER
@@ -199,6 +223,9 @@ class Open(StandIn):
 
     def pin(self) -> Any:
         return self.resolve().pin()
+
+    def pin_among_few(self) -> Any:
+        return self.resolve(None if self.use() else NUMBER).pin_among_few()
 
     def identity(self) -> Hashable:
         return self.name

@@ -18,7 +18,7 @@ from types import (
     ModuleType,
     WrapperDescriptorType,
 )
-from typing import Any
+from typing import Any, cast
 
 from tg_model.execution import behavior
 
@@ -34,17 +34,18 @@ from ..stand_ins.base import (
     key_among,
     may_raise,
 )
-from ..stand_ins.numbers import Method
+from ..stand_ins.numbers import GIVE_BOUNDS, Method
 from . import library_functions as library
 from .code_owners import owner_of_class, owner_of_file
 from .outside_calls import OutsideCalls
 from .paths import give_up
 from .run_context import Handle
 from .shared_state import CACHED, CONTAINERS, is_frozen, is_record
-from .substitutes import ALWAYS, FOR_STAND_INS
+from .substitutes import ALWAYS, FOR_STAND_INS, class_of
 
 DEEPEST_CALL = 40
 LONGEST_RANGE = 10**6
+SINGLE_DISPATCH = cast(FunctionType, functools.singledispatch(len)).__code__
 FLOW_FUNCTIONS = [getattr(behavior, f"dispatch_{kind}") for kind in ("decision", "merge", "sequence", "fork_join")]
 # A class of the user's may have these as bases, and be made for real.
 PLAIN_BASES = ("builtins", "abc", "typing", "enum", "collections", "collections.abc", "contextlib", "types")
@@ -109,6 +110,10 @@ class Calls(OutsideCalls):
             return self.call(function.__wrapped__, *positional, **keywords)
         elif isinstance(function, operator.itemgetter):
             return function(*positional)
+        elif isinstance(function, operator.attrgetter):
+            paths: Any = function.__reduce__()[1]
+            found = [functools.reduce(self.attribute, path.split("."), *positional) for path in paths]
+            return tuple(found) if len(found) > 1 else found[0]
         elif not callable(function):
             raise TypeError(f"{type(function).__name__!r} object is not callable")
         elif isinstance(type(function).__call__, FunctionType):
@@ -119,6 +124,10 @@ class Calls(OutsideCalls):
         owner = owner_of_file(function.__code__.co_filename)
         if owner == "tracer":
             return function(*positional, **keywords)
+        if function.__code__ is SINGLE_DISPATCH and positional:
+            kind = class_of(positional[0])
+            if not isinstance(kind, Unknown):
+                return self.call(self.see(function.dispatch(kind)), *positional, **keywords)  # type: ignore[attr-defined]
         if function is behavior.emit_item or function is behavior.dispatch_event:
             return getattr(self.context, f"_{function.__name__}")(*positional, **keywords)
         if function in FLOW_FUNCTIONS:
@@ -217,9 +226,16 @@ class Calls(OutsideCalls):
             return function(*positional, **keywords)
         if function in library.TRANSPARENT and not (function is iter and len(positional) > 1):
             return self.call_transparent(function, positional, keywords)
+        if function in library.COPYING and self.is_all_own(positional):
+            return function(*positional, **keywords)
         if function in library.PURE or self.is_value_function(function, module, name):
             return self.call_pure(function, positional, keywords)
         return self.call_outside(name, module, positional, keywords)
+
+    def is_all_own(self, values: Arguments) -> bool:
+        """Whether nothing in them can change behind the run's back, and none of them is a stand-in itself."""
+        inner = (each for each in contents_of(values) if not isinstance(each, StandIn))
+        return not any(isinstance(each, StandIn) for each in values) and not any(map(self.why_unsure, inner))
 
     def is_value_function(self, function: Any, module: str, name: str) -> bool:
         return module.partition(".")[0] in ("unitflow", "fractions", "enum") or (module, name) in (
@@ -265,7 +281,10 @@ class Calls(OutsideCalls):
         def settled(value: Any) -> Any:
             if type(value) in (tuple, list):
                 return type(value)(map(settled, value))
-            return value.pin() if isinstance(value, StandIn) and value.can_pin() else value
+            if not isinstance(value, StandIn):
+                return value
+            # A text is mostly made for a log, which is not worth a path for each value.
+            return value.pin() if value.can_pin() else value.pin_among_few() if can_raise else value
 
         arguments = settled(positional)
         named = {key: settled(value) for key, value in keywords.items()}
@@ -279,14 +298,15 @@ class Calls(OutsideCalls):
                 return Unknown(cause, guess, is_foreign=not guess)
         return function(*arguments, **named)
 
-    def why_unsure(self, value: Any, name: str) -> str | None:
+    def why_unsure(self, value: Any, name: str = "") -> str | None:
         seen = self.see(value)
         if isinstance(seen, Unknown):
             return seen.cause
         is_changing = self.shared.reach_of(value) == "public" and is_record(value) and not is_frozen(value)
         if isinstance(value, (StandIn, UnknownError)) or value is self.context or is_changing:
-            what = "a text is made from a value of the run" if name in TEXT_MAKERS else f"{name}() is not followed"
-            return self.run.cause(f"{what}. Use arithmetic and comparisons")
+            if name in TEXT_MAKERS:
+                return self.run.cause("a text is made from a value of the run. Use arithmetic and comparisons")
+            return self.run.cause(f"{name}() is followed only for a few values. {GIVE_BOUNDS}")
         return None
 
 

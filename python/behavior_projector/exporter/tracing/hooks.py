@@ -14,17 +14,25 @@ from typing import Any
 
 from unitflow import Quantity
 
-from ..stand_ins.base import NOTHING, StandIn, Unknown, UnknownError, has_stand_ins, look_up
+from ..stand_ins.base import NOTHING, StandIn, Unknown, UnknownError, look_up
+from ..stand_ins.records import fields_of
 from ..stand_ins.shapes import Open
 from .calls import Calls
 from .paths import Mark, give_up
+from .reads_and_writes import KEEP_IN_SLOT
+from .shared_state import SLOT, is_frozen, is_record
 from .substitutes import MOST_TURNS, contains, is_same, negated
 
 OPERATORS = {"Add": "iadd", "Sub": "isub", "Mult": "imul", "Div": "itruediv", "FloorDiv": "ifloordiv", "Mod": "imod"}
 OPERATORS |= {"Pow": "ipow", "BitAnd": "iand", "BitOr": "ior", "BitXor": "ixor", "MatMult": "imatmul"}
 OPERATORS |= {"LShift": "ilshift", "RShift": "irshift"}
 OPERATORS |= {"Eq": "eq", "NotEq": "ne", "Lt": "lt", "LtE": "le", "Gt": "gt", "GtE": "ge"}
+REAL_ONLY = {"MatchClass", "MatchMapping", "MatchSequence", "MatchSingleton"}
 CONVERSIONS: dict[int, Callable[[Any], str]] = {ord("s"): str, ord("r"): repr, ord("a"): ascii}
+
+
+def slots_of(value: Any) -> list[str]:
+    return [name for base in type(value).__mro__ for name, each in vars(base).items() if type(each) is SLOT]
 
 
 class Keys:
@@ -102,29 +110,39 @@ class Hooks(Calls):
             return UnknownError if error.is_one_of(classes) else ()
         return classes
 
-    def subject(self, value: Any, patterns: tuple[str, ...]) -> Any:
-        """A pattern that tests a class or a shape cannot be seen by a stand-in, so the value must be real."""
-        has_classes = "MatchClass" in patterns
-        has_shapes = "MatchMapping" in patterns or "MatchSequence" in patterns
-        if not (has_classes or has_shapes or "MatchSingleton" in patterns):
+    def subject(self, value: Any, levels: tuple[tuple[str, ...], ...]) -> Any:
+        """A stand-in cannot see a pattern that tests a class, a shape or an identity, so that needs a real value."""
+        if not levels:
             return value
-
-        def real(each: Any, is_top: bool) -> Any:
-            if type(each) in (tuple, list):
-                return type(each)(real(inner, False) for inner in each)
-            if type(each) is dict:
-                return {key: real(inner, False) for key, inner in each.items()}
-            each = self.see(each)
-            is_tested = has_classes or "MatchSingleton" in patterns
-            if isinstance(each, Unknown) and (is_top or is_tested):
-                return each.pin()
-            if isinstance(each, StandIn) and each.can_pin():
-                return each.pin()
-            if (has_classes and has_stand_ins(each)) or (isinstance(each, Open) and (is_top or is_tested)):
+        kinds, inner = levels[0], levels[1:]
+        has_classes = "MatchClass" in kinds
+        value = self.see(value)
+        if isinstance(value, StandIn) and not REAL_ONLY.isdisjoint(kinds):
+            if isinstance(value, Unknown) or value.can_pin():
+                value = value.pin()
+            elif has_classes or isinstance(value, Open):
                 give_up("`match` tests the class or the shape of a value of the run. Use `if`, or match plain values")
-            return each
-
-        return real(value, True)
+        if not inner or isinstance(value, StandIn):
+            return value
+        if is_record(value) and not isinstance(value, tuple) and self.is_shared(value) and not is_frozen(value):
+            give_up(f"`match` looks into an object that can change. {KEEP_IN_SLOT}")
+        if isinstance(value, (tuple, list)):
+            items = [self.subject(each, inner) for each in value]
+            return value if all(map(operator.is_, items, value)) else getattr(value, "_make", type(value))(items)
+        if type(value) is dict:
+            return {key: self.subject(each, inner) for key, each in value.items()}
+        fields = fields_of(value, getattr) if has_classes and not self.is_shared(value) else None
+        if (
+            fields is None
+            and is_record(value)
+            and any(isinstance(getattr(value, name, None), StandIn) for name in slots_of(value))
+        ):
+            give_up("`match` looks into an object with __slots__. Make it a dataclass")
+        for name, field in (fields or {}).items():
+            if (real := self.subject(field, inner)) is not field:
+                self.run.mutations += 1
+                object.__setattr__(value, name, real)
+        return value
 
     def iterate(self, values: Any) -> Iterator[Any]:
         if isinstance(values, Unknown):

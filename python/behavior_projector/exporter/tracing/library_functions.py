@@ -37,8 +37,11 @@ TRANSPARENT = {
     *members(contextlib, "closing contextmanager nullcontext ExitStack"),
     *members(dataclasses, "dataclass field fields replace"),
     *members(collections, "deque namedtuple OrderedDict defaultdict Counter"),
-    *(operator.itemgetter, statistics.median, types.SimpleNamespace, types.MappingProxyType, typing.cast),
+    *members(operator, "attrgetter itemgetter"),
+    *(statistics.median, types.SimpleNamespace, types.MappingProxyType, typing.cast),
 }
+# They work on stand-ins inside what they are given.
+COPYING = {dataclasses.asdict, dataclasses.astuple, copy.copy, copy.deepcopy, vars}
 # They are run on real values only.
 PURE = {
     *members(builtins, "ascii bin bytes callable chr complex divmod float format hex int oct ord pow range repr str"),
@@ -46,7 +49,7 @@ PURE = {
     *members(statistics, "fmean mean pstdev pvariance stdev variance"),
     *members(re, "compile escape findall fullmatch match search split"),
     *(Decimal, Fraction, datetime.timedelta, datetime.date, datetime.time, datetime.datetime),
-    *(dataclasses.asdict, dataclasses.astuple, copy.copy, copy.deepcopy, vars),
+    *COPYING,
 }
 FORMATTING = {str, repr, ascii, format}
 TAKES_ANY_KEYWORD = {dict, collections.OrderedDict, types.SimpleNamespace, dataclasses.replace}
@@ -105,4 +108,5 @@ QUIET_NAMES: tuple[str, ...] = (
     "today",
 )
 QUIET_NAMES += ("id", "hash", "random", "uniform", "gauss", "isoformat", "strftime", "total_seconds")
+QUIET_NAMES += ("getChild", "isEnabledFor", "getEffectiveLevel", "allocate_lock", "RLock")
 FILE_WORDS = re.compile("open|read|load|exists|glob|listdir|is_?file|connect|parse|fromfile|genfromtxt|stat$")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from ..errors import shown_place
 from ..program.expressions import Expr, negate, opaque
@@ -18,6 +18,12 @@ MOST_STEPS = 500_000
 
 # By their ids, the code objects that report to a run.
 TRACED_CODE: dict[int, Any] = {}
+
+
+class Domain(NamedTuple):
+    values: list[float]
+    # Otherwise they are only what its bounds allow, and code can set it to another.
+    is_whole: bool
 
 
 class PathEnd(BaseException):
@@ -74,6 +80,8 @@ class Run:
         self.stretch = paths.stretches[0]
         self.answers: dict[Hashable, bool] = {}
         self.reads: dict[Expr, Expr] = {}
+        # By the name of what it has read, a way to ask for the few values that this can have.
+        self.domains: dict[Expr, Callable[[], Domain | None]] = {}
         self.serial = 0
         self.mutations = 0
         self.has_sent = False

@@ -21,7 +21,7 @@ from ..stand_ins.numbers import Boolean, Number
 from ..stand_ins.shapes import Open
 from .code_owners import owner_of_class, owner_of_module
 from .paths import Run, give_up
-from .run_context import Dispatched, Handle, TracingContext
+from .run_context import Answers, Dispatched, Handle, TracingContext
 from .sandbox import Sandbox
 from .shared_state import CONTAINERS, SLOT, SharedState, is_frozen, is_record
 
@@ -39,7 +39,7 @@ INERT = {
     ModuleType,
     functools.partial,
 }
-INERT |= {Quantity, Unit, Handle, TracingContext, Number, Boolean, Amount, Open, Dispatched}
+INERT |= {Quantity, Unit, Handle, TracingContext, Number, Boolean, Amount, Open, Dispatched, Answers}
 ELEMENTS = {PartInstance, PortInstance, ValueSlot, ConfiguredModel}
 
 
@@ -75,6 +75,8 @@ class ReadsAndWrites:
         self.job = context._job
         self.notes = self.job.notes
         self.is_watching = False
+        context._items.read_attribute = self.attribute
+        context._items.see = self.see
 
     def is_of_the_model(self, value: Any) -> bool:
         return isinstance(value, (ElementInstance, ValueSlot, ConfiguredModel))

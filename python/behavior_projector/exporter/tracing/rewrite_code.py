@@ -54,6 +54,16 @@ def rewrite(code: CodeType, source: Function) -> CodeType:
     return compiled.replace(co_name=code.co_name, co_qualname=code.co_qualname)
 
 
+def kinds_by_level(patterns: list[ast.pattern]) -> tuple[tuple[str, ...], ...]:
+    """The kinds of pattern that the subject meets, then those that its fields meet, and so on."""
+    inner: list[ast.pattern] = []
+    for pattern in patterns:
+        is_same_level = isinstance(pattern, (ast.MatchAs, ast.MatchOr))
+        children = (each for each in ast.iter_child_nodes(pattern) if isinstance(each, ast.pattern))
+        (patterns if is_same_level else inner).extend(children)
+    return (tuple(sorted({type(each).__name__ for each in patterns})), *(kinds_by_level(inner) if inner else ()))
+
+
 class Rewriter(ast.NodeTransformer):
     """It leaves the tree that it is given as it is, since digests are made from that."""
 
@@ -163,8 +173,7 @@ class Rewriter(ast.NodeTransformer):
 
     def visit_Match(self, node: ast.Match) -> Any:
         made = self.generic_visit(node)
-        kinds = {type(each).__name__ for case in node.cases for each in ast.walk(case.pattern)}
-        made.subject = hook("subject", node, made.subject, tuple(sorted(kinds)))
+        made.subject = hook("subject", node, made.subject, kinds_by_level([case.pattern for case in node.cases]))
         return made
 
     def visit_Import(self, node: ast.Import) -> Any:

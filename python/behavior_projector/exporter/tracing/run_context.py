@@ -21,6 +21,8 @@ from .trace_items import Items
 from .trace_slots import Slots
 
 ADVICE = "Name it in the code, or say what it sends with emits="
+OUTCOMES = {each.value: each for each in behavior.DispatchOutcome}
+MOST_ANSWERS = 16
 
 
 class Handle(str):
@@ -52,6 +54,30 @@ def text_of(value: Any) -> Any:
 class Dispatched(behavior.DispatchResult):
     def __bool__(self) -> bool:
         return bool(self.outcome == behavior.DispatchOutcome.FIRED)
+
+    @staticmethod
+    def of(connection: int | None) -> Dispatched:
+        """That of the last send, which for a port has one for each connection."""
+        return Dispatched(Choice(Run.current.read(Expr("outcome", value=connection)), OUTCOMES))  # type: ignore[arg-type]
+
+
+class Answers(StandIn):
+    """What `emit_item` returns. With a `job`, the parts of its class differ in how many receivers they have."""
+
+    def __init__(self, results: list[Dispatched], job: Job | None) -> None:
+        self.results = results
+        self.job = job
+
+    def can_pin(self) -> bool:
+        return True
+
+    def pin(self) -> list[Dispatched]:
+        if self.job:
+            self.job.depends_on_part = True
+        return self.results
+
+    def identity(self) -> Any:
+        return tuple(vars(each)["outcome"].identity() for each in self.results)
 
 
 class TracingContext(RunContext):
@@ -176,14 +202,20 @@ class TracingContext(RunContext):
     ) -> Any:
         if isinstance(cm, Unknown) and cm.origin:
             Notes.current.tell(("is the model", cm.origin))
-        if followed := self._is_followed(ctx, source_port, item_kind, PortInstance):
-            self._items.send(*followed, payload, self._action)
-        return unknown("what emit_item returns is not followed. Ask the receiver's state, or use dispatch_event")
+        followed = self._is_followed(ctx, source_port, item_kind, PortInstance)
+        if not followed:
+            return unknown(f"it sends something that cannot be told. {ADVICE}")
+        self._items.send(*followed, payload, self._action)
+        port, kind = followed
+        counts = {len(self._design.receivers(each, kind)) for each in self._design.counterparts(port, self._job.part)}
+        count = len(self._design.receivers(port, kind))
+        if count > MOST_ANSWERS:
+            return unknown(f"what emit_item returns is followed for {MOST_ANSWERS} receivers at most. Ask their states")
+        return Answers([Dispatched.of(number + 1) for number in range(count)], self._job if len(counts) > 1 else None)
 
     def _dispatch_event(self, ctx: Any, part: Any, event_name: Any, *, trace: Any = None) -> Any:
         followed = self._is_followed(ctx, part, event_name, PartInstance)
         if not followed:
             return unknown(f"it sends something that cannot be told. {ADVICE}")
         self._items.send(*followed, self._staged.pop(followed, None), None)
-        outcomes = {each.value: each for each in behavior.DispatchOutcome}
-        return Dispatched(Choice(Run.current.read(Expr("outcome")), outcomes))  # type: ignore[arg-type]
+        return Dispatched.of(None)

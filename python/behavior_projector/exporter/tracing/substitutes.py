@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import bisect
 import contextlib
 import functools
 import math
 import operator
 import statistics
 from collections.abc import Callable, Iterator
+from enum import Flag
 from types import MappingProxyType
 from typing import Any
 
@@ -49,7 +51,7 @@ def contains(container: Any, member: Any) -> Any:
         return member >= container.start and member < container.stop and math.floor(member) == member  # type: ignore[operator]
     if isinstance(container, (dict, set, frozenset, MappingProxyType, type({}.keys()))) and has_stand_ins(member):
         return key_among(container, member) is not NOTHING
-    if isinstance(container, str) and isinstance(member, StandIn):
+    if isinstance(container, (str, Flag)) and isinstance(member, StandIn):
         return member.pin() in container
     return member in container
 
@@ -168,6 +170,29 @@ def mean(values: Any) -> Any:
     return sum(listed) / len(listed) if has_stand_ins(listed) else statistics.mean(listed)
 
 
+def bisection(is_right: bool) -> Callable[..., Any]:
+    def find(values: Any, wanted: Any, *more: Any, **keywords: Any) -> Any:
+        if more or keywords or isinstance(values, StandIn):
+            return NOTHING
+        low = 0
+        high = len(values)
+        while low < high:
+            middle = (low + high) // 2
+            if (wanted < values[middle]) if is_right else not (values[middle] < wanted):
+                high = middle
+            else:
+                low = middle + 1
+        return low
+
+    return find
+
+
+def signed_remainder(left: Any, right: Any) -> Any:
+    if not right:
+        raise ValueError("math domain error")
+    return abs(left) % abs(right) * (-1 if left < 0 else 1)
+
+
 def quantity(magnitude: Any, unit: Any) -> Any:
     return magnitude * unit if isinstance(plain(magnitude), Number) else NOTHING
 
@@ -197,6 +222,11 @@ FOR_STAND_INS: dict[Any, Callable[..., Any]] = {
     math.sqrt: square_root,
     math.hypot: lambda *sides: sum(each * each for each in sides) ** 0.5,
     math.fabs: abs,
+    math.fmod: signed_remainder,
+    math.radians: lambda angle: angle * (math.pi / 180),
+    math.degrees: lambda angle: angle * (180 / math.pi),
+    bisect.bisect_left: bisection(is_right=False),
+    bisect.bisect_right: bisection(is_right=True),
     math.isclose: is_close,
     math.isnan: lambda value: False if isinstance(plain(value), Number) else NOTHING,
     math.isinf: lambda value: False if isinstance(plain(value), Number) else NOTHING,

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-import dataclasses
+from collections.abc import Callable
 from typing import Any
 
 from ..design import Design, path_below
-from ..program.expressions import NULL, Expr, compare, join
+from ..program.expressions import NULL, Expr, compare, constant, join
 from ..program.print_program import as_plain
 from ..program.statements import Send, Statement
 from ..stand_ins.base import Unknown, UnknownError, unknown
+from ..stand_ins.choices import Choice
 from ..stand_ins.input_data import InputData
+from ..stand_ins.records import CLASS_FIELD, build_record, fields_of
 from ..stand_ins.shapes import NONE, Shape, decode, encode
 from .facts import Notes
 from .job import Job
@@ -18,27 +20,6 @@ from .paths import Run, cause_here
 from .trace_slots import end_without_value
 
 Receiver = tuple[type, str]
-
-
-def fields_of(payload: Any) -> dict[str, Any] | None:
-    if type(payload) is dict and all(type(key) is str for key in payload):
-        return payload
-    if isinstance(payload, tuple) and hasattr(payload, "_fields"):
-        return dict(zip(payload._fields, payload, strict=True))
-    if dataclasses.is_dataclass(type(payload)) and not type(payload).__module__.startswith("unitflow"):
-        return {field.name: getattr(payload, field.name) for field in dataclasses.fields(payload)}
-    return None
-
-
-def build_record(cls: Any, fields: dict[str, Any]) -> Any:
-    if cls is dict:
-        return fields
-    if issubclass(cls, tuple):
-        return tuple.__new__(cls, [fields[name] for name in cls._fields])
-    record = object.__new__(cls)
-    for name, value in fields.items():
-        object.__setattr__(record, name, value)
-    return record
 
 
 def raised_by(receivers: set[Receiver], look_up: Any) -> set[type | None]:
@@ -50,6 +31,10 @@ def raised_by(receivers: set[Receiver], look_up: Any) -> set[type | None]:
 
 
 class Items:
+    # The run's hooks, through which a payload's contents are read, since those may be shared and change.
+    read_attribute: Callable[[Any, str], Any]
+    see: Callable[[Any], Any]
+
     def __init__(self, design: Design, job: Job) -> None:
         self.design = design
         self.job = job
@@ -92,14 +77,17 @@ class Items:
                 for shape in shapes:
                     Notes.current.tell(("carries", *receiver, name), shape)
 
-        fields = self.forwarded(payload, receivers) if isinstance(payload, InputData) else fields_of(payload)
-        if fields is not None:
-            maker = dict if isinstance(payload, InputData) else type(payload)
-            tell("", [Shape("record", (maker, tuple(sorted(fields))))])
+        is_input = isinstance(payload, InputData)
+        fields = self.forwarded(payload, receivers) if is_input else fields_of(payload, self.read_attribute)
         data = {}
+        if fields is not None:
+            maker = dict if is_input else type(payload)
+            tell("", [Shape("record", (maker, tuple(sorted(fields))))])
+            if any([Notes.current.get("tells classes apart", *each) for each in receivers]):  # noqa: C419 - Each is watched.
+                data[CLASS_FIELD] = constant(maker.__qualname__)
         for name, value in sorted(fields.items()) if fields is not None else [("", payload)]:
             field = name and as_plain(name)
-            expr, shapes = encode(value, self.design.field_holder(kind, field))
+            expr, shapes = encode(self.see(value), self.design.field_holder(kind, field))
             tell(field, shapes)
             # Whoever reads an unknown value gets an opaque one, so it need not be sent.
             if expr != NULL and expr.op != "opaque":
@@ -127,10 +115,12 @@ class Items:
         cls = part.definition_type
         declaration = self.design.contexts[cls].nodes.get(kind)
         delivered = notes.get("delivered", cls, kind)
-        is_event = declaration is not None and declaration.kind == "event"
+        is_timed = self.design.is_timed(cls, kind)
+        is_event = declaration is not None and declaration.kind == "event" and not is_timed
         is_input = is_event and (declaration.metadata.get("external") or len(delivered) < len(self.design.parts[cls]))
         is_at_hand = self.job.events == {kind} and not run.has_sent
-        shapes = set(notes.get("carries", cls, kind, ""))
+        # A timer has no data.
+        shapes = set(notes.get("carries", cls, kind, "")) | ({NONE} if is_timed else set())
         may_be_none = NONE in shapes or not is_at_hand
         notes.tell(("reads data", cls, kind))
 
@@ -159,14 +149,25 @@ class Items:
         if not records:
             return None if may_be_none and is_null("") else value_of("", shapes, may_be_none)
         mixed = f"the data of {kind} comes in forms that cannot be told apart. Send the same keys each time"
-        if len(records) < len(shapes - {NONE}) or len({maker for maker, _ in records}) > 1:
+        makers = {maker.__qualname__: maker for maker, _ in records}
+        if len(records) < len(shapes - {NONE}) or any(maker not in makers.values() for maker, _ in records):
             return unknown(mixed)
+        # Data without fields leaves no other trace than its class.
+        has_class = len(makers) > 1 or (may_be_none and not all(own for _, own in records))
+        if has_class:
+            if is_input:
+                return unknown(mixed)
+            notes.tell(("tells classes apart", cls, kind))
+            if may_be_none and is_null(CLASS_FIELD):
+                return None
+            maker = Choice(run.read(leaf_of(CLASS_FIELD, may_be_none)), dict(sorted(makers.items()))).pin()
+            records = [each for each in records if each[0] is maker]
         names = sorted({name for _, own in records for name in own})
         held = {name: set(notes.get("carries", cls, kind, as_plain(name))) for name in names}
         sent = [name for name in names if all(shape.kind != "unknown" for shape in held[name])]
         usual = [name for name in names if all(name in own for _, own in records)]
         sure = [name for name in sent if NONE not in held[name]]
-        if may_be_none:
+        if may_be_none and not has_class:
             if not all(set(own) & set(sure) for _, own in records):
                 return unknown(mixed)
             if is_null(*map(as_plain, [name for name in usual if name in sure][:1] or sure)):

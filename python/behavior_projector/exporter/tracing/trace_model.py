@@ -59,12 +59,13 @@ class Tracer:
             job = self.jobs[part, subject] = Job(role, part, subject, function, events, Notes(self.facts))
             self.traces.append((job.notes, functools.partial(self.trace, job)))
 
-    def trace_all(self, named_in_rules: list[Variable]) -> None:
+    def trace_all(self, named: list[Variable]) -> None:
+        """`named` are used by rules or as delays, whether or not code reads them."""
         for cls, parts in self.design.parts.items():
             for role, subject, function, events in functions_of(self.design.contexts[cls]):
                 self.add_job(role, parts[0], subject, function, events)
         self.shared.add_roots(list(self.design.parts), [job.function for job in self.jobs.values()])
-        for variable in named_in_rules:
+        for variable in named:
             self.facts.add(("used", variable), True)
             self.add_formula(variable)
         tables = {cls: self.route_flows(cls) for cls in self.design.parts}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 from tg_model.execution.run_context import SlotState
@@ -11,9 +12,10 @@ from ..errors import ExportError
 from ..program.expressions import NULL, Expr, compare
 from ..program.statements import Failure, Statement
 from ..stand_ins.base import StandIn, Unknown, unknown
+from ..stand_ins.numbers import MOST_VALUES
 from ..stand_ins.shapes import NONE, Shape, decode, encode
 from .facts import Notes
-from .paths import Run, cause_here
+from .paths import Domain, Run, cause_here
 
 
 def shapes_of_given(value: Any, variable: Variable) -> list[Shape]:
@@ -40,6 +42,27 @@ def starting_shapes(design: Design, variable: Variable, written: frozenset[str])
         if "values" not in variable.bounds:
             shapes.add(Shape("open", variable.holder))
     return shapes
+
+
+def domain_of(design: Design, variable: Variable, shapes: set[Shape], written: frozenset[str]) -> Domain | None:
+    """The numbers that a slot can have, if they are few."""
+
+    def as_numbers(values: Any) -> list[float]:
+        encoded = (encode(each, variable.holder)[0] for each in values)
+        return sorted({each.value for each in encoded if each.op == "number"})
+
+    if variable.is_computed:
+        return None
+    is_from_outside = any(is_external(design, variable, slot, written) for slot in variable.slots)
+    if not written and not is_from_outside:
+        return Domain(as_numbers(design.values.get(slot.stable_id) for slot in variable.slots), is_whole=True)
+    if "values" in variable.bounds:
+        return Domain(as_numbers(variable.bounds["values"]), is_whole=False)
+    ends = as_numbers(variable.bounds.get("range", ()))
+    if ends and not is_from_outside and all(shape.denominator == 1 for shape in shapes - {NONE}):
+        whole = range(math.ceil(ends[0]), math.floor(ends[-1]) + 1)
+        return Domain([float(each) for each in whole[: MOST_VALUES + 1]], is_whole=False)
+    return None
 
 
 class Slots:
@@ -85,7 +108,13 @@ class Slots:
         leaf = self.leaf(slot_id, can_fail)
         if not shapes - {NONE}:
             end_without_value(f"ValueError: {name} has no value")
-        return decode(shapes, lambda: run.read(leaf), variable.holder)
+
+        def read_leaf() -> Expr:
+            local = run.read(leaf)
+            run.domains[local] = lambda: domain_of(self.design, variable, shapes, written)
+            return local
+
+        return decode(shapes, read_leaf, variable.holder)
 
     def state(self, slot_id: str) -> Any:
         variable = self.design.slots[slot_id][1]

@@ -20,6 +20,7 @@ const PICTURES: Record<string, string[]> = {
   "generator-states.svg": ["state", "examples/backup-power.yaml", "BackupPower.generator"],
   "pump-parts.svg": ["system", "examples/pump-station.yaml"],
   "hopper-rule.svg": ["sequence", "examples/hopper.py:Feeder", "--rule", "no_overflow", "--python", PYTHON],
+  "burner-timeline.svg": ["timeline", "examples/burner.yaml", "--rule", "main_valve_closes"],
   "tank-actions.svg": ["action", "examples/pump-station.yaml", "PumpStation.tank"],
 };
 for (const [file, args] of Object.entries(PICTURES)) {

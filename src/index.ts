@@ -13,9 +13,16 @@ export {
   reach,
   sequenceView,
   simulate,
+  timelineView,
   traceRequirements,
 } from "./library.ts";
-export type { FlowViewData, SequenceViewData, StateViewData, SystemViewData } from "./records/views.ts";
+export type {
+  FlowViewData,
+  SequenceViewData,
+  StateViewData,
+  SystemViewData,
+  TimelineViewData,
+} from "./records/views.ts";
 export { drawView } from "./render/draw-view.ts";
 export { toMermaid } from "./render/write-view.ts";
 export { hasFailed } from "./review/check/check-model.ts";

@@ -1,7 +1,7 @@
 import { findInModel as findInOpened } from "./checks/find-in-model.ts";
 import type { Finding } from "./checks/finding.ts";
 import type { PreparedModel } from "./ingest/prepare-model.ts";
-import type { SequenceViewData } from "./records/views.ts";
+import type { SequenceViewData, TimelineViewData } from "./records/views.ts";
 import { drawView } from "./render/draw-view.ts";
 import { assess } from "./review/assess.ts";
 import { type CheckModelOptions, type CheckResult, checkModel as checkOpened } from "./review/check/check-model.ts";
@@ -13,8 +13,8 @@ import { tableOf } from "./review/tables/make-table.ts";
 import type { Table } from "./review/tables/table.ts";
 import { type DerivedTests, deriveTests as deriveOpened } from "./review/tests/derive-tests.ts";
 import { type OpenedModel, openModel, partNamed } from "./system/opened-model.ts";
-import { scenariosOf, sequenceViewOf } from "./system/part-scenarios.ts";
-import { type Run, runSchema } from "./system/running/run.ts";
+import { isRuleSubject, type RunSubject, runViewOf, scenariosOf } from "./system/run-views.ts";
+import { runSchema } from "./system/running/run.ts";
 import {
   type Simulation,
   type SimulationRequest,
@@ -64,9 +64,26 @@ export function checkScenarios(read: PreparedModel, options: PartOptions = {}): 
   return scenariosOf(openPart(read, options)).map(verdictOn);
 }
 
-/** Of the scenario with this name, or of this run. */
-export function sequenceView(read: PreparedModel, subject: string | Run, options: PartOptions = {}): SequenceViewData {
-  return sequenceViewOf(openPart(read, options), typeof subject === "string" ? subject : runSchema.parse(subject));
+function checkedSubject(subject: RunSubject): RunSubject {
+  return typeof subject === "string" || isRuleSubject(subject) ? subject : runSchema.parse(subject);
+}
+
+/** Of the scenario with this name, of the run that breaks `{rule}`, or of this run. */
+export function sequenceView(
+  read: PreparedModel,
+  subject: RunSubject,
+  options: PartOptions & ReviewOptions = {},
+): SequenceViewData {
+  return runViewOf("sequence", openPart(read, options, options.limits), checkedSubject(subject));
+}
+
+/** Of the same subjects as a sequence view. */
+export function timelineView(
+  read: PreparedModel,
+  subject: RunSubject,
+  options: PartOptions & ReviewOptions = {},
+): TimelineViewData {
+  return runViewOf("timeline", openPart(read, options, options.limits), checkedSubject(subject));
 }
 
 export function checkModel(read: PreparedModel, options: ReviewOptions & CheckModelOptions = {}): CheckResult {

@@ -81,7 +81,8 @@ function withView(command: Command, formats: string[], format: string): Command 
     .addOption(new Option("--format <format>", "what to print").choices([...new Set(formats)]).default(format))
     .option("--depth <levels>", "levels of parts below it (default: set by the view)", wholeNumber)
     .addOption(new Option("--hide <what>", "actions to leave out").choices(["effect_only"]))
-    .option("--scenario <name>", "for a sequence: the scenario to draw");
+    .option("--scenario <name>", "for a sequence or a timeline: the scenario to draw")
+    .option("--rule <name>", "for a sequence or a timeline: the shortest run that breaks this rule");
 }
 
 /** The first format is the default. */
@@ -190,11 +191,10 @@ withLimits(withFormats(withEarlyTarget(program.command("reach"))))
 withLimits(withEarlyTarget(withView(program.command("draw"), ["json", ...PICTURE_FORMATS], "svg")))
   .description("draw a model, with no service")
   .argument("[view-id]", PART_OR_ROOT)
-  .option("--steps <file>", "for a sequence: any run, as simulate takes it")
-  .option("--rule <name>", "for a sequence: the shortest run that breaks this rule")
+  .option("--steps <file>", "for a sequence or a timeline: any run, as simulate takes it")
   .action(async (kind, target, viewId, options) =>
-    kind === "sequence"
-      ? (await import("./draw-sequence-command.ts")).drawSequenceCommand(target, viewId, options)
+    kind === "sequence" || kind === "timeline"
+      ? (await import("./draw-run-command.ts")).drawRunCommand(kind, target, viewId, options)
       : (await import("./draw-command.ts")).drawCommand(kind, target, viewId, options),
   );
 

@@ -26,7 +26,11 @@ export async function readRunFile(file: string): Promise<Run> {
   const value = document?.value;
   const isBare = Array.isArray(value);
   const isAnswer = isMapping(value) && ("answer" in value || "code" in value);
-  const parsed = document && runSchema.safeParse(isBare ? { steps: value } : isAnswer ? { steps: value.steps } : value);
+  const parsed =
+    document &&
+    runSchema.safeParse(
+      isBare ? { steps: value } : isAnswer ? { steps: value.steps, loop_from: value.loop_from } : value,
+    );
   for (const issue of parsed?.error?.issues ?? []) {
     const at = [...(issue.path as Path), ...(issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [])];
     diagnostics.push(error("invalid-value", at.slice(Number(isBare)), `${issue.message}.`));

@@ -18,7 +18,7 @@ export async function simulateCommand(
   if (options.format === "json") return printJson(simulation);
 
   tellDiagnostics("warning", simulation.warnings ?? []);
-  for (const line of describeRun(system, run)) print(line);
+  for (const line of describeRun(system, run, run.loop_from ?? undefined)) print(line);
   const final = Object.entries(simulation.final).map(
     ([path, states]) => `${path || system.top.name}=${states.join("+")}`,
   );

@@ -8,10 +8,11 @@ export interface ViewCommandOptions extends ClientOptions {
   revision?: number;
   compare?: number;
   scenario?: string;
+  rule?: string;
 }
 
 export async function viewCommand(kind: ViewKind, viewId: string, options: ViewCommandOptions): Promise<void> {
-  const { format, depth, hide, revision, compare, scenario } = options;
+  const { format, depth, hide, revision, compare, scenario, rule } = options;
   const body = await call(options, `/${kind}-view`, {
     view_id: viewId,
     format,
@@ -20,6 +21,7 @@ export async function viewCommand(kind: ViewKind, viewId: string, options: ViewC
     revision,
     compare,
     scenario,
+    rule,
   });
   process.stdout.write(format === "json" ? `${JSON.stringify(JSON.parse(body), null, 2)}\n` : body);
 }

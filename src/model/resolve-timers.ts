@@ -5,7 +5,7 @@ import { type Diagnostic, error, type Path, quote } from "./diagnostic.ts";
 import type { DeclaredTimer, Machine, Transition } from "./machine.ts";
 import { namePath } from "./namespace.ts";
 import { suggestFrom } from "./nearest-name.ts";
-import { type Delay, lengthOf, readDelay, showWindow, type Window } from "./time.ts";
+import { type Delay, lengthOf, readDelay, showWindow, spellTimed, type Window } from "./time.ts";
 import type { Value } from "./values.ts";
 
 /** Reads the delays of one type, and reports those that are wrong. */
@@ -125,4 +125,15 @@ export function windowsOf({ timers, rules }: Pick<Machine, "timers" | "rules">):
 
 export function variablesOf({ earliest, latest }: Window): string[] {
   return [earliest, latest].flatMap((delay) => delay?.variable ?? []);
+}
+
+/** A transition's events, each with its timer, and marked if it is a fault. */
+export function spellTrigger({ timers, events: declared }: Machine, { events, timer }: Transition): string {
+  const spelled = events.map((event) => {
+    const { every, fault } = declared.get(event) ?? {};
+    const own =
+      timer ?? (every === undefined ? undefined : timers.find((each) => each.isPeriodic && each.event === event));
+    return `${own && !own.isUnnamed ? spellTimed(event, own) : event}${fault ? " (fault)" : ""}`;
+  });
+  return spelled.join(", ");
 }

@@ -91,3 +91,9 @@ export function showWindow({ earliest, latest }: Window): string {
   const [first, last] = [earliest, latest].map((delay) => delay && showDelay(delay));
   return `after ${first}${last === undefined ? " or more" : last === first ? "" : ` to ${last}`}`;
 }
+
+/** An event, and when its timer gives it. XState's own name for such an event says no more than the timer does. */
+export function spellTimed(event: string, timer: Window & { isPeriodic?: boolean }): string {
+  const when = timer.isPeriodic ? `every ${showDelay(timer.earliest)}` : showWindow(timer);
+  return event === "" || event.startsWith("xstate.after.") ? when : `${event} ${when}`;
+}

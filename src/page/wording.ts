@@ -19,6 +19,18 @@ export function valueText(value: unknown): string {
   return typeof value === "object" ? JSON.stringify(value) : String(value);
 }
 
+/** Seconds as `250 ms`, `90 s` or `10 min 5 ms`, as the pictures of a run have them. */
+export function timeText(seconds: number): string {
+  const short = (micros: number): string => (micros > 0 && micros < 1e6 ? `${micros / 1e3} ms` : `${micros / 1e6} s`);
+  const micros = Math.round(seconds * 1e6);
+  if (seconds < 120 && seconds !== 60) return short(micros);
+  const minutes = Math.floor(micros / 60e6);
+  const rest = micros % 60e6;
+  return [minutes >= 60 && `${Math.floor(minutes / 60)} h`, minutes % 60 && `${minutes % 60} min`, rest && short(rest)]
+    .filter(Boolean)
+    .join(" ");
+}
+
 /** A variable's value as a model writes it. It is absent where code that cannot be read has set it. */
 export function dataText(value: Value | undefined): string {
   return value === undefined ? "unknown" : JSON.stringify(value);

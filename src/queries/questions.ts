@@ -1,11 +1,11 @@
 import { type Finding, SEVERITIES } from "../checks/finding.ts";
 import { required } from "../model/collections.ts";
-import type { LaidOutFormat, PictureLimits, SequenceFormat } from "../render/picture-formats.ts";
-import { writeSequence } from "../render/write-sequence.ts";
+import type { RunViewKind } from "../records/views.ts";
+import type { LaidOutFormat, PictureLimits, RunViewFormat } from "../render/picture-formats.ts";
+import { writeRunView } from "../render/write-run-view.ts";
 import type { ProjectId } from "../store/project-id.ts";
-import { scenariosOf, sequenceViewOf } from "../system/part-scenarios.ts";
+import { isRuleSubject, type RunSubject, runViewOf, scenariosOf } from "../system/run-views.ts";
 import { type ReplayRequest, replay } from "../system/running/replay.ts";
-import type { Run } from "../system/running/run.ts";
 import { type SimulationRequest, simulate } from "../system/running/simulate.ts";
 import { verdictOn } from "../system/scenarios/list-scenarios.ts";
 import type { ExploreLimits } from "../system/search/limits.ts";
@@ -24,6 +24,12 @@ import { storedViewText } from "./stored-view.ts";
 import { type StreamPaging, streamedPage } from "./streamed-page.ts";
 import type { WritingQuery } from "./write-part.ts";
 import { writePart } from "./write-part.ts";
+
+export interface RunViewQuery {
+  kind: RunViewKind;
+  subject: RunSubject;
+  format: RunViewFormat;
+}
 
 /** The questions whose cost the user decides. Each is asked with plain data, and answered with a response's text. */
 export const QUESTIONS = {
@@ -77,12 +83,13 @@ export const QUESTIONS = {
     );
   },
 
-  async sequenceView(
+  async runView(
     context: QueryContext,
-    query: PartQuery & { subject: string | Run; format: SequenceFormat; pictureLimits: PictureLimits },
+    query: PartQuery & RunViewQuery & { limits: ExploreLimits; pictureLimits: PictureLimits },
   ): Promise<string> {
-    const view = sequenceViewOf(await loadStoredPart(context, query), query.subject);
-    return writeSequence(view, query.format, query.pictureLimits);
+    const { kind, subject, format, limits, pictureLimits } = query;
+    const { model, part } = await (isRuleSubject(subject) ? loadStoredScope : loadStoredPart)(context, query);
+    return writeRunView(runViewOf(kind, { model: { ...model, limits }, part }, subject), format, pictureLimits);
   },
 
   async writing(context: QueryContext, query: WritingQuery): Promise<string> {

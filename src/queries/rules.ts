@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { RULE_KINDS } from "../model/bundle.ts";
+import { spellRule } from "../model/resolve-rules.ts";
 import { verdictSchema } from "../review/verdicts.ts";
 import { type OpenedModel, pathOfId } from "../system/opened-model.ts";
 import type { RuleVerdict } from "../system/rules/judge-rule.ts";
@@ -9,6 +10,7 @@ import type { Found } from "../views/find-part.ts";
 export const judgedRuleSchema = verdictSchema.extend({
   kind: z.enum(RULE_KINDS),
   condition: z.string(),
+  says: verdictSchema.shape.says.unwrap(),
   doc: z.string().optional(),
 });
 export type JudgedRule = z.infer<typeof judgedRuleSchema>;
@@ -16,7 +18,7 @@ export type JudgedRule = z.infer<typeof judgedRuleSchema>;
 export function judgedRule(model: OpenedModel, { part, rule, verdict, message }: RuleVerdict): JudgedRule {
   const { kind, name, condition, verifies, doc } = rule;
   const place = { part: pathOfId(model, part.id), part_id: part.id };
-  return { kind, ...place, name, doc, condition: condition.text, verdict, message, verifies };
+  return { kind, ...place, name, doc, condition: condition.text, says: spellRule(rule), verdict, message, verifies };
 }
 
 /** Those of a part and of all below it. */

@@ -5,7 +5,7 @@ import type { Body } from "./body-cache.ts";
 import type { PartQuery } from "./find-stored-part.ts";
 import type { FindingsQuery } from "./findings.ts";
 import type { CountedPaging } from "./pages.ts";
-import type { Queries, Question } from "./questions.ts";
+import type { Queries, RunViewQuery } from "./questions.ts";
 
 // Questions about parts that run together. A worker thread answers each, and the answer is kept for the revision.
 
@@ -52,13 +52,14 @@ export async function serveScenarios(
   return askOnce(queries, stored, "scenarios", { ...query, ...pinned(stored, partId) }, clientGone);
 }
 
-export async function serveSequenceView(
+export async function serveRunView(
   queries: Queries,
-  query: Omit<Question<"sequenceView">, "pictureLimits">,
+  query: PartQuery & RunViewQuery,
   clientGone: ClientGone,
 ): Promise<Body> {
   const { stored, partId } = await lookUp(queries, "part", query);
-  const question = { ...query, ...pinned(stored, partId), pictureLimits: queries.pictureLimits };
-  const body = await askOnce(queries, stored, "sequenceView", question, clientGone);
+  const { exploreLimits: limits, pictureLimits } = queries;
+  const question = { ...query, ...pinned(stored, partId), limits, pictureLimits };
+  const body = await askOnce(queries, stored, "runView", question, clientGone);
   return query.format === "json" ? body : { ...body, contentType: `${PICTURE_TYPES[query.format]}; charset=utf-8` };
 }

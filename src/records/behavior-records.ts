@@ -56,6 +56,8 @@ export interface TransitionRecord {
   condition?: string;
   /** What its effects set, as a picture says it. */
   sets?: string[];
+  /** The trigger as a picture says it, where an event has a timer or is a fault. */
+  trigger_text?: string;
 }
 
 export interface ActionRecord {

@@ -70,6 +70,12 @@ const transitionSchema = z.object({
   source: z.string(),
   target: z.string(),
   trigger: z.string(),
+  trigger_text: z
+    .string()
+    .optional()
+    .describe(
+      "The trigger as a picture has it, where that differs: `timeout after 5 s`, `tick every 1 s`, `jam (fault)`.",
+    ),
   guard: z.string(),
   effect: z.string(),
   priority: z.int().optional(),
@@ -197,40 +203,106 @@ export const systemViewSchema = z.object({
 const stateNames = z.array(z.string());
 const valuesByName = z.record(z.string(), valueSchema);
 
-const messageSchema = z.object({
-  id: z.string(),
-  /** Counts the run's inputs from 1. What the parts send as they start has 0. */
-  step: z.int(),
-  /** Lifelines. An input has no source, and an item that leaves the part has no target. */
-  source: z.string().nullable(),
-  target: z.string().nullable(),
+/** Counts the run's steps from 1. The start has 0. */
+const step = z.int();
+const seconds = z
+  .number()
+  .optional()
+  .describe("In seconds from the start. Only where the parts have timers, or the run waits.");
+
+/** An event that a part is offered, or an item that arrives. */
+const runEventSchema = z.object({
   name: z.string(),
   kind: z.enum(["input", "item"]),
   outcome: z.enum(["fired", "no_match", "guard_failed", "raised"]),
+  /** What it carries: its fields, or one value. */
+  data: z.union([valueSchema, valuesByName]).optional(),
+  timer: z.string().optional().describe("The timer that has brought it, such as `after 5 s` or `tick every 1 s`."),
+  fault: z.literal(true).optional(),
+});
+
+const runMarkSchema = z.object({
+  kind: z
+    .enum(["window", "deadline", "loop", "skip", "wait"])
+    .describe(
+      "A rule's window opens; its deadline passes; all that follows repeats for ever; timers fire that are not listed; or only time has passed.",
+    ),
+  text: z.string(),
+});
+
+const runViewHeadSchema = z.object({
+  part: z.object({ id: z.string(), name: z.string() }),
+  model: provenance.model,
+  revision: provenance.revision,
+  name: z.string(),
+  verdict: z.enum(["passed", "failed", "unknown"]),
+  loop_step: step.optional().describe("The step from which the run repeats for ever."),
+  window: z
+    .object({ from: z.number(), to: z.number().optional() })
+    .optional()
+    .describe("When the rule's trigger has held, and when its deadline was, in seconds."),
+});
+
+const messageSchema = runEventSchema.extend({
+  id: z.string(),
+  step,
+  time: seconds,
+  /** Lifelines. An input has no source, and an item that leaves the part has no target. */
+  source: z.string().nullable(),
+  target: z.string().nullable(),
   /** The target's innermost states, before and after. */
   from: stateNames,
   to: stateNames,
   effect: z.string(),
-  /** What it carries: its fields, or one value. */
-  data: z.union([valueSchema, valuesByName]).optional(),
   /** The external variables that its step sets, on the step's first message. */
   set: valuesByName.optional(),
   /** The variables that it changes, with their new values. */
   values: valuesByName.optional(),
 });
 
-export const sequenceViewSchema = z.object({
-  part: z.object({ id: z.string(), name: z.string() }),
-  model: provenance.model,
-  revision: provenance.revision,
-  name: z.string(),
+/** `after` is the id of the message that a mark or the failure follows. */
+export const sequenceViewSchema = runViewHeadSchema.extend({
   lifelines: z.array(z.object({ id: z.string(), name: z.string(), path: z.string(), initial: stateNames })),
   messages: z.array(messageSchema),
-  verdict: z.enum(["passed", "failed", "unknown"]),
-  /** `after` is the id of the message that it follows. */
+  marks: z.array(runMarkSchema.extend({ step, time: seconds, after: z.string().nullable() })).optional(),
   failure: z.object({ message: z.string(), lifeline: z.string().nullable(), after: z.string().nullable() }).optional(),
 });
 
+const moment = z.int().describe("An index into `moments`.");
+
+const laneSchema = z.object({
+  kind: z.enum(["part", "variable"]),
+  name: z.string().describe("The part's path, or the variable's."),
+  part_id: z.string(),
+  unit: z.string().optional(),
+  spans: z
+    .array(
+      z.object({
+        moment,
+        states: stateNames.optional(),
+        value: valueSchema.optional().describe("Absent where it is not known."),
+        changes: z.int().optional().describe("How often the lane changes here, in firings that are not listed."),
+      }),
+    )
+    .describe("Each lasts until the next."),
+  events: z.array(runEventSchema.extend({ moment })),
+});
+
+export const timelineViewSchema = runViewHeadSchema.extend({
+  moments: z.array(z.object({ step, time: seconds })).describe("In the order of the run. Several can have one time."),
+  lanes: z.array(laneSchema),
+  marks: z.array(runMarkSchema.extend({ moment })),
+  failure: z.object({ message: z.string() }).optional(),
+});
+
+export type RunEvent = z.infer<typeof runEventSchema>;
+export type RunMark = z.infer<typeof runMarkSchema>;
+export type RunViewHead = z.infer<typeof runViewHeadSchema>;
+export type TimelineLane = z.infer<typeof laneSchema>;
+export type TimelineViewData = z.infer<typeof timelineViewSchema>;
+export type RunViews = { sequence: SequenceViewData; timeline: TimelineViewData };
+export type RunViewKind = keyof RunViews;
+export type RunView = RunViews[RunViewKind];
 export type SequenceMessage = z.infer<typeof messageSchema>;
 export type SequenceViewData = z.infer<typeof sequenceViewSchema>;
 export type VariableData = z.infer<typeof variableSchema>;

@@ -30,6 +30,7 @@ export function signed(text: string, change?: ChangeType): string {
 export function transitionLabel(
   {
     trigger,
+    trigger_text = trigger,
     guard,
     condition = guard,
     effect,
@@ -49,7 +50,7 @@ export function transitionLabel(
     .filter(Boolean)
     .join(", ");
   return [
-    text(trigger),
+    text(trigger_text),
     condition && `[${text(condition)}]`,
     effect && `/ ${text(effect)}`,
     tags && `{${tags}}`,

@@ -16,11 +16,11 @@ export function isLaidOut(format: string): format is LaidOutFormat {
   return format === "svg" || format === "layout";
 }
 
-export const VIEW_KINDS = ["state", "action", "system", "sequence"] as const;
+export const VIEW_KINDS = ["state", "action", "system", "sequence", "timeline"] as const;
 export type ViewKind = (typeof VIEW_KINDS)[number];
 
-export const SEQUENCE_FORMATS = ["json", "svg", "mermaid"] as const;
-export type SequenceFormat = (typeof SEQUENCE_FORMATS)[number];
+export const RUN_VIEW_FORMATS = { sequence: ["svg", "mermaid", "json"], timeline: ["svg", "json"] } as const;
+export type RunViewFormat = (typeof RUN_VIEW_FORMATS.sequence)[number];
 
 /** What laying out one picture may cost. */
 export interface PictureLimits {

@@ -26,10 +26,13 @@ function textOf(lines: readonly string[]): Text {
 }
 
 /**
- * Places the lifelines. A message's label stands beside the lifeline that it starts at, or for an input the one that it
+ * Places the lifelines, from `left` on. A message's label stands beside the lifeline that it starts at, or for an input the one that it
  * ends at, and the gap there is made wide enough. So no label is crossed by a lifeline.
  */
-export function placeColumns({ lifelines, messages }: SequenceViewData): {
+export function placeColumns(
+  { lifelines, messages }: SequenceViewData,
+  left: number,
+): {
   columns: Map<string, Column>;
   rows: Row[];
   width: number;
@@ -62,7 +65,7 @@ export function placeColumns({ lifelines, messages }: SequenceViewData): {
     return { message, label, state, source: list[source ?? -1], target: list[target ?? -1] };
   });
 
-  let x = MARGIN;
+  let x = left;
   for (const [index, column] of list.entries()) {
     x += gaps[index] ?? 0;
     column.x = x;

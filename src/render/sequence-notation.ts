@@ -1,7 +1,11 @@
+import { SECOND, showTime } from "../model/time.ts";
 import { showValue } from "../model/values.ts";
-import type { SequenceMessage, SequenceViewData } from "../records/views.ts";
+import type { RunEvent, SequenceMessage, SequenceViewData } from "../records/views.ts";
 
-// What is written on a sequence diagram, in whichever format.
+// What is written on a sequence diagram, in whichever format. A timeline has the same words.
+
+const MINUTE = 60 * SECOND;
+const HOUR = 60 * MINUTE;
 
 const OUTCOME_WORDS = {
   input: { fired: "", no_match: " (no transition)", guard_failed: " (guard fails)", raised: " (code fails)" },
@@ -9,11 +13,35 @@ const OUTCOME_WORDS = {
 };
 
 /** The lines on a message's arrow: what its step sets, and then the message with its data. */
-export function messageLines({ name, kind, outcome, target, data, set }: SequenceMessage): string[] {
+export function messageLines(message: SequenceMessage): string[] {
+  const { name, target, set } = message;
   const settings = Object.entries(set ?? {}).map(([key, value]) => `set ${key} = ${showValue(value)}`);
   if (name === "" && settings.length > 0) return settings;
-  const words = target === null ? "" : OUTCOME_WORDS[kind][outcome];
-  return [...settings, `${name || "(no event)"}${dataText(data)}${words}`];
+  return [...settings, eventText(target === null ? { ...message, outcome: "fired" } : message)];
+}
+
+export function eventText({ name, kind, outcome, data, timer, fault }: RunEvent): string {
+  return `${timer ?? (name || "(no event)")}${dataText(data)}${fault ? " (fault)" : ""}${OUTCOME_WORDS[kind][outcome]}`;
+}
+
+/** Seconds as `250 ms`, `90 s` or `10 min 5 ms`. From two minutes on, a count of seconds is hard to read. */
+export function clockText(seconds: number): string {
+  const micros = Math.round(seconds * SECOND);
+  if (seconds < 120) return showTime(micros);
+  const pieces = [micros - (micros % HOUR), (micros % HOUR) - (micros % MINUTE), micros % MINUTE];
+  return pieces.filter(Boolean).map(showTime).join(" ");
+}
+
+/** The time of each message that begins a step or a firing, in a run that has times. */
+export function messageTimes(messages: readonly SequenceMessage[]): Map<SequenceMessage, string> {
+  return new Map(
+    messages.flatMap((message, index) => {
+      const { step, time, timer } = message;
+      const last = messages[index - 1];
+      const begins = timer !== undefined || step !== last?.step || time !== last.time;
+      return time !== undefined && begins ? [[message, clockText(time)]] : [];
+    }),
+  );
 }
 
 /** `(power: 25)`, or nothing. */

@@ -1,56 +1,97 @@
 import type { XmlElement } from "../formats/text/write-xml.ts";
-import type { SequenceViewData } from "../records/views.ts";
-import { DETAIL_SIZE, FAINT, INK, ITEM_COLOUR, TITLE_SIZE } from "./look.ts";
-import { CHANGE_MARKS, provenanceNotes } from "./notation.ts";
+import { groupBy } from "../model/collections.ts";
+import type { RunMark, SequenceViewData } from "../records/views.ts";
+import { DETAIL_SIZE, FAINT, INK } from "./look.ts";
+import { eventColour, FAILURE, MARK_LOOKS, NOTE_CHARACTERS, titleColour, titleLines } from "./run-look.ts";
 import { type Column, MARGIN, PADDING, placeColumns, type Row } from "./sequence-layout.ts";
+import { clockText, messageTimes } from "./sequence-notation.ts";
 import { drawLabel, element, svgDocument } from "./svg/svg-elements.ts";
-import { block, linesOf, measure, type Text } from "./text/measure.ts";
+import { block, measure, type Text } from "./text/measure.ts";
 
-const LOST_COLOUR = CHANGE_MARKS.updated.colour;
-const FAILURE = CHANGE_MARKS.deleted;
-const NOTE_CHARACTERS = 72;
 const ROW_GAP = 8;
 const LOOP = { width: 28, height: 14 };
+/** The width of the bar that runs down beside a rule's window. */
+const BAR = 4;
 
 /** Some SVG, and how far down it reaches. */
 type Drawn = [svg: XmlElement[], bottom: number];
 
-/** A sequence diagram is a grid, so it needs no layout engine. */
+/** A sequence diagram is a grid, so it needs no layout engine. Times stand in a column at the left. */
 export function sequenceSvg(view: SequenceViewData): string {
-  const { name, verdict, failure } = view;
-  const { columns, rows, width: gridWidth } = placeColumns(view);
-  const title = block(
-    [
-      ...linesOf(`${name}: ${verdict}`, TITLE_SIZE, undefined, NOTE_CHARACTERS),
-      ...provenanceNotes(view).flatMap((text) => linesOf(text, DETAIL_SIZE, "faint", NOTE_CHARACTERS)),
-    ],
-    "left",
-  );
+  const { messages, failure } = view;
+  const timeText = (words: string): Text => measure(words, DETAIL_SIZE);
+  const times = new Map(Array.from(messageTimes(messages), ([message, words]) => [message, timeText(words)]));
+  const marks = (view.marks ?? []).map((mark) => ({
+    ...mark,
+    label: measure(mark.text, DETAIL_SIZE, NOTE_CHARACTERS),
+    clock: mark.time === undefined || mark.kind === "loop" ? undefined : timeText(clockText(mark.time)),
+  }));
+  const widest = (texts: readonly (Text | undefined)[]): number =>
+    texts.reduce((most, text) => Math.max(most, text?.width ?? 0), 0);
+  const timesEnd = MARGIN + widest([...times.values(), ...marks.map(({ clock }) => clock)]);
+  const left = timesEnd + (times.size + marks.length > 0 ? 2 * PADDING : 0);
+  const { columns, rows, width: gridWidth } = placeColumns(view, left);
+  const title = block(titleLines(view), "left");
   const note = failure && measure(failure.message, DETAIL_SIZE, NOTE_CHARACTERS);
-  const width = Math.max(gridWidth, title.width + 2 * MARGIN, (note?.width ?? 0) + 2 * (MARGIN + PADDING));
+  const width = Math.max(
+    gridWidth,
+    title.width + 2 * MARGIN,
+    (note?.width ?? 0) + 2 * (MARGIN + PADDING),
+    left + widest(marks.map(({ label }) => label)) + 4 * PADDING + MARGIN,
+  );
 
-  const parts = drawLabel({ ...title, x: MARGIN, y: MARGIN }, verdict === "failed" ? FAILURE.colour : INK);
+  const parts = drawLabel({ ...title, x: MARGIN, y: MARGIN }, titleColour(view));
   let y = MARGIN + title.height + PADDING;
   function add(...row: Drawn[]): void {
     for (const [svg] of row) parts.push(...svg);
     y = row.reduce((lowest, [, bottom]) => Math.max(lowest, bottom + ROW_GAP), y);
   }
-  function addFailureAfter(id: string | null): void {
+  function addTime(text: Text | undefined, middle: number, colour: string): void {
+    if (text) parts.push(...drawLabel({ ...text, x: timesEnd - text.width, y: middle - text.height / 2 }, colour));
+  }
+  const marksAfter = groupBy(marks, ({ after }) => after);
+  const heights = new Map<RunMark["kind"], number>();
+  function addAfter(id: string | null): void {
+    for (const { kind, label, clock } of marksAfter.get(id) ?? []) {
+      const { colour, fill } = MARK_LOOKS[kind];
+      const middle = y + (label.height + PADDING) / 2;
+      const x = left + label.width / 2 + (kind === "loop" ? 1 : 2) * PADDING;
+      const across = `M${left - PADDING} ${middle}H${left + PADDING}m${label.width + 2 * PADDING} 0H${width - MARGIN}`;
+      const look = kind === "deadline" ? { "stroke-width": 2 } : { "stroke-dasharray": "2 3" };
+      if (kind !== "loop") parts.push(element("path", { class: `line ${kind}`, d: across, stroke: colour, ...look }));
+      heights.set(kind, kind === "loop" ? y : middle);
+      addTime(clock, middle, colour);
+      add(drawBox(label, x, y, { fill, stroke: colour, ink: colour, radius: 0 }));
+    }
+    if (id === (messages.at(-1)?.id ?? null)) addRanges();
     if (!note || failure?.after !== id) return;
     const half = note.width / 2 + MARGIN + PADDING;
     const x = Math.min(Math.max(columns.get(failure.lifeline ?? "")?.x ?? 0, half), width - half);
     add(drawBox(note, x, y + ROW_GAP, { fill: FAILURE.fill, stroke: FAILURE.colour, ink: FAILURE.colour, radius: 0 }));
+  }
+  /** The bar of the window and the frame of the loop, which reach down to here. */
+  function addRanges(): void {
+    const opening = heights.get("window");
+    const loop = heights.get("loop");
+    if (opening !== undefined) {
+      const bar = { x: left - PADDING - BAR, y: opening, width: BAR, height: (heights.get("deadline") ?? y) - opening };
+      parts.push(element("rect", { class: "window", ...bar, fill: MARK_LOOKS.window.colour }));
+    }
+    if (loop === undefined) return;
+    const frame = { x: left, y: loop, width: width - left - MARGIN / 2, height: y - loop };
+    add([[element("rect", { class: "loop", ...frame, fill: "none", stroke: MARK_LOOKS.loop.colour })], y]);
   }
 
   const top = y;
   const all = [...columns.values()];
   add(...all.map(({ head, x }) => drawBox(head, x, y, { fill: "#eaeef2", stroke: INK, ink: INK, radius: 0 })));
   add(...all.flatMap(({ initial, x }) => (initial ? [drawState(initial, x, y)] : [])));
-  addFailureAfter(null);
+  addAfter(null);
   for (const row of rows) {
+    addTime(times.get(row.message), y + row.label.height + 3, INK);
     add(drawMessage(row, y));
     if (row.state && row.target) add(drawState(row.state, row.target.x, y));
-    addFailureAfter(row.message.id);
+    addAfter(row.message.id);
   }
 
   const height = y + MARGIN;
@@ -76,14 +117,24 @@ function drawState(text: Text, x: number, y: number): Drawn {
   return drawBox(text, x, y, { fill: "white", stroke: FAINT, ink: INK, radius: 10 });
 }
 
-/** As in UML, a message from outside starts at a dot, and one that leaves ends at a dot. A lost one ends in a cross. */
+function drawClock(cx: number, cy: number, stroke: string): XmlElement[] {
+  return [
+    element("circle", { class: "head", cx, cy, r: 6, fill: "white", stroke }),
+    element("path", { class: "head", d: `M${cx} ${cy - 4}v4h3`, fill: "none", stroke }),
+  ];
+}
+
+/**
+ * As in UML, a message from outside starts at a dot, and one that leaves ends at a dot. A lost one ends in a cross. A
+ * timer's starts at a clock.
+ */
 function drawMessage({ message, label, source, target }: Row, top: number): Drawn {
   const length = label.width + 2.5 * PADDING;
   const from = source?.x ?? (target?.x ?? 0) - length;
   const to = target?.x ?? from + length;
   const isLoop = from === to;
   const isLost = target !== undefined && message.outcome !== "fired";
-  const colour = isLost ? LOST_COLOUR : message.kind === "item" ? ITEM_COLOUR : INK;
+  const colour = eventColour(message, !isLost);
   const y = top + label.height + 3;
   const end = isLoop ? y + LOOP.height : y;
   /** Which way the line runs at its end. */
@@ -99,7 +150,7 @@ function drawMessage({ message, label, source, target }: Row, top: number): Draw
   const group = element("g", { id: message.id, class: `edge ${message.kind}${isLost ? " lost" : ""}` }, [
     element("path", { class: "line", d: line, fill: "none", stroke: colour }),
     head,
-    ...(source ? [] : [dot(from)]),
+    ...(source ? [] : message.timer ? drawClock(from, y, colour) : [dot(from)]),
     ...(target ? [] : [dot(to + 3)]),
     ...drawLabel({ ...label, align: "left", x, y: top }, colour),
   ]);

@@ -85,12 +85,19 @@ export function describeRun(system: System, run: Run, loopFrom?: number): string
 
 /** The same of a run that a search has found. One that is too long to simulate is told without what its steps do. */
 export function describeFound(system: System, steps: RunStep[], loopFrom?: number): string[] {
+  const told = unlessTooLong(() => describeRun(system, { steps }, loopFrom));
+  if (told) return told;
+  const lines = steps.map((step, index) => `${index + Number(!steps[0]?.start)}. ${describeInput(step)}`);
+  return loopFrom === undefined ? lines : [...lines, describeLoop(steps, loopFrom)];
+}
+
+/** A search leaves out the timers that cannot affect its question. So its run can fire more of them than can be played. */
+export function unlessTooLong<Told>(tell: () => Told): Told | undefined {
   try {
-    return describeRun(system, { steps }, loopFrom);
+    return tell();
   } catch (thrown) {
-    if (!(thrown instanceof RequestError && thrown.code === "query-too-large")) throw thrown;
-    const lines = steps.map((step, index) => `${index + Number(!steps[0]?.start)}. ${describeInput(step)}`);
-    return loopFrom === undefined ? lines : [...lines, describeLoop(steps, loopFrom)];
+    if (thrown instanceof RequestError && thrown.code === "query-too-large") return undefined;
+    throw thrown;
   }
 }
 

@@ -123,7 +123,7 @@ export const RECORD_KINDS: Record<RecordKind, StoredKind> = {
     type: "TRANSITION",
     ends: ["from_stable_id", "to_stable_id"],
     fields: ["stable_id", "trigger", "guard", "effect", "priority", "origin"],
-    optional: ["kind", "events", "effects", "target_ids", "condition", "sets"],
+    optional: ["kind", "events", "effects", "target_ids", "condition", "sets", "trigger_text"],
     casts: { priority: "toInteger" },
   }),
   successions: kind<SuccessionRecord>({

@@ -4,6 +4,7 @@ import type { Input } from "./inputs.ts";
 import { valuesSchema } from "./running/run.ts";
 import type { System } from "./system.ts";
 import { hasMachine, keyOf, pathUnder } from "./system-part.ts";
+import { describeTimer, timersOf } from "./timers.ts";
 
 /** What a system's verdicts rest on. */
 export const assumptionsSchema = z.object({
@@ -13,6 +14,9 @@ export const assumptionsSchema = z.object({
   values: valuesSchema,
   /** The variables that the world sets, each with its bounds. */
   external: z.array(z.string()),
+  /** Only where there are any: each timer with its delay, and the events that a rule's `tolerates` counts. */
+  timers: z.array(z.string()).optional(),
+  faults: z.array(z.string()).optional(),
   notes: z.array(z.string()),
 });
 export type Assumptions = z.infer<typeof assumptionsSchema>;
@@ -24,15 +28,30 @@ const NOTES = [
   "A step whose code fails, or that never ends, is taken back. Where Python raises, what it has done stays done.",
 ];
 
+const TIME_NOTES = [
+  "Steps take no time, and timers keep it exactly. One with a window can fire at any moment within that.",
+  "What falls on one instant can come in any order, unless the model's format fixes it.",
+];
+const FAULT_NOTE = "A fault can come any number of times, unless a rule says how many it tolerates.";
+
 export function assumptionsOf({ parts, inputs }: System): Assumptions {
   const holders = parts.flatMap(({ variables }) => [...variables.values()]);
   const external = holders.filter(({ variable }) => variable.external);
   const own = holders.filter(({ variable }) => !variable.external && !variable.opaque && !variable.computed);
+  const timers = parts.flatMap(timersOf).map((timer) => {
+    const { part, state } = timer;
+    return `${part.path || part.name}${state ? ` in ${state.name}` : ""}: ${describeTimer(timer)}`;
+  });
+  const faults = parts.flatMap(({ path, type }) =>
+    type.events.flatMap(({ name, fault }) => (fault ? pathUnder(path, name) : [])),
+  );
   return {
     inputs: inputs.of(parts.filter(hasMachine)).map(nameOf),
     values: Object.fromEntries(own.map((holder) => [keyOf(holder), holder.variable.initial ?? null])),
     external: external.map((holder) => [keyOf(holder), showBounds(holder.variable)].filter(Boolean).join(": ")),
-    notes: NOTES,
+    ...(timers.length > 0 && { timers }),
+    ...(faults.length > 0 && { faults }),
+    notes: [...NOTES, ...(timers.length > 0 ? TIME_NOTES : []), ...(faults.length > 0 ? [FAULT_NOTE] : [])],
   };
 }
 

@@ -75,5 +75,6 @@ function toTransition(record: TransitionRecord): TransitionData {
   if (record.target_ids) transition.targets = record.target_ids;
   if (record.condition) transition.condition = record.condition;
   if (record.sets) transition.sets = record.sets;
+  if (record.trigger_text) transition.trigger_text = record.trigger_text;
   return transition;
 }

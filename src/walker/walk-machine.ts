@@ -5,6 +5,7 @@ import type { FlowNode } from "../model/flow-graph.ts";
 import { idsOf, stateId, transitionId } from "../model/local-ids.ts";
 import { drawnTargets, type Machine, type StateNode, type Transition } from "../model/machine.ts";
 import { shownName } from "../model/namespace.ts";
+import { spellTrigger } from "../model/resolve-timers.ts";
 import type { BehaviorRecords, InitialArrow, StateRecord, TransitionRecord } from "../records/behavior-records.ts";
 import { type SetsOf, withoutCauses } from "./walk-data.ts";
 
@@ -16,7 +17,8 @@ export function walkMachine(machine: Machine, setsOf: SetsOf): Pick<BehaviorReco
   const arrows = initialArrows(machine, setsOf);
   const transitions: TransitionRecord[] = [];
   for (const transition of machine.transitions) {
-    for (const target of drawnTargets(transition)) transitions.push(transitionRecord(transition, target, idOf, setsOf));
+    for (const target of drawnTargets(transition))
+      transitions.push(transitionRecord(machine, transition, target, idOf, setsOf));
   }
   const states = machine.states.map((state) => stateRecord(state, arrows.get(state) ?? [], idOf, setsOf));
   return { states, transitions };
@@ -65,7 +67,13 @@ function stateRecord(state: StateNode, arrows: readonly InitialArrow[], idOf: Id
   return record;
 }
 
-function transitionRecord(transition: Transition, target: StateNode, idOf: IdOf, setsOf: SetsOf): TransitionRecord {
+function transitionRecord(
+  machine: Machine,
+  transition: Transition,
+  target: StateNode,
+  idOf: IdOf,
+  setsOf: SetsOf,
+): TransitionRecord {
   const { from, targets, events, guard = "", effects, definition } = transition;
   const record: TransitionRecord = {
     stable_id: transitionId(transition, target, idOf),
@@ -86,5 +94,7 @@ function transitionRecord(transition: Transition, target: StateNode, idOf: IdOf,
   if (inline && inline.op !== "opaque") record.condition = printExpression(withoutCauses(inline));
   const sets = setsOf(effects, "label");
   if (sets) record.sets = sets;
+  const spelled = spellTrigger(machine, transition);
+  if (spelled !== record.trigger) record.trigger_text = spelled;
   return record;
 }

@@ -329,10 +329,13 @@ describe("operating", () => {
     await api.ingest(example("pump-station.yaml"));
     const query = { view_id: "PumpStation" };
     const { steps } = await check("post", "/reach", { query, body: '{"condition": "duty_pump=running"}' });
-    for (const path of ["/simulate", "/sequence-view"])
+    for (const path of ["/simulate", "/sequence-view", "/timeline-view"])
       await check("post", path, { query, body: JSON.stringify({ steps }) });
     await check("get", "/scenarios", { query });
     await check("get", "/sequence-view", { query: { ...query, scenario: "none" } });
+    await api.ingest(example("burner.yaml"));
+    for (const path of ["/sequence-view", "/timeline-view"])
+      await check("get", path, { query: { view_id: "Burner", rule: "main_valve_closes" } });
     await api.ingest(example("backup-power.yaml"));
     for (const path of ["/rules", "/state-view", "/action-view"])
       await check("get", path, { query: { view_id: "BackupPower", ...(path !== "/rules" && { depth: 1 }) } });

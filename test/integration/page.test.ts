@@ -5,6 +5,7 @@ import { fleet } from "../support/fleet.ts";
 import { serviceForTest, useService } from "../support/harness.ts";
 import { connect, example, onePart, system, toggle } from "../support/models.ts";
 import { openPage } from "../support/open-page.ts";
+import { KITCHEN } from "../support/timed-models.ts";
 import { machine } from "../support/systems.ts";
 
 const HOSTILE = "<img src=x onerror=alert(1)>";
@@ -67,6 +68,44 @@ async function saved(page, choose) {
 let lights: ReturnType<typeof service.api>;
 beforeAll(async () => {
   lights = await projectWith(lighting("live"), lighting());
+});
+
+describe("a run with timers", () => {
+  it("has a clock, waits, fires a window early, and is held by the address", async () => {
+    const { page, link, button, shows, says, violations } = await open(await projectWith(example("burner.yaml")));
+    await link("Run").click();
+    await button("heat").click();
+    await shows(".timers li").toEqual(["control: after 30 s in 30 s"]);
+    await button("Wait for the next timer").click();
+    await says("#clock legend").toBe("Time 30 s");
+    await page.getByLabel("Time to wait").fill("3.1 s");
+    await page.keyboard.press("Enter");
+    await button("Fire safety in 100 ms").click();
+    await says("#clock legend").toBe("Time 33.2 s");
+    await link("Timeline").click();
+    await shows("#timeline svg:first-child text").toEqual(["control", "control.tries", "main", "safety"]);
+    expect(await violations()).toEqual([]);
+
+    const shared = await openPage(browser, page.url());
+    await shared.shows(ACTIVE).toEqual(["purging", "closing", "shut"]);
+    await shared.says("#timeline text").toContain("33.2 s");
+  });
+
+  it("plays a rule's run up to its deadline or round its loop, and lists the faults that break a rule", async () => {
+    const { page, link, shows, says } = await open(await projectWith(KITCHEN));
+    const play = (rule) => page.locator("#findings li", { hasText: `"${rule}"` }).getByRole("button").click();
+    await says("#rules").toContain("whenever oven=hot, within 9 min, eventually oven=cold");
+    await play("cools");
+    await says("#sequence text").toMatch(/more firings.*deadline missed/);
+    await page.getByRole("link", { name: /^Findings/ }).click();
+    await play("acked");
+    await says("#sequence text").toContain("repeats for ever");
+    await page.reload();
+    await says("#steps").toContain("Then it goes on from step 2 again, for ever.");
+    await link("Tables").click();
+    await link("Faults").click();
+    await shows("#tables tbody th").toEqual(["cools", "acked"]);
+  });
 });
 
 describe("a run", () => {

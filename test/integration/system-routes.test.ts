@@ -109,6 +109,27 @@ it("draws a scenario and a run, and describes the routes", async () => {
   expect(Object.keys(paths["/systems-model/sequence-view"].get.responses[200].content)).toContain("image/svg+xml");
 });
 
+it("draws a rule's run as the command does, and serves timers, whole rules and the table of faults", async () => {
+  const api = service.api();
+  await api.ingest(example("burner.yaml"));
+  const burner = { view_id: "Burner" };
+  const rule = "main_valve_closes";
+  expect(await api.read("/timeline-view", { ...burner, rule })).toEqual({
+    ...(await printed("draw", "timeline", "examples/burner.yaml", "--rule", rule)),
+    revision: 1,
+  });
+  expect((await api.read("/rules", burner)).rules[1].says).toBe("whenever control=locked_out, eventually control=idle");
+  expect((await api.read("/table", { ...burner, kind: "faults" })).rows.map((row) => row.slice(0, 3))).toEqual([
+    ["gas_stops", "main.jam, safety.jam", "2"],
+    [rule, "main.jam", "1"],
+  ]);
+  const { transitions } = await api.stateView("Burner.main");
+  expect(transitions.flatMap(({ trigger_text }) => trigger_text ?? [])).toEqual(["jam (fault)"]);
+  const refused = [{}, { rule, scenario: "s" }, { rule, format: "mermaid" }, { rule: "gas_stops" }];
+  const answers = await Promise.all(refused.map((query) => api.send("GET", "/timeline-view", { ...burner, ...query })));
+  expect(answers.map(({ status }) => status)).toEqual([400, 400, 400, 404]);
+});
+
 it("refuses what it cannot find, with the nearest name", async () => {
   const api = service.api();
   await api.ingest(bundle);

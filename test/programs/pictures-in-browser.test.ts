@@ -1,11 +1,11 @@
 import { expect, it, onTestFinished } from "vitest";
-import { checkScenarios, sequenceView } from "../../src/index.ts";
+import { checkScenarios, sequenceView, timelineView } from "../../src/index.ts";
 import { drawView } from "../../src/render/draw-view.ts";
-import { sequenceSvg } from "../../src/render/sequence-svg.ts";
 import { launchChromium } from "../support/chromium.ts";
 import { exampleViews } from "../support/example-views.ts";
 import { example, prepare } from "../support/models.ts";
 import { runCli } from "../support/service.ts";
+import { KITCHEN } from "../support/timed-models.ts";
 
 /** Runs in the page. Each text that touches another text, a line or a border, or leaves the picture. */
 function touchingTexts() {
@@ -37,8 +37,17 @@ async function examplePictures() {
   const pictures = new Map();
   for (const [name, view] of await exampleViews()) pictures.set(name, await drawView(view));
   const airlock = prepare((await runCli(["export", "examples/airlock.py:Airlock"])).stdout).value;
-  for (const model of [airlock, prepare(example("backup-power.yaml")).value])
-    for (const { name } of checkScenarios(model)) pictures.set(name, sequenceSvg(sequenceView(model, name)));
+  const [power, burner, kitchen] = [example("backup-power.yaml"), example("burner.yaml"), KITCHEN].map(
+    (source) => prepare(source).value,
+  );
+  const runs = [
+    ...[airlock, power].flatMap((model) => checkScenarios(model).map(({ name }) => [model, name])),
+    [burner, { rule: "main_valve_closes" }],
+    ...["cools", "acked"].map((rule) => [kitchen, { rule }]),
+  ];
+  for (const [model, subject] of runs)
+    for (const view of [sequenceView, timelineView])
+      pictures.set(`${view.name} ${subject.rule ?? subject}`, await drawView(view(model, subject)));
   return pictures;
 }
 

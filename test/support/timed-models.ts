@@ -68,3 +68,26 @@ export function fischer(count, delay, wait) {
     rules: [{ name: "one_inside", never: pairs.join(" or ") }],
   });
 }
+
+/** A lamp that blinks, an oven whose run has both milliseconds and minutes, and an alarm that can ring for ever. */
+export const KITCHEN = timedBundle(
+  {
+    rules: [
+      { name: "cools", whenever: "oven=hot", within: "9 min", eventually: "oven=cold" },
+      { name: "acked", whenever: "alarm=ringing", eventually: "alarm=quiet", tolerates: 0 },
+    ],
+  },
+  {
+    lamp: machine(["on > off: tick / n := 1 - n", "off > on: tick"], {
+      variables: [{ name: "n", initial: 0 }],
+      events: [{ name: "tick", every: "250 ms" }],
+    }),
+    oven: machine(["cold > arming: go", "arming > hot: +5ms", "hot > cold: +10min"]),
+    alarm: machine([
+      "quiet > ringing: smoke",
+      "ringing > pause: +2s",
+      "pause > ringing: +1s..2s",
+      "pause > quiet: ack",
+    ]),
+  },
+);

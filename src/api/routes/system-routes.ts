@@ -1,8 +1,9 @@
 import { z } from "zod";
+import { RequestError } from "../../model/request-error.ts";
 import { judgedRuleSchema } from "../../queries/rules.ts";
-import { serveReach, serveRules, serveScenarios, serveSequenceView } from "../../queries/serve-system.ts";
-import { sequenceViewSchema } from "../../records/views.ts";
-import { PICTURE_TYPES, SEQUENCE_FORMATS } from "../../render/picture-formats.ts";
+import { serveReach, serveRules, serveRunView, serveScenarios } from "../../queries/serve-system.ts";
+import { type RunViewKind, sequenceViewSchema, timelineViewSchema } from "../../records/views.ts";
+import { PICTURE_TYPES, RUN_VIEW_FORMATS } from "../../render/picture-formats.ts";
 import { RUN_SHAPE, runSchema } from "../../system/running/run.ts";
 import { simulationRequestSchema, simulationSchema } from "../../system/running/simulate.ts";
 import { scenarioVerdictSchema } from "../../system/scenarios/list-scenarios.ts";
@@ -71,45 +72,53 @@ const scenarios = defineRoute({
   },
 });
 
-const sequenceQuery = {
-  ...partQuery,
-  format: z.enum(SEQUENCE_FORMATS).default("json").describe("The view as data, or drawn."),
-};
-const sequenceAnswers: Pick<Route, "path" | "role" | "responses" | "errors"> = {
-  path: "/sequence-view",
-  role: "read",
-  responses: {
-    200: {
-      description: "The view.",
-      schema: sequenceViewSchema,
-      otherTypes: [PICTURE_TYPES.svg, PICTURE_TYPES.mermaid],
+/** The two routes of a picture of a run. */
+function runViewRoutes(kind: RunViewKind, picture: string, schema: z.ZodType): Route[] {
+  const formats = RUN_VIEW_FORMATS[kind];
+  const query = { ...partQuery, format: z.enum(formats).default("json").describe("The view as data, or drawn.") };
+  const otherTypes = formats.flatMap((format) => (format === "json" ? [] : PICTURE_TYPES[format]));
+  const answers: Pick<Route, "path" | "role" | "responses" | "errors"> = {
+    path: `/${kind}-view`,
+    role: "read",
+    responses: { 200: { description: "The view.", schema, otherTypes } },
+    errors: ["ambiguous-path", "picture-too-large", "query-too-large"],
+  };
+  const named = defineRoute({
+    ...answers,
+    method: "get",
+    summary: `The ${picture} of a scenario, or of the run that breaks a rule.`,
+    query: z.object({
+      ...query,
+      scenario: z.string().optional().describe("The name of a scenario of the part."),
+      rule: z.string().optional().describe("In place of that, a rule's name, or its path from the part."),
+    }),
+    async handle({ query: { project_id, view_id, scenario, rule, ...rest }, queries, request, response, clientGone }) {
+      if ((scenario === undefined) === (rule === undefined))
+        throw new RequestError("bad-request", "Say what to draw with one of `scenario` and `rule`.");
+      const asked = { project: project_id, viewId: view_id, kind, subject: scenario ?? { rule: rule ?? "" }, ...rest };
+      await sendBody(request, response, await serveRunView(queries, asked, clientGone));
     },
-  },
-  errors: ["ambiguous-path", "picture-too-large", "query-too-large"],
-};
+  });
+  const posted = defineRoute({
+    ...answers,
+    method: "post",
+    summary: `The ${picture} of any run. Nothing is stored.`,
+    query: z.object(query),
+    body: jsonBody(runSchema),
+    async handle(call) {
+      const { project_id: project, view_id: viewId, ...rest } = call.query;
+      const asked = { project, viewId, kind, subject: await readJsonBody(call, runSchema, RUN_SHAPE), ...rest };
+      await sendBody(call.request, call.response, await serveRunView(call.queries, asked, call.clientGone));
+    },
+  });
+  return [named, posted];
+}
 
-const scenarioView = defineRoute({
-  ...sequenceAnswers,
-  method: "get",
-  summary: "The sequence diagram of a scenario.",
-  query: z.object({ ...sequenceQuery, scenario: z.string().describe("The name of a scenario of the part.") }),
-  async handle({ query: { project_id, view_id, scenario, ...rest }, queries, request, response, clientGone }) {
-    const query = { project: project_id, viewId: view_id, subject: scenario, ...rest };
-    await sendBody(request, response, await serveSequenceView(queries, query, clientGone));
-  },
-});
-
-const runView = defineRoute({
-  ...sequenceAnswers,
-  method: "post",
-  summary: "The sequence diagram of any run. Nothing is stored.",
-  query: z.object(sequenceQuery),
-  body: jsonBody(runSchema),
-  async handle(call) {
-    const { project_id: project, view_id: viewId, ...rest } = call.query;
-    const query = { project, viewId, subject: await readJsonBody(call, runSchema, RUN_SHAPE), ...rest };
-    await sendBody(call.request, call.response, await serveSequenceView(call.queries, query, call.clientGone));
-  },
-});
-
-export const SYSTEM_ROUTES = [simulate, reach, rules, scenarios, scenarioView, runView];
+export const SYSTEM_ROUTES = [
+  simulate,
+  reach,
+  rules,
+  scenarios,
+  ...runViewRoutes("sequence", "sequence diagram", sequenceViewSchema),
+  ...runViewRoutes("timeline", "timeline", timelineViewSchema),
+];

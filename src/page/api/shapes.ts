@@ -65,6 +65,7 @@ export interface Finding {
   view: string;
   steps?: Step[];
   steps_view_id?: string;
+  loop_from?: number;
 }
 
 export interface Change {
@@ -124,6 +125,7 @@ export interface Step {
   send?: string;
   port?: string;
   start?: object;
+  wait?: string | number;
   guards?: GuardValues;
   data?: Value | Values;
   set?: Values;
@@ -140,6 +142,16 @@ export interface Input {
   fields?: Settable[];
 }
 
+export interface Timer {
+  part: string;
+  name: string;
+  state?: string;
+  /** In seconds. */
+  opens_in: number;
+  due_in: number | null;
+  early?: Input;
+}
+
 export interface Guard {
   part: string;
   name: string;
@@ -147,14 +159,16 @@ export interface Guard {
 }
 
 export interface Simulation {
-  start: { values?: Values };
-  steps: { outcome: string; trace: TraceEntry[]; values?: Values }[];
+  start: { values?: Values; time?: number };
+  steps: { outcome: string; trace: TraceEntry[]; values?: Values; time?: number }[];
   final: Record<string, string[]>;
   outlook: {
     state_ids: string[];
     transition_ids: string[];
     part_ids: string[];
     inputs: Input[];
+    timers?: Timer[];
+    next_wait?: string;
     guards: Guard[];
     variables?: Settable[];
     units?: Record<string, string>;
@@ -177,7 +191,7 @@ export interface Rule {
   part_id: string;
   doc?: string;
   kind: string;
-  condition: string;
+  says: string;
   verdict: "passed" | "failed" | "unknown";
 }
 

@@ -10,7 +10,7 @@ import { Notices } from "./notices.tsx";
 import { Panels } from "./panels.tsx";
 import { PartList } from "./part-list.tsx";
 import { ReplaceDialog } from "./replace-dialog.tsx";
-import { Sequence } from "./sequence.tsx";
+import { RunChart } from "./run-chart.tsx";
 import { Tables } from "./tables.tsx";
 import { TokenDialog } from "./token-dialog.tsx";
 import { Toolbar } from "./toolbar.tsx";
@@ -33,7 +33,7 @@ export function App() {
             <Notices shown={shown.value} />
             <div class={`pictures of-${view.value}`}>
               {view.value === "tables" ? <Tables shown={shown.value} /> : <Diagram shown={shown.value} />}
-              <Sequence />
+              <RunChart />
             </div>
           </main>
           <aside aria-label="About the part">

@@ -14,7 +14,12 @@ import { Link } from "./link.tsx";
 const GAP = 8;
 /** The heading says these, or they say nothing to a reader. */
 const UNLISTED = /^(id|name|doc|source|target|state_type|change|before|.*_ids?)$/;
-const LABELS: Record<string, string> = { parent_part: "part", parent_state: "inside", parent_action: "inside" };
+const LABELS: Record<string, string> = {
+  parent_part: "part",
+  parent_state: "inside",
+  parent_action: "inside",
+  trigger_text: "fires on",
+};
 
 function asText(write: (value: Value) => string, between: string): (given: unknown) => string | undefined {
   return (given) => (given === undefined ? undefined : [given as Value].flat().map(write).join(between));

@@ -1,12 +1,12 @@
 import type { Finding } from "../api/shapes.ts";
-import { findingKey } from "../state/findings.ts";
+import { findingKey, rulePathOf } from "../state/findings.ts";
 import { Badge } from "./badge.tsx";
 import { ElementLink } from "./element-link.tsx";
 import { PlayButton } from "./play-button.tsx";
 
 /** `fate` is set for a finding of the compared revision. Its run is not one of the revision that is shown. */
 export function FindingEntry({ finding, fate }: { finding: Finding; fate?: string }) {
-  const { code, severity, message, name, part, part_id, element_id, view, steps, steps_view_id } = finding;
+  const { code, severity, message, name, part, part_id, element_id, view, steps, steps_view_id, loop_from } = finding;
   return (
     <>
       <ElementLink part={part_id} view={view} focus={element_id} about={`${code}:${name}`}>
@@ -14,7 +14,14 @@ export function FindingEntry({ finding, fate }: { finding: Finding; fate?: strin
         <span class="text">{message}</span>
       </ElementLink>
       {steps && steps_view_id && !fate && (
-        <PlayButton steps={steps} on={steps_view_id} about={part_id} plays={findingKey(finding)} />
+        <PlayButton
+          steps={steps}
+          on={steps_view_id}
+          about={part_id}
+          plays={findingKey(finding)}
+          rule={rulePathOf(finding)}
+          loop={loop_from}
+        />
       )}
     </>
   );

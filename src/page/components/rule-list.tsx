@@ -1,6 +1,5 @@
 import type { Rule } from "../api/shapes.ts";
 import { rules } from "../state/findings.ts";
-import { spaced } from "../wording.ts";
 import { Badge } from "./badge.tsx";
 import { useFirst } from "./show-more.tsx";
 
@@ -9,6 +8,7 @@ const MEANINGS: Record<Rule["verdict"], string> = {
   failed: "A finding has the run that breaks it.",
   unknown: "A finding says why it could not be decided.",
 };
+const OF_REACHABLE = { ...MEANINGS, passed: "A run leads there.", failed: "No run leads there." };
 
 /** The rules of the part and all below it. One that is proved has no finding, and is seen only here. */
 export function RuleList() {
@@ -20,14 +20,14 @@ export function RuleList() {
       <h2>Rules</h2>
       {error && <p class="error">{error.message}</p>}
       <ul class="rules">
-        {first.map(({ name, part, part_id, doc, kind, condition, verdict }) => (
+        {first.map(({ name, part, part_id, doc, kind, says, verdict }) => (
           <li key={`${part_id} ${name}`}>
             <Badge word={verdict} /> <strong>{name}</strong> <span class="quiet">{part}</span>
             {doc && <p>{doc}</p>}
             <p>
-              {spaced(kind)} <code>{condition}</code>
+              <code>{says}</code>
             </p>
-            <p class="quiet">{MEANINGS[verdict]}</p>
+            <p class="quiet">{(kind === "reachable" ? OF_REACHABLE : MEANINGS)[verdict]}</p>
           </li>
         ))}
       </ul>

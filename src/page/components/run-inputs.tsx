@@ -6,13 +6,15 @@ import { guardHolds, isStepPending, simulation as loaded, placeAfter, setGuard }
 import { valuesByPart } from "../state/run-values.ts";
 import { shown } from "../state/shown.ts";
 import { counted, inputText } from "../wording.ts";
+import { RunClock } from "./run-clock.tsx";
 import { RunInput } from "./run-input.tsx";
 import { RunValues } from "./run-values.tsx";
 
 const MOST_PARTS = 12;
 
-/** For each part: its active states, its values, the inputs that it waits for, and the guards that those would ask. */
-export function RunInputs({ simulation: { final, outlook }, top }: { simulation: Simulation; top: Part }) {
+/** The clock, and for each part: its active states, its values, the inputs that it waits for, and the guards that those would ask. */
+export function RunInputs({ simulation, top }: { simulation: Simulation; top: Part }) {
+  const { final, outlook } = simulation;
   const section = useRef<HTMLElement>(null);
   const hasChosen = useRef(false);
   const filter = useSignal("");
@@ -38,8 +40,11 @@ export function RunInputs({ simulation: { final, outlook }, top }: { simulation:
   const matching = paths.filter((path) => (path || top.name).toLowerCase().includes(filter.value.trim().toLowerCase()));
   return (
     <section ref={section} id="inputs" tabIndex={-1} aria-label="Inputs" aria-busy={isLoading}>
+      <RunClock simulation={simulation} top={top} onChoose={choose} />
       {paths.length === 0 && <p class="quiet">There is no state machine in this part or below it.</p>}
-      {paths.length > 0 && outlook.inputs.length === 0 && <p class="notice">No input can fire from here.</p>}
+      {paths.length > 0 && outlook.inputs.length === 0 && !outlook.timers?.length && (
+        <p class="notice">No input can fire from here.</p>
+      )}
       {(paths.length > MOST_PARTS || filter.value) && (
         <input
           type="search"

@@ -1,9 +1,18 @@
 import type { Part, Simulation, Step } from "../api/shapes.ts";
 import { pause } from "../state/playback.ts";
-import { onlySets } from "../state/read-run.ts";
-import { placeAtStep, position, run, simulation } from "../state/run.ts";
+import { offersNothing } from "../state/read-run.ts";
+import { loopFrom, placeAtStep, position, run, simulation } from "../state/run.ts";
 import { valuesAround } from "../state/run-values.ts";
-import { dataText, fieldsText, guardsText, inputText, OUTCOME_TEXTS, settingsText, traceText } from "../wording.ts";
+import {
+  dataText,
+  fieldsText,
+  guardsText,
+  inputText,
+  OUTCOME_TEXTS,
+  settingsText,
+  timeText,
+  traceText,
+} from "../wording.ts";
 import { Link } from "./link.tsx";
 
 /** Of a long run, this many steps are listed on each side of the present one. */
@@ -17,6 +26,7 @@ export function RunSteps({ top }: { top: Part }) {
   const answer = simulation.value.value;
   const results = answer?.steps.slice(opening.length, opening.length + position.value) ?? [];
   const first = Math.max(0, position.value - STEPS_AROUND);
+  const firstRepeated = loopFrom.value === undefined ? undefined : loopFrom.value - opening.length + 1;
   return (
     <section id="steps">
       <h2 aria-live="polite">
@@ -26,8 +36,9 @@ export function RunSteps({ top }: { top: Part }) {
         {steps.slice(first, position.value + STEPS_AROUND).map((step, offset) => {
           const number = first + offset + 1;
           const result = results[number - 1];
+          const looks = [number > position.value && "ahead", firstRepeated && number >= firstRepeated && "repeats"];
           return (
-            <li key={number} class={number > position.value ? "ahead" : undefined}>
+            <li key={number} class={looks.filter(Boolean).join(" ")}>
               <Link class="entry" to={placeAtStep(number)} isCurrent={number === position.value} onFollow={pause}>
                 <span class="number">{number}</span>
                 <span>
@@ -37,25 +48,40 @@ export function RunSteps({ top }: { top: Part }) {
                     <span class="text quiet">{changesText(answer, opening.length + number - 1, step)}</span>
                   )}
                 </span>
+                {result?.time !== undefined && <span class="time">{timeText(result.time)}</span>}
               </Link>
             </li>
           );
         })}
       </ol>
+      {firstRepeated && <p class="quiet">Then it goes on from step {firstRepeated} again, for ever.</p>}
     </section>
   );
 }
 
 function Offer({ step, top }: { step: Step; top: Part }) {
   const settings = settingsText(step);
-  if (onlySets(step))
+  const wait = (step.wait ?? undefined) !== undefined && (
+    <>
+      wait <strong>{step.wait}</strong>
+    </>
+  );
+  if (offersNothing(step))
     return (
       <>
-        set <strong>{settings}</strong>
+        {settings && (
+          <>
+            set <strong>{settings}</strong>
+            {wait && ", then "}
+          </>
+        )}
+        {wait} {guardsText(step)}
       </>
     );
   return (
     <>
+      {wait}
+      {wait && ", then "}
       {step.part || top.name}: <strong>{inputText(step) + fieldsText(step)}</strong> {guardsText(step)}
       {settings && ` with ${settings}`}
     </>

@@ -14,6 +14,7 @@ const IF_EMPTY: Record<TableKind, string> = {
   variables: "There is no variable in this part or below it.",
   items: "No item flows to, from or within this part.",
   requirements: "No requirement concerns this part or those below it.",
+  faults: "No set of up to three faults breaks a rule of this part or below it.",
 };
 
 /** The tables of the part and all below it. They take the diagram's place. */
@@ -63,6 +64,9 @@ export function Tables({ shown: { part } }: { shown: Shown }) {
         {filled.length > 0 && matching.length === 0 && <p class="quiet">No row has that text.</p>}
         {kind === "matrix" && matching.length > 0 && (
           <p class="quiet">An empty cell is an event that the state ignores.</p>
+        )}
+        {kind === "faults" && matching.length > 0 && (
+          <p class="quiet">Each row is a smallest set of faults that breaks the rule, whatever the rule tolerates.</p>
         )}
         {matching.map((table) => (
           <Grid key={kind === "matrix" ? table.rows[0]?.[0] : kind} {...table} kind={kind} />

@@ -2,7 +2,7 @@ import { computed } from "@preact/signals";
 import { call, posting, type Query } from "../api/client.ts";
 import { type View, view, viewRequest } from "./diagram.ts";
 import { diffRequest } from "./diff.ts";
-import { sequenceRequest } from "./run.ts";
+import { chartRequest } from "./run-chart.ts";
 import { shown } from "./shown.ts";
 import { tableKind, tableQuery } from "./tables.ts";
 
@@ -43,7 +43,8 @@ export const downloads = computed((): Record<string, Download[]> => {
     Diagram: offer(diagram, stem, [SVG, MERMAID, ["DOT", "dot", "dot"]]),
     Model: offer(written, stem, view.value === "state" ? MACHINES : [SYSML]),
     Table: offer(table, `${stem}-${tableKind.value}`, [["CSV", "csv", "csv"], MARKDOWN]),
-    "Sequence diagram": offer(sequenceRequest.value, `${part.path}-run`, [SVG, MERMAID]),
+    "Sequence diagram": offer(chartRequest("sequence"), `${part.path}-run`, [SVG, MERMAID]),
+    Timeline: offer(chartRequest("timeline"), `${part.path}-timeline`, [SVG]),
     Changes: offer(diffRequest.value, `${model.name}-changes`, [MARKDOWN, ["Text", "text", "txt"]]),
   };
 });

@@ -49,3 +49,10 @@ export async function fetchMoreFindings(): Promise<void> {
 export function findingKey({ code, element_id, name }: Finding): string {
   return `${code}:${element_id}:${name}`;
 }
+
+/** The rule that a finding's run breaks or might, by its path from the part at which that run's paths start. */
+export function rulePathOf({ code, severity, part, name, steps_view_id }: Finding): string | undefined {
+  const isOfRule = code === "rule-broken" || (code === "exploration-incomplete" && severity === "error");
+  const top = shown.value?.tree.get(steps_view_id);
+  return isOfRule && top ? `${part}.${name}`.slice(top.path.length + 1) : undefined;
+}

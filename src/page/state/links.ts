@@ -2,7 +2,7 @@ import { effect } from "@preact/signals";
 import { type Place, place, replace } from "./place.ts";
 import { shown } from "./shown.ts";
 
-export const NO_RUN: Place = { run: undefined, step: undefined, plays: undefined };
+export const NO_RUN: Place = { run: undefined, step: undefined, plays: undefined, rule: undefined, loop: undefined };
 const NO_SCOPE: Place = { ...NO_RUN, on: undefined, ask: undefined };
 
 /**

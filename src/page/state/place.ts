@@ -14,6 +14,8 @@ const QUERY_KEYS = [
   "compare",
   // `findings`, `changes` or `run`.
   "panel",
+  // `timeline` shows a run as one, in place of its sequence diagram.
+  "chart",
   // The id of the selected element, and the entry of a list that led to it.
   "focus",
   "about",
@@ -26,6 +28,9 @@ const FRAGMENT_KEYS = [
   "ask",
   // The finding or scenario that the run shows.
   "plays",
+  // The path, from the part that runs, of the rule that the run breaks. And the index of the step from which it repeats.
+  "rule",
+  "loop",
   // How many steps are taken, and all steps as JSON.
   "step",
   "run",

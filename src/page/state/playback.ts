@@ -35,14 +35,18 @@ export interface Playable {
   about?: string;
   /** The key of the finding or scenario that the steps show. */
   plays?: string;
+  /** The path from `on` of the rule that they break, and the index of the step from which they repeat. */
+  rule?: string;
+  loop?: number;
 }
 
-export function play({ steps, on, about = on, plays }: Playable): void {
+export function play({ steps, on, about = on, plays, rule, loop }: Playable): void {
   const top = shown.value?.tree.get(on);
   const part = top && hasManyParts(top) ? about : on;
   const ask = on === scope.value?.id ? place.value.ask : undefined;
   batch(() => {
-    go(placeOfPart(part, { view: undefined, panel: "run", on, ask, plays, run: JSON.stringify(steps), step: "0" }));
+    const shows = { plays, rule, loop: loop?.toString(), run: JSON.stringify(steps) };
+    go(placeOfPart(part, { view: undefined, panel: "run", on, ask, ...shows, step: "0" }));
     playing.value = place.value.run;
   });
 }

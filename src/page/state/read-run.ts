@@ -11,9 +11,13 @@ export function splitRun(steps: readonly Step[]): Run {
   return { opening: steps.slice(0, count), steps: steps.slice(count) };
 }
 
-/** Whether the step offers nothing, and only sets external variables. */
-export function onlySets({ set, part, event, send, start }: Step): boolean {
-  return Boolean(set) && (part ?? event ?? send ?? start ?? undefined) === undefined;
+/** Whether the step only waits, or only sets external variables, or does both. */
+export function offersNothing({ set, wait, part, event, send, start }: Step): boolean {
+  return (set ?? wait ?? undefined) !== undefined && (part ?? event ?? send ?? start ?? undefined) === undefined;
+}
+
+export function onlySets(step: Step): boolean {
+  return offersNothing(step) && (step.wait ?? undefined) === undefined;
 }
 
 /** The run that an address holds, or nothing if that is damaged. The service judges the names in it. */
@@ -32,7 +36,7 @@ function isObject(value: unknown): value is Record<string, unknown> {
 
 function isStep(step: unknown): step is Step {
   if (!isObject(step)) return false;
-  const { part, event, send, port, guards, set } = step;
+  const { part, event, send, port, wait, guards, set } = step;
   const hasNames = [part, event, send, port].every((name) => typeof (name ?? "") === "string");
-  return hasNames && isObject(set ?? {}) && Object.values(guards ?? {}).every(isObject);
+  return hasNames && !isObject(wait) && isObject(set ?? {}) && Object.values(guards ?? {}).every(isObject);
 }

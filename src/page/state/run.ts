@@ -1,5 +1,5 @@
 import { computed, signal } from "@preact/signals";
-import { call, posting, read, readAll } from "../api/client.ts";
+import { posting, read, readAll } from "../api/client.ts";
 import type {
   Guard,
   GuardValues,
@@ -11,8 +11,6 @@ import type {
   Step,
   Value,
 } from "../api/shapes.ts";
-import { readPicture } from "../picture/read-picture.ts";
-import { splitSequence } from "../picture/split-sequence.ts";
 import { NO_RUN, placeWith } from "./links.ts";
 import { load } from "./load.ts";
 import { isRunning } from "./panel.ts";
@@ -35,10 +33,17 @@ export const position = computed(() => {
 
 export const taken = computed(() => [...run.value.opening, ...run.value.steps.slice(0, position.value)]);
 
+/** The index among all steps, with the opening one, from which the run repeats for ever. */
+export const loopFrom = computed(() => {
+  const { opening, steps } = run.value;
+  const index = /^\d+$/.test(place.value.loop ?? "") ? Number(place.value.loop) : -1;
+  return index >= opening.length && index < opening.length + steps.length ? index : undefined;
+});
+
 /** The part that runs, with all below it. The diagram may show any of them. */
 export const scope = computed(() => shown.value?.tree.get(place.value.on) ?? shown.value?.part);
 
-const scopeQuery = computed(() =>
+export const scopeQuery = computed(() =>
   isRunning.value && scope.value
     ? { project_id: project.value, view_id: scope.value.id, revision: shown.value?.revision }
     : undefined,
@@ -114,21 +119,6 @@ export function isStepPending(): boolean {
   return inputsIn(simulation.value.value?.of) !== inputsIn(taken.value);
 }
 
-export const sequenceRequest = computed(() =>
-  scopeQuery.value && position.value > 0
-    ? { route: "/sequence-view", query: scopeQuery.value, body: { steps: taken.value } }
-    : undefined,
-);
-
-export const sequence = load(
-  () => sequenceRequest.value,
-  async ({ route, query, body }, signal) => {
-    const response = await call(route, { ...query, format: "svg" }, posting(body, signal));
-    return splitSequence(readPicture(await response.text()).svg);
-  },
-  ({ query }) => query,
-);
-
 export const scenarios = load(
   () => scopeQuery.value,
   (query, signal) => readAll<Scenario>("/scenarios", query, signal),
@@ -150,6 +140,12 @@ export function placeAtStep(step: number): Place {
 /** A new input takes the place of the steps that lay ahead. */
 export function placeAfter(input: Step, before = taken.value): Place {
   return placeWith({ ...NO_RUN, on: scope.value?.id, run: JSON.stringify([...before, input]) });
+}
+
+/** The timers that fire meanwhile ask the guards as the user has set them. */
+export function waitStep(wait: string): Step {
+  const guards = guardValues.value;
+  return { wait, ...(Object.keys(guards).length > 0 && { guards }) };
 }
 
 /** Setting is a step. It joins one just before it that has only set too, unless that was seen to move something. */

@@ -13,6 +13,7 @@ export const TABLES = {
   variables: "Variables",
   items: "Items",
   requirements: "Requirements",
+  faults: "Faults",
 } as const;
 export type TableKind = keyof typeof TABLES;
 

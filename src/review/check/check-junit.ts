@@ -9,7 +9,7 @@ import {
   UNUSED_WAIVER,
   unusedWaiverMessage,
 } from "./check-model.ts";
-import { runTeller } from "./check-text.ts";
+import { ruleTeller, runTeller } from "./check-text.ts";
 
 interface Outcome {
   tag: "failure" | "skipped";
@@ -42,12 +42,13 @@ function counted(name: string, cases: readonly TestCase[]): XmlElement["attribut
 export function checkJunit(result: CheckResult, strict = false): string {
   const { model, findings, waived, verdicts, unusedWaivers, errors } = result;
   const runOf = runTeller(result);
+  const ruleOf = ruleTeller(result);
   const fails = ({ severity }: PlacedFinding): boolean => severity === "error" || (strict && severity === "warning");
   const failure = (finding: PlacedFinding): Outcome => ({
     tag: "failure",
     message: finding.message,
     type: finding.code,
-    lines: runOf(finding),
+    lines: [...ruleOf(finding), ...runOf(finding)],
   });
   const keyOf = (finding: PlacedFinding): string => verdictKey(kindJudgedBy(finding), finding);
   const open = groupBy(findings, keyOf);

@@ -10,7 +10,7 @@ import type { Waiver } from "./read-waivers.ts";
 
 export type PlacedFinding = Finding & SourcePlace;
 
-export interface CheckResult extends Pick<Assessment, "requirements"> {
+export interface CheckResult extends Pick<Assessment, "requirements" | "rules"> {
   model: OpenedModel;
   /** Those that no waiver accepts. */
   findings: PlacedFinding[];
@@ -31,7 +31,7 @@ export interface CheckModelOptions {
 export function checkModel(
   model: OpenedModel,
   { file, waivers = [], errors = [] }: CheckModelOptions = {},
-  { findings, verdicts, requirements }: Assessment = assess(model),
+  { findings, verdicts, rules, requirements }: Assessment = assess(model),
 ): CheckResult {
   const byCode = groupBy(waivers, ({ code }) => code);
   const unused = new Set(waivers);
@@ -52,6 +52,7 @@ export function checkModel(
     waived,
     unusedWaivers: [...unused],
     verdicts: withPlaces(model, verdicts, file),
+    rules,
     requirements,
     errors: errors.map((each) => ({ file, ...each })),
   };

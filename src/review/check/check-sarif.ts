@@ -3,7 +3,7 @@ import { FINDING_MEANINGS } from "../../checks/finding-meanings.ts";
 import type { SourcePlace } from "../../model/diagnostic.ts";
 import { contentHash } from "../../model/ids.ts";
 import { type CheckResult, type PlacedFinding, UNUSED_WAIVER, unusedWaiverMessage } from "./check-model.ts";
-import { runTeller } from "./check-text.ts";
+import { ruleTeller, runTeller } from "./check-text.ts";
 
 const MEANINGS: Record<string, string> = {
   ...FINDING_MEANINGS,
@@ -28,19 +28,19 @@ function locationOf({ file, line, column }: SourcePlace): Location {
   return { physicalLocation: { artifactLocation: { uri: uriOf(file) }, region } };
 }
 
-function resultOf(finding: PlacedFinding, run: readonly string[]): Result {
-  const { code, severity, message, part, name, element_id, steps } = finding;
+function resultOf(finding: PlacedFinding, rule: readonly string[], run: readonly string[]): Result {
+  const { code, severity, message, part, name, element_id, steps, loop_from } = finding;
   // A code scanner shows a step only if it has a place.
   const stepOf = (line: string): ThreadFlowLocation => ({ location: { ...locationOf(finding), message: plain(line) } });
   return {
     ruleId: code,
     level: severity,
-    message: plain(`${part}: ${message}`),
+    message: plain([`${part}: ${message}`, ...rule].join("\n")),
     locations: [{ ...locationOf(finding), logicalLocations: [{ name, fullyQualifiedName: `${part}.${name}` }] }],
     // By this a code scanner follows a finding whose line has moved.
     partialFingerprints: { "behaviorFinding/v1": contentHash(JSON.stringify([code, part, name, element_id])) },
     codeFlows: run.length > 0 ? [{ threadFlows: [{ locations: run.map(stepOf) }] }] : undefined,
-    properties: steps && { steps },
+    properties: steps && { steps, loop_from },
   };
 }
 
@@ -48,6 +48,7 @@ function resultOf(finding: PlacedFinding, run: readonly string[]): Result {
 export function checkSarif(result: CheckResult, version?: string): string {
   const { findings, waived, unusedWaivers, errors } = result;
   const runOf = runTeller(result);
+  const ruleOf = ruleTeller(result);
   const results: Result[] = [
     ...errors.map(
       (each): Result => ({
@@ -57,10 +58,10 @@ export function checkSarif(result: CheckResult, version?: string): string {
         locations: [locationOf(each)],
       }),
     ),
-    ...findings.map((each) => resultOf(each, runOf(each))),
+    ...findings.map((each) => resultOf(each, ruleOf(each), runOf(each))),
     ...waived.map(
       (each): Result => ({
-        ...resultOf(each, runOf(each)),
+        ...resultOf(each, ruleOf(each), runOf(each)),
         suppressions: [{ kind: "external", justification: each.reason }],
       }),
     ),

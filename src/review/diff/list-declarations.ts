@@ -50,8 +50,8 @@ function undrawnConditions({ initials, transitions }: Machine): Declaration[] {
   );
 }
 
-function nameOfTransition({ from, targets, events }: Transition): string {
-  return `${shownName(from)} → ${shownName(targets[0] ?? from)}${events.length > 0 ? ` on ${events.join(", ")}` : ""}`;
+function nameOfTransition({ from, targets, events, timer }: Transition): string {
+  return `${shownName(from)} → ${shownName(targets[0] ?? from)}${events.length > 0 && !timer?.isUnnamed ? ` on ${events.join(", ")}` : ""}`;
 }
 
 /**
@@ -79,10 +79,10 @@ export function listDeclarations(type: TypeDefinition, part: PartOutline): Decla
     }),
     ...machine.transitions.flatMap((transition): Declaration | [] => {
       const { from, targets, definition, isRepeat } = transition;
-      const { after, code, reads_files, unknown_sends, intent, prose, guard_value, manual, cooldown } = definition;
+      const { code, reads_files, unknown_sends, intent, prose, guard_value, manual, cooldown } = definition;
       const to = targets[0] ?? from;
       const name = nameOfTransition(transition);
-      const values = { after, code, reads_files, unknown_sends, intent, prose, guard_value, manual, cooldown };
+      const values = { code, reads_files, unknown_sends, intent, prose, guard_value, manual, cooldown };
       return isRepeat ? [] : { kind: "transition", name, halfId: transitionId(transition, to), values };
     }),
     ...undrawnConditions(machine),

@@ -127,7 +127,9 @@ function declaredIn(prefix: string, before?: Version, after?: Version): Map<stri
 function trimmed(draft: Draft): Draft[] {
   const { before, after } = draft;
   const says = (key: string, value: unknown): boolean =>
-    key === "initial" ? (value ?? null) !== null : Boolean(value) && !(Array.isArray(value) && value.length === 0);
+    key === "initial" || key === "tolerates"
+      ? (value ?? null) !== null
+      : Boolean(value) && !(Array.isArray(value) && value.length === 0);
   const keys = Object.keys({ ...before, ...after }).filter((key) =>
     before && after
       ? !meansTheSame(key, before[key], after[key])

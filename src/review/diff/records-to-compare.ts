@@ -1,6 +1,7 @@
 import { idPrefix } from "../../model/ids.ts";
 import { transitionId } from "../../model/local-ids.ts";
 import { drawnTargets } from "../../model/machine.ts";
+import { showWindow } from "../../model/time.ts";
 import type { BehaviorRecords, InitialArrow, StateRecord } from "../../records/behavior-records.ts";
 import type { PartOutline } from "../../records/outline.ts";
 import { behaviorOf } from "../../system/behavior.ts";
@@ -9,18 +10,23 @@ import { meaningOf } from "./same-code.ts";
 
 /**
  * A part's records with each piece of code once, under the bundle's key. For the sake of pictures, records repeat what an
- * action sets wherever it is used, and show an `if` as a guard.
+ * action sets wherever it is used, show an `if` as a guard, and a delay as a trigger.
  */
 export function recordsToCompare(model: OpenedModel, part: PartOutline): BehaviorRecords {
   const records = model.recordsOf(part);
   const type = model.typeOf(part);
-  const hasIf = type.transitions.some((each) => each.if !== undefined);
-  const conditions = new Map<string, { guard: string; if: string }>();
-  for (const transition of hasIf ? behaviorOf({ type }).machine.transitions : []) {
-    const { guard = "", if: text } = transition.definition;
-    if (text === undefined) continue;
+  const hasMore = type.transitions.some((each) => (each.if ?? each.after) !== undefined);
+  const written = new Map<string, { guard?: string; if?: string; trigger?: string; after?: string }>();
+  for (const transition of hasMore ? behaviorOf({ type }).machine.transitions : []) {
+    const { definition, timer } = transition;
+    const { guard = "", if: text } = definition;
+    const own = {
+      ...(text !== undefined && { guard, if: text.trim() }),
+      ...(timer && { after: showWindow(timer).replace("after ", "") }),
+      ...(timer?.isUnnamed && { trigger: "" }),
+    };
     for (const target of drawnTargets(transition))
-      conditions.set(idPrefix(part.id) + transitionId(transition, target), { guard, if: text.trim() });
+      written.set(idPrefix(part.id) + transitionId(transition, target), own);
   }
 
   const initialIfs = new Set(type.initial_transitions?.map((each) => each.if?.replace(/\s+/g, "")));
@@ -35,9 +41,9 @@ export function recordsToCompare(model: OpenedModel, part: PartOutline): Behavio
   return {
     ...records,
     states: records.states.map(plainState),
-    transitions: records.transitions.map(({ sets, condition, ...own }) => ({
+    transitions: records.transitions.map(({ sets, condition, trigger_text, ...own }) => ({
       ...own,
-      ...conditions.get(own.stable_id),
+      ...written.get(own.stable_id),
     })),
     actions: records.actions.map(({ sets, ...own }) => ({ ...own, do: meaningOf("do", own.do ?? "") as string })),
   };

@@ -18,10 +18,12 @@ function listed(entries: readonly string[]): Content {
 }
 
 export function assumptionsSection({ model }: ReportSubject): Content {
-  const { inputs, values, external, notes } = assumptionsOf(model.system());
+  const { inputs, values, external, timers = [], faults = [], notes } = assumptionsOf(model.system());
   const starts = Object.entries(values).map(([key, value]) => `${key} = ${showValue(value)}`);
   const lists: [title: string, entries: string[]][] = [
     ["Inputs", inputs],
+    ["Faults", faults],
+    ["Timers", timers],
     ["External variables", external],
     ["Values at the start", starts],
   ];

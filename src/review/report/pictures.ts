@@ -1,7 +1,7 @@
 import { RequestError } from "../../model/request-error.ts";
-import type { SequenceViewData, View } from "../../records/views.ts";
+import type { RunView, View } from "../../records/views.ts";
 import { DEFAULT_PICTURE_LIMITS } from "../../render/picture-formats.ts";
-import { writeSequence } from "../../render/write-sequence.ts";
+import { writeRunView } from "../../render/write-run-view.ts";
 import { writeView } from "../../render/write-view.ts";
 import { aside, type Content, markup, tagWith } from "./html.ts";
 
@@ -16,17 +16,17 @@ function figure(svg: string, description: string): Content {
 }
 
 /** One picture that is too large does not cost the reader the report. */
-function inPlaceOfPicture(thrown: unknown, description: string): Content {
+function inPlaceOfPicture(thrown: unknown, description: string, format = "Mermaid"): Content {
   if (!(thrown instanceof RequestError) || thrown.code !== "picture-too-large") throw thrown;
-  return aside(`${description} is too large to be drawn here. The draw command can write it as Mermaid.`);
+  return aside(`${description} is too large to be drawn here. The draw command can write it as ${format}.`);
 }
 
-export function sequenceFigure(view: SequenceViewData): Content {
-  const description = `The sequence diagram of ${view.name}`;
+export function runFigure(view: RunView): Content {
+  const description = `The ${"lanes" in view ? "timeline" : "sequence diagram"} of ${view.name}`;
   try {
-    return figure(writeSequence(view, "svg", DEFAULT_PICTURE_LIMITS), description);
+    return figure(writeRunView(view, "svg", DEFAULT_PICTURE_LIMITS), description);
   } catch (thrown) {
-    return inPlaceOfPicture(thrown, description);
+    return inPlaceOfPicture(thrown, description, "lanes" in view ? "JSON" : "Mermaid");
   }
 }
 

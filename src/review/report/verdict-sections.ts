@@ -1,13 +1,20 @@
 import { describeValues } from "../../checks/requirement-fails.ts";
 import { groupBy, required } from "../../model/collections.ts";
+import { count } from "../../model/count.ts";
+import type { RunViewHead } from "../../records/views.ts";
+import { MOST_FAULTS } from "../../system/rules/fault-sets.ts";
 import { scenariosIn } from "../../system/scenarios/list-scenarios.ts";
+import { hasFaults } from "../../system/search/faults.ts";
 import { shapeSequenceView } from "../../system/sequence-view.ts";
-import { storyOfRun, storyOfScenario } from "../../system/stories.ts";
+import { storyOfRule, storyOfScenario, type Teller } from "../../system/stories.ts";
+import { shapeTimelineView } from "../../system/timeline-view.ts";
 import { type CheckResult, describePlace } from "../check/check-model.ts";
+import { unlessTooLong } from "../describe-run.ts";
 import type { JudgedConstraint } from "../requirements.ts";
-import { kindJudgedBy, type Verdict, verdictKey } from "../verdicts.ts";
-import { aside, badge, type Content, filledTable, list, tag } from "./html.ts";
-import { sequenceFigure } from "./pictures.ts";
+import { faultsTable } from "../tables/faults-table.ts";
+import { type Verdict, verdictKey } from "../verdicts.ts";
+import { aside, badge, type Content, filledTable, list, table, tag } from "./html.ts";
+import { runFigure } from "./pictures.ts";
 import type { ReportSubject } from "./report-subject.ts";
 
 type Placed = CheckResult["verdicts"][number];
@@ -29,9 +36,10 @@ function constraintEntry(constraint: JudgedConstraint): Content {
 }
 
 export function requirementsSection({ model, check, links, mark }: ReportSubject): Content {
-  const describe = ({ kind, part, name, verdict }: Verdict): Content => [
+  const describe = ({ kind, part, name, says, verdict }: Verdict): Content => [
     badge(verdict),
     ` ${kind} ${name}${part === model.root.name ? "" : ` of ${part}`}`,
+    says && [": ", tag("code", says)],
   ];
   const rows = check.requirements.map(
     ({ name, label, text, part, allocated_to, verified_by, constraints, verdict }) => [
@@ -57,26 +65,49 @@ function alikeVerdicts({ model, check }: ReportSubject, kind: Verdict["kind"]): 
 export function rulesSection(subject: ReportSubject): Content {
   const { model, check, links, mark } = subject;
   const rules = alikeVerdicts(subject, "rule");
-  const rows = rules.map(([{ name, part, part_id, verdict, verifies }, parts]) => {
-    const rule = model.systemPart(part_id).type.rules?.find((each) => each.name === name);
-    const says = [
-      rule?.never === undefined ? "always reachable: " : "never: ",
-      tag("code", rule?.never ?? rule?.always_reachable),
-    ];
-    return [[name, mark(part, "rule", name)], links(parts), says, verifies.join(", "), badge(verdict)];
-  });
+  const rows = rules.map(([{ name, part, says, verdict, verifies }, parts]) => [
+    [name, mark(part, "rule", name)],
+    links(parts),
+    tag("code", says),
+    verifies.join(", "),
+    badge(verdict),
+  ]);
 
-  const findings = groupBy([...check.findings, ...check.waived], (each) => verdictKey(kindJudgedBy(each), each));
+  const judged = new Map(
+    check.rules.map((each) => [verdictKey("rule", { part_id: each.part.id, ...each.rule }), each]),
+  );
   const failures = rules.filter(([{ verdict }]) => verdict !== "passed");
   const explained = failures.map(([rule, parts], index) => {
-    const { name, verdict, message } = rule;
-    const steps = index < MOST_RUNS_DRAWN && findings.get(verdictKey("rule", rule))?.[0]?.steps;
-    const story = steps && steps.length > 0 && storyOfRun(model.system(), { steps });
-    const view =
-      story && shapeSequenceView(model.root, NO_PROVENANCE, { ...story, name, verdict, failure: { message } });
-    return [heading(subject, rule, parts), view ? sequenceFigure(view) : tag("p", message)];
+    const own = required(judged, verdictKey("rule", rule));
+    const figures =
+      index < MOST_RUNS_DRAWN &&
+      own.steps &&
+      runFigures(model.root, (onlooker) => storyOfRule(model.system(), own, onlooker));
+    return [heading(subject, rule, parts), figures || tag("p", rule.message)];
   });
   return rows.length > 0 && [filledTable(["Rule", "Part", "Says", "Verifies", "Verdict"], rows), explained];
+}
+
+/** The sequence diagram, and above it the timeline if the run takes time. Nothing if it is empty, or too long to play. */
+function runFigures(owner: RunViewHead["part"], tell: Teller): Content {
+  const sequence = unlessTooLong(() => shapeSequenceView(owner, NO_PROVENANCE, tell));
+  const shown = [...(sequence?.messages ?? []), ...(sequence?.marks ?? [])];
+  if (!sequence || shown.length === 0) return undefined;
+  const takesTime = shown.some(({ time = 0 }) => time > 0);
+  return [takesTime && runFigure(shapeTimelineView(owner, NO_PROVENANCE, tell)), runFigure(sequence)];
+}
+
+/** Only where the model has both rules and faults. */
+export function faultsSection({ model, check }: ReportSubject): Content {
+  if (check.rules.length === 0 || !hasFaults({ machines: model.system().parts })) return undefined;
+  const { columns, rows } = faultsTable(model, model.outline.parts);
+  const most = count(MOST_FAULTS, "fault");
+  return rows.length > 0
+    ? [
+        aside(`Each smallest set of up to ${most} that breaks a rule, whatever the rule tolerates.`),
+        table(columns, rows),
+      ]
+    : aside(`No set of up to ${most} breaks a rule.`);
 }
 
 export function scenariosSection(subject: ReportSubject): Content {
@@ -86,8 +117,8 @@ export function scenariosSection(subject: ReportSubject): Content {
     const { name, part_id, message } = scenario;
     const own = required(byPart, part_id);
     const doc = own.find((each) => each.scenario.definition.name === name)?.scenario.definition.doc;
-    const view = shapeSequenceView(model.systemPart(part_id), NO_PROVENANCE, storyOfScenario(own, name));
-    const run = view.messages.length > 0 ? sequenceFigure(view) : tag("p", message);
+    const figures = runFigures(model.systemPart(part_id), (onlooker) => storyOfScenario(own, name, onlooker));
+    const run = figures || tag("p", message);
     return [heading(subject, scenario, parts), doc && tag("p", doc), run];
   });
   return sections.length > 0 && sections;

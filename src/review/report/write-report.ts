@@ -26,14 +26,14 @@ import { groupTitle, partSection, systemFigure } from "./part-section.ts";
 import { type LayOut, Pictures } from "./pictures.ts";
 import { REPORT_STYLE } from "./report-style.ts";
 import { type PartGroup, type ReportSubject, reportSubject } from "./report-subject.ts";
-import { requirementsSection, rulesSection, scenariosSection } from "./verdict-sections.ts";
+import { faultsSection, requirementsSection, rulesSection, scenariosSection } from "./verdict-sections.ts";
 
 export interface ReportOptions {
   layOut: LayOut;
   /** Of the same model with an earlier version, and what that version is called. */
   comparison?: Comparison;
   base?: string;
-  /** How many diagrams are laid out. Sequence diagrams need no layout, and do not count. */
+  /** How many diagrams are laid out. Sequence diagrams and timelines need no layout, and do not count. */
   maxPictures?: number;
 }
 
@@ -68,6 +68,7 @@ export async function writeReport(check: CheckResult, options: ReportOptions): P
     ["system", "System", (system || itemList) && [system, itemList]],
     ["requirements", "Requirements", requirementsSection(subject)],
     ["rules", "Rules", rulesSection(subject)],
+    ["faults", "Faults", faultsSection(subject)],
     ["scenarios", "Scenarios", scenariosSection(subject)],
     ["findings", "Findings", findingsSection(subject)],
     ["assumptions", "What the verdicts rest on", assumptionsSection(subject)],

@@ -1,4 +1,5 @@
 import { RequestError } from "../../model/request-error.ts";
+import { showWindow } from "../../model/time.ts";
 import type { PartOutline } from "../../records/outline.ts";
 import { type Chart, type ChartState, type ChartTransition, NO_EVENT } from "../../statechart/chart.ts";
 import { candidatesOn } from "../../statechart/match-events.ts";
@@ -47,7 +48,10 @@ function cellOf({ machine, chart }: Behavior, state: ChartState, event: string):
   const texts = triedIn(chart, state, event).flatMap(({ written }) => {
     if (!written) return [];
     const { to, guard, effect } = transitionWords(machine, written);
-    return [to || "(stays)", guard && `[${guard}]`, effect && `/ ${effect}`].filter(Boolean).join(" ");
+    const { timer } = written;
+    // The column of a timer without an event has the delay in its name.
+    const delay = timer && !timer.isUnnamed && `${showWindow(timer)}:`;
+    return [delay, to || "(stays)", guard && `[${guard}]`, effect && `/ ${effect}`].filter(Boolean).join(" ");
   });
   return texts.join(SEPARATOR);
 }

@@ -3,7 +3,7 @@ import type { PartOutline } from "../../records/outline.ts";
 import type { OpenedModel } from "../../system/opened-model.ts";
 import { assess } from "../assess.ts";
 import { type JudgedConstraint, type TracedRequirement, traceRequirements } from "../requirements.ts";
-import type { Verdict } from "../verdicts.ts";
+import { spellLongRules, type Verdict, verdictKey } from "../verdicts.ts";
 import { SEPARATOR, type Table } from "./table.ts";
 
 function describeJudged(constraint: JudgedConstraint): string {
@@ -20,9 +20,15 @@ export function requirementsTable(model: OpenedModel, parts: readonly PartOutlin
   const needsSearch = model
     .system()
     .parts.some(({ type }) => [...type.scenarios, ...(type.rules ?? [])].some(({ verifies }) => verifies));
-  const requirements = needsSearch ? assess(model).requirements : traceRequirements(model, []);
-  const describe = ({ kind, part, name, verdict }: Verdict): string =>
-    `${kind} ${name}${part === model.root.name ? "" : ` of ${part}`} (${verdict})`;
+  const { requirements, rules } = needsSearch
+    ? assess(model)
+    : { requirements: traceRequirements(model, []), rules: [] };
+  const spelled = spellLongRules(rules);
+  function describe(judged: Verdict): string {
+    const { kind, part, name, verdict } = judged;
+    const says = spelled.get(verdictKey(kind, judged));
+    return `${kind} ${name}${part === model.root.name ? "" : ` of ${part}`} (${verdict})${says ? `: ${says}` : ""}`;
+  }
   return {
     columns: ["Requirement", "Name", "Text", "Allocated to", "Verified by", "Verdict"],
     rows: requirements

@@ -1,6 +1,7 @@
 import { sendsIn } from "../../model/code/tree.ts";
 import type { FlowNode } from "../../model/flow-graph.ts";
 import type { Machine } from "../../model/machine.ts";
+import { spellTrigger } from "../../model/resolve-timers.ts";
 import type { PartOutline } from "../../records/outline.ts";
 import { behaviorOf } from "../../system/behavior.ts";
 import type { OpenedModel } from "../../system/opened-model.ts";
@@ -15,9 +16,9 @@ export function transitionsTable(model: OpenedModel, parts: readonly PartOutline
     return machine.transitions
       .filter(({ isRepeat }) => !isRepeat)
       .map((transition) => {
-        const { from, event, guard, effect, to } = transitionWords(machine, transition);
+        const { from, guard, effect, to } = transitionWords(machine, transition);
         const sends = transition.effects.flatMap((action) => itemsSentBy(machine, action));
-        return [path, from, event, guard, effect, to, sends.join(SEPARATOR)];
+        return [path, from, spellTrigger(machine, transition), guard, effect, to, sends.join(SEPARATOR)];
       });
   });
   return { columns: ["Part", "From", "Event", "Guard", "Effect", "To", "Sends"], rows };

@@ -34,7 +34,7 @@ const ADVICE: Record<QuestionName, string> = {
   reach: "Send a smaller `max_configurations`, or run `behavior-projector reach`.",
   simulate: "Send fewer steps, and go on from the answer's `final`.",
   scenarios: "Choose a part further down or a smaller `limit`.",
-  sequenceView: "Draw fewer steps, or run `behavior-projector draw sequence`.",
+  runView: "Draw fewer steps, or run `behavior-projector draw`.",
   replay: "Send fewer steps, and go on from the answer's `final`.",
   table: "Choose a part further down, or run `behavior-projector table`.",
   diff: "Run `behavior-projector diff`.",

@@ -3,14 +3,16 @@ import { withAncestors } from "../../model/collections.ts";
 import { idPrefix } from "../../model/ids.ts";
 import { stateId, transitionId } from "../../model/local-ids.ts";
 import { drawnTargets } from "../../model/machine.ts";
+import { SECOND, showTime } from "../../model/time.ts";
 import { declaredKind, kindOfValue, VALUE_KINDS, type Value, valueSchema } from "../../model/values.ts";
-import { type FieldBounds, fieldsOfInput, type Input, takersOf } from "../inputs.ts";
+import { type FieldBounds, fieldsOfInput, type Input, inputOf, takersOf } from "../inputs.ts";
 import type { System } from "../system.ts";
 import { innermostNames, keyOf, type SystemPart } from "../system-part.ts";
+import { describeTimer, type Timer } from "../timers.ts";
 import type { Given, GivenWorld } from "./given-world.ts";
 import type { Happening } from "./happening.ts";
-import { outcomeOf, type Played, record, STEP_OUTCOMES } from "./played.ts";
-import type { Player } from "./player.ts";
+import { outcomeOf, type Played, record, STEP_OUTCOMES, stagesOf } from "./played.ts";
+import { dueAt, type Player } from "./player.ts";
 import { RunReader } from "./read-run.ts";
 import { dataOf, type RunStep, runStepSchema, stepOf } from "./run.ts";
 import type { Slots } from "./slots.ts";
@@ -34,6 +36,25 @@ const settingSchema = z.object({
 });
 type Setting = z.infer<typeof settingSchema>;
 
+const triedSchema = z.object({
+  step: runStepSchema,
+  outcome: z.enum(STEP_OUTCOMES),
+  to: z.array(z.string()),
+  fields: z.array(settingSchema).optional(),
+});
+type Tried = z.infer<typeof triedSchema>;
+
+const timerSchema = z.object({
+  part: z.string(),
+  name: z.string().describe("Such as `after 5 s` or `tick every 1 s`."),
+  state: z.string().optional().describe("The state in which it runs."),
+  opens_in: z.number().describe("The seconds until it can fire."),
+  due_in: z.number().nullable().describe("The seconds until it must. Null if it may never."),
+  early: triedSchema
+    .optional()
+    .describe("For a window that opens before any timer is due: the step that fires it as soon as it can."),
+});
+
 /** Where a run has come to, as a diagram shows it, and how it can go on. */
 export const outlookSchema = z.object({
   /** The active states, and those that are drawn around them. */
@@ -42,15 +63,12 @@ export const outlookSchema = z.object({
   transition_ids: z.array(z.string()),
   part_ids: z.array(z.string()),
   /** The inputs that some transition waits for. `to` has the innermost states of the first part that would move. */
-  inputs: z.array(
-    z.object({
-      step: runStepSchema,
-      outcome: z.enum(STEP_OUTCOMES),
-      to: z.array(z.string()),
-      fields: z.array(settingSchema).optional(),
-    }),
-  ),
-  /** The guards that those inputs would ask. */
+  inputs: z.array(triedSchema),
+  /** The timers that run, the first due first. Only where the parts have timers. */
+  timers: z.array(timerSchema).optional(),
+  /** The `wait` up to the first of them that is sure to fire. */
+  next_wait: z.string().optional(),
+  /** The guards that those inputs and timers would ask. */
   guards: z.array(z.object({ part: z.string(), name: z.string(), value: z.boolean() })),
   /** The external variables, where the parts have any. */
   variables: z.array(settingSchema).optional(),
@@ -62,7 +80,9 @@ export type Outlook = z.infer<typeof outlookSchema>;
 /** Tries each input and takes it back, so the runner ends where it was. */
 export function outlookOf(system: System, player: Player, last: Played, request: OutlookRequest): Outlook {
   const { runner, world } = player;
-  const fired = last.ending === "done" ? last.happened.filter(({ transitions }) => transitions.length > 0) : [];
+  const fired = stagesOf(last)
+    .flatMap(({ ending, happened }) => (ending === "done" ? happened : []))
+    .filter(({ transitions }) => transitions.length > 0);
   const reader = new RunReader(system);
   const given = reader.given(request, "`outlook`");
   const byInput = new Map(request.inputs?.map((step) => [keyOfInput(step), step.data]));
@@ -121,12 +141,12 @@ function transitionIds({ part, transitions }: Happening): string[] {
 
 function tryInputs(
   system: System,
-  { runner, world }: Player,
+  player: Player,
   givenFor: (input: Input) => Given,
-): Pick<Outlook, "inputs" | "guards"> {
-  const inputs: Outlook["inputs"] = [];
+): Pick<Outlook, "inputs" | "timers" | "next_wait" | "guards"> {
+  const { runner, world } = player;
   const guards = new Map<string, Outlook["guards"][number]>();
-  for (const input of system.inputs.of(runner.slots.members.map(({ part }) => part))) {
+  function attempt(input: Input): Tried | undefined {
     // The step names only the guards that it needs, so that a run stays short.
     const unusual: Answer[] = [];
     const watched: World = {
@@ -154,17 +174,44 @@ function tryInputs(
     const played = record(runner, input, () => runner.run(runner.offerOf(input), watched));
     runner.slots.undo();
     const outcome = outcomeOf(played);
-    if (outcome === "no_match") continue;
+    if (outcome === "no_match") return undefined;
     const moved = outcome === "fired" ? played.happened.find((each) => each.outcome === "fired") : undefined;
     const fields = fieldsToSet(input, world, given);
-    inputs.push({
+    return {
       step: { ...stepOf(input, unusual), ...dataOf(fields.map(({ name, value }) => [name, value])) },
       outcome,
       to: innermostNames(moved?.to ?? []),
       ...(fields.length > 0 && { fields }),
-    });
+    };
   }
-  return { inputs, guards: [...guards.values()] };
+  const inputs = system.inputs.of(runner.slots.members.map(({ part }) => part)).flatMap((each) => attempt(each) ?? []);
+  const timers = runner.slots.clocks.length > 0 && runningTimers(player, attempt);
+  return { inputs, ...timers, guards: [...guards.values()] };
+}
+
+function runningTimers(
+  { agenda, now }: Player,
+  attempt: (input: Input) => Tried | undefined,
+): Pick<Outlook, "timers" | "next_wait"> {
+  const pending = [...agenda.pending].sort((a, b) => dueAt(a) - dueAt(b) || 0);
+  const next = pending[0] ? dueAt(pending[0]) : Number.POSITIVE_INFINITY;
+  const timers = pending.map((each) => {
+    const timer = each.clock as Timer;
+    const { part, state, low, high } = timer;
+    const opens = Math.max(now, each.since + low);
+    // What a later timer asks and does depends on what happens before it.
+    const tried = opens <= next ? attempt(inputOf(timer)) : undefined;
+    const wait = opens > now && { wait: showTime(opens - now) };
+    return {
+      part: part.path,
+      name: describeTimer(timer),
+      ...(state && { state: state.name }),
+      opens_in: (opens - now) / SECOND,
+      due_in: Number.isFinite(high) ? (dueAt(each) - now) / SECOND : null,
+      ...(tried && low < high && { early: { ...tried, step: { ...wait, ...tried.step } } }),
+    };
+  });
+  return { timers, ...(Number.isFinite(next) && { next_wait: showTime(next - now) }) };
 }
 
 /** Those that are declared, or else those that are given or that trying the input has read. */

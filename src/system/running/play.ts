@@ -5,13 +5,18 @@ import type { System } from "../system.ts";
 import type { GivenWorld } from "./given-world.ts";
 import { failureIn } from "./happening.ts";
 import { lacksInitialState, type Played, stagesOf, whyEnded } from "./played.ts";
-import { Player } from "./player.ts";
+import { type Onlooker, Player } from "./player.ts";
 import { type ReadRun, readRun } from "./read-run.ts";
 import type { Run } from "./run.ts";
 
 /** Runs the whole system through a user's steps, and tells of the start and of each. Returns the run's warnings. */
-export function play(system: System, run: ReadRun, tell: (played: Played, player: Player) => void): Diagnostic[] {
-  const player = new Player(system);
+export function play(
+  system: System,
+  run: ReadRun,
+  tell: (played: Played, player: Player) => void,
+  onlooker?: Onlooker,
+): Diagnostic[] {
+  const player = new Player(system, onlooker);
   const { runner, world } = player;
   const warnings = [...run.warnings];
   const doubts = new Set<Cause>();
@@ -30,9 +35,9 @@ export function play(system: System, run: ReadRun, tell: (played: Played, player
 }
 
 /** The start, and then each step. */
-export function playRun(system: System, run: Run): Played[] {
+export function playRun(system: System, run: Run, onlooker?: Onlooker): Played[] {
   const played: Played[] = [];
-  play(system, readRun(system, run), (step) => played.push(step));
+  play(system, readRun(system, run), (step) => played.push(step), onlooker);
   return played;
 }
 

@@ -18,26 +18,32 @@ export function dueAt({ clock, since }: Pending): number {
   return since + clock.high;
 }
 
+/** Is told of the start, of each step and of each timer's firing, while the player stands where that has left it. */
+export type Onlooker = (stage: Played, player: Player) => void;
+
 /** A user's run, as far as it has been played. */
 export class Player {
+  readonly system: System;
   readonly runner: Runner;
   readonly world: GivenWorld;
   readonly agenda: Agenda;
   /** In microseconds. */
   now = 0;
-  readonly #system: System;
+  readonly #onlooker?: Onlooker;
   readonly #firing = new Map<Timer, Offer>();
   #happenings = 0;
 
-  constructor(system: System) {
-    this.#system = system;
+  constructor(system: System, onlooker?: Onlooker) {
+    this.system = system;
+    this.#onlooker = onlooker;
     this.runner = new Runner(system, wholeCone(system), { keepsAll: true });
     this.world = new GivenWorld(system);
     this.agenda = new Agenda(this.runner.frame);
   }
 
   start(given: Given, from: ReadRun["from"]): Played {
-    return { ...this.#record(undefined, () => this.runner.start(this.world.begin(given), from)), given };
+    const played = this.#record(undefined, () => this.runner.start(this.world.begin(given), from));
+    return this.#shown({ ...played, given });
   }
 
   /** Timers fire only while a step waits, or where it names their event. */
@@ -51,9 +57,9 @@ export class Player {
     const isEarly =
       input !== undefined &&
       !input.arrivals &&
-      this.#system.inputs.isTimed(input.part, input.event) &&
+      this.system.inputs.isTimed(input.part, input.event) &&
       input === offered;
-    return { ...played, given, firings, isEarly };
+    return this.#shown({ ...played, given, firings, isEarly });
   }
 
   /** An event that is offered within its timer's window is that timer's firing. */
@@ -80,11 +86,16 @@ export class Player {
       const timer = next?.clock as Timer;
       const offer = this.#firing.get(timer) ?? this.runner.offerOf(inputOf(timer));
       this.#firing.set(timer, offer);
-      firings.push(this.#record(offer.input, () => this.runner.run(offer, this.world)));
+      firings.push(this.#shown(this.#record(offer.input, () => this.runner.run(offer, this.world))));
     }
     // The first rounds show the circle.
     const shown = firings.slice(0, firings.length - MOST_AT_ONCE + 4);
     return [...shown, { happened: [], ending: "restless", incidents: [], time: this.now }];
+  }
+
+  #shown(stage: Played): Played {
+    this.#onlooker?.(stage, this);
+    return stage;
   }
 
   #record(input: Input | undefined, take: () => Ending): Played {

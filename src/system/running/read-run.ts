@@ -42,6 +42,8 @@ export function readRun(system: System, run: Run): ReadRun {
       [opening.part, opening.event, opening.send, opening.port, opening.wait].some(Boolean))
   )
     throw refusal("Step 1", "a step with `start` takes only `guards` and `set`, and the run no `from`.");
+  if (typeof run.loop_from === "number" && (run.loop_from >= run.steps.length || run.steps[run.loop_from]?.start))
+    throw refusal("`loop_from`", "it is the index of a step that repeats, counted from 0.");
   return {
     from: reader.states(opening?.start ?? run.from ?? {}, opening ? "Step 1" : "`from`"),
     atStart: reader.given(opening ?? {}, "Step 1"),

@@ -33,7 +33,12 @@ export const runStepSchema = z.strictObject({
 });
 export type RunStep = z.infer<typeof runStepSchema>;
 
-export const runSchema = z.strictObject({ from: givenStatesSchema.nullish(), steps: z.array(runStepSchema) });
+export const runSchema = z.strictObject({
+  from: givenStatesSchema.nullish(),
+  steps: z.array(runStepSchema),
+  /** The index of the step from which the run repeats for ever. It is played once, and drawn as a loop. */
+  loop_from: z.int().min(0).nullish(),
+});
 export const RUN_SHAPE = "{from?, steps: [{part, event, guards?, data?, set?} or {part, send, port} or {wait}]}";
 export type Run = z.infer<typeof runSchema>;
 

@@ -127,13 +127,18 @@ export function variablesOf({ earliest, latest }: Window): string[] {
   return [earliest, latest].flatMap((delay) => delay?.variable ?? []);
 }
 
+/** The timer that gives a transition this event of its own, if one does. */
+export function timerOfEvent({ timers, events }: Machine, { timer }: Transition, event: string): DeclaredTimer | undefined {
+  if (timer) return timer.isUnnamed ? undefined : timer;
+  const isPeriodic = events.get(event)?.every !== undefined;
+  return isPeriodic ? timers.find((each) => each.isPeriodic && each.event === event) : undefined;
+}
+
 /** A transition's events, each with its timer, and marked if it is a fault. */
-export function spellTrigger({ timers, events: declared }: Machine, { events, timer }: Transition): string {
-  const spelled = events.map((event) => {
-    const { every, fault } = declared.get(event) ?? {};
-    const own =
-      timer ?? (every === undefined ? undefined : timers.find((each) => each.isPeriodic && each.event === event));
-    return `${own && !own.isUnnamed ? spellTimed(event, own) : event}${fault ? " (fault)" : ""}`;
+export function spellTrigger(machine: Machine, transition: Transition): string {
+  const spelled = transition.events.map((event) => {
+    const timer = timerOfEvent(machine, transition, event);
+    return `${timer ? spellTimed(event, timer) : event}${machine.events.get(event)?.fault ? " (fault)" : ""}`;
   });
   return spelled.join(", ");
 }

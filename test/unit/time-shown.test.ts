@@ -11,6 +11,8 @@ import {
   writeCheck,
   writeDiff,
 } from "../../src/index.ts";
+import { writePart } from "../../src/queries/write-part.ts";
+import { openModel } from "../../src/system/opened-model.ts";
 import { sequenceMermaid } from "../../src/render/sequence-mermaid.ts";
 import { toDot } from "../../src/render/write-view.ts";
 import { machine } from "../support/data-machines.ts";
@@ -45,6 +47,9 @@ it("labels an event with its timer, or as a fault, in pictures and tables", () =
   expect(toMermaid(view)).toContain("timeout after 5 s");
   const { model } = timed(type);
   expect(makeTable(model, "transitions").rows.map((row) => row[2])).toEqual(labels);
+  const written = writePart({ model: openModel(model), part: model.outline.parts[0] }, "mermaid").text;
+  expect(written.match(/(?<= : ).*/g)).toEqual(["timeout {after 5 s}", "tick {every 1 s}", "jam {fault}"]);
+  expect(makeTable(open(written).model, "transitions").rows.map((row) => row[2])).toEqual(["timeout", "tick", "jam"]);
   expect(makeTable(model, "matrix").rows[0]).toContain("after 5 s: b");
 });
 
@@ -237,7 +242,7 @@ describe("a review", () => {
     ).split("\n");
     expect(lines).toEqual(
       expect.arrayContaining([
-        "~ Burner: rule gas_stops (within: 1 s → 1500 ms, tolerates: 1 → 0)",
+        "~ Burner: rule gas_stops (tolerates: 1 → 0, within: 1 s → 1500 ms)",
         "~ Burner.control: transition locked_out → idle (after: 5 min → 10 min)",
         "~ Burner.main: transition closing → shut (after: 200 ms to 800 ms → 200 ms to 2 s)",
         "  Burner: rule gas_stops: passed → failed",

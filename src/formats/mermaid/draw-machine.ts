@@ -3,6 +3,8 @@ import { groupBy, required } from "../../model/collections.ts";
 import type { FlowNode } from "../../model/flow-graph.ts";
 import type { Machine, StateNode, Transition } from "../../model/machine.ts";
 import { namePath, shownName } from "../../model/namespace.ts";
+import { timerOfEvent } from "../../model/resolve-timers.ts";
+import { spellTimed } from "../../model/time.ts";
 import { asEntity, escapeMermaid } from "./mermaid-text.ts";
 import {
   canBeEndMark,
@@ -52,7 +54,9 @@ function guardText({ guard, isElse }: Pick<Transition, "guard" | "isElse">): str
   return guard === ELSE_GUARD ? guard.replace("e", asEntity) : guard && escapeMermaid(guard);
 }
 
-function tagsOf({ definition, targets, isInternal }: Transition): (string | false | undefined)[] {
+function tagsOf(machine: Machine, transition: Transition): (string | false | undefined)[] {
+  const { definition, targets, events, isInternal } = transition;
+  const timers = events.flatMap((event) => timerOfEvent(machine, transition, event) ?? []);
   const { origin, priority, intent, prose, guard_value, manual, cooldown } = definition;
   return [
     targets.length === 0 ? "targetless" : isInternal && "internal",
@@ -63,6 +67,8 @@ function tagsOf({ definition, targets, isInternal }: Transition): (string | fals
     guard_value !== undefined && `always ${guard_value}`,
     manual && "manual",
     cooldown !== undefined && `cooldown ${cooldown}`,
+    ...new Set(timers.map((timer) => listed([spellTimed("", timer)]))),
+    events.some((event) => machine.events.get(event)?.fault) && "fault",
   ];
 }
 
@@ -120,7 +126,7 @@ export function drawMachine(machine: Machine, owner?: string): DrawnMachine {
   }
   const arrows = machine.transitions.flatMap((transition) => {
     const { from, targets } = transition;
-    return arrowsTo(targets.length > 0 ? targets : [from], transition, tagsOf(transition)).map((arrow) => ({
+    return arrowsTo(targets.length > 0 ? targets : [from], transition, tagsOf(machine, transition)).map((arrow) => ({
       ...arrow,
       from: required(drawn, from),
     }));

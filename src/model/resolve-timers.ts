@@ -128,7 +128,11 @@ export function variablesOf({ earliest, latest }: Window): string[] {
 }
 
 /** The timer that gives a transition this event of its own, if one does. */
-export function timerOfEvent({ timers, events }: Machine, { timer }: Transition, event: string): DeclaredTimer | undefined {
+export function timerOfEvent(
+  { timers, events }: Machine,
+  { timer }: Transition,
+  event: string,
+): DeclaredTimer | undefined {
   if (timer) return timer.isUnnamed ? undefined : timer;
   const isPeriodic = events.get(event)?.every !== undefined;
   return isPeriodic ? timers.find((each) => each.isPeriodic && each.event === event) : undefined;

@@ -1,4 +1,5 @@
 import { idPrefix, idSuffix } from "../model/ids.ts";
+import { namedEvent } from "../model/machine.ts";
 import { SECOND } from "../model/time.ts";
 import type { Value } from "../model/values.ts";
 import type { Provenance, RunEvent, RunViewHead, SequenceMessage, SequenceViewData } from "../records/views.ts";
@@ -40,7 +41,7 @@ export function eventOf(happening: Happening, stage: Played): RunEvent {
     outcome: isRaising || hasFailed ? "raised" : outcome,
     ...carriedData(happening, stage),
     ...(timer && { timer: describeTimer(timer) }),
-    ...(part?.machine.events.get(event)?.fault && { fault: true }),
+    ...(part?.machine.events.get(namedEvent(part.machine, event))?.fault && { fault: true }),
   };
 }
 

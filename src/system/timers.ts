@@ -1,6 +1,6 @@
 import { type Send, statementsIn } from "../model/code/tree.ts";
 import type { FlowNode } from "../model/flow-graph.ts";
-import type { DeclaredTimer } from "../model/machine.ts";
+import { type DeclaredTimer, namedEvent } from "../model/machine.ts";
 import { boundsOf } from "../model/resolve-timers.ts";
 import { spellTimed } from "../model/time.ts";
 import type { ChartState } from "../statechart/chart.ts";
@@ -33,10 +33,9 @@ export function carriesData({ part, sending, isUnnamed }: Timer): boolean {
 }
 
 /** `after 5 s`, `timeout after 2 s to 5 s` or `tick every 1 s`, with the delays that its part has. */
-export function describeTimer({ part, event, low, high, state, isUnnamed, isPeriodic }: Timer): string {
+export function describeTimer({ part, event, low, high, isUnnamed, isPeriodic }: Timer): string {
   const window = { earliest: { micros: low }, latest: Number.isFinite(high) ? { micros: high } : undefined };
-  const own = state && part.machine.transitions.find(({ timer }) => timer?.event === event)?.events.join(", ");
-  return spellTimed(isUnnamed ? "" : (own ?? event), { ...window, isPeriodic });
+  return spellTimed(isUnnamed ? "" : namedEvent(part.machine, event), { ...window, isPeriodic });
 }
 
 const NONE: readonly Timer[] = [];

@@ -18,7 +18,8 @@ describe("with tokens", () => {
     for (const [template, methods] of Object.entries(paths)) {
       const path = template.replace("/systems-model", "").replace(/\{\w+\}/, "x");
       for (const method of Object.keys(methods)) {
-        const isRead = method === "get" || ["/replay", "/simulate", "/reach", "/sequence-view", "/timeline-view"].includes(path);
+        const isRead =
+          method === "get" || ["/replay", "/simulate", "/reach", "/sequence-view", "/timeline-view"].includes(path);
         const required = { "get /sequence-view": { scenario: "s" }, "get /table": { kind: "items" } };
         const query = isRead ? { view_id: "M", ...required[`${method} ${path}`] } : {};
         const statusAs = async (...who) => (await as(...who).send(method.toUpperCase(), path, query)).status;

@@ -5,8 +5,8 @@ import { fleet } from "../support/fleet.ts";
 import { serviceForTest, useService } from "../support/harness.ts";
 import { connect, example, onePart, system, toggle } from "../support/models.ts";
 import { openPage } from "../support/open-page.ts";
-import { KITCHEN } from "../support/timed-models.ts";
 import { machine } from "../support/systems.ts";
+import { KITCHEN } from "../support/timed-models.ts";
 
 const HOSTILE = "<img src=x onerror=alert(1)>";
 const DRAWN = "#canvas text";
@@ -93,7 +93,11 @@ describe("a run with timers", () => {
 
   it("plays a rule's run up to its deadline or round its loop, and lists the faults that break a rule", async () => {
     const { page, link, shows, says } = await open(await projectWith(KITCHEN));
-    const play = (rule) => page.locator("#findings li", { hasText: `"${rule}"` }).getByRole("button").click();
+    const play = (rule) =>
+      page
+        .locator("#findings li", { hasText: `"${rule}"` })
+        .getByRole("button")
+        .click();
     await says("#rules").toContain("whenever oven=hot, within 9 min, eventually oven=cold");
     await play("cools");
     await says("#sequence text").toMatch(/more firings.*deadline missed/);

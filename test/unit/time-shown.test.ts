@@ -12,9 +12,9 @@ import {
   writeDiff,
 } from "../../src/index.ts";
 import { writePart } from "../../src/queries/write-part.ts";
-import { openModel } from "../../src/system/opened-model.ts";
 import { sequenceMermaid } from "../../src/render/sequence-mermaid.ts";
 import { toDot } from "../../src/render/write-view.ts";
+import { openModel } from "../../src/system/opened-model.ts";
 import { machine } from "../support/data-machines.ts";
 import { connect, example, walk } from "../support/models.ts";
 import { open } from "../support/systems.ts";

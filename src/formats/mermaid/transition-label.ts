@@ -12,7 +12,8 @@ export interface TransitionLabel
 const TAG = new RegExp(
   `^(?:${[...TRANSITION_KINDS, "together", ...TRANSITION_ORIGINS].join("|")}|priority -?\\d{1,15})$`,
 );
-const EXACT_TAG = /^(?:intent|manual|always (?:true|false)|cooldown \d{1,15}|target \d+ of \d+|fault|(?:when|after|every) .+)$/;
+const EXACT_TAG =
+  /^(?:intent|manual|always (?:true|false)|cooldown \d{1,15}|target \d+ of \d+|fault|(?:when|after|every) .+)$/;
 
 /**
  * Splits `trigger [guard] / effect {tag, tag}`, of which every piece is optional. In an exact diagram, commas

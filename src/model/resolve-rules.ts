@@ -64,15 +64,22 @@ function faultIn(rule: Definition, at: Path): Diagnostic | undefined {
   return error("conflicting-keys", at, message);
 }
 
-/** The whole rule on one line, in the words of its keys. */
-export function spellRule({ kind, condition, trigger, until, within, given, tolerates }: Rule): string {
-  const pieces = [
-    trigger && `${kind === "never" ? "after" : "whenever"} ${trigger.text}`,
-    within && `within ${showDelay(within)}`,
-    `${kind} ${condition.text}`,
-    until && `until ${until.text}`,
-    given.length > 0 && `given ${given.join(" and ")}`,
-    tolerates !== undefined && `tolerates ${tolerates}`,
+/** The keys that the rule has, in the order in which they are read, each with what stands under it. */
+export function termsOf({ kind, condition, trigger, until, within, given, tolerates }: Rule): [string, string][] {
+  const terms: [string, string | undefined][] = [
+    [kind === "never" ? "after" : "whenever", trigger?.text],
+    ["within", within && showDelay(within)],
+    [kind, condition.text],
+    ["until", until?.text],
+    ["given", given.join(" and ")],
+    ["tolerates", tolerates?.toString()],
   ];
-  return pieces.filter(Boolean).join(", ");
+  return terms.flatMap(([key, text]) => (text ? [[key, text]] : []));
+}
+
+/** The whole rule on one line, in the words of its keys. */
+export function spellRule(rule: Rule): string {
+  return termsOf(rule)
+    .map((term) => term.join(" "))
+    .join(", ");
 }

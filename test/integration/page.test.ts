@@ -76,7 +76,7 @@ describe("a run with timers", () => {
     await link("Run").click();
     await button("heat").click();
     await shows(".timers li").toEqual(["control: after 30 s in 30 s"]);
-    await button("Wait for the next timer").click();
+    await button("Wait for the next").click();
     await says("#clock legend").toBe("Time 30 s");
     await page.getByLabel("Time to wait").fill("3.1 s");
     await page.keyboard.press("Enter");

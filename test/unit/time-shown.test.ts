@@ -255,9 +255,7 @@ describe("a review", () => {
     const reportOf = ({ model }) => makeReport(model, { maxPictures: 0 });
     const html = await reportOf(burner);
     expect(html).toContain('aria-label="The timeline of main_valve_closes"');
-    expect(html).toContain(
-      "<code>whenever control=locked_out, within 1 s, eventually main=shut or safety=shut, tolerates 1",
-    );
+    expect(html).toContain("<code>main=shut or safety=shut</code></li><li>tolerates: <code>1</code>");
     expect(html).toContain("<td>gas_stops</td><td>main.jam, safety.jam</td><td>2</td>");
     expect(await reportOf(kitchen)).not.toContain('id="faults"');
   });

@@ -35,7 +35,7 @@ export function RunClock({ simulation: { start, steps, outlook }, top, onChoose 
       {more}
       <form class="waits" onSubmit={wait}>
         <button type="button" aria-disabled={!next_wait} onClick={() => next_wait && onChoose(waitStep(next_wait))}>
-          Wait for the next timer
+          Wait for the next
         </button>
         <input
           required

@@ -48,7 +48,7 @@ export function checkJunit(result: CheckResult, strict = false): string {
     tag: "failure",
     message: finding.message,
     type: finding.code,
-    lines: [...ruleOf(finding), ...runOf(finding)],
+    lines: [...runOf(finding), ...ruleOf(finding)],
   });
   const keyOf = (finding: PlacedFinding): string => verdictKey(kindJudgedBy(finding), finding);
   const open = groupBy(findings, keyOf);

@@ -45,7 +45,7 @@ export function checkText(result: CheckResult): string {
   const lines = [
     ...result.findings.flatMap((finding) => [
       at(finding, `${finding.part}: ${finding.severity}: ${finding.message} (${finding.code})`),
-      ...[...ruleOf(finding), ...runOf(finding)].map((line) => `    ${line}`),
+      ...[...runOf(finding), ...ruleOf(finding)].map((line) => `    ${line}`),
     ]),
     ...result.unusedWaivers.map((waiver) => at(waiver, `warning: ${unusedWaiverMessage(waiver)} (${UNUSED_WAIVER})`)),
     `${result.model.name}: ${summarizeCheck(result)}`,

@@ -1,8 +1,10 @@
 import { describeValues } from "../../checks/requirement-fails.ts";
 import { groupBy, required } from "../../model/collections.ts";
 import { count } from "../../model/count.ts";
+import { termsOf } from "../../model/resolve-rules.ts";
 import type { RunViewHead } from "../../records/views.ts";
 import { MOST_FAULTS } from "../../system/rules/fault-sets.ts";
+import type { RuleVerdict } from "../../system/rules/judge-rule.ts";
 import { scenariosIn } from "../../system/scenarios/list-scenarios.ts";
 import { hasFaults } from "../../system/search/faults.ts";
 import { shapeSequenceView } from "../../system/sequence-view.ts";
@@ -39,7 +41,7 @@ export function requirementsSection({ model, check, links, mark }: ReportSubject
   const describe = ({ kind, part, name, says, verdict }: Verdict): Content => [
     badge(verdict),
     ` ${kind} ${name}${part === model.root.name ? "" : ` of ${part}`}`,
-    says && [": ", tag("code", says)],
+    says && aside(tag("code", says)),
   ];
   const rows = check.requirements.map(
     ({ name, label, text, part, allocated_to, verified_by, constraints, verdict }) => [
@@ -65,20 +67,19 @@ function alikeVerdicts({ model, check }: ReportSubject, kind: Verdict["kind"]): 
 export function rulesSection(subject: ReportSubject): Content {
   const { model, check, links, mark } = subject;
   const rules = alikeVerdicts(subject, "rule");
-  const rows = rules.map(([{ name, part, says, verdict, verifies }, parts]) => [
-    [name, mark(part, "rule", name)],
-    links(parts),
-    tag("code", says),
-    verifies.join(", "),
-    badge(verdict),
-  ]);
-
   const judged = new Map(
     check.rules.map((each) => [verdictKey("rule", { part_id: each.part.id, ...each.rule }), each]),
   );
+  const judgedAs = (rule: Placed): RuleVerdict => required(judged, verdictKey("rule", rule));
+  const rows = rules.map(([first, parts]) => {
+    const { name, part, verdict, verifies } = first;
+    const terms = termsOf(judgedAs(first).rule).map(([key, text]) => [`${key.replace("_", " ")}: `, tag("code", text)]);
+    return [[name, mark(part, "rule", name)], links(parts), list(terms, "bare"), verifies.join(", "), badge(verdict)];
+  });
+
   const failures = rules.filter(([{ verdict }]) => verdict !== "passed");
   const explained = failures.map(([rule, parts], index) => {
-    const own = required(judged, verdictKey("rule", rule));
+    const own = judgedAs(rule);
     const figures =
       index < MOST_RUNS_DRAWN &&
       own.steps &&

@@ -17,7 +17,9 @@ function* routesOf(openApi) {
     for (const [method, { parameters, requestBody, responses }] of Object.entries(methods)) {
       const route = `${method.toUpperCase()} ${path}`;
       for (const { name, required, schema } of parameters) {
-        yield `${route} ?${name}${required ? "" : " (optional)"}`;
+        // A parameter may become optional, since a program that gives it goes on working. It may not become required.
+        yield `${route} ?${name}`;
+        if (!required) yield `${route} ?${name} (optional)`;
         yield* fieldsOf(schema, `${route} ?${name}`);
       }
       for (const [status, message] of Object.entries({ body: requestBody, ...responses })) {

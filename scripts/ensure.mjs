@@ -96,8 +96,8 @@ function python() {
     );
     const inside = isWindows ? ".venv/Scripts/python" : ".venv/bin/python";
     run(inside, ["-m", "pip", "install", "--quiet", "-r", "requirements-dev.txt"], "pip could not install tg-model.");
-    // The exporter's tests also meet older releases: one that it supports, and one that it does not.
-    for (const version of ["1.4.2", "1.2.0"]) {
+    // The exporter's tests also meet older releases: two that it supports, and one that it does not.
+    for (const version of ["1.4.2", "1.3.3", "1.2.0"]) {
       const where = ["--upgrade", "--no-deps", "--target", `.venv/tg-model-${version}`];
       run(
         inside,

@@ -105,12 +105,21 @@ class Crate(Box[int], Tagged, tag="crate"): ...
   expect(JSON.parse(stdout).types["model.Crate"]).toEqual({ label: "crate" });
 });
 
-it("gives the same bundle with tg-model 1.4.2, and names the version needed for one that is too old", async () => {
-  const target = "test/fixtures/python/charging_station.py:Station";
-  const exportWith = (version) =>
-    runCli(["export", target], { env: { PYTHONPATH: join(ROOT, `.venv/tg-model-${version}`) } });
-  expect(await exportWith("1.4.2")).toEqual(await runCli(["export", target]));
-  expect(await exportWith("1.2.0")).toMatchObject({
+const exportWith = (version, target) =>
+  runCli(["export", target], { env: { PYTHONPATH: join(ROOT, `.venv/tg-model-${version}`) } });
+
+it.each(["charging_station.py:Station", "level_crossing_faulty.py:LevelCrossing"])(
+  "gives the same bundle of %s with each release of tg-model that it supports",
+  async (name) => {
+    const target = `test/fixtures/python/${name}`;
+    const newest = await runCli(["export", target]);
+    expect(newest).toMatchObject({ code: 0, stderr: "" });
+    for (const version of ["1.3.3", "1.4.2"]) expect(await exportWith(version, target), version).toEqual(newest);
+  },
+);
+
+it("names the version needed for a tg-model that is too old", async () => {
+  expect(await exportWith("1.2.0", "examples/lander.py:Lander")).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("1.2.0 is too old: 1.3.3 or later"),
   });

@@ -89,6 +89,18 @@ describe("the run context", () => {
     expect(opened.reach("n == 9").steps).toHaveLength(2);
   });
 
+  it("tells what has come of an item at each connection", () => {
+    const code = 'send open_up via out; if outcome(1) == "no_match" and outcome(3) == "fired" { n := n + 1 }';
+    const edges = ["deaf", "a", "b"].map((part) => connect("out", `${part}.in`));
+    const opened = model(machine([`idle > idle: go / ${code}`], { ...N, edges }), {
+      deaf: machine(["x > y: other"]),
+      a: VALVE,
+      b: VALVE,
+    });
+    expect(last(opened, "go", "a.shut", "go").values).toEqual({ n: 1 });
+    expect(opened.reach("n == 2").steps).toEqual(stepsOf("go", "b.shut", "go"));
+  });
+
   it("puts a part into a state to which no arrow leads", () => {
     const stuck = { ...VALVE, states: [...VALVE.states, "stuck", "lost"] };
     const opened = model(machine(["idle > idle: test / enter faulty; enter valve=stuck", "faulty > idle: mend"]), {
@@ -215,4 +227,17 @@ describe("runtime-differs", () => {
   it("is an error where the type says so", () => {
     expect(told(model({ ...heater, runtime_differs: "It gets its base's machine." }))).toEqual([["error", "Root", ""]]);
   });
+});
+
+it("does not take the last receiver of one send for the cause of the next", () => {
+  const interactions = [..."abab"].map((part) => [part, "ping"]);
+  const edges = ["a", "b"].map((part) => connect("out", `${part}.in`));
+  const scenarios = [{ name: "recorded", interactions: [...interactions, ["", "go"]] }];
+  const hears = machine(["on > on: ping"]);
+  const sender = machine(["idle > idle: go / send ping via out; send ping via out; n := 1"], {
+    ...N,
+    edges,
+    scenarios,
+  });
+  expect(model(sender, { a: hears, b: hears }).scenarios()).toMatchObject([{ verdict: "passed" }]);
 });

@@ -109,7 +109,9 @@ class Evaluation:
         needed = self.graph.induced_subgraph(self.upstream(checks))
         result = Evaluator(needed, compute_handlers=handlers).evaluate(self.context, inputs)
         self.results = {each.name: each for each in result.constraint_results}
-        self.errors = {each.path: each.message for each in result.issues if each.kind == "compute_error"}
+        # tg-model 1.3 has no `issues`.
+        issues = getattr(result, "issues", ())
+        self.errors = {each.path: each.message for each in issues if each.kind == "compute_error"}
 
     def causes_of(self, node: str) -> list[str]:
         """A `computed_by=` may start any tool, so it is not run."""
@@ -132,8 +134,10 @@ class Evaluation:
         return bool(self.context.get_or_create_record(slot.stable_id).is_ready)
 
     def outcome_of(self, requirement: Any, name: str, written: Container[str]) -> Json:
-        result = self.results[f"{requirement.path_string}.{name}"]
-        check = f"check:{result.name}"
+        # tg-model 1.3 has no result for a constraint that is blocked, and no `state` in the others.
+        result = self.results.get(f"{requirement.path_string}.{name}")
+        state = getattr(result, "state", "passed" if result.passed else "failed") if result else "blocked"
+        check = f"check:{requirement.path_string}.{name}"
         upstream = sorted(self.upstream([check]))
         operands = [self.slot_at(node) for node in self.causes_of(check)]
         sources = [self.slot_at(node) for node in upstream if node.startswith("val:") and not self.causes_of(node)]
@@ -147,13 +151,13 @@ class Evaluation:
             for slot in shown
             if self.has_value(slot)
         ]
-        is_blocked = result.state == "blocked"
-        reason = result.evidence and describe_error(result.evidence)
+        is_blocked = state == "blocked"
+        reason = result and result.evidence and describe_error(result.evidence)
         return {
-            "verdict": "unknown" if is_blocked else result.state,
+            "verdict": "unknown" if is_blocked else state,
             "values": values or None,
             "reason": (is_blocked and self.why_blocked(upstream, sources)) or reason or None,
-            "to": (result.allocation_target_path or "").partition(".")[2] or None,
+            "to": (getattr(result, "allocation_target_path", None) or "").partition(".")[2] or None,
         }
 
     def why_blocked(self, upstream: list[str], sources: list[Any]) -> str | None:

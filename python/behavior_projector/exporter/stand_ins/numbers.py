@@ -81,6 +81,10 @@ class Number(StandIn):
     def truth(self) -> bool:
         return decide(compare("!=", self.exact(), ZERO))
 
+    def pin(self) -> Any:
+        value = self.pin_among_few()
+        return give_up(f"Python needs the very value of a number here. {GIVE_BOUNDS}") if value is self else value
+
     def pin_among_few(self) -> Any:
         expr = self.exact()
         leaves = dict.fromkeys(each for each in nodes_of(expr) if not each.operands and each.op not in CONSTANTS)

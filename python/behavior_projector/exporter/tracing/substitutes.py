@@ -105,6 +105,9 @@ def extreme(function: Any, *values: Any, **keywords: Any) -> Any:
 
 
 def counted_range(*bounds: Any) -> Any:
+    bounds = tuple(each.pin_among_few() if isinstance(each, Number) else each for each in bounds)
+    if not has_stand_ins(bounds):
+        return range(*bounds)
     start, stop, step = (0, bounds[0], 1) if len(bounds) == 1 else (*bounds, 1)[:3]
     if isinstance(step, StandIn) or any(isinstance(each, Unknown) for each in bounds):
         return NOTHING

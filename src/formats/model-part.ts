@@ -3,7 +3,8 @@ import type { PartCode } from "../model/code/bind-code.ts";
 import { type Statement, statementsIn } from "../model/code/tree.ts";
 import { required } from "../model/collections.ts";
 import type { FlowGraph, FlowNode } from "../model/flow-graph.ts";
-import type { Machine } from "../model/machine.ts";
+import type { DeclaredTimer, Machine } from "../model/machine.ts";
+import { boundsOf } from "../model/resolve-timers.ts";
 import { declaredValue, type Value } from "../model/values.ts";
 
 /** A part as a writer gets it. Parts of one type share one `type`, `machine` and `flow`. */
@@ -39,6 +40,12 @@ export function partAt(from: ModelPart, path: readonly string[]): ModelPart {
 export function startValue({ values }: ModelPart, variable: Variable): Value {
   if (values.has(variable.name)) return values.get(variable.name) ?? null;
   return (variable.external ? declaredValue(variable) : variable.initial) ?? null;
+}
+
+/** The ends of a timer's window in this part, in microseconds. Nothing if its delay has no value there. */
+export function boundsIn(part: ModelPart, timer: DeclaredTimer): [low: number, high: number] | undefined {
+  const bounds = boundsOf(timer, (name) => startValue(part, required(part.machine.variables, name)));
+  return typeof bounds === "string" ? undefined : bounds;
 }
 
 /** Binding drops a statement that sets a variable of a part which is not there. */

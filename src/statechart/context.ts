@@ -22,6 +22,8 @@ export interface Context {
   holds(guard: string, transition: ChartTransition, active: readonly ChartState[]): boolean | Raised;
   /** Runs an action, and returns what it has raised. `active` gives the states that are active at this moment. */
   run(action: FlowNode, active: () => readonly ChartState[]): readonly Raised[];
+  /** The state's entry actions have just run. */
+  hasEntered?(state: ChartState): void;
   /** How many of the actions that have run so far have assigned. Only `restsOnceUnchanged` has them counted. */
   assignments(): number;
   /** Whether an input comes before this event, which the machine has sent itself. The step then ends. */

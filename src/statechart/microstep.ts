@@ -104,6 +104,7 @@ export function microstep(
     progress.entered.push(state);
     moving.push(state);
     run(state.entry);
+    progress.context.hasEntered?.(state);
     if (again.length > 0 && !entering.has(state)) continue;
     if (state.children.length > 0) for (const transition of defaults.get(state) ?? []) take(transition);
     if (state.kind === "final") raiseDone(finals.pop() as ChartState, finals.at(-1), active, progress.queue);

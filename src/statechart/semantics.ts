@@ -54,6 +54,8 @@ export interface Semantics {
   queuesOwnSends: boolean;
   /** That queue is the one in which inputs wait, so an input that has come in the meantime is taken first. */
   inputsOvertakeOwnSends: boolean;
+  /** A name for `cancel` stands only for the last item that was sent under it, and for none once any of them has come. */
+  keepsOneItemAName: boolean;
   /** A final state at the top stops the machine, and the exit actions of all active states run. */
   exitsAtEnd: boolean;
   /**
@@ -79,6 +81,7 @@ const SCXML: Semantics = {
   actionsSeeOldStates: false,
   queuesOwnSends: true,
   inputsOvertakeOwnSends: false,
+  keepsOneItemAName: false,
   exitsAtEnd: true,
   isSketch: false,
 };
@@ -107,6 +110,7 @@ const SEMANTICS: Record<SemanticsName, Semantics> = {
     reentersOnHistory: true,
     restsOnceUnchanged: true,
     actionsSeeOldStates: true,
+    keepsOneItemAName: true,
   },
   bundle: BUNDLE,
   mermaid: { ...BUNDLE, isSketch: true },

@@ -29,8 +29,8 @@ export function inputOf(timer: Timer): Input {
 }
 
 /** Why it cannot be told whether the input comes, if it cannot. */
-export function whyItMayNotCome({ part, event, arrivals, timer }: Input): string | undefined {
-  return arrivals || timer ? undefined : part.machine.events.get(event)?.opaque;
+export function whyItMayNotCome({ part, event, arrivals }: Input): string | undefined {
+  return arrivals ? undefined : part.machine.events.get(event)?.opaque;
 }
 
 /** What can come from outside a system. */

@@ -1,4 +1,5 @@
 import { type Send, statementsIn } from "../model/code/tree.ts";
+import { groupBy } from "../model/collections.ts";
 import type { FlowNode } from "../model/flow-graph.ts";
 import { type DeclaredTimer, namedEvent } from "../model/machine.ts";
 import { boundsOf } from "../model/resolve-timers.ts";
@@ -25,6 +26,8 @@ export interface Timer extends Clock, Pick<DeclaredTimer, "event" | "isUnnamed" 
   state?: ChartState;
   /** The statement that starts it, and that it carries out. */
   sending?: { action: FlowNode; send: Send };
+  /** Where each item takes its name from earlier ones, all the timers that send under that name. */
+  namesakes?: readonly Timer[];
 }
 
 /** Whether the world gives its event the data, as it does to an input. */
@@ -63,7 +66,7 @@ function listTimers(part: SystemPart): Timer[] {
       ),
     ),
   );
-  return machine.timers.flatMap((declared): Timer | [] => {
+  const timers = machine.timers.flatMap((declared): Timer | [] => {
     const { event, isPeriodic, isUnnamed, at, later } = declared;
     const bounds = boundsOf(declared, (name) => part.variables.get(name)?.variable.initial);
     const sending = later && sendings.get(later);
@@ -74,4 +77,9 @@ function listTimers(part: SystemPart): Timer[] {
     const state = declared.state && chart.stateOf(declared.state);
     return { part, event, low, high, queue, state, isPeriodic, isUnnamed, sending, at };
   });
+  for (const [id, namesakes] of groupBy(timers, ({ sending }) => sending?.send.later?.id)) {
+    const isTaken = chart.semantics.keepsOneItemAName || namesakes.some(({ sending }) => sending?.send.later?.takesId);
+    if (id !== undefined && isTaken) for (const timer of namesakes) timer.namesakes = namesakes;
+  }
+  return timers;
 }

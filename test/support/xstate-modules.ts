@@ -5,7 +5,7 @@ import { ROOT } from "./paths.ts";
 import { folderWith } from "./python-models.ts";
 
 const IMPORTS =
-  "and, assertEvent, assign, createActor, createMachine, enqueueActions, fromPromise, log, not, or, raise, sendTo, setup, stateIn";
+  "and, assertEvent, assign, cancel, createActor, createMachine, enqueueActions, fromPromise, log, not, or, raise, sendTo, setup, stateIn";
 
 /** The command line asks V8 for each function's closure. Functions that use only their parameters and XState have none. */
 const WITHOUT_CLOSURES = {

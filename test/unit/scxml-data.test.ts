@@ -150,7 +150,8 @@ describe("verdicts", () => {
   });
 
   it.each([
-    ['<onentry><send event="late" delay="1s"/></onentry>', "late", "unknown"],
+    ['<onentry><send event="late" delay="1s"/></onentry>', "late", "reachable"],
+    ['<onentry><send event="late" delayexpr="pause()"/></onentry>', "late", "unknown"],
     ['<invoke id="job" src="job.scxml"/>', "done.invoke.job", "unknown"],
     [
       '<invoke><content><scxml><final><onentry><send event="hi" target="#_parent"/></onentry></final></scxml></content></invoke>',

@@ -49,7 +49,7 @@ it("labels an event with its timer, or as a fault, in pictures and tables", () =
   expect(makeTable(model, "transitions").rows.map((row) => row[2])).toEqual(labels);
   const written = writePart({ model: openModel(model), part: model.outline.parts[0] }, "mermaid").text;
   expect(written.match(/(?<= : ).*/g)).toEqual(["timeout {after 5 s}", "tick {every 1 s}", "jam {fault}"]);
-  expect(makeTable(open(written).model, "transitions").rows.map((row) => row[2])).toEqual(["timeout", "tick", "jam"]);
+  expect(makeTable(open(written).model, "transitions").rows.map((row) => row[2])).toEqual(labels);
   expect(makeTable(model, "matrix").rows[0]).toContain("after 5 s: b");
 });
 

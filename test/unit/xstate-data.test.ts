@@ -376,7 +376,7 @@ describe("a timer", () => {
       "reachable",
     ],
     ["never fires after a shorter one that leaves", machine({ after: { 50: "early", 300: "late" } }), "unreachable"],
-    ["may lose to one around it", machine({ after: { 300: "late" } }, { after: { 50: ".early" } }), "unknown"],
+    ["loses to one around it", machine({ after: { 300: "late" } }, { after: { 50: ".early" } }), "unreachable"],
     ["may lose to one whose delay is not known", machine({ after: { soon: "early", 300: "late" } }), "unknown"],
   ])("%s", (_, model, verdict) => {
     expect(verdictOn(model, "late")).toBe(verdict);

@@ -90,7 +90,11 @@ describe("an invoked machine", () => {
       "send each other",
     ],
     ["has its output read", { onDone: '{ guard: ({ event }) => event.output.ok, target: "finished" }' }, "`output`"],
-    ["races a timer", { src: child({ more: 'after: { 900: "h" }' }), more: 'after: { 5: "idle" },' }, "timers"],
+    [
+      "races a delay that is not known",
+      { src: child({ more: 'after: { 900: "h" }' }), more: 'after: { soon: "idle" },' },
+      "timers",
+    ],
   ])("that %s has no certain run, and keeps its proofs", (_, options, cause) => {
     const machine = opened(parent(options));
     const { answer, caveats } = machine.reach("child=a");

@@ -1,5 +1,5 @@
 import type { Expression, Statement } from "../../model/code/tree.ts";
-import type { ValueKind } from "../../model/values.ts";
+import type { Value, ValueKind } from "../../model/values.ts";
 import {
   choice,
   constant,
@@ -28,7 +28,8 @@ export class Slot {
   /** Why nothing is ever known of it. */
   distrust?: string;
   /** Those that it is given as constants. */
-  readonly texts = new Set<string>();
+  readonly constants = new Set<Value>();
+  #isGivenOthers = false;
   /** What our null stands for in it. */
   readonly #absent = new Set<null | undefined>();
   /** What the code tests it for. */
@@ -48,8 +49,8 @@ export class Slot {
 
   /** Grows with all that is learned, so that `settle` can tell when it has learned all. */
   get progress(): number {
-    const known = [this.kind, this.distrust, this.#looseBy, this.isOpen].filter(Boolean);
-    return known.length + this.#absent.size + this.#tested.size + this.texts.size;
+    const known = [this.kind, this.distrust, this.#looseBy, this.isOpen, this.#isGivenOthers].filter(Boolean);
+    return known.length + this.#absent.size + this.#tested.size + this.constants.size;
   }
 
   get mayBeAbsent(): boolean {
@@ -58,6 +59,11 @@ export class Slot {
 
   get isLoose(): boolean {
     return this.#looseBy !== undefined;
+  }
+
+  /** Whether its constants are all that it ever holds, but for null. */
+  get holdsOnlyConstants(): boolean {
+    return !(this.#isGivenOthers || this.isOpen || this.isLoose || this.distrust);
   }
 
   read(leaf: Expression = this.leaf): Meaning {
@@ -87,7 +93,8 @@ export class Slot {
     if (term.sort === "constant" && !isStorable(term.value))
       return this.#loosen(`${name} is given NaN, an infinity or a broken text. Give it a plain value`);
     if (isComputed(term) && term.isLoose) this.#looseBy ??= `${name} is given a value that is not known`;
-    if (term.sort === "constant" && typeof term.value === "string") this.texts.add(term.value);
+    if (term.sort === "constant") this.constants.add(term.value as Value);
+    else this.#isGivenOthers = true;
     if (isComputed(term) && term.slot) this.passTestsTo(term.slot);
     this.kind ??= kindOfTerm(term);
     if (isComputed(term) && term.slot?.isOpen) {

@@ -10,7 +10,13 @@ const name = z.string().min(1);
 const SCHEMAS = {
   machine: z.strictObject({ semantics: z.enum(SEMANTICS_NAMES), no_inheritance: z.boolean().optional() }),
   state: z.strictObject({ id: name, name, label: name.optional(), is_machine: z.boolean().optional() }),
-  action: z.strictObject({ name, label: name.optional(), raises: z.array(name).optional() }),
+  action: z.strictObject({ name, label: name.optional(), raises: z.array(name).optional(), do: name.optional() }),
+  event: z.strictObject({
+    name,
+    every: name.optional(),
+    external: z.boolean().optional(),
+    fault: z.boolean().optional(),
+  }),
   guard: z.strictObject({ name, holds_when: z.string() }),
 };
 
@@ -27,8 +33,8 @@ export function writeAnnotation<K extends Kind>(kind: K, value: Annotation<K>): 
 /** Nothing unless the diagram is exact. */
 export function readAnnotations(source: DiagramSource, diagnostics: Diagnostic[]): Annotations | undefined {
   if (!source.text.includes('%% machine: {"')) return undefined;
-  const found: Annotations = { machine: [], state: [], action: [], guard: [] };
-  for (const match of source.text.matchAll(/^([ \t]*)%% (machine|state|action|guard): (\{.*)/gm)) {
+  const found: Annotations = { machine: [], state: [], action: [], event: [], guard: [] };
+  for (const match of source.text.matchAll(/^([ \t]*)%% (machine|state|action|event|guard): (\{.*)/gm)) {
     const [, indentation = "", kind, json = ""] = match;
     const place = source.positionOf(match.index + indentation.length);
     const { data, error: fault } = SCHEMAS[kind as Kind].safeParse(parseOrKeep(json));

@@ -1,10 +1,11 @@
 import { ELSE_GUARD } from "../../model/bundle.ts";
 import { groupBy, required } from "../../model/collections.ts";
 import type { FlowNode } from "../../model/flow-graph.ts";
-import type { Machine, StateNode, Transition } from "../../model/machine.ts";
+import type { DeclaredTimer, Machine, StateNode, Transition } from "../../model/machine.ts";
 import { namePath, shownName } from "../../model/namespace.ts";
 import { timerOfEvent } from "../../model/resolve-timers.ts";
-import { spellTimed } from "../../model/time.ts";
+import { showWindow, spellTimed, type Window } from "../../model/time.ts";
+import { boundsIn, type ModelPart } from "../model-part.ts";
 import { asEntity, escapeMermaid } from "./mermaid-text.ts";
 import {
   canBeEndMark,
@@ -54,7 +55,8 @@ function guardText({ guard, isElse }: Pick<Transition, "guard" | "isElse">): str
   return guard === ELSE_GUARD ? guard.replace("e", asEntity) : guard && escapeMermaid(guard);
 }
 
-function tagsOf(machine: Machine, transition: Transition): (string | false | undefined)[] {
+function tagsOf(part: ModelPart, transition: Transition): (string | false | undefined)[] {
+  const { machine } = part;
   const { definition, targets, events, isInternal } = transition;
   const timers = events.flatMap((event) => timerOfEvent(machine, transition, event) ?? []);
   const { origin, priority, intent, prose, guard_value, manual, cooldown } = definition;
@@ -67,13 +69,22 @@ function tagsOf(machine: Machine, transition: Transition): (string | false | und
     guard_value !== undefined && `always ${guard_value}`,
     manual && "manual",
     cooldown !== undefined && `cooldown ${cooldown}`,
-    ...new Set(timers.map((timer) => listed([spellTimed("", timer)]))),
+    ...new Set(timers.map((timer) => listed([spellTimed("", { ...timer, ...windowIn(part, timer) })]))),
+    transition.timer?.isUnnamed && "timer",
     events.some((event) => machine.events.get(event)?.fault) && "fault",
   ];
 }
 
+/** A diagram has no variables, so a delay that is one stands as the value that it has in this part. */
+export function windowIn(part: ModelPart, timer: DeclaredTimer): Window {
+  const [low, high] = boundsIn(part, timer) ?? [];
+  if (low === undefined || high === undefined) return timer;
+  return { earliest: { micros: low }, latest: Number.isFinite(high) ? { micros: high } : undefined };
+}
+
 /** A machine in the notation of an exact diagram. `owner` tells its states from those of other parts. */
-export function drawMachine(machine: Machine, owner?: string): DrawnMachine {
+export function drawMachine(part: ModelPart, owner?: string): DrawnMachine {
+  const { machine } = part;
   const actions = nameActions(machine);
   const actionList = (nodes: readonly FlowNode[]): string => listed(nodes.map((node) => required(actions, node)));
 
@@ -125,8 +136,9 @@ export function drawMachine(machine: Machine, owner?: string): DrawnMachine {
     for (const start of arrowsTo(targets, words)) levelIn(parent).starts.push(start);
   }
   const arrows = machine.transitions.flatMap((transition) => {
-    const { from, targets } = transition;
-    return arrowsTo(targets.length > 0 ? targets : [from], transition, tagsOf(machine, transition)).map((arrow) => ({
+    const { from, targets, timer } = transition;
+    const words = timer?.isUnnamed ? { ...transition, events: [showWindow(windowIn(part, timer))] } : transition;
+    return arrowsTo(targets.length > 0 ? targets : [from], words, tagsOf(part, transition)).map((arrow) => ({
       ...arrow,
       from: required(drawn, from),
     }));

@@ -81,6 +81,7 @@ export function readStateDiagram(
   const surroundings = { isExact, parents, placeOf, referenceTo, useAction };
   const { initials, guards } = addArrows(type, model, surroundings, diagnostics);
   addConditions(type, annotations?.guard ?? [], guards);
+  addEvents(type, annotations?.event ?? []);
 
   const notes = groupBy(model.notes, (note) => note.target);
   const parallel = new Set(model.regions.map((region) => region.parent));
@@ -163,6 +164,24 @@ function addConditions(
   const listed = new Set(conditions.map(({ value }) => value.name));
   for (const { value, place } of conditions) type.add("guards", place, value);
   for (const [name, place] of used) if (!listed.has(name)) type.add("guards", place, { name });
+}
+
+/** The same holds for events. */
+function addEvents(type: Translation<Position>, stated: Annotations["event"]): void {
+  if (stated.length === 0) return;
+  const used = [
+    ...type.entriesOf("transitions").map(({ entry, place }) => ({ names: entry.events ?? [entry.event], place })),
+    ...type.entriesOf("actions").map(({ entry, place }) => ({ names: entry.raises ?? [], place })),
+  ];
+  const listed = new Set(stated.map(({ value }) => value.name));
+  for (const { value, place } of stated) type.add("events", place, value);
+  for (const { names, place } of used) {
+    for (const name of names) {
+      if (name === undefined || listed.has(name)) continue;
+      listed.add(name);
+      type.add("events", place, { name });
+    }
+  }
 }
 
 /** Mermaid has no syntax for a named history or final state, so a class of that name marks them. */

@@ -13,7 +13,7 @@ const TAG = new RegExp(
   `^(?:${[...TRANSITION_KINDS, "together", ...TRANSITION_ORIGINS].join("|")}|priority -?\\d{1,15})$`,
 );
 const EXACT_TAG =
-  /^(?:intent|manual|always (?:true|false)|cooldown \d{1,15}|target \d+ of \d+|fault|(?:when|after|every) .+)$/;
+  /^(?:intent|manual|always (?:true|false)|cooldown \d{1,15}|target \d+ of \d+|fault|timer|(?:when|after|every) .+)$/;
 
 /**
  * Splits `trigger [guard] / effect {tag, tag}`, of which every piece is optional. In an exact diagram, commas
@@ -31,12 +31,17 @@ export function splitLabel(label: string, isExact = false): TransitionLabel {
   const bracket = guardBracket(head);
   const guard = head.slice(bracket + 1, -1);
   const isElse = isExact && guard === ELSE_GUARD;
-  const events = itemsOf(head.slice(0, bracket));
+  const triggers = itemsOf(head.slice(0, bracket));
+  // A timer without an event stands in the event's place.
+  const isTimer = tags.includes("timer") && triggers[0]?.startsWith("after ");
+  const window = isTimer ? triggers[0]?.slice("after ".length) : tagValue("after");
+  const events = isTimer ? [] : triggers;
   const effects = itemsOf(text.slice(slash + 1));
   return {
     ...(events.length > 1 ? { events } : { event: events[0] }),
     ...(isElse ? { else: true } : { guard: decodeLabel(guard) || undefined }),
     ...(effects.length > 1 ? { effects } : { effect: effects[0] }),
+    after: window === undefined ? undefined : readWindow(window),
     priority: tagNumber("priority"),
     origin: TRANSITION_ORIGINS.find((origin) => tags.includes(origin)),
     internal: tags.includes("internal") || undefined,
@@ -48,6 +53,12 @@ export function splitLabel(label: string, isExact = false): TransitionLabel {
     manual: tags.includes("manual") || undefined,
     cooldown: tagNumber("cooldown"),
   };
+}
+
+/** `5 s`, `2 s to 5 s` or `27 s or more` */
+function readWindow(text: string): TransitionLabel["after"] {
+  if (text.endsWith(" or more")) return [text.slice(0, -" or more".length), null];
+  return text.includes(" to ") ? text.split(" to ") : text;
 }
 
 /** Braces that hold anything but tags are part of the text. */

@@ -1,13 +1,16 @@
 import type { TypeDefinition } from "../../model/bundle.ts";
+import { printStatements } from "../../model/code/print.ts";
+import { type Statement, sendsIn } from "../../model/code/tree.ts";
 import { required } from "../../model/collections.ts";
 import type { FlowNode } from "../../model/flow-graph.ts";
 import type { Machine } from "../../model/machine.ts";
 import { shownName } from "../../model/namespace.ts";
+import { showDelay } from "../../model/time.ts";
 import { declaredKind } from "../../model/values.ts";
 import type { ModelPart, Writer } from "../model-part.ts";
 import { ownStateTests } from "../statechart/state-tests.ts";
 import { writeAnnotation } from "./annotations.ts";
-import { actionsRunBy, type DrawnMachine, drawMachine } from "./draw-machine.ts";
+import { actionsRunBy, type DrawnMachine, drawMachine, windowIn } from "./draw-machine.ts";
 import { impliedName } from "./ids-from-names.ts";
 import { escapeMermaid } from "./mermaid-text.ts";
 import { type DrawnState, type StateIds, stateIds, writeStateDiagram } from "./write-state-diagram.ts";
@@ -27,17 +30,17 @@ export const writeMermaid: Writer = (top) => {
 
   const [only] = withStates;
   if (only && withStates.length === 1) {
-    const { machine } = only;
-    const diagram = { ...drawMachine(machine), title: top.name };
+    const { part, machine } = only;
+    const diagram = { ...drawMachine(part), title: top.name };
     const ids = stateIds(diagram);
     const { semantics, noInheritance } = machine;
     above.unshift(writeAnnotation("machine", { semantics, no_inheritance: noInheritance || undefined }));
-    return { text: writeStateDiagram(diagram, ids, { above, below: annotationsOf(machine, diagram, ids) }), warnings };
+    return { text: writeStateDiagram(diagram, ids, { above, below: annotationsOf(part, diagram, ids) }), warnings };
   }
 
-  const drawn = withStates.map(({ part, path, machine }) => {
+  const drawn = withStates.map(({ part, path }) => {
     const key = JSON.stringify(path);
-    const { states, starts, arrows } = drawMachine(machine, key);
+    const { states, starts, arrows } = drawMachine(part, key);
     const text = escapeMermaid(part.name);
     const name = path.slice(1).join(" ") || part.name;
     const box: DrawnState = { key, name, text, kind: "state", isPart: true, actions: [], states, starts };
@@ -63,7 +66,8 @@ function placeParts(top: ModelPart): PlacedPart[] {
 }
 
 /** A comment for each thing that the reader could not tell from the diagram. */
-function annotationsOf(machine: Machine, { drawn, actions }: DrawnMachine, ids: StateIds): string[] {
+function annotationsOf(part: ModelPart, { drawn, actions }: DrawnMachine, ids: StateIds): string[] {
+  const { machine } = part;
   const states = [...drawn].flatMap(([node, state]) => {
     const { name, label } = node;
     const { is_machine } = node.definition;
@@ -77,12 +81,45 @@ function annotationsOf(machine: Machine, { drawn, actions }: DrawnMachine, ids: 
     const label = name === shownName(node) ? undefined : shownName(node);
     const raised = raisedBy(machine, node);
     const raises = raised.length > 0 ? raised : undefined;
-    return label || raises ? writeAnnotation("action", { name, label, raises }) : [];
+    const timing = timingOf(part, node, actions);
+    return label || raises || timing ? writeAnnotation("action", { name, label, raises, do: timing }) : [];
   });
   const guards = [...ownStateTests(machine)].map(([name, holds_when]) =>
     writeAnnotation("guard", { name, holds_when }),
   );
-  return [...states, ...details, ...guards];
+  return [...states, ...details, ...eventAnnotations(part), ...guards];
+}
+
+/** For each periodic event, each fault, and each event that is an input though a timer gives it. */
+function eventAnnotations(part: ModelPart): string[] {
+  const { events, timers } = part.machine;
+  return [...events.values()].flatMap(({ name, external, fault }) => {
+    const own = timers.filter(({ event, standsFor }) => (standsFor ?? event) === name);
+    const period = own.find(({ isPeriodic }) => isPeriodic);
+    const every = period && showDelay(windowIn(part, period).earliest);
+    return every || fault || (external && own.length > 0)
+      ? writeAnnotation("event", { name, every, external: external || undefined, fault: fault || undefined })
+      : [];
+  });
+}
+
+function isTiming(statement: Statement): boolean {
+  if (statement.op !== "send") return statement.op === "cancel";
+  return statement.later !== undefined && statement.isDirect === true && statement.part.length === 0;
+}
+
+/** What an action always sends to its own part with a delay, without the data, and what it cancels of that. */
+function timingOf(part: ModelPart, node: FlowNode, all: DrawnMachine["actions"]): string | undefined {
+  const { statements, timers } = part.machine;
+  const keptIn = (action: FlowNode): Statement[] => statements.get(action)?.tree.filter(isTiming) ?? [];
+  const kept = keptIn(node).flatMap((statement): Statement | [] => {
+    if (statement.op === "cancel")
+      return sendsIn([...all.keys()].flatMap(keptIn)).some(({ later }) => later?.id === statement.id) ? statement : [];
+    const timer = statement.op === "send" && timers.find(({ later }) => later === statement.later);
+    if (!timer) return [];
+    return { ...statement, data: [], later: { ...statement.later, delay: showDelay(windowIn(part, timer).earliest) } };
+  });
+  return printStatements(kept) || undefined;
 }
 
 /** The events that an action always raises, without their data. */
@@ -103,7 +140,9 @@ function hasData({ variables, events, statements }: Machine): boolean {
   return (
     variables.size > 0 ||
     [...events.values()].some((event) => event.fields?.length || declaredKind(event)) ||
-    [...statements.values()].some(({ tree }) => tree.some((each) => each.op !== "raise" || each.data.length > 0))
+    [...statements.values()].some(({ tree }) =>
+      tree.some((each) => (each.op !== "raise" && !isTiming(each)) || ("data" in each && each.data.length > 0)),
+    )
   );
 }
 

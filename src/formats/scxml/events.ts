@@ -24,13 +24,16 @@ import type { XmlElement } from "./parse-xml.ts";
 export const COMMUNICATION_ERROR = "error.communication";
 
 const BY_SERVICE = "an invoked service decides it. Model the service as a part";
-const BY_TIMER = "it is sent with a delay, and time is not simulated";
+const BY_DELAY =
+  "only a run can tell when a <send> gives it. Send it to the machine itself, with a constant delay such as `2s` or `500ms`";
+const BY_RIVAL =
+  "an invoked service, or a <send> whose delay is not known, may always come first. Model that as an event of the machine's own";
 const BY_QUEUE = "a <send> gives it, so it may wait behind inputs. Use <raise>";
 const BY_PLATFORM = "the platform raises it when something outside the machine fails";
 const UNREAD_DATA =
   "`_event.data` is at times what a service, the platform or opaque code gives. Give it plain fields with <param>";
 
-type Source = Pick<Partial<EventDefinition>, "internal" | "opaque">;
+type Source = Pick<Partial<EventDefinition>, "internal" | "external" | "opaque">;
 
 /** What is known of one event, or of one descriptor, which as an input is an event too. */
 interface Known {
@@ -41,6 +44,8 @@ interface Known {
   comesWith: Set<"fields" | "nothing" | "unknown">;
   /** Why it cannot be told whether it comes. */
   opaque?: string;
+  /** A `<send>` with a known delay gives it. */
+  isTimed?: boolean;
 }
 
 /** A document's events: which can come from outside, and what data the code reads of each. */
@@ -49,6 +54,10 @@ export class Events {
   readonly slots: Slot[] = [];
   /** Why nothing is known of any event's data. */
   distrust?: string;
+  /** Those under which a `<send>` with a known delay can be cancelled. */
+  readonly sendIds = new Set<string>();
+  /** Whether a `<send>` gives some event at a time that is not known, and whether only a run can tell which. */
+  readonly #untimed = new Set<"named" | "any">();
   readonly #known = new Map<string, Known>();
   readonly #descriptors = new Set<string>();
   readonly #raised = new Set<string>();
@@ -73,7 +82,7 @@ export class Events {
 
   /** Grows with all that is learned apart from the slots. */
   get progress(): number {
-    return [...this.#known.values()].reduce((sum, { comesWith }) => sum + 1 + comesWith.size, 0);
+    return [...this.#known.values()].reduce((sum, { comesWith }) => sum + 1 + comesWith.size, this.sendIds.size);
   }
 
   #note(event: string, position: Position): Known {
@@ -102,8 +111,15 @@ export class Events {
     this.#raised.add(event);
   }
 
-  noteDelayed(event: string, position: Position): void {
-    this.#note(event, position).opaque ??= BY_TIMER;
+  noteTimed(event: string, position: Position, id: string | undefined): void {
+    this.#note(event, position).isTimed = true;
+    if (id !== undefined) this.sendIds.add(id);
+  }
+
+  /** It is sent with a delay that is not known. Without a name it can be any, and comes as an input does. */
+  noteUntimed(event: string | undefined, position: Position): void {
+    this.#untimed.add(event === undefined ? "any" : "named");
+    if (event !== undefined) this.#note(event, position).opaque ??= BY_DELAY;
   }
 
   noteSent(event: string): void {
@@ -194,16 +210,29 @@ export class Events {
   /** All the events, or none if there is nothing to say of any. */
   declarations(): { position: Position; event: Partial<EventDefinition> }[] {
     const hasData = this.slots.length > 0;
-    const used = [...this.#known].filter(([name]) => this.#descriptors.has(name) || this.#raised.has(name));
-    const all = used.map(([name, { position, slots, opaque }]) => {
+    const hasRivals = this.#hasService || this.#untimed.size > 0;
+    const used = [...this.#known].filter(
+      ([name, { isTimed, opaque }]) =>
+        this.#descriptors.has(name) ||
+        this.#raised.has(name) ||
+        (isTimed && (hasRivals || opaque) && this.isHeard(name)),
+    );
+    const all = used.map(([name, { position, slots, opaque, isTimed }]) => {
       const fields = [...slots]
         .filter(([field]) => field !== "")
         .map(([field, { kind }]) => ({ name: field, type: kind }));
       const whole = fields.length === 0 ? slots.get("") : undefined;
       const data = whole ? { type: whole.kind } : hasData && { fields };
-      return { position, event: { name, ...data, ...(this.#descriptors.has(name) && this.#source(name, opaque)) } };
+      const source = this.#descriptors.has(name) ? this.#source(name, opaque) : isTimed ? { opaque } : {};
+      return { position, event: { name, ...data, ...(isTimed ? this.#besideTimer(source, hasRivals) : source) } };
     });
     return hasData || all.some(({ event }) => event.opaque || event.internal) ? all : [];
+  }
+
+  /** What a timer gives is no input, unless something else may give it too. */
+  #besideTimer({ opaque }: Source, hasRivals: boolean): Source {
+    const cause = opaque ?? (this.#untimed.has("any") ? BY_DELAY : undefined);
+    return cause ? { opaque: cause, external: true } : { opaque: hasRivals ? BY_RIVAL : undefined };
   }
 
   /** The names that the recommendation reserves are no inputs. `error` and `done` alone are as good as any name. */

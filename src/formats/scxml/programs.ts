@@ -11,7 +11,7 @@ import { elementsIn } from "./document-code.ts";
 import { eventsOf } from "./extensions.ts";
 import type { XmlElement } from "./parse-xml.ts";
 import { stateTestsIn } from "./read-cond.ts";
-import { RAISES_ANY, sendOf } from "./send.ts";
+import { cancelOf, RAISES_ANY, sendOf } from "./send.ts";
 
 /** `<if>`s and `<elseif>`s inside each other past this depth are opaque, so that ours stay within their limit. */
 const DEEPEST_IF = 40;
@@ -48,7 +48,7 @@ export class Programs {
       case "log":
         return this.#compute(attributes.expr);
       case "cancel":
-        return this.#compute(attributes.sendidexpr);
+        return cancelOf(element, { data: this.#data, translator: this.#translator });
       case "assign":
         return this.#assign(element);
       case "if":
@@ -168,7 +168,8 @@ export class Programs {
       scripts.some((each) => data.callsHost(each)),
     );
     const body = statementsIn(element.children.flatMap((child) => this.of(child)));
-    const mayRaise = body.some(({ op }) => op === "raise" || op === "send" || op === "opaque");
+    const mayRaise = body.some(({ op }) => ["raise", "send", "cancel", "opaque"].includes(op));
+    for (const each of body) if (each.op === "send" && each.later) data.events.noteUntimed(each.kind, element.position);
     return [
       ...(mayRaise ? [RAISES_ANY] : slots.flatMap((slot) => slot.assign(unknown(data.cause)))),
       ...this.#mayFail(),

@@ -1,5 +1,6 @@
 import type { AnyNode } from "acorn";
-import type { Expression, Statement } from "../../model/code/tree.ts";
+import type { Expression, Later, Statement } from "../../model/code/tree.ts";
+import { byConstants, withConstantData } from "../ecmascript/by-constants.ts";
 import {
   choice,
   constant,
@@ -11,9 +12,11 @@ import {
   unknown,
   unreadable,
 } from "../ecmascript/meaning.ts";
+import { binary } from "../ecmascript/operators.ts";
 import { membersOf, pathOf } from "../ecmascript/parse-script.ts";
 import { branch, statementsFor } from "../ecmascript/slots.ts";
 import type { Translator } from "../ecmascript/translate.ts";
+import { cancelAny, delayOf } from "../statechart/delays.ts";
 import type { DataModel } from "./data-model.ts";
 import { COMMUNICATION_ERROR } from "./events.ts";
 import { eventsOf, wordsOf } from "./extensions.ts";
@@ -30,7 +33,8 @@ export const RAISES_ANY: Statement = {
 };
 
 const OWN_TYPE = /^(scxml|http:\/\/www\.w3\.org\/TR\/scxml\/#SCXMLEventProcessor)?$/;
-const NO_DELAY = /^(0*\.?0+\s*m?s|0)?$/;
+/** The recommendation has the times of CSS, in `s` and `ms`. Engines differ in what they make of any other text. */
+const TIME = /^\+?(\d+\.?\d*|\.\d+)\s*(m?s)$/;
 const CANNOT_SEND: Statement = { op: "fail", message: "the platform cannot send it" };
 const UNSEEN = "it sends outside the machine, where that can fail";
 
@@ -43,12 +47,18 @@ export function sendOf(element: XmlElement, scope: Scope): Statement[] {
   const { data, translator } = scope;
   const { attributes } = element;
   const meaningOf = (node: AnyNode | undefined): Meaning => (node ? translator.value(node) : unreadable(data.cause));
+  // Joined texts are opaque elsewhere, but a delay is often a number and a unit.
+  const textOf = (node: AnyNode | undefined): Meaning => {
+    if (node?.type !== "BinaryExpression" || node.operator !== "+") return byText(meaningOf(node), data);
+    const [left, right] = [node.left, node.right].map((side) => byText(meaningOf(side), data)) as [Meaning, Meaning];
+    return onEach(left, (first) =>
+      onEach(right, (second) => binary("+", first, second, data.cause) ?? unknown(data.cause)),
+    );
+  };
   const setting = (key: string): Meaning => {
     const expr = attributes[`${key}expr`];
     const given = key === "event" ? eventsOf(attributes)[0] : attributes[key]?.trim();
-    return expr?.trim()
-      ? onEach(meaningOf(data.code.expression(expr)), (term) => byText(term, data))
-      : constant(given ?? "");
+    return expr?.trim() ? textOf(data.code.expression(expr)) : constant(given ?? "");
   };
   const fields = fieldsOf(element, data);
   const meanings = [...["event", "target", "type", "delay"].map(setting), ...fields.map(([, node]) => meaningOf(node))];
@@ -69,17 +79,69 @@ export function sendOf(element: XmlElement, scope: Scope): Statement[] {
   return [...before, ...next([])];
 }
 
+/** What a `<cancel>` does. An id that nothing is waiting under is no error. */
+export function cancelOf({ attributes }: XmlElement, { data, translator }: Scope): Statement[] {
+  const { sendid = "", sendidexpr = "" } = attributes;
+  if (!sendidexpr.trim()) return sendid.trim() ? [{ op: "cancel", id: sendid.trim() }] : [];
+  if (holdsOnlyIds(sendidexpr, data)) return [{ op: "cancel", id: idIn(sendidexpr) }];
+  const node = data.code.expression(sendidexpr);
+  const cause = "only a run can tell which <send> it cancels. Use `sendid`, or a variable that only `idlocation` sets";
+  const cancel = (meaning: Meaning): Statement[] =>
+    statementsFor(byText(meaning, data), (term) => {
+      if (term.sort === "constant") return term.value ? [{ op: "cancel", id: String(term.value) }] : [];
+      return term.sort === "nullish" ? [] : cancelAny(data.events.sendIds, cause);
+    });
+  return node ? translator.evaluate(node, cancel) : cancel(unreadable(data.cause));
+}
+
+/** Our name for the item whose id the platform has last put into this location. No `id` holds a space. */
+function idIn(location: string): string {
+  return `id in ${location.trim()}`;
+}
+
+/** Whether it is a variable that starts without an id, and that only sends with a delay set, by `idlocation`. */
+function holdsOnlyIds(location: string, { code, variables }: DataModel): boolean {
+  const path = location.trim().split(".");
+  const { slot, initial } = variables.all.get(path.join(".")) ?? {};
+  if (!slot || slot.distrust || variables.early.some((each) => each.slot === slot)) return false;
+  const setters = code.elements.filter((each) =>
+    code.pathsSetIn(each).some((set) => set.every((key, depth) => key === path[depth])),
+  );
+  const isTimer = ({ name, attributes }: XmlElement): boolean =>
+    name === "send" &&
+    attributes.idlocation?.trim() === location.trim() &&
+    !attributes.target &&
+    !attributes.targetexpr &&
+    (attributes.delay ?? attributes.delayexpr) !== undefined;
+  return !initial && setters.length > 0 && setters.every(isTimer);
+}
+
 /** A variable's value as a choice among the texts that the document gives it. */
-function byText(term: Term, { variables }: DataModel): Meaning {
-  if (term.sort !== "text") return term;
-  const { expression } = term;
-  return variables
-    .textsOf(expression)
-    .slice(0, MOST_TEXTS)
-    .reduceRight<Meaning>(
-      (others, text) => choice(operation("==", expression, literal(text)), constant(text), others),
-      term,
-    );
+function byText(meaning: Meaning, { variables }: DataModel): Meaning {
+  return onEach(meaning, (term) => {
+    const known = byConstants(term, variables.slotOfLeaf);
+    if (known !== term || term.sort !== "text" || term.expression.op !== "name") return known;
+    const { expression } = term;
+    return [...(variables.slotOfLeaf(expression.names)?.constants ?? [])]
+      .filter((text) => typeof text === "string")
+      .slice(0, MOST_TEXTS)
+      .reduceRight<Meaning>(
+        (others, text) => choice(operation("==", expression, literal(text)), constant(text), others),
+        term,
+      );
+  });
+}
+
+/** Nothing if it is not known, or is no time. */
+function millisecondsOf(delay: string | undefined): number | undefined {
+  if (delay === undefined || /^0*$/.test(delay)) return delay === undefined ? undefined : 0;
+  const [, number, unit] = TIME.exec(delay.trim()) ?? [];
+  return number === undefined ? undefined : Number(number) * (unit === "s" ? 1000 : 1);
+}
+
+function laterOf(delay: string, { id, idlocation }: XmlElement["attributes"]): Later {
+  if (id?.trim()) return { delay, id: id.trim() };
+  return idlocation?.trim() ? { delay, id: idIn(idlocation), takesId: true } : { delay };
 }
 
 function fieldsOf({ attributes, children }: XmlElement, { code }: DataModel): [name: string, value?: AnyNode][] {
@@ -107,8 +169,8 @@ function storeId(location: string | undefined, { data }: Scope): Statement[] {
 function deliver(
   { event, target, type, delay }: Partial<Record<"event" | "target" | "type" | "delay", string>>,
   fields: Map<string, Term>,
-  { position }: XmlElement,
-  { data: { events } }: Scope,
+  { attributes, position }: XmlElement,
+  { data: { events, variables } }: Scope,
 ): Statement[] {
   const maybe = (statements: Statement[], cause = UNSEEN): Statement[] => {
     const isUsual: Expression = { op: "opaque", cause };
@@ -128,15 +190,25 @@ function deliver(
   }
 
   const doubts = isOwnType && isOwnTarget ? [] : [...mayFail, ...mayBeLost];
-  const isAtOnce = delay !== undefined && NO_DELAY.test(delay);
-  // Whichever event comes after a delay can come as an input too.
-  if (event === undefined) return isAtOnce ? [...doubts, RAISES_ANY] : doubts;
+  const milliseconds = millisecondsOf(delay);
+  const isAtOnce = milliseconds === 0;
+  if (event === undefined) {
+    if (isAtOnce) return [...doubts, RAISES_ANY];
+    events.noteUntimed(undefined, position);
+    return doubts;
+  }
   if (event === "") return mayFail;
   const data = events.give(event, position, fields);
-  if (target !== "#_internal") events.noteSent(event);
+  if (target !== "#_internal" && isAtOnce) events.noteSent(event);
   if (!isAtOnce) {
-    events.noteDelayed(event, position);
-    return doubts;
+    const time = milliseconds !== undefined && doubts.length === 0 && target === "" && delayOf(milliseconds);
+    if (!time) {
+      events.noteUntimed(event, position);
+      return doubts;
+    }
+    const later = laterOf(time, attributes);
+    events.noteTimed(event, position, later.id);
+    return withConstantData({ op: "send", kind: event, data, part: [], isDirect: true, later }, variables.slotOfLeaf);
   }
   const raise: Statement = { op: "raise", event, data };
   const send: Statement = { op: "send", kind: event, data, part: [], isDirect: true };

@@ -1,7 +1,6 @@
 import type { AnyNode } from "acorn";
 import { isDataName } from "../../model/check-data.ts";
 import { isPlainName } from "../../model/code/tokens.ts";
-import type { Expression } from "../../model/code/tree.ts";
 import { groupBy } from "../../model/collections.ts";
 import type { Position } from "../../model/diagnostic.ts";
 import type { Value } from "../../model/values.ts";
@@ -43,6 +42,7 @@ export class Variables {
   readonly #constants = new Map<string, Value | undefined>();
   /** By the name of a plain object, those of its members. */
   readonly #members = new Map<string, string[]>();
+  readonly #byLeaf = new Map<string, Slot>();
   readonly #newName = uniqueNames();
   readonly #uses: Map<string | undefined, Use[]>;
 
@@ -80,10 +80,8 @@ export class Variables {
     return this.all.has(name) || this.#members.has(name);
   }
 
-  /** The texts that are written out for the variable that this expression is. */
-  textsOf(expression: Expression): string[] {
-    return expression.op === "name" ? [...(this.slotAt(expression.names)?.texts ?? [])] : [];
-  }
+  /** The slot that a name in our code stands for. */
+  readonly slotOfLeaf = (names: readonly string[]): Slot | undefined => this.#byLeaf.get(names.join("."));
 
   /** The variables that may change if this path is set: itself, or the members of its object. */
   slotsUnder(path: readonly string[]): Slot[] {
@@ -96,6 +94,7 @@ export class Variables {
     const plain = isDataName(name) ? name : `${name.replace(/[^\p{L}\p{N}_$]/gu, "_").replace(/^\p{N}/u, "_$&")}_`;
     const variable = { slot: new Slot(this.#newName(plain).split(".")), position };
     this.all.set(name, variable);
+    this.#byLeaf.set(variable.slot.leaf.names.join("."), variable.slot);
     return variable;
   }
 

@@ -100,15 +100,21 @@ export class ContentWriter implements Dialect {
       }
       case "raise":
       case "send": {
-        const { op, event, data } = statement;
+        const { op, event, data, later } = statement;
         if (isBareRaise(statement)) return this.#spelling.element("raise", event, {});
         return this.#spelling.element(
           "send",
           event,
-          { target: op === "raise" ? "#_internal" : undefined },
+          {
+            target: op === "raise" ? "#_internal" : undefined,
+            delay: later && `${later.milliseconds}ms`,
+            id: later?.id,
+          },
           this.#payload(data),
         );
       }
+      case "cancel":
+        return this.#spelling.element("cancel", undefined, { sendid: statement.id });
       case "if":
         return {
           name: "if",

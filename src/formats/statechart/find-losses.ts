@@ -61,7 +61,7 @@ export function findOtherData(
   losses.add("Reading what was never set will be no error", unset);
   const target = semanticsNamed(format);
   const sendingToSelf = [...code.programs].flatMap(([{ name }, program]) =>
-    sendsIn(program).some(isToSelf) ? name : [],
+    sendsIn(program).some((send) => isToSelf(send) && !send.later) ? name : [],
   );
   if (!chart.semantics.queuesOwnSends)
     losses.add(

@@ -18,6 +18,12 @@ export interface PlainChart {
   stateOf(leaf: StateLeaf): PlainState;
 }
 
+/** A timer of a state, where the format has those. The transitions that it fires have its `event`. */
+export interface PlainTimer {
+  event: string;
+  milliseconds: number;
+}
+
 export interface PlainVariable {
   leaf: VariableLeaf;
   value: Value;
@@ -35,6 +41,7 @@ export interface PlainState {
   /** A compound state's initial transition, or a history state's default. */
   initial?: PlainTransition;
   transitions: PlainTransition[];
+  timers: PlainTimer[];
   entry: PlainAction[];
   exit: PlainAction[];
   invokes: NonNullable<TypeDefinition["states"][number]["invokes"]>;
@@ -65,7 +72,8 @@ export type PlainStatement =
   /** No other `let` of the model has this name. */
   | { op: "let"; name: string; value: Expression }
   /** `send` puts the event in the machine's own external queue. */
-  | { op: "raise" | "send"; event: string; data: Arguments }
+  | { op: "raise" | "send"; event: string; data: Arguments; later?: { milliseconds: number; id?: string } }
+  | { op: "cancel"; id: string }
   | { op: "if"; condition: Expression; then: PlainStatement[]; otherwise: PlainStatement[] }
   | { op: "fail"; message: string };
 
@@ -78,6 +86,12 @@ export function plainStatementsIn(statements: readonly PlainStatement[]): PlainS
 
 export function isBareRaise(statement: PlainStatement): statement is PlainStatement & { op: "raise"; event: string } {
   return statement.op === "raise" && statement.data.length === 0;
+}
+
+/** Whether it needs no data model. */
+export function isWithoutData(statement: PlainStatement): boolean {
+  if (statement.op === "send") return statement.later !== undefined && statement.data.length === 0;
+  return statement.op === "cancel" || isBareRaise(statement);
 }
 
 /** All that these states run, with their transitions. */
@@ -99,6 +113,7 @@ export function newState(name: string, kind: PlainState["kind"], parent?: PlainS
     parent,
     children: [],
     transitions: [],
+    timers: [],
     entry: [],
     exit: [],
     invokes: [],

@@ -7,14 +7,10 @@ import type { Guard } from "../../model/machine.ts";
 import type { Losses } from "../losses.ts";
 import { type ModelPart, partAt, setsUnwrittenPart } from "../model-part.ts";
 import type { PlainStatement } from "./plain-chart.ts";
+import type { PlainTimers } from "./plain-timers.ts";
+import type { Renaming } from "./service-events.ts";
 
 export const UNREAD_CODE = "Code that cannot be read, or that names a part which is not written, is left out";
-
-/** What the events and their fields are called in the other format. */
-export interface Renaming {
-  event(name: string): string;
-  field(name: string): string;
-}
 
 interface Setting {
   action: string;
@@ -30,6 +26,7 @@ export class PlainCode {
   readonly #code: PartCode;
   readonly #newLocal: (wanted: string) => string;
   readonly #losses: Losses;
+  readonly timers: PlainTimers;
   /** An action is written wherever it is used, and its `let` keeps one name. */
   readonly #localNames = new Map<Statement, string>();
 
@@ -38,8 +35,10 @@ export class PlainCode {
     path: readonly string[],
     code: PartCode,
     newLocal: (wanted: string) => string,
+    timers: PlainTimers,
     losses: Losses,
   ) {
+    this.timers = timers;
     this.#part = part;
     this.#path = path;
     this.#code = code;
@@ -97,10 +96,14 @@ export class PlainCode {
       }
       case "raise":
         return { op: "raise", event: renaming.event(statement.event), data: known(statement.data) };
-      case "send":
+      case "send": {
         // `findOtherContent` names these.
         if (!statement.isDirect || statement.part.length > 0) return [];
-        return { op: "send", event: renaming.event(statement.kind), data: known(statement.data) };
+        const later = statement.later && this.timers.later(statement.later);
+        if (statement.later && !later) return [];
+        const data = known(statement.fullData ?? statement.data);
+        return { op: "send", event: renaming.event(statement.kind), data, later };
+      }
       case "if": {
         const then = this.#block(statement.then, setting);
         const otherwise = this.#block(statement.otherwise, setting);
@@ -116,7 +119,7 @@ export class PlainCode {
         leaveOut("What an action does when its code fails is left out");
         return this.#block(statement.body, setting);
       case "cancel":
-        return leaveOut("A `send` with a delay, and its `cancel`, are left out");
+        return { op: "cancel", id: this.timers.id(statement.id) };
       case "enter":
         return leaveOut("A statement that puts a part into a state is left out");
       case "at-rest":

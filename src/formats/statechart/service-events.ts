@@ -2,9 +2,14 @@ import { DONE_EVENT, type SemanticsName } from "../../model/bundle.ts";
 import type { Machine } from "../../model/machine.ts";
 import { semanticsNamed } from "../../statechart/semantics.ts";
 import { DONE_STATE, SERVICE_EVENTS } from "../xstate/event-names.ts";
-import type { Renaming } from "./plain-code.ts";
 
 export type ChartFormat = Extract<SemanticsName, "scxml" | "xstate">;
+
+/** What the events and their fields are called in the other format. */
+export interface Renaming {
+  event(name: string): string;
+  field(name: string): string;
+}
 
 /**
  * How an invoked service's events start in each format. XState holds their data in a `field`. SCXML leaves the error's

@@ -18,7 +18,7 @@ import { findOtherBehavior, findOtherContent, findOtherData } from "./find-losse
 import { neverTaken } from "./never-taken.ts";
 import {
   actionsIn,
-  isBareRaise,
+  isWithoutData,
   newState,
   newTransition,
   type PlainAction,
@@ -29,8 +29,9 @@ import {
   throughNewState,
   uniqueNames,
 } from "./plain-chart.ts";
-import { PlainCode, type Renaming } from "./plain-code.ts";
-import { type ChartFormat, EventNames } from "./service-events.ts";
+import { PlainCode } from "./plain-code.ts";
+import { PlainTimers } from "./plain-timers.ts";
+import { type ChartFormat, EventNames, type Renaming } from "./service-events.ts";
 import { isStateTest } from "./state-tests.ts";
 
 type GuardName = (wanted: string, condition?: Expression) => string;
@@ -59,6 +60,7 @@ export function toPlainChart(top: ModelPart, format: ChartFormat, losses: Losses
     );
   }
   const newLocal = uniqueNames();
+  const newEvent = uniqueNames();
   const guardName = guardNames();
   const conversions = new Map<ModelPart, Conversion>();
   for (const { part, path, name } of machines) {
@@ -71,7 +73,8 @@ export function toPlainChart(top: ModelPart, format: ChartFormat, losses: Losses
       "Transitions that an agent never takes by itself are left out",
       neverTaken(machine, chart).map(({ from, targets }) => `${from.name} to ${(targets[0] ?? from).name}`),
     );
-    const plainCode = new PlainCode(part, path, code, newLocal, losses);
+    const timers = new PlainTimers(part, path, format, newEvent, losses);
+    const plainCode = new PlainCode(part, path, code, newLocal, timers, losses);
     const conversion = new Conversion(machine, chart, plainCode, new EventNames(machine, format), guardName, losses);
     conversion.convert(all ? newState(name, "state", all) : root);
     conversions.set(part, conversion);
@@ -106,7 +109,9 @@ function guardNames(): GuardName {
 
 function hasCodeOnData(states: readonly PlainState[]): boolean {
   const conditions = states.flatMap(({ transitions }) => transitions.flatMap(({ guard }) => guard?.condition ?? []));
-  return !conditions.every(isStateTest) || !actionsIn(states).every(({ statements }) => statements.every(isBareRaise));
+  return (
+    !conditions.every(isStateTest) || !actionsIn(states).every(({ statements }) => statements.every(isWithoutData))
+  );
 }
 
 class Conversion {
@@ -144,6 +149,7 @@ class Conversion {
     for (const state of chart.states) this.#plain(state).transitions = this.#transitionsOf(state);
     // A history state's default may be that of its parent, so parents come first.
     for (const state of [chart.root, ...chart.states]) this.#addInitial(state);
+    this.#code.timers.addTo(root, (node) => this.stateOf(node));
   }
 
   stateOf(node: Machine["states"][number]): PlainState {
@@ -204,9 +210,9 @@ class Conversion {
     if (hasRivals) this.#losses.add("A fork to several states of one level leads only to the first", source.name);
     const renaming = this.#events.renamingOn(events);
     return {
-      events: events.flatMap(
-        (event): PlainTransition["events"] => this.#endedBy.get(event) ?? this.#events.descriptors(event),
-      ),
+      events: this.#code.timers
+        .eventsOf(transition)
+        .flatMap((event): PlainTransition["events"] => this.#endedBy.get(event) ?? this.#events.descriptors(event)),
       matching: this.#chart.semantics.matching,
       targets: (hasRivals ? targets.slice(0, 1) : targets).map((state) => this.#plain(state)),
       guard: this.#guard(transition, renaming),

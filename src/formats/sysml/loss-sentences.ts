@@ -12,6 +12,8 @@ export const LOSS_SENTENCES = {
   raising: "SysML takes no step back for `fail`, for a division by zero, or for reading what was never set",
   "unknown-sends": "An action may send more than is written",
   raises: "A raised event is sent to the part's own machine, where SysML does not put it ahead of other events",
+  window: "SysML has no window of time, so it is written as its end, or as its start if it has no end",
+  "delayed-send": "SysML has no send with a delay, so such a send and its `cancel` are only comments",
   branches: "SysML follows every way out of a step that is open, where the model may mean just one of them",
   flat: "tg-model runs a machine flat, so it is written without its nesting and its entry and exit actions",
   agent: "An agent's order of trying transitions is left out, with its cooldowns and its guards that fire on any event",

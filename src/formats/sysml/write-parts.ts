@@ -73,7 +73,7 @@ function newDefinition(inPackage: Package, part: ModelPart): Definition {
     departures: new Map(),
     arrivals: new Map(),
     directEvents: new Set([
-      ...type.events.filter(({ external }) => external).map(({ name }) => name),
+      ...type.events.filter(({ external, every }) => external || every !== undefined).map(({ name }) => name),
       ...statementsIn([...code.programs.values()].flat()).flatMap((each) => (each.op === "raise" ? each.event : [])),
     ]),
     partCount: 0,

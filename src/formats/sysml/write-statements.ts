@@ -92,7 +92,10 @@ class ProgramWriter {
       case "raise":
         lose(this.#definition, "raises", this.#node.name);
         return this.#send(statement.event, statement.data, [this.#toSelf()], block);
+      case "cancel":
+        return this.#onlyComment(statement, block);
       case "send": {
+        if (statement.later) return this.#onlyComment({ ...statement, data: statement.fullData ?? [] }, block);
         const routes = this.#routesOf(statement);
         if (routes) return this.#send(statement.kind, statement.data, routes, block);
         addComment(block.scope, `Sends ${quote(statement.kind)} from the part ${quote(statement.part.join("."))}.`);
@@ -120,9 +123,14 @@ class ProgramWriter {
       case "at-rest":
       case "try":
       case "enter":
-      case "cancel":
         return false;
     }
+  }
+
+  #onlyComment(statement: Statement, { scope }: Block): true {
+    addComment(scope, `Left out: ${printStatement(statement)}`);
+    lose(this.#definition, "delayed-send", this.#node.name);
+    return true;
   }
 
   #step(block: Block, words: Word[]): Element {

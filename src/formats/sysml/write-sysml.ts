@@ -13,6 +13,7 @@ import { writeData, writeValues } from "./write-data.ts";
 import { guardTerm } from "./write-expression.ts";
 import { writeParts } from "./write-parts.ts";
 import { writeStates } from "./write-states.ts";
+import { writePeriods } from "./write-time.ts";
 
 /** Writes a part and those below it as one package of SysML v2 text. */
 export const writeSysml: Writer = (top) => {
@@ -79,6 +80,7 @@ function writeBehavior(definition: Definition): void {
     return action;
   }
   if (modes) writeStates(definition, machine, modes, actionOf);
+  if (modes) writePeriods(definition, modes);
   writeFlow(definition, flow, ownActions, modes);
   commentOnChecks(definition);
   putFirst(element, [

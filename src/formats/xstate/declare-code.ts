@@ -11,7 +11,10 @@ import type { Translation } from "../translation.ts";
 import type { ContextScripts } from "./code/initial-context.ts";
 import { type MachineCode, type Piece, readCode, type Translated } from "./code/read-code.ts";
 import { listUses, type Origin, type Use } from "./code-uses.ts";
+import { standsFor } from "./event-names.ts";
 import { EventSources } from "./event-sources.ts";
+import { type InvokedMachines, keepsKnownTime, type XInvoke } from "./link-invoked.ts";
+import { serviceId } from "./list-transitions.ts";
 import { statesNamed } from "./read-guards.ts";
 import type { StateNodes, XNode } from "./state-nodes.ts";
 import type { XState } from "./xstate-schema.ts";
@@ -22,17 +25,25 @@ export interface DeclaredMachine {
   isOfVersion4: boolean;
   /** By XState's names, the events that its transitions take. One that we name otherwise is not declared. */
   events: Map<string, Origin & { isRenamed: boolean }>;
+  invoked: InvokedMachines;
   referenceTo(node: XNode): Reference;
 }
 
-export interface DeclaredCode extends Pick<MachineCode, "habits" | "addressees" | "fieldsOf"> {
+export interface DeclaredCode extends Pick<MachineCode, "addressees" | "times" | "fieldsOf"> {
   /** Of each guard and action, under the JSON of the path at which it is used. */
   names: Map<string, string>;
   sources: EventSources;
 }
 
 /** Declares a machine's variables, events, guards and actions. */
-export function declareCode({ type, nodes, isOfVersion4, events, referenceTo }: DeclaredMachine): DeclaredCode {
+export function declareCode({
+  type,
+  nodes,
+  isOfVersion4,
+  events,
+  invoked,
+  referenceTo,
+}: DeclaredMachine): DeclaredCode {
   const { definition, at } = nodes.root;
   const { module } = definition;
   const uses = listUses(nodes);
@@ -49,7 +60,8 @@ export function declareCode({ type, nodes, isOfVersion4, events, referenceTo }: 
   const code = readCode([...new Set(pieces.values())], {
     context: contextOf(definition),
     events: events.keys(),
-    implementations: { guards: module?.guards, actions: module?.actions },
+    implementations: { guards: module?.guards, actions: module?.actions, delays: module?.delays },
+    delays: new Set(nodes.all.flatMap((node) => [...(node.definition.after?.keys() ?? [])])),
     // What we write has the functions of version 5.
     isOfVersion4: module !== undefined && (module.version === undefined ? isOfVersion4 : module.version === 4),
     stateTest(value): Test {
@@ -80,8 +92,15 @@ export function declareCode({ type, nodes, isOfVersion4, events, referenceTo }: 
 
   const ofRoot = { at: [...at, "context"], place: definition.place };
   for (const variable of code.variables) type.add("variables", ofRoot, variable);
-  const sources = new EventSources(nodes, code.habits);
-  const declared = [...events]
+  const sources = new EventSources(nodes, code, (node, index) => {
+    const machine = invoked.get(node.definition.invoke?.[index] as XInvoke);
+    return machine !== undefined && keepsKnownTime(machine, { nodes, code, node, id: serviceId(node, index) });
+  });
+  // A wildcard can take these, and it must be said of each why it may not come.
+  const delayed = [...code.delayed.timed, ...code.delayed.untimed]
+    .filter((name) => !events.has(name) && [...events.keys()].some((pattern) => standsFor(pattern, name)))
+    .map((name) => [name, { at, place: definition.place, isRenamed: false }] as const);
+  const declared = [...new Map([...events, ...delayed])]
     .filter(([, { isRenamed }]) => !isRenamed)
     .map(([name, origin]) => ({ name, origin, details: { ...sources.of(name), fields: code.fieldsOf(name) } }));
   const listsEvents = declared.some(({ details }) => Object.values(details).some(Boolean));

@@ -85,7 +85,7 @@ class Description {
       version: this.#version,
       guards: asScripts(guards),
       actions: asScripts(actions),
-      delays: Object.fromEntries(Object.entries(delays).filter(([, time]) => Number.isFinite(time))),
+      delays: asScripts(delays),
       context: isPlainObject(context) ? asScripts(context) : undefined,
       contextFunction: context && !isPlainObject(context) ? scripts.of(context) : undefined,
     };

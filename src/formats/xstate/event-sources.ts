@@ -1,40 +1,57 @@
 import type { EventDefinition } from "../../model/bundle.ts";
+import { Clocks } from "./clocks.ts";
+import type { MachineCode } from "./code/read-code.ts";
 import { AFTER, DONE_STATE, SERVICE_EVENTS, SERVICE_KEYS, standsFor } from "./event-names.ts";
-import { listTransitions, serviceId } from "./list-transitions.ts";
+import { afterEvent, listTransitions, serviceId } from "./list-transitions.ts";
 import { isParallel, isWithin, StateNodes, type XNode } from "./state-nodes.ts";
 import type { XState, XTransition } from "./xstate-schema.ts";
 
-export type Source = Pick<EventDefinition, "opaque" | "internal" | "doc">;
+export type Source = Pick<EventDefinition, "opaque" | "internal" | "external">;
 
 const BY_SERVICE = "an invoked service decides whether it comes. Model the outcome as an event of the machine's own";
 const BY_ID = "a wildcard after a state's id is not matched. Use `onDone`";
 const BY_RIVAL =
-  "time is not modelled, and another timer or a service may come first. Model the timeout as an event of the machine's own";
-const BY_SPENT_TIMER =
-  "time is not modelled, and a timer fires only once. Give its last transition no guard, and each a target outside the state";
+  "a service, or a timer whose delay is not known, may always come first. Make each delay a constant, and leave the service without code";
+const BY_DELAY = "its delay is not known. Make it a constant, or have it read only context that never changes";
 
-/** Says of the events that XState makes itself whether they can come. Any other is an input. */
+/** Says of the events that XState makes itself, or that come after a delay, whether they can come. Any other is an input. */
 export class EventSources {
+  /** Its timers, its delayed events and its services with code. */
+  readonly all: Clocks;
+  /** Those of them whose time is not known. */
+  readonly unknown: Clocks;
   readonly #known = new Map<string, Source>();
   readonly #nodes: StateNodes;
   readonly #hasActors: boolean;
-  readonly #hasDelays: boolean;
-  /** By state, the timers and the services with code that run in it or inside it. */
-  readonly #clocks = new Map<XNode, number>();
 
-  constructor(nodes: StateNodes, habits: ReadonlySet<"delays" | "spawns">) {
+  /** `keepsKnownTime` says of a state's service that it is a machine whose timers run beside ours. */
+  constructor(
+    nodes: StateNodes,
+    { habits, delayed, times }: Pick<MachineCode, "habits" | "delayed" | "times">,
+    keepsKnownTime: (node: XNode, index: number) => boolean,
+  ) {
+    const delaysOf = ({ definition }: XNode): string[] => [...(definition.after?.keys() ?? [])];
+    // How long a service takes is the world's choice, unless it has code.
+    const servicesOf = ({ definition }: XNode): number[] =>
+      definition.invoke?.flatMap(({ isImplemented }, index) => (isImplemented ? index : [])) ?? [];
+    const unknownIn = (node: XNode): number =>
+      delaysOf(node).filter((delay) => !times.get(delay)).length +
+      servicesOf(node).filter((index) => !keepsKnownTime(node, index)).length;
+    const { timed, untimed } = delayed;
     this.#nodes = nodes;
-    this.#hasDelays = habits.has("delays");
     this.#hasActors = habits.has("spawns") || nodes.all.some(({ definition }) => definition.invoke?.length);
-    for (const node of nodes.all.toReversed()) {
-      const below = Array.from(node.children.values(), (child) => this.#clocks.get(child) ?? 0);
-      this.#clocks.set(
-        node,
-        below.reduce((sum, count) => sum + count, ownClocks(node)),
-      );
-    }
+    this.all = new Clocks(
+      nodes,
+      (node) => delaysOf(node).length + servicesOf(node).length,
+      timed.size + untimed.size > 0,
+    );
+    this.unknown = new Clocks(nodes, unknownIn, untimed.size > 0);
+    for (const event of timed)
+      this.#known.set(event, this.unknown.runBeside(nodes.root, 0) ? { opaque: BY_RIVAL } : {});
+    for (const event of untimed) this.#known.set(event, { opaque: BY_DELAY, external: timed.has(event) || undefined });
     for (const node of nodes.all) {
-      this.#noteTimers(node, this.hasRivals(node, node.definition.after?.size ?? 0));
+      for (const [delay, transitions = []] of node.definition.after ?? [])
+        this.#known.set(afterEvent(delay, node), this.#ofTimer(node, times.get(delay), transitions));
       for (const [index, { machine }] of (node.definition.invoke ?? []).entries()) {
         for (const key of SERVICE_KEYS)
           this.#known.set(SERVICE_EVENTS[key] + serviceId(node, index), { opaque: BY_SERVICE });
@@ -52,46 +69,16 @@ export class EventSources {
     const mayBe = (start: string): boolean => event.startsWith(start) || standsFor(event, `${start}id`);
     // A spawned actor ends too, and no `invoke` names it.
     if (Object.values(SERVICE_EVENTS).some(mayBe) && (this.#hasActors || !isWildcard)) return { opaque: BY_SERVICE };
-    if (isWildcard && mayBe(AFTER)) return { opaque: BY_RIVAL };
+    if (isWildcard && mayBe(AFTER)) return { internal: true };
     // Our names for the ends of states hold no ids.
     if (isWildcard && event.startsWith(DONE_STATE) && event !== `${DONE_STATE}*`) return { opaque: BY_ID };
     return event.startsWith("xstate.done.") || event.startsWith("xstate.error.") ? { internal: true } : {};
   }
 
-  /** Whether a timer, a delayed event or a service can run while this state is active, beside `own` of its own. */
-  hasRivals(node: XNode, own: number): boolean {
-    const count = (each: XNode): number => this.#clocks.get(each) ?? 0;
-    if (this.#hasDelays || count(node) > own) return true;
-    for (let inner = node; inner.parent; inner = inner.parent) {
-      const { parent } = inner;
-      if (isParallel(parent) ? count(parent) > count(inner) : ownClocks(parent) > 0) return true;
-    }
-    return false;
-  }
-
-  /** With no rival, the world can always wait for a state's shortest timer. If that leaves the state, no longer one fires. */
-  #noteTimers(node: XNode, hasRivals: boolean): void {
-    const named = this.#nodes.root.definition.module?.delays;
-    const timers = Array.from(node.definition.after ?? [], ([delay, transitions = []]) => ({
-      delay,
-      time: named?.get(delay) ?? Number(delay),
-      leaves: this.#alwaysLeaves(node, transitions),
-    }));
-    const times = timers.map(({ time }) => time).sort((a, b) => a - b);
-    const left = timers.reduce(
-      (first, { time, leaves }) => (leaves && time < first ? time : first),
-      Number.POSITIVE_INFINITY,
-    );
-    const first = times.some(Number.isNaN) || times[0] === times[1] ? undefined : times[0];
-    for (const { delay, time, leaves } of timers) {
-      const isFirst = !hasRivals && (timers.length === 1 || time === first);
-      const source =
-        time > left ? { internal: true } : { opaque: !isFirst ? BY_RIVAL : leaves ? undefined : BY_SPENT_TIMER };
-      this.#known.set(`${AFTER}${delay}.${node.id}`, {
-        ...source,
-        doc: named?.has(delay) ? `After ${time} ms.` : undefined,
-      });
-    }
+  /** The world can always wait for a timer that runs alone, however long that is. If it leaves its state, it is an input. */
+  #ofTimer(node: XNode, time: string | undefined, transitions: readonly XTransition[]): Source {
+    if (time) return this.unknown.runBeside(node, 0) ? { opaque: BY_RIVAL } : {};
+    return !this.all.runBeside(node, 1) && this.#alwaysLeaves(node, transitions) ? {} : { opaque: BY_DELAY };
   }
 
   #alwaysLeaves(source: XNode, transitions: readonly XTransition[]): boolean {
@@ -103,11 +90,6 @@ export class EventSources {
     const last = transitions.findIndex(({ guard, cond, in: within }) => !guard && !cond && within === undefined);
     return last >= 0 && transitions.slice(0, last + 1).every(leaves);
   }
-}
-
-/** How long a service takes is the world's choice, unless it has code. */
-function ownClocks({ definition: { after, invoke = [] } }: XNode): number {
-  return (after?.size ?? 0) + invoke.filter(({ isImplemented }) => isImplemented).length;
 }
 
 /** False only where no arrow leads to a final state of the machine itself. */

@@ -6,6 +6,8 @@ import type { XGuard, XTransition } from "./xstate-schema.ts";
 export interface ListedTransition {
   /** As XState 5 names it. Empty for an eventless transition. */
   event: string;
+  /** Its key under `after`. */
+  delay?: string;
   definition: XTransition;
   at: Path;
 }
@@ -19,6 +21,10 @@ const OLD_NAMES: [old: string, now: string][] = [
 
 export function serviceId({ id, definition }: XNode, index: number): string {
   return definition.invoke?.[index]?.id ?? `${index}.${id}`;
+}
+
+export function afterEvent(delay: string, { id }: XNode): string {
+  return `${AFTER}${delay}.${id}`;
 }
 
 /** A state's transitions, under whichever keys they stand. */
@@ -39,7 +45,9 @@ export function listTransitions(node: XNode): ListedTransition[] {
         list(SERVICE_EVENTS[key] + serviceId(node, index), service[key], "invoke", index, key),
       ),
     ),
-    ...[...after].flatMap(([delay, definitions]) => list(`${AFTER}${delay}.${node.id}`, definitions, "after", delay)),
+    ...[...after].flatMap(([delay, definitions]) =>
+      list(afterEvent(delay, node), definitions, "after", delay).map((each) => ({ ...each, delay })),
+    ),
     ...list("", always, "always"),
     ...(node.parent ? [] : routesBelow(node)),
   ];

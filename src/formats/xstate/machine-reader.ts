@@ -46,6 +46,7 @@ export class MachineReader {
       nodes,
       isOfVersion4: this.#isOfVersion4,
       events: this.#listEvents(),
+      invoked,
       referenceTo: (node) => this.#referenceTo(node),
     });
 
@@ -142,7 +143,7 @@ export class MachineReader {
       );
   }
 
-  #readTransition(source: XNode, { event, definition, at }: ListedTransition): void {
+  #readTransition(source: XNode, { event, delay, definition, at }: ListedTransition): void {
     const { target = [], actions = [], reenter, internal } = definition;
     const found = target.map((text) => this.#nodes.target(text, source));
     const targets = this.#resolve(found, [...at, "target"]);
@@ -160,6 +161,7 @@ export class MachineReader {
         from: this.#referenceTo(source),
         ...arrowOf(targets, this.#readActions(actions, [...at, "actions"])),
         event: ended ? DONE_EVENT + [this.#referenceTo(ended)].flat().join(".") : event || undefined,
+        after: delay === undefined ? undefined : this.code.times.get(delay),
         guard: hasGuard ? (this.code.names.get(JSON.stringify(at)) ?? INLINE_GUARD) : undefined,
         internal: asksToStay && found.length > 0 && found.every((node) => isWithin(node as XNode, source)),
       },

@@ -1,5 +1,16 @@
 /** What a written module may import from XState. */
-export const IMPORTS = ["and", "assign", "enqueueActions", "not", "or", "raise", "sendTo", "setup", "stateIn"];
+export const IMPORTS = [
+  "and",
+  "assign",
+  "cancel",
+  "enqueueActions",
+  "not",
+  "or",
+  "raise",
+  "sendTo",
+  "setup",
+  "stateIn",
+];
 
 /** Code that a module holds as it is. JSON holds the description instead. */
 export class Source {
@@ -17,8 +28,10 @@ export class Source {
 }
 
 /** An ES module that exports the machine as `machine`. */
-export function printModule(config: object, guards: ReadonlyMap<string, Source>): string {
-  const implementations = guards.size > 0 ? { guards: Object.fromEntries(guards) } : {};
+export function printModule(config: object, named: Record<string, ReadonlyMap<string, unknown>>): string {
+  const implementations = Object.fromEntries(
+    Object.entries(named).flatMap(([key, list]) => (list.size > 0 ? [[key, Object.fromEntries(list)]] : [])),
+  );
   const machine = `setup(${print(implementations, "")}).createMachine(${print(config, "")})`;
   const imports = IMPORTS.filter((name) => machine.includes(`${name}(`));
   return `import { ${imports.join(", ")} } from "xstate";\n\nexport const machine = ${machine};\n`;

@@ -12,21 +12,34 @@ export interface ReadAction {
 }
 
 export function readAction(action: XAction): ReadAction {
-  const { type, name, params, delay } = action;
-  const event = action.event ?? (isMapping(params) ? params.event : undefined);
+  const { type, name, params } = action;
+  const given = (key: "event" | "delay" | "id" | "sendId"): unknown =>
+    action[key] ?? (isMapping(params) ? params[key] : undefined);
+  const event = given("event");
+  const delay = given("delay");
+  const own = { ...action, event, delay, id: given("id"), sendId: given("sendId") };
   const raised = isMapping(event) ? event.type : event;
   const isRaise = type === RAISE && typeof raised === "string" && delay === undefined;
   return {
     text: isRaise ? (name ?? raisingName(raised)) : withParams(name ?? type, params),
-    script: action.script ?? (type.startsWith("xstate.") ? scriptOfOwn({ ...action, event }) : undefined),
+    script: action.script ?? (type.startsWith("xstate.") ? scriptOfOwn(own) : undefined),
   };
 }
 
 /** For one of XState's own actions in JSON. In what we write, `source` is its last argument but for the options. */
-function scriptOfOwn({ type, event, delay, to, assignment, conds, source }: XAction): string {
+function scriptOfOwn({ type, event, delay, id, sendId, to, assignment, conds, source }: XAction): string {
   const creator = type.slice("xstate.".length);
   const keys: readonly string[] = Object.hasOwn(CREATORS, creator) ? CREATORS[creator as keyof typeof CREATORS] : [];
   const key = keys.findLast((each) => each !== "options");
-  const data = JSON.stringify({ type, event, delay, to: to ?? (source && "#_internal"), assignment, conds });
+  const data = JSON.stringify({
+    type,
+    event,
+    delay,
+    id,
+    sendId,
+    to: to ?? (source && "#_internal"),
+    assignment,
+    conds,
+  });
   return source === undefined || key === undefined ? data : `{...${data}, ${key}: ${source}\n}`;
 }

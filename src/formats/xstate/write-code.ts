@@ -14,9 +14,10 @@ import { IMPORTS } from "./print-module.ts";
 
 /** A call of one of XState's functions that make an action. */
 export interface ActionCall {
-  creator: "assign" | "raise" | "sendTo" | "enqueueActions";
+  creator: "assign" | "raise" | "sendTo" | "cancel" | "enqueueActions";
   /** Each as source text. */
   arguments: string[];
+  options?: { delay: number; id?: string };
 }
 
 const PARAMETERS = ["context", "event", "enqueue", "check"] as const;
@@ -39,7 +40,9 @@ function arrow(parameters: ReadonlySet<string>, body: string): string {
 
 function computedIn(statement: PlainStatement): Expression[] {
   if ("data" in statement) return statement.data.map(([, value]) => value);
-  return statement.op === "fail" ? [] : [statement.op === "if" ? statement.condition : statement.value];
+  return statement.op === "fail" || statement.op === "cancel"
+    ? []
+    : [statement.op === "if" ? statement.condition : statement.value];
 }
 
 /** Whether only a function that is handed `check` can compute it. */
@@ -47,8 +50,11 @@ export function needsCheck(expression: Expression): boolean {
   return parametersOf([expression]).has("check");
 }
 
-export function printCall({ creator, arguments: given }: ActionCall): string {
-  return `${creator}(${given.join(", ")})`;
+export function printCall({ creator, arguments: given, options }: ActionCall): string {
+  const members = Object.entries(options ?? {}).flatMap(([key, value]): [string, string][] =>
+    value === undefined ? [] : [[key, printLiteral(value)]],
+  );
+  return `${creator}(${[...given, ...(options ? [printObject(members)] : [])].join(", ")})`;
 }
 
 /** A chart's data and code as XState 5 takes them: a `context`, and the source of functions. */
@@ -140,9 +146,12 @@ export class CodeWriter implements Dialect {
       const read = path.length > 1 ? [statement.target, statement.value] : [statement.value];
       return { creator: "assign", arguments: [this.#function(read, `(${changed})`)] };
     }
+    if (statement.op === "cancel") return { creator: "cancel", arguments: [printLiteral(statement.id)] };
     if (statement.op !== "raise" && statement.op !== "send") return undefined;
     const object = this.#event(statement.event, statement.data);
     const event = statement.data.length > 0 ? this.#function(computedIn(statement), `(${object})`) : object;
+    const { later } = statement;
+    if (later) return { creator: "raise", arguments: [event], options: { delay: later.milliseconds, id: later.id } };
     return statement.op === "raise"
       ? { creator: "raise", arguments: [event] }
       : { creator: "sendTo", arguments: ["({ self }) => self", event] };

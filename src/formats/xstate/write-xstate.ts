@@ -4,11 +4,12 @@ import { Losses } from "../losses.ts";
 import type { ModelPart, Writer } from "../model-part.ts";
 import {
   actionsIn,
-  isBareRaise,
+  isWithoutData,
   type PlainAction,
   type PlainChart,
   type PlainState,
   type PlainStatement,
+  type PlainTimer,
   type PlainTransition,
   plainStatementsIn,
   type StateLeaf,
@@ -22,7 +23,7 @@ import { toPlainChart } from "../statechart/to-plain-chart.ts";
 import { AFTER, DONE_STATE, RAISE, SERVICE_EVENTS, SERVICE_KEYS } from "./event-names.ts";
 import { printModule, Source } from "./print-module.ts";
 import { transitionsByEvent } from "./transitions-by-event.ts";
-import { CodeWriter, needsCheck, printCall } from "./write-code.ts";
+import { type ActionCall, CodeWriter, needsCheck, printCall } from "./write-code.ts";
 
 type Json = Record<string, unknown>;
 
@@ -34,11 +35,14 @@ export const writeXState: Writer = (top) => {
 
 /** The same machine as a module, which has the functions too. */
 export const writeXStateModule: Writer = (top) => {
-  const { config, guards, warnings } = configure(top, false);
-  return { text: printModule(config, guards), warnings };
+  const { config, named, warnings } = configure(top, false);
+  return { text: printModule(config, named), warnings };
 };
 
-function configure(top: ModelPart, isJson: boolean): { config: Json; guards: Map<string, Source>; warnings: string[] } {
+function configure(
+  top: ModelPart,
+  isJson: boolean,
+): { config: Json; named: Record<string, Map<string, unknown>>; warnings: string[] } {
   const losses = new Losses();
   const chart = toPlainChart(top, "xstate", losses);
   const [first, ...others] = chart.root.children;
@@ -48,7 +52,7 @@ function configure(top: ModelPart, isJson: boolean): { config: Json; guards: Map
   const { id, ...rest } = writer.state(root);
   const warnings = losses.list();
   const config = { id, context: writer.code.context(), ...rest, meta: warnings.length > 0 ? { warnings } : undefined };
-  return { config, guards: writer.guards, warnings };
+  return { config, named: { guards: writer.guards, delays: writer.delays }, warnings };
 }
 
 /** XState's `initial` names one child, and a history state's `target` runs no actions. */
@@ -67,10 +71,14 @@ function keepToDirectChildren(state: PlainState, losses: Losses): void {
 const NO_FUNCTIONS =
   "JSON cannot hold functions, so XState needs an implementation of each of these. The format xstate-js has them";
 
+const SEND_LATER = "enqueueActions(({ enqueue }, { event, ...options }) => enqueue.raise(event, options))";
+
 class XStateWriter {
   readonly code: CodeWriter;
   /** Those that are computed, by name. */
   readonly guards = new Map<string, Source>();
+  /** In milliseconds, those that have names. */
+  readonly delays = new Map<string, number>();
   readonly #chart: PlainChart;
   readonly #lossesOfJson?: Losses;
   readonly #root: PlainState;
@@ -116,9 +124,15 @@ class XStateWriter {
       return oneOrList(list);
     };
     const id = required(this.#ids, state);
-    const delays = [...lists.keys()].flatMap((event) =>
-      event.startsWith(AFTER) && event.endsWith(`.${id}`) ? event.slice(AFTER.length, -id.length - 1) : [],
-    );
+    const delayIn = (event: string): string | undefined =>
+      event.startsWith(AFTER) && event.endsWith(`.${id}`) ? event.slice(AFTER.length, -id.length - 1) : undefined;
+    const after = [...lists.keys()].flatMap((event): [string, unknown][] => {
+      const timer = state.timers.find((each) => each.event === event);
+      const delay = timer ? this.#delayOf(timer, delayIn(event)) : delayIn(event);
+      if (!timer && delay !== undefined && Number.isNaN(Number(delay)))
+        this.#losses.add("These delays are not known, so XState needs an implementation of each", delay);
+      return delay === undefined ? [] : [[delay, take(event)]];
+    });
     const start = kind === "state" ? initial?.targets[0] : undefined;
     return {
       id,
@@ -144,12 +158,23 @@ class XStateWriter {
           ...Object.fromEntries(SERVICE_KEYS.map((key) => [key, take(SERVICE_EVENTS[key] + invoke.id)])),
         })),
       ),
-      after: mapping(delays.map((delay) => [delay, take(`${AFTER}${delay}.${id}`)])),
+      after: mapping(after),
       always: take(""),
       onDone: state === this.#root ? undefined : take(DONE_STATE + id),
       on: mapping([...lists.keys()].map((event) => [event, take(event)])),
       states: mapping(children.map((child) => [required(this.#keys, child), this.state(child)])),
     };
+  }
+
+  /** A delay keeps its name where the text can say how long that is. */
+  #delayOf({ milliseconds }: PlainTimer, name: string | undefined): string {
+    if (name === undefined || !Number.isNaN(Number(name))) return String(milliseconds);
+    if (!this.#lossesOfJson && (this.delays.get(name) ?? milliseconds) === milliseconds) {
+      this.delays.set(name, milliseconds);
+      return name;
+    }
+    this.#losses.add("These delays are written as numbers, which changes the names of their events", name);
+    return String(milliseconds);
   }
 
   #transition({ targets, guard, actions, isInternal }: PlainTransition, source: PlainState): unknown {
@@ -219,21 +244,31 @@ class XStateWriter {
   }
 
   #statements(action: string | undefined, statements: readonly PlainStatement[]): Source[] {
-    const raises = statements.filter(isBareRaise).map(({ event }) => event);
     const calls = this.code.actions(statements);
-    if (raises.length === statements.length) {
-      this.#lossesOfJson?.add(
-        `JSON cannot hold \`raise\`, so XState needs the action "${RAISE}": raise((_, params) => params.event) for`,
-        raises,
-      );
+    if (statements.every(isWithoutData))
       return calls.map(
-        (call, index) => new Source(printCall(call), { type: RAISE, params: { event: { type: raises[index] } } }),
+        (call, index) => new Source(printCall(call), this.#described(statements[index] as PlainStatement, call)),
       );
-    }
     this.#lossesOfJson?.add(NO_FUNCTIONS, action ?? calls.map(printCall));
     return calls.map(
-      (call) => new Source(printCall(call), { type: `xstate.${call.creator}`, source: call.arguments.at(-1) }),
+      (call) =>
+        new Source(printCall(call), { type: `xstate.${call.creator}`, source: call.arguments.at(-1), ...call.options }),
     );
+  }
+
+  /** For a statement without data, which one implementation can run from its `params`. */
+  #described(statement: PlainStatement, { options }: ActionCall): Json {
+    const needs = (creator: string, type: string, code: string, name: string): void =>
+      this.#lossesOfJson?.add(`JSON cannot hold ${creator}, so XState needs the action "${type}": ${code} for`, name);
+    if (!("event" in statement)) {
+      const sendId = statement.op === "cancel" ? statement.id : "";
+      needs("`cancel`", "xstate.cancel", "cancel((_, params) => params.sendId)", sendId);
+      return { type: "xstate.cancel", params: { sendId } };
+    }
+    const event = { type: statement.event };
+    if (!options) needs("`raise`", RAISE, "raise((_, params) => params.event)", event.type);
+    else needs("a delayed `raise`", "xstate.send", SEND_LATER, event.type);
+    return { type: options ? "xstate.send" : RAISE, params: { event, ...options } };
   }
 }
 

@@ -65,6 +65,8 @@ function shapesOf(fields: Fields, machine: z.ZodType<unknown>) {
         params: ignored,
         event: ignored,
         delay: ignored,
+        id: ignored,
+        sendId: ignored,
         to: ignored,
         assignment: ignored,
         conds: ignored,
@@ -122,7 +124,7 @@ function shapesOf(fields: Fields, machine: z.ZodType<unknown>) {
     version: fields.integer(z.int()),
     guards: scripts,
     actions: scripts,
-    delays: optional(fields.dictionary(z.string(), fields.number)),
+    delays: scripts,
     // One for each key, or else one for a function.
     context: scripts,
     contextFunction: text,

@@ -101,15 +101,16 @@ export class Binder {
         this.#locals.set(name, kindOf(value));
         return { ...statement, value };
       }
-      case "send":
+      case "send": {
         if (this.#scope.children) this.#requirePart(statement.part, statement.at);
-        return {
-          ...statement,
-          data: statement.later ? keptForLater(bindAll(statement.data)) : bindAll(statement.data),
-        };
+        const data = bindAll(statement.data);
+        return statement.later ? { ...statement, data: keptForLater(data), fullData: data } : { ...statement, data };
+      }
       case "cancel": {
         const ids = this.#scope.machine.timers.flatMap(({ later }) => later?.id ?? []);
         if (ids.includes(statement.id)) return statement;
+        // There it does nothing, and the send may be one whose delay is not known.
+        if (["scxml", "xstate"].includes(this.#scope.machine.semantics)) return undefined;
         const hint = suggestFrom(() => ids)(statement.id);
         throw new CodeFault(statement.at, `no \`send\` has the name ${quote(statement.id)}.${hint}`);
       }

@@ -268,14 +268,15 @@ class Parser {
     return { ...send, part: path.slice(0, -1), port: path.at(-1), ...sender };
   }
 
-  /** `after 5 s`, `after 5s` or `after VARIABLE`, and perhaps `as NAME`. */
+  /** `after 5 s`, `after 5s` or `after VARIABLE`, and perhaps `as NAME` or `taking NAME`. */
   #later(): Later | undefined {
     const { tokens } = this;
     if (!this.#keyword("after")) return undefined;
     if (!["number", "word"].includes(tokens.peek().type)) throw tokens.expected("a time, such as `5 s`");
     const isNumber = tokens.peek().type === "number";
     const delay = isNumber ? `${tokens.next().text} ${tokens.next().text}` : this.#delayName();
-    return { delay, id: this.#keyword("as") && this.#path("a name").join(".") };
+    const naming = this.#keyword("as", "taking");
+    return { delay, id: naming && this.#path("a name").join("."), takesId: naming === "taking" || undefined };
   }
 
   /** The dot of `1.5s` parts it into tokens, as that of a name does. */

@@ -138,7 +138,9 @@ function printArguments(data: Arguments): string {
 }
 
 function printLater({ later }: Send): string {
-  return later ? ` after ${later.delay}${later.id === undefined ? "" : ` as ${spellName(later.id)}`}` : "";
+  if (!later) return "";
+  const { delay, id, takesId } = later;
+  return ` after ${delay}${id === undefined ? "" : ` ${takesId ? "taking" : "as"} ${spellName(id)}`}`;
 }
 
 function printWay({ part, port, isDirect, via }: Send): string {

@@ -95,12 +95,16 @@ export interface Send extends Span {
   /** Another action, which this one runs, is the one that sends. */
   via?: string;
   later?: Later;
+  /** Once a `send` with a delay is bound, `data` keeps only constants. This has all, for the writers. */
+  fullData?: Arguments;
 }
 
 /** When a `send … after` happens, and the name by which `cancel` can stop that. */
 export interface Later {
   delay: string;
   id?: string;
+  /** It takes its name from any item that is still on its way, so that `cancel` no longer stops that one. */
+  takesId?: boolean;
 }
 
 export type Statement =

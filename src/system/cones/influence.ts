@@ -218,9 +218,11 @@ export class Influence {
     }
 
     if (statement.op === "let") this.#add(piece, this.#piece(part, `let ${action.index} ${statement.name}`));
-    if (statement.op === "cancel")
-      for (const { sending } of timersOf(part))
-        if (sending?.send.later?.id === statement.id) this.#add(piece, this.#piece(part, sending.send));
+    // A send can take its name from another, which `cancel` then no longer stops.
+    const id = statement.op === "cancel" ? statement.id : statement.op === "send" ? statement.later?.id : undefined;
+    for (const { sending, namesakes } of id === undefined ? [] : timersOf(part))
+      if (sending && sending.send.later?.id === id && (statement.op === "cancel" || namesakes))
+        this.#add(piece, this.#piece(part, sending.send));
     if (statement.op === "enter" && statement.target.op === "state")
       this.#add(piece, part.below(statement.target.part));
     if (statement.op === "send" && part.code.readsOutcome(action))

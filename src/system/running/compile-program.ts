@@ -253,7 +253,7 @@ class ProgramCompiler implements Surroundings {
 
   #turning(isMeant: (sending: NonNullable<Timer["sending"]>) => boolean, starts: boolean): Run {
     const turns = timersOf(this.origin.part).flatMap((timer) =>
-      timer.sending && isMeant(timer.sending) ? { timer, starts } : [],
+      timer.sending && isMeant(timer.sending) ? { timer, starts, isByName: !starts } : [],
     );
     return () => {
       for (const turn of turns) this.frame.timers.turn(turn);

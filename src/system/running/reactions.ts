@@ -12,7 +12,7 @@ import { LoopWatch, USUAL_ROUNDS } from "./loop-watch.ts";
 import type { MemberCode } from "./member-code.ts";
 import type { Monitor } from "./monitor.ts";
 import type { Inbox } from "./open-events.ts";
-import { type TimerTurn, timerTurnsIn } from "./timer-slots.ts";
+import { startsTimersOnEntry, type TimerTurn, timerTurnsIn } from "./timer-slots.ts";
 
 /** One member's way of dealing with one event. */
 export interface Handler extends Inbox {
@@ -220,6 +220,10 @@ export class Reactions {
         return perform(waiting ? check : () => endIfPilingUp(frame) || check()) === 1;
       },
     };
+    if (startsTimersOnEntry(code.member))
+      context.hasEntered = (state) => {
+        for (const timer of code.member.timers) if (timer.state === state) perform(() => startTimer(frame, timer));
+      };
     return { context, end: () => branch };
   }
 
@@ -258,6 +262,11 @@ export class Reactions {
 function endIfPilingUp(frame: Frame): number {
   if (frame.hasRepeated && frame.world.hasBeenAt) frame.ending = "too-long";
   return Number(frame.ending !== undefined);
+}
+
+function startTimer(frame: Frame, timer: TimerTurn["timer"]): number {
+  frame.timers.turn({ timer, starts: true });
+  return 0;
 }
 
 function takeData(frame: Frame, place = -1): number {

@@ -206,6 +206,7 @@ export class Runner {
     const { part, chart, zones, first } = member;
     const code = this.#codeOf(member);
     const states = this.#given?.get(part);
+    for (const timer of member.timers) if (timer.isPeriodic) frame.timers.turn({ timer, starts: true });
     const taken = this.#reactions.once(code, (context) =>
       states ? startIn(chart, states, context, () => frame.takePosted()) : start(chart, context),
     );
@@ -222,7 +223,6 @@ export class Runner {
     for (const [zone, value] of zones.encode(taken.configuration, zones.all).entries())
       slots.write(first + zone, value);
     if (taken.isCutOff) return;
-    for (const timer of member.timers) if (timer.isPeriodic) frame.timers.turn({ timer, starts: true });
     for (const turn of timerTurnsIn(member, NOT_STARTED, taken)) frame.timers.turn(turn);
     this.#invoked.follow(member, turnsIn(member, NOT_STARTED, taken), hasStopped(chart, taken.configuration.active));
   }
@@ -262,6 +262,8 @@ export class Runner {
     const member = part && slots.memberOf(part);
     const taker = arrival && !arrival.taker ? undefined : member;
     const started = part && hasMachine(part) ? slots.slotOf(part.started) : undefined;
+    // In SCXML and XState, a timeout that comes when nothing waits for it any more is usual.
+    const isExpected = arrival !== undefined && !(arrival.source === part && taker?.chart.semantics.queuesOwnSends);
     const isCall = taker?.machine.semantics === "tg-model";
     const onFired = taker && this.watch?.onEvent?.(taker.part, namedEvent(taker.machine, event));
     let handler: Handler | undefined;
@@ -282,7 +284,7 @@ export class Runner {
       data.reply?.(outcome);
       if (timers !== undefined) for (const turn of timers) frame.timers.turn(turn);
       if (onFired !== undefined && outcome === "fired") onFired();
-      if (drop !== undefined && arrival !== undefined) frame.note(drop);
+      if (drop !== undefined && isExpected) frame.note(drop);
       if (doubt !== undefined) frame.note(doubt);
       if (circle !== undefined) frame.note(circle);
       if (isCutOff) frame.ending ??= "too-long";

@@ -20,29 +20,44 @@ const LAST_PLACE = 15;
 export interface TimerTurn {
   timer: Timer;
   starts: boolean;
+  /** A `cancel` stops it, and not the end of its state or its machine. */
+  isByName?: boolean;
 }
 
-/** Those that start come in the order in which their states were entered. */
+/** Whether the timers of its states start in the middle of a step, since they keep their order with its delayed sends. */
+export function startsTimersOnEntry({ timers, chart }: Member): boolean {
+  return chart.semantics.queuesOwnSends && timers.some(({ sending }) => sending) && timers.some(({ state }) => state);
+}
+
+/** What is left to do after a step. Those that start come in the order in which their states were entered. */
 export function timerTurnsIn(
-  { timers, chart }: Member,
+  member: Member,
   before: Step["configuration"],
   taken: Pick<Step, "configuration" | "entered">,
 ): TimerTurn[] {
+  const { timers, chart } = member;
   const { active } = taken.configuration;
   if (timers.length > 0 && hasStopped(chart, active)) return timers.map((timer) => ({ timer, starts: false }));
+  const haveStarted = startsTimersOnEntry(member);
   const turns = timers.flatMap((timer) => {
     const { state } = timer;
     if (!state) return [];
     const place = taken.entered.lastIndexOf(state);
-    if (isActive(active, state)) return place < 0 ? [] : { timer, starts: true, place };
-    return isActive(before.active, state) ? { timer, starts: false, place } : [];
+    if (isActive(active, state)) return place < 0 || haveStarted ? [] : { timer, starts: true, place };
+    return isActive(before.active, state) || (haveStarted && place >= 0) ? { timer, starts: false, place } : [];
   });
   return turns.sort((a, b) => a.place - b.place);
 }
 
+/** Whether the agenda follows each of its turns. A slot tells neither how many there were, nor their order with a send's. */
+export function isFollowedByTurns(clock: Clock): boolean {
+  const { sending, state, queue } = clock as Timer;
+  return sending !== undefined || (state !== undefined && queue !== undefined);
+}
+
 export class TimerSlots {
-  /** Where this is set, each start and each cancelling of a `send` is added. Its slot cannot tell how many there were. */
-  sends: TimerTurn[] | undefined = undefined;
+  /** Where this is set, each turn of a timer that is followed by its turns is added. */
+  turns: TimerTurn[] | undefined = undefined;
   /** How many the present step has started. */
   started = 0;
   readonly #slots: Slots;
@@ -57,10 +72,23 @@ export class TimerSlots {
     const slots = this.#slots;
     const slot = slots.slotOfClock(timer);
     if (slot === undefined) return;
-    if (timer.sending) this.sends?.push(turn);
+    if (this.turns && isFollowedByTurns(timer)) this.turns.push(turn);
+    // Once an item has lost its name, the slots do not tell which has it. Those without a clock may or may not come.
+    if (turn.isByName && this.#codeOfName(timer) & MORE) return;
     const place = starts && timer.queue ? Math.min(LAST_PLACE, this.started++) << PLACE_SHIFT : 0;
     const pending = timer.sending ? slots.read(slot) : 0;
-    slots.write(slot, !starts ? 0 : pending > 0 ? pending | MORE : FRESH | place);
+    const isFurther = pending > 0 || this.#codeOfName(timer) > 0;
+    slots.write(slot, !starts ? 0 : isFurther ? pending | MORE : FRESH | place);
+  }
+
+  #codeOfName({ namesakes }: Timer): number {
+    let code = 0;
+    if (namesakes === undefined) return code;
+    for (const each of namesakes) {
+      const slot = this.#slots.slotOfClock(each);
+      if (slot !== undefined) code |= this.#slots.read(slot);
+    }
+    return code;
   }
 
   fire(timer: Timer): void {

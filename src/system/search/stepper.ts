@@ -12,7 +12,7 @@ import type { ReactionOptions } from "../running/reactions.ts";
 import { type Offer, Runner } from "../running/runner.ts";
 import type { System } from "../system.ts";
 import { keyOf, type SystemPart } from "../system-part.ts";
-import type { Timer } from "../timers.ts";
+import type { Clock, Timer } from "../timers.ts";
 import {
   type Budget,
   WORK_OF_A_QUESTION,
@@ -65,6 +65,8 @@ export class Stepper {
   readonly #samples: Samples;
   readonly #choices: Choices;
   readonly #offers = new Map<string | Timer, Offer>();
+  /** The timers of opaque events. One that falls due does fire, but it is not known whether a real run lasts that long. */
+  readonly #mayBeTooLate = new Set<Clock>();
   /** Most steps have one way, and are too many to allocate anything for. */
   readonly #only: [Way];
 
@@ -201,6 +203,7 @@ export class Stepper {
     way.incidents = frame.incidents ?? NONE;
     way.choices = world.made.length > 0 ? world.made : NONE;
     way.isDoubted = frame.incidents?.some(({ kind }) => kind === "doubt") ?? false;
+    if (offer?.clock && this.#mayBeTooLate.has(offer.clock)) way.isDoubted = true;
     way.isCertain = !way.isDoubted;
     frame.trace = undefined;
     if (way.ending === "too-long") this.#leaveGap(`at a step that was cut off: ${whyEnded(way)}`);
@@ -240,8 +243,9 @@ export class Stepper {
     const { frame } = this.runner;
     const at = ["events", part.type.events.findIndex(({ name }) => name === event)];
     const cause = notKnown({ part, subject: `The coming of the event ${quote(event)}`, at }, why);
+    if (input.timer) this.#mayBeTooLate.add(input.timer);
     const come = (): void => {
-      if (frame.ask(frame.askerOf(part, ""), true, cause)) frame.post(offer.tasks, frame.data);
+      if (frame.ask(frame.askerOf(part, ""), true, cause) || input.timer) frame.post(offer.tasks, frame.data);
     };
     return { ...offer, tasks: [frame.newTask(come)] };
   }

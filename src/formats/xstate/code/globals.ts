@@ -27,7 +27,7 @@ export const CREATORS = {
   spawnChild: [],
   stopChild: ["actorRef"],
   stop: [],
-  cancel: [],
+  cancel: ["sendId"],
   emit: [],
   log: [],
   assertEvent: [],

@@ -1,6 +1,10 @@
-import type { Arguments, Name, Statement } from "../../../model/code/tree.ts";
+import type { Arguments, Later, Name, Statement } from "../../../model/code/tree.ts";
+import { byConstants, withConstantData } from "../../ecmascript/by-constants.ts";
 import { type Meaning, unknown } from "../../ecmascript/meaning.ts";
 import { branch, statementsFor } from "../../ecmascript/slots.ts";
+import { cancelAny } from "../../statechart/delays.ts";
+import { AFTER } from "../event-names.ts";
+import { resolveDelay, slotsIn, timeOf } from "./delays.ts";
 import { CREATORS, creatorOf } from "./globals.ts";
 import type { Holder } from "./holder.ts";
 import { judge } from "./judge.ts";
@@ -86,11 +90,18 @@ export class Performer {
       const options = reading.get(action, "options");
       return flow.each(options, (end) => reading.get(isNothingThere(end) ? action : end, key));
     };
+    const eachConstant = (value: Value, next: (end: End) => Value): Value =>
+      flow.each(value, (end) => flow.each("expression" in end ? byConstants(end, slotsIn(around.context)) : end, next));
     const giving = (op: "raise" | "send"): Value =>
-      flow.each(resolved(option("delay")), (delay) => {
-        if (isNothingThere(delay)) return this.#give(op, resolved(get("event")));
-        around.habits.add("delays");
-        return NOTHING;
+      eachConstant(resolveDelay(reading, option("delay"), resolved), (delay) => {
+        const event = resolved(get("event"));
+        if (isNothingThere(delay)) return this.#give(op, event);
+        return eachConstant(option("id"), (given) => {
+          const time = timeOf(delay);
+          const id = given.sort === "constant" && !isNothingThere(given) ? String(given.value) : undefined;
+          const isKnown = time !== undefined && (id !== undefined || isNothingThere(given));
+          return this.#give("send", event, isKnown ? { delay: time, id: id ?? this.#usualId(event) } : "untimed");
+        });
       });
 
     switch (type) {
@@ -112,6 +123,8 @@ export class Performer {
           around.addressees.add(textOf(to)?.replace(/^#_/, ""));
           return NOTHING;
         });
+      case "xstate.cancel":
+        return eachConstant(resolved(get("sendId")), (id) => this.#cancel(id));
       case "xstate.stopChild":
         around.addressees.add(textOf(get("actorRef")));
         return NOTHING;
@@ -170,8 +183,25 @@ export class Performer {
     });
   }
 
-  /** Raises an event, or sends it to the machine itself. */
-  #give(op: "raise" | "send", event: Value): Value {
+  /** In version 4, a send without an `id` goes by its event. */
+  #usualId(event: Value): string | undefined {
+    if (!this.#reading.around.isOfVersion4) return undefined;
+    return textOf(event.sort === "made" ? event.members.get("type") : event);
+  }
+
+  #cancel(given: End): Value {
+    const { flow, around } = this.#reading;
+    if (flow.isLater || isNothingThere(given)) return NOTHING;
+    const id = given.sort === "constant" ? String(given.value) : undefined;
+    if (id?.startsWith(AFTER)) return this.#anything("it cancels the timer of an `after`. Use a delayed `raise`");
+    const cause = flow.looseBy ?? "only a run can tell which event it cancels. Write the id out";
+    if (id && flow.looseBy === undefined) flow.add({ op: "cancel", id });
+    else flow.add(...cancelAny(id === undefined ? around.delayed.ids : id ? [id] : [], cause));
+    return NOTHING;
+  }
+
+  /** Raises an event, or sends it to the machine itself. One whose delay is not known comes as an opaque input does. */
+  #give(op: "raise" | "send", event: Value, later?: Later | "untimed"): Value {
     const reading = this.#reading;
     const { flow } = reading;
     if (flow.isLater) return NOTHING;
@@ -181,14 +211,19 @@ export class Performer {
         const name = textOf(type);
         if (!name?.isWellFormed() || name === "")
           return this.#anything(type.sort === "unknown" ? type.cause : "the event's `type` is computed. Write it out");
+        const { delayed, context } = reading.around;
+        if (later) delayed[later === "untimed" ? later : "timed"].add(name);
+        if (later === "untimed") return NOTHING;
+        if (later?.id) delayed.ids.add(later.id);
         const data = object.sort === "made" ? { ...object, members: new Map(object.members) } : made({});
         data.members.delete("type");
         const holder = reading.around.events.holderOf(name);
         const [result, assignments] = flow.apart(() => storeMembers(flow, holder, data, UNDEFINED));
-        const statement = (fields: Arguments): Statement =>
-          op === "raise"
-            ? { op, event: name, data: fields }
-            : { op, kind: name, data: fields, part: [], isDirect: true };
+        const statement = (fields: Arguments): Statement[] => {
+          if (op === "raise") return [{ op, event: name, data: fields }];
+          const send = { op, kind: name, data: fields, part: [], isDirect: true };
+          return later ? withConstantData({ ...send, later }, slotsIn(context)) : [send];
+        };
         flow.add(...this.#withData(assignments, [], statement));
         return result;
       }),
@@ -196,7 +231,7 @@ export class Performer {
   }
 
   /** For each way through these assignments to an event's fields, the statement that gives it with that data. */
-  #withData(assignments: readonly Statement[], before: Arguments, give: (data: Arguments) => Statement): Statement[] {
+  #withData(assignments: readonly Statement[], before: Arguments, give: (data: Arguments) => Statement[]): Statement[] {
     const data = [...before];
     for (const [index, statement] of assignments.entries()) {
       this.#reading.flow.spend();
@@ -210,7 +245,7 @@ export class Performer {
       if (statement.op === "assign" && !(statement.value.op === "literal" && statement.value.value === null))
         data.push([(statement.target as Name).names.slice(1).join("."), statement.value]);
     }
-    return [give(data)];
+    return give(data);
   }
 
   /** Code that may assign, raise and send anything. */

@@ -7,6 +7,7 @@ import { contentHash } from "../../../model/ids.ts";
 import { asExpression, fits, type Test, truthValue, unknown } from "../../ecmascript/meaning.ts";
 import { parseScriptExpression } from "../../ecmascript/parse-script.ts";
 import { settle } from "../../ecmascript/slots.ts";
+import { timeAfter } from "./delays.ts";
 import { EventData } from "./event-data.ts";
 import { Holder } from "./holder.ts";
 import { type ContextScripts, startContext } from "./initial-context.ts";
@@ -38,7 +39,9 @@ export interface Translated {
 
 type Program = Pick<Translated, "text" | "statements" | "assigns">;
 
-export interface MachineCode extends Pick<Surroundings, "habits" | "addressees"> {
+export interface MachineCode extends Pick<Surroundings, "habits" | "addressees" | "delayed"> {
+  /** By key of `after`, its time if that is known. */
+  times: Map<string, string | undefined>;
   pieces: Map<Piece, Translated>;
   variables: Variable[];
   fieldsOf(event: string): EventDefinition["fields"];
@@ -48,6 +51,8 @@ export type Setting = Pick<Surroundings, "implementations" | "isOfVersion4" | "s
   context: ContextScripts;
   /** Those that its transitions take. */
   events: Iterable<string>;
+  /** The keys of its states' `after`. */
+  delays: ReadonlySet<string>;
   /** `isVariable` says that a variable has the guard's name. */
   externalGuard(name: string, use: { isVariable: boolean; isInAction: boolean }): Test;
 };
@@ -74,6 +79,7 @@ export function readCode(pieces: readonly Piece[], setting: Setting): MachineCod
     externalGuard: (name, isInAction) =>
       setting.externalGuard(name, { isVariable: context.members.has(name), isInAction }),
     habits: new Set(),
+    delayed: { timed: new Set(), untimed: new Set(), ids: new Set() },
     addressees: new Set(),
   };
 
@@ -100,7 +106,7 @@ export function readCode(pieces: readonly Piece[], setting: Setting): MachineCod
   }
 
   return settle(
-    () => [context, ...context.below(), ...events.holders()],
+    () => [context, ...context.below(), ...events.holders(), { progress: around.delayed.ids.size }],
     () => {
       const declare = startContext(around, setting.context);
       const alike = new Map<string, Translated>();
@@ -111,12 +117,15 @@ export function readCode(pieces: readonly Piece[], setting: Setting): MachineCod
         return [piece, translated];
       });
       for (const holder of hasGivenUp ? context.below() : []) holder.assign(unknown(TOO_LARGE));
+      const times = new Map(Array.from(setting.delays, (key) => [key, timeAfter(key, around)]));
       events.reconcile();
       return {
         pieces: new Map(translations),
         variables: declare(),
         fieldsOf: (event) => events.fieldsOf(event),
+        times,
         habits: around.habits,
+        delayed: around.delayed,
         addressees: around.addressees,
       };
     },

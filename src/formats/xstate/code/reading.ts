@@ -10,21 +10,32 @@ import { Scope } from "./scope.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { callable, type End, made, orElse, TooLarge, UNDEFINED, type Value } from "./values.ts";
 
+/** What a machine's code sends to itself with a delay. */
+interface DelayedSends {
+  /** The events whose delay is known. */
+  timed: Set<string>;
+  /** Those whose delay is not. */
+  untimed: Set<string>;
+  /** Those under which a timed one can be cancelled. */
+  ids: Set<string>;
+}
+
 /** What the code of one machine shares. A script is an ECMAScript expression. */
 export interface Surroundings {
   context: Holder;
   events: EventData;
   budget: Budget;
-  /** The scripts of the guards and actions that have names. */
-  implementations: Record<"guards" | "actions", ReadonlyMap<string, string> | undefined>;
+  /** The scripts of the guards, actions and delays that have names. */
+  implementations: Record<"guards" | "actions" | "delays", ReadonlyMap<string, string> | undefined>;
   /** There a function is handed the context and the event one after the other. */
   isOfVersion4: boolean;
   parse(script: string): AnyNode | undefined;
   stateTest(stateValue: unknown): Test;
   /** For a guard that has no implementation. */
   externalGuard(name: string, isInAction: boolean): Test;
-  /** Whether its code sends it an event after a delay, and whether it starts actors. */
-  habits: Set<"delays" | "spawns">;
+  /** Whether its code starts actors. */
+  habits: Set<"spawns">;
+  delayed: DelayedSends;
   /** The ids of the other actors that its code sends to or stops. `undefined` stands for any. */
   addressees: Set<string | undefined>;
 }
@@ -63,7 +74,7 @@ export class Reading {
     return node ? this.#evaluator.value(node, new Scope(script.trimEnd())) : unknown(UNPARSED);
   }
 
-  implementation(list: "guards" | "actions", name: string): Value | undefined {
+  implementation(list: "guards" | "actions" | "delays", name: string): Value | undefined {
     const script = this.around.implementations[list]?.get(name);
     return script === undefined ? undefined : this.valueOf(script);
   }

@@ -5,6 +5,7 @@ import type { ChartState } from "../statechart/chart.ts";
 import { isInnermost } from "../statechart/configuration.ts";
 import { afterSteps } from "../system/running/run.ts";
 import type { Space } from "../system/search/space.ts";
+import type { MeantState } from "../system/symbolic/sightings.ts";
 import { inWords, quotePart, type SystemPart } from "../system/system-part.ts";
 import { type SystemFinding, unlessReal } from "./system-finding.ts";
 
@@ -16,11 +17,13 @@ interface Waiting {
 
 /** The first configuration that no input changes, and in which a part waits for an item. */
 export function deadlock(space: Space): SystemFinding | undefined {
-  for (const index of space.search.stuck) {
-    const waiting = waitingIn(space, space.search.select(index));
+  const { inputs } = space.system;
+  const takesItems: MeantState = ({ part }, { on }) => [...on.keys()].some((event) => inputs.isDelivered(part, event));
+  return space.firstStuck((here) => {
+    const waiting = waitingIn(space, here);
     const [first] = waiting;
-    if (!first || space.waitsForTimer(space.search.select(index))) continue;
-    const run = space.runTo(index);
+    if (!first || space.waitsForTimer(here)) return undefined;
+    const run = space.runTo(here);
     const waits = waiting.map(
       ({ part, items }) =>
         `${quotePart(part)} waits for ${inWords(
@@ -38,9 +41,8 @@ export function deadlock(space: Space): SystemFinding | undefined {
       message: `The parts can lock up ${afterSteps(run.steps)}: no input changes ${inWords(space.describeSlots())}, while ${inWords(waits)}.`,
       steps: run.steps,
     };
-    return unlessReal(finding, space.search.isReal(index), space, run);
-  }
-  return undefined;
+    return unlessReal(finding, space.isReal(here), space, run);
+  }, takesItems);
 }
 
 function waitingIn(space: Space, here: Int32Array): Waiting[] {

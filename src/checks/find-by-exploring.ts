@@ -45,8 +45,8 @@ function findInGroup(explorer: Explorer, group: SystemPart[]): SystemFinding[] {
   let mayLockUp = true;
   for (const cone of cones) {
     const space = explorer.spaceOf(cone);
-    space.search.finish();
-    mayLockUp &&= space.isWhole && space.search.stuck.length > 0;
+    space.finish();
+    mayLockUp &&= space.isWhole && (cones.length === 1 || space.firstStuck(() => true) === true);
     findings.push(findInSpace(space), itemsDropped(space));
     for (const part of space.isWhole ? cone.machines.filter((each) => !judged.has(each)) : []) {
       judged.add(part);
@@ -55,7 +55,7 @@ function findInGroup(explorer: Explorer, group: SystemPart[]): SystemFinding[] {
   }
   if (mayLockUp || cones.length === 1) {
     const space = explorer.spaceOf(influence.coneOf(group));
-    space.search.finish();
+    space.finish();
     const found = space.hasGaps ? undefined : deadlock(space);
     if (found) findings.push([found]);
     else if (mayLockUp && !space.isWhole) findings.push([incomplete(space, "A deadlock is not ruled out for")]);
@@ -72,10 +72,8 @@ function findInSpace(space: Space, isEnough = false): SystemFinding[] {
 }
 
 /** The search has stopped only where a variable leaves its range, which has a finding of its own. */
-function isOnlyBreached({ moves, observations, search, stepper }: Space): boolean {
-  return (
-    moves.hasStoppedAtBreach && observations.doubts.size === 0 && (search.budget.stop ?? stepper.gap) === undefined
-  );
+function isOnlyBreached({ moves, observations, stop, stepper }: Space): boolean {
+  return moves.hasStoppedAtBreach && observations.doubts.size === 0 && (stop ?? stepper.gap) === undefined;
 }
 
 /** A variable that no machine reads has a search of its own, so that many such do not multiply. */
@@ -91,7 +89,7 @@ function findBreaches(
   return [...new Set(left)].flatMap((holder) => {
     const space = explorer.spaceOf(influence.coneOf([holder]));
     const isFound = (): boolean => space.observations.breaches.get(holder)?.witness.isReal ?? false;
-    space.search.finish(isFound);
+    space.finish(isFound);
     const gap =
       space.isWhole || space.observations.breaches.size > 0
         ? []
@@ -146,7 +144,7 @@ function findInLoneMachine(explorer: Explorer, part: SystemPart): SystemFinding[
   const space = explorer.spaceOf(cone, { work });
   for (const each of seen) space.observations.seenIn(part).add(each);
   const isEnough = (): boolean => !mustFinish && hasSeenAll(part, space);
-  space.search.finish(isEnough);
+  space.finish(isEnough);
   const findings = [
     ...findInSpace(space, !mustFinish && hasSeenAllStates(part, space)),
     ...(space.isWhole && !isEnough() ? neverHappens(explorer, part, space, true) : []),

@@ -2,7 +2,7 @@ import { quote } from "../model/diagnostic.ts";
 import { stateId } from "../model/local-ids.ts";
 import type { Space } from "../system/search/space.ts";
 import { inWords } from "../system/system-part.ts";
-import type { SystemFinding } from "./system-finding.ts";
+import { type SystemFinding, unlessReal } from "./system-finding.ts";
 
 /** One note for each part and item. Its run shows the first of the states that it names. */
 export function itemsDropped(space: Space): SystemFinding[] {
@@ -13,7 +13,8 @@ export function itemsDropped(space: Space): SystemFinding[] {
         "or",
       ) || "no state";
     const node = first.findLast((state) => state.node)?.node;
-    return {
+    const run = space.runOf(witness);
+    const finding: SystemFinding = {
       code: "item-dropped",
       severity: "note",
       part,
@@ -21,7 +22,8 @@ export function itemsDropped(space: Space): SystemFinding[] {
       view: "state",
       halfId: node && stateId(node),
       message: `The item ${quote(kind)} can arrive in ${where}, where no transition takes it, and is lost.`,
-      steps: space.runOf(witness).steps,
+      steps: run.steps,
     };
+    return unlessReal(finding, true, space, run);
   });
 }

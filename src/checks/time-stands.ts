@@ -15,7 +15,7 @@ export function timeStands(space: Space): SystemFinding[] {
   if (index === undefined || !timed) return [];
   const running = timed.timingAt(search.select(index)).clocks.map((clock) => cone.timers[clock]);
   const { part, event, state } = running.find((timer) => timer?.high === 0) as Timer;
-  const run = endingInWait(space.runTo(index), 0);
+  const run = endingInWait(space.runTo(search.select(index)), 0);
   const first = `${quotePart(part)} ${state ? `is in ${quote(state.name)}` : `sends ${quote(event)}`}`;
   const finding: SystemFinding = {
     code: "endless-cascade",

@@ -21,7 +21,9 @@ export async function exploring<Result>(
   function onProgress(found: number): void {
     if (performance.now() < due) return;
     due = performance.now() + MS_BETWEEN_LINES;
-    process.stderr.write(`${CLEAR_LINE}Exploring: ${count(found, "configuration")} so far. Ctrl-C stops.`);
+    process.stderr.write(
+      `${CLEAR_LINE}Exploring: ${count(Math.min(found, Number.MAX_VALUE), "configuration")} so far. Ctrl-C stops.`,
+    );
   }
   try {
     return await search({ ...limits, onProgress });

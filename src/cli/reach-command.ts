@@ -16,11 +16,11 @@ export async function reachCommand(
 ): Promise<void> {
   const { model, part } = await openPart(target, options, viewId);
   const result = await exploring(options, (limits) => reach(model, part, { condition }, limits));
-  const { answer, steps, configurations, caveats = [] } = result;
+  const { answer, steps, configurations, exact_configurations, caveats = [] } = result;
   if (options.format === "json") printJson(result);
   else {
     const when = answer === "reachable" ? ` ${afterSteps(steps)}` : "";
-    print(`${answer}${when} (${count(configurations, "configuration")} searched)`);
+    print(`${answer}${when} (${count(exact_configurations ?? configurations, "configuration")} searched)`);
     for (const line of steps.length > 0 ? abridge(describeFound(model.system(part), steps)) : []) print(`  ${line}`);
     for (const caveat of caveats) print(caveat);
   }

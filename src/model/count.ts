@@ -1,5 +1,7 @@
-/** `1 part`, or `1,000 parts`. */
-export function count(amount: number, noun: string): string {
+/** `1 part`, `1,000 parts`, or `about 1.1 × 10^17 parts`. A number that is too large to be exact can come as digits. */
+export function count(amount: number | string, noun: string): string {
+  const digits = typeof amount === "string" || amount > Number.MAX_SAFE_INTEGER ? BigInt(amount).toString() : undefined;
+  if (digits) return `about ${(Number(digits.slice(0, 3)) / 100).toFixed(1)} × 10^${digits.length - 1} ${noun}s`;
   return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
 }
 

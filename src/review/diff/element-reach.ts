@@ -28,7 +28,7 @@ export function elementReach(model: OpenedModel): (element: { part_id: string; e
     explorer ??= new Explorer(model.system(), model.limits);
     const space = explorer.spaceOf(explorer.influence.coneOf([part]));
     const seen = space.observations.seenIn(part);
-    space.search.finish(() => seen.has(element));
+    space.finish(() => seen.has(element));
     const { opaque, doubts } = space.observations;
     if (!seen.has(element)) return "not-seen";
     if (opaque.size + doubts.size === 0) return "reached";

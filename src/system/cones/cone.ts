@@ -12,6 +12,8 @@ export interface Cone {
   timers: Timer[];
   /** The machines' other timers, which cannot affect the question. A search never fires them. */
   stopped?: Timer[];
+  /** False only where none of its machines' code can fail. */
+  mayRaise?: boolean;
   holds(holder: Holder): boolean;
   /** Whether a statement of the part's, or a field of the data that one sends, is worked out. */
   runs(part: SystemPart, code: Statement | Expression): boolean;

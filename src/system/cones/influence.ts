@@ -122,6 +122,7 @@ export class Influence {
       variables: variables.sort(
         (a, b) => byPartOrder(a.part, b.part) || Number(a.name > b.name) - Number(a.name < b.name),
       ),
+      mayRaise: machines.some((part) => this.raising.has(part)),
       holds: (holder) => factors.has(holder),
       runs: (part, code) => factors.has(this.#piece(part, code)),
     };

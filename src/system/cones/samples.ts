@@ -50,7 +50,11 @@ export class Samples {
   normalize(slots: Slots): void {
     if (this.#stored.size === 0) return;
     for (const [pool, stored] of this.#stored) {
-      if (!pool.isExact) continue;
+      if (
+        !pool.isExact ||
+        !(this.#frame.isStarting || stored.some(({ index }) => slots.codeAtFirst(index) !== undefined))
+      )
+        continue;
       const ends = [-Infinity, ...numbersIn(pool.constants), Infinity];
       const free = numbersIn(stored.map((slot) => slots.valueIn(slot))).filter((value) => !pool.constants.has(value));
       const gaps = groupBy(free, (value) => ends.findIndex((end) => end > value));
@@ -64,6 +68,11 @@ export class Samples {
         if (value !== undefined) slots.write(slot.index, slot.codeOf(value));
       }
     }
+  }
+
+  /** Equal where the step has changed the same stored numbers, from the same values. */
+  keyOfChanges(): (number | undefined)[] {
+    return [...this.#stored.values()].flat().map(({ index }) => this.#frame.slots.codeAtFirst(index));
   }
 
   /** What the pool held when the step began, and what the world has given it since. Any copy is one of these. */

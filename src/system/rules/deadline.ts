@@ -3,7 +3,7 @@ import { showTime } from "../../model/time.ts";
 import { findCondition } from "../search/find-goal.ts";
 import { constantOf } from "../time/zone.ts";
 import { findEndlessWait, unlessTimeStands } from "./endless-wait.ts";
-import { isBrokenIn } from "./obligation.ts";
+import { brokenIn } from "./obligation.ts";
 import type { Breach, RuleQuestion } from "./rule-question.ts";
 
 /** For each of the two searches that only add the longest delay to a message. */
@@ -13,7 +13,7 @@ const WORK_FOR_THE_LONGEST = 100_000_000;
 export function findMissedDeadline(question: RuleQuestion, within: number): Breach {
   const { rule } = question;
   const { space, obligation } = question.watch({ release: question.asked.condition, within });
-  const decision = findCondition(space, { at: (here) => (isBrokenIn(space, here) ? "yes" : "no") });
+  const decision = findCondition(space, brokenIn(space));
   if (!decision.steps) return unlessTimeStands(question, space, obligation);
   const trigger = `${quote(rule.trigger?.text ?? "")} held at ${showTime(decision.openedAt ?? 0)}`;
   return { ...decision, says: `${trigger}, and ${quote(rule.condition.text)} did not within ${showTime(within)}.` };

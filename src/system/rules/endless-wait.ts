@@ -49,7 +49,7 @@ export function unlessTimeStands({ rule }: RuleQuestion, space: Space, { isTrigg
   const index = waiting ?? firstStandstill(space);
   if (index === undefined) return { ...withoutRun(space), isVacuous: !isTriggered };
   const isFound = waiting !== undefined && space.search.isReal(waiting) && !space.hasGaps;
-  const breach = withRun(space, endingInWait(space.runTo(index), 0), isFound);
+  const breach = withRun(space, endingInWait(space.runTo(space.search.select(index)), 0), isFound);
   const says = `timers fire for ever while no time passes, so ${quote(rule.condition.text)} never holds.`;
   const caveat = "From there on timers fire for ever while no time passes, so nothing is known of what comes later.";
   return isFound ? { ...breach, says } : { ...breach, caveats: [caveat, ...breach.caveats] };

@@ -8,7 +8,7 @@ import { findCondition } from "../search/find-goal.ts";
 import { inWords, type SystemPart } from "../system-part.ts";
 import { describeLongestDelay, findMissedDeadline } from "./deadline.ts";
 import { findEndlessWait } from "./endless-wait.ts";
-import { isBrokenIn } from "./obligation.ts";
+import { brokenIn } from "./obligation.ts";
 import { type Breach, RuleQuestion } from "./rule-question.ts";
 
 /** How a rule of one part has come out. */
@@ -63,7 +63,7 @@ function findForbidden(question: RuleQuestion, trigger: string): Breach {
   const { until, condition } = question.rule;
   const release = until && question.bound(until);
   const { space, obligation } = question.watch({ forbidden: question.asked.condition, release });
-  const decision = findCondition(space, { at: (here) => (isBrokenIn(space, here) ? "yes" : "no") });
+  const decision = findCondition(space, brokenIn(space));
   const says = `${quote(condition.text)} holds after ${trigger}${until ? `, and before ${quote(until.text)}` : ""}.`;
   return { ...decision, says, isVacuous: !obligation.isTriggered };
 }

@@ -4,6 +4,7 @@ import { compileTruth } from "../running/compile-expression.ts";
 import type { Frame } from "../running/frame.ts";
 import type { Monitor, Watch } from "../running/monitor.ts";
 import { FRESH, RUNNING } from "../running/timer-slots.ts";
+import type { Sought } from "../search/find-goal.ts";
 import type { Space } from "../search/space.ts";
 import type { Clock } from "../timers.ts";
 
@@ -94,6 +95,10 @@ export function isOpenIn({ stepper: { packing, runner } }: Space, here: Int32Arr
   return packing.codeIn(here, runner.slots.firstOfMonitor + OPEN) !== 0;
 }
 
-export function isBrokenIn({ stepper: { packing, runner } }: Space, here: Int32Array): boolean {
-  return packing.codeIn(here, runner.slots.firstOfMonitor + BROKEN) !== 0;
+export function brokenIn({ stepper: { packing, runner } }: Space): Sought {
+  const slot = runner.slots.firstOfMonitor + BROKEN;
+  return {
+    at: (here) => (packing.codeIn(here, slot) === 0 ? "no" : "yes"),
+    within: ({ sets, order }, set) => sets.select(set, order.indexOf(slot), 1),
+  };
 }

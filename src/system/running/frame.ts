@@ -9,7 +9,9 @@ import {
   type Ending,
   type Happening,
   type Incident,
+  keyOfData,
   NO_DATA,
+  newData,
   type Start,
 } from "./happening.ts";
 import { OpenEvents } from "./open-events.ts";
@@ -243,6 +245,13 @@ export class Frame {
 
   isStillAnswered({ task, moment }: Asker): boolean {
     return task === this.task && moment === this.moment;
+  }
+
+  /** Equal where the world has given the same values in this step. */
+  keyOfAnswers(): string[] {
+    return Array.from(this.answers ?? [], ([key, value]) =>
+      JSON.stringify([typeof key === "string" ? key : [key.part.order, key.name], keyOfData(newData([""], [value]))]),
+    ).sort();
   }
 
   /** Within a step, an external variable and a field of the input each have one value. */

@@ -17,9 +17,10 @@ import type { Held } from "./slots.ts";
  * - `restless`: one machine never comes to rest.
  * - `too-long`: it was cut off, though it might have ended.
  * - `barred`: only in a search. It has a fault that the question does not allow.
+ * - `paused`: only in a search of sets, which takes a step one task at a time.
  * - `tried`: only in a search. Another way of the step has tried what would follow.
  */
-export type Ending = "done" | "raised" | "endless" | "restless" | "too-long" | "barred" | "tried";
+export type Ending = "done" | "raised" | "endless" | "restless" | "too-long" | "barred" | "paused" | "tried";
 
 /** An event was offered to a part, or an item arrived. */
 export interface Happening {

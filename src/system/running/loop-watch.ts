@@ -1,5 +1,5 @@
 import type { Frame } from "./frame.ts";
-import { type Ending, keyOfData, newData } from "./happening.ts";
+import { type Ending, keyOfData } from "./happening.ts";
 
 /** A step is watched for going round in a circle after this many tasks, or microsteps of one machine. */
 export const USUAL_ROUNDS = 12;
@@ -77,10 +77,7 @@ export class LoopWatch {
       const guards = frame.asked
         .filter((asker) => frame.isStillAnswered(asker))
         .map(({ fullName, value }) => [fullName, value]);
-      const values = [...(frame.answers ?? [])].map(([key, value]) => [
-        typeof key === "string" ? key : [key.part.order, key.name],
-        keyOfData(newData([""], [value])),
-      ]);
+      const values = frame.keyOfAnswers();
       const text = JSON.stringify([point, frame.waiting, tasks, guards, values, frame.openEvents.keyOfStates()]);
       frame.work += text.length;
       return text;

@@ -1,4 +1,4 @@
-import type { Data, Happening } from "./happening.ts";
+import { type Data, type Happening, keyOfData } from "./happening.ts";
 import type { Member, Slots } from "./slots.ts";
 
 /** One member's dealings with one event. */
@@ -63,6 +63,17 @@ export class OpenEvents {
       if (inbox.member === member && inbox.event === (event ?? inbox.event)) return data;
     }
     return undefined;
+  }
+
+  /** Equal where the same calls are open, with the same data. `withStates` also needs the states that they began in. */
+  key(withStates: boolean): unknown[] {
+    return this.#open.map(({ inbox, data, from, waiting }) => [
+      inbox.member.first,
+      inbox.event,
+      waiting,
+      data && keyOfData(data),
+      withStates && from,
+    ]);
   }
 
   /** Equal where a failure would put back the same states. */

@@ -37,6 +37,7 @@ const ENDINGS: Record<Exclude<Ending, "done">, string> = {
   restless: "the machine never comes to rest",
   "too-long": `it delivers more than ${MOST_TASKS.toLocaleString("en")} items`,
   barred: "it has too many faults",
+  paused: "it is not over yet",
   tried: "it goes round in a circle",
 };
 

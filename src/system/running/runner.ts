@@ -40,6 +40,8 @@ export class Runner {
   readonly frame: Frame;
   /** The machines that had no state to start in. */
   readonly unstarted = new Set<SystemPart>();
+  /** Is called before each task, and after the last. It may end the step, and must itself see to loops of tasks. */
+  atPoint: ((task: Task | undefined) => void) | undefined = undefined;
   readonly watch: Watch | undefined;
   /** Tells the monitor that its clock has fallen due. */
   readonly monitorOffer: Offer | undefined;
@@ -190,8 +192,9 @@ export class Runner {
     let watch: LoopWatch | undefined;
     for (let done = 0; done < MOST_TASKS; done++) {
       const task = frame.nextTask();
-      if (task === undefined) return "done";
-      if (done > USUAL_ROUNDS || frame.hasRepeated) {
+      this.atPoint?.(task);
+      if (task === undefined) return frame.ending ?? "done";
+      if (this.atPoint === undefined && (done > USUAL_ROUNDS || frame.hasRepeated)) {
         watch ??= new LoopWatch(frame, "endless");
         frame.ending = watch.check(() => task.id + keyOfData(frame.data));
       }

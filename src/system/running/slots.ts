@@ -160,10 +160,14 @@ export class Slots {
 
   /** What the variable held when the present step began. */
   valueAtFirst(slot: VariableSlot): Held {
-    const now = this.valueIn(slot);
-    for (let index = 0; index < this.logged; index += 2)
-      if (this.log[index] === slot.index) return slot.values[this.log[index + 1] as number] as Held;
-    return now;
+    const now = this.read(slot.index);
+    return slot.values[this.codeAtFirst(slot.index) ?? now] as Held;
+  }
+
+  /** Nothing unless the present step has changed the slot. */
+  codeAtFirst(slot: number): number | undefined {
+    for (let index = 0; index < this.logged; index += 2) if (this.log[index] === slot) return this.log[index + 1];
+    return undefined;
   }
 
   write(slot: number, code: number): void {

@@ -18,11 +18,13 @@ export class Budget {
   /** Why the search must stop, in words that complete "The search stopped …". */
   stop: string | undefined = undefined;
   isOutOfTime = false;
+  /** It has stopped only for lack of room for more configurations. */
+  isFull = false;
   /** How many the search has found. */
   configurations = 0;
   /** What it holds on the heap, beside its configurations. */
   heapBytes = (): number => 0;
-  readonly #limits: ExploreLimits;
+  readonly limits: ExploreLimits;
   readonly #deadline: number;
   readonly #bytes: number;
   #work = 0;
@@ -32,7 +34,7 @@ export class Budget {
 
   /** `deadline` is by `performance.now`. */
   constructor(limits: ExploreLimits, deadline = Number.POSITIVE_INFINITY) {
-    this.#limits = limits;
+    this.limits = limits;
     this.#deadline = deadline;
     this.#bytes = limits.memoryMiB * 2 ** 20;
   }
@@ -47,12 +49,24 @@ export class Budget {
   }
 
   mostConfigurations(words: number): number {
-    return Math.min(this.#limits.configurations, Math.floor(this.#bytes / ConfigurationSet.bytesEach(words)));
+    return Math.min(this.limits.configurations, Math.floor(this.#bytes / ConfigurationSet.bytesEach(words)));
+  }
+
+  /** A budget for another search of the same question, which has the work that this one has left. */
+  fork(): Budget {
+    return new Budget(this.limits, this.#deadline).allow(this.#mostWork - this.#work, this.#whyNoMoreWork);
+  }
+
+  /** Says whether a search may hold so many things, each of which counts as a configuration, and stops it if not. */
+  mayHold(count: number): boolean {
+    if (count > this.limits.configurations) this.stop ??= AT_ITS_LIMIT;
+    return this.stop === undefined;
   }
 
   /** There is no room for another configuration. */
   overflow(): void {
-    this.stop ??= this.configurations < this.#limits.configurations ? this.#outOfMemory() : AT_ITS_LIMIT;
+    this.isFull ||= this.stop === undefined;
+    this.stop ??= this.configurations < this.limits.configurations ? this.#outOfMemory() : AT_ITS_LIMIT;
   }
 
   /** Says whether so many more bytes fit on the heap, and stops the search if not. */
@@ -70,7 +84,7 @@ export class Budget {
   }
 
   #check(): void {
-    const { seconds, onProgress } = this.#limits;
+    const { seconds, onProgress } = this.limits;
     this.#checkAt = Math.min(this.#work + WORK_BETWEEN_CHECKS, this.#mostWork);
     onProgress?.(this.configurations);
     this.isOutOfTime = performance.now() > this.#deadline;
@@ -80,6 +94,6 @@ export class Budget {
   }
 
   #outOfMemory(): string {
-    return `when they filled ${this.#limits.memoryMiB} MiB (--max-memory, or EXPLORE_MEMORY_MIB in the service)`;
+    return `when they filled ${this.limits.memoryMiB} MiB (--max-memory, or EXPLORE_MEMORY_MIB in the service)`;
   }
 }

@@ -21,6 +21,14 @@ export interface Choice {
 const NO_POINT = -1;
 const NONE: readonly never[] = [];
 
+const HOLDS = -1;
+const FAILS = -2;
+
+/** A guard's options depend on what it answered earlier in the step. This pick gives its answer whatever that was. */
+export function answerAsPick({ answer: [question, value], pick }: Choice): number {
+  return "holder" in question ? pick : value ? HOLDS : FAILS;
+}
+
 /** The world of a search. It gives the first questions of a step the answers that it is told to, and the rest their first. */
 export class Choices implements World {
   /** Those of the present way. */
@@ -95,7 +103,8 @@ export class Choices implements World {
 
   #choose(question: Question, options: readonly Held[], cause?: Cause): Held {
     // Where two stored numbers have come as near as doubles can, a real run has fewer options than the search had.
-    const pick = Math.min(this.#picks[this.made.length] ?? 0, options.length - 1);
+    const given = this.#picks[this.made.length] ?? 0;
+    const pick = given < 0 ? options.indexOf(given === HOLDS) : Math.min(given, options.length - 1);
     const value = options[pick] as Held;
     const why = value instanceof Unknown ? value.cause : cause;
     this.made.push({

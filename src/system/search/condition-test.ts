@@ -1,9 +1,12 @@
-import { nodesOf } from "../../model/code/tree.ts";
+import { type Expression, nodesOf } from "../../model/code/tree.ts";
 import type { Cause, Origin, Unknown } from "../causes.ts";
 import type { PartCondition } from "../cones/pools.ts";
 import { compileTruth } from "../running/compile-expression.ts";
 import { NO_DATA } from "../running/happening.ts";
 import type { Offer } from "../running/runner.ts";
+import type { SetSearch } from "../symbolic/set-search.ts";
+import type { Node } from "../symbolic/sets.ts";
+import { holding, passing } from "../symbolic/where.ts";
 import { isFree } from "./certainty.ts";
 import { picksOf, type Stepper } from "./stepper.ts";
 import type { Move } from "./transition-system.ts";
@@ -13,11 +16,16 @@ export interface Asked extends PartCondition, Origin {}
 
 export type Truth = "yes" | "maybe" | "no";
 
+function readsTheWorld(condition: Expression): boolean {
+  return nodesOf(condition).some((node) => node.op === "variable" && node.variable.external);
+}
+
 /** Tests a condition between two steps. The world may first set the external variables as it likes. */
 export class ConditionTest {
   /** Why it has come out as `maybe` somewhere. */
   readonly doubts = new Set<Cause>();
   readonly #stepper: Stepper;
+  readonly #asked: Asked;
   readonly #truth: () => unknown;
   /** A step that tests it, and that is broken off where it does not hold. */
   readonly #offer: Offer;
@@ -40,13 +48,28 @@ export class ConditionTest {
     this.#stepper = stepper;
     this.#truth = truth;
     this.#offer = { tasks: [frame.newTask(test)], data: NO_DATA };
-    this.#readsTheWorld = nodesOf(condition).some((node) => node.op === "variable" && node.variable.external);
+    this.#readsTheWorld = readsTheWorld(condition);
+    this.#asked = asked;
+  }
+
+  /** Those of the set in which it holds, or with `mayDo`, in which it may. */
+  within(search: SetSearch, set: Node, mayDo: boolean): Node {
+    const stepper = this.#stepper;
+    const holdingIn = (condition: Expression, among: Node): Node => {
+      const test = new ConditionTest(stepper, { ...this.#asked, condition });
+      const found = passing(search, stepper.runner.slots, among, (here) =>
+        mayDo ? test.at(here) !== "no" : test.at(here) === "yes",
+      );
+      for (const cause of test.doubts) this.doubts.add(cause);
+      return found;
+    };
+    return holding(search, { holdingIn, readsTheWorld }, this.#asked.condition, set);
   }
 
   at(here: Int32Array): Truth {
     if (this.#readsTheWorld) {
-      const holding = this.#stepper.ways(here, this.#offer).filter(({ ending }) => ending === "done");
-      return holding.some(isFree) ? "yes" : holding.length > 0 ? "maybe" : "no";
+      const ways = this.#stepper.ways(here, this.#offer).filter(({ ending }) => ending === "done");
+      return ways.some(isFree) ? "yes" : ways.length > 0 ? "maybe" : "no";
     }
     this.#stepper.packing.load(here);
     const value = this.#truth();
@@ -55,7 +78,7 @@ export class ConditionTest {
 
   /** The move that makes it hold, or that may. */
   moveAt(here: Int32Array): Move {
-    const holding = this.#stepper.ways(here, this.#offer).filter(({ ending }) => ending === "done");
-    return { offer: this.#offer, picks: picksOf((holding.find(isFree) ?? holding[0])?.choices ?? []) };
+    const ways = this.#stepper.ways(here, this.#offer).filter(({ ending }) => ending === "done");
+    return { offer: this.#offer, picks: picksOf((ways.find(isFree) ?? ways[0])?.choices ?? []) };
   }
 }

@@ -121,7 +121,7 @@ function findAny(pieces: readonly (() => Decision)[]): Decision {
 }
 
 function summarize(decisions: readonly Decision[]): Decision {
-  const configurations = decisions.reduce((sum, decision) => sum + decision.configurations, 0);
+  const configurations = decisions.reduce((sum, decision) => sum + decision.configurations, 0n);
   const caveats = [...new Set(decisions.flatMap((decision) => decision.caveats))];
   return { answer: "unknown", states: [], configurations, caveats };
 }

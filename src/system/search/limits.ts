@@ -6,6 +6,8 @@ export interface ExploreLimits {
   memoryMiB: number;
   /** For all searches of one question. */
   seconds: number;
+  /** From how many configurations on a search also tries to hold them as sets. Only tests have a reason to change it. */
+  setsFrom?: number;
   /** Is told now and then how many configurations the present search has found. */
   onProgress?(configurations: number): void;
 }

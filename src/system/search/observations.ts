@@ -61,13 +61,21 @@ export class Observations {
     return seen;
   }
 
-  /** Is told of each way that is taken, and of the configuration in which it is. */
-  note(way: Way, from: Int32Array | undefined, offer: Offer | undefined): void {
-    const { ending, incidents, choices } = way;
+  noteCauses({ choices, incidents }: Way): void {
     for (let index = 0; index < choices.length; index++) {
       const cause = choices[index]?.cause;
       if (cause && this.opaque.size < MOST_CAUSES) this.opaque.add(cause);
     }
+    for (let index = 0; index < incidents.length; index++) {
+      const incident = incidents[index];
+      if (incident?.kind === "doubt") this.doubts.add(incident.cause);
+    }
+  }
+
+  /** Is told of each way that is taken, and of the configuration in which it is. */
+  note(way: Way, from: Int32Array | undefined, offer: Offer | undefined): void {
+    const { ending, incidents, choices } = way;
+    this.noteCauses(way);
     if (ending === "done" && incidents.length === 0) return;
 
     const isFromReal = !from || this.isReal(from);
@@ -83,7 +91,6 @@ export class Observations {
     if ((ending === "endless" || ending === "restless") && isBetter(this.endless, isSure))
       this.endless = { ending, witness: witness(isSure) };
     for (const incident of incidents) {
-      if (incident.kind === "doubt") this.doubts.add(incident.cause);
       if (incident.kind === "raise") {
         const { cause } = incident;
         const key = `${cause.part.order} ${cause.subject}`;

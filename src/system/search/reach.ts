@@ -26,7 +26,9 @@ export const reachAnswerSchema = z.object({
   answer: z.enum(Object.values(ANSWERS)),
   /** A shortest run that leads there. With `unknown`, one that might. */
   steps: z.array(runStepSchema),
-  configurations: z.int(),
+  configurations: z.number(),
+  /** That count in digits, where it is too large for a number to hold exactly. */
+  exact_configurations: z.string().optional(),
   /** Why the answer is unknown, or what a run that was found may have left out. */
   caveats: z.array(z.string()).optional(),
 });
@@ -48,13 +50,16 @@ export function reach(model: TypedTree, top: PartOutline, request: ReachRequest,
   }
 
   const system = buildSystem(model, top);
-  const { answer, steps = [], configurations, caveats } = search(system);
+  const { answer, steps = [], configurations: count, caveats } = search(system);
+  const counted = {
+    configurations: Math.min(Number(count), Number.MAX_VALUE),
+    ...(count > Number.MAX_SAFE_INTEGER && { exact_configurations: String(count) }),
+  };
   if (answer === "none" && (system.inputs.canBeInterrupted || isSetFromAbove(model.tree, top))) {
     const scope = closedScope(model.tree, top);
     const wider = search(buildSystem(model, scope));
     const caveat = `Parts outside can set its variables, or answer an item within a step, which a run of this part cannot show. Ask ${quote(model.tree.pathOf(scope))}.`;
-    if (wider.answer !== "none")
-      return { answer: "unknown", steps, configurations, caveats: [caveat, ...wider.caveats] };
+    if (wider.answer !== "none") return { answer: "unknown", steps, ...counted, caveats: [caveat, ...wider.caveats] };
   }
-  return { answer: ANSWERS[answer], steps, configurations, ...(caveats.length > 0 && { caveats }) };
+  return { answer: ANSWERS[answer], steps, ...counted, ...(caveats.length > 0 && { caveats }) };
 }

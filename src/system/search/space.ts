@@ -10,12 +10,16 @@ import type { Happening } from "../running/happening.ts";
 import type { Monitor } from "../running/monitor.ts";
 import { lacksInitialState } from "../running/played.ts";
 import type { VariableSlot } from "../running/slots.ts";
+import type { SetSearch } from "../symbolic/set-search.ts";
+import { firstResting, type MeantState, observeMishaps } from "../symbolic/sightings.ts";
 import type { System } from "../system.ts";
 import { innermostNames } from "../system-part.ts";
 import { TimedSystem, type TimeUse } from "../time/timed-system.ts";
 import type { Budget } from "./budget.ts";
 import { ConeSystem } from "./cone-system.ts";
+import { describeSize } from "./largest-slots.ts";
 import { Observations, type Witness } from "./observations.ts";
+import { Race } from "./race.ts";
 import { Search } from "./search.ts";
 import { Stepper } from "./stepper.ts";
 import { type ToldRun, tellRun } from "./tell-run.ts";
@@ -23,6 +27,11 @@ import type { Move } from "./transition-system.ts";
 
 /** A variable with this many values is named where a search does not end. */
 const MANY_VALUES = 100;
+
+const PLAIN_ONLY = {
+  timers: ["With timers, configurations are searched one by one, which limits their number."],
+  loops: ["To find a loop, configurations are searched one by one, which limits their number."],
+};
 
 export interface SpaceOptions {
   pools?: Pools;
@@ -40,6 +49,10 @@ export class Space {
   readonly timed?: TimedSystem;
   readonly search: Search;
   readonly observations = new Observations();
+  readonly #race: Race;
+  /** What keeps it from holding its configurations as sets. */
+  readonly #isPlainOnly?: "timers" | "loops";
+  #hasObserved = false;
   #hasSeenEnough?: () => boolean;
 
   constructor(system: System, cone: Cone, budget: Budget, { pools, monitor, time = "reach" }: SpaceOptions = {}) {
@@ -59,7 +72,66 @@ export class Space {
     this.moves = new ConeSystem(this.stepper, inputs, budget, observations);
     if (clocks.length + marks.length > 0) this.timed = new TimedSystem(this.moves, this.stepper, budget, time);
     this.search = new Search(this.timed ?? this.moves, budget);
-    observations.isReal = (key) => this.search.isReal(this.search.indexOf(key)) && !this.timed?.isLoose(key);
+    this.#isPlainOnly = clocks.length > 0 ? "timers" : time === "loops" || marks.length > 0 ? "loops" : undefined;
+    this.#race = new Race(this.search, this, this.#isPlainOnly === undefined);
+    observations.isReal = (key) => this.isReal(key) && !this.timed?.isLoose(key);
+  }
+
+  /** How many configurations it has found. */
+  get count(): bigint {
+    return this.#race.whole?.count ?? BigInt(this.search.count);
+  }
+
+  /** Whether a run without an opaque choice leads to a configuration that has been found. */
+  isReal(key: Int32Array): boolean {
+    const index = this.search.indexOf(key);
+    return index < 0 ? (this.#race.sets?.isReal(key) ?? false) : this.search.isReal(index);
+  }
+
+  /**
+   * Searches until `isEnough`, or to the end. If sets have come there first, `bySets` is asked of those. Where that gives
+   * nothing or goes past a limit, the plain search goes on after all.
+   */
+  explore<Answer>(isEnough: () => boolean, bySets: (sets: SetSearch) => Answer | undefined): Answer | undefined {
+    this.#race.run(isEnough);
+    const sets = this.#race.whole;
+    if (!sets || isEnough()) return undefined;
+    const answer = sets.attempt(() => {
+      if (this.moves.hasStoppedAtBreach) this.#observe(sets);
+      return bySets(sets);
+    });
+    if (answer !== undefined) return answer;
+    this.#race.giveUpSets();
+    this.#race.run(isEnough);
+    return undefined;
+  }
+
+  /** Searches to the end, or until `isEnough`, and observes all that happens. */
+  finish(isEnough = () => false): void {
+    this.explore(isEnough, (sets) => this.#observe(sets));
+  }
+
+  #observe(sets: SetSearch): true {
+    if (!this.#hasObserved) observeMishaps(sets, this);
+    this.#hasObserved = true;
+    return true;
+  }
+
+  /**
+   * What `judge` says of the first configuration that no input changes and of which it says anything. It need not be
+   * asked of one in which no machine is in a state that `isMeant`.
+   */
+  firstStuck<Said>(judge: (here: Int32Array) => Said | undefined, isMeant: MeantState = () => true): Said | undefined {
+    const bySets = this.explore(
+      () => false,
+      (sets) => firstResting(sets, this, judge, isMeant),
+    );
+    if (bySets) return bySets.said;
+    for (const index of this.search.stuck) {
+      const said = judge(this.search.select(index).slice());
+      if (said !== undefined) return said;
+    }
+    return undefined;
   }
 
   /** Searches until enough states and transitions have been seen. It may stop within a step, and cannot go on then. */
@@ -80,7 +152,12 @@ export class Space {
 
   /** Whether it holds all that the real parts can reach, once it is finished. */
   get isWhole(): boolean {
-    return !this.hasGaps && this.search.budget.stop === undefined && this.search.count > 0;
+    return !this.hasGaps && this.stop === undefined && this.search.count > 0;
+  }
+
+  /** Why it has ended early, in words that complete "The search stopped …". */
+  get stop(): string | undefined {
+    return this.#race.whole ? undefined : this.search.budget.stop;
   }
 
   /** The variables without bounds that have taken the most values, where the search has stopped. */
@@ -90,18 +167,20 @@ export class Space {
       ({ holder: { variable }, values }) => !variable.range && !variable.values && values.length >= MANY_VALUES,
     );
     const most = Math.max(0, ...unbounded.map(({ values }) => values.length));
-    return this.search.budget.stop === undefined ? [] : unbounded.filter(({ values }) => 2 * values.length > most);
+    return this.stop === undefined ? [] : unbounded.filter(({ values }) => 2 * values.length > most);
   }
 
   /** Why it is not whole, in sentences. */
   caveats(): string[] {
     const { search, stepper, observations } = this;
-    const stop = search.budget.stop ?? stepper.gap;
+    const stop = this.stop ?? stepper.gap;
     const breaches = this.moves.hasStoppedAtBreach ? [...observations.breaches.values()] : [];
     return [
       ...(stop === undefined
         ? []
         : [`The search stopped with ${search.count.toLocaleString("en")} configurations, ${stop}.`]),
+      ...(this.stop === undefined || this.runaways.length > 0 ? [] : describeSize(search, stepper)),
+      ...(this.stop === undefined || !this.#isPlainOnly ? [] : PLAIN_ONLY[this.#isPlainOnly]),
       ...(search.count === 0 && stop === undefined ? ["The parts never finish starting."] : []),
       ...Array.from(stepper.runner.unstarted, lacksInitialState),
       ...this.describe([
@@ -144,10 +223,16 @@ export class Space {
     return happened;
   }
 
-  /** A shortest run to a configuration, and on by these moves. The slots are left at its end. */
-  runTo(index: number, ...onward: Move[]): ToldRun {
-    const run = tellRun(this.stepper, [...this.search.movesTo(index), ...onward]);
-    return this.search.isReal(index) ? run : { ...run, causes: [...run.causes, ...this.#looseCauses()] };
+  /** A run to a configuration that has been found, and on by these moves. The slots are left at its end. */
+  runTo(key: Int32Array, ...onward: Move[]): ToldRun {
+    const { search } = this;
+    const index = search.indexOf(key);
+    const loose = this.isReal(key) ? [] : this.#looseCauses();
+    const { sets } = this.#race;
+    const { moves, isShortest } =
+      index < 0 && sets ? sets.movesTo(key) : { moves: search.movesTo(index), isShortest: true };
+    const run = tellRun(this.stepper, [...moves, ...onward]);
+    return { ...run, causes: [...run.causes, ...loose], mayBeLonger: !isShortest };
   }
 
   #looseCauses(): Cause[] {
@@ -162,7 +247,7 @@ export class Space {
   }
 
   runOf({ from, move }: Witness): ToldRun {
-    return from ? this.runTo(this.search.indexOf(from), move) : tellRun(this.stepper, [move]);
+    return from ? this.runTo(from, move) : tellRun(this.stepper, [move]);
   }
 
   /** The innermost states and the values that the slots hold now, spelled as in a condition. */

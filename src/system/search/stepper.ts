@@ -44,6 +44,12 @@ export interface StepperOptions extends ReactionOptions {
   historyOf?(happened: readonly Happening[]): string | undefined;
 }
 
+/** What is done before a way is taken, and after it while the slots still hold where it has led. */
+export interface Around {
+  begin(): void;
+  end(way: Way): void;
+}
+
 /** Once a search lacks some steps, it can prove nothing, and looks for real runs only this much longer. */
 const WORK_AFTER_A_GAP = 20_000_000;
 const NONE: readonly never[] = [];
@@ -53,6 +59,7 @@ const NO_HAPPENINGS: Happening[] = [];
 export class Stepper {
   readonly runner: Runner;
   readonly packing: Packing;
+  readonly samples: Samples;
   /** Why some ways were not followed to their end, in words that complete "The search stopped …". */
   gap: string | undefined = undefined;
   /** No way departs from the first answer at more questions than this. `isLimited` says that one could have. */
@@ -62,7 +69,6 @@ export class Stepper {
   isTracing: boolean;
   readonly #budget: Budget;
   readonly #options: StepperOptions;
-  readonly #samples: Samples;
   readonly #choices: Choices;
   readonly #offers = new Map<string | Timer, Offer>();
   /** The timers of opaque events. One that falls due does fire, but it is not known whether a real run lasts that long. */
@@ -85,8 +91,8 @@ export class Stepper {
     });
     const { slots, frame } = this.runner;
     this.packing = new Packing(slots, pools.numbersSeen);
-    this.#samples = new Samples(pools, frame);
-    this.#choices = new Choices(this.#samples);
+    this.samples = new Samples(pools, frame);
+    this.#choices = new Choices(this.samples);
     if (options.historyOf) this.#choices.history = () => options.historyOf?.(frame.trace ?? []);
     this.#only = [this.#newWay()];
     budget.heapBytes = () => slots.heapBytes();
@@ -105,12 +111,37 @@ export class Stepper {
    * `isEnough`. They last until the next call.
    */
   ways(here?: Int32Array, offer?: Offer, isEnough?: (way: Way) => boolean): readonly Way[] {
-    // The ways to one configuration must be found again as they were, even once the search has stopped.
     const { stop } = this.#budget;
     this.#choices.beginStep(true);
     const first = this.#take(here, offer, NONE, this.#only[0]);
     if (first.choices.length === 0) return this.#only;
+    return this.#branch(first, stop, (picks, point) => this.#take(here, offer, picks, this.#newWay(), point), isEnough);
+  }
 
+  /** The ways that begin with these picks. `around` fills the slots for each, and leaves it only the choices that follow. */
+  waysOn(offer: Offer, given: readonly number[], around: Around): readonly Way[] {
+    const take = (picks: readonly number[], point?: number): Way => {
+      around.begin();
+      return this.#take(undefined, offer, [...given, ...picks], this.#newWay(), point, around.end);
+    };
+    const { stop } = this.#budget;
+    this.#choices.beginStep(true);
+    return this.#branch(take(NONE), stop, take);
+  }
+
+  /** Writes the slots' present codes into the key. If one has too many values for that, leaves a gap and says no. */
+  fits(slots: Iterable<number>, key: Int32Array): boolean {
+    for (const slot of slots) if (!this.packing.pack(slot, key)) return this.#overflow();
+    return true;
+  }
+
+  /** `stop` is that from before the first way. The ways to a configuration must be found again even once a search has stopped. */
+  #branch(
+    first: Way,
+    stop: string | undefined,
+    take: (picks: readonly number[], point?: number) => Way,
+    isEnough?: (way: Way) => boolean,
+  ): readonly Way[] {
     const ways = [first];
     const departures = [{ given: 0, count: 0 }];
     for (const [index, { choices }] of ways.entries()) {
@@ -126,9 +157,7 @@ export class Stepper {
             );
           else if (this.#budget.stop !== stop) this.gap ??= this.#budget.stop;
           if (ways.length >= MOST_CHOICES || this.#budget.stop !== stop) return ways;
-          ways.push(
-            this.#take(here, offer, [...picksOf(choices.slice(0, place)), pick], this.#newWay(), choices[place]?.point),
-          );
+          ways.push(take([...picksOf(choices.slice(0, place)), pick], choices[place]?.point));
           departures.push({ given: place + 1, count: count + 1 });
         }
       }
@@ -188,6 +217,7 @@ export class Stepper {
     picks: readonly number[],
     way: Way,
     point?: number,
+    atEnd?: (way: Way) => void,
   ): Way {
     const { runner, packing } = this;
     const { slots, frame } = runner;
@@ -208,6 +238,7 @@ export class Stepper {
     frame.trace = undefined;
     if (way.ending === "too-long") this.#leaveGap(`at a step that was cut off: ${whyEnded(way)}`);
     if (way.ending === "done") this.#pack(here, way);
+    atEnd?.(way);
     slots.undo();
     let work = WORK_OF_A_WAY + frame.work;
     for (const { isOpaque } of way.choices) work += isOpaque ? WORK_OF_AN_OPAQUE_CHOICE : WORK_OF_A_QUESTION;
@@ -220,14 +251,20 @@ export class Stepper {
     const { slots } = this.runner;
     const { key } = way;
     let fits = true;
-    this.#samples.normalize(slots);
+    this.samples.normalize(slots);
     if (here) {
       for (let word = 0; word < key.length; word++) key[word] = here[word] as number;
       for (let index = 0; index < slots.logged; index += 2) fits &&= packing.pack(slots.log[index] as number, key);
-    } else for (const slot of slots.codes.keys()) fits &&= packing.pack(slot, key);
+    } else fits = this.fits(slots.codes.keys(), key);
     if (fits) return;
     way.ending = "too-long";
-    this.#leaveGap(`where ${quote(packing.overflowed ? keyOf(packing.overflowed.holder) : "")} had too many values`, 0);
+    this.#overflow();
+  }
+
+  #overflow(): false {
+    const { overflowed } = this.packing;
+    this.#leaveGap(`where ${quote(overflowed ? keyOf(overflowed.holder) : "")} had too many values`, 0);
+    return false;
   }
 
   #leaveGap(why: string, work = WORK_AFTER_A_GAP): void {

@@ -24,6 +24,13 @@ export interface ToldRun {
   loopFrom?: number;
   /** When the monitor last began to watch for something, in microseconds. */
   openedAt?: number;
+  /** It was found among sets, in a way that need not give a shortest run. */
+  mayBeLonger?: boolean;
+}
+
+/** What a message must add about a run's length. */
+export function noteOnLength({ mayBeLonger }: ToldRun): string[] {
+  return mayBeLonger ? ["There may be a shorter run."] : [];
 }
 
 interface Retaken extends Pick<ToldRun, "played" | "causes"> {

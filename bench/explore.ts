@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createMachine } from "xstate";
 import { getShortestPaths } from "xstate/graph";
+import { line } from "../test/support/families.ts";
 import { ROOT } from "../test/support/paths.ts";
 import { bins, cyclingRegions, ring } from "../test/support/shapes.ts";
 import { time } from "./measure.ts";
@@ -39,6 +40,28 @@ function promelaBins(size) {
   );
 }
 
+/** The same line in Promela. A station's states are numbered from `empty` to `held_full`. */
+function promelaLine(count) {
+  const last = count - 1;
+  // A station that has handed its work on asks the one before, which may hand on in turn.
+  const handOn = (at) => {
+    const taken = `s[${at}] = 0; ${at > 0 ? `if :: s[${at - 1}] == 3 -> ${handOn(at - 1)} :: else fi` : "skip"}`;
+    return at === last ? `if :: control == 0 -> ${taken} :: else fi` : `if :: s[${at + 1}] == 0 -> s[${at + 1}] = 1; ${taken} :: else fi`;
+  };
+  const each = (branches) => range(count).map((at) => `if ${branches(`s[${at}]`)} :: else fi`).join("; ");
+  const hold = each((s) => `:: ${s} == 0 -> ${s} = 5 :: ${s} >= 1 && ${s} <= 3 -> ${s} = 6`);
+  const release = each((s) => `:: ${s} == 5 -> ${s} = 0 :: ${s} == 6 -> ${s} = 1`);
+  const moves = range(count).flatMap((at) => [
+    `s[${at}] == 1 -> s[${at}] = 2`,
+    `s[${at}] == 2 || s[${at}] == 3 -> s[${at}] = 3; ${handOn(at)}`,
+    `s[${at}] == 2 -> s[${at}] = 4; control = 1; ${hold}`,
+    `s[${at}] == 4 -> s[${at}] = 5; control = 2`,
+  ]);
+  const steps = ["control == 0 && s[0] == 0 -> s[0] = 1", `control == 2 -> control = 0; ${release}`, ...moves];
+  const body = steps.map((move) => `:: d_step { ${move} }`);
+  return [`byte control, s[${count}];`, "active proctype line() {", "do", ...body, "od", "}", ""].join("\n");
+}
+
 function xstateRegions(count, states) {
   const region = (index) => ({
     initial: "s0",
@@ -63,12 +86,18 @@ export async function timeExploration(rounds, record) {
     return result;
   }
 
+  async function timeCommand(name, condition, expected, answer = "unreachable") {
+    const command = [join(ROOT, "dist/cli/main.js"), "reach", `${name}.json`, condition, "--format", "json"];
+    function ours() {
+      const result = JSON.parse(run(process.execPath, ...command));
+      expectCount("The command", result.configurations, expected);
+      if (result.answer !== answer) throw new Error(`The answer on ${name} is ${result.answer}.`);
+    }
+    record(name, await time(ours));
+  }
   /** The whole command, and Spin with its compile. */
   async function againstSpin(name, condition, expected) {
-    const command = [join(ROOT, "dist/cli/main.js"), "reach", `${name}.json`, condition, "--format", "json"];
-    const ours = () =>
-      expectCount("The command", JSON.parse(run(process.execPath, ...command)).configurations, expected);
-    record(name, await time(ours));
+    await timeCommand(name, condition, expected);
     const spin = () => expectCount("Spin", searchInSpin(folder, `${name}.pml`), expected);
     if (hasSpin) record(`${name} in Spin`, await time(spin));
   }
@@ -82,7 +111,16 @@ export async function timeExploration(rounds, record) {
     save("bins.json", bins(BIN_SIZE));
     writeFileSync(join(folder, "bins.pml"), promelaBins(BIN_SIZE));
 
+    for (const count of [12, 20, 30]) save(`line-${count}.json`, line(count).bundle);
+    writeFileSync(join(folder, "line-12.pml"), promelaLine(12));
+    save("ring-100.json", ring(100, 8));
+    const allWorking = range(20).map((at) => `s${at}=working`).join(" and ");
+
     for (let round = 0; round < rounds; round++) {
+      await againstSpin("line-12", line(12).never, 5_786_632);
+      await timeCommand("line-30", line(30).never, 1.1358595668697683e17);
+      await timeCommand("ring-100", "p0=never", 2 ** 297);
+      await timeCommand("line-20", allWorking, 216_706_638_456, "reachable");
       await againstSpin("ring", "p0=never", 2 ** 20);
       await againstSpin("bins", "a > most or b > most or c > most", 2 * BIN_SIZE ** 3);
       record("regions", search("regions.json", "never", 7 ** 6).ms);

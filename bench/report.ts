@@ -5,8 +5,15 @@ import { PICTURE_ROWS } from "./pictures.ts";
 
 const SPIN_ROWS = {
   ring: "a ring of 1,048,576 configurations, whole command",
+  "line-12": "a line of 12 stations with 5,786,632, whole command",
   bins: "three counters with 1,024,000 configurations, whole command",
   "fischer short": "Fischer's lock with 5 processes and delays near 10 ms, whole command",
+};
+
+const LARGE_ROWS = {
+  "line-30": "a line of 30 stations with 1.1 × 10^17, whole command",
+  "ring-100": "a ring of 100 parts with 2.5 × 10^89, whole command",
+  "line-20": "a run to where all 20 stations of a line are working",
 };
 
 const number = (value) => value.toLocaleString("en", { maximumFractionDigits: value < 10 ? 2 : value < 100 ? 1 : 0 });
@@ -71,8 +78,9 @@ export function report({ has, median, highest }) {
     added,
   );
   compare("`table faults` of the same", "crossing faults", "ms", ["Python's import", "crossing import"], added);
-  compare("6 regions of 7 states", "regions", "ms", ["XState", "xstate"], faster);
-  compare("5,000,000 configurations", "more", "ms", ["500,000:", "fewer"], times);
+  for (const [series, title] of Object.entries(LARGE_ROWS)) lines.push(`| ${title} | | | ${number(median(series))} ms |`);
+  compare("6 regions of 7 states, one by one", "regions", "ms", ["XState", "xstate"], faster);
+  compare("5,000,000 configurations, one by one", "more", "ms", ["500,000:", "fewer"], times);
   lines.push(`| the same: memory for each | | | ${number(highest("bytes each"))} bytes |`);
   return lines.join("\n");
 }

@@ -1,8 +1,8 @@
 import { beforeAll, expect, it } from "vitest";
+import { tangle } from "../support/families.ts";
 import { serviceForTest, useService } from "../support/harness.ts";
 import { example, toggle } from "../support/models.ts";
 import { runCli } from "../support/service.ts";
-import { ring } from "../support/shapes.ts";
 import { stepsOf } from "../support/systems.ts";
 
 const service = useService({
@@ -147,13 +147,18 @@ it("refuses what it cannot find, with the nearest name", async () => {
   ]);
 });
 
+const TANGLE = {
+  types: { ...tangle(24).types, Top: {} },
+  root: { name: "Tangle", type: "Top", parts: [{ name: "p0", type: "T" }] },
+};
+
 it("takes an upload and serves views without exploring, and stops a search when its client leaves", async () => {
   const api = service.api();
-  await api.ingest(ring(15, 9));
+  await api.ingest(TANGLE);
   await api.ingest(toggle());
   const client = new AbortController();
-  const long = post(api, "/reach", { view_id: "Ring" }, { condition: "p0=never" }, { signal: client.signal });
-  for (let round = 0; round < 50; round++) expect((await api.stateView("Ring.p0")).states).toHaveLength(10);
+  const long = post(api, "/reach", { view_id: "Tangle" }, { condition: "p0=never" }, { signal: client.signal });
+  for (let round = 0; round < 50; round++) expect((await api.stateView("Tangle.p0")).states).toHaveLength(2);
 
   // There is one thread, so this is answered only if the long search has given it up.
   const waiting = post(api, "/reach", { view_id: "M" }, { condition: "on" });
@@ -164,19 +169,19 @@ it("takes an upload and serves views without exploring, and stops a search when 
 
 it("answers unknown past its settings, and remembers that for the revision", async () => {
   const api = (await serviceForTest({ EXPLORE_SECONDS: "0.3" })).api();
-  await api.ingest(ring(15, 9));
-  const ask = async () => (await post(api, "/reach", { view_id: "Ring" }, { condition: "p0=never" })).body;
+  await api.ingest(TANGLE);
+  const ask = async () => (await post(api, "/reach", { view_id: "Tangle" }, { condition: "p0=never" })).body;
   const first = await ask();
   expect(first).toMatchObject({ answer: "unknown", caveats: [expect.stringContaining("EXPLORE_SECONDS")] });
   // A second search would stop at another count.
   expect(await ask()).toEqual(first);
   const few = { condition: "p0=never", max_configurations: 10 };
-  expect((await post(service.api(api.project), "/reach", { view_id: "Ring" }, few)).body).toMatchObject({
+  expect((await post(service.api(api.project), "/reach", { view_id: "Tangle" }, few)).body).toMatchObject({
     answer: "unknown",
     configurations: 10,
   });
   const incomplete = async (view_id) =>
     (await api.read("/findings", { view_id })).findings.filter(({ code }) => code === "exploration-incomplete");
-  expect(await incomplete("Ring")).toHaveLength(1);
-  expect(await incomplete("Ring.p14")).toEqual(await incomplete("Ring"));
+  expect(await incomplete("Tangle")).toHaveLength(1);
+  expect(await incomplete("Tangle.p0")).toEqual(await incomplete("Tangle"));
 });

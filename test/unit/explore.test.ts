@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { replay } from "../../src/system/running/replay.ts";
+import { tangle } from "../support/families.ts";
 import { fleet } from "../support/fleet.ts";
 import { connect, inside, onePart, prepare, system, typeOf } from "../support/models.ts";
 import { cycle, cyclingRegions, regions, ring } from "../support/shapes.ts";
@@ -131,10 +132,8 @@ describe("limits", () => {
     [{ memoryMiB: 1 }, "--max-memory"],
     [{ seconds: 0 }, "EXPLORE_SECONDS"],
   ])("stop at %j", (limits, setting) => {
-    expect(open(ring(12, 9)).reach("p0=never", limits)).toMatchObject({
-      answer: "unknown",
-      caveats: [expect.stringContaining(setting)],
-    });
+    const { answer, caveats } = open(tangle(24)).reach("never", limits);
+    expect([answer, caveats[0]]).toEqual(["unknown", expect.stringContaining(setting)]);
   });
 
   it("stop at a step with too many ways", () => {
@@ -165,7 +164,7 @@ describe("limits", () => {
 
   it("tell of the progress", () => {
     const counts = [];
-    open(ring(5, 9)).reach("p0=never", { onProgress: (count) => counts.push(count) });
+    open(tangle(24)).reach("never", { configurations: 50_000, onProgress: (count) => counts.push(count) });
     expect(counts.length).toBeGreaterThan(1);
     expect(counts).toEqual(counts.toSorted((a, b) => a - b));
   });

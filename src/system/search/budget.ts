@@ -27,6 +27,8 @@ export class Budget {
   readonly limits: ExploreLimits;
   readonly #deadline: number;
   readonly #bytes: number;
+  /** How far the furthest has come, of this search and those that take turns with it. */
+  #progress = { most: 0 };
   #work = 0;
   #checkAt = WORK_BETWEEN_CHECKS;
   #mostWork = Number.POSITIVE_INFINITY;
@@ -54,7 +56,9 @@ export class Budget {
 
   /** A budget for another search of the same question, which has the work that this one has left. */
   fork(): Budget {
-    return new Budget(this.limits, this.#deadline).allow(this.#mostWork - this.#work, this.#whyNoMoreWork);
+    const other = new Budget(this.limits, this.#deadline);
+    other.#progress = this.#progress;
+    return other.allow(this.#mostWork - this.#work, this.#whyNoMoreWork);
   }
 
   /** Says whether a search may hold so many things, each of which counts as a configuration, and stops it if not. */
@@ -86,7 +90,8 @@ export class Budget {
   #check(): void {
     const { seconds, onProgress } = this.limits;
     this.#checkAt = Math.min(this.#work + WORK_BETWEEN_CHECKS, this.#mostWork);
-    onProgress?.(this.configurations);
+    this.#progress.most = Math.max(this.#progress.most, this.configurations);
+    onProgress?.(this.#progress.most);
     this.isOutOfTime = performance.now() > this.#deadline;
     if (this.isOutOfTime) this.stop ??= `after ${seconds} s (EXPLORE_SECONDS)`;
     else if (this.heapBytes() > this.#bytes) this.stop ??= this.#outOfMemory();

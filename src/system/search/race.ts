@@ -1,13 +1,14 @@
 import { MOST_LEVELS, SetSearch, type Shared } from "../symbolic/set-search.ts";
+import { ordersOf } from "../symbolic/slot-order.ts";
 import { ConfigurationSet } from "./configuration-set.ts";
 import type { Search } from "./search.ts";
 
 const SETS_FROM = 2000;
-const FIRST_WORK = 2_000_000;
+const FIRST_WORK = 3_000_000;
 /** Sets are worth it once they hold this many times what the plain search has found. */
 const AHEAD = 4n;
-/** While they do not, the plain search goes this many times further for each doubling of their work. */
-const PLAIN_GROWTH = 10;
+/** While they do not, the plain search goes this many times further before their next turn. */
+const PLAIN_GROWTH = 40;
 
 /**
  * Lets the plain search and a search of sets take turns, until one is through. The plain one is quicker on a small system
@@ -18,6 +19,7 @@ export class Race {
   sets: SetSearch | undefined = undefined;
   readonly #search: Search;
   readonly #shared: Shared;
+  #contenders?: SetSearch[];
   #mayUseSets: boolean;
   #next: number;
   #work = FIRST_WORK;
@@ -53,18 +55,37 @@ export class Race {
     this.#mayUseSets = false;
     // Whole sets stay, since they have the runs to what they have shown.
     if (this.sets?.all === undefined) this.sets = undefined;
+    this.#contenders = [];
   }
 
+  /** Each order of the slots that is still tried has a turn, and the half that has then found least is dropped. */
   #giveSetsATurn(): void {
     const search = this.#search;
-    this.sets ??= new SetSearch(
-      this.#shared,
-      search.budget.fork(),
-      () => search.count * ConfigurationSet.bytesEach(search.here.length),
+    const { system, stepper } = this.#shared;
+    const newSearch = (order: number[]): SetSearch =>
+      new SetSearch(this.#shared, order, search.budget.fork(), () => this.#bytes());
+    this.#contenders ??= ordersOf(system, stepper.runner.slots).map(newSearch);
+    const through = this.#contenders.find((each) => {
+      each.advance(this.#work);
+      return each.all !== undefined;
+    });
+    const left = this.#contenders
+      .filter(({ budget }) => budget.stop === undefined)
+      .sort((a, b) => Number(b.count - a.count));
+    this.#contenders = through ? [through] : left.slice(0, Math.ceil(left.length / 2));
+    [this.sets] = this.#contenders;
+    if (!this.sets || stepper.gap !== undefined) this.giveUpSets();
+    const isAhead = (this.sets?.count ?? 0n) > AHEAD * BigInt(search.count);
+    this.#next = search.count * (isAhead ? 1.5 : PLAIN_GROWTH);
+    if (isAhead || search.budget.isFull) this.#work *= 2;
+  }
+
+  /** All of them count against one limit. */
+  #bytes(): number {
+    const { count, here } = this.#search;
+    return (this.#contenders ?? []).reduce(
+      (sum, { bytes }) => sum + bytes,
+      count * ConfigurationSet.bytesEach(here.length),
     );
-    this.sets.advance(this.#work);
-    this.#work *= 2;
-    if (this.sets.budget.stop !== undefined || this.#shared.stepper.gap !== undefined) this.giveUpSets();
-    else this.#next = search.count * (this.sets.count > AHEAD * BigInt(search.count) ? 1.5 : PLAIN_GROWTH);
   }
 }

@@ -22,8 +22,8 @@ export class Flows {
   readonly above: Int32Array;
   /** Is told when a lot turns out to use a higher level. Its steps that do have then been left out. */
   onRise = (_lot: Lot, _from: number): void => {};
-  /** Is told of each new leg, and of the lot whose step has come to it. */
-  onLeg = (_leg: Leg, _lot: Lot): void => {};
+  /** Is told of new legs, and of the lot whose step has come to them. */
+  onLesson = (_legs: readonly Leg[], _lot: Lot): void => {};
   readonly #into = new Map<Lot, Map<Point | undefined, Leg[]>>();
 
   constructor(sets: Sets, legs: Legs) {
@@ -41,8 +41,8 @@ export class Flows {
     const front = new Front(sets, 1);
     const follow = (point: Point, fork: Fork, here: Node): void => {
       if (fork.level === undefined && !fork.legs) {
-        for (const leg of this.legs.learn(point, sets.pick(here, this.above.slice()))) this.onLeg(leg, lot);
         this.#into.clear();
+        this.onLesson(this.legs.learn(point, sets.pick(here, this.above.slice())), lot);
       }
       const { level, legs = [] } = fork;
       if (level === undefined) {

@@ -56,6 +56,9 @@ export interface LegOptions {
   observe(way: Way): void;
 }
 
+const WORK_OF_A_WAY = 1000;
+const WORK_OF_A_TASK = 5;
+
 /** Learns legs from the runner, by taking a step up to a point again, and going on from there with other values. */
 export class Legs {
   /** Where each step ends that stands. */
@@ -68,6 +71,7 @@ export class Legs {
   readonly #levels: number[] = [];
   readonly #points = new Map<string, Point>();
   readonly #inputs = new Map<unknown, number>();
+  #work = 0;
 
   constructor(stepper: Stepper, options: LegOptions) {
     this.#stepper = stepper;
@@ -76,13 +80,20 @@ export class Legs {
     this.end = newPoint(-1, { offer: { tasks: [], data: stepper.runner.frame.data }, picks: [] });
   }
 
+  /** The work that learning has taken since this was last asked. */
+  takeWork(): number {
+    const work = this.#work;
+    this.#work = 0;
+    return work;
+  }
+
   startOf(offer: Offer): Point {
     return newPoint(Number.POSITIVE_INFINITY, { offer, picks: [] });
   }
 
   /** Adds the legs that leave the point with these values. They must be values that a step can really have there. */
   learn(point: Point, values: Int32Array): Leg[] {
-    const { slots } = this.#stepper.runner;
+    const { slots, frame } = this.#stepper.runner;
     const used = new Set<number>();
     const legs = new Map<Way, Omit<Leg, "needs" | "isCertain">>();
     const { offer, picks } = point.origin;
@@ -93,6 +104,7 @@ export class Legs {
       },
       end: (way) => {
         slots.used = undefined;
+        this.#work += WORK_OF_A_WAY + WORK_OF_A_TASK * frame.work;
         const whole = way.choices.map(({ pick }) => pick);
         way.incidents = way.incidents.slice(own.incidents);
         way.choices = way.choices.slice(picks.length);

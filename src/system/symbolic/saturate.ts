@@ -1,6 +1,14 @@
 import type { Flows, Lot } from "./flows.ts";
 import { EMPTY, END, type Node } from "./sets.ts";
 
+/** One stage of closing a node: what a lot's steps have made of the last, and that with its children closed. */
+export interface Gain {
+  /** Absent in the first stage, which only closes the children. */
+  lot?: Lot;
+  grown: Node;
+  closed: Node;
+}
+
 /**
  * Closes a set under the steps of all inputs, from the bottom up: each node is closed under those that use no higher
  * level before the one above it takes any. That keeps the diagram near its final size all along (Ciardo, Lüttgen and
@@ -15,10 +23,12 @@ export class Saturation {
   /** By level: the lots whose top it is, and what its nodes have been closed to. */
   readonly #lots: Set<Lot>[];
   readonly #closed: Map<Node | string, Node>[];
+  readonly #gains?: Map<Node, Gain[]>;
   #hasRisen = false;
 
-  /** `take` gives where a lot's steps lead from a node of its top level. */
-  constructor(flows: Flows, lots: readonly Lot[], take: (lot: Lot, node: Node) => Node) {
+  /** `take` gives where a lot's steps lead from a node of its top level. `gains` is given the stages of each node. */
+  constructor(flows: Flows, lots: readonly Lot[], take: (lot: Lot, node: Node) => Node, gains?: Map<Node, Gain[]>) {
+    this.#gains = gains;
     this.#flows = flows;
     this.#take = take;
     this.#lots = Array.from({ length: flows.sets.levels }, () => new Set());
@@ -56,6 +66,7 @@ export class Saturation {
     };
 
     let result = sets.map(node, closeChild);
+    const gains: Gain[] = [{ grown: node, closed: result }];
     const taken = new Map<Lot, Node>();
     for (let before = EMPTY; before !== result; ) {
       before = result;
@@ -65,10 +76,13 @@ export class Saturation {
           taken.set(lot, result);
           const reached = this.#take(lot, result);
           const grown = sets.union(result, within === undefined ? reached : sets.both(reached, within));
-          if (grown !== result) result = sets.map(grown, closeChild);
+          if (grown === result) continue;
+          result = sets.map(grown, closeChild);
+          gains.push({ lot, grown, closed: result });
         }
       }
     }
+    this.#gains?.set(node, gains);
     closed.set(keyOf(node), result).set(keyOf(result), result);
     return result;
   }

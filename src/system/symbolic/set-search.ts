@@ -8,10 +8,9 @@ import type { Move } from "../search/transition-system.ts";
 import type { System } from "../system.ts";
 import { Flows, type Lot } from "./flows.ts";
 import { type Leg, Legs } from "./legs.ts";
-import { Rings } from "./rings.ts";
 import { Saturation } from "./saturate.ts";
 import { EMPTY, END, type Node, Sets } from "./sets.ts";
-import { orderSlots } from "./slot-order.ts";
+import { quickTrail, shortestTrail, type Trail } from "./trails.ts";
 
 /** What it shares with the plain search of the same cone. */
 export interface Shared {
@@ -25,11 +24,12 @@ export interface Shared {
 /** Each operation goes down the levels by recursion. */
 export const MOST_LEVELS = 1500;
 const WORK_OF_AN_OPERATION = 4;
-const WORK_OF_A_LEG = 400;
 const BYTES_A_LEG = 600;
+/** Against the limit on configurations, a node counts as one, and a leg as this many. */
+const NODES_A_LEG = 15;
 const WORK_BETWEEN_COUNTS = 5_000_000;
 /** For all shortest runs of one search. Further ones are found in a quicker way, and may be longer. */
-const WORK_FOR_THE_SHORTEST = 15_000_000;
+const WORK_FOR_THE_SHORTEST = 6_000_000;
 
 /** Is thrown through the operations when the work that they were given is done. */
 const BREAK = Symbol("break");
@@ -51,21 +51,20 @@ export class SetSearch {
   readonly mishaps: [Leg, Lot][] = [];
   readonly #shared: Shared;
   readonly #first = { real: EMPTY, all: EMPTY };
-  readonly #rings = new Map<string, Rings>();
-  /** By a configuration's values, the rings in which it was found. */
-  readonly #found = new Map<string, Rings>();
+  readonly #trails = new Map<string, Trail>();
+  /** By a configuration's values, the trail on which it was found. */
+  readonly #found = new Map<string, Trail>();
   #saturation: Saturation;
   #work = 0;
   #breakAt = Number.POSITIVE_INFINITY;
   #countAt = WORK_BETWEEN_COUNTS;
   #workForTheShortest = WORK_FOR_THE_SHORTEST;
 
-  /** `otherBytes` is what the plain search holds, which counts against the same limit. */
-  constructor(shared: Shared, budget: Budget, otherBytes: () => number) {
-    const { system, cone, stepper, moves, observations } = shared;
+  constructor(shared: Shared, order: number[], budget: Budget, heapBytes: () => number) {
+    const { cone, stepper, moves, observations } = shared;
     this.#shared = shared;
     this.budget = budget;
-    this.order = orderSlots(system, stepper.runner.slots);
+    this.order = order;
     this.sets = new Sets(this.order.length);
     const legs = new Legs(stepper, {
       order: this.order,
@@ -85,12 +84,16 @@ export class SetSearch {
       },
     });
     this.#saturation = this.#newSaturation(true);
-    this.flows.onLeg = (leg, lot) => {
-      if (leg.mishap) this.mishaps.push([leg, lot]);
-      this.#work += WORK_OF_A_LEG;
+    this.flows.onLesson = (learned, lot) => {
+      for (const leg of learned) if (leg.mishap) this.mishaps.push([leg, lot]);
+      this.#spend(legs.takeWork());
     };
     this.sets.report = (operations) => this.#spend(WORK_OF_AN_OPERATION * operations);
-    budget.heapBytes = () => otherBytes() + this.sets.bytes + legs.count * (BYTES_A_LEG + 2 * this.order.length);
+    budget.heapBytes = heapBytes;
+  }
+
+  get bytes(): number {
+    return this.sets.bytes + this.flows.legs.count * (BYTES_A_LEG + 2 * this.order.length);
   }
 
   /** Goes on for this much work, or to its limits. */
@@ -134,30 +137,30 @@ export class SetSearch {
   /** One of the set's configurations that is near the start, and really reached if any is. */
   nearest(set: Node): Int32Array {
     const real = this.sets.both(set, this.real ?? EMPTY);
-    const find = (isShortest: boolean): [Int32Array, Rings] => {
-      const rings = this.#ringsOf(isShortest, real !== EMPTY);
-      return [rings.nearest(real || set), rings];
+    const find = (isShortest: boolean): [Int32Array, Trail] => {
+      const trail = this.#trailOf(isShortest, real !== EMPTY);
+      return [trail.nearest(real || set), trail];
     };
     const before = this.#work;
     const shortest =
       this.#workForTheShortest > 0 ? this.attempt(() => find(true), this.#workForTheShortest) : undefined;
     this.#workForTheShortest -= this.#work - before;
-    const [values, rings] = shortest ?? find(false);
-    if (!this.#found.has(values.join())) this.#found.set(values.join(), rings);
+    const [values, trail] = shortest ?? find(false);
+    if (!this.#found.has(values.join())) this.#found.set(values.join(), trail);
     return this.keyOf(values);
   }
 
   /** The moves from the start to a configuration that `nearest` has given. No limit breaks this off. */
   movesTo(key: Int32Array): { moves: Move[]; isShortest: boolean } {
     const values = this.valuesOf(key);
-    const rings = required(this.#found, values.join());
+    const trail = required(this.#found, values.join());
     const { report } = this.sets;
     this.sets.report = () => {};
-    const { first, moves } = rings.movesTo(values);
+    const moves = trail.movesBack(values).reverse();
     this.sets.report = report;
     return {
-      moves: [this.#shared.moves.moveTo(undefined, 0, this.keyOf(first)), ...moves],
-      isShortest: rings.isShortest,
+      moves: [this.#shared.moves.moveTo(undefined, 0, this.keyOf(values)), ...moves],
+      isShortest: trail.isShortest,
     };
   }
 
@@ -176,18 +179,22 @@ export class SetSearch {
     return new Saturation(this.flows, this.lots, (lot, node) => this.flows.image(lot, node, isCertainOnly));
   }
 
-  #ringsOf(isShortest: boolean, isCertainOnly: boolean): Rings {
+  #trailOf(isShortest: boolean, isCertainOnly: boolean): Trail {
     const key = `${isShortest} ${isCertainOnly}`;
     const first = isCertainOnly ? this.#first.real : this.#first.all;
-    if (!this.#rings.has(key))
-      this.#rings.set(key, new Rings(this.flows, this.lots, first, { isShortest, isCertainOnly }));
-    return required(this.#rings, key);
+    if (!this.#trails.has(key))
+      this.#trails.set(
+        key,
+        (isShortest ? shortestTrail : quickTrail)({ flows: this.flows, lots: this.lots, first, isCertainOnly }),
+      );
+    return required(this.#trails, key);
   }
 
   #spend(work: number): void {
     this.#work += work;
     if (this.#work >= this.#countAt) this.#recount();
-    if (!this.budget.spend(work) || !this.budget.mayHold(this.sets.size) || this.#work >= this.#breakAt) throw BREAK;
+    const held = this.sets.size + NODES_A_LEG * this.flows.legs.count;
+    if (!this.budget.spend(work) || !this.budget.mayHold(held) || this.#work >= this.#breakAt) throw BREAK;
   }
 
   #recount(): void {

@@ -12,10 +12,11 @@ type Links = Set<number>[];
 const HUB = 3;
 
 /**
- * The slots by level. A diagram stays small where what depends on each other lies close together. So this tries several
- * walks through the wiring, and takes the one that leaves the fewest loose ends at each level.
+ * Orders of the slots that are worth a try, each by level. A diagram stays small where what depends on each other lies
+ * close together. So this tries several walks through the wiring, and takes the one that leaves the fewest loose ends at
+ * each level. Which end is better on top depends on where cascades run, and only a search shows that.
  */
-export function orderSlots(system: System, slots: Slots): number[] {
+export function ordersOf(system: System, slots: Slots): number[][] {
   const links = linksOf(system, slots);
   const all = [...links.keys()].filter(
     (slot) => slot < slots.firstOfClocks || slot >= slots.codes.length - slots.variables.length,
@@ -27,8 +28,12 @@ export function orderSlots(system: System, slots: Slots): number[] {
   );
   const costs = orders.map((order) => costOf(links, order));
   const best = orders[costs.indexOf(Math.min(...costs))] as number[];
-  // What many inputs use goes to the bottom, where the work on it is shared. A monitor's slots are such too.
-  return [...best.reverse(), ...slots.bitsBetween.map((_, index) => slots.firstOfClocks + index)];
+  const isHub = new Set(hubs);
+  const count = best.findIndex((slot) => !isHub.has(slot));
+  const turned = count > 0 ? [[...best.slice(0, count), ...best.slice(count).reverse()]] : [];
+  // Many inputs use a monitor's slots, and at the bottom the work on them is shared.
+  const ofMonitor = slots.bitsBetween.map((_, index) => slots.firstOfClocks + index);
+  return [best, ...turned].flatMap((order) => [order, order.toReversed()]).map((order) => [...order, ...ofMonitor]);
 }
 
 function degreeOf(links: Links, slot: number): number {

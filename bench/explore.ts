@@ -46,9 +46,14 @@ function promelaLine(count) {
   // A station that has handed its work on asks the one before, which may hand on in turn.
   const handOn = (at) => {
     const taken = `s[${at}] = 0; ${at > 0 ? `if :: s[${at - 1}] == 3 -> ${handOn(at - 1)} :: else fi` : "skip"}`;
-    return at === last ? `if :: control == 0 -> ${taken} :: else fi` : `if :: s[${at + 1}] == 0 -> s[${at + 1}] = 1; ${taken} :: else fi`;
+    return at === last
+      ? `if :: control == 0 -> ${taken} :: else fi`
+      : `if :: s[${at + 1}] == 0 -> s[${at + 1}] = 1; ${taken} :: else fi`;
   };
-  const each = (branches) => range(count).map((at) => `if ${branches(`s[${at}]`)} :: else fi`).join("; ");
+  const each = (branches) =>
+    range(count)
+      .map((at) => `if ${branches(`s[${at}]`)} :: else fi`)
+      .join("; ");
   const hold = each((s) => `:: ${s} == 0 -> ${s} = 5 :: ${s} >= 1 && ${s} <= 3 -> ${s} = 6`);
   const release = each((s) => `:: ${s} == 5 -> ${s} = 0 :: ${s} == 6 -> ${s} = 1`);
   const moves = range(count).flatMap((at) => [
@@ -114,7 +119,9 @@ export async function timeExploration(rounds, record) {
     for (const count of [12, 20, 30]) save(`line-${count}.json`, line(count).bundle);
     writeFileSync(join(folder, "line-12.pml"), promelaLine(12));
     save("ring-100.json", ring(100, 8));
-    const allWorking = range(20).map((at) => `s${at}=working`).join(" and ");
+    const allWorking = range(20)
+      .map((at) => `s${at}=working`)
+      .join(" and ");
 
     for (let round = 0; round < rounds; round++) {
       await againstSpin("line-12", line(12).never, 5_786_632);

@@ -78,7 +78,8 @@ export function report({ has, median, highest }) {
     added,
   );
   compare("`table faults` of the same", "crossing faults", "ms", ["Python's import", "crossing import"], added);
-  for (const [series, title] of Object.entries(LARGE_ROWS)) lines.push(`| ${title} | | | ${number(median(series))} ms |`);
+  for (const [series, title] of Object.entries(LARGE_ROWS))
+    lines.push(`| ${title} | | | ${number(median(series))} ms |`);
   compare("6 regions of 7 states, one by one", "regions", "ms", ["XState", "xstate"], faster);
   compare("5,000,000 configurations, one by one", "more", "ms", ["500,000:", "fewer"], times);
   lines.push(`| the same: memory for each | | | ${number(highest("bytes each"))} bytes |`);

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { MAIN, PYTHON, ROOT } from "../test/support/paths.ts";
@@ -13,7 +13,14 @@ const MODELS = {
   "fischer long": fischer(5, 599_999, 600_000),
   "fischer eight": fischer(8, 599_999, 600_000),
 };
-const CROSSING = "level_crossing_timed";
+const CROSSING = `${readFileSync(join(ROOT, "test/fixtures/python/level_crossing.py"), "utf8")}
+CLOSES = {"whenever": "train=approaching", "eventually": "barrier=down", "tolerates": 1}
+LevelCrossing.behavior_rules += (
+    {"name": "in_16", "within": "16 s", **CLOSES},
+    {"name": "in_15", "within": "15 s", **CLOSES},
+    {"name": "safe", "never": "train=on_crossing and barrier!=down", "tolerates": 1},
+)
+`;
 
 /** The same lock in Promela, with a tick for each millisecond. */
 function promelaFischer(count, delay, wait) {
@@ -42,23 +49,27 @@ function promelaFischer(count, delay, wait) {
 /** Whole commands on models with timers. */
 export async function timeTimers(rounds, record) {
   const folder = mkdtempSync(join(tmpdir(), "behavior-bench-"));
-  const designs = join(ROOT, "test/fixtures/python");
-  const run = (cwd, program, args, expected) =>
+  const run = (program, args, expected) =>
     time(() => {
-      const { stdout, stderr } = spawnSync(program, args, { cwd, env: cleanEnvironment({ PYTHON }), encoding: "utf8" });
+      const { stdout, stderr } = spawnSync(program, args, {
+        cwd: folder,
+        env: cleanEnvironment({ PYTHON }),
+        encoding: "utf8",
+      });
       if (!stdout.includes(expected)) throw new Error(`${args.join(" ")} did not print ${expected}: ${stderr}`);
     });
-  const check = (name) => run(folder, process.execPath, [MAIN, "check", `${name}.json`], "0 errors, 0 warnings");
+  const check = (name) => run(process.execPath, [MAIN, "check", `${name}.json`], "0 errors, 0 warnings");
   const onCrossing = (command, expected) =>
-    run(designs, process.execPath, [MAIN, ...command, `${CROSSING}.py:TimedCrossing`], expected);
+    run(process.execPath, [MAIN, ...command, "crossing.py:LevelCrossing"], expected);
   try {
     for (const [name, model] of Object.entries(MODELS))
       writeFileSync(join(folder, `${name}.json`), JSON.stringify(model));
+    writeFileSync(join(folder, "crossing.py"), CROSSING);
     writeFileSync(join(folder, "fischer.pml"), promelaFischer(5, 10, 11));
     for (let round = 0; round < rounds; round++) {
       for (const name of ["fischer short", "fischer long"]) record(name, await check(name));
       if (hasSpin) record("fischer short in Spin", await time(() => searchInSpin(folder, "fischer.pml")));
-      record("crossing import", await run(designs, PYTHON, ["-B", "-c", `import ${CROSSING}; print(1)`], "1"));
+      record("crossing import", await run(PYTHON, ["-B", "-c", "import crossing; print(1)"], "1"));
       record("crossing rules", await onCrossing(["check"], "It can take 16 s."));
       record("crossing faults", await onCrossing(["table", "faults"], "treadle_a.fail, treadle_b.fail"));
     }

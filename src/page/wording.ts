@@ -2,6 +2,7 @@ import type { Step, TraceEntry, Value } from "./api/shapes.ts";
 
 /** `1 part`, or `1,000 parts`. */
 export function counted(count: number, noun: string): string {
+  if (count > Number.MAX_SAFE_INTEGER) return `about ${count.toExponential(1).replace("e+", " × 10^")} ${noun}s`;
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 

@@ -124,6 +124,8 @@ describe("each key of a type", () => {
     rules: [{ name: "r", never: "a" }],
     requirements: ["spare", "need", "a"],
     allocations: [{ requirement: "need" }],
+    held_as: [{ name: "v", unit: "m" }],
+    constraints: [{ requirement: "need", name: "c", verdict: "passed", values: [{ name: "x", value: "1" }] }],
     edges: [connect("p", "q")],
   };
   /** Entries in the place of the base's first, where a key needs others beside it or does not go with them. */

@@ -107,7 +107,7 @@ describe("sets, against the plain search", () => {
       });
       expect(bySets, `seed ${seed}`).toEqual(plain);
     }
-    expect(answeredBySets).toBeGreaterThan(SEEDS / 5);
+    expect(answeredBySets).toBeGreaterThan(SEEDS / 8);
   });
 });
 

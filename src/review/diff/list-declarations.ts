@@ -87,8 +87,15 @@ export function listDeclarations(type: TypeDefinition, part: PartOutline): Decla
     }),
     ...undrawnConditions(machine),
     ...hiddenInitials(type, part),
+    ...(type.held_as ?? []).map(
+      ({ event, name, ...values }): Declaration => ({
+        kind: event === undefined ? "variable" : "field",
+        name: `${[event, name].filter(Boolean).join(".")} in Python`,
+        values,
+      }),
+    ),
     ...flow.nodes.map((node): Declaration => {
-      const { code, reads_files, emits, repeats, unknown_sends, starts_block } = node.action ?? {};
+      const { code, reads_files, emits, repeats, unknown_sends, starts_block, assigns } = node.action ?? {};
       const branches = node.type === "decision" ? node.outgoing.map(({ guard }) => guard || "(default)") : undefined;
       const values = {
         code,
@@ -97,6 +104,7 @@ export function listDeclarations(type: TypeDefinition, part: PartOutline): Decla
         repeats,
         unknown_sends,
         starts_block,
+        assigns,
         branches,
       };
       const kind = node.type === "action" ? "action" : "control_node";
@@ -130,6 +138,8 @@ export function listDeclarations(type: TypeDefinition, part: PartOutline): Decla
         name: nameOfConstraint(each),
         condition: each.condition,
         values: describeValues(each) || undefined,
+        verdict: each.verdict,
+        reason: each.reason,
       })),
     ),
   ];

@@ -3,7 +3,15 @@ import { WRITERS } from "../../src/formats/write-model.ts";
 import { reach } from "../../src/index.ts";
 import { onePart, rootPart } from "../support/models.ts";
 import { seededRandom } from "../support/random-models.ts";
-import { asScxml, asType, asXState, randomTimedMachine, randomTimedSteps, statesOf } from "../support/random-timers.ts";
+import {
+  asScxml,
+  asType,
+  asXState,
+  forScion,
+  randomTimedMachine,
+  randomTimedSteps,
+  statesOf,
+} from "../support/random-timers.ts";
 import { machineIn, runHere, runInScion, runInXState } from "../support/run-written.ts";
 import { open } from "../support/systems.ts";
 import { described, load } from "../support/xstate-modules.ts";
@@ -21,7 +29,10 @@ const READ = {
     const [machine] = load(asXState(regions));
     return { model: described(machine), theirs: runInXState(machine, steps) };
   },
-  SCION: async ({ regions, steps }) => ({ model: asScxml(regions), theirs: await runInScion(asScxml(regions), steps) }),
+  async SCION({ regions, steps }) {
+    const model = asScxml(forScion(regions));
+    return { model, theirs: await runInScion(model, steps) };
+  },
 };
 
 describe.each(Object.keys(READ))("a machine with timers that is written for %s", (engine) => {
@@ -72,7 +83,7 @@ describe.each([
   it("run in that engine as they do here, and again when they are read back", async () => {
     let compared = 0;
     for (const { seed, regions, steps } of CASES) {
-      const model = onePart(asType(regions, semantics));
+      const model = onePart(asType(format === "scxml" ? forScion(regions) : regions, semantics));
       const { text, warnings } = WRITERS[format](rootPart(model));
       const ours = seen(runHere(model, steps));
       expect(warnings, `seed ${seed}`).toEqual([]);

@@ -59,6 +59,12 @@ export function randomTimedSteps(random, count) {
 
 export const statesOf = (states) => states.flatMap((state) => [state, ...statesOf(state.children)]);
 
+/** SCION orders the entry and exit actions of regions by their depth, so only the last region keeps its inner states. */
+export function forScion(regions) {
+  const flat = (region) => ({ ...region, children: region.children.map((state) => ({ ...state, children: [] })) });
+  return [...regions.slice(0, -1).map(flat), regions.at(-1)];
+}
+
 export function asXState(regions) {
   const value = (given) => (given === "mode" ? "context.mode" : given === "k" ? "event.k" : given);
   const delay = (given) => (given === "mode" ? "({ context }) => context.mode" : given === 3 ? '"short"' : given);

@@ -1,7 +1,9 @@
 import { describe, expect, it } from "vitest";
 import { WRITERS } from "../../src/formats/write-model.ts";
+import { readTime } from "../../src/model/time.ts";
 import { machine } from "../support/data-machines.ts";
 import { onePart, rootPart } from "../support/models.ts";
+import { runInXState } from "../support/run-written.ts";
 import { open } from "../support/systems.ts";
 import { timedBundle } from "../support/timed-models.ts";
 import { described, load } from "../support/xstate-modules.ts";
@@ -169,6 +171,20 @@ describe("a written model", () => {
 
   it.each(["scxml", "xstate", "xstate-js", "sysml"])("warns of a window in %s", (format) => {
     expect(write(format).warnings.join()).toMatch(/written as its end, .*after 1 s to 3 s in dark/);
+  });
+
+  it.each(["scxml", "xstate", "sysml", "mermaid"])("warns of a delay that is not known in %s", (format) => {
+    const model = `<scxml name="m"><state id="a"><onentry><send event="ring" delayexpr="pause()"/></onentry>
+      <transition event="ring" target="b"/></state><state id="b"/></scxml>`;
+    expect(write(format, model).warnings.join()).toMatch(/not known when .*ring|delay is not known/);
+  });
+
+  it("runs as JSON in XState, with the actions that its warnings give", () => {
+    const { text, warnings } = write("xstate");
+    const actions = warnings.flatMap((each) => /needs the action (".+) for: /.exec(each)?.[1] ?? []);
+    const [there] = load(`createMachine(${text}).provide({ actions: { ${actions} } })`);
+    const steps = STEPS.map((step) => (step.wait ? { wait: `${readTime(step.wait) / 1000} ms` } : step));
+    expect(runInXState(there, steps).flatMap(({ states }) => states)).toEqual(["off", ...STATES]);
   });
 
   it("keeps a window in Mermaid", () => {

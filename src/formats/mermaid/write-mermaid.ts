@@ -9,6 +9,7 @@ import { showDelay } from "../../model/time.ts";
 import { declaredKind } from "../../model/values.ts";
 import type { ModelPart, Writer } from "../model-part.ts";
 import { ownStateTests } from "../statechart/state-tests.ts";
+import { eventsOfUnknownTime } from "../statechart/unknown-times.ts";
 import { writeAnnotation } from "./annotations.ts";
 import { actionsRunBy, type DrawnMachine, drawMachine, windowIn } from "./draw-machine.ts";
 import { impliedName } from "./ids-from-names.ts";
@@ -181,6 +182,10 @@ const LOSSES: [applies: (placed: PlacedPart) => boolean, sentence: string][] = [
   [
     ({ machine }) => hasData(machine),
     "Mermaid has no data, so variables, the data of events and the statements of actions are left out.",
+  ],
+  [
+    ({ machine }) => eventsOfUnknownTime(machine).length > 0,
+    "An event whose delay is not known reads back as an input.",
   ],
   [
     ({ machine }) => lostConditions(machine).length > 0,

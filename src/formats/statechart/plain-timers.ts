@@ -8,6 +8,7 @@ import { boundsIn, type ModelPart } from "../model-part.ts";
 import { AFTER } from "../xstate/event-names.ts";
 import { newTransition, type PlainAction, type PlainState, type PlainStatement } from "./plain-chart.ts";
 import type { ChartFormat } from "./service-events.ts";
+import { eventsOfUnknownTime, UNKNOWN_TIME } from "./unknown-times.ts";
 
 const MILLISECOND = SECOND / 1000;
 
@@ -47,6 +48,9 @@ export class PlainTimers {
         newEvent(format === "xstate" && state && this.#given.has(wanted) ? `${wanted}_timer` : wanted),
       );
     }
+    // XState is given such an `after` by its name.
+    const unknown = eventsOfUnknownTime(part.machine).filter((each) => format === "scxml" || !each.startsWith(AFTER));
+    losses.add(UNKNOWN_TIME, unknown);
     if (timers.some(({ later }) => later?.id !== undefined)) this.#findOtherCancels();
   }
 

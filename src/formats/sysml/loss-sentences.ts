@@ -1,3 +1,5 @@
+import { UNKNOWN_TIME } from "../statechart/unknown-times.ts";
+
 /** The ways in which SysML text can say less than the model. */
 export const LOSS_SENTENCES = {
   renamed: "A name gets a suffix where SysML's library or something beside it has the same one",
@@ -14,6 +16,7 @@ export const LOSS_SENTENCES = {
   raises: "A raised event is sent to the part's own machine, where SysML does not put it ahead of other events",
   window: "SysML has no window of time, so it is written as its end, or as its start if it has no end",
   "delayed-send": "SysML has no send with a delay, so such a send and its `cancel` are only comments",
+  "unknown-time": UNKNOWN_TIME,
   branches: "SysML follows every way out of a step that is open, where the model may mean just one of them",
   flat: "tg-model runs a machine flat, so it is written without its nesting and its entry and exit actions",
   agent: "An agent's order of trying transitions is left out, with its cooldowns and its guards that fire on any event",

@@ -1,6 +1,7 @@
 import type { Chart } from "../../statechart/chart.ts";
 import { descriptorsOf } from "../../statechart/match-events.ts";
 import { firesAfterEnd } from "../statechart/find-losses.ts";
+import { eventsOfUnknownTime } from "../statechart/unknown-times.ts";
 import { type Definition, lose } from "./declarations.ts";
 import { findConflicts } from "./find-conflicts.ts";
 
@@ -9,6 +10,7 @@ export function noteMachineLosses(definition: Definition, chart: Chart): void {
   const { semantics, whole } = chart;
   for (const { name } of findConflicts(chart)) lose(definition, "precedence", name);
   for (const event of findWildcards(definition, chart)) lose(definition, "wildcards", event);
+  for (const event of eventsOfUnknownTime(definition.part.machine)) lose(definition, "unknown-time", event);
   if (semantics.precedence === "agent") lose(definition, "agent");
   if (whole && firesAfterEnd(whole)) lose(definition, "stopping", whole.name);
 }

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { WRITERS } from "../../src/formats/write-model.ts";
 import { readTime } from "../../src/model/time.ts";
 import { machine } from "../support/data-machines.ts";
-import { onePart, rootPart } from "../support/models.ts";
+import { onePart, prepare, rootPart } from "../support/models.ts";
 import { runInXState } from "../support/run-written.ts";
 import { open } from "../support/systems.ts";
 import { timedBundle } from "../support/timed-models.ts";
@@ -70,6 +70,12 @@ describe("XState", () => {
     expect(answers(tied, winner, loser)).toEqual(["reachable", "unreachable"]);
   });
 
+  it("reads a delay in YAML as a number", () => {
+    const entry = "entry: {type: xstate.raise, params: {event: {type: ring}, delay: 300}}";
+    const yaml = `id: m\ninitial: a\nstates:\n  a: {${entry}, on: {ring: b}}\n  b: {}`;
+    expect(statesAfter(open(yaml), waits("299 ms", "1 ms"))).toEqual(["a", "b"]);
+  });
+
   it("cancels only the last item with an id", () => {
     const ring = 'raise({ type: "ring" }, { delay: 300, id: "bell" })';
     const once = opened(`entry: [${ring}, cancel("bell")], on: { ring: "late" }`);
@@ -119,6 +125,13 @@ describe("SCXML", () => {
     ['<send event="soon" delay="3 weeks"/>', "", "unknown unknown"],
   ])("races %s against a timeout", (entry, data, expected) => {
     expect(answers(opened(entry + TIMEOUT, data), "early", "late").join(" ")).toBe(expected);
+  });
+
+  it("warns of a delay that it does not know", () => {
+    const { warnings } = prepare(
+      '<scxml name="m"><state id="a"><onentry><send event="e" delay="5"/></onentry></state></scxml>',
+    );
+    expect(warnings.map(({ message }) => message)).toEqual([expect.stringContaining("is no timer")]);
   });
 
   it("claims no run in which a timeout beats a service", () => {

@@ -56,8 +56,10 @@ export class Events {
   distrust?: string;
   /** Those under which a `<send>` with a known delay can be cancelled. */
   readonly sendIds = new Set<string>();
-  /** Whether a `<send>` gives some event at a time that is not known, and whether only a run can tell which. */
-  readonly #untimed = new Set<"named" | "any">();
+  /** The places of those whose delay is not known. */
+  readonly untimed = new Set<Position>();
+  /** Only a run can tell which event one of those gives. */
+  #maySendAny = false;
   readonly #known = new Map<string, Known>();
   readonly #descriptors = new Set<string>();
   readonly #raised = new Set<string>();
@@ -118,7 +120,8 @@ export class Events {
 
   /** It is sent with a delay that is not known. Without a name it can be any, and comes as an input does. */
   noteUntimed(event: string | undefined, position: Position): void {
-    this.#untimed.add(event === undefined ? "any" : "named");
+    this.untimed.add(position);
+    this.#maySendAny ||= event === undefined;
     if (event !== undefined) this.#note(event, position).opaque ??= BY_DELAY;
   }
 
@@ -210,7 +213,7 @@ export class Events {
   /** All the events, or none if there is nothing to say of any. */
   declarations(): { position: Position; event: Partial<EventDefinition> }[] {
     const hasData = this.slots.length > 0;
-    const hasRivals = this.#hasService || this.#untimed.size > 0;
+    const hasRivals = this.#hasService || this.untimed.size > 0;
     const used = [...this.#known].filter(
       ([name, { isTimed, opaque }]) =>
         this.#descriptors.has(name) ||
@@ -231,7 +234,7 @@ export class Events {
 
   /** What a timer gives is no input, unless something else may give it too. */
   #besideTimer({ opaque }: Source, hasRivals: boolean): Source {
-    const cause = opaque ?? (this.#untimed.has("any") ? BY_DELAY : undefined);
+    const cause = opaque ?? (this.#maySendAny ? BY_DELAY : undefined);
     return cause ? { opaque: cause, external: true } : { opaque: hasRivals ? BY_RIVAL : undefined };
   }
 

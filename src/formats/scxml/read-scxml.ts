@@ -29,6 +29,9 @@ const OTHER_CHILDREN: Record<string, string[]> = {
   history: ["transition"],
 };
 
+const UNTIMED =
+  "What this sends with a delay is no timer, so no `wait` brings it. Give it a plain `event`, no `target`, and a delay such as `2s`.";
+
 /** An SCXML document is a model of one part. */
 export const scxmlFormat: TextFormat = {
   recognizes: (text) => firstTag(text) === "scxml",
@@ -86,6 +89,7 @@ class ScxmlReader implements ContentScope {
         initial,
         type: initial == null ? slot.kind : undefined,
       });
+    for (const position of events.untimed) this.warnings.add(UNTIMED, { position });
     for (const { position, event } of events.declarations()) this.type.add("events", position, event);
     return this;
   }

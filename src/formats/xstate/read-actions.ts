@@ -16,7 +16,9 @@ export function readAction(action: XAction): ReadAction {
   const given = (key: "event" | "delay" | "id" | "sendId"): unknown =>
     action[key] ?? (isMapping(params) ? params[key] : undefined);
   const event = given("event");
-  const delay = given("delay");
+  const written = given("delay");
+  // YAML gives a number as text, and `after` takes such a text as a number too.
+  const delay = typeof written === "string" && /^\d+(\.\d+)?$/.test(written) ? Number(written) : written;
   const own = { ...action, event, delay, id: given("id"), sendId: given("sendId") };
   const raised = isMapping(event) ? event.type : event;
   const isRaise = type === RAISE && typeof raised === "string" && delay === undefined;

@@ -101,6 +101,12 @@ describe("the run context", () => {
     expect(opened.reach("n == 2").steps).toEqual(stepsOf("go", "b.shut", "go"));
   });
 
+  it("tells in a search too that nobody has taken an item", () => {
+    const code = 'send open_up via out; if outcome(1) == "no_match" { n := 1 }';
+    const sender = machine([`idle > idle: go / ${code}`], { ...N, edges: [connect("out", "deaf.in")] });
+    expect(model(sender, { deaf: machine(["x > y: other"]) }).reach("n == 1").steps).toEqual(stepsOf("go"));
+  });
+
   it("puts a part into a state to which no arrow leads", () => {
     const stuck = { ...VALVE, states: [...VALVE.states, "stuck", "lost"] };
     const opened = model(machine(["idle > idle: test / enter faulty; enter valve=stuck", "faulty > idle: mend"]), {

@@ -272,10 +272,12 @@ class ProgramCompiler implements Surroundings {
       return () => stage.raise(raised, dataOf());
     }
     const tasks = isItem ? stage.delivering(stage.wiring.routeOf(part, statement)) : stage.offering(part, event);
-    if (statement.op === "send" && !statement.isDirect && tasks.length === 0)
+    const isAnswered = statement.op === "send" && part.code.readsOutcome(this.#action);
+    // A search has no task for a receiver that never takes the item, and that one has an outcome all the same.
+    const outcomes = isAnswered ? outcomesOf(part, statement, stage.wiring) : [];
+    if (statement.op === "send" && !statement.isDirect && tasks.length + outcomes.length === 0)
       return () => frame.detail({ kind: "unheard", send: statement, data: dataOf() });
-    if (statement.op !== "send" || !part.code.readsOutcome(this.#action)) return () => frame.post(tasks, dataOf());
-    const outcomes = outcomesOf(part, statement, stage.wiring);
+    if (!isAnswered) return () => frame.post(tasks, dataOf());
     const places = outcomes.map(([local]) => this.#placeOf(local));
     const answered = places.filter((_, index) => frame.slots.memberOf(outcomes[index]?.[1] as SystemPart));
     return () => {

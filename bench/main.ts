@@ -8,6 +8,7 @@ import { timeCommands, timeSaves } from "./commands.ts";
 import { timeEngine } from "./engine.ts";
 import { timeExploration } from "./explore.ts";
 import { timeExporter } from "./exporter.ts";
+import { timeGrowth } from "./growth.ts";
 import { timeHealth } from "./health.ts";
 import { ingestRound, timeProduct } from "./ingests.ts";
 import { samples } from "./measure.ts";
@@ -31,7 +32,7 @@ const { rounds, largeRounds, warmUps, engineOnly, serviceOnly } = new Command("n
   .opts();
 
 const results = samples();
-for (const timeRows of serviceOnly ? [] : [timeEngine, timeExploration, timeTimers, timeCommands, timeExporter])
+for (const timeRows of serviceOnly ? [] : [timeEngine, timeGrowth, timeExploration, timeTimers, timeCommands, timeExporter])
   await timeRows(rounds, results.add);
 if (engineOnly) {
   console.log(report(results));

@@ -1,6 +1,7 @@
 import { COMMAND_ROWS, SAVE_ROWS } from "./commands.ts";
 import { ENGINE_ROWS } from "./engine.ts";
 import { DESIGN_ROWS, UNTRACED_RELEASE } from "./exporter.ts";
+import { GROWTH_ROWS } from "./growth.ts";
 import { PICTURE_ROWS } from "./pictures.ts";
 
 const SPIN_ROWS = {
@@ -64,6 +65,7 @@ export function report({ has, median, highest }) {
 
   for (const title of Object.keys(ENGINE_ROWS)) lines.push(`| ${title} | | | ${number(median(title))} ms |`);
 
+  for (const title of Object.keys(GROWTH_ROWS)) compare(title, title, "ms", ["a quarter:", `a quarter of ${title}`], times);
   for (const [series, title] of Object.entries(SPIN_ROWS)) {
     if (has(`${series} in Spin`)) compare(title, series, "ms", ["Spin", `${series} in Spin`], faster);
     else lines.push(`| ${title} | ${number(median(series))} ms | Spin or gcc is not installed | |`);

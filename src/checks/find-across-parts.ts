@@ -1,7 +1,7 @@
 import { required } from "../model/collections.ts";
 import type { PartOutline } from "../records/outline.ts";
 import type { OpenedModel } from "../system/opened-model.ts";
-import { judgeRule, type RuleVerdict } from "../system/rules/judge-rule.ts";
+import { judgeRules, type RuleVerdict } from "../system/rules/judge-rule.ts";
 import { runUnder } from "../system/running/run.ts";
 import { isJudgedInType } from "../system/scenarios/judge-scenario.ts";
 import { type OwnedScenario, scenariosIn } from "../system/scenarios/list-scenarios.ts";
@@ -28,9 +28,7 @@ export function findAcrossParts(model: OpenedModel, top: PartOutline, limits: Ex
   const scenarios = scenariosIn(model, system);
   const explorer = new Explorer(system, limits);
   const explored = findByExploring(explorer);
-  const rules = system.parts.flatMap((part) =>
-    part.type.rules ? part.machine.rules.map((rule) => judgeRule(explorer, part, rule)) : [],
-  );
+  const rules = judgeRules(explorer);
   const found = [
     ...scenarios.flatMap(failureOf),
     ...rules.flatMap(ruleFinding),

@@ -81,6 +81,9 @@ export interface Chart {
   longestCooldown: number;
   /** False only for an event that no transition would take. */
   hears(event: string): boolean;
+  hasTransient: boolean;
+  /** In document order, the states that may have a transition to try on the event. */
+  takersOf(event: string): readonly ChartState[];
   /** A step is cut off after this many microsteps. */
   mostMicrosteps: number;
 }

@@ -18,7 +18,7 @@ import {
 import { traceBranches } from "./flat-forks.ts";
 import { connectJoins } from "./joins.ts";
 import { markEnds } from "./mark-ends.ts";
-import { hearing } from "./match-events.ts";
+import { hearing, takersAmong } from "./match-events.ts";
 import { placeInlineGuards } from "./name-guards.ts";
 import { orderRivals, orderTransitions } from "./order-transitions.ts";
 import { type Semantics, semanticsOf } from "./semantics.ts";
@@ -76,6 +76,8 @@ export function compile(machine: Machine): Chart {
     hasHistory: states.some((state) => state.kind === "history"),
     longestCooldown: transitions.reduce((longest, { cooldown }) => Math.max(longest, cooldown), 0),
     hears: hearing(transitions, semantics),
+    hasTransient: states.some(isTransient),
+    takersOf: takersAmong([root, ...states], semantics),
     mostMicrosteps: SPARE_MICROSTEPS[machine.variables.size > 0 ? "withVariables" : "without"] + 4 * transitions.length,
   };
   if (chart.hasFlatFork) traceBranches(chart);

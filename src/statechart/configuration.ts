@@ -41,7 +41,7 @@ export function configurationKey({ active, history, recent }: Configuration): st
 }
 
 /** Where the first active state at or after this place in document order stands. */
-function indexFrom(active: readonly ChartState[], order: number): number {
+export function indexFrom(active: readonly ChartState[], order: number): number {
   let low = 0;
   let high = active.length;
   while (low < high) {

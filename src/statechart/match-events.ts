@@ -1,5 +1,6 @@
 import { DONE_EVENT, type SemanticsName } from "../model/bundle.ts";
-import { asDeclared, type Chart, type ChartState, type ChartTransition } from "./chart.ts";
+import { append } from "../model/collections.ts";
+import { asDeclared, byOrder, type Chart, type ChartState, type ChartTransition } from "./chart.ts";
 import { type Semantics, semanticsNamed } from "./semantics.ts";
 
 // In SCXML and XState a transition's event is a descriptor, which can stand for several events.
@@ -43,6 +44,24 @@ export function hearing(transitions: readonly ChartTransition[], { matching }: S
   return (event) => {
     known ??= new Set(transitions.flatMap(({ events }) => events));
     return descriptorsOf(event, matching).some((descriptor) => known?.has(descriptor));
+  };
+}
+
+/** Returns a function that gives those of the states that may have a transition to try on an event. */
+export function takersAmong(states: readonly ChartState[], { matching }: Semantics): Chart["takersOf"] {
+  let byDescriptor: Map<string, ChartState[]> | undefined;
+  let takingAny: ChartState[] = [];
+  const known = new Map<string, ChartState[]>();
+  return (event) => {
+    if (!byDescriptor) {
+      byDescriptor = new Map();
+      for (const state of states) for (const descriptor of state.on.keys()) append(byDescriptor, descriptor, state);
+      takingAny = states.filter(({ beforeAny, afterAny }) => beforeAny.length + afterAny.length > 0);
+    }
+    const named = (): ChartState[] => descriptorsOf(event, matching).flatMap((each) => byDescriptor?.get(each) ?? []);
+    const takers = known.get(event) ?? [...new Set([...takingAny, ...named()])].sort(byOrder);
+    known.set(event, takers);
+    return takers;
   };
 }
 

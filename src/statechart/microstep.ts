@@ -15,6 +15,7 @@ import {
   type Configuration,
   hasEndedInside,
   hasStopped,
+  indexFrom,
   isInnermost,
 } from "./configuration.ts";
 import type { Context, Holds } from "./context.ts";
@@ -55,14 +56,23 @@ export function microstep(
     const isErratic = (move: Move): boolean => entersRegionsAgain(move) || losesParallelState(move, before.history);
     progress.erratic ??= (undercut[0] ?? moves.find(isErratic))?.transition;
   }
-  const { staying, leaving } = splitActive(before.active, moves);
+  const { active: all } = before;
+  // Only what lies between the first and the last state that is left is looked at.
+  const [first, end] = spanOf(chart, all, moves);
+  const { staying, leaving } = splitActive(all.slice(first, end), moves);
+  const withRest = (states: ChartState[]): ChartState[] => mergeInto(all, first, end, states);
   const history = chart.hasHistory
     ? recordHistory(before, [...leaving, ...moves.flatMap(aroundChoice)])
     : before.history;
   // An action sees its own state as active, and of the others those that are not left yet, or are entered already.
   let moving = [...leaving];
+  let hasEnded = false;
   const activeNow = (): readonly ChartState[] =>
-    chart.semantics.actionsSeeOldStates ? before.active : staying.concat(moving).sort(byOrder);
+    chart.semantics.actionsSeeOldStates
+      ? before.active
+      : hasEnded
+        ? moving.toSorted(byOrder)
+        : withRest(staying.concat(moving));
   function run(actions: readonly FlowNode[]): void {
     let hasFailed = false;
     for (const action of actions) {
@@ -91,7 +101,7 @@ export function microstep(
 
   const { entering, histories, defaults } = entrySet(chart, moves, history, progress.holds);
   const ordered = [...entering].sort(byOrder);
-  const merged = staying.concat(ordered).sort(byOrder);
+  const merged = withRest(staying.concat(ordered));
   // After a flat fork, two branches can come to one state.
   const active = chart.hasFlatFork ? [...new Set(merged)] : merged;
   for (const state of histories) progress.entered.push(state);
@@ -111,7 +121,7 @@ export function microstep(
   }
   // Its last states stay in the configuration, to show where the machine has ended.
   if (chart.semantics.exitsAtEnd && hasStopped(chart, active)) {
-    staying.length = 0;
+    hasEnded = true;
     moving = [...active];
     leave(active);
   }
@@ -152,6 +162,23 @@ function losesParallelState({ transition: { source, targets } }: Move, history: 
 
 function leftOver({ transition }: Move): Pick<Move, "first" | "last">[] {
   return [...(transition.source.restarts?.() ?? [])].map(({ order, last }) => ({ first: order, last }));
+}
+
+/** The places in the list between which lie all states that the moves leave. */
+function spanOf(chart: Chart, active: readonly ChartState[], moves: readonly Move[]): [first: number, end: number] {
+  const [only, other] = moves;
+  if (!only || other || chart.hasFlatFork) return [0, active.length];
+  const first = indexFrom(active, only.first);
+  return [first, Math.max(first, indexFrom(active, only.last + 1))];
+}
+
+/** The list in document order, with these states in the place of those from `first` up to `end`. */
+function mergeInto(all: readonly ChartState[], first: number, end: number, states: ChartState[]): ChartState[] {
+  states.sort(byOrder);
+  if (end - first === all.length) return states;
+  const merged = all.slice(0, first).concat(states, all.slice(end));
+  const isInOrder = (place: number): boolean => (merged[place - 1]?.order ?? -1) < (merged[place]?.order ?? Infinity);
+  return isInOrder(first) && isInOrder(first + states.length) ? merged : merged.sort(byOrder);
 }
 
 function splitActive(

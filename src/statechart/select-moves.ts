@@ -1,10 +1,19 @@
 import { withAncestors } from "../model/collections.ts";
 import { type Chart, type ChartState, type ChartTransition, isTransient, isWithin, NO_EVENT } from "./chart.ts";
-import { activeInside, type Configuration, hasEndedInside, hasStopped, isInnermost } from "./configuration.ts";
+import {
+  activeInside,
+  type Configuration,
+  hasEndedInside,
+  hasStopped,
+  isActive,
+  isInnermost,
+} from "./configuration.ts";
 import type { Holds } from "./context.ts";
 import { branchesInto, joinOf } from "./joins.ts";
 import { candidatesOn } from "./match-events.ts";
 import { type Move, planMove } from "./plan-move.ts";
+
+const MANY_ACTIVE = 64;
 
 export interface Selection {
   moves: Move[];
@@ -70,9 +79,10 @@ export function selectMoves(
   }
 
   const picked = new Set<ChartTransition>();
-  for (let index = 0; index < active.length; index++) {
-    const innermost = active[index] as ChartState;
-    if (!isInnermost(innermost, index, active) || (onlyTransient && !isTransient(innermost))) continue;
+  const asked = active.length < MANY_ACTIVE ? active : activeUnderTakers(chart, active, event);
+  for (let index = 0; index < asked.length; index++) {
+    const innermost = asked[index] as ChartState;
+    if (!isInnermost(innermost, index, asked) || (onlyTransient && !isTransient(innermost))) continue;
     let best = pickOf(innermost);
     for (let state = innermost.parent; state && inherits; state = state.parent) {
       const highest = candidates(state)?.[0];
@@ -86,6 +96,18 @@ export function selectMoves(
   const plan = (transition: ChartTransition): Move => planMove(chart, transition, configuration);
   const moves = withoutConflicts((semantics.innerConsumes ? innermostOf(picked) : [...picked]).map(plan));
   return { moves: joined.size > 0 ? withAllBranches(moves, branchesWith, plan) : moves, wasRefused };
+}
+
+/** The active states that are, or lie in, one that may take the event. Each of many regions may raise one of its own. */
+function activeUnderTakers(chart: Chart, active: readonly ChartState[], event: string): readonly ChartState[] {
+  const takers = chart.takersOf(event);
+  if (takers[0] === chart.root || 8 * takers.length > active.length) return active;
+  const asked: ChartState[] = [];
+  for (const taker of takers) {
+    if (taker.order <= (asked.at(-1)?.order ?? 0) || !isActive(active, taker)) continue;
+    for (const state of [taker, ...activeInside(active, taker)]) asked.push(state);
+  }
+  return asked;
 }
 
 function innermostOf(picked: ReadonlySet<ChartTransition>): ChartTransition[] {

@@ -63,6 +63,9 @@ class Macrostep implements Step, Progress {
   readonly actions: Trace["actions"] = [];
   readonly context: Context;
   readonly #chart: Chart;
+  #askings = 0;
+  /** The events that the present configuration has no transition on. Many regions may have raised the same. */
+  #unheard: Set<string> | undefined;
 
   constructor(chart: Chart, configuration: Configuration, context: Context) {
     this.#chart = chart;
@@ -73,6 +76,7 @@ class Macrostep implements Step, Progress {
 
   readonly holds: Holds = (transition) =>
     transition.guards.every((guard) => {
+      this.#askings++;
       const answer = this.context.holds(guard, transition, this.configuration.active);
       if (typeof answer !== "boolean") this.queue.add(answer);
       return answer === true;
@@ -85,6 +89,15 @@ class Macrostep implements Step, Progress {
 
   take(moves: readonly Move[]): void {
     this.configuration = microstep(this.#chart, this.configuration, moves, this);
+    this.#unheard = undefined;
+  }
+
+  #movesOn(event: string): Move[] {
+    if (this.#unheard?.has(event)) return [];
+    const askings = this.#askings;
+    const { moves } = selectMoves(this.#chart, this.configuration, event, this.holds);
+    if (moves.length === 0 && askings === this.#askings) this.#unheard = (this.#unheard ?? new Set()).add(event);
+    return moves;
   }
 
   /** The rest of SCXML's macrostep: eventless transitions first, then each raised event, until neither is left. */
@@ -92,12 +105,17 @@ class Macrostep implements Step, Progress {
     const chart = this.#chart;
     const onlyTransient = chart.semantics.eventless === "on-request";
     let isUnchanged = false;
+    let lastLength = 0;
     for (let microsteps = 0; microsteps < chart.mostMicrosteps; microsteps++) {
       const { configuration, queue, context } = this;
-      const mayMove: boolean = !isUnchanged && (!onlyTransient || configuration.active.some(isTransient));
+      const mayMove: boolean =
+        !isUnchanged && (!onlyTransient || (chart.hasTransient && configuration.active.some(isTransient)));
       if (!mayMove && queue.length === 0) return;
       const waiting = queue.isShort ? () => queue.list() : undefined;
-      if (microsteps > 0 && context.mustStop(configuration, waiting, queue.taken)) break;
+      // A loop cannot go on shortening a long queue, so it is looked for only where that has not shrunk.
+      const isShrinking = !waiting && queue.length < lastLength;
+      lastLength = queue.length;
+      if (microsteps > 0 && !isShrinking && context.mustStop(configuration, waiting, queue.taken)) break;
       let moves: Move[] = mayMove ? selectMoves(chart, configuration, NO_EVENT, this.holds, onlyTransient).moves : [];
       let isEventless = true;
       // A guard that fails adds to the queue. Such a round counts as a microstep, since they may never end.
@@ -106,7 +124,7 @@ class Macrostep implements Step, Progress {
         const raised = queue.take();
         if (!raised || (raised.isSent && context.isOvertaken(raised))) return;
         context.offer(raised);
-        moves = selectMoves(chart, configuration, raised.event, this.holds).moves;
+        moves = this.#movesOn(raised.event);
         // An eventless transition's guard may read the event, even one that no transition takes.
         isEventless = moves.length === 0 && !onlyTransient;
         if (isEventless) moves = selectMoves(chart, configuration, NO_EVENT, this.holds).moves;

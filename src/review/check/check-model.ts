@@ -1,7 +1,6 @@
 import { countBySeverity, type Finding, type FindingCounts } from "../../checks/finding.ts";
 import { groupBy } from "../../model/collections.ts";
 import { countListed, type ListedDiagnostic, quote, type SourcePlace } from "../../model/diagnostic.ts";
-import { joinPaths } from "../../model/requirement-index.ts";
 import type { OpenedModel } from "../../system/opened-model.ts";
 import { type Assessment, assess } from "../assess.ts";
 import type { Verdict } from "../verdicts.ts";
@@ -33,15 +32,20 @@ export function checkModel(
   { file, waivers = [], errors = [] }: CheckModelOptions = {},
   { findings, verdicts, rules, requirements }: Assessment = assess(model),
 ): CheckResult {
-  const byCode = groupBy(waivers, ({ code }) => code);
+  const keyOf = (code: string, part?: string, name?: string): string => JSON.stringify([code, part, name]);
+  const places = groupBy(waivers.keys(), (place) => {
+    const { code, part, name } = waivers[place] as Waiver;
+    return keyOf(code, part, name);
+  });
   const unused = new Set(waivers);
   const open: CheckResult["findings"] = [];
   const waived: CheckResult["waived"] = [];
   for (const finding of withPlaces(model, findings, file)) {
-    const accepting = (byCode.get(finding.code) ?? []).filter(
-      ({ part = finding.part, name = finding.name }) =>
-        name === finding.name && [part, joinPaths(model.root.name, part)].includes(finding.part),
-    );
+    // A waiver's path may leave out the root.
+    const accepting = [undefined, finding.part, finding.part.slice(model.root.name.length + 1)]
+      .flatMap((part) => [undefined, finding.name].flatMap((name) => places.get(keyOf(finding.code, part, name)) ?? []))
+      .sort((a, b) => a - b)
+      .map((place) => waivers[place] as Waiver);
     for (const waiver of accepting) unused.delete(waiver);
     if (accepting[0]) waived.push({ ...finding, reason: accepting[0].reason });
     else open.push(finding);

@@ -2,12 +2,13 @@ import type { Cone } from "../../system/cones/cone.ts";
 import { inputOf } from "../../system/inputs.ts";
 import type { Happening } from "../../system/running/happening.ts";
 import type { Offer } from "../../system/running/runner.ts";
+import { openLots } from "../../system/search/open-lots.ts";
 import { picksOf, type Stepper, type Way } from "../../system/search/stepper.ts";
 import { isSameKey, type Move, type Sink } from "../../system/search/transition-system.ts";
 import type { System } from "../../system/system.ts";
 import type { UntimedSystem } from "../../system/time/timed-system.ts";
 import type { Clock } from "../../system/timers.ts";
-import { type GoalTally, sidesIn, takenIn } from "./goal-tally.ts";
+import { type Goal, type GoalTally, sidesIn, takenIn } from "./goal-tally.ts";
 
 /** What a step has covered, as the word that follows the parts' own in a configuration. */
 export const NOTHING_NEW = 0;
@@ -19,6 +20,9 @@ export class GoalSteps implements UntimedSystem {
   readonly words: number;
   readonly inputs: number;
   readonly offers: Offer[];
+  readonly lotsAt: UntimedSystem["lotsAt"];
+  /** Is told of each step that covers something new and leads to no dead end. */
+  onNew = (_from: Int32Array, _move: Move, _goals: Goal[]): void => {};
   tries = 0;
   /** Whether a step into a dead end is marked apart from other new ones. */
   marksDeadEnds = true;
@@ -32,6 +36,7 @@ export class GoalSteps implements UntimedSystem {
     this.offers = inputs.map((input) => stepper.offerOf(input));
     this.words = stepper.packing.words + 1;
     this.inputs = inputs.length;
+    this.lotsAt = openLots(stepper, this.offers);
     this.#stepper = stepper;
     this.#fired = fired;
   }
@@ -55,7 +60,11 @@ export class GoalSteps implements UntimedSystem {
     if (this.only || this.markOf(here) !== NOTHING_NEW) return;
     for (const way of this.#stepper.ways(here, this.offers[input])) {
       this.tries++;
-      if (canBeTested(way)) sink.add(this.#keyOf(way), true);
+      if (!canBeTested(way)) continue;
+      const there = this.#keyOf(way);
+      const move = (): Move => ({ offer: this.offers[input], picks: picksOf(way.choices) });
+      if (this.markOf(there) === SOMETHING_NEW) this.onNew(here, move(), goalsOf(way));
+      sink.add(there, true);
     }
   }
 
@@ -66,11 +75,16 @@ export class GoalSteps implements UntimedSystem {
     return { offer, picks: picksOf(way?.choices ?? []) };
   }
 
-  #keyOf({ key, happened }: Way): Int32Array {
-    const isNew = [...takenIn(happened), ...sidesIn(happened)].some((each) => !this.#fired.has(each));
+  #keyOf(way: Way): Int32Array {
+    const { key, happened } = way;
+    const isNew = goalsOf(way).some((each) => !this.#fired.has(each));
     const isDeadEnd = isNew && this.marksDeadEnds && happened.some(leadsToDeadEnd);
     return Int32Array.of(...key, isDeadEnd ? NEW_DEAD_END : isNew ? SOMETHING_NEW : NOTHING_NEW);
   }
+}
+
+function goalsOf({ happened }: Way): Goal[] {
+  return [...takenIn(happened), ...sidesIn(happened)];
 }
 
 function leadsToDeadEnd({ outcome, to }: Happening): boolean {

@@ -1,4 +1,5 @@
 import type { Expression } from "../../model/code/tree.ts";
+import { required } from "../../model/collections.ts";
 import type { InfluencedCone } from "../../system/cones/influence.ts";
 import type { Happening } from "../../system/running/happening.ts";
 import type { Played } from "../../system/running/played.ts";
@@ -11,7 +12,7 @@ import { Search } from "../../system/search/search.ts";
 import type { Space } from "../../system/search/space.ts";
 import { picksOf, Stepper, type Way } from "../../system/search/stepper.ts";
 import { tellRun } from "../../system/search/tell-run.ts";
-import type { Move, Sink, TransitionSystem } from "../../system/search/transition-system.ts";
+import { isSameKey, type Move, type Sink, type TransitionSystem } from "../../system/search/transition-system.ts";
 import { TimedSystem } from "../../system/time/timed-system.ts";
 import { canBeTested, GoalSteps, NEW_DEAD_END, SOMETHING_NEW } from "./goal-steps.ts";
 import {
@@ -86,6 +87,7 @@ function firesAny(space: Space, index: number, wanted: readonly PartTransition[]
 class Guide implements TransitionSystem {
   readonly words: number;
   readonly inputs: number;
+  readonly lotsAt: TransitionSystem["lotsAt"];
   readonly #stepper: Stepper;
   readonly #steps: GoalSteps;
   /** The steps, and where the cone has timers, only in an order that time allows. */
@@ -93,6 +95,9 @@ class Guide implements TransitionSystem {
   readonly #fired: GoalTally;
   /** What is still to cover, and some that has been covered since. */
   readonly #left: Goal[];
+  readonly #lots: Map<Offer, number>;
+  /** By configuration, the steps from it that were new when a search last began there. The next one is last. */
+  readonly #spare = new Map<string, { move: Move; goals: Goal[] }[]>();
   #here: Int32Array = new Int32Array();
 
   constructor(explorer: Explorer, cone: InfluencedCone, fired: GoalTally, sides: readonly TestSide[]) {
@@ -106,6 +111,8 @@ class Guide implements TransitionSystem {
     this.#system = cone.timers.length > 0 ? new TimedSystem(this.#steps, this.#stepper, budget, "loops") : this.#steps;
     this.words = this.#system.words;
     this.inputs = this.#system.inputs;
+    this.lotsAt = this.#system.lotsAt;
+    this.#lots = new Map(this.#steps.offers.map((offer, lot) => [offer, lot]));
   }
 
   isDone(): boolean {
@@ -175,7 +182,7 @@ class Guide implements TransitionSystem {
       },
     };
     this.#steps.only = way;
-    if (offer) this.#system.successors(before, this.#steps.offers.indexOf(offer), sink);
+    if (offer) this.#system.successors(before, required(this.#lots, offer), sink);
     else this.#system.initial(sink);
     this.#steps.only = undefined;
     return this.#here !== before;
@@ -187,6 +194,11 @@ class Guide implements TransitionSystem {
    */
   #nearestNew(isFirst: boolean): Move[] | undefined {
     const steps = this.#steps;
+    // A state with very many transitions would else have them all tried again for each.
+    const spare = this.#spare.get(this.#here.join()) ?? [];
+    for (let next = spare.pop(); next; next = spare.pop())
+      if (next.goals.some((goal) => !this.#fired.has(goal))) return [next.move];
+    steps.onNew = (from, move, goals) => isSameKey(from, this.#here) && spare.push({ move, goals });
     const search = new Search(this, new Budget(DEFAULT_EXPLORE_LIMITS));
     const marks = new Map<number | undefined, number>();
     steps.tries = 0;
@@ -194,6 +206,8 @@ class Guide implements TransitionSystem {
       if (!marks.has(steps.markOf(here))) marks.set(steps.markOf(here), index);
       return marks.has(SOMETHING_NEW) || (steps.tries > MOST_TRIES + this.inputs && index === search.count - 1);
     });
+    steps.onNew = () => {};
+    if (spare.length > 1) this.#spare.set(this.#here.join(), spare.reverse());
     const found = marks.get(SOMETHING_NEW) ?? marks.get(NEW_DEAD_END);
     const moves = found === undefined ? undefined : search.movesTo(found).slice(1);
     // A new run has found nothing else, so later ones need not look for it.

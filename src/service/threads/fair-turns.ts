@@ -1,13 +1,14 @@
 import { append } from "../../model/collections.ts";
 
 interface Waiter {
+  project: string;
   isLarge: boolean;
   start(): void;
 }
 
 /**
  * Gives out a few places to work, to each waiting project in turn. Large tasks leave one place free, so that a small
- * one never waits for more than other small ones.
+ * one never waits for more than other small ones. Those of one project leave one more, for another project's.
  */
 export class FairTurns {
   readonly #places: number;
@@ -31,7 +32,7 @@ export class FairTurns {
   /** `signal` drops the task while it waits. */
   async run<T>(project: string, isLarge: boolean, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
     signal?.throwIfAborted();
-    const waiter: Waiter = { isLarge, start: () => {} };
+    const waiter: Waiter = { project, isLarge, start: () => {} };
     await new Promise<void>((resolve, reject) => {
       waiter.start = resolve;
       signal?.addEventListener("abort", () => this.#remove(project, waiter) && reject(signal.reason));
@@ -48,8 +49,10 @@ export class FairTurns {
 
   #startNext(): void {
     while (this.#working.size < this.#places) {
-      const mayBeLarge = [...this.#working].filter(({ isLarge }) => isLarge).length < this.#places - 1;
-      const fits = ({ isLarge }: Waiter): boolean => mayBeLarge || !isLarge;
+      const large = [...this.#working].filter(({ isLarge }) => isLarge);
+      const leaves = (taking: readonly Waiter[], places: number): boolean => taking.length < Math.max(1, this.#places - places);
+      const fits = (waiter: Waiter): boolean =>
+        !waiter.isLarge || (leaves(large, 1) && leaves(large.filter(({ project }) => project === waiter.project), 2));
       const [project, waiters] = [...this.#waiting].find(([, own]) => own.some(fits)) ?? [];
       const next = waiters?.find(fits);
       if (project === undefined || !waiters || !next) return;

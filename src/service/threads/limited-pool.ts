@@ -48,12 +48,12 @@ export class LimitedPool {
     this.#turns = new FairTurns(options.threads);
   }
 
-  /** The task may take `moreSeconds` beyond the pool's limit. */
+  /** The task may take `moreSeconds` beyond the pool's limit. Such long ones leave room for the others. */
   async run<Result>(task: unknown, { project, signal }: Asker = { project: "" }, moreSeconds = 0): Promise<Result> {
     if (this.#turns.waitingOf(project) >= MOST_WAITING_A_PROJECT || this.#turns.waiting >= MOST_WAITING) {
       throw new RequestError("unavailable", "Many requests are waiting for a worker thread. Try again shortly.");
     }
-    return this.#turns.run(project, false, () => this.#runNow<Result>(task, signal, moreSeconds), signal);
+    return this.#turns.run(project, moreSeconds > 0, () => this.#runNow<Result>(task, signal, moreSeconds), signal);
   }
 
   async #runNow<Result>(task: unknown, signal: AbortSignal | undefined, moreSeconds: number): Promise<Result> {

@@ -41,6 +41,12 @@ const ADVICE: Record<QuestionName, string> = {
   changes: "Choose closer revisions or a smaller `limit`.",
 };
 
+/** Whether it may search, for as long as the limits allow. */
+function explores(name: QuestionName, question: object): boolean {
+  if (name === "table") return "kind" in question && ["faults", "requirements"].includes(String(question.kind));
+  return name === "acrossParts" || name === "reach" || name === "diff" || ("rule" in question && question.rule !== undefined);
+}
+
 /** The threads that answer questions. `onFallback` is told of the parts that they walked from the stored bundle. */
 export function createQueryPool(
   settings: ThreadSettings,
@@ -64,7 +70,7 @@ export function createQueryPool(
 
   return {
     async ask(name, question, signal) {
-      const moreSeconds = name === "acrossParts" || name === "reach" ? limits.exploreSeconds : 0;
+      const moreSeconds = explores(name, question) ? limits.exploreSeconds : 0;
       const result = await (name === "lookup" ? lookupPool : pool)
         .run<QueryResult>({ name, question } satisfies QueryTask, { project: question.project, signal }, moreSeconds)
         .catch((thrown) => {

@@ -32,6 +32,7 @@ const BREACHES: Record<Rule["kind"], (question: RuleQuestion) => Breach> = {
   never(question) {
     const { explorer, asked, faults, rule } = question;
     if (rule.trigger) return findForbidden(question, quote(rule.trigger.text));
+    if (explorer.isRuledOutAhead(asked)) return { answer: "none", states: [], configurations: 0n, caveats: [] };
     return { ...decide(explorer, "condition", asked, faults), says: `${quote(rule.condition.text)} holds.` };
   },
   always_reachable({ explorer, asked, faults, rule }) {
@@ -71,6 +72,16 @@ function findForbidden(question: RuleQuestion, trigger: string): Breach {
 /** An upload refuses a delay whose variable has no fitting value. */
 function deadlineOf({ part, rule: { within } }: RuleQuestion): number | undefined {
   return within && Number(lengthOf(within, (name) => part.variables.get(name)?.variable.initial));
+}
+
+/** Each rule of the system's parts. */
+export function judgeRules(explorer: Explorer): RuleVerdict[] {
+  const owners = explorer.system.parts.filter(({ type }) => type.rules);
+  const questions = owners.flatMap((part) => part.machine.rules.map((rule) => new RuleQuestion(explorer, part, rule)));
+  explorer.searchAhead(
+    questions.filter(({ rule }) => rule.kind === "never" && !rule.trigger).map(({ asked }) => asked),
+  );
+  return questions.map(({ part, rule }) => judgeRule(explorer, part, rule));
 }
 
 /** The one place where a rule gets its verdict. */

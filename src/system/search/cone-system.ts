@@ -8,6 +8,7 @@ import type { Budget } from "./budget.ts";
 import { isFree, markCertain } from "./certainty.ts";
 import { type Change, MoveTable, UNKNOWN } from "./move-table.ts";
 import type { Observations } from "./observations.ts";
+import { openLots } from "./open-lots.ts";
 import { outcomeOfWay, picksOf, type Stepper, type Way } from "./stepper.ts";
 import { isSameKey, type Move, type Sink } from "./transition-system.ts";
 
@@ -23,6 +24,7 @@ export class ConeSystem implements UntimedSystem {
   readonly words: number;
   readonly inputs: number;
   readonly offers: Offer[];
+  readonly lotsAt: UntimedSystem["lotsAt"];
   /** A configuration with a variable out of its range was not gone on from. */
   hasStoppedAtBreach = false;
   readonly #stepper: Stepper;
@@ -31,12 +33,16 @@ export class ConeSystem implements UntimedSystem {
   readonly #table: MoveTable;
   readonly #misses: Int32Array;
   #rounds = 0;
+  #lastInput = 0;
 
   constructor(stepper: Stepper, inputs: readonly Input[], budget: Budget, observations: Observations) {
     this.words = stepper.packing.words;
     const { monitorOffer = [], idleOffer = [] } = stepper.runner;
     this.offers = [inputs.map((input) => stepper.offerOf(input)), monitorOffer, idleOffer].flat();
     this.inputs = this.offers.length;
+    const open = openLots(stepper, this.offers);
+    // A configuration that is not gone on from must not look stuck.
+    this.lotsAt = open && ((here) => (this.endsAt(here) ? [0] : open(here)));
     this.#stepper = stepper;
     this.#budget = budget;
     this.#observations = observations;
@@ -60,7 +66,8 @@ export class ConeSystem implements UntimedSystem {
   }
 
   successors(here: Int32Array, input: number, sink: Sink): void {
-    if (input === 0) this.#rounds++;
+    if (input <= this.#lastInput) this.#rounds++;
+    this.#lastInput = input;
     if (this.endsAt(here)) {
       sink.add(here, true);
       return;

@@ -1,14 +1,25 @@
+import { nodesOf } from "../../model/code/tree.ts";
 import { Influence, type InfluencedCone } from "../cones/influence.ts";
 import { type PartCondition, Pools } from "../cones/pools.ts";
 import { loneSystem, type System } from "../system.ts";
 import type { Holder, SystemPart } from "../system-part.ts";
 import type { TimeUse } from "../time/timed-system.ts";
 import { Budget } from "./budget.ts";
+import { type Asked, ConditionTest } from "./condition-test.ts";
 import type { ExploreLimits } from "./limits.ts";
 import { Space, type SpaceOptions } from "./space.ts";
 
 /** For a search with a variable that has kept an earlier one from ending. It can only still find a run. */
 const WORK_WITH_A_RUNAWAY = 3_000_000;
+
+const MANY_QUESTIONS = 16;
+const WORK_A_QUESTION = 20_000;
+const MOST_AHEAD = 5000;
+
+/** One that reads a variable may need other values tried than the rest do. */
+function readsOnlyStates({ condition }: PartCondition): boolean {
+  return nodesOf(condition).every(({ op }) => ["state", "and", "or", "not"].includes(op));
+}
 
 export interface Wanted extends Omit<SpaceOptions, "pools"> {
   question?: PartCondition;
@@ -22,6 +33,7 @@ export class Explorer {
   readonly limits: ExploreLimits;
   readonly #deadline: number;
   readonly #runaways = new Set<Holder>();
+  #ahead?: { space: Space; cone: InfluencedCone };
   #last?: { space: Space; cone: InfluencedCone; samples: string; use?: TimeUse };
 
   constructor(system: System, limits: ExploreLimits) {
@@ -66,6 +78,28 @@ export class Explorer {
       budget.allow(WORK_WITH_A_RUNAWAY, "early, since an earlier one did not end");
     this.#last = { space: new Space(this.system, cone, budget, { pools, monitor, time }), cone, samples, use };
     return this.#last.space;
+  }
+
+  /**
+   * Searches once all that these conditions read, if that is quickly done. Each would else have a search of its own, and
+   * along a chain of parts those overlap almost wholly.
+   */
+  searchAhead(questions: readonly PartCondition[]): void {
+    const plain = questions.filter(readsOnlyStates);
+    if (plain.length < MANY_QUESTIONS) return;
+    const cone = this.influence.coneOf(plain.flatMap(({ part, condition }) => this.influence.readBy(part, condition)));
+    const space = new Space(this.system, cone, this.newBudget().allow(WORK_A_QUESTION * plain.length));
+    space.search.finish(() => space.search.count > MOST_AHEAD);
+    if (space.isWhole && space.search.count <= MOST_AHEAD) this.#ahead = { space, cone };
+  }
+
+  /** Whether that search shows that the condition never holds. */
+  isRuledOutAhead(asked: Asked): boolean {
+    const { space, cone } = this.#ahead ?? {};
+    const read = space && readsOnlyStates(asked) ? this.influence.readBy(asked.part, asked.condition) : undefined;
+    if (!space || !read?.every((factor) => cone?.factors.has(factor))) return false;
+    const test = new ConditionTest(space.stepper, asked);
+    return space.search.find((here) => test.at(here) !== "no") === undefined;
   }
 
   /** Lets go of the last space, so that the next question starts afresh. */

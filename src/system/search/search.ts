@@ -117,13 +117,16 @@ export class Search implements Sink {
   /** Offers every input in a configuration, and says whether it got through them. */
   #expand(index: number): boolean {
     const { system, budget, here } = this;
-    const { inputs } = system;
+    let { inputs } = system;
     this.#from = index;
     this.#hasMoved = false;
     if (index === NO_PARENT) system.initial(this);
     else {
       this.select(index);
-      for (let input = 0; input < inputs && budget.stop === undefined; input++) {
+      const lots = system.lotsAt?.(here);
+      if (lots) inputs = lots.length;
+      for (let place = 0; place < inputs && budget.stop === undefined; place++) {
+        const input = lots ? (lots[place] as number) : place;
         system.successors(here, input, this);
         if (budget.stop !== undefined) this.#brokenOff = { index, input };
       }
@@ -155,10 +158,10 @@ export class Search implements Sink {
         isFound ||= (isCertain || !this.isReal(index)) && isSameKey(key, there);
       },
     };
-    for (let input = 0; input < system.inputs; input++) {
+    const lots = system.lotsAt?.(here) ?? [...Array(system.inputs).keys()];
+    for (const input of lots) {
       // The last lot need not be tried, and it may be one that the search has broken off.
-      const isLast =
-        input === system.inputs - 1 || (parent === this.#brokenOff?.index && input === this.#brokenOff.input);
+      const isLast = input === lots.at(-1) || (parent === this.#brokenOff?.index && input === this.#brokenOff.input);
       if (!isLast) system.successors(here, input, sink);
       if (isFound || isLast) return system.moveTo(here, input, there);
     }

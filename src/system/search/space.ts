@@ -216,7 +216,8 @@ export class Space {
   /** All that can happen in the steps from a configuration. */
   happeningsFrom(here: Int32Array): Happening[] {
     const { stepper, moves, timed } = this;
-    const offers = moves.offers.filter((_, input) => timed?.mayCome(here, input) ?? true);
+    const lots = moves.lotsAt?.(here) ?? [...moves.offers.keys()];
+    const offers = lots.flatMap((input) => ((timed?.mayCome(here, input) ?? true) && moves.offers[input]) || []);
     stepper.isTracing = true;
     const happened = offers.flatMap((offer) => stepper.ways(here, offer).flatMap((way) => way.happened));
     stepper.isTracing = false;

@@ -25,6 +25,8 @@ export interface TransitionSystem {
   readonly words: number;
   /** The successors come in this many lots, so that a search can break off between two. */
   readonly inputs: number;
+  /** Where this is set, only the lots that it gives can have successors there. */
+  readonly lotsAt?: (here: Int32Array) => readonly number[];
   initial(sink: Sink): void;
   /** It may change `here` while it works, and leaves it as it was. A step that is sure to change nothing is left out. */
   successors(here: Int32Array, input: number, sink: Sink): void;

@@ -49,6 +49,8 @@ export function firstTrap(search: Search, isWanted: (here: Int32Array) => boolea
   const successors = new Successors(search);
   let height = 0;
   let depth = -1;
+  let lots: readonly number[] | undefined;
+  let listedFor: number | undefined;
 
   function descend(index: number): void {
     stack[height++] = index;
@@ -86,15 +88,17 @@ export function firstTrap(search: Search, isWanted: (here: Int32Array) => boolea
       else if (mark !== TRAPPED) lows[depth] = Math.min(lows[depth] as number, mark);
     }
     // After a descent the same input is offered again, for its other successors.
-    if (unseen === undefined) inputs[depth] = input + 1;
+    if (unseen === undefined) (inputs[depth] as number)++;
     else descend(unseen);
   }
 
   for (let index = 0; index < expanded; index++) {
     if (marks[index] === UNSEEN) descend(index);
     while (depth >= 0) {
-      const input = inputs[depth] as number;
-      if (input < search.system.inputs) offerInput(input);
+      const place = inputs[depth] as number;
+      if (listedFor !== path[depth]) lots = search.system.lotsAt?.(search.here);
+      listedFor = path[depth];
+      if (place < (lots?.length ?? search.system.inputs)) offerInput(lots?.[place] ?? place);
       else ascend();
       budget.spend(search.here.length);
       if (budget.isOutOfTime) return undefined;

@@ -30,6 +30,7 @@ const WORK_OF_A_BOUND = 2;
 export class TimedSystem implements TransitionSystem {
   readonly words: number;
   readonly inputs: number;
+  readonly lotsAt: UntimedSystem["lotsAt"];
   readonly timings: Timings;
   /** While the sink is told of a step: the codes that it has left in the clocks' slots, and in the monitor's marks. */
   readonly codes: number[];
@@ -55,6 +56,7 @@ export class TimedSystem implements TransitionSystem {
     const { clocks, marks } = stepper.runner.slots;
     this.words = inner.words + 1;
     this.inputs = inner.inputs;
+    this.lotsAt = inner.lotsAt;
     this.timings = new Timings(clocks, use === "traps");
     this.codes = clocks.map(() => 0);
     this.marks = marks.map(() => 0);

@@ -42,10 +42,16 @@ function checkWaived(count) {
 
 /** By their titles: a size, and the work at any size. Each is timed at that size, and at a quarter of it. */
 export const GROWTH_ROWS = {
-  "a step of 10,000 regions that each raise an event": [10_000, (size) => simulate(read(raisingRegions(size)), { steps: [{ event: "tick" }] })],
+  "a step of 10,000 regions that each raise an event": [
+    10_000,
+    (size) => simulate(read(raisingRegions(size)), { steps: [{ event: "tick" }] }),
+  ],
   "`check` of a chain of 1,600 parts, with a rule on each link": [1600, (size) => checkModel(read(ruledChain(size)))],
   "`check` of 48,000 findings, with a waiver for each": [48_000, checkWaived],
-  "`reach` along 2,000 states, with an event for each link": [2000, (size) => reach(read(chain(size)), { condition: `s${size}` })],
+  "`reach` along 2,000 states, with an event for each link": [
+    2000,
+    (size) => reach(read(chain(size)), { condition: `s${size}` }),
+  ],
   "`tests` of the same": [2000, (size) => deriveTests(read(chain(size)))],
   "`tests` of one state with 1,600 events": [1600, (size) => deriveTests(read(lone(size, (at) => `a > a: e${at}`)))],
   "`tests` of 400 guards on one event": [400, (size) => deriveTests(read(lone(size, (at) => `a > a: e [@g${at}]`)))],

@@ -32,7 +32,9 @@ const { rounds, largeRounds, warmUps, engineOnly, serviceOnly } = new Command("n
   .opts();
 
 const results = samples();
-for (const timeRows of serviceOnly ? [] : [timeEngine, timeGrowth, timeExploration, timeTimers, timeCommands, timeExporter])
+for (const timeRows of serviceOnly
+  ? []
+  : [timeEngine, timeGrowth, timeExploration, timeTimers, timeCommands, timeExporter])
   await timeRows(rounds, results.add);
 if (engineOnly) {
   console.log(report(results));

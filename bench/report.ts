@@ -65,7 +65,8 @@ export function report({ has, median, highest }) {
 
   for (const title of Object.keys(ENGINE_ROWS)) lines.push(`| ${title} | | | ${number(median(title))} ms |`);
 
-  for (const title of Object.keys(GROWTH_ROWS)) compare(title, title, "ms", ["a quarter:", `a quarter of ${title}`], times);
+  for (const title of Object.keys(GROWTH_ROWS))
+    compare(title, title, "ms", ["a quarter:", `a quarter of ${title}`], times);
   for (const [series, title] of Object.entries(SPIN_ROWS)) {
     if (has(`${series} in Spin`)) compare(title, series, "ms", ["Spin", `${series} in Spin`], faster);
     else lines.push(`| ${title} | ${number(median(series))} ms | Spin or gcc is not installed | |`);

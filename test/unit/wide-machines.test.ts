@@ -13,7 +13,11 @@ describe("a machine with an event for each of many states", () => {
   const lines = range(50).map((at) => `s${at} > s${at + 1}: e${at}`);
 
   it("is searched to its end, and into a trap", () => {
-    const opened = open(onePart(machine([...lines, "s50 > s0: back", "s25 > lost: slip"], { rules: [{ name: "r", always_reachable: "s0" }] })));
+    const opened = open(
+      onePart(
+        machine([...lines, "s50 > s0: back", "s25 > lost: slip"], { rules: [{ name: "r", always_reachable: "s0" }] }),
+      ),
+    );
     expect(opened.reach("s50").steps.map(({ event }) => event)).toEqual(range(50).map((at) => `e${at}`));
     expect(opened.findings("rule-broken")[0].steps.at(-1)).toMatchObject({ event: "slip" });
   });
@@ -31,9 +35,14 @@ describe("a machine with an event for each of many states", () => {
 
 it("lets each of many regions take the event that its neighbour raises, in the order of the raises", () => {
   const machines = Object.fromEntries(
-    range(70).map((at) => [`r${at}`, [`a${at} > b${at}: tick / raise e${(at + 1) % 70}`, `b${at} > c${at}: e${at} / last := ${at}`]]),
+    range(70).map((at) => [
+      `r${at}`,
+      [`a${at} > b${at}: tick / raise e${(at + 1) % 70}`, `b${at} > c${at}: e${at} / last := ${at}`],
+    ]),
   );
-  const [{ configuration, values }] = regions(machines, { variables: [{ name: "last", initial: -1 }] }).simulate([{ event: "tick" }]).steps;
+  const [{ configuration, values }] = regions(machines, { variables: [{ name: "last", initial: -1 }] }).simulate([
+    { event: "tick" },
+  ]).steps;
   expect(configuration[""]).toEqual(["all", ...range(70).flatMap((at) => [`r${at}`, `c${at}`])]);
   expect(values).toEqual({ last: 0 });
 });
@@ -41,8 +50,13 @@ it("lets each of many regions take the event that its neighbour raises, in the o
 it("judges many rules along a chain, and still finds the one that is broken", () => {
   const parts = Object.fromEntries(range(20).map((at) => [`p${at}`, machine(["off > on: go / send go via out"])]));
   const edges = range(19).map((at) => connect(`p${at}.out`, `p${at + 1}.in`));
-  const rules = range(19).map((at) => ({ name: `r${at}`, never: `p${at}=${at === 7 ? "on" : "off"} and p${at + 1}=on` }));
-  expect(verdicts(open(system(parts, { edges, rules })))).toEqual(range(19).map((at) => (at === 7 ? "failed" : "passed")));
+  const rules = range(19).map((at) => ({
+    name: `r${at}`,
+    never: `p${at}=${at === 7 ? "on" : "off"} and p${at + 1}=on`,
+  }));
+  expect(verdicts(open(system(parts, { edges, rules })))).toEqual(
+    range(19).map((at) => (at === 7 ? "failed" : "passed")),
+  );
 });
 
 it("gives a finding the reason of the first waiver that accepts it, and counts each as used", () => {

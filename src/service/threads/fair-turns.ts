@@ -50,9 +50,15 @@ export class FairTurns {
   #startNext(): void {
     while (this.#working.size < this.#places) {
       const large = [...this.#working].filter(({ isLarge }) => isLarge);
-      const leaves = (taking: readonly Waiter[], places: number): boolean => taking.length < Math.max(1, this.#places - places);
+      const leaves = (taking: readonly Waiter[], places: number): boolean =>
+        taking.length < Math.max(1, this.#places - places);
       const fits = (waiter: Waiter): boolean =>
-        !waiter.isLarge || (leaves(large, 1) && leaves(large.filter(({ project }) => project === waiter.project), 2));
+        !waiter.isLarge ||
+        (leaves(large, 1) &&
+          leaves(
+            large.filter(({ project }) => project === waiter.project),
+            2,
+          ));
       const [project, waiters] = [...this.#waiting].find(([, own]) => own.some(fits)) ?? [];
       const next = waiters?.find(fits);
       if (project === undefined || !waiters || !next) return;

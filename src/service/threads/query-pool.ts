@@ -44,7 +44,9 @@ const ADVICE: Record<QuestionName, string> = {
 /** Whether it may search, for as long as the limits allow. */
 function explores(name: QuestionName, question: object): boolean {
   if (name === "table") return "kind" in question && ["faults", "requirements"].includes(String(question.kind));
-  return name === "acrossParts" || name === "reach" || name === "diff" || ("rule" in question && question.rule !== undefined);
+  return (
+    name === "acrossParts" || name === "reach" || name === "diff" || ("rule" in question && question.rule !== undefined)
+  );
 }
 
 /** The threads that answer questions. `onFallback` is told of the parts that they walked from the stored bundle. */

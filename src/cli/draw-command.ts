@@ -7,7 +7,7 @@ import { createLayoutPool } from "../service/threads/layout-pool.ts";
 import { noSuchPart } from "../system/opened-model.ts";
 import type { TargetOptions } from "./load-target.ts";
 import { openTarget } from "./open-target.ts";
-import { printJson, tell } from "./terminal.ts";
+import { printJson, printText, tell } from "./terminal.ts";
 
 export interface DrawOptions extends TargetOptions {
   format: "json" | PictureFormat;
@@ -26,11 +26,11 @@ export async function drawCommand(
   const found = await openTarget(target, { ...options, skipBadBlocks: true }, viewId);
   const depth = options.depth ?? (viewId === undefined && kind !== "system" ? Number.POSITIVE_INFINITY : undefined);
   if (kind === "state" && format === "mermaid" && found.actionId === undefined)
-    return void process.stdout.write(writePart(found, format, depth ?? 0).text);
+    return printText(writePart(found, format, depth ?? 0).text, format);
   const view = await viewOf(found, { kind, format, depth, hideEffectOnly: Boolean(hide) });
   if (!view) throw noSuchPart(found.model, viewId);
   if (format === "json") printJson(view);
-  else process.stdout.write(await draw(view, format));
+  else printText(await draw(view, format), format);
 }
 
 async function draw(view: View, format: PictureFormat): Promise<string> {

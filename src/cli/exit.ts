@@ -1,3 +1,5 @@
+import type { ListedDiagnostic, SourcePlace } from "../model/diagnostic.ts";
+
 /** What a script can tell from the exit code. */
 export const EXIT = {
   /** The model has errors, its job did not succeed, or what was asked for does not exist. */
@@ -17,3 +19,18 @@ export class CommandFailure extends Error {
     this.exitCode = EXIT[reason];
   }
 }
+
+export type ReadingError = ListedDiagnostic & SourcePlace;
+
+/** The model has errors, which have been told on standard error. */
+export class UnreadableModel extends CommandFailure {
+  readonly errors: readonly ReadingError[];
+
+  constructor(errors: readonly ReadingError[], message = "") {
+    super("model", message);
+    this.errors = errors;
+  }
+}
+
+/** Code was run, and the module or the root that the target names does not exist. */
+export class MissingModel extends UnreadableModel {}

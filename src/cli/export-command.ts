@@ -6,7 +6,7 @@ import { checkTarget } from "./check-target.ts";
 import { CommandFailure } from "./exit.ts";
 import { isPython, loadTarget, type TargetOptions } from "./load-target.ts";
 import { openPart } from "./open-target.ts";
-import { tell } from "./terminal.ts";
+import { printText, tell } from "./terminal.ts";
 
 export interface ExportOptions extends TargetOptions {
   format: "bundle" | OutputFormat;
@@ -18,11 +18,11 @@ export async function exportCommand(target: string, viewId: string | undefined, 
   if (format === "bundle") {
     if (viewId !== undefined || depth !== undefined)
       throw new CommandFailure("usage", "A bundle holds the whole model. Choose a part or a depth only with --format.");
-    return void process.stdout.write(await bundleOf(target, options));
+    return printText(String(await bundleOf(target, options)));
   }
   const { text, warnings } = writePart(await openPart(target, options, viewId), format, depth);
   for (const warning of warnings) tell(`warning: ${warning}`);
-  process.stdout.write(text);
+  printText(text, format);
 }
 
 /** A Python model's bundle as the exporter wrote it, or any other's as it is read. */

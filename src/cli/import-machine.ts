@@ -5,12 +5,16 @@ import { describeMachine, isMachine } from "../formats/xstate/describe-machine.t
 import { InspectedFunctions } from "./inspect-functions.ts";
 
 // Run as a process of its own, since it runs the user's code: `import-machine FILE NAME`. The JSON goes to descriptor 3.
+// Two more arguments are the descriptors on which it asks for the files of another commit.
 
-const [file = "", name = ""] = process.argv.slice(2);
+const [file = "", name = "", ownChannel, hooksChannel] = process.argv.slice(2);
+if (ownChannel) (await import("./base/use-copy.ts")).useCopy(Number(ownChannel), Number(hooksChannel));
 
-function fail(message: string): never {
+const NO_SUCH_MODEL = 3;
+
+function fail(message: string, exitCode = 1): never {
   console.error(`error: ${message}`);
-  process.exit(1);
+  process.exit(exitCode);
 }
 
 async function load(): Promise<Record<string, unknown>> {
@@ -33,10 +37,11 @@ const inner = module.default && typeof module.default === "object" && !isMachine
 const machines = new Map(Object.entries({ ...module, ...inner }).filter(([, value]) => isMachine(value)));
 const names = [...machines.keys()];
 const chosen = name || (names.length === 1 ? names[0] : "default") || "";
-if (names.length === 0) fail(`${file} exports no XState machine.`);
+if (names.length === 0) fail(`${file} exports no XState machine.`, NO_SUCH_MODEL);
 if (!machines.has(chosen))
   fail(
     `${name ? `${file} exports no machine named ${JSON.stringify(name)}.` : "Name the machine."} Try ${file}:${names[0]}. It exports: ${names.join(", ")}.`,
+    name ? NO_SUCH_MODEL : 1,
   );
 
 const fallbackName = chosen === "default" ? parse(file).name : chosen;

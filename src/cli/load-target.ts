@@ -52,7 +52,7 @@ export async function loadTarget(
     throw new CommandFailure("usage", "--input-format is for model files, and not for a model that is code.");
   if (values !== undefined && !isPython(target))
     throw new CommandFailure("usage", "--values is for a Python model. In a bundle, give a part `values`.");
-  if (script) return { bytes: await runImporter(script), hasPlaces: true };
+  if (script) return { bytes: await runImporter(script, exporting.checkout), hasPlaces: true };
   if (isPython(target)) return runExporter(python, target, { values, ...exporting });
   try {
     const bytes = await readFile(target);

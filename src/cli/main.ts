@@ -54,12 +54,17 @@ function withTarget(command: Command): Command {
 
 /** Python takes about as long to export a model as the command's code takes to load, so the two run side by side. */
 function withEarlyTarget(command: Command): Command {
-  return withTarget(command).hook("preAction", () => {
+  return withTarget(command).hook("preAction", async () => {
     const target = command.args[command.registeredArguments.findIndex((each) => each.name() === "target")] ?? "";
     const loading = loadTarget(target, command.opts<TargetOptions>(), { findsPlaces: true });
     // The command meets the failure when it awaits the target.
     loading.catch(() => {});
     command.setOptionValue("loading", loading);
+    const options = command.opts<TargetOptions & { base?: string }>();
+    if (options.base === undefined) return;
+    const loadingBase = (await import("./base/load-at-commit.ts")).loadAtCommit(target, options.base, options);
+    loadingBase.catch(() => {});
+    command.setOptionValue("loadingBase", loadingBase);
   });
 }
 

@@ -1,26 +1,21 @@
 import { readFile } from "node:fs/promises";
 import { basename, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import spawn, { type SubprocessError } from "nano-spawn";
 import type { Locate } from "../model/diagnostic.ts";
 import { SetupError } from "../service/setup-error.ts";
-import { CommandFailure } from "./exit.ts";
+import { CommandFailure, UnreadableModel } from "./exit.ts";
+import { CHANNELS, type Checkout, failureOf, runModelCode } from "./run-model-code.ts";
 import { shownPath } from "./shown-path.ts";
 
 const SCRIPT = fileURLToPath(new URL("../formats/tg-model/export_bundle.py", import.meta.url));
 
 const UNFIT_PYTHON = 2;
-const NOT_IN_CHECKOUT = 3;
-
-/** The other commit lacks the module or the root class. */
-export class NotInCheckout extends Error {}
 
 export interface ExporterOptions {
   findsPlaces?: boolean;
   /** A file with values for the model. */
   values?: string;
-  /** Runs in `folder`, and imports from `copy` whatever it would import from the working `tree`. */
-  checkout?: { tree: string; copy: string; folder: string };
+  checkout?: Checkout;
 }
 
 /** By type and by list, each entry's file and line. The list `type` has the class's own. */
@@ -35,22 +30,20 @@ export async function runExporter(
   const flags = [
     ...(findsPlaces ? ["--places"] : []),
     ...(values === undefined ? [] : [`--values=${values}`, "--values-on-stdin"]),
-    ...(checkout ? ["--checkout", checkout.tree, checkout.copy] : []),
+    ...(checkout ? [`--checkout=${CHANNELS[0]}`] : []),
   ];
   const program = basename(python) === python ? python : resolve(python);
-  const { stdout } = await spawn(program, [SCRIPT, ...flags, "--", target], {
-    cwd: checkout?.folder,
-    stdin: values === undefined ? "ignore" : { string: await valuesAsJson(values) },
-    stderr: "inherit",
-  }).catch(({ cause, exitCode }: SubprocessError) => {
-    if (cause) throw cannotRun(python, cause as NodeJS.ErrnoException);
-    if (exitCode === UNFIT_PYTHON) throw new SetupError("");
-    throw checkout && exitCode === NOT_IN_CHECKOUT ? new NotInCheckout() : new CommandFailure("model", "");
-  });
-  const start = findsPlaces ? stdout.indexOf("\n") + 1 : 0;
-  // `spawn` takes the last line's end off.
-  const bytes = Buffer.from(`${stdout.slice(start)}\n`);
-  return { bytes, locate: findsPlaces ? locateAmong(JSON.parse(stdout.slice(0, start))) : undefined };
+  const input = values === undefined ? undefined : await valuesAsJson(values);
+  const ran = await runModelCode(program, [SCRIPT, ...flags, "--", target], { resultOn: 1, input, checkout }).catch(
+    (thrown: NodeJS.ErrnoException) => {
+      throw thrown.syscall?.startsWith("spawn") ? cannotRun(python, thrown) : thrown;
+    },
+  );
+  if (ran.exitCode === UNFIT_PYTHON) throw new SetupError("");
+  if (ran.exitCode !== 0) throw failureOf(ran);
+  const start = findsPlaces ? ran.result.indexOf("\n") + 1 : 0;
+  const locate = start > 0 ? locateAmong(JSON.parse(ran.result.toString("utf8", 0, start))) : undefined;
+  return { bytes: ran.result.subarray(start), locate };
 }
 
 /** Python has no reader for YAML. The exporter opens the file only to name a wrong value's line. */
@@ -65,7 +58,9 @@ export async function valuesAsJson(file: string): Promise<string> {
     );
   } catch (thrown) {
     if (!(thrown instanceof YAMLException)) throw thrown;
-    throw new CommandFailure("model", `${file}:${(thrown.mark?.line ?? 0) + 1}: ${thrown.reason}.`);
+    const line = (thrown.mark?.line ?? 0) + 1;
+    const error = { code: "unreadable-model", message: `${thrown.reason}.`, path: "", file: shownPath(file), line };
+    throw new UnreadableModel([error], `${file}:${line}: ${error.message}`);
   }
 }
 

@@ -1,9 +1,7 @@
 import { existsSync } from "node:fs";
-import type { Readable } from "node:stream";
-import { buffer } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
-import spawn from "nano-spawn";
-import { CommandFailure } from "./exit.ts";
+import { CommandFailure, UnreadableModel } from "./exit.ts";
+import { CHANNELS, type Checkout, failureOf, runModelCode } from "./run-model-code.ts";
 
 const SCRIPT = fileURLToPath(new URL("./import-machine.js", import.meta.url));
 
@@ -14,14 +12,15 @@ export function scriptOf(target: string): { file: string; name: string } | undef
 }
 
 /** Imports an XState machine in another process, and gives its JSON. What the module prints goes to standard error. */
-export async function runImporter({ file, name }: { file: string; name: string }): Promise<Buffer> {
+export async function runImporter(
+  { file, name }: { file: string; name: string },
+  checkout?: Checkout,
+): Promise<Buffer> {
   if (!existsSync(file)) throw new CommandFailure("usage", `${file} cannot be read: there is no such file.`);
-  const importer = spawn(process.execPath, [SCRIPT, file, name], { stdio: ["ignore", 2, 2, "pipe"] });
-  const output = importer.nodeChildProcess.then(({ stdio }) => buffer(stdio[3] as Readable));
-  const [json] = await Promise.all([output, importer]).catch(() => {
-    // It has said why on standard error.
-    throw new CommandFailure("model", "");
-  });
-  if (json.length === 0) throw new CommandFailure("model", `${file} ended the process while it was imported.`);
-  return json;
+  const args = [SCRIPT, file, name, ...(checkout ? CHANNELS.map(String) : [])];
+  const ran = await runModelCode(process.execPath, args, { resultOn: 3, checkout });
+  if (ran.exitCode !== 0) throw failureOf(ran);
+  if (ran.result.length > 0) return ran.result;
+  const message = `${file} ended the process while it was imported.`;
+  throw new UnreadableModel([{ code: "unreadable-model", message, path: "" }], message);
 }

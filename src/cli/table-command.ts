@@ -5,6 +5,7 @@ import { openModel, partNamed } from "../system/opened-model.ts";
 import { type ExploreOptions, exploring } from "./explore-options.ts";
 import type { TargetOptions } from "./load-target.ts";
 import { readTarget } from "./read-target.ts";
+import { printText } from "./terminal.ts";
 
 export interface TableOptions extends TargetOptions, ExploreOptions {
   format: TableFormat;
@@ -22,5 +23,5 @@ export async function tableCommand(
     const model = openModel(checked, limits);
     return tableOf(model, kind, partNamed(model, viewId), options.depth);
   });
-  process.stdout.write(writeTable(table, options.format));
+  printText(writeTable(table, options.format), options.format);
 }

@@ -1,27 +1,39 @@
+import { fstatSync } from "node:fs";
 import type { ListedDiagnostic, SourcePlace } from "../model/diagnostic.ts";
+import { printable, printableLine } from "../model/printable.ts";
 
-/** Users' text must not steer the terminal. */
-function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\n]/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`);
-}
-
-/** Progress, warnings and errors. */
+/** Progress, warnings and errors, and what a model's own code prints. */
 export function tell(message: string): void {
   process.stderr.write(`${printable(message)}\n`);
 }
 
-/** A result. */
+/** A line of a result. */
 export function print(line: string): void {
-  process.stdout.write(`${printable(line)}\n`);
+  process.stdout.write(`${printableLine(line)}\n`);
 }
 
-/** A result of many lines, for a person to read. */
-export function printText(text: string): void {
-  process.stdout.write(printable(text));
+const inXml = (sign: string): string => `&#${sign.charCodeAt(0)};`;
+
+/** How a format writes a character so that its readers get it back. Those that are not listed write it as JSON does. */
+const SPELLINGS: Record<string, (sign: string) => string> = {
+  dot: inXml,
+  html: inXml,
+  junit: inXml,
+  scxml: inXml,
+  svg: inXml,
+  mermaid: (sign) => `#${sign.charCodeAt(0)};`,
+};
+/** These have no such way, so a file gets their text as it is. */
+const WITHOUT_ESCAPES = ["csv", "sysml"];
+
+/** A result of many lines. */
+export function printText(text: string, format = "text"): void {
+  const isKept = WITHOUT_ESCAPES.includes(format) && fstatSync(process.stdout.fd).isFile();
+  process.stdout.write(isKept ? text : printable(text, SPELLINGS[format]));
 }
 
 export function printJson(value: unknown): void {
-  process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+  printText(`${JSON.stringify(value, null, 2)}\n`);
 }
 
 /** `file:line:column: severity: message`, which editors can follow. */
@@ -32,6 +44,6 @@ export function tellDiagnostics(
 ): void {
   for (const { code, message, path, file = fileName, line, column } of listed) {
     const place = file === undefined ? "" : `${[file, line, column].filter(Boolean).join(":")}: `;
-    tell(`${place}${severity}: ${message} (${code}${path ? ` at ${path}` : ""})`);
+    tell(printableLine(`${place}${severity}: ${message} (${code}${path ? ` at ${path}` : ""})`));
   }
 }

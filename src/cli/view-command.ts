@@ -1,5 +1,6 @@
 import type { ViewKind } from "../render/picture-formats.ts";
 import { type ClientOptions, call } from "./client.ts";
+import { printJson, printText } from "./terminal.ts";
 
 export interface ViewCommandOptions extends ClientOptions {
   format: string;
@@ -23,5 +24,6 @@ export async function viewCommand(kind: ViewKind, viewId: string, options: ViewC
     scenario,
     rule,
   });
-  process.stdout.write(format === "json" ? `${JSON.stringify(JSON.parse(body), null, 2)}\n` : body);
+  if (format === "json") printJson(JSON.parse(body));
+  else printText(body, format);
 }

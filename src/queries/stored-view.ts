@@ -1,10 +1,13 @@
+import { ID_PREFIX_LENGTH, idPrefix } from "../model/ids.ts";
 import type { View } from "../records/views.ts";
 import type { PictureLimits } from "../render/picture-formats.ts";
 import { writeView } from "../render/write-view.ts";
+import { alignIds, movedIds } from "../review/diff/align-ids.ts";
 import type { ModelRevision } from "../store/models.ts";
 import type { ForeignNode } from "../store/read-foreign-states.ts";
+import type { OpenedModel } from "../system/opened-model.ts";
 import { compareViews } from "../views/compare-views.ts";
-import { findPart } from "../views/find-part.ts";
+import { type Found, findPart } from "../views/find-part.ts";
 import { type MachineRecords, shapeStateView } from "../views/state-view.ts";
 import { notFound, type PartQuery } from "./find-stored-part.ts";
 import { descend, identify, readForeignMachine } from "./foreign-machines.ts";
@@ -42,17 +45,30 @@ async function ownView(
   const machines = new Map<string, MachineRecords>();
   for (const host of plan.foreign)
     machines.set(identify(host).id, await readForeignMachine(database.run, project, host));
-  async function viewAt(revision: ModelRevision): Promise<View | undefined> {
-    const found = findPart([await snapshots.open(revision)], viewId);
+  async function viewIn(model: OpenedModel, id: string): Promise<View | undefined> {
+    const found = findPart([model], id);
     return found && viewOf(found, plan, machines);
   }
 
-  const after = await viewAt(shown);
-  if (!compared) return after;
-  const before = await viewAt(compared);
+  const now = await snapshots.open(shown);
+  if (!compared) return viewIn(now, viewId);
+  // Parts are matched as `diff` matches them, so that the marks and the list of changes agree.
+  const old = await snapshots.open(compared);
+  const moved = movedIds(old.tree, now.tree);
+  if (moved.size > 0) await old.load(old.root);
+  const id = presentId(findPart([now], viewId) ?? findPart([old], viewId), moved) ?? viewId;
+  const after = await viewIn(now, id);
+  const before = await viewIn(alignIds(old, now, moved), id);
   return (
     (before || after) && { ...compareViews(before, after), revision: shown.revision, compared_with: compared.revision }
   );
+}
+
+/** An action's id starts as its part's does. */
+function presentId(found: Found<OpenedModel> | undefined, moved: ReadonlyMap<string, string>): string | undefined {
+  if (!found) return undefined;
+  const partId = moved.get(found.part.id) ?? found.part.id;
+  return found.actionId === undefined ? partId : idPrefix(partId) + found.actionId.slice(ID_PREFIX_LENGTH);
 }
 
 async function foreignView(

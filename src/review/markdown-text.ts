@@ -1,12 +1,14 @@
+import { printable } from "../model/printable.ts";
+
 /**
  * Users' text as it must stand in GitHub's Markdown to be shown as it is, on one line. An underscore between letters
  * marks nothing, and stays. An empty comment after `@` or `#` keeps a name from calling a person or an issue.
  */
 export function escapeMarkdown(text: string): string {
-  return text
+  return printable(text.replace(/\r\n?/g, "\n"))
     .replace(/[\\`*[\]<>&|~$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|:(?=\/\/|[\w+-]+:)|(?<=www)\./giu, "\\$&")
     .replace(/[@#](?=\w)/g, "$&<!---->")
-    .replace(/\r\n?|\n/g, "<br>");
+    .replaceAll("\n", "<br>");
 }
 
 /** For text that opens a paragraph or a list's entry, where more signs have a meaning. */

@@ -7,6 +7,7 @@ tg-model's own projection hook cannot serve here: it leaves out initial states, 
 from __future__ import annotations
 
 import argparse
+import contextlib
 import importlib
 import json
 import os
@@ -19,13 +20,13 @@ from .declarations import Json
 from .errors import ExportError, MissingModelError, SetupError, attempt
 from .find_places import describe_places
 from .load_model import find_root, import_file, import_named, import_tg_model, record_definitions
-from .use_checkout import CheckoutFinder, use_checkout
+from .use_checkout import Checkout
 
-# The exit code that says that the other commit has no such model.
-NOT_IN_CHECKOUT = 3
+# The exit code that says that there is no such model.
+NO_SUCH_MODEL = 3
 
 
-def export(options: argparse.Namespace, checkout: CheckoutFinder | None) -> tuple[Json, Json]:
+def export(options: argparse.Namespace, checkout: Checkout | None) -> tuple[Json, Json]:
     """The bundle, and where each of its declarations stands."""
     where, _, name = options.target.rpartition(":")
     if not where or name.endswith(".py"):
@@ -46,12 +47,13 @@ def export(options: argparse.Namespace, checkout: CheckoutFinder | None) -> tupl
     def load() -> ModuleType:
         return import_file(Path(where)) if where.endswith(".py") else import_named(where)
 
-    module = attempt(f"{where} failed to import", load)
-    if checkout and checkout.is_uncommitted(module):
-        raise MissingModelError(f"Only the working tree has {where}.")
-    root = find_root(module, where, name, tg_model)
-    instantiate = importlib.import_module("tg_model.execution.configured_model").instantiate
-    model = attempt(f"{name} failed to compile", lambda: instantiate(root))
+    with checkout.watching_files() if checkout else contextlib.nullcontext():
+        module = attempt(f"{where} failed to import", load)
+        if checkout and checkout.is_uncommitted(module):
+            raise MissingModelError(f"Only the working tree has {where}.")
+        root = find_root(module, where, name, tg_model)
+        instantiate = importlib.import_module("tg_model.execution.configured_model").instantiate
+        model = attempt(f"{name} failed to compile", lambda: instantiate(root))
 
     def describe() -> tuple[Json, dict[str, type]]:
         return describe_model(Design(model, definitions, read_values(model, from_file)))
@@ -73,19 +75,20 @@ def main() -> int:
     parser.add_argument("--values", type=Path, metavar="FILE", help="JSON with values by their paths from the root")
     parser.add_argument("--values-on-stdin", action="store_true", help="take what FILE says as JSON from stdin")
     parser.add_argument("--places", action="store_true", help="first print a line with each declaration's place")
-    parser.add_argument("--checkout", nargs=2, type=Path, metavar=("TREE", "COPY"), help="import COPY in place of TREE")
+    parser.add_argument("--checkout", type=int, metavar="FD", help="ask on FD for another commit's files")
     options = parser.parse_args()
     # The model may read the command line too.
     del sys.argv[1:]
     sys.dont_write_bytecode = True
-    checkout = use_checkout(*options.checkout) if options.checkout else None
+    checkout = Checkout(options.checkout) if options.checkout else None
     with reserve_standard_output() as output:
         try:
             bundle, places = export(options, checkout)
         except ExportError as error:
-            if checkout and isinstance(error, MissingModelError):
-                return NOT_IN_CHECKOUT
             print(f"error: {error}", file=sys.stderr)
+            # Only the command line passes these flags. By itself the exporter exits 1 for any fault of the model.
+            if isinstance(error, MissingModelError) and (checkout or options.places):
+                return NO_SUCH_MODEL
             return 2 if isinstance(error, SetupError) else 1
         if options.places:
             print(json.dumps(places), file=output)

@@ -21,6 +21,22 @@ export class PartTree {
     return this.get(idOrPath) ?? this.parts.find(({ path }) => path === idOrPath);
   }
 
+  /**
+   * The part of another revision as this one has it. tg-model's ids change with the name of the model's file, so one
+   * whose id is gone is the one that has its path. `diff` matches parts by the same rule.
+   */
+  counterpart(part: Part, its: PartTree): Part | undefined {
+    const same = this.get(part.id);
+    if (same) return same;
+    const parent = its.get(part.parent_id);
+    const above = parent && this.counterpart(parent, its);
+    if (parent && !above) return undefined;
+    const found = this.childrenOf(above).find(
+      ({ model, name }) => model === part.model && (!above || name === part.name),
+    );
+    return found && !its.get(found.id) ? found : undefined;
+  }
+
   /** Without a part, the roots. */
   childrenOf(part?: Part): Part[] {
     return this.#children.get(part?.id ?? null) ?? [];

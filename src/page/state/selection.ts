@@ -20,8 +20,21 @@ const USES = new Map<string, (element: ViewElement, name: string) => boolean>([
   ["port", (element, name) => element.name === name && element.part_id === shown.value?.part.id],
 ]);
 
+/** An element's id is a half that comes from its part's id, and then one that comes from its own name. */
+const OWN_HALF = -17;
+
+/** The id that is in focus, as the revision that is shown has it. */
+const focused = computed(() => {
+  const { focus, part } = place.value;
+  if (!focus || !shown.value?.hasOtherId) return focus;
+  if (focus === part) return shown.value.part.id;
+  const alike = [...(elements.value.value?.keys() ?? [])].filter((id) => id.endsWith(focus.slice(OWN_HALF)));
+  return alike.length === 1 ? alike[0] : focus;
+});
+
 export const selection = computed((): Selection | undefined => {
-  const { focus, about = "" } = place.value;
+  const { about = "" } = place.value;
+  const focus = focused.value;
   if (!focus || !shown.value || !viewRequest.value) return undefined;
   if (picture.value.error) return { ids: [], note: "Nothing is marked, since there is no diagram." };
   const drawn = picture.value.value?.drawn;

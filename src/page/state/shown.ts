@@ -17,6 +17,8 @@ export interface Shown {
   removed: ReadonlySet<string>;
   /** Says why this is not the part that the address names. */
   note?: string;
+  /** The address names this part by the id that it has in another revision. */
+  hasOtherId: boolean;
 }
 
 /** A part that is in no revision on the page is looked for in this many earlier ones. */
@@ -37,15 +39,16 @@ function loadPartsAt(revisionOf: () => string | undefined) {
 const pinnedParts = loadPartsAt(() => pinned.value);
 const comparedParts = loadPartsAt(() => compared.value);
 
-const knownTree = computed(
-  () =>
-    new PartTree([
-      ...(comparedParts.value.value ?? []),
-      ...(pinnedParts.value.value ?? []),
-      ...currentTree.value.parts,
-    ]),
+/** The revisions that are on the page, the one that is shown first. */
+const knownTrees = computed(() => [
+  new PartTree(pinnedParts.value.value ?? []),
+  currentTree.value,
+  new PartTree(comparedParts.value.value ?? []),
+]);
+const namingTree = computed(() =>
+  wanted.value ? knownTrees.value.find((tree) => tree.find(wanted.value ?? "")) : currentTree.value,
 );
-const named = computed(() => (wanted.value ? knownTree.value.find(wanted.value) : currentTree.value.parts[0]));
+const named = computed(() => (wanted.value ? namingTree.value?.find(wanted.value) : currentTree.value.parts[0]));
 const isSettled = computed(() => [catalog, pinnedParts, comparedParts].every(({ value }) => !value.isLoading));
 
 /** The last revision that had the wanted part, where none on the page has it. */
@@ -68,9 +71,12 @@ const formerTree = load(
   },
 );
 
-/** The wanted part and those above it, in whichever revision has it. */
+/** Whichever revision has the wanted part. */
+const homeTree = computed(() => (named.value ? namingTree.value : formerTree.value.value));
+
+/** The wanted part and those above it. */
 const lineage = computed(() => {
-  const tree = named.value ? knownTree.value : formerTree.value.value;
+  const tree = homeTree.value;
   const part = named.value ?? tree?.find(wanted.value ?? "");
   return tree && part ? tree.upFrom(part) : [];
 });
@@ -86,8 +92,13 @@ const shownParts = computed(() => {
   const { parts } = currentTree.value;
   const atRevision = pinnedParts.value.value?.filter(isOwn);
   const own = atRevision?.length ? atRevision : parts.filter(isOwn);
-  const ids = new Set(own.map(({ id }) => id));
-  const removed = (comparedParts.value.value ?? []).filter((part) => isOwn(part) && !ids.has(part.id));
+  const ownTree = new PartTree(own);
+  const oldTree = new PartTree(comparedParts.value.value?.filter(isOwn) ?? []);
+  const removed = oldTree.parts.flatMap((part) => {
+    if (ownTree.counterpart(part, oldTree)) return [];
+    const parent = oldTree.get(part.parent_id);
+    return { ...part, parent_id: (parent && ownTree.counterpart(parent, oldTree))?.id ?? part.parent_id };
+  });
   const byModel = Map.groupBy(parts, (part) => part.model).set(model.value?.name ?? "", [...own, ...removed]);
   return { tree: new PartTree([...byModel.values()].flat()), removed: new Set(removed.map(({ id }) => id)) };
 });
@@ -98,13 +109,14 @@ export const shown = computed((): Shown | undefined => {
   const { tree, removed } = shownParts.value;
   const revision = Number(pinned.value) || latest;
   const [asked] = lineage.value;
-  const nearest = lineage.value.map(({ id }) => tree.get(id)).find(Boolean);
+  const present = lineage.value.map((each) => tree.counterpart(each, homeTree.value ?? tree));
+  const nearest = present.find(Boolean);
   const part = nearest ?? tree.childrenOf().find((root) => root.model === name);
   if (!part) return undefined;
   const instead = nearest ? "the nearest part above it" : `the top of ${name}`;
   const absence = asked ? `${asked.path} is not in revision ${revision}.` : "The project has no such part any more.";
-  const note = part.id === asked?.id ? undefined : `${absence} This is ${instead}.`;
-  return { part, model: model.value, revision, tree, removed, note };
+  const note = present[0] ? undefined : `${absence} This is ${instead}.`;
+  return { part, model: model.value, revision, tree, removed, note, hasOtherId: !note && part.id !== asked?.id };
 });
 
 export const revisions = load(

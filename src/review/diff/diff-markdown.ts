@@ -1,15 +1,16 @@
 import { groupBy } from "../../model/collections.ts";
 import { count } from "../../model/count.ts";
+import { printable } from "../../model/printable.ts";
 import { CHANGE_MARKS } from "../../render/notation.ts";
 import { toMermaid } from "../../render/write-view.ts";
 import { inWords } from "../../system/system-part.ts";
 import { escapeLineStart, escapeMarkdown, fenced } from "../markdown-text.ts";
 import { hasMarks, isWorthDrawing, markedViews } from "../part-views.ts";
-import type { Comparison } from "./compare-models.ts";
+import type { Comparison, Deletion } from "./compare-models.ts";
 import { describeDifference, describeEffects, summarizeDiff } from "./describe-diff.ts";
 import type { Difference } from "./model-diff.ts";
 
-/** GitHub takes 65,536 characters in a comment. Bytes are counted here, and room is left for the last line. */
+/** GitHub takes 65,536 characters in a comment. Bytes are counted here, after all escaping, and room is left for the last line. */
 const MOST_BYTES = 64_000;
 /** Mermaid's own limits, past which GitHub shows an error in the place of the diagram. */
 const LONGEST_DIAGRAM = 50_000;
@@ -19,6 +20,8 @@ const MOST_IN_A_LIST = 30;
 const LONGEST_LINE = 500;
 /** Each list of effects stops here, so that all of them together leave room for the changes. */
 const MOST_BYTES_OF_EFFECTS = 5000;
+/** What those lists leave, less a heading. */
+const MOST_BYTES_OF_A_PART = 20_000;
 
 const encoder = new TextEncoder();
 const sizeOf = (block: string): number => encoder.encode(block).length + 2;
@@ -43,19 +46,20 @@ function describe(difference: Difference): string {
   return `\`${CHANGE_MARKS[difference.change].sign}\` ${shortened(describeDifference(difference))}`;
 }
 
-function diagramsOf({ before, after }: Comparison, changes: readonly Difference[]): string[] {
+function diagramsOf({ before, after }: Comparison | Deletion, changes: readonly Difference[]): string[] {
+  if (!after) return [];
   const views = markedViews(before?.model, after.model, changes[0]?.part_id ?? "", changes);
   return [views.state, views.action]
     .filter((view) => hasMarks(view) && isWorthDrawing(view))
     .map((view) => {
       const arrows = "states" in view ? view.transitions : [...view.successions, ...view.item_flows];
-      const text = arrows.length < MOST_ARROWS ? toMermaid(view) : "";
+      const text = arrows.length < MOST_ARROWS ? printable(toMermaid(view), (sign) => `#${sign.charCodeAt(0)};`) : "";
       return text && text.length <= LONGEST_DIAGRAM ? fenced("mermaid", text) : "The diagram is too large for GitHub.";
     });
 }
 
 /** A comment for a pull request. What the change does comes first, and diagrams are the first to be left out. */
-export function diffMarkdown(comparison: Comparison): string {
+export function diffMarkdown(comparison: Comparison | Deletion): string {
   const { diff } = comparison;
   const head = [
     `## ${shortened(diff.model)}: ${summarizeDiff(diff)}`,
@@ -75,7 +79,7 @@ export function diffMarkdown(comparison: Comparison): string {
   const listed = groups.flatMap((parts) => {
     const [changes = []] = parts;
     const title = shortened(inWords(parts.map(([first]) => first?.part ?? "")));
-    const text = `### ${title}\n\n${list(changes.map(describe), MOST_BYTES)}`;
+    const text = `### ${title}\n\n${list(changes.map(describe), MOST_BYTES_OF_A_PART)}`;
     return fits(text) ? { text, changes, parts: parts.length } : [];
   });
   let undrawn = 0;
@@ -93,8 +97,14 @@ export function diffMarkdown(comparison: Comparison): string {
   return `${[...head, ...sections, ...foot].join("\n\n")}\n`;
 }
 
+/** The comment where the new version has errors, so that one about an earlier push does not stay. */
+export function unreadableMarkdown(target: string, errors: readonly string[]): string {
+  const entries = errors.map((line) => escapeLineStart(shortened(line)));
+  return `## ${shortened(target)}: the model cannot be read\n\n${list(entries, MOST_BYTES_OF_A_PART)}\n`;
+}
+
 /** Each part's changes. Parts of one type that have changed alike are shown once. */
-function alikeParts({ diff, before, after }: Comparison): Difference[][][] {
+function alikeParts({ diff, before, after }: Comparison | Deletion): Difference[][][] {
   const byPart = groupBy(diff.changes, ({ part_id }) => part_id);
   const groups = groupBy(byPart.values(), (changes) => {
     const id = changes[0]?.part_id ?? "";

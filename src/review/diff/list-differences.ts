@@ -29,12 +29,12 @@ interface Version {
 const IMPLIED = /stable_id$|sets$|^(parent_part|trigger|events|effects|item_kind|(source|target)_(path|part_id))$/;
 
 /** By part, in the order of the new model. The two must have been given the same ids. */
-export function listDifferences(before: OpenedModel | undefined, after: OpenedModel): Difference[] {
+export function listDifferences(before: OpenedModel | undefined, after: OpenedModel | undefined): Difference[] {
   const oldNames = before && elementNames(before);
-  const newNames = elementNames(after);
-  return changedParts(before?.outline, after.outline).flatMap(({ id, before: old, after: now }) => {
+  const newNames = after && elementNames(after);
+  return changedParts(before?.outline, after?.outline).flatMap(({ id, before: old, after: now }) => {
     const was = before && old && oldNames && { model: before, part: old, nameOf: oldNames };
-    const is = now && { model: after, part: now, nameOf: newNames };
+    const is = after && now && newNames && { model: after, part: now, nameOf: newNames };
     const { model, part } = (is ?? was) as Version;
     const place = { part: model.tree.pathOf(part), part_id: id };
     return inPart(place, was, is).map(({ change, kind, ...rest }) => ({ change, kind, ...place, ...rest }));

@@ -88,14 +88,17 @@ function without(findings: readonly Finding[], others: readonly Finding[]): Find
   return findings.filter((finding) => !known.has(findingKey(finding)));
 }
 
-function changedVerdicts(before: AssessedModel | undefined, after: AssessedModel): VerdictChange[] {
+export function changedVerdicts(before?: AssessedModel, after?: AssessedModel): VerdictChange[] {
   type Judged = Pick<VerdictChange, "kind" | "part" | "name"> & { verdict: VerdictChange["after"] };
   const byKey = (version?: AssessedModel) =>
     new Map<string, Judged>([
       ...(version?.verdicts ?? []).map((each) => [verdictKey(each.kind, each), each] as const),
       ...(version?.requirements ?? []).map(
         ({ name, part, verdict }) =>
-          [name, { kind: "requirement", part: part ?? after.model.root.name, name, verdict }] as const,
+          [
+            name,
+            { kind: "requirement", part: part ?? (after ?? before)?.model.root.name ?? "", name, verdict },
+          ] as const,
       ),
     ]);
   const old = byKey(before);

@@ -69,5 +69,7 @@ function triedIn(chart: Chart, state: ChartState, event: string): ChartTransitio
     ({ guards, cooldown, targets, events }) =>
       guards.length === 0 && cooldown === 0 && events.length > 0 && targets.every(({ kind }) => kind !== "join"),
   );
-  return [...new Set(last < 0 || chart.semantics.isSketch ? tried : tried.slice(0, last + 1))];
+  const reached = last < 0 || chart.semantics.isSketch ? tried : tried.slice(0, last + 1);
+  // An agent's chart has copies of a transition, for the times at which it is tried.
+  return [...new Map(reached.map((each) => [each.written ?? each, each])).values()];
 }

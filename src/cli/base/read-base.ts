@@ -1,0 +1,50 @@
+import { count } from "../../model/count.ts";
+import { quote } from "../../model/diagnostic.ts";
+import { type CheckedTarget, prepareTarget } from "../check-target.ts";
+import type { TargetOptions } from "../load-target.ts";
+import { tell } from "../terminal.ts";
+import { type LoadedBase, loadAtCommit } from "./load-at-commit.ts";
+
+export interface BaseOptions extends TargetOptions {
+  base?: string;
+  /** The base, where its loading has begun already. */
+  loadingBase?: Promise<LoadedBase>;
+}
+
+export interface Base {
+  /** Absent where the commit lacks the model, or has one that cannot be read. */
+  before?: CheckedTarget;
+  /** What a comparison with it may miss. */
+  caveats: string[];
+}
+
+const MOST_FILES_NAMED = 5;
+
+/** The target as the commit `ref` has it. A broken one is no failure, since the change may be what mends it. */
+export async function readBase(target: string, ref: string, options: BaseOptions): Promise<Base> {
+  const { loaded, failure, lent } = await (options.loadingBase ?? loadAtCommit(target, ref, options));
+  if (failure !== undefined) return unreadable(ref, failure);
+  if (!loaded) return { caveats: [] };
+  const prepared = prepareTarget(loaded, { ...options, skipBadBlocks: true });
+  if (!prepared.ok) return unreadable(ref, prepared.errors[0]?.message ?? "");
+  const skipped = prepared.warnings.filter(({ code }) => code === "skipped-block");
+  const caveats = skipped.map(({ message }) => `In the old version: ${message}`);
+  return { before: { ...prepared.value, skipped }, caveats: [...caveats, ...lentCaveat(lent)] };
+}
+
+/** Tells of a model that is new since the commit. */
+export function tellIfNew({ before, caveats }: Base, target: string, ref: string): void {
+  if (!before) tell(`warning: ${caveats[0] ?? `${quote(ref)} does not have ${target}, so all of it counts as new.`}`);
+}
+
+function unreadable(ref: string, reason: string): Base {
+  return { caveats: [`The model cannot be read at ${quote(ref)}, so all of it counts as new. There: ${reason}`] };
+}
+
+function lentCaveat(files: readonly string[]): string[] {
+  if (files.length === 0) return [];
+  const named = files.slice(0, MOST_FILES_NAMED).map((file) => quote(file));
+  const rest = files.length - named.length;
+  const list = `${named.join(", ")}${rest > 0 ? ` and ${count(rest, "more file")}` : ""}`;
+  return [`Git does not track ${list}, so both versions read the working tree's. A change there is not seen.`];
+}

@@ -30,3 +30,34 @@ export const FINDING_MEANINGS: Record<Finding["code"], string> = {
   "requirement-fails": "A constraint of a requirement does not hold with the model's values.",
   "item-dropped": "An item can arrive in a state that has no transition on it.",
 };
+
+/** What to do about each kind. */
+export const FINDING_ADVICE: Record<Finding["code"], string> = {
+  "unreachable-state": "Add a transition that leads to it, or remove it.",
+  "dead-end-state": "Add a transition that leaves it, or mark it final.",
+  "no-initial-state": "Mark the state in which it starts.",
+  "ambiguous-transition": "Give them different guards or priorities, or remove one.",
+  "unused-event": "Add a transition on it, or remove it.",
+  "unused-guard": "Put it on a transition or a branch, or remove it.",
+  "unused-action": "Make it an effect or a step of a flow, or remove it.",
+  "unreachable-action": "Add a succession that leads to it, or remove it.",
+  "shadowed-branch": "Reorder the branches, or give the earlier one another guard.",
+  "decision-without-default": "Give the decision a default.",
+  "endless-flow": "Add a way out of the loop, unless it is meant to go on for ever.",
+  "item-not-accepted": "Add a transition on the item, pass it on, or remove the connection.",
+  "scenario-fails": "The message names the step that fails. Correct the model or the scenario.",
+  "nesting-ignored": "tg-model's machines are flat, so declare each transition on the state that takes it.",
+  "exploration-incomplete":
+    "Raise --max-configurations or --max-memory, or say what the code that the message names does.",
+  "rule-broken": "Follow the run to the step that should not be possible, and add a guard or a transition there.",
+  "rule-vacuous": "Check the names in the rule, and whether a run can come to where it applies.",
+  "endless-cascade": "Follow the run to the loop, and end that with a guard or a delay.",
+  deadlock: "Follow the run, and give one of the waiting parts a way on, such as a timeout.",
+  "state-never-reached": "Check that the items which lead to it are sent and connected, and that its guards can hold.",
+  "transition-never-fires": "Check that its event can arrive in its state, and that its guard can hold then.",
+  "out-of-range": "Guard the statement that sets the value, or widen the bounds.",
+  "code-raises": "Follow the run to the values with which the code fails, and guard against them.",
+  "runtime-differs": "The message says what tg-model does instead. Change the model so that the two agree.",
+  "requirement-fails": "The message has the values that decide it. Change them, or the constraint.",
+  "item-dropped": "Add a transition on the item in that state, unless it is meant to be ignored there.",
+};

@@ -1,13 +1,15 @@
+import { existsSync, realpathSync } from "node:fs";
 import { checkModel, hasFailed } from "../review/check/check-model.ts";
-import { writeCheck } from "../review/check/write-check.ts";
+import { writeCheck, writeUnreadable } from "../review/check/write-check.ts";
 import type { CheckFormat } from "../review/formats.ts";
 import { VERSION } from "../service/package-info.ts";
 import { openModel } from "../system/opened-model.ts";
-import { CommandFailure } from "./exit.ts";
+import { CommandFailure, UnreadableModel } from "./exit.ts";
 import { type ExploreOptions, exploring } from "./explore-options.ts";
 import { findWaivers, modelFile } from "./find-waivers.ts";
-import type { TargetOptions } from "./load-target.ts";
+import { fileOf, type TargetOptions } from "./load-target.ts";
 import { readTarget } from "./read-target.ts";
+import { shownPath } from "./shown-path.ts";
 import { printText } from "./terminal.ts";
 
 export interface CheckOptions extends TargetOptions, ExploreOptions {
@@ -18,12 +20,35 @@ export interface CheckOptions extends TargetOptions, ExploreOptions {
 
 export async function checkCommand(target: string, options: CheckOptions): Promise<void> {
   const { strict, format } = options;
-  const checked = await readTarget(target, options);
+  const checked = await readTarget(target, options).catch((thrown) => {
+    if (thrown instanceof UnreadableModel) {
+      const file = linkedFile(fileOf(target) ?? `${target.replace(/:[^:]*$/, "").replaceAll(".", "/")}.py`);
+      const errors = thrown.errors.map((each) => ({ ...each, file: each.file ?? file }));
+      printReport(writeUnreadable(target, errors, format, VERSION), format);
+    }
+    throw thrown;
+  });
   const file = modelFile(target, checked);
   const waivers = await findWaivers(options.waivers, file);
+  const isForGithub = format === "sarif" || format === "github";
   const result = await exploring(options, (limits) =>
-    checkModel(openModel(checked, limits), { file, waivers, errors: checked.skipped }),
+    checkModel(openModel(checked, limits), {
+      file: isForGithub ? linkedFile(file) : file,
+      waivers,
+      errors: checked.skipped,
+    }),
   );
-  printText(writeCheck(result, format, { strict, version: VERSION }));
+  printReport(writeCheck(result, format, { strict, version: VERSION }), format);
   if (hasFailed(result, strict)) throw new CommandFailure("model", "");
+}
+
+/** Workflow commands are printed as they are. Their writer has made text of the names in them. */
+function printReport(report: string, format: CheckFormat): void {
+  if (format === "github") process.stdout.write(report);
+  else printText(report, format);
+}
+
+/** GitHub shows nothing at a path that goes through a link. */
+function linkedFile(file?: string): string | undefined {
+  return file && shownPath(existsSync(file) ? realpathSync(file) : file);
 }

@@ -8,7 +8,7 @@ import { type ExploreOptions, exploring } from "./explore-options.ts";
 import type { TargetOptions } from "./load-target.ts";
 import { openPart } from "./open-target.ts";
 import { readRunFile } from "./read-run-file.ts";
-import { printJson } from "./terminal.ts";
+import { printJson, printText } from "./terminal.ts";
 
 export interface DrawRunOptions extends TargetOptions, ExploreOptions {
   format: "json" | PictureFormat;
@@ -39,5 +39,5 @@ export async function drawRunCommand(
   const { model, part } = await openPart(target, options, viewId);
   const view = await exploring(options, (limits) => runViewOf(kind, { model: { ...model, limits }, part }, subject));
   if (format === "json") printJson(view);
-  else process.stdout.write(writeRunView(view, format, DEFAULT_PICTURE_LIMITS));
+  else printText(writeRunView(view, format, DEFAULT_PICTURE_LIMITS), format);
 }

@@ -2,9 +2,10 @@ import { type Debugger, type Runtime, Session } from "node:inspector";
 import { SourceMap } from "node:module";
 import { fileURLToPath } from "node:url";
 import { type AnyNode, type Program, parse } from "acorn";
-import { childrenOf, keyOf, parseScriptExpression, scriptNodesOf } from "../formats/ecmascript/parse-script.ts";
+import { childrenOf, parseScriptExpression, scriptNodesOf } from "../formats/ecmascript/parse-script.ts";
 import type { AnyFunction, Captured, Functions } from "../formats/xstate/write-script.ts";
 import type { SourcePlace } from "../model/diagnostic.ts";
+import { stateLocator, type WrittenMachine, writtenMachines } from "./locate-states.ts";
 import { shownPath } from "./shown-path.ts";
 
 type Scopes = { description: string; object: Record<string, unknown> }[];
@@ -21,7 +22,7 @@ export class InspectedFunctions implements Functions {
   readonly #box: { value?: unknown } = {};
   readonly #boxId?: string;
   readonly #names: ReturnType<typeof classifyNames>;
-  readonly #states = new Map<string, SourcePlace | undefined>();
+  readonly #machines: WrittenMachine[] = [];
 
   /** `ownFolder` holds this program, whose scripts are not the user's. */
   constructor(file: string, ownFolder: URL) {
@@ -43,7 +44,9 @@ export class InspectedFunctions implements Functions {
       script.program = parseWhole(scriptSource, script.isModule);
       const [, map] = /^data:.*;base64,(.*)/.exec(script.sourceMapURL ?? "") ?? [];
       script.map = map ? new SourceMap(JSON.parse(Buffer.from(map, "base64").toString())) : undefined;
-      if (script.program) this.#noteStates(scriptId, script.program, []);
+      const placeOf = ({ loc }: AnyNode): SourcePlace | undefined =>
+        this.#placeAt({ scriptId, lineNumber: (loc?.start.line ?? 1) - 1, columnNumber: loc?.start.column });
+      if (script.program) this.#machines.push(...writtenMachines(script.program, placeOf));
     }
     this.#names = classifyNames([...this.#scripts.values()].flatMap(({ program }) => program ?? []));
   }
@@ -53,8 +56,8 @@ export class InspectedFunctions implements Functions {
     return location && this.#placeAt(location);
   }
 
-  placeOfState(keys: readonly string[]): SourcePlace | undefined {
-    return this.#states.get(JSON.stringify(keys));
+  statePlaces(config: object): (keys: readonly string[]) => SourcePlace | undefined {
+    return stateLocator(this.#machines, config);
   }
 
   isOfXState(code: AnyFunction): boolean {
@@ -115,24 +118,6 @@ export class InspectedFunctions implements Functions {
     const entry = script.map?.findEntry(lineNumber, columnNumber);
     const line = entry && "originalLine" in entry ? entry.originalLine : lineNumber;
     return { file: shownPath(fileURLToPath(script.url)), line: line + 1 };
-  }
-
-  /** Finds the keys of each `states: { … }`. Keys that two machines share get no place. */
-  #noteStates(scriptId: string, node: AnyNode, above: string[]): void {
-    const isStates = node.type === "Property" && keyOf(node.key, node.computed) === "states";
-    const isList = isStates && node.value.type === "ObjectExpression";
-    for (const child of childrenOf(isList ? node.value : node)) {
-      const key = isList && child.type === "Property" ? keyOf(child.key, child.computed) : undefined;
-      const keys = key === undefined ? above : [...above, key];
-      const { line = 1, column: columnNumber } = child.loc?.start ?? {};
-      const id = JSON.stringify(keys);
-      if (key !== undefined)
-        this.#states.set(
-          id,
-          this.#states.has(id) ? undefined : this.#placeAt({ scriptId, lineNumber: line - 1, columnNumber }),
-        );
-      this.#noteStates(scriptId, child, keys);
-    }
   }
 }
 

@@ -1,3 +1,4 @@
+import { printableLines } from "../model/printable.ts";
 import type { TestsFormat } from "../review/formats.ts";
 import { deriveTests } from "../review/tests/derive-tests.ts";
 import { describeCoverage } from "../review/tests/describe-tests.ts";
@@ -21,7 +22,7 @@ export async function testsCommand(target: string, options: TestsOptions): Promi
   const tests = await exploring(options, (limits) => deriveTests(openModel(checked, limits)));
   const values = options.values === undefined ? undefined : JSON.parse(await valuesAsJson(options.values));
   printText(writeTests(tests, format, { target: isPython(target) ? portable(target) : undefined, values }));
-  if (format !== "text") tell(describeCoverage(tests).join("\n"));
+  if (format !== "text") tell(printableLines(describeCoverage(tests)).trimEnd());
   if (tests.undecided.length + checked.skipped.length > 0) throw new CommandFailure("model", "");
 }
 

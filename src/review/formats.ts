@@ -7,7 +7,7 @@ export const TABLE_TYPES = { csv: "text/csv", markdown: "text/markdown", json: "
 export type TableFormat = keyof typeof TABLE_TYPES;
 export const TABLE_FORMATS = Object.keys(TABLE_TYPES) as TableFormat[];
 
-export const CHECK_FORMATS = ["text", "json", "sarif", "junit"] as const;
+export const CHECK_FORMATS = ["text", "json", "sarif", "junit", "github"] as const;
 export type CheckFormat = (typeof CHECK_FORMATS)[number];
 
 export const DIFF_TYPES = { text: "text/plain", markdown: "text/markdown", json: "application/json" } as const;

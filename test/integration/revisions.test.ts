@@ -15,7 +15,7 @@ const service = useService({ KEPT_REVISIONS: "3", MAX_PICTURE_ELEMENTS: "200" })
 // It runs no job, so it has seen no model before it is asked.
 const other = useService({ JOB_CONCURRENCY: "0", MAX_PICTURE_ELEMENTS: "100000", PICTURE_SECONDS: "0.1" });
 
-it.each(readdirSync(join(ROOT, "examples")).filter((file) => !file.endsWith(".py")))(
+it.each(readdirSync(join(ROOT, "examples")).filter((file) => file.includes(".") && !file.endsWith(".py")))(
   "serves %s as the walker maps it, and draws it",
   async (file) => {
     const api = service.api();

@@ -2,8 +2,10 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { describe, expect, it } from "vitest";
 import { checkModel, hasFailed, readWaivers, writeCheck } from "../../src/index.ts";
+import { commandsIn } from "../support/github-runner.ts";
 import { HOSTILE_NAMES } from "../support/hostile-names.ts";
 import { onePart } from "../support/models.ts";
+import { ROOT } from "../support/paths.ts";
 import { folderWith, runPython, source } from "../support/python-models.ts";
 import { runCli } from "../support/service.ts";
 import { machine, open } from "../support/systems.ts";
@@ -75,6 +77,7 @@ describe("waivers", () => {
     const result = checked("- {code: unreachable-state, part: M, name: lost, reason: Set by the boot loader.}");
     expect(result.waived).toMatchObject([{ name: "lost", reason: "Set by the boot loader." }]);
     expect(hasFailed(result)).toBe(false);
+    expect(casesIn(writeCheck(result, "junit"))).toEqual(["unreachable-state lost: skipped"]);
     expect(writeCheck(result, "text")).toMatch(/\nM: 0 errors, 1 warning, 0 notes, 1 waived\n$/);
   });
 
@@ -97,7 +100,7 @@ describe("waivers", () => {
     ]);
   });
 
-  it("are found beside the model, and stand in SARIF and JUnit", async () => {
+  it("are found beside the model, and are left out of SARIF and skipped in JUnit", async () => {
     const cwd = folderWith({
       "my models/air#lock.py": readFileSync("examples/airlock.py"),
       "my models/air#lock.waivers.yaml": "- {code: rule-broken, reason: Known.}\n- {code: deadlock, reason: Old.}\n",
@@ -105,16 +108,20 @@ describe("waivers", () => {
     const check = (format) => runCli(["check", "my models/air#lock.py:Airlock", "--format", format], { cwd });
     const [sarif, junit] = await Promise.all([check("sarif"), check("junit")]);
     expect([sarif.code, junit.code, sarifErrors(JSON.parse(sarif.stdout))]).toEqual([0, 0, null]);
-    expect(JSON.parse(sarif.stdout).runs[0].results.slice(-2)).toMatchObject([
-      {
-        ruleId: "rule-broken",
-        suppressions: [{ justification: "Known." }],
-        locations: [
-          { physicalLocation: { artifactLocation: { uri: "my%20models/air%23lock.py" }, region: { startLine: 37 } } },
-        ],
-      },
-      { ruleId: "unused-waiver" },
-    ]);
+    // GitHub would open an alert for a suppressed result.
+    const { results } = JSON.parse(sarif.stdout).runs[0];
+    expect(results.map(({ ruleId }) => ruleId)).not.toContain("rule-broken");
+    expect(results.at(-1)).toMatchObject({
+      ruleId: "unused-waiver",
+      locations: [
+        {
+          physicalLocation: {
+            artifactLocation: { uri: "my%20models/air%23lock.waivers.yaml" },
+            region: { startLine: 2 },
+          },
+        },
+      ],
+    });
     expect(casesIn(junit.stdout)).toEqual([
       "rule one_door_at_a_time: skipped",
       "rule way_back_in: passed",
@@ -139,4 +146,102 @@ it("writes valid SARIF and XML whatever the names are", () => {
   expect(sarifErrors(JSON.parse(writeCheck(result, "sarif")))).toBeNull();
   expect(casesIn(writeCheck(result, "junit"))).toHaveLength(names.length);
   expect(sarifErrors({ version: "2.1.0", runs: [{}] })).not.toBeNull();
+});
+
+const withLost = (names, more = {}) =>
+  checkModel(open(onePart({ states: [{ name: "origin", initial: true }, ...names], ...more })).model, {
+    file: "a,b:c%.yaml",
+  });
+const numbered = (length) => Array.from({ length }, (_, index) => `s${index}`);
+
+it("gives JUnit cases of one class and name a number", () => {
+  const type = machine("a > b: go", "a > c: go", "a > b: stop", "a > c: stop");
+  expect(
+    casesIn(writeCheck(checkModel(open(onePart(type)).model), "junit")).filter((each) => /^ambig/.test(each)),
+  ).toEqual(["ambiguous-transition a: failure", "ambiguous-transition a (2): failure"]);
+});
+
+describe("SARIF", () => {
+  it("has what GitHub requires of a rule and a result, and doubles braces", () => {
+    const [{ tool, results }] = JSON.parse(writeCheck(withLost(["{0}"]), "sarif")).runs;
+    expect(results[0]).toMatchObject({
+      message: { text: expect.stringContaining('"{{0}}"') },
+      locations: [{ physicalLocation: { region: { startLine: 1 } } }],
+    });
+    const text = { text: expect.stringMatching(/^.{20,1024}$/) };
+    expect(tool.driver.rules[results[0].ruleIndex]).toEqual({
+      id: "unreachable-state",
+      shortDescription: text,
+      fullDescription: text,
+      help: text,
+    });
+  });
+
+  it("keeps the worst 5,000 results, and counts the rest", () => {
+    const result = withLost(numbered(5100), { events: ["idle"], rules: [{ name: "r", never: "origin" }] });
+    const { results } = JSON.parse(writeCheck(result, "sarif")).runs[0];
+    expect([results.length, results[0].ruleId]).toEqual([5000, "rule-broken"]);
+    expect(results.at(-1).message.text).toMatch(/^Left out of these results: 102 errors, 1 warning, /);
+  });
+
+  it("has a line for each result of an XState module, in the right one of two machines", async () => {
+    const text = `import { createMachine } from ${JSON.stringify(`${ROOT}/node_modules/xstate/dist/xstate.cjs.mjs`)};
+export const other = createMachine({ id: "other", initial: "a", states: { a: {}, lost: {} } });
+export const door = createMachine({
+  id: "door",
+  initial: "a",
+  states: {
+    a: { on: { go: "a" } },
+    lost: {},
+    ...Object.fromEntries([["computed", {}]]),
+  },
+});`;
+    const { stdout } = await runCli(["check", "m.mts:door", "--format", "sarif"], {
+      cwd: folderWith({ "m.mts": text }),
+    });
+    const lines = JSON.parse(stdout).runs[0].results.map(({ locations: [at] }) => [
+      at.logicalLocations[0].name,
+      at.physicalLocation.region.startLine,
+    ]);
+    expect(Object.fromEntries(lines)).toEqual({ lost: 8, computed: 3 });
+  });
+});
+
+it.each([
+  [
+    "m.yaml",
+    { "m.yaml": "types:\n  T: {states: [a], transitions: [{from: a, to: b}]}\nroot: {name: M, type: T}" },
+    "m.yaml",
+    2,
+  ],
+  ["model.py:Root", { "model.py": source("pass", "import limits"), "limits.py": "\n\n1 / 0" }, "limits.py", 3],
+  ["m.mjs", { "m.mjs": "\nthrow new Error('no');" }, "m.mjs", 2],
+])("reports %s, which cannot be read, to a CI system", async (target, files, file, line) => {
+  const cwd = folderWith(files);
+  const check = (format) => runCli(["check", target, "--format", format], { cwd });
+  const sarif = await check("sarif");
+  expect([sarif.code, sarifErrors(JSON.parse(sarif.stdout))]).toEqual([1, null]);
+  expect(JSON.parse(sarif.stdout).runs[0].results).toMatchObject([
+    {
+      level: "error",
+      locations: [{ physicalLocation: { artifactLocation: { uri: file }, region: { startLine: line } } }],
+    },
+  ]);
+  expect(casesIn((await check("junit")).stdout)).toEqual([expect.stringContaining(` at ${file}:${line}: failure`)]);
+  expect(commandsIn((await check("github")).stdout)).toMatchObject([{ name: "error", file, line: String(line) }]);
+});
+
+it("annotates the ten worst errors for GitHub, and counts and lists the rest", () => {
+  const result = withLost(["100%0A\n::warning::x", ...numbered(11)], { rules: [{ name: "r", never: "origin" }] });
+  const text = writeCheck(result, "github");
+  const commands = commandsIn(text);
+  const errors = commands.filter(({ name }) => name === "error");
+  expect(errors.map(({ title }) => title)).toEqual(["rule-broken", ...Array(9).fill("unreachable-state")]);
+  expect(errors[1]).toMatchObject({ file: "a,b:c%.yaml", message: expect.stringContaining('"100%0A\\n::warning::x"') });
+  expect(commands.map(({ name }) => name)).not.toContain("warning");
+  expect(commands.at(-1)).toMatchObject({
+    name: "notice",
+    message: "Only this step's log lists 3 errors, 0 warnings, 0 notes.",
+  });
+  for (const name of numbered(11)) expect(text).toContain(`"${name}"`);
 });

@@ -146,6 +146,21 @@ describe("Markdown", () => {
   });
 });
 
+it("fits a comment also where escaping makes names longer", async () => {
+  const wide = (index) => `${"\u202e\u001b*".repeat(30)}${index}`;
+  const parts = Array.from({ length: 30 }, (_, part) => [
+    `p${part}`,
+    { states: Array.from({ length: 8 }, (_, index) => ({ name: wide(`${part} ${index}`), initial: index === 0 })) },
+  ]);
+  const cwd = folderWith({
+    "old.json": JSON.stringify(system({})),
+    "new.json": JSON.stringify(system(Object.fromEntries(parts))),
+  });
+  const { stdout } = await runCli(["diff", "old.json", "new.json", "--format", "markdown"], { cwd });
+  expect(stdout.length).toBeGreaterThan(50_000);
+  expect(Buffer.byteLength(stdout)).toBeLessThanOrEqual(64_500);
+});
+
 describe("--base", () => {
   const model = source('model.guard("hot", predicate=is_hot)', "from limits import is_hot");
   const limits = (limit) => `def is_hot(ctx, part):\n    return ctx.heat > ${limit}\n`;

@@ -99,7 +99,7 @@ describe.each(NAMES)("the name %s", (name) => {
 });
 
 it("gives Mermaid that reads into the same machine, for every example and for random machines", () => {
-  const files = readdirSync(join(ROOT, "examples")).filter((file) => !file.endsWith(".py"));
+  const files = readdirSync(join(ROOT, "examples")).filter((file) => file.includes(".") && !file.endsWith(".py"));
   const models = [...files.map(example), ...Array.from({ length: 30 }, (_, seed) => randomModel(seededRandom(seed)))];
   for (const model of models.map((source) => walk(source, { name: "M" }))) {
     for (const { id } of model.outline.parts.filter((part) => part.has_states)) {

@@ -171,3 +171,11 @@ it("prints the satellite's requirement", async () => {
     ].join("\r\n"),
   });
 });
+
+it("lists each of an agent's transitions once in a cell of the matrix", async () => {
+  const { stdout } = await runCli(["table", "matrix", "examples/helpdesk-agent.yaml", "--format", "json"]);
+  const { columns, rows } = JSON.parse(stdout);
+  expect(rows.find(([, state]) => state === "draft")[columns.indexOf("(no event)")]).toBe(
+    "human [turns >= 4]; human [turns without a transition >= 3]",
+  );
+});

@@ -11,7 +11,7 @@ const IMPORTS =
 const WITHOUT_CLOSURES = {
   file: "machine.js",
   placeOf: () => ({ file: "machine.js", line: 1 }),
-  placeOfState: () => undefined,
+  statePlaces: () => () => undefined,
   isOfXState: () => false,
   capturedBy: () => [],
 };

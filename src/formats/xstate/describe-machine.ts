@@ -59,6 +59,7 @@ class Description {
   readonly #config: Json;
   readonly #named: Record<string, Json | undefined>;
   readonly #shared: Shared;
+  readonly #placeOfState: ReturnType<Functions["statePlaces"]>;
   readonly #functionNames = new Map<unknown, string>();
   readonly #namesakeCounts = new Map<string, number>();
   #version?: number;
@@ -69,6 +70,7 @@ class Description {
     this.#config = config;
     this.#named = (implementations ?? options ?? {}) as Record<string, Json>;
     this.#shared = shared;
+    this.#placeOfState = shared.functions.statePlaces(config);
     // Version 4's machines have `options`, and version 5's `implementations`.
     if (config !== machine) this.#version = implementations ? 5 : options && 4;
   }
@@ -89,7 +91,7 @@ class Description {
       context: isPlainObject(context) ? asScripts(context) : undefined,
       contextFunction: context && !isPlainObject(context) ? scripts.of(context) : undefined,
     };
-    const place = state.place ?? { file: functions.file };
+    const place = state.place ?? { file: functions.file, line: 1 };
     return { ...state, place, module, ...(isOfVersion4 && { predictableActionArguments: true }) };
   }
 
@@ -112,7 +114,7 @@ class Description {
         states: mapValues(states ?? {}, (child, key) => this.#state((child ?? {}) as Json, [...path, key])),
       }),
       digest: code.length > 0 ? this.#shared.scripts.digestOf(code) : undefined,
-      place: this.#shared.functions.placeOfState(path),
+      place: this.#placeOfState(path),
     };
   }
 

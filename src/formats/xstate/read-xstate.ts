@@ -46,7 +46,7 @@ export const xstateFormat: DocumentFormat = {
     const originOf = ([top, typeName, ...rest]: Path): Origin | undefined =>
       top === "types" ? (types.get(String(typeName))?.placeOf(rest) ?? { at: [] }) : undefined;
     // The lines of JSON that was made from a module would mislead.
-    const inModule: Locate = (paths) => paths.map((path) => originOf(path)?.place ?? { file: machine.place?.file });
+    const inModule: Locate = (paths) => paths.map((path) => originOf(path)?.place ?? machine.place);
     return {
       bundle: { types: new Map(written), root },
       diagnostics,

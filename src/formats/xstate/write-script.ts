@@ -21,8 +21,8 @@ export interface Functions {
   file: string;
   /** Nothing for one of a library or of the engine. */
   placeOf(code: AnyFunction): SourcePlace | undefined;
-  /** Where the state with these keys from the top down is written, if that can be told. */
-  placeOfState(keys: readonly string[]): SourcePlace | undefined;
+  /** Returns a function that says where this machine's state with these keys from the top down is written. */
+  statePlaces(config: object): (keys: readonly string[]) => SourcePlace | undefined;
   isOfXState(code: AnyFunction): boolean;
   capturedBy(code: AnyFunction, source: string): Captured[];
 }

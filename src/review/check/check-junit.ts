@@ -38,7 +38,37 @@ function counted(name: string, cases: readonly TestCase[]): XmlElement["attribut
   return { name, tests: cases.length, failures: having("failure"), errors: 0, skipped: having("skipped") };
 }
 
-/** A case for each rule and scenario, and one for each further finding that fails the check. */
+/** GitLab keeps only one of the cases that have the same class and name. */
+function withOwnNames(cases: readonly TestCase[]): TestCase[] {
+  const lastNumbers = new Map<string, number>();
+  return cases.map((each) => {
+    const keyOf = (name: string): string => `${each.part} ${name}`;
+    let { name } = each;
+    let number = lastNumbers.get(keyOf(name)) ?? 1;
+    while (lastNumbers.has(keyOf(name))) name = `${each.name} (${++number})`;
+    lastNumbers.set(keyOf(name), 1).set(keyOf(each.name), number);
+    return { ...each, name };
+  });
+}
+
+function report(name: string, cases: readonly TestCase[]): string {
+  const suite = { name: "testsuite", attributes: counted(name, cases), content: withOwnNames(cases).map(caseElement) };
+  return writeXml({ name: "testsuites", attributes: counted("behavior-projector", cases), content: [suite] });
+}
+
+/** For what is wrong at a place, and with no one part. */
+function failureAt(part: string, place: SourcePlace, type: string, message: string): TestCase {
+  return { ...place, part, name: `${type} at ${describePlace(place)}`, outcome: { tag: "failure", message, type } };
+}
+
+export function unreadableJunit(target: string, errors: CheckResult["errors"]): string {
+  return report(
+    target,
+    errors.map((each) => failureAt(target, each, each.code, each.message)),
+  );
+}
+
+/** A case for each rule and scenario, and one for each further finding that fails the check or is waived. */
 export function checkJunit(result: CheckResult, strict = false): string {
   const { model, findings, waived, verdicts, unusedWaivers, errors } = result;
   const runOf = runTeller(result);
@@ -63,22 +93,24 @@ export function checkJunit(result: CheckResult, strict = false): string {
     return { ...testCase, outcome: finding ? failure(finding) : { tag: "skipped", message } };
   });
   const judgedKeys = new Set(verdicts.map((each) => verdictKey(each.kind, each)));
-  const ofModel = (place: SourcePlace, type: string, message: string): TestCase => ({
-    ...place,
-    part: model.root.name,
-    name: `${type} at ${describePlace(place)}`,
-    outcome: { tag: "failure", message, type },
-  });
+  const root = model.root.name;
   const others = [
-    ...errors.map((each) => ofModel(each, each.code, each.message)),
+    ...errors.map((each) => failureAt(root, each, each.code, each.message)),
     ...findings
       .filter((each) => fails(each) && !judgedKeys.has(keyOf(each)))
       .map((each): TestCase => ({ ...each, name: `${each.code} ${each.name}`, outcome: failure(each) })),
-    ...(strict ? unusedWaivers : []).map((each) => ofModel(each, UNUSED_WAIVER, unusedWaiverMessage(each))),
+    ...waived
+      .filter((each) => !judgedKeys.has(keyOf(each)))
+      .map((each): TestCase => {
+        const message = `Waived: ${each.reason} ${each.message}`;
+        return { ...each, name: `${each.code} ${each.name}`, outcome: { tag: "skipped", message } };
+      }),
+    ...(strict ? unusedWaivers : []).map((each) => failureAt(root, each, UNUSED_WAIVER, unusedWaiverMessage(each))),
   ];
 
   // Some CI systems refuse a report without any case.
-  const cases = judged.length + others.length > 0 ? [...judged, ...others] : [{ part: model.root.name, name: "check" }];
-  const suite = { name: "testsuite", attributes: counted(model.name, cases), content: cases.map(caseElement) };
-  return writeXml({ name: "testsuites", attributes: counted("behavior-projector", cases), content: [suite] });
+  return report(
+    model.name,
+    judged.length + others.length > 0 ? [...judged, ...others] : [{ part: root, name: "check" }],
+  );
 }

@@ -1,6 +1,7 @@
 import type { Finding } from "../../checks/finding.ts";
 import { countFindings } from "../../model/count.ts";
 import type { SourcePlace } from "../../model/diagnostic.ts";
+import { printableLines } from "../../model/printable.ts";
 import { abridge, describeFound, describeInput, describeLoop } from "../describe-run.ts";
 import { kindJudgedBy, spellLongRules, verdictKey } from "../verdicts.ts";
 import { type CheckResult, countResult, describePlace, UNUSED_WAIVER, unusedWaiverMessage } from "./check-model.ts";
@@ -50,5 +51,5 @@ export function checkText(result: CheckResult): string {
     ...result.unusedWaivers.map((waiver) => at(waiver, `warning: ${unusedWaiverMessage(waiver)} (${UNUSED_WAIVER})`)),
     `${result.model.name}: ${summarizeCheck(result)}`,
   ];
-  return `${lines.join("\n")}\n`;
+  return printableLines(lines);
 }

@@ -1,9 +1,11 @@
 import { assumptionsOf } from "../../system/assumptions.ts";
 import type { CheckFormat } from "../formats.ts";
-import { checkJunit } from "./check-junit.ts";
+import { checkGithub, githubAnnotations } from "./check-github.ts";
+import { checkJunit, unreadableJunit } from "./check-junit.ts";
 import type { CheckResult } from "./check-model.ts";
-import { checkSarif } from "./check-sarif.ts";
+import { checkSarif, sarifLog } from "./check-sarif.ts";
 import { checkText } from "./check-text.ts";
+import { readingProblems } from "./list-problems.ts";
 
 export interface WriteCheckOptions {
   /** Warnings are failures in JUnit too. */
@@ -25,6 +27,19 @@ export function writeCheck(
   { strict, version }: WriteCheckOptions = {},
 ): string {
   if (format === "sarif") return checkSarif(result, version);
+  if (format === "github") return checkGithub(result);
   if (format === "junit") return checkJunit(result, strict);
   return format === "json" ? checkJson(result) : checkText(result);
+}
+
+/** For a model that cannot be read. A CI system needs a report all the same, and the other formats give nothing. */
+export function writeUnreadable(
+  target: string,
+  errors: CheckResult["errors"],
+  format: CheckFormat,
+  version?: string,
+): string {
+  if (format === "sarif") return sarifLog(readingProblems(errors), version);
+  if (format === "junit") return unreadableJunit(target, errors);
+  return format === "github" ? githubAnnotations(readingProblems(errors)) : "";
 }

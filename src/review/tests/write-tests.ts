@@ -1,3 +1,4 @@
+import { printableLines } from "../../model/printable.ts";
 import { SECOND } from "../../model/time.ts";
 import { namesOf } from "../../statechart/configuration.ts";
 import { type Played, stagesOf } from "../../system/running/played.ts";
@@ -47,7 +48,7 @@ function testsText(tests: DerivedTests): string {
     ...describePlayed(steps, played).map((line) => `    ${line}`),
     "",
   ]);
-  return `${[...runs.flat(), ...describeMissed(tests), ...describeCoverage(tests)].join("\n")}\n`;
+  return printableLines([...runs.flat(), ...describeMissed(tests), ...describeCoverage(tests)]);
 }
 
 export function writeTests(tests: DerivedTests, format: TestsFormat, options: WriteTestsOptions = {}): string {

@@ -14,6 +14,7 @@ const NO_SUCH_MODEL = 3;
 /** The descriptors on which a process asks for another commit's files. */
 export const CHANNELS = [4, 5] as const;
 const MOST_LINES_KEPT = 200;
+const MS_TO_FINISH_PRINTING = 500;
 
 /** Has a process run another commit's version. */
 export interface Checkout {
@@ -52,6 +53,14 @@ export async function runModelCode(program: string, args: string[], options: Run
     ],
   });
   const closed = once(child, "close");
+  // A program that the model has started may live on, and keep the pipes open.
+  child.on("exit", () => {
+    const stop = (): void => {
+      for (const [descriptor, stream] of child.stdio.entries()) if (descriptor !== resultOn) stream?.destroy();
+    };
+    // The immediate lets what is waiting in the pipes be read first, however late the timer is.
+    setTimeout(() => setImmediate(stop), MS_TO_FINISH_PRINTING).unref();
+  });
   // A process that fails early reads none of it.
   child.stdin?.on("error", () => {}).end(input);
   const streams = child.stdio as unknown as Duplex[];
@@ -84,7 +93,7 @@ export function failureOf({ exitCode, printed }: Ran): UnreadableModel {
   const start = printed.findLastIndex((line) => line.startsWith("error: "));
   const said = printed.slice(start < 0 ? -1 : start).join("\n");
   const places = Array.from(
-    said.matchAll(/(?:\bat |\(|^)(?:file:\/\/)?([^\n():]*(?::\\[^\n():]*)?\.\w+)(?:\?\S*?)?:(\d+)/gm),
+    said.matchAll(/(?:\bat |\(|^(?!\s))(?:file:\/\/)?([^\n():]*(?::\\[^\n():]*)?\.\w+)(?:\?\S*?)?:(\d+)/gm),
   );
   const [, file, line] = places.find(([, path = ""]) => existsSync(path)) ?? [];
   const error: ReadingError = {

@@ -1,7 +1,7 @@
 // Users' text must not steer what shows it. A terminal obeys control characters, and turns text around at U+202E and its
 // like. GitHub's runner obeys a line that starts with `::`, and `##[` anywhere.
 
-const STEERING = /[^\P{Cc}\t\n\r]|\r(?!\n)|[\u2028-\u202e\u2066-\u2069]|(?<=##)\[|:(?=:)(?<=^[\s\u0085]*:)/gmu;
+const STEERING = /[^\P{Cc}\t\n\r]|\r(?!\n)|[\u202a-\u202e\u2066-\u2069]|(?<=##)\[|:(?=:)(?<=^[\s\u0085]*:)/gmu;
 
 /** As JSON, JavaScript and Python write a character in a string. */
 function spelled(sign: string): string {

@@ -164,12 +164,13 @@ it("gives JUnit cases of one class and name a number", () => {
 describe("SARIF", () => {
   it("has what GitHub requires of a rule and a result, and doubles braces", () => {
     const [{ tool, results }] = JSON.parse(writeCheck(withLost(["{0}"]), "sarif")).runs;
-    expect(results[0]).toMatchObject({
+    const result = results.find(({ level }) => level === "error");
+    expect(result).toMatchObject({
       message: { text: expect.stringContaining('"{{0}}"') },
       locations: [{ physicalLocation: { region: { startLine: 1 } } }],
     });
     const text = { text: expect.stringMatching(/^.{20,1024}$/) };
-    expect(tool.driver.rules[results[0].ruleIndex]).toEqual({
+    expect(tool.driver.rules[result.ruleIndex]).toEqual({
       id: "unreachable-state",
       shortDescription: text,
       fullDescription: text,

@@ -51,7 +51,7 @@ it.each([
 it("keeps a name on its line in text, and as it is in JSON and in a CSV file", async () => {
   const cwd = folderWith(files());
   expect((await runCli(["diff", "old.json", "m.json"], { cwd })).stdout).toContain(
-    "\n+ M: state a\\u000a::warning::b\\u000d::error::c ##\\u005berror]d \\u202e\\u001b[31m\\u009b end\n",
+    "+ M: state a\\u000a::warning::b\\u000d::error::c ##\\u005berror]d \\u202e\\u001b[31m\\u009b end\n",
   );
   const { stdout } = await runCli(["table", "transitions", "m.json", "--format", "json"], { cwd });
   expect(stdout).not.toMatch(STEERING);

@@ -76,7 +76,7 @@ class Checkout(importlib.abc.MetaPathFinder):
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> importlib.machinery.ModuleSpec | None:
-        """`PYTHONPATH` or an editable install leads into the working tree, and would mix new code into the old model."""
+        """`PYTHONPATH` or an editable install leads into the working tree, which has the new code."""
         folders = [self.ask("read", each) if isinstance(each, str) else each for each in path or sys.path]
         if not path:
             sys.path[:] = folders

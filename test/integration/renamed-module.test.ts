@@ -38,7 +38,7 @@ it("matches parts by path where a copy of a Python file has given them other ids
   const { page, shows } = await openPage(browser, link);
   for (const address of [link, `${link}&compare=1`]) {
     await page.goto(address);
-    await shows("#canvas .focused text").toEqual(["AIMING"]);
+    await shows("#canvas .focused text:first-of-type").toEqual(["AIMING"]);
     expect(await page.getByText("is not in revision").count()).toBe(0);
     expect(await page.getByRole("navigation").getByText("computer", { exact: true }).count()).toBe(1);
   }

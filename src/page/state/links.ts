@@ -37,6 +37,7 @@ export function placeOfPart(id: string, changes: Place = {}): Place {
 }
 
 effect(() => {
-  const { compare, run, revision } = place.value;
-  if ((compare || run) && !revision && shown.value) replace(placeKeepingFocus({}));
+  const { compare, run, revision, part } = place.value;
+  // An old id of the part stays, since the id in focus is of the same revision.
+  if ((compare || run) && !revision && shown.value) replace(placeKeepingFocus(shown.value.hasOtherId ? { part } : {}));
 });

@@ -63,7 +63,7 @@ export function timeCommands(rounds, record) {
 }
 
 const WARM_UPS = 2;
-/** The page asks for new revisions at intervals, so the saves are spread over a second. */
+/** The service holds each of the page's requests for news for a second, so the saves are spread over a second. */
 const SPREAD_MS = 1000;
 
 /** Times the way from a saved Python file to its picture. */

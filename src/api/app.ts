@@ -5,12 +5,13 @@ import type { z } from "zod";
 import { groupBy } from "../model/collections.ts";
 import { quote } from "../model/diagnostic.ts";
 import { RequestError } from "../model/request-error.ts";
+import type { Disk } from "../store/disk.ts";
 import type { ProjectId } from "../store/project-id.ts";
 import { guardBrowsers } from "./guard-browsers.ts";
 import type { Metrics } from "./metrics.ts";
 import { observeRequests } from "./observe-requests.ts";
 import { describeApi } from "./openapi.ts";
-import { sendProblem } from "./problems.ts";
+import { blameDisk, sendProblem } from "./problems.ts";
 import { PREFIX, type Route, type Services } from "./route.ts";
 import { INSPECTION_ROUTES } from "./routes/inspection-routes.ts";
 import { JOB_ROUTES } from "./routes/job-routes.ts";
@@ -26,6 +27,8 @@ export interface AppParts extends Services {
   log: Logger;
   metrics: Metrics;
   version: string;
+  /** The private Neo4j's. */
+  disk?: Disk;
   tokens?: Tokens;
   corsOrigins: string[];
   allowedHosts: string[];
@@ -76,6 +79,7 @@ export function addRoutes(app: Express, parts: AppParts): Express {
   app.use(() => {
     throw new RequestError("not-found", "There is no such route. /openapi.json lists them.");
   });
+  if (parts.disk) app.use(blameDisk(parts.disk));
   return app.use(sendProblem);
 }
 

@@ -11,7 +11,7 @@ export function jsonSchema(schema: z.ZodType): Record<string, unknown> {
   return rest;
 }
 
-function parametersOf({ path, query }: Route): object[] {
+function parametersOf({ path, query, headers = {} }: Route): object[] {
   const inPath = [...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => ({
     name,
     in: "path",
@@ -24,7 +24,14 @@ function parametersOf({ path, query }: Route): object[] {
     // A parameter that is decoded into something of our own, such as a cursor, is text to the caller.
     return { name, in: "query", required, description, schema: { type: "string", ...schema } };
   });
-  return [...inPath, ...inQuery];
+  const inHeaders = Object.entries(headers).map(([name, description]) => ({
+    name,
+    in: "header",
+    required: false,
+    description,
+    schema: { type: "string" },
+  }));
+  return [...inPath, ...inQuery, ...inHeaders];
 }
 
 function responsesOf(route: Route): Record<string, object> {

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { diagnosticSchema } from "../model/diagnostic.ts";
 import { RequestError, type RequestErrorCode } from "../model/request-error.ts";
 import { explainError } from "../queries/explain-error.ts";
+import type { Disk } from "../store/disk.ts";
 
 export const PROBLEM_TYPE = "application/problem+json";
 
@@ -24,6 +25,7 @@ export const STATUSES: Record<RequestErrorCode, number> = {
   "too-many-uploads": 429,
   "internal-error": 500,
   unavailable: 503,
+  "disk-full": 507,
 };
 
 /** RFC 9457, with our own members. */
@@ -50,6 +52,14 @@ function toRequestError(thrown: unknown): RequestError {
     "internal-error",
     "Something went wrong in the service. Its log has the cause, under this request id.",
   );
+}
+
+/** Neo4j does not answer while its disk is full, and then the disk is what the caller needs to hear of. */
+export function blameDisk(disk: Disk): ErrorRequestHandler {
+  return async (thrown, _request, _response, next) => {
+    const lack = explainError(thrown)?.code === "unavailable" && (await disk.lackToStart().catch(() => {}));
+    next(lack ? new RequestError("unavailable", `${lack} The service resumes when there is room.`) : thrown);
+  };
 }
 
 export const sendProblem: ErrorRequestHandler = (thrown, _request, response, _next) => {

@@ -41,6 +41,8 @@ export interface Route<Query extends z.ZodObject = z.ZodObject> {
   /** Needed in the project that `project_id` names. */
   role: Role;
   query: Query;
+  /** The optional headers that it reads, each with its description. */
+  headers?: Record<string, string>;
   /** The request's body, as OpenAPI describes one. */
   body?: Record<string, unknown>;
   responses: Record<number, { description: string; schema: z.ZodType; otherTypes?: string[] }>;

@@ -22,6 +22,12 @@ export class Refused extends CommandFailure {
   }
 }
 
+/** The request may have reached the service, and no answer has come back. */
+export class AnswerLost extends CommandFailure {}
+
+const BROKEN_OFF = ["ECONNRESET", "EPIPE", "UND_ERR_SOCKET", "UND_ERR_HEADERS_TIMEOUT", "UND_ERR_BODY_TIMEOUT"];
+const GATEWAY_STATUSES = [502, 504];
+
 export type Parameters = Record<string, string | number | boolean | undefined>;
 
 /** Calls a route of the project, and returns the body of a successful answer. */
@@ -29,7 +35,7 @@ export async function call(
   options: ClientOptions,
   path: string,
   parameters: Parameters,
-  init?: RequestInit,
+  init?: Omit<RequestInit, "headers"> & { headers?: Record<string, string> },
 ): Promise<string> {
   const url = /^https?:\/\//.test(options.url) && URL.parse(`${options.url.replace(/\/+$/, "")}/systems-model${path}`);
   if (!url || url.username) throw new CommandFailure("usage", "--url must look like http://127.0.0.1:3000.");
@@ -44,20 +50,25 @@ export async function call(
   let response: Response;
   let body: string;
   try {
-    response = await fetch(url, { ...init, headers: token ? { Authorization: `Bearer ${token}` } : {} });
+    response = await fetch(url, {
+      ...init,
+      headers: { ...init?.headers, ...(token && { Authorization: `Bearer ${token}` }) },
+    });
     body = await response.text();
   } catch (thrown) {
     const cause = (thrown as { cause?: NodeJS.ErrnoException }).cause;
     const advice = "Start it with `behavior-projector serve`, or pass --url.";
-    throw new CommandFailure(
-      "unavailable",
-      `The service at ${url.origin} cannot be reached (${cause?.code ?? cause?.message}). ${advice}`,
-    );
+    const why = cause?.code ?? cause?.message;
+    if (BROKEN_OFF.includes(cause?.code ?? ""))
+      throw new AnswerLost("unavailable", `The connection to ${url.origin} broke off (${why}).`);
+    throw new CommandFailure("unavailable", `The service at ${url.origin} cannot be reached (${why}). ${advice}`);
   }
   const type = response.headers.get("Content-Type") ?? "";
   if (response.ok && !type.startsWith("text/html")) return body;
   if (type.startsWith("application/problem+json"))
     throw new Refused(JSON.parse(body), Number(response.headers.get("Retry-After")) || undefined);
+  if (GATEWAY_STATUSES.includes(response.status))
+    throw new AnswerLost("unavailable", `A proxy at ${url.origin} answered ${response.status}.`);
   throw new CommandFailure(
     "unavailable",
     `${url.origin} answered ${response.status}, and not as behavior-projector does. Check --url.`,

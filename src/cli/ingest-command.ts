@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
@@ -6,7 +7,7 @@ import pRetry from "p-retry";
 import { hasEnded, type Job } from "../jobs/job.ts";
 import { count, countFindings } from "../model/count.ts";
 import { countListed } from "../model/diagnostic.ts";
-import { type ClientOptions, call, Refused } from "./client.ts";
+import { AnswerLost, type ClientOptions, call, Refused } from "./client.ts";
 import { describeChange } from "./describe-change.ts";
 import { CommandFailure, EXIT } from "./exit.ts";
 import { type LoadedTarget, loadTarget, type TargetOptions } from "./load-target.ts";
@@ -16,6 +17,7 @@ export interface IngestOptions extends ClientOptions, TargetOptions {
   dryRun?: boolean;
   force?: boolean;
   watch?: boolean;
+  ifRevision?: number;
 }
 
 const PROGRESS_MS = 2000;
@@ -24,16 +26,21 @@ const SMALLEST_TO_COMPRESS = 64 * 1024;
 const PATIENCE_MS = 120_000;
 
 export async function ingestCommand(target: string, options: IngestOptions): Promise<void> {
-  const once = (): Promise<void> => ingest(target, options);
-  await (options.watch ? (await import("./watch-target.ts")).watchTarget(target, once, options.values) : once());
+  let { ifRevision } = options;
+  async function once(loading?: Promise<LoadedTarget>): Promise<void> {
+    const { revision } = await ingest(target, { ...options, ifRevision, loading });
+    // The next save may replace what this one has stored, and nothing else.
+    if (ifRevision !== undefined) ifRevision = revision ?? 0;
+  }
+  await (options.watch ? (await import("./watch-target.ts")).watchTarget(target, options, once) : once());
 }
 
-async function ingest(target: string, options: IngestOptions): Promise<void> {
+async function ingest(target: string, options: IngestOptions): Promise<Job> {
   const started = Date.now();
   let stage = `Reading ${target}`;
   const progress = setInterval(() => tell(`${stage} (${Math.round((Date.now() - started) / 1000)} s)`), PROGRESS_MS);
   try {
-    const loaded = await loadTarget(target, options);
+    const loaded = await (options.loading ?? loadTarget(target, options));
     stage = `Uploading ${count(loaded.bytes.length, "byte")}`;
     const accepted = await upload(loaded, options);
     stage = `Waiting for job ${accepted.id}`;
@@ -49,6 +56,7 @@ async function ingest(target: string, options: IngestOptions): Promise<void> {
     print(summarize(job));
     if (job.findings && job.findings.error + job.findings.warning > 0)
       tell(`Findings: ${countFindings(job.findings)}. \`behavior-projector check\` lists them.`);
+    return job;
   } finally {
     clearInterval(progress);
   }
@@ -64,9 +72,14 @@ async function upload({ bytes, fileName }: LoadedTarget, options: IngestOptions)
     skip_bad_blocks: options.skipBadBlocks,
     dry_run: options.dryRun,
     force: options.force,
+    if_revision: options.ifRevision,
   };
+  const init = { method: "POST", body, headers: { "Idempotency-Key": randomUUID() } };
+  const send = (): Promise<string> => whileBusy(() => call(options, "/ingest-jobs", parameters, init));
   try {
-    return JSON.parse(await whileBusy(() => call(options, "/ingest-jobs", parameters, { method: "POST", body })));
+    return JSON.parse(
+      await send().catch((thrown) => (thrown instanceof AnswerLost ? findOut(send) : Promise.reject(thrown))),
+    );
   } catch (thrown) {
     if (!(thrown instanceof Refused) || thrown.problem.code !== "invalid-model") throw thrown;
     const { errors = [], warnings = [] } = thrown.problem;
@@ -74,6 +87,32 @@ async function upload({ bytes, fileName }: LoadedTarget, options: IngestOptions)
     tellDiagnostics("error", errors, fileName);
     throw new CommandFailure("model", `The model has ${count(countListed(errors), "error")}. Nothing was stored.`);
   }
+}
+
+/** Sends again an upload that got no answer. Its key makes the service answer with the job that it may have made. */
+function findOut(send: () => Promise<string>): Promise<string> {
+  tell("No answer came. Finding out whether the model was stored.");
+  return throughOutage(send).catch((thrown) => {
+    if (!isOutage(thrown)) throw thrown;
+    throw new CommandFailure(
+      "unavailable",
+      `${thrown.message} The model may have been stored. It is safe to try again.`,
+    );
+  });
+}
+
+function isOutage(thrown: unknown): boolean {
+  return (thrown as CommandFailure).exitCode === EXIT.unavailable;
+}
+
+function throughOutage(ask: () => Promise<string>): Promise<string> {
+  return pRetry(ask, {
+    retries: Number.POSITIVE_INFINITY,
+    maxRetryTime: PATIENCE_MS,
+    minTimeout: 1000,
+    factor: 1,
+    shouldRetry: ({ error }) => isOutage(error),
+  });
 }
 
 /** Asks again while the service is too busy. The pauses vary, so that those who were refused together do not return together. */
@@ -93,15 +132,7 @@ function whileBusy(ask: () => Promise<string>): Promise<string> {
 }
 
 async function follow(accepted: Job, options: IngestOptions): Promise<Job> {
-  const isOutage = (thrown: unknown): boolean => (thrown as CommandFailure).exitCode === EXIT.unavailable;
-  const ask = (): Promise<string> =>
-    pRetry(() => call(options, `/ingest-jobs/${accepted.id}`, { wait: true }), {
-      retries: Number.POSITIVE_INFINITY,
-      maxRetryTime: PATIENCE_MS,
-      minTimeout: 1000,
-      factor: 1,
-      shouldRetry: ({ error }) => isOutage(error),
-    });
+  const ask = (): Promise<string> => throughOutage(() => call(options, `/ingest-jobs/${accepted.id}`, { wait: true }));
   try {
     let job = accepted;
     while (!hasEnded(job.status)) job = JSON.parse(await ask());

@@ -129,6 +129,7 @@ withService(withTarget(program.command("ingest")))
   .option("--dry-run", "list the changes by name, and write nothing")
   .option("--skip-bad-blocks", "upload a Markdown file without the diagrams that have errors")
   .option("--watch", "upload again on every save")
+  .option("--if-revision <number>", "store only if the model is at this revision, or with 0 if it is new", wholeNumber)
   .option("--force", "compare every part with the graph, and repair drift")
   .action(async (target, options) => (await import("./ingest-command.ts")).ingestCommand(target, options));
 

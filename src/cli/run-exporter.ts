@@ -16,6 +16,8 @@ export interface ExporterOptions {
   /** A file with values for the model. */
   values?: string;
   checkout?: Checkout;
+  /** Python starts and imports tg-model at once, and reads the model and its values only after this. */
+  turn?: Promise<void>;
 }
 
 /** By type and by list, each entry's file and line. The list `type` has the class's own. */
@@ -25,15 +27,17 @@ type Places = Record<string, Record<string, ([file: string, line: number] | null
 export async function runExporter(
   python: string,
   target: string,
-  { findsPlaces, values, checkout }: ExporterOptions,
+  { findsPlaces, values, checkout, turn }: ExporterOptions,
 ): Promise<{ bytes: Buffer; locate?: Locate }> {
   const flags = [
     ...(findsPlaces ? ["--places"] : []),
     ...(values === undefined ? [] : [`--values=${values}`, "--values-on-stdin"]),
+    ...(turn ? ["--wait"] : []),
     ...(checkout ? [`--checkout=${CHANNELS[0]}`] : []),
   ];
   const program = basename(python) === python ? python : resolve(python);
-  const input = values === undefined ? undefined : await valuesAsJson(values);
+  const readValues = async (): Promise<string> => (values === undefined ? "" : valuesAsJson(values));
+  const input = turn ? turn.then(async () => `\n${await readValues()}`) : await readValues();
   const ran = await runModelCode(program, [SCRIPT, ...flags, "--", target], { resultOn: 1, input, checkout }).catch(
     (thrown: NodeJS.ErrnoException) => {
       throw thrown.syscall?.startsWith("spawn") ? cannotRun(python, thrown) : thrown;

@@ -28,7 +28,8 @@ export interface Checkout {
 interface RunOptions {
   /** The descriptor on which it gives its result. */
   resultOn: 1 | 3;
-  input?: string;
+  /** If it is promised and that fails, the process is ended. */
+  input?: string | Promise<string>;
   checkout?: Checkout;
 }
 
@@ -61,8 +62,13 @@ export async function runModelCode(program: string, args: string[], options: Run
     // The immediate lets what is waiting in the pipes be read first, however late the timer is.
     setTimeout(() => setImmediate(stop), MS_TO_FINISH_PRINTING).unref();
   });
+  let failure: unknown;
+  function fail(thrown: unknown): void {
+    failure ??= thrown;
+    child.kill();
+  }
   // A process that fails early reads none of it.
-  child.stdin?.on("error", () => {}).end(input);
+  Promise.resolve(input).then((text) => child.stdin?.on("error", () => {}).end(text), fail);
   const streams = child.stdio as unknown as Duplex[];
   const linesOf = (descriptor: number) => createInterface(streams[descriptor] as Readable).on("error", () => {});
   const printed: string[] = [];
@@ -72,14 +78,12 @@ export async function runModelCode(program: string, args: string[], options: Run
       (checkout?.onOutput ?? tell)(line);
     });
   }
-  let failure: unknown;
   for (const descriptor of checkout ? CHANNELS : []) {
     linesOf(descriptor).on("line", (line) => {
       try {
         streams[descriptor]?.write(`${JSON.stringify(checkout?.answer(JSON.parse(line)))}\n`);
       } catch (thrown) {
-        failure ??= thrown;
-        child.kill();
+        fail(thrown);
       }
     });
   }

@@ -24,6 +24,8 @@ const HEAP_FLAGS = [
 export async function serveCommand(flags: Record<string, string | undefined>, withExample: boolean): Promise<void> {
   const settings = readSettings(process.env, flags);
   for (const flag of HEAP_FLAGS) setFlagsFromString(flag);
+  // Standard error may be a file on a disk that is full, which the service outlasts.
+  process.stderr.on("error", () => {});
   const stopping = new AbortController();
   const stopped = once(stopping.signal, "abort");
   // A second signal changes nothing: npm passes on the one that the terminal has already sent.

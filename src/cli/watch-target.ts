@@ -1,13 +1,14 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { watch } from "chokidar";
 import { SetupError } from "../service/setup-error.ts";
 import { CommandFailure } from "./exit.ts";
-import { fileOf, isPython } from "./load-target.ts";
+import { fileOf, isPython, type LoadedTarget, loadTarget, type TargetOptions } from "./load-target.ts";
 import { tell } from "./terminal.ts";
 
-/** An editor's save is often several writes. */
-const SETTLE_MS = 100;
+/** An editor's save is often several writes, and chokidar reports none that follows another within 50 ms. */
+const SETTLE_MS = 60;
 const DEEPEST_FOLDER = 6;
 
 /** A Python model may import any file beside it, or in its package. */
@@ -18,8 +19,24 @@ function pythonFolder(target: string): string {
   return folder;
 }
 
-/** Runs `work` now and after every save, one run at a time, until the process is ended. A failed run is told. */
-export async function watchTarget(target: string, work: () => Promise<void>, valuesFile?: string): Promise<never> {
+/** Loads the target when `turn` resolves. Most of Python's time goes into importing tg-model, so that is done ahead. */
+async function loadAfter(turn: Promise<void>, target: string, options: TargetOptions): Promise<LoadedTarget> {
+  let early = isPython(target) ? loadTarget(target, options, { turn }) : undefined;
+  // What made it fail ahead of its turn may be mended by then.
+  early?.catch(() => {
+    early = undefined;
+  });
+  await turn;
+  return early ?? loadTarget(target, options);
+}
+
+/** Gives `work` the target now and after every save, one run at a time, until the process is ended. A failed run is told. */
+export async function watchTarget(
+  target: string,
+  options: TargetOptions,
+  work: (loading: Promise<LoadedTarget>) => Promise<void>,
+): Promise<never> {
+  const valuesFile = options.values;
   const root = isPython(target) ? pythonFolder(target) : resolve(fileOf(target) ?? target);
   const isForeign = (path: string): boolean => /^(\..*|node_modules|__pycache__|site-packages)$/.test(basename(path));
   const roots = valuesFile === undefined ? [root] : [root, resolve(valuesFile)];
@@ -36,11 +53,12 @@ export async function watchTarget(target: string, work: () => Promise<void>, val
   await new Promise<void>((ready) => watcher.once("ready", ready));
 
   for (;;) {
-    await saved;
-    await new Promise((settled) => setTimeout(settled, SETTLE_MS));
+    const turn = saved.then(() => sleep(SETTLE_MS));
+    const loading = loadAfter(turn, target, options);
+    await turn;
     // Listening starts before the run, so that a save during it is not lost.
     saved = new Promise((changed) => watcher.once("all", () => changed()));
-    await work().catch((thrown) => {
+    await work(loading).catch((thrown) => {
       if (!(thrown instanceof CommandFailure || thrown instanceof SetupError)) throw thrown;
       if (thrown.message) tell(`error: ${thrown.message}`);
     });

@@ -1,31 +1,30 @@
 import { LRUCache } from "lru-cache";
 import type { InputFormat } from "../formats/format.ts";
-import type { Enqueued, JobRequest } from "../jobs/enqueue-job.ts";
+import type { JobRequest } from "../jobs/enqueue-job.ts";
 import { required } from "../model/collections.ts";
 import { type ListedDiagnostic, quote } from "../model/diagnostic.ts";
 import { contentHash } from "../model/ids.ts";
 import type { Limits } from "../model/limits.ts";
 import { encodeOutline } from "../records/outline.ts";
 import type { Database } from "../store/database.ts";
+import type { Disk } from "../store/disk.ts";
 import type { ProjectId } from "../store/project-id.ts";
 import { createTypeCache } from "./check-type.ts";
-import { enqueueChange } from "./enqueue-change.ts";
+import { type EnqueuedChange, enqueueChange } from "./enqueue-change.ts";
 import { LAZY_PARSERS } from "./lazy-parsers.ts";
 import { prepareWithParsers } from "./prepare-with-parsers.ts";
 
-export interface Upload {
+export interface Upload extends Pick<JobRequest, "dry_run" | "force" | "if_revision" | "idempotencyKey"> {
   project: ProjectId;
   bytes: Uint8Array;
   name?: string;
   fileName?: string;
   inputFormat?: InputFormat;
   skipBadBlocks?: boolean;
-  dry_run: boolean;
-  force: boolean;
 }
 
 export type Acceptance =
-  | Exclude<Enqueued, { outcome: "needs-bundle" }>
+  | Exclude<EnqueuedChange, { outcome: "needs-bundle" }>
   | { outcome: "out-of-memory" }
   | { outcome: "invalid"; errors: ListedDiagnostic[]; warnings: ListedDiagnostic[] };
 
@@ -43,7 +42,7 @@ export function uploadAcceptor(
   database: Database,
   limits: Limits,
   mostQueued: number,
-  onOutline?: (hash: string, text: string) => void,
+  { disk, onOutline }: { disk?: Disk; onOutline?(hash: string, text: string): void } = {},
 ): (upload: Upload, isDropped?: () => boolean) => Promise<Acceptance> {
   const cache = createTypeCache(CACHED_TYPE_CHARACTERS);
   // What earlier uploads were read into. Reading is pure, so the same bytes need not be read again.
@@ -52,11 +51,11 @@ export function uploadAcceptor(
     sizeCalculation: (entry) => JSON.stringify(entry).length,
   });
 
-  return async ({ project, bytes, name, fileName, inputFormat, skipBadBlocks, dry_run, force }, isDropped) => {
+  return async ({ project, bytes, name, fileName, inputFormat, skipBadBlocks, ...terms }, isDropped) => {
     const key = contentHash(JSON.stringify([contentHash(bytes), name, fileName, inputFormat, skipBadBlocks]));
-    const request = { project, dry_run, force, isDropped };
+    const request = { project, ...terms, isDropped };
     const known = seen.get(key);
-    const again = known && (await enqueueChange(database, { ...known, ...request }, mostQueued));
+    const again = known && (await enqueueChange(database, { ...known, ...request }, mostQueued, disk));
     if (again && again.outcome !== "needs-bundle") return again;
 
     const options = { name, fileName, inputFormat, skipBadBlocks, limits, cache };
@@ -85,6 +84,6 @@ export function uploadAcceptor(
       characters: outlineText.length + bytes.length,
       typeText: (hash: string) => required(texts, hash),
     };
-    return (await enqueueChange(database, { ...read, ...request, bundle }, mostQueued)) as Acceptance;
+    return (await enqueueChange(database, { ...read, ...request, bundle }, mostQueued, disk)) as Acceptance;
   };
 }

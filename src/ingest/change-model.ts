@@ -29,11 +29,13 @@ export async function changeModel(
   // The current revision stays, in its own encoding, if the job brings the same bundle in a newer one.
   const isSame = current ? await isSameBundle(database, key, current.outline, leased.outline) : leased.outline === null;
   const hash = isSame ? current?.outline : leased.outline;
+  const identical = (isSame && job.dry_run && job.kind === "ingest") || undefined;
   if (isSame && !job.force) {
     return {
       revision: current?.revision ?? null,
       changes: { created: 0, updated: 0, deleted: 0, unchanged: current?.records ?? 0 },
       change_list: job.dry_run ? [] : undefined,
+      identical,
     };
   }
 
@@ -46,7 +48,7 @@ export async function changeModel(
   const { changes } = written;
   const warnings = [...job.warnings, ...rootWarning(before, after), ...listDiagnostics(written.diagnostics)];
   const change_list = job.dry_run ? await listChanges(before, after, loadTypes, MOST_LISTED_CHANGES) : undefined;
-  if (isSame || job.dry_run) return { revision: current?.revision ?? null, changes, change_list, warnings };
+  if (isSame || job.dry_run) return { revision: current?.revision ?? null, changes, change_list, identical, warnings };
   if (!after || !hash) {
     await moveHead(run, key, { last, current: null }, keptRevisions);
     return { changes, warnings };

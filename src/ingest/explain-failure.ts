@@ -2,8 +2,10 @@ import type { Logger } from "pino";
 import type { LeasedJob } from "../jobs/lease-job.ts";
 import { MOST_TRIES, type ReleaseCause } from "../jobs/release-job.ts";
 import type { Database } from "../store/database.ts";
+import { DiskFull } from "../store/disk.ts";
 import { isOutOfMemory, isPassing, isStatementRejected, rootCause, setupFault } from "../store/neo4j-errors.ts";
 import { IdConflict } from "../writer/id-claims.ts";
+import { RevisionConflict } from "./check-revision.ts";
 import { Stopped } from "./job-transaction.ts";
 
 function failure(code: string, message: string): ReleaseCause {
@@ -19,6 +21,8 @@ export async function explainFailure(
 ): Promise<ReleaseCause> {
   if (thrown instanceof Stopped) return { cause: "stop" };
   if (thrown instanceof IdConflict) return failure("id-conflict", thrown.message);
+  if (thrown instanceof RevisionConflict) return failure("revision-conflict", thrown.message);
+  if (thrown instanceof DiskFull) return failure("disk-full", thrown.message);
   log.warn({ job_id: leased.job.id, err: thrown }, "job did not commit");
 
   // The pool that a write has filled may next refuse one of the job's own reads, which reports an outage.

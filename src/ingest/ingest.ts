@@ -1,24 +1,30 @@
-import type { Enqueued } from "../jobs/enqueue-job.ts";
 import type { Jobs } from "../jobs/jobs.ts";
 import type { Database } from "../store/database.ts";
+import type { Disk } from "../store/disk.ts";
 import type { ProjectId } from "../store/project-id.ts";
 import type { Acceptance, Upload } from "./accept-upload.ts";
-import { enqueueChange } from "./enqueue-change.ts";
+import { type EnqueuedChange, enqueueChange } from "./enqueue-change.ts";
 
 /** The ways in for changes to models. Each makes a job, or says why not. */
 export interface Ingest {
   /** `signal` drops an upload that is not yet a job. */
   upload(upload: Upload, signal?: AbortSignal): Promise<Acceptance>;
-  deleteModel(project: ProjectId, model: string, dry_run: boolean): Promise<Enqueued>;
+  deleteModel(project: ProjectId, model: string, dry_run: boolean): Promise<EnqueuedChange>;
 }
 
 /** `accept` reads an upload in a worker thread. */
-export function createIngest(database: Database, jobs: Jobs, accept: Ingest["upload"], mostQueued: number): Ingest {
+export function createIngest(
+  database: Database,
+  jobs: Jobs,
+  accept: Ingest["upload"],
+  mostQueued: number,
+  disk?: Disk,
+): Ingest {
   return {
     upload: (upload, signal) => accept(upload, signal).finally(() => jobs.wake()),
     deleteModel(project, model, dry_run) {
       const request = { project, model, outline: null, dry_run, force: false, warnings: [], findings: null };
-      return enqueueChange(database, request, mostQueued).finally(() => jobs.wake());
+      return enqueueChange(database, request, mostQueued, disk).finally(() => jobs.wake());
     },
   };
 }

@@ -1,13 +1,17 @@
 import { randomUUID } from "node:crypto";
+import { hashedId } from "../model/ids.ts";
 import type { Database, RunQuery } from "../store/database.ts";
 import { modelKey } from "../store/keys.ts";
 import type { ProjectId } from "../store/project-id.ts";
 import type { Job } from "./job.ts";
+import { lockJob } from "./move-job.ts";
 
-export interface JobRequest extends Pick<Job, "model" | "dry_run" | "force" | "warnings" | "findings"> {
+export interface JobRequest extends Pick<Job, "model" | "dry_run" | "force" | "if_revision" | "warnings" | "findings"> {
   project: ProjectId;
   /** The outline's hash, or null to delete the model. */
   outline: string | null;
+  /** The client's name for this request. Sent again with the same key, it gets the job that it has made already. */
+  idempotencyKey?: string;
   /**
    * Stores what the job will need, in the job's own transaction, and says whether that is there now. It must take a
    * lock that another try of the same request would wait for.
@@ -30,15 +34,16 @@ const PLANNING_MS = 30_000;
 
 /** Stores a job. Once this returns, the job will end. */
 export async function enqueueJob(database: Database, request: JobRequest, mostQueued: number): Promise<Enqueued> {
-  const { project, model, outline } = request;
+  const { project, model, outline, dry_run, force, if_revision, idempotencyKey } = request;
   const key = modelKey(project, model);
   const job: Job = {
-    id: randomUUID(),
+    id: idempotencyKey ? hashedId([idempotencyKey, key, outline, dry_run, force, if_revision]) : randomUUID(),
     project_id: project,
     model,
     kind: outline === null ? "delete" : "ingest",
-    dry_run: request.dry_run,
-    force: request.force,
+    dry_run,
+    force,
+    if_revision,
     status: "queued",
     revision: null,
     changes: null,
@@ -49,16 +54,15 @@ export async function enqueueJob(database: Database, request: JobRequest, mostQu
   };
   const extraMs = PLANNING_MS + request.extraMs;
 
-  let isRepeat = false;
+  let isRepeat = Boolean(idempotencyKey);
   try {
     return await database.transact(async (run): Promise<Enqueued> => {
       const mayExist = isRepeat;
       isRepeat = true;
       if (!(await request.attach(run))) return { outcome: "needs-bundle" };
       // An earlier try may have committed and lost its answer. It held the lock of `attach`, so by now it shows.
-      if (mayExist && (await run("MATCH (j:BehaviorJob {id: $id}) RETURN j.id", { id: job.id })).length > 0) {
-        return { outcome: "queued", job };
-      }
+      const earlier = mayExist && (await lockJob(run, job.id));
+      if (earlier) return { outcome: "queued", job: earlier.job };
       // The project's lock comes last and is brief. It makes the order of sequence numbers that of the commits.
       const created = await run(
         `MERGE (p:BehaviorProject {id: $project}) ON CREATE SET p.sequence = 0

@@ -13,12 +13,16 @@ export const jobSchema = z.object({
   kind: z.enum(["ingest", "delete"]),
   dry_run: z.boolean(),
   force: z.boolean(),
+  /** The job fails unless the model is at this revision. 0 stands for no model at all. */
+  if_revision: z.int().optional(),
   status: z.enum(JOB_STATUSES),
   /** The model's revision when the job succeeded. Null before that, and where the model then had none. */
   revision: z.int().nullable(),
   changes: changesSchema.nullable(),
   /** A dry run's changes by name: the first 1,000. */
   change_list: z.array(changeSchema).optional(),
+  /** A dry run has found that the model holds this very bundle. No changes do not prove that, since a rule has no record. */
+  identical: z.literal(true).optional(),
   /** Null for a delete. */
   findings: findingCountsSchema.nullable(),
   warnings: z.array(diagnosticSchema),

@@ -113,6 +113,22 @@ export class Jobs {
     return latest;
   }
 
+  /** Resolves when a job of this instance has written to the project, or else after `ms`. */
+  untilChanged(project: ProjectId, ms: number): Promise<void> {
+    return new Promise((resolve) => {
+      const settle = (): void => {
+        clearTimeout(timer);
+        this.events.off("ended", onEnded);
+        resolve();
+      };
+      const onEnded = ({ project_id, status, dry_run }: Job): void => {
+        if (project_id === project && status === "succeeded" && !dry_run) settle();
+      };
+      const timer = setTimeout(settle, ms);
+      this.events.on("ended", onEnded);
+    });
+  }
+
   /** Hands running jobs back. Uploads are still accepted, for other instances or the next start to run. */
   async stop(): Promise<void> {
     this.#isStopping = true;

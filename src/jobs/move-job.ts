@@ -37,7 +37,7 @@ export async function lockJob(run: RunQuery, id: string): Promise<StoredJob | un
 export interface JobMove {
   on: JobEvent;
   reason?: string;
-  result?: Partial<Pick<Job, "revision" | "changes" | "change_list" | "warnings" | "error">>;
+  result?: Partial<Pick<Job, "revision" | "changes" | "change_list" | "identical" | "warnings" | "error">>;
   /** Added to the job's tries. */
   moreTries?: 1 | -1;
   alone?: boolean;

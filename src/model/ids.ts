@@ -33,6 +33,10 @@ export function idSuffix(...words: readonly (string | number)[]): string {
 
 /** The id of a part or port that the bundle gives none, or of an arrow that stands for several flows. */
 export function deriveId(ownerId: string, kind: "root" | "part" | "port" | "flow", name: string): string {
-  const hex = hashOf([ownerId, kind, name]);
+  return hashedId([ownerId, kind, name]);
+}
+
+export function hashedId(words: readonly unknown[]): string {
+  const hex = hashOf(words);
   return firstHalf(hex) + secondHalf(hex);
 }

@@ -15,7 +15,8 @@ export type RequestErrorCode =
   | "queue-full"
   | "too-many-uploads"
   | "internal-error"
-  | "unavailable";
+  | "unavailable"
+  | "disk-full";
 
 /** A request cannot be met. The message is for the caller, and `details` go into the answer beside it. */
 export class RequestError extends Error {

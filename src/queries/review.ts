@@ -16,6 +16,8 @@ export interface TableQuery extends PartQuery {
   format: TableFormat;
   /** By default, all levels. */
   depth?: number;
+  /** Only rows that hold this text, in any letter case. */
+  q?: string;
 }
 
 export interface DiffQuery extends Pick<ChangesQuery, "project" | "name" | "from" | "to"> {
@@ -26,11 +28,13 @@ export async function storedTable(
   context: QueryContext,
   query: TableQuery & { limits: ExploreLimits },
 ): Promise<string> {
-  const { kind, format, depth, limits } = query;
+  const { kind, format, depth, q, limits } = query;
   const { model, part } = await findStoredPart(context, query);
   // The other tables lead to parts anywhere in the model.
   await model.load(kind === "transitions" || kind === "matrix" ? part : model.root);
-  return writeTable(tableOf({ ...model, limits }, kind, part, depth), format);
+  const table = tableOf({ ...model, limits }, kind, part, depth);
+  const rows = q ? table.rows.filter((row) => row.join("\n").toLowerCase().includes(q.toLowerCase())) : table.rows;
+  return writeTable({ ...table, rows }, format);
 }
 
 export async function storedDiff(context: QueryContext, query: DiffQuery & { limits: ExploreLimits }): Promise<string> {
@@ -40,5 +44,10 @@ export async function storedDiff(context: QueryContext, query: DiffQuery & { lim
     return { ...model, limits: query.limits };
   }
   const { before, after } = await revisionsCompared(context, query);
-  return writeDiff(compareModels(before && (await openWhole(before)), await openWhole(after)), query.format);
+  const text = writeDiff(compareModels(before && (await openWhole(before)), await openWhole(after)), query.format);
+  const from = before ? `revision ${before.revision}` : "no model";
+  const compared = `From ${from} to revision ${after.revision}, in the project \`${query.project}\`.`;
+  if (query.format === "json") return text;
+  // Markdown starts with its heading, and text ends with its summary.
+  return query.format === "text" ? `${compared}\n\n${text}` : text.replace("\n", `\n\n${compared}\n`);
 }

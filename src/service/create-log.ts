@@ -17,5 +17,7 @@ function describeError(thrown: unknown): LoggedError {
 
 /** JSON lines on standard error. */
 export function createLog(level: string): Logger {
-  return pino({ level, timestamp: stdTimeFunctions.isoTime, serializers: { err: describeError } }, destination(2));
+  // A log on a full disk must not end the service. Its lines are kept, and written with the next that can be.
+  const stream = destination(2).on("error", () => {});
+  return pino({ level, timestamp: stdTimeFunctions.isoTime, serializers: { err: describeError } }, stream);
 }

@@ -9,6 +9,7 @@ import { BodyCache } from "../queries/body-cache.ts";
 import type { Queries } from "../queries/questions.ts";
 import { Snapshots } from "../queries/snapshots.ts";
 import { type Connection, Database } from "../store/database.ts";
+import { Disk } from "../store/disk.ts";
 import { readModels } from "../store/models.ts";
 import type { ProjectId } from "../store/project-id.ts";
 import { createLog } from "./create-log.ts";
@@ -68,9 +69,10 @@ export async function startService(settings: Settings, { progress, signal }: Sta
         });
     const database = new Database(server.connection);
     const threadSettings = threadSettingsOf(settings, server.connection);
+    const disk = uri ? undefined : new Disk(settings.DATA_DIR);
     const threads = new IngestThreads(threadSettings, log);
     jobs = new Jobs(database, threadSettings.jobs, threads, log);
-    const ingest = createIngest(database, jobs, threads.accept.bind(threads), settings.MAX_QUEUED_JOBS);
+    const ingest = createIngest(database, jobs, threads.accept.bind(threads), settings.MAX_QUEUED_JOBS, disk);
     const metrics = createMetrics(database, log);
     jobs.events.on("ended", metrics.observeJob);
 
@@ -112,6 +114,7 @@ export async function startService(settings: Settings, { progress, signal }: Sta
         log,
         metrics,
         version: VERSION,
+        disk,
         limits: threadSettings.limits,
         uploadBudget: createUploadBudget(settings.MAX_BYTES_UNDER_WAY),
         uploadIdleMs: settings.UPLOAD_IDLE_SECONDS * 1000,
@@ -141,6 +144,7 @@ export async function startService(settings: Settings, { progress, signal }: Sta
 function threadSettingsOf(settings: Settings, connection: Connection): ThreadSettings {
   return {
     connection,
+    dataDir: settings.NEO4J_URI ? undefined : settings.DATA_DIR,
     logLevel: settings.LOG_LEVEL,
     jobs: {
       concurrency: settings.JOB_CONCURRENCY,

@@ -318,11 +318,38 @@ describe("an upload", () => {
     await says("#upload").toContain("Replaced M");
     await shows(DRAWN).toContain("go [third]");
 
-    await choose({ "other.json": toggle("edited") });
-    await shows(DRAWN).toContain("go [edited]");
-    await second.ingest(toggle("theirs"));
-    await choose({ "other.json": toggle("mine") });
-    await says("dialog").toContain("at revision 4");
+    await choose({ "copy.json": toggle("third") });
+    await says("#upload").toContain("Nothing is new for M");
+  });
+
+  it("asks about another file of the same name, and again if a colleague was quicker", async () => {
+    const api = service.api();
+    const { button, choose, says } = await open(api);
+    await choose({ "states.mmd": "stateDiagram-v2\n[*] --> shut" });
+    await says("#upload").toContain("Added states");
+    await choose({ "states.mmd": "stateDiagram-v2\n[*] --> spinning" });
+    await says("dialog").toContain("at revision 1");
+    await api.ingest("stateDiagram-v2\n[*] --> theirs", { name: "states" });
+    await button("Replace").click();
+    await says("dialog").toMatch(/Somebody else has just stored this model.*at revision 2/);
+    expect((await api.stateView("states")).states.map(({ name }) => name)).toEqual(["theirs"]);
+    await button("Replace").click();
+    await says("#upload").toContain(`Replaced states in ${api.project}. Revision 3`);
+  });
+
+  it("finds out that it was stored when its answer is lost, and does not undo what came after", async () => {
+    const api = service.api();
+    const { page, choose, says } = await open(api);
+    async function loseAnswer(route) {
+      const headers = { "Idempotency-Key": route.request().headers()["idempotency-key"] };
+      await api.upload(toggle("mine"), { if_revision: 0 }, { headers });
+      await api.ingest(toggle("theirs"));
+      await route.abort("connectionreset");
+    }
+    await page.route("**/ingest-jobs?*", loseAnswer, { times: 1 });
+    await choose({ "m.json": toggle("mine") });
+    await says("#upload").toContain(`stored m.json Added M in ${api.project}. Revision 1`);
+    expect((await api.stateView("M")).transitions[0].guard).toBe("theirs");
   });
 
   it("has a result for each file, in sight in a narrow window, with a near name or none", async () => {
@@ -349,6 +376,8 @@ describe("an upload", () => {
 
     await page.getByRole("button", { name: "Parts", exact: true }).click();
     await link("lamp").click();
+    await shows("#upload li strong:first-of-type:not(.error)").toEqual(["lost.yaml", "near.json", "far.json"]);
+    await page.getByRole("button", { name: "Dismiss the report" }).click();
     await shows("#upload li").toEqual([]);
   });
 });
@@ -448,7 +477,34 @@ describe("a review", () => {
     await says(FOCUSED).toContain("fuse");
     await page.getByRole("link", { name: "switch.out → lamp.in: cut" }).click();
     await says("#canvas .item.focused").toContain("cut");
-    expect(await saved(page, () => button("Markdown").click())).toContain("goes_out");
+    expect(await saved(page, () => button("Markdown").click())).toMatch(
+      /^## M.*\n\nFrom revision 1 to revision 2,.*goes_out/s,
+    );
+    expect(await saved(page, () => button("Text").click())).toMatch(/^From revision 1 to revision 2,/);
+  });
+
+  it("marks the arrow of a connection that was created or deleted", async () => {
+    const rewired = lighting();
+    rewired.types.Root.edges = [connect("switch.out", "lamp.spare", "current")];
+    const { page, shows } = await open(await projectWith(lighting(), rewired), "&compare=1");
+    await page.getByRole("link", { name: "connection switch.out → lamp.spare: current" }).click();
+    await shows("#canvas .focused.created").toEqual(["+ current"]);
+    await page.getByRole("link", { name: "connection switch.out → lamp.in" }).click();
+    await shows("#canvas .focused.deleted").toEqual(["− current"]);
+    await shows("#canvas .focused").toHaveLength(1);
+  });
+
+  it("says what to do about a revision that is not kept", async () => {
+    const { link, shows, says } = await open(lights, "&revision=9&compare=8&panel=changes");
+    await shows(".notice").toEqual([
+      "Revision 9 is not kept. Show the latest, 2",
+      "Revision 8 is not kept. Stop comparing",
+    ]);
+    await says(".failure").toContain("Choose another under Revision or Compare with.");
+    await says("body").not.toContain("GET /");
+    await link("Stop comparing").click();
+    await link("Show the latest, 2").click();
+    await shows(DRAWN).toContain("dark");
   });
 
   it("shows the values that have decided a requirement's constraint", async () => {
@@ -470,6 +526,11 @@ describe("a review", () => {
     ]);
     await page.getByLabel("Filter rows").fill("RELEASE");
     await shows("tbody tr").toEqual(["closed release open"]);
+    const csvOf = (name) => saved(page, () => page.getByRole("group", { name }).getByText("CSV").click());
+    expect((await csvOf("Rows with “RELEASE”")).trim().split("\n").slice(1)).toEqual([
+      expect.stringContaining("release"),
+    ]);
+    expect(await csvOf("Whole table")).toContain("M.lamp");
     await page.getByLabel("Filter rows").clear();
 
     await link("Items").click();
@@ -491,6 +552,7 @@ describe("a new revision", () => {
     const api = await projectWith(toggle("one"));
     const { page, says } = await open(api);
     await says(DRAWN).toContain("go [one]");
+    await page.waitForRequest(/models\?.*wait_after=/);
     await api.ingest(toggle("two"));
     await says(DRAWN).toContain("go [two]");
     await page.getByLabel("Compare with").selectOption("1");
@@ -518,6 +580,22 @@ describe("a new revision", () => {
 });
 
 describe("the diagram", () => {
+  it("has its part in sight in a long list, and says what to do when it is too large to save", async () => {
+    const names = Array.from({ length: 120 }, (_, index) => `part_${index}`);
+    const parts = Object.fromEntries(names.map((name) => [name, toggle().types.T]));
+    const api = await projectWith(system({ ...parts, plain: {} }));
+    const { page, link, button, says } = await open(api, "&part=M.plain&view=state");
+    await says(DRAWN).toMatch(/plain has no states\.$/);
+    await expect.poll(async () => (await link("plain").boundingBox()).y).toBeLessThan(1000);
+
+    await page.goto(`${service.url}/?project=${api.project}&part=M&view=state`);
+    await button("Download").click();
+    await button("SVG").click();
+    await says("#downloads .error").toBe(
+      "This is too large to draw. Choose a part further down, or download it as Mermaid or DOT.",
+    );
+  });
+
   it("of a large model is its system view, whose boxes open, and is never a stale one", async () => {
     const { page, link, shows, says } = await open(await projectWith(fleet(52)));
     const box = (name) => page.locator("#canvas .node", { has: page.getByText(name, { exact: true }) });
@@ -648,8 +726,8 @@ describe("without a mouse", () => {
 });
 
 it("asks for a token, which can be declined, mistyped and forgotten", async () => {
-  const guarded = await serviceForTest({ API_TOKENS: "s3cret:write:*" });
-  const { page, button, shows, says, violations } = await openPage(
+  const guarded = await serviceForTest({ API_TOKENS: "s3cret:write:*,reader:read:*" });
+  const { page, button, choose, shows, says, violations } = await openPage(
     browser,
     `${guarded.url}/?project=${lights.project}`,
   );
@@ -671,6 +749,19 @@ it("asks for a token, which can be declined, mistyped and forgotten", async () =
   expect(page.url()).not.toContain("s3cret");
 
   await button("Forget token").click();
-  await says("main").toContain("Nothing can be shown");
+  await says("main").toBe("Nothing can be shown This service needs a token. Enter a token");
   expect(await kept()).toBe(null);
+
+  await button("Enter a token").click();
+  await page.getByLabel("Token", { exact: true }).fill("reader");
+  await page.keyboard.press("Enter");
+  await shows(DRAWN).toContain("dark");
+  await choose({ "m.json": toggle() });
+  await says("dialog").toContain("may not write");
+  await page.keyboard.type("s3cert\n");
+  await says("dialog").toContain("does not know that token");
+  await button("Cancel").click();
+  await says("#upload").toContain("Nothing was stored.");
+  expect(await kept()).toBe("reader");
+  await shows(DRAWN).toContain("dark");
 });

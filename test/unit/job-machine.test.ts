@@ -1,6 +1,8 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
 import { checkModel } from "../../src/index.ts";
 import { cancelTimes, jobMachine } from "../../src/jobs/job-machine.ts";
+import { Jobs } from "../../src/jobs/jobs.ts";
 import { open } from "../support/systems.ts";
 
 const verdictOn = (bundle) => checkModel(open(bundle).model).verdicts[0];
@@ -24,4 +26,15 @@ describe("a cancelled job", () => {
     const { verdict, message } = verdictOn(jobMachine(5000, { ...cancelTimes(5000), graceMs: 5000 }));
     expect([verdict, message]).toEqual(["failed", expect.stringContaining("It can take 5.5 s.")]);
   });
+});
+
+it("wakes a follower of a project when a job has written there, and for no other job", async () => {
+  const jobs = new Jobs();
+  const written = { project_id: "mine", status: "succeeded", dry_run: false };
+  const changed = jobs.untilChanged("mine", 3_600_000).then(() => "woken");
+  for (const other of [{ project_id: "theirs" }, { status: "failed" }, { dry_run: true }])
+    jobs.events.emit("ended", { ...written, ...other });
+  expect(await Promise.race([changed, nextTurn("asleep")])).toBe("asleep");
+  jobs.events.emit("ended", written);
+  expect([await changed, jobs.events.listenerCount("ended")]).toEqual(["woken", 0]);
 });

@@ -40,6 +40,11 @@ def export(options: argparse.Namespace, checkout: Checkout | None) -> tuple[Json
     from .write_bundle import describe_model
 
     definitions = record_definitions(tg_model)
+    if options.wait:
+        # Without a line, the command that started this has ended.
+        if not sys.stdin.buffer.readline():
+            sys.exit(0)
+        importlib.invalidate_caches()
     as_json = sys.stdin.buffer.read().decode() if options.values_on_stdin else None
     from_file = list(read_values_file(options.values, as_json)) if options.values else []
     sys.path.insert(0, os.getcwd())
@@ -74,6 +79,7 @@ def main() -> int:
     parser.add_argument("target", help="file.py:Root or package.module:Root")
     parser.add_argument("--values", type=Path, metavar="FILE", help="JSON with values by their paths from the root")
     parser.add_argument("--values-on-stdin", action="store_true", help="take what FILE says as JSON from stdin")
+    parser.add_argument("--wait", action="store_true", help="import tg-model, then wait for a line on stdin")
     parser.add_argument("--places", action="store_true", help="first print a line with each declaration's place")
     parser.add_argument("--checkout", type=int, metavar="FD", help="ask on FD for another commit's files")
     options = parser.parse_args()

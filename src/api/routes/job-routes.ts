@@ -9,7 +9,7 @@ import { RequestError } from "../../model/request-error.ts";
 import { page } from "../../queries/pages.ts";
 import { pageQuery, pageSchema } from "../paging.ts";
 import { readUpload } from "../read-upload.ts";
-import { defineRoute, flag, pathParameter, project_id } from "../route.ts";
+import { defineRoute, flag, pathParameter, project_id, wholeNumber } from "../route.ts";
 import { answerWithJob, JOB_RESPONSES, queueIsFull, waitFor } from "./answer-with-job.ts";
 
 const FILE = { type: "string", contentMediaType: "application/octet-stream" };
@@ -52,7 +52,13 @@ const upload = defineRoute({
     wait: flag("Answer when the job has ended, or when that takes too long."),
     dry_run: flag("Report the changes and write nothing."),
     force: flag("Compare every part with what the graph really holds, and repair drift."),
+    if_revision: wholeNumber(0)
+      .optional()
+      .describe("The job fails unless the model is at this revision when it runs. 0 stands for no model at all."),
   }),
+  headers: {
+    "Idempotency-Key": "Any text that is new for each upload. The same upload with the same key gets the same job.",
+  },
   body: {
     required: true,
     description: "The model in any format. It may be gzipped.",
@@ -62,7 +68,7 @@ const upload = defineRoute({
     },
   },
   responses: JOB_RESPONSES,
-  errors: ["too-large", "unsupported-encoding", "invalid-model", "queue-full", "too-many-uploads"],
+  errors: ["too-large", "unsupported-encoding", "invalid-model", "queue-full", "too-many-uploads", "disk-full"],
   async handle(call) {
     const { query, ingest, limits } = call;
     const {
@@ -72,12 +78,14 @@ const upload = defineRoute({
       skip_bad_blocks: skipBadBlocks,
       dry_run,
       force,
+      if_revision,
     } = query;
     if (name !== undefined && name.length > limits.nameLength) {
       throw new RequestError("bad-request", limitMessage(limits, "nameLength", "The name has too many characters"));
     }
     const hold = call.uploadBudget(project);
-    const options = { project, name, inputFormat, skipBadBlocks, dry_run, force };
+    const idempotencyKey = call.request.get("Idempotency-Key");
+    const options = { project, name, inputFormat, skipBadBlocks, dry_run, force, if_revision, idempotencyKey };
     // Not in a variable, so that the bytes can be freed while the job is waited for.
     const acceptance = await readUpload(call, hold)
       .then((file) => ingest.upload({ ...file, ...options }, call.clientGone()))
@@ -85,6 +93,7 @@ const upload = defineRoute({
     if (acceptance.outcome === "dropped") return;
     if (acceptance.outcome === "invalid") throw invalidModel(acceptance);
     if (acceptance.outcome === "queue-full") throw queueIsFull();
+    if (acceptance.outcome === "disk-full") throw new RequestError("disk-full", acceptance.message);
     if (acceptance.outcome === "out-of-memory") {
       const message =
         "The upload does not fit the service's heap. Send JSON, which needs least, or raise --max-old-space-size.";

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { hasOpenJob } from "../../jobs/read-jobs.ts";
+import { RequestError } from "../../model/request-error.ts";
 import { lookUp } from "../../queries/ask-thread.ts";
 import { page } from "../../queries/pages.ts";
 import { partSchema } from "../../queries/parts.ts";
@@ -9,6 +10,9 @@ import { readProjects } from "../../store/projects.ts";
 import { pageQuery, pageSchema } from "../paging.ts";
 import { defineRoute, flag, pathParameter, project_id, wholeNumber } from "../route.ts";
 import { answerWithJob, JOB_RESPONSES, queueIsFull } from "./answer-with-job.ts";
+
+/** Short, since a job that another instance ends is not heard of here, and a browser has few connections. */
+const LONGEST_HOLD_MS = 1000;
 
 const modelSchema = z.object({
   name: z.string(),
@@ -38,10 +42,24 @@ const models = defineRoute({
   path: "/models",
   summary: "List the project's models, by name.",
   role: "read",
-  query: z.object({ project_id, ...pageQuery(z.string()) }),
+  query: z.object({
+    project_id,
+    wait_after: z.iso
+      .datetime()
+      .optional()
+      .describe("If no model was updated after this time, wait up to a second for that to happen."),
+    ...pageQuery(z.string()),
+  }),
   responses: { 200: { description: "A page of models.", schema: pageSchema("models", modelSchema) } },
-  async handle({ query: { project_id: project, cursor = "", limit }, queries, response }) {
-    const entries = (await queries.snapshots.models(project))
+  async handle({ query: { project_id: project, cursor = "", limit, wait_after }, queries, jobs, response }) {
+    // Listening starts before the first look, so that a job which ends in between is not missed.
+    const changed = wait_after && jobs.untilChanged(project, LONGEST_HOLD_MS);
+    let found = await queries.snapshots.models(project);
+    if (wait_after && found.every(({ created_at }) => Date.parse(created_at) <= Date.parse(wait_after))) {
+      await changed;
+      found = await queries.snapshots.models(project);
+    }
+    const entries = found
       .filter(({ name }) => name > cursor)
       .map(
         ({ name, root_id, revision, created_at }) =>
@@ -62,7 +80,7 @@ const remove = defineRoute({
     dry_run: flag("Report the changes and write nothing."),
   }),
   responses: JOB_RESPONSES,
-  errors: ["queue-full"],
+  errors: ["queue-full", "disk-full"],
   async handle(call) {
     const { queries, ingest, query } = call;
     const project = query.project_id;
@@ -73,6 +91,7 @@ const remove = defineRoute({
       (await readRemoval(queries.database.run, modelKey(project, name)));
     if (!isUnderWay) await queries.snapshots.model(project, name);
     const enqueued = await ingest.deleteModel(project, name, query.dry_run);
+    if (enqueued.outcome === "disk-full") throw new RequestError("disk-full", enqueued.message);
     if (enqueued.outcome !== "queued") throw queueIsFull();
     await answerWithJob(call, enqueued.job);
   },

@@ -16,6 +16,7 @@ const table = defineRoute({
     kind: z.enum(TABLE_KINDS).describe("What the table lists."),
     format: z.enum(TABLE_FORMATS).default("json").describe("The table as data, or as a file."),
     depth: wholeNumber(0).optional().describe("Levels of parts below it. By default all."),
+    q: z.string().optional().describe("Only rows that hold this text, in any letter case."),
   }),
   responses: {
     200: { description: "The table.", schema: tableSchema, otherTypes: [TABLE_TYPES.csv, TABLE_TYPES.markdown] },

@@ -1,4 +1,5 @@
-import type { Diagnostic } from "./shapes.ts";
+import { explainProblem } from "./explain-problem.ts";
+import type { Diagnostic, Problem } from "./shapes.ts";
 import { askForToken, token } from "./token.ts";
 
 export type Query = Record<string, string | number | boolean | undefined>;
@@ -12,7 +13,7 @@ export class ApiError extends Error {
   readonly code: string;
   readonly errors: Diagnostic[];
 
-  constructor(problem: { detail: string; status: number; code?: string; errors?: Diagnostic[] }) {
+  constructor(problem: Problem) {
     super(problem.detail);
     this.status = problem.status;
     this.code = problem.code ?? "";
@@ -36,19 +37,34 @@ export function modelRoute(model: string, list: string): string {
 export async function call(path: string, query: Query, init: RequestInit = {}): Promise<Response> {
   const given = Object.entries(query).filter(([, value]) => value !== undefined);
   const search = new URLSearchParams(given.map(([key, value]) => [key, String(value)]));
-  const sent = token.peek();
-  const headers: HeadersInit = sent ? { Authorization: `Bearer ${sent}` } : {};
-  const response = await fetch(`systems-model${path}?${search}`, { ...init, headers }).catch(() => {
-    throw new ApiError({ detail: "The service cannot be reached.", status: UNREACHABLE });
-  });
-  if (response.ok) return response;
+  async function send(bearer: string | null, signal = init.signal): Promise<Response | ApiError> {
+    const headers = { ...init.headers, ...(bearer && { Authorization: `Bearer ${bearer}` }) };
+    const response = await fetch(`systems-model${path}?${search}`, { ...init, signal, headers }).catch(() => {});
+    if (!response) return new ApiError({ detail: "The service cannot be reached.", status: UNREACHABLE });
+    if (response.ok) return response;
+    const { status } = response;
+    const problem = await response.json().catch(() => ({ detail: `The service answered ${status}.` }));
+    return new ApiError({ ...problem, status, detail: explainProblem(problem, path, Boolean(bearer)) });
+  }
 
-  const { status } = response;
-  const problem = await response.json().catch(() => ({ detail: `The service answered ${status}.` }));
-  const reason = sent ? `${problem.detail} Enter another.` : "This service needs a token.";
-  const needsToken = status === 401 || (status === 403 && sent);
-  if (needsToken && (token.peek() !== sent || (await askForToken(reason)))) return call(path, query, init);
-  throw new ApiError({ ...problem, status });
+  const sent = token.peek();
+  let answer = await send(sent);
+  if (answer instanceof ApiError && (answer.status === 401 || (answer.status === 403 && sent))) {
+    let accepted: typeof answer | Response | undefined;
+    async function tryToken(typed: string): Promise<string | undefined> {
+      // Other requests share the question, so the token is tried even if this one is no longer wanted.
+      const tried = await send(typed, null);
+      if (tried instanceof ApiError && hasStatus(tried, 401, 403)) return `${tried.message} Enter another.`;
+      // Only the service's own problems have a code.
+      if (tried instanceof ApiError && !tried.code) return `${tried.message} Enter the token again.`;
+      accepted = tried;
+    }
+    const reason = sent ? `${answer.message} Enter another.` : answer.message;
+    const hasAnother = token.peek() !== sent || (await askForToken(reason, tryToken));
+    if (hasAnother) answer = accepted ?? (await call(path, query, init));
+  }
+  if (answer instanceof ApiError) throw answer;
+  return answer;
 }
 
 export async function read<T>(path: string, query: Query, init?: RequestInit): Promise<T> {

@@ -8,6 +8,13 @@ export interface Diagnostic {
   column?: number;
 }
 
+export interface Problem {
+  status: number;
+  detail: string;
+  code?: string;
+  errors?: Diagnostic[];
+}
+
 export interface Model {
   name: string;
   root_id: string;
@@ -37,6 +44,7 @@ export interface Job {
   status: string;
   revision: number | null;
   changes: Record<string, number> | null;
+  identical?: true;
   warnings: Diagnostic[];
   error: Diagnostic | null;
 }

@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Part } from "../api/shapes.ts";
 import { placeOfPart } from "../state/links.ts";
 import { isListOpen, uncoverDiagram } from "../state/part-list.ts";
@@ -17,6 +17,12 @@ export function PartList({ shown: { tree, part: current, removed } }: { shown: S
   useLayoutEffect(() => {
     opened.value = new Set([...opened.value, ...tree.upFrom(current).map(({ id }) => id)]);
   }, [current.id]);
+  const list = useRef<HTMLElement>(null);
+  // The part has no entry until the branches above it have opened.
+  const isUnfolded = tree.upFrom(current).every(({ id }) => id === current.id || opened.value.has(id));
+  useLayoutEffect(() => {
+    list.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+  }, [current.id, isUnfolded, isListOpen.value, search.value === ""]);
 
   function toggle({ id }: Part): void {
     const ids = new Set(opened.value);
@@ -71,6 +77,7 @@ export function PartList({ shown: { tree, part: current, removed } }: { shown: S
     wanted && tree.parts.filter(({ path, label }) => `${path}\n${label ?? ""}`.toLowerCase().includes(wanted));
   return (
     <nav
+      ref={list}
       aria-label="Parts"
       class="parts"
       hidden={!isListOpen.value}

@@ -1,9 +1,8 @@
-import { useSignal } from "@preact/signals";
 import type { Table } from "../api/shapes.ts";
 import { hasManyParts } from "../state/diagram.ts";
 import { placeWith } from "../state/links.ts";
 import type { Shown } from "../state/shown.ts";
-import { TABLES, type TableKind, tableKind, tables } from "../state/tables.ts";
+import { TABLES, type TableKind, tableFilter, tableKind, tables } from "../state/tables.ts";
 import { Badge } from "./badge.tsx";
 import { Link } from "./link.tsx";
 import { useFirst } from "./show-more.tsx";
@@ -19,12 +18,11 @@ const IF_EMPTY: Record<TableKind, string> = {
 
 /** The tables of the part and all below it. They take the diagram's place. */
 export function Tables({ shown: { part } }: { shown: Shown }) {
-  const filter = useSignal("");
   const { value = [], error, isLoading } = tables.value;
   const kind = tableKind.value;
   const isCut = kind === "matrix" && hasManyParts(part);
   const filled = value.filter(({ rows }) => rows.length > 0);
-  const wanted = filter.value.trim().toLowerCase();
+  const wanted = tableFilter.value.trim().toLowerCase();
   const matching = filled
     .map(({ columns, rows }) => ({
       columns,
@@ -45,9 +43,9 @@ export function Tables({ shown: { part } }: { shown: Shown }) {
           type="search"
           placeholder="Filter rows"
           aria-label="Filter rows"
-          value={filter.value}
+          value={tableFilter.value}
           onInput={({ currentTarget }) => {
-            filter.value = currentTarget.value;
+            tableFilter.value = currentTarget.value;
           }}
         />
       </div>

@@ -1,6 +1,6 @@
 import { hasStatus } from "../api/client.ts";
-import { askForToken, mayAskAgain } from "../api/token.ts";
-import { catalog, project, projectError, projects } from "../state/project.ts";
+import { mayAskAgain } from "../api/token.ts";
+import { catalog, project, projectError, projectListings, projects, refreshModels } from "../state/project.ts";
 
 /** Takes the place of the diagram while there is no part to show. */
 export function Welcome() {
@@ -35,7 +35,9 @@ function Reason() {
 function Refusal({ error }: { error: Error }) {
   function ask(): void {
     mayAskAgain();
-    void askForToken("This service needs a token.");
+    // The request that was refused puts the question.
+    if (project.value) void refreshModels();
+    else projectListings.value++;
   }
   return (
     <>

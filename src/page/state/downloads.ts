@@ -4,7 +4,7 @@ import { type View, view, viewRequest } from "./diagram.ts";
 import { diffRequest } from "./diff.ts";
 import { chartRequest } from "./run-chart.ts";
 import { shown } from "./shown.ts";
-import { tableKind, tableQuery } from "./tables.ts";
+import { tableFilter, tableKind, tableQuery } from "./tables.ts";
 
 interface Source {
   route: string;
@@ -22,6 +22,7 @@ type Format = [title: string, format: string, extension: string];
 const SVG: Format = ["SVG", "svg", "svg"];
 const MERMAID: Format = ["Mermaid", "mermaid", "mmd"];
 const MARKDOWN: Format = ["Markdown", "markdown", "md"];
+const TABLE_FILES: Format[] = [["CSV", "csv", "csv"], MARKDOWN];
 const SYSML: Format = ["SysML v2", "sysml", "sysml"];
 const MACHINES: Format[] = [
   ["SCXML", "scxml", "scxml"],
@@ -39,13 +40,19 @@ export const downloads = computed((): Record<string, Download[]> => {
   const diagram = viewRequest.value;
   const written = diagram && { ...diagram, query: { ...diagram.query, compare: undefined } };
   const table = tableQuery.value && { route: "/table", query: tableQuery.value };
+  const tableStem = `${stem}-${tableKind.value}`;
+  const q = tableFilter.value.trim();
+  const filtered = table && q ? { ...table, query: { ...table.query, q } } : undefined;
+  const compared = diffRequest.value;
+  const changesStem = `${model.name}-changes-${compared?.query.from}-to-${compared?.query.to}`;
   return {
     Diagram: offer(diagram, stem, [SVG, MERMAID, ["DOT", "dot", "dot"]]),
     Model: offer(written, stem, view.value === "state" ? MACHINES : [SYSML]),
-    Table: offer(table, `${stem}-${tableKind.value}`, [["CSV", "csv", "csv"], MARKDOWN]),
+    [`Rows with “${q}”`]: offer(filtered, `${tableStem}-filtered`, TABLE_FILES),
+    [q ? "Whole table" : "Table"]: offer(table, tableStem, TABLE_FILES),
     "Sequence diagram": offer(chartRequest("sequence"), `${part.path}-run`, [SVG, MERMAID]),
     Timeline: offer(chartRequest("timeline"), `${part.path}-timeline`, [SVG]),
-    Changes: offer(diffRequest.value, `${model.name}-changes`, [MARKDOWN, ["Text", "text", "txt"]]),
+    Changes: offer(compared, changesStem, [MARKDOWN, ["Text", "text", "txt"]]),
   };
 });
 

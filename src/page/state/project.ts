@@ -6,6 +6,8 @@ import { load } from "./load.ts";
 import { place, replace } from "./place.ts";
 
 const FOLLOW_MS = 1000;
+/** Between two requests that the service holds until it has news. */
+const BREATH_MS = 50;
 
 export const project = computed(() => place.value.project);
 
@@ -22,8 +24,8 @@ const current = computed(() => (polled.value?.of === followed.value ? polled.val
 /** Why the page cannot follow the project at present. */
 export const projectError = computed(() => current.value?.error);
 
-export function modelsOf(project_id: string): Promise<Model[]> {
-  return readAll<Model>("/models", { project_id }).catch((thrown) =>
+export function modelsOf(project_id: string, wait_after?: string): Promise<Model[]> {
+  return readAll<Model>("/models", { project_id, wait_after }).catch((thrown) =>
     hasStatus(thrown, 404) ? [] : Promise.reject(thrown),
   );
 }
@@ -31,16 +33,23 @@ export function modelsOf(project_id: string): Promise<Model[]> {
 let polls = 0;
 
 /** Asks which revision each model is at. What is known stays in sight through an outage, but not through a refusal. */
-export async function refreshModels(): Promise<void> {
+export async function refreshModels(waitAfter?: string): Promise<void> {
   const of = followed.peek();
   const project_id = project.peek();
   if (!project_id) return;
   const poll = ++polls;
-  const result = await modelsOf(project_id).then(
+  const result = await modelsOf(project_id, waitAfter).then(
     (models) => ({ models }),
     (error: Error) => ({ error, models: isPassing(error) ? current.peek()?.models : undefined }),
   );
   if (poll === polls) polled.value = { of, ...result };
+}
+
+/** When a model was last stored, as long as the project can be followed. */
+function lastUpdate(): string | undefined {
+  const { models = [], error } = current.peek() ?? {};
+  const times = models.map(({ updated_at }) => updated_at);
+  return error ? undefined : times.sort().at(-1);
 }
 
 effect(() => {
@@ -48,8 +57,8 @@ effect(() => {
   let isLeft = false;
   async function follow(): Promise<void> {
     if (isLeft) return;
-    if (!document.hidden || polled.peek()?.of !== of) await refreshModels();
-    setTimeout(follow, FOLLOW_MS);
+    if (!document.hidden || polled.peek()?.of !== of) await refreshModels(lastUpdate());
+    setTimeout(follow, !document.hidden && lastUpdate() ? BREATH_MS : FOLLOW_MS);
   }
   untracked(follow);
   return () => {

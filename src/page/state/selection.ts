@@ -1,5 +1,6 @@
 import { computed } from "@preact/signals";
 import type { ViewElement } from "../api/shapes.ts";
+import { arrowsAlong } from "./connection-arrows.ts";
 import { elements, type Listed, picture, viewRequest } from "./diagram.ts";
 import { place } from "./place.ts";
 import { shown } from "./shown.ts";
@@ -46,6 +47,11 @@ export const selection = computed((): Selection | undefined => {
   if (drawn.has(focus) && !isDeclaration)
     return { ids: [focus], listed, note: all && !listed ? unlistedNote(focus) : undefined };
   if (elements.value.isLoading) return { ids: [] };
+  if (isDeclaration && kind === "connection" && all) {
+    const along = arrowsAlong(name, all, shown.value);
+    const note = "Nothing is marked: no item flows along this connection here, so it has no arrow.";
+    return along.length > 0 ? { ids: idsOf(along), listed: along[0] } : { ids: [], note };
+  }
   if (isDeclaration) return usersOf(kind, name);
 
   const arrows = listedWhere((element) => flowName(element) === focus);

@@ -1,4 +1,4 @@
-import { computed } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { read } from "../api/client.ts";
 import type { Part, Table } from "../api/shapes.ts";
 import { hasManyParts, view } from "./diagram.ts";
@@ -21,6 +21,9 @@ export const tableKind = computed((): TableKind => {
   const chosen = place.value.table ?? "";
   return Object.hasOwn(TABLES, chosen) ? (chosen as TableKind) : "transitions";
 });
+
+/** Only rows that hold this text are shown and saved. */
+export const tableFilter = signal("");
 
 /** Asks for the table of the part and all below it. */
 export const tableQuery = computed(() => {

@@ -1,7 +1,7 @@
 import { computed, type Signal, signal } from "@preact/signals";
 import { ApiError } from "../api/client.ts";
-import { ingest } from "../api/jobs.ts";
-import type { Diagnostic, Job, Model } from "../api/shapes.ts";
+import { FateUnknown, ingest } from "../api/jobs.ts";
+import type { Diagnostic, Job } from "../api/shapes.ts";
 import { mayAskAgain } from "../api/token.ts";
 import { counted } from "../wording.ts";
 import { placeWith } from "./links.ts";
@@ -14,7 +14,7 @@ export const PROJECT_RULE = "1 to 64 letters, digits, _ and -";
 const LARGEST_QUOTED_FILE = 5_000_000;
 
 export interface Outcome {
-  status: "pending" | "stored" | "skipped" | "failed";
+  status: "pending" | "stored" | "skipped" | "failed" | "unknown";
   message: string;
   /** Errors if it failed, and else warnings. `source` is the line of the file. */
   diagnostics?: (Diagnostic & { source?: string })[];
@@ -29,8 +29,11 @@ export interface Upload {
 export const replaceQuestion = signal<{
   file: File;
   project: string;
-  model: Model;
+  model: string;
+  revision: number;
   changes: string;
+  /** Somebody else has stored a revision since the upload began. */
+  isOvertaken: boolean;
   answer(mayReplace: boolean): void;
 }>();
 
@@ -38,8 +41,6 @@ export const replaceQuestion = signal<{
 export const uploads = signal<Upload[]>([]);
 export const isUploading = computed(() => uploads.value.some(({ outcome }) => outcome.value.status === "pending"));
 
-/** The revision that each file last wrote from this tab. While that is the latest, an edit needs no question. */
-const written = new Map<string, number | null>();
 let queue = Promise.resolve();
 
 /** Uploads the files one after another, to the project that the page names. */
@@ -57,33 +58,43 @@ export function uploadFiles(files: readonly File[]): void {
   for (const { file, outcome } of added) {
     queue = queue.then(async () => {
       outcome.value = { status: "pending", message: `Uploading to ${target}…` };
-      const result = await store(target, file).catch(refusal);
+      function onSilence(): void {
+        outcome.value = { status: "pending", message: "No answer came. Finding out whether it was stored…" };
+      }
+      const result = await store(target, file, onSilence).catch(refusal);
       outcome.value = { ...result, diagnostics: await withSources(result.diagnostics ?? [], file) };
     });
   }
 }
 
-async function store(target: string, file: File): Promise<Outcome> {
-  const models = await modelsOf(target);
-  const keyOf = ({ model }: Job): string => JSON.stringify([target, model, file.name]);
+/**
+ * A browser tells a file's name and not its folder, so an edited file cannot be told from another of that name. Every
+ * replacement is therefore asked about, and holds only for the revision that the question named.
+ */
+async function store(project_id: string, file: File, onSilence: () => void, isOvertaken = false): Promise<Outcome> {
   // Only the service can tell which model a file holds.
-  const trial = models.length > 0 ? await ingest(target, file, true) : undefined;
+  const isTried = isOvertaken || (await modelsOf(project_id)).length > 0;
+  const trial = isTried ? await ingest(file, { project_id, dry_run: true }, onSilence) : undefined;
   if (trial && trial.status !== "succeeded") return failure(trial);
-  const old = models.find(({ name }) => name === trial?.model);
-  if (trial && old && written.get(keyOf(trial)) !== old.revision) {
+  if (trial?.identical) return stored("Nothing is new for", project_id, trial);
+  if (trial?.revision) {
+    const { model, revision } = trial;
+    const changes = countsOf(trial);
     const mayReplace = await new Promise<boolean>((answer) => {
-      replaceQuestion.value = { file, project: target, model: old, changes: countsOf(trial), answer };
+      replaceQuestion.value = { file, project: project_id, model, revision, changes, isOvertaken, answer };
     });
     replaceQuestion.value = undefined;
-    if (!mayReplace) return { status: "skipped", message: `Nothing was stored. ${old.name} stays as it was.` };
+    if (!mayReplace) return { status: "skipped", message: `Nothing was stored. ${model} stays as it was.` };
   }
 
-  const job = await ingest(target, file, false);
-  if (job.status !== "succeeded") return failure(job);
-  written.set(keyOf(job), job.revision);
+  const job = await ingest(file, { project_id, if_revision: trial?.revision ?? 0 }, onSilence);
+  if (job.error?.code === "revision-conflict") return store(project_id, file, onSilence, true);
+  return job.status === "succeeded" ? stored(trial?.revision ? "Replaced" : "Added", project_id, job) : failure(job);
+}
+
+async function stored(verb: string, target: string, job: Job): Promise<Outcome> {
   // The model is stored, even if the page cannot go to it.
   await open(target, job).catch(() => {});
-  const verb = !old ? "Added" : job.revision === old.revision ? "Nothing is new for" : "Replaced";
   const message = `${verb} ${job.model} in ${target}. Revision ${job.revision}: ${countsOf(job)}.`;
   return { status: "stored", message, diagnostics: job.warnings };
 }
@@ -111,10 +122,12 @@ function failure({ status, error }: Job): Outcome {
 }
 
 function refusal(thrown: Error): Outcome {
+  if (thrown instanceof FateUnknown)
+    return { status: "unknown", message: `${thrown.message} It may have been stored. Upload it again to find out.` };
   const isInvalid = thrown instanceof ApiError && thrown.code === "invalid-model";
   return isInvalid
     ? { status: "failed", message: "Nothing was stored.", diagnostics: thrown.errors.map(placed) }
-    : { status: "failed", message: thrown.message };
+    : { status: "failed", message: `Nothing was stored. ${thrown.message}` };
 }
 
 /** A file of no known format is wrong as a whole, and not at its first line. */
@@ -128,8 +141,14 @@ async function withSources(diagnostics: readonly Diagnostic[], file: File): Prom
   return diagnostics.map((each) => ({ ...each, source: lines[(each.line ?? 0) - 1]?.trim() }));
 }
 
-// A report is about the place where it appeared, so it goes when the user moves on.
+/** It has something to mend, which the user may go and look at other parts for. */
+function needsAttention({ outcome }: Upload): boolean {
+  const { status, diagnostics = [] } = outcome.value;
+  return status === "failed" || status === "unknown" || diagnostics.length > 0;
+}
+
+// Good news goes when the user moves on. The rest stays until it is dismissed, or until the next upload.
 const whereabouts = computed(() => JSON.stringify([project.value, place.value.part]));
 whereabouts.subscribe(() => {
-  if (!isUploading.value) uploads.value = [];
+  if (!isUploading.value) uploads.value = uploads.value.filter(needsAttention);
 });

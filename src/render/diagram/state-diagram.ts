@@ -41,7 +41,7 @@ export function stateDiagram(view: StateViewData): Diagram {
   const tops = groupBy(children.get(null) ?? [], (state) => state.parent_part_id);
   return {
     title: `${part.name}: states`,
-    notes: states.length > 0 ? [] : [`${part.name} has no states. Parts below it may have some.`],
+    notes: states.length > 0 ? [] : [`${part.name} has no states.`],
     nodes: inPartBoxes(tops, view.variables, part.id, (level, partId) => drawLevel(level, partId)),
     edges: [...initials, ...edges],
   };

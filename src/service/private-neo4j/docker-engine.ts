@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { contentHash } from "../../model/ids.ts";
 import { SetupError } from "../setup-error.ts";
-import { type Engine, type EngineOptions, NEO4J_VERSION, type RunningServer } from "./engine.ts";
+import { type Engine, type EngineOptions, NEO4J_VERSION, REPAIR_SETTINGS, type RunningServer } from "./engine.ts";
 import type { Docker } from "./find-docker.ts";
 import { lastLines, runCommand } from "./run-command.ts";
 
@@ -74,10 +74,11 @@ export function dockerEngine(found: Docker, options: EngineOptions): Engine {
 
   return {
     advice: ADVICE,
-    async launch(port): Promise<RunningServer> {
+    async launch(port, isRepair): Promise<RunningServer> {
       await Promise.all([remove(), pullImage(), mkdir(join(home, "data"), { recursive: true })]);
+      const maxHeap = isRepair ? heapFor(found, found.memoryMiB) : heap;
       const env = {
-        ...imageEnvironment({ ...settings, "server.memory.heap.max_size": heap }),
+        ...imageEnvironment({ ...settings, ...(isRepair && REPAIR_SETTINGS), "server.memory.heap.max_size": maxHeap }),
         NEO4J_AUTH: `neo4j/${password}`,
       };
       const uid = found.mapsUsers ? undefined : process.getuid?.();
@@ -99,6 +100,10 @@ export function dockerEngine(found: Docker, options: EngineOptions): Engine {
       return {
         ended: untilEnded(name),
         stop: remove,
+        async kill() {
+          await docker("kill", name);
+          await remove();
+        },
         lastOutput: async () => (await docker("logs", "--tail", "15", name)).output,
       };
     },

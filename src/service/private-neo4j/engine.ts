@@ -3,6 +3,9 @@ export const NEO4J_VERSION = "5.26.30";
 export const ENGINE_CHOICES = ["auto", "docker", "java"] as const;
 export type EngineChoice = (typeof ENGINE_CHOICES)[number];
 
+/** Recovery then applies each whole transaction, and cuts off what cannot be read after the last. */
+export const REPAIR_SETTINGS = { "internal.dbms.tx_log.fail_on_corrupted_log_files": "false" };
+
 export interface EngineOptions {
   /** The server's own folder. Its store is in `data` below. */
   home: string;
@@ -19,6 +22,8 @@ export interface RunningServer {
   /** Settles when the server has ended, for whatever reason. */
   ended: Promise<void>;
   stop(): Promise<void>;
+  /** For a server that has failed. A stop would write its log's buffer a second time, and so damage the log. */
+  kill(): Promise<void>;
   /** The last lines that the server wrote. */
   lastOutput(): Promise<string>;
 }
@@ -27,6 +32,9 @@ export interface RunningServer {
 export interface Engine {
   /** What to try if the server does not start. */
   advice: string;
-  /** Starts a server on this loopback port. It does not answer yet. */
-  launch(port: number): Promise<RunningServer>;
+  /**
+   * Starts a server on this loopback port. It does not answer yet. For a repair it gets `REPAIR_SETTINGS`, and all the
+   * heap that the machine can give.
+   */
+  launch(port: number, isRepair: boolean): Promise<RunningServer>;
 }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import spawn from "nano-spawn";
 import { SetupError } from "../setup-error.ts";
-import type { Engine, EngineOptions, RunningServer } from "./engine.ts";
+import { type Engine, type EngineOptions, REPAIR_SETTINGS, type RunningServer } from "./engine.ts";
 import { fetchServer } from "./fetch-server.ts";
 import { lastLines, runCommand } from "./run-command.ts";
 
@@ -40,10 +40,11 @@ export async function javaEngine(java: string, options: EngineOptions): Promise<
 
   return {
     advice: "It ran on Java. To run it in Docker, set NEO4J_ENGINE=docker.",
-    async launch(port): Promise<RunningServer> {
+    async launch(port, isRepair): Promise<RunningServer> {
       const address = `127.0.0.1:${port}`;
       const settings = {
         ...options.settings,
+        ...(isRepair && REPAIR_SETTINGS),
         "server.default_listen_address": "127.0.0.1",
         "server.bolt.listen_address": address,
         "server.bolt.advertised_address": address,
@@ -62,8 +63,9 @@ export async function javaEngine(java: string, options: EngineOptions): Promise<
         `--config-dir=${confFolder}`,
         "--console-mode",
       ];
+      const heapFlags = isRepair ? ["-XX:MaxRAMPercentage=80"] : heap ? [`-Xmx${heap}`] : [];
       // Detached, so that Ctrl-C reaches the service alone, which still needs Neo4j to hand its jobs back.
-      const server = spawn(java, [...JAVA_FLAGS, ...(heap ? [`-Xmx${heap}`] : []), ...classPath, ...main], {
+      const server = spawn(java, [...JAVA_FLAGS, ...heapFlags, ...classPath, ...main], {
         detached: true,
         stdio: ["ignore", log.fd, log.fd],
       });
@@ -74,13 +76,16 @@ export async function javaEngine(java: string, options: EngineOptions): Promise<
       const ended = server.then(noteEnd, noteEnd);
       // A server that could not be started has no process, and counts as one that has ended.
       const pid = (await server.nodeChildProcess.catch(() => undefined))?.pid;
-      await Promise.all([writeFile(pidFile, String(pid)), log.close()]);
+      // The server runs by now, so a disk that is too full for this file must not fail the launch.
+      await Promise.allSettled([writeFile(pidFile, String(pid)), log.close()]);
+      async function end(signals?: NodeJS.Signals[]): Promise<void> {
+        if (!hasEnded && pid) await stopProcess(pid, signals);
+        await rm(pidFile, { force: true });
+      }
       return {
         ended,
-        async stop() {
-          if (!hasEnded && pid) await stopProcess(pid);
-          await rm(pidFile, { force: true });
-        },
+        stop: () => end(),
+        kill: () => end(["SIGKILL"]),
         lastOutput: async () => `${lastLines(await readFile(logFile, "utf8"))}\n(from ${logFile})`,
       };
     },
@@ -110,8 +115,8 @@ async function commandLineOf(pid: number): Promise<string> {
   return ok ? output : "";
 }
 
-async function stopProcess(pid: number): Promise<void> {
-  for (const signal of ["SIGTERM", "SIGKILL"] as const) {
+async function stopProcess(pid: number, signals: NodeJS.Signals[] = ["SIGTERM", "SIGKILL"]): Promise<void> {
+  for (const signal of signals) {
     try {
       process.kill(pid, signal);
     } catch {

@@ -4,32 +4,30 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile, realpath, writeFile } from "node:fs/promises";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { type Connection, Database } from "../../store/database.ts";
+import { Disk } from "../../store/disk.ts";
 import { SetupError } from "../setup-error.ts";
+import { bringUp, untilRoom } from "./bring-up.ts";
 import { chooseEngine } from "./choose-engine.ts";
 import { removeLeftoverContainer } from "./docker-engine.ts";
-import type { Engine, EngineChoice, RunningServer } from "./engine.ts";
+import type { EngineChoice } from "./engine.ts";
 import { stopLeftoverProcess } from "./java-engine.ts";
 import { lockFolder } from "./lock-folder.ts";
+import { supervise } from "./supervise.ts";
 
 export const PRIVATE_SETTINGS = {
   "server.http.enabled": "false",
   "dbms.usage_report.enabled": "false",
   "client.allow_telemetry": "false",
-  // Without this an empty store takes 515 MB instead of 2 MB.
-  "db.tx_log.preallocate": "false",
   // By default 2 GB of transaction logs are kept, for clusters and incremental backups. Recovery needs only those
   // since the last checkpoint. Whole files are dropped, and only at a checkpoint, so both come more often.
   "db.tx_log.rotation.retention_policy": "keep_none",
+  // Each file's space is set aside when it is begun, so that a disk which fills tears no small write.
   "db.tx_log.rotation.size": "16m",
   "db.checkpoint.interval.time": "1m",
   // A stop would twice wait 5 s for its network to fall quiet. The service has closed its connections by then.
   "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
 };
-
-const START_MS = 180_000;
-const RESTART_PAUSE_MS = 1000;
 
 export interface LocalNeo4j {
   connection: Connection;
@@ -50,36 +48,45 @@ export interface LocalOptions {
   signal?: AbortSignal;
 }
 
-/** Runs a private Neo4j on loopback, with its store under `dataDir`, and starts it again if it dies. */
+/** Runs a private Neo4j on loopback, with its store under `dataDir`, and starts it again if it dies or cannot write. */
 export async function startPrivateNeo4j(local: LocalOptions): Promise<LocalNeo4j> {
-  const { dataDir, heap, port, progress, signal } = local;
+  const { dataDir, heap, progress } = local;
+  const stopping = new AbortController();
+  const signal = AbortSignal.any([stopping.signal, ...(local.signal ? [local.signal] : [])]);
   const home = await makeHome(dataDir);
+  const disk = new Disk(dataDir);
+  // The lock and the password need room too.
+  await untilRoom({ progress, signal }, () => disk.lackToStart());
   const unlock = await lockFolder(join(home, ".."));
+  let system: Database | undefined;
+  const leave = (): Promise<unknown> => Promise.all([system?.close(), unlock()]);
   try {
     const settings = { ...PRIVATE_SETTINGS, ...local.settings };
     const options = { home, password: await passwordOf(home), settings, heap, progress, signal };
     const engine = await chooseEngine(local.engine ?? "auto", options);
     // The killed service may have used the other engine.
     await Promise.all([stopLeftoverProcess(options), removeLeftoverContainer(options)]);
-    const boltPort = port ?? (await freePort());
-    const connection = {
-      uri: `bolt://127.0.0.1:${boltPort}`,
-      username: "neo4j",
-      password: options.password,
-      database: "neo4j",
-    };
+    const port = local.port ?? (await freePort());
+    const connection = { uri: `bolt://127.0.0.1:${port}`, username: "neo4j", password: options.password };
     progress(`Starting a private Neo4j at ${connection.uri}, with its data and password in ${home}`);
-    const server = await engine.launch(boltPort);
-    await untilReady(engine, server, connection, signal).catch(async (thrown) => {
-      await server.stop();
-      throw thrown;
-    });
-    const stopServer = supervise(server, () => engine.launch(boltPort), progress, signal);
-    return { connection, stop: () => stopServer().finally(unlock) };
+    system = new Database({ ...connection, database: "system" });
+    const site = { engine, port, disk, system, hasStore: () => hasStore(home), progress, signal };
+    const stopServer = supervise(await bringUp(site), site);
+    return {
+      connection: { ...connection, database: "neo4j" },
+      stop() {
+        stopping.abort();
+        return stopServer().finally(leave);
+      },
+    };
   } catch (thrown) {
-    await unlock();
+    await leave();
     throw thrown;
   }
+}
+
+function hasStore(home: string): boolean {
+  return existsSync(join(home, "data", "databases"));
 }
 
 async function makeHome(dataDir: string): Promise<string> {
@@ -96,7 +103,7 @@ async function makeHome(dataDir: string): Promise<string> {
 async function passwordOf(home: string): Promise<string> {
   const file = join(home, "password");
   if (!existsSync(file)) {
-    if (existsSync(join(home, "data", "databases"))) {
+    if (hasStore(home)) {
       throw new SetupError(`${file} is missing, and the store beside it needs that password. Restore the file.`);
     }
     await writeFile(file, randomBytes(24).toString("hex"), { mode: 0o600 });
@@ -110,53 +117,4 @@ export async function freePort(): Promise<number> {
   const { port } = server.address() as AddressInfo;
   await once(server.close(), "close");
   return port;
-}
-
-async function untilReady(
-  engine: Engine,
-  server: RunningServer,
-  connection: Connection,
-  signal?: AbortSignal,
-): Promise<void> {
-  const database = new Database(connection);
-  try {
-    for (const deadline = Date.now() + START_MS; Date.now() < deadline; ) {
-      signal?.throwIfAborted();
-      if (await database.answers()) return;
-      if (await Promise.race([server.ended.then(() => true), sleep(200, false)])) break;
-    }
-    throw new SetupError(
-      `The private Neo4j did not start. It last wrote:\n${await server.lastOutput()}\n${engine.advice}`,
-    );
-  } finally {
-    await database.close();
-  }
-}
-
-/** Launches the server again whenever it ends, until the returned function stops it. */
-function supervise(
-  first: RunningServer,
-  launch: () => ReturnType<Engine["launch"]>,
-  progress: (message: string) => void,
-  signal?: AbortSignal,
-) {
-  let isStopping = false;
-  let current = Promise.resolve(first);
-  void (async () => {
-    while (!isStopping) {
-      await (await current).ended;
-      if (!isStopping) await sleep(RESTART_PAUSE_MS);
-      // A service manager signals every process of a service at once, so the server can end before it is stopped.
-      if (isStopping || signal?.aborted) return;
-      progress("The private Neo4j has ended. Starting it again");
-      current = launch().catch((thrown: Error) => {
-        progress(thrown.message);
-        return first;
-      });
-    }
-  })();
-  return async (): Promise<void> => {
-    isStopping = true;
-    await (await current).stop();
-  };
 }

@@ -3,13 +3,13 @@ import { type Acceptance, type Upload, uploadAcceptor } from "../../ingest/accep
 import { Unavailable } from "../../store/neo4j-errors.ts";
 import { announceOutline } from "./outline-channel.ts";
 import { releaseMemoryAfterTask } from "./release-memory.ts";
-import { database, log, settings } from "./thread-context.ts";
+import { database, disk, log, settings } from "./thread-context.ts";
 
 const LARGE_BYTES = 8 * 1024 * 1024;
 const MUCH_GROWTH_BYTES = 4 * 1024 * 1024;
 
 const limits = { ...settings.limits, heapBytes: getHeapStatistics().heap_size_limit };
-const acceptUpload = uploadAcceptor(database, limits, settings.jobs.mostQueued, announceOutline);
+const acceptUpload = uploadAcceptor(database, limits, settings.jobs.mostQueued, { disk, onOutline: announceOutline });
 
 export interface ReaderTask {
   upload: Upload;

@@ -7,7 +7,7 @@ import type { ReleaseCause } from "../../jobs/release-job.ts";
 import { sweepArchives } from "../../store/sweep-archives.ts";
 import { onOutline } from "./outline-channel.ts";
 import { releaseMemoryAfterTask } from "./release-memory.ts";
-import { database, log, settings } from "./thread-context.ts";
+import { database, disk, log, settings } from "./thread-context.ts";
 
 const MANY_RECORDS = 200_000;
 
@@ -23,7 +23,7 @@ export default async function apply({
 }): Promise<Job | ReleaseCause> {
   const shouldStop = (): boolean => Atomics.load(stopFlag, 0) !== 0;
   try {
-    const job = await applyJob({ database, log, keptRevisions: settings.keptRevisions }, leased, shouldStop);
+    const job = await applyJob({ database, disk, log, keptRevisions: settings.keptRevisions }, leased, shouldStop);
     const { created = 0, updated = 0, deleted = 0 } = job.changes ?? {};
     releaseMemoryAfterTask(created + updated + deleted > MANY_RECORDS);
     return job;

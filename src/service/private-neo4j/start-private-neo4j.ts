@@ -25,6 +25,8 @@ export const PRIVATE_SETTINGS = {
   // Each file's space is set aside when it is begun, so that a disk which fills tears no small write.
   "db.tx_log.rotation.size": "16m",
   "db.checkpoint.interval.time": "1m",
+  // Each of the store's files would grow by 32 MiB or a tenth at once, so that no write's need of room could be told.
+  "db.store.files.preallocate": "false",
   // A stop would twice wait 5 s for its network to fall quiet. The service has closed its connections by then.
   "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
 };

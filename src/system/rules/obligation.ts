@@ -45,7 +45,8 @@ export class Obligation implements Monitor {
     this.readsTheWorld = origin.part.code
       .nodesIn([trigger, release ?? [], forbidden ?? []].flat())
       .some((node) => node.op === "variable" && node.variable.external);
-    this.marks = this.readsTheWorld ? [RELEASED] : [];
+    // Only a search for loops needs it.
+    this.marks = this.readsTheWorld && !forbidden && !this.clock ? [RELEASED] : [];
   }
 
   attach(frame: Frame, first: number): Watch {
@@ -61,7 +62,7 @@ export class Obligation implements Monitor {
       this.isTriggered = true;
       if (isReleased()) {
         slots.write(first + OPEN, 0);
-        if (wasOpen && this.readsTheWorld) slots.write(first + RELEASED, 1);
+        if (wasOpen && this.marks.length > 0) slots.write(first + RELEASED, 1);
         return;
       }
       if (!wasOpen) {

@@ -109,7 +109,9 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     // It is never an input.
     internal: flag,
     // It comes at this period, and is no input.
-    every: optional(time),
+    every: optional(
+      z.union([wellFormed, z.number()], 'Expected one time, such as "5 s". A period cannot be a window.'),
+    ),
     // A rule's `tolerates` counts it.
     fault: flag,
     // Why it cannot be told whether it comes.

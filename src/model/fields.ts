@@ -138,6 +138,12 @@ function withOwnKeys(value: Mapping, keys: ReadonlyMap<string, string>, dropsUnk
   return Object.fromEntries(entries);
 }
 
+/** Without these the model loses a timer, and it is easy to take one for the other. */
+const KEYS_OF_OTHERS = new Map([
+  ["after", " A timer's `after` goes on a transition."],
+  ["every", " A period's `every` goes on an event."],
+]);
+
 /** A refinement whose issues carry their diagnostics, since an unknown key is mostly a warning. */
 function reportOtherKeys(
   keys: ReadonlyMap<string, string>,
@@ -147,7 +153,7 @@ function reportOtherKeys(
     for (const written of Object.keys(value)) {
       const key = keys.get(foldKey(written));
       if (key === written) continue;
-      const hint = suggestFrom(() => keys.values(), 2)(written);
+      const hint = KEYS_OF_OTHERS.get(written) ?? suggestFrom(() => keys.values(), 2)(written);
       const diagnostic: Diagnostic = key
         ? error("duplicate-name", [], `${quote(written)} and ${quote(key)} are the same key. Keep one.`)
         : severity === "error"

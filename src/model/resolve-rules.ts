@@ -3,7 +3,7 @@ import type { CodeReader } from "./code/written.ts";
 import { type Diagnostic, error, type Path, quote } from "./diagnostic.ts";
 import type { Rule } from "./machine.ts";
 import type { DelayReader } from "./resolve-timers.ts";
-import { showDelay } from "./time.ts";
+import { readTime, showDelay } from "./time.ts";
 
 type Definition = NonNullable<TypeDefinition["rules"]>[number];
 
@@ -58,6 +58,12 @@ function faultIn(rule: Definition, at: Path): Diagnostic | undefined {
       "conflicting-keys",
       [...at, lone[0]],
       `${subject} has \`${lone[0]}\`, which goes with \`${lone[1]}\`.`,
+    );
+  if (rule.after !== undefined && typeof readTime(rule.after) === "number")
+    return error(
+      "conflicting-keys",
+      [...at, "after"],
+      `${subject} has a time in \`after\`, which takes a condition. For a deadline, write \`whenever\`, \`within\` and \`eventually\`.`,
     );
   if (RULE_KINDS.filter((kind) => rule[kind] !== undefined).length === 1) return undefined;
   const message = `${subject} needs one of \`never\`, \`reachable\`, \`always_reachable\` and \`eventually\`, with a condition.`;

@@ -29,22 +29,26 @@ export interface Window {
 const SPAN = /^([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*(\p{L}*)$/iu;
 
 /** The microseconds of a text such as `1.5 s`, or a sentence that says what is wrong with it. */
-export function readTime(written: string | number): number | string {
+export function readTime(written: string | number, longestHours = LONGEST_HOURS): number | string {
   const text = String(written).trim();
   const [, number, unit = ""] = SPAN.exec(text) ?? [];
   if (number === undefined) return `${quote(text)} is no time. Write a number and a unit, such as "5 s".`;
   if (unit === "" && Number(number) === 0) return 0;
   const micros = UNITS.get(unit);
-  if (micros !== undefined) return inMicros(Number(number), micros, `The time ${quote(text)}`);
+  if (micros !== undefined) return inMicros(Number(number), micros, `The time ${quote(text)}`, longestHours);
   return `The time ${quote(text)} ${unit ? `has the unknown unit ${quote(unit)}` : "has no unit"}. Write ${UNIT_NAMES}.`;
 }
 
-function inMicros(count: number, unit: number, subject: string): number | string {
+/** A wait can span several of the longest delays. */
+export function readWait(written: string | number): number | string {
+  return readTime(written, 20 * LONGEST_HOURS);
+}
+
+function inMicros(count: number, unit: number, subject: string, longestHours = LONGEST_HOURS): number | string {
   const micros = Math.round(count * unit);
   if (count < 0) return `${subject} is negative.`;
   if (count > 0 && micros === 0) return `${subject} is shorter than a microsecond.`;
-  if (micros > LONGEST_HOURS * 3600 * SECOND)
-    return `${subject} is longer than ${LONGEST_HOURS.toLocaleString("en")} h.`;
+  if (micros > longestHours * 3600 * SECOND) return `${subject} is longer than ${longestHours.toLocaleString("en")} h.`;
   return micros + 0;
 }
 

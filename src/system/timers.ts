@@ -28,11 +28,27 @@ export interface Timer extends Clock, Pick<DeclaredTimer, "event" | "isUnnamed" 
   sending?: { action: FlowNode; send: Send };
   /** Where each item takes its name from earlier ones, all the timers that send under that name. */
   namesakes?: readonly Timer[];
+  /** Only in a search: it keeps the time of a further item of that timer's, while an earlier one is on its way. */
+  spareOf?: Timer;
+}
+
+const SPARES = 4;
+
+/** These timers, and after them some spares for each delayed send. */
+export function withSpares(timers: readonly Timer[]): Timer[] {
+  const sends = timers.filter(({ sending, namesakes }) => sending && !namesakes);
+  return [...timers, ...sends.flatMap((spareOf) => Array.from({ length: SPARES }, () => ({ ...spareOf, spareOf })))];
 }
 
 /** Whether the world gives its event the data, as it does to an input. */
 export function carriesData({ part, sending, isUnnamed }: Timer): boolean {
   return !sending && !isUnnamed && part.type.semantics !== "xstate";
+}
+
+/** The name under which the world is asked whether the timer's fault comes. Else a rule that bars it would stop the time. */
+export function comingOf({ part, event, sending }: Timer): string | undefined {
+  const name = namedEvent(part.machine, event);
+  return !sending && part.machine.events.get(name)?.fault ? `${name} comes` : undefined;
 }
 
 /** `after 5 s`, `timeout after 2 s to 5 s` or `tick every 1 s`, with the delays that its part has. */

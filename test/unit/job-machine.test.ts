@@ -19,7 +19,7 @@ describe("a cancelled job", () => {
     const { verdict, message } = verdictOn(
       jobMachine(5000, { ...cancelTimes(5000), graceMs: Number.POSITIVE_INFINITY }),
     );
-    expect([verdict, message]).toEqual(["failed", expect.stringContaining("It need never hold.")]);
+    expect([verdict, message]).toEqual(["failed", expect.stringContaining("It may never hold.")]);
   });
 
   it("would end late if its worker had the whole time, since the janitor comes only now and then", () => {

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { makeTable } from "../../src/index.ts";
 import { machine } from "../support/data-machines.ts";
 import { prepare } from "../support/models.ts";
-import { judged, timed, timedBundle } from "../support/timed-models.ts";
+import { judged, regions, timed, timedBundle } from "../support/timed-models.ts";
 
 const GATE = machine([
   "up > warning: train",
@@ -37,6 +37,10 @@ describe("`after`, `never` and `until`", () => {
   });
 });
 
+it("ends the run of a rule where the world has broken it, without a further step", () => {
+  expect(judged({ after: "level > 8", never: "up" }, { ...GATE, ...LEVEL }).steps).toEqual([{ start: {}, set: { level: 9 } }]);
+});
+
 describe("`within`", () => {
   const rule = (within) => ({ whenever: "warning", within, eventually: "down" });
 
@@ -49,10 +53,20 @@ describe("`within`", () => {
     });
   });
 
+  it("knows the times of several items of one send that are on their way together", () => {
+    const watched = (delay) =>
+      regions(
+        { link: [`on > on: tick / send beat to self after ${delay}`], dog: ["fed > fed: beat", "fed > starved: +3s"] },
+        { events: [{ name: "tick", every: "1 s" }] },
+      );
+    expect(["1500 ms", "2500 ms"].map((delay) => watched(delay).reach("starved").answer)).toEqual([
+      "unreachable",
+      "reachable",
+    ]);
+  });
+
   it("fails where an input is needed", () => {
-    expect(judged({ whenever: "down", within: "1 h", eventually: "up" }, GATE).message).toContain(
-      "It need never hold.",
-    );
+    expect(judged({ whenever: "down", within: "1 h", eventually: "up" }, GATE).message).toContain("It may never hold.");
   });
 
   it("does not pass because time stands still", () => {
@@ -82,6 +96,28 @@ describe("`eventually`", () => {
       steps: [{ wait: "2 s" }],
       loop_from: 0,
     });
+  });
+
+  describe("where the world can keep a given input from firing", () => {
+    const KEY = { variables: [{ name: "key", external: true, type: "boolean" }] };
+    const opens = (lines, given, eventually = "open") =>
+      judged({ whenever: "locked", eventually, given }, machine(lines, KEY)).verdict;
+
+    it.each(["key", "@unlocked", "event.code == 2"])("fails: by %s", (guard) => {
+      expect(opens([`locked > open: push [${guard}]`], "push")).toBe("failed");
+    });
+
+    it("passes if that would bring the condition about, or let another given input fire", () => {
+      expect(opens(["locked > open: push [key]"], "push", "open or not key")).toBe("passed");
+      expect(opens(["locked > open: push [key]", "locked > open: pull [not key]"], ["push", "pull"])).toBe("passed");
+      expect(opens(["locked > open: push [key]", "locked > open: pull [key]"], ["push", "pull"])).toBe("failed");
+    });
+  });
+
+  it("can be given a timer that may never fire, by the name that its message has", () => {
+    const rule = { whenever: "a", eventually: "b" };
+    expect(judged(rule, machine(["a > b: +27s.."])).message).toContain('waits for "after 27 s or more in a"');
+    expect(judged({ ...rule, given: "after 27 s or more in a" }, machine(["a > b: +27s.."])).verdict).toBe("passed");
   });
 
   it("counts no loop of inputs that would have to outrun a timer", () => {
@@ -115,6 +151,7 @@ describe("a rule that never applies", () => {
 describe("a rule that is written wrongly", () => {
   it.each([
     [{ whenever: "up", never: "down" }, "has `whenever`, which goes with `eventually`"],
+    [{ never: "up", after: "5 s" }, "has a time in `after`, which takes a condition"],
     [{ never: "up", until: "down" }, "has `until`, which goes with `after`"],
     [{ whenever: "up", eventually: "down", given: "trian" }, 'No transition takes "trian". Did you mean "train"?'],
     [{ whenever: "up", eventually: "down", within: 5 }, "has no unit"],
@@ -135,6 +172,20 @@ describe("faults", () => {
     expect([1, 2].map((tolerates) => judged({ never, tolerates }, {}, parts).verdict)).toEqual(["passed", "failed"]);
   });
 
+  it("that a timer gives need not come, so time goes on where they are not tolerated", () => {
+    const type = machine(["idle > busy: go", "busy > idle: +5s"], { events: ["go", { name: "wear", fault: true }] });
+    type.transitions.push({ from: "busy", targets: [], event: "wear", after: ["1 s", "2 s"] });
+    const late = judged({ whenever: "busy", within: "3 s", eventually: "idle", tolerates: 0 }, type);
+    expect(late.message).toContain("It can take 5 s.");
+    expect(late.simulate(late.steps).steps.flatMap(({ trace }) => trace.map(({ event }) => event))).toEqual(["go"]);
+    expect(judged({ always_reachable: "idle", tolerates: 0 }, type).verdict).toBe("passed");
+  });
+
+  it("leave a rule that needs one broken with none, if it tolerates none", () => {
+    const rules = [{ name: "r", always_reachable: "a=bad", tolerates: 0 }];
+    expect(makeTable(timed({ rules }, { a: unit }).model, "faults").rows).toEqual([["r", "", "0", ""]]);
+  });
+
   it("are listed in their smallest sets, whatever a rule tolerates", () => {
     const rules = [
       { name: "pair", never, tolerates: 1 },
@@ -149,7 +200,7 @@ describe("faults", () => {
         ["pair", "a.fail, b.fail", "2", "a.fail; b.fail"],
         ["pair", "link.fail, link.fail", "2", "link.fail; link.fail"],
         ["broken", "", "0", ""],
-        ["heals", "c.fail", "1", "c.fail; wait 1 s; and again from step 2, for ever"],
+        ["heals", "c.fail", "1", "c.fail; and then for ever: wait 1 s"],
       ],
     });
   });

@@ -100,7 +100,7 @@ describe("zones, against a plain search in ticks", () => {
       const delay = nodes.reduce((most, { memory }) => Math.max(most, memory[1]), 0);
       const found = judge({ whenever: whenever.text, within: `${within} s`, eventually: then.text }, delay > within);
       if (!found) return;
-      expect(found.message).toContain(delay === longest ? "It need never hold." : `It can take ${delay} s.`);
+      expect(found.message).toContain(delay === longest ? "It may never hold." : `It can take ${delay} s.`);
       const end = found.play(found.steps).at(-1);
       expect([then.holdsIn(end), end.time > within], found.message).toEqual([false, true]);
     }));

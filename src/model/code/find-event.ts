@@ -10,7 +10,7 @@ export function findEvent(scope: Scope, text: string): { part: string[]; event: 
   for (let depth = 0; owner && depth < names.length; owner = owner.children?.get(names[depth++] as string)) {
     const part = names.slice(0, depth);
     const event = names.slice(depth).join(".");
-    const events = owner.machine.transitions.flatMap((transition) => transition.events);
+    const events = owner.machine.transitions.flatMap(({ events, timer }) => (timer?.isUnnamed ? timer.event : events));
     if (events.includes(event)) return { part, event };
     for (const each of events) known.push([...part, each].join("."));
     for (const child of owner.children?.keys() ?? []) known.push([...part, child, ...names.slice(depth + 1)].join("."));

@@ -4,7 +4,7 @@ import type { OpenedModel } from "../../system/opened-model.ts";
 import { type FaultSet, findFaultSets } from "../../system/rules/fault-sets.ts";
 import { Explorer } from "../../system/search/explorer.ts";
 import { pathUnder } from "../../system/system-part.ts";
-import { describeInput, describeLoop } from "../describe-run.ts";
+import { describeInput } from "../describe-run.ts";
 import { SEPARATOR, type Table } from "./table.ts";
 
 /** For each rule of these parts, the smallest sets of faults that break it. Paths start at the root. */
@@ -26,7 +26,7 @@ export function faultsTable(model: OpenedModel, parts: readonly PartOutline[]): 
 }
 
 function describeSteps({ steps, loopFrom }: FaultSet): string {
-  return [...steps.map(describeInput), ...(loopFrom === undefined ? [] : [describeLoop(steps, loopFrom)])].join(
-    SEPARATOR,
-  );
+  return steps
+    .map((step, index) => (index === loopFrom ? "and then for ever: " : "") + describeInput(step))
+    .join(SEPARATOR);
 }

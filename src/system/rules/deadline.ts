@@ -23,7 +23,7 @@ export function findMissedDeadline(question: RuleQuestion, within: number): Brea
 export function describeLongestDelay(question: RuleQuestion): string | undefined {
   const work = WORK_FOR_THE_LONGEST;
   const { answer } = findEndlessWait(question, [], work);
-  if (answer !== "none") return answer === "found" ? "It need never hold." : undefined;
+  if (answer !== "none") return answer === "found" ? "It may never hold." : undefined;
 
   const { space } = question.watch({ release: question.asked.condition, within: Number.POSITIVE_INFINITY }, { work });
   const { search, timed } = space;

@@ -1,15 +1,13 @@
 import { quote } from "../../model/diagnostic.ts";
-import { namedEvent } from "../../model/machine.ts";
-import { type Input, takersOf, whyItMayNotCome } from "../inputs.ts";
+import { type Input, takersOf } from "../inputs.ts";
 import { withoutRun, withRun } from "../search/find-goal.ts";
 import type { Space } from "../search/space.ts";
 import { StepGraph } from "../search/step-graph.ts";
 import { endingInWait, tellLoop } from "../search/tell-run.ts";
 import { firstStandstill } from "../search/timed-traps.ts";
 import { inWords, pathUnder } from "../system-part.ts";
-import { NO_CLOCK } from "../time/timings.ts";
-import type { Timer } from "../timers.ts";
-import { type Fairness, firstFairLoop, type Loop } from "./fair-loop.ts";
+import { firstFairLoop, type Loop } from "./fair-loop.ts";
+import { fairnessOf } from "./fairness.ts";
 import { isOpenIn, type Obligation } from "./obligation.ts";
 import type { Breach, PartEvent, RuleQuestion } from "./rule-question.ts";
 
@@ -55,65 +53,6 @@ export function unlessTimeStands({ rule }: RuleQuestion, space: Space, { isTrigg
   return isFound ? { ...breach, says } : { ...breach, caveats: [caveat, ...breach.caveats] };
 }
 
-/** Nothing meets it. */
-const DOUBT = -1;
-/** A step to where time can pass meets it. */
-const LET_TIME_PASS = -2;
-
-/**
- * Time goes on in a loop if each clock with a deadline that runs in it is started in it, and if somewhere in it no timer
- * is due at once (Herbreteau, Srivathsan and Walukiewicz, "Efficient emptiness check for timed Büchi automata"). A
- * clock's duty has its index, and the duties of `given` follow.
- *
- * With `isReal`, a loop is fair whichever way the opaque choices go. Without it, for some way.
- */
-function fairnessOf(
-  { search, timed, moves, stepper }: Space,
-  graph: StepGraph,
-  { marks: own }: Obligation,
-  given: readonly PartEvent[],
-  isReal: boolean,
-): Fairness {
-  const clocks = (timed?.timings.clocks ?? []) as Timer[];
-  const runningAt = (node: number): readonly number[] => timed?.timingAt(search.select(node)).clocks.slice(1) ?? [];
-  const isInstant = (clock: number): boolean => clocks[clock]?.high === 0;
-  const mustFire = clocks.map(
-    ({ part, event, high }) =>
-      Number.isFinite(high) ||
-      given.some((each) => each.part === part && each.event === namedEvent(part.machine, event)),
-  );
-  const mayComeAnyway = moves.offers.map(({ input }) => input && whyItMayNotCome(input) !== undefined);
-  const givenOn = (edge: number): number[] => graph.label(edge).marks.map((mark) => clocks.length + mark);
-
-  function owedAt(node: number): number[] {
-    const running = runningAt(node);
-    const owed = running.filter((clock) => mustFire[clock]);
-    if (running.some(isInstant)) owed.push(LET_TIME_PASS);
-    // Where some steps were not followed, one of them may be given.
-    if (isReal && (timed?.isLoose(search.select(node)) || (given.length > 0 && stepper.gap))) owed.push(DOUBT);
-    for (const edge of graph.edgesOf(node)) {
-      const { input, isCertain, marks } = graph.label(edge);
-      if (isReal && mayComeAnyway[input] && graph.target(edge) !== node) owed.push(DOUBT);
-      const isInput = (timed?.clockOf(input) ?? NO_CLOCK) === NO_CLOCK;
-      if (marks.length > 0 && isInput && (isReal || isCertain))
-        owed.push(...givenOn(edge).filter((duty) => duty >= clocks.length + own.length));
-    }
-    return owed;
-  }
-  return {
-    owedAt,
-    mayTake(edge) {
-      const { isCertain, marks } = graph.label(edge);
-      return (isCertain || !isReal) && !marks.some((mark) => mark < own.length);
-    },
-    metBy: (edge) => [
-      ...graph.label(edge).started,
-      ...givenOn(edge),
-      ...(runningAt(graph.target(edge)).some(isInstant) ? [] : [LET_TIME_PASS]),
-    ],
-  };
-}
-
 function describeLoop(question: RuleQuestion, space: Space, graph: StepGraph, { start, steps }: Loop): string {
   const { part, rule } = question;
   const inputOf = (edge: number): Input | undefined => space.moves.offers[graph.label(edge).input]?.input;
@@ -125,7 +64,7 @@ function describeLoop(question: RuleQuestion, space: Space, graph: StepGraph, { 
   const taken = new Set(steps.map(([, edge]) => inputOf(edge)));
   const isFree = (input: Input | undefined): boolean =>
     input !== undefined && !input.timer && !rule.given.includes(nameOf(input));
-  const opening = `${quote(rule.trigger?.text ?? "")} has held, and ${quote(rule.condition.text)} need never hold.`;
+  const opening = `${quote(rule.trigger?.text ?? "")} has held, and ${quote(rule.condition.text)} may never hold.`;
   const repeats = "The end of the run can repeat for ever.";
   if ([...taken].some(isFree)) return `${opening} ${repeats}`;
 

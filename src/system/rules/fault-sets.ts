@@ -27,10 +27,15 @@ export function findFaultSets(explorer: Explorer, part: SystemPart, rule: Rule):
   const setOf = ({ faults = [], steps = [], loopFrom }: Breach): FaultSet => ({ faults, steps, loopFrom });
   const sets: FaultSet[] = [];
   // Some rules need a fault to hold, as one that an alarm can be reached does. To bar it would seem to break them.
-  const free = breachWith();
-  if (free.answer === "none") return { sets };
+  const needsFaults = rule.kind === "reachable" || rule.kind === "always_reachable";
+  const own = needsFaults && rule.tolerates !== undefined ? { most: rule.tolerates } : undefined;
+  const free = breachWith(own);
+  if (free.answer === "none" && (!own || rule.kind === "reachable")) return { sets };
   if (rule.kind === "reachable" || !hasFaults({ machines: explorer.system.parts }))
-    return free.answer === "found" ? { sets: [setOf(free)] } : { sets, open: { count: 0, caveats: free.caveats } };
+    return {
+      sets: free.answer === "found" ? [setOf(free)] : [],
+      open: free.answer === "unknown" ? { count: 0, caveats: free.caveats } : undefined,
+    };
 
   for (let most = 0; most <= MOST_FAULTS; ) {
     const breach = breachWith({ most, without: sets.map(({ faults }) => faults) });

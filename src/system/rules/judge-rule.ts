@@ -57,7 +57,7 @@ const BREACHES: Record<Rule["kind"], (question: RuleQuestion) => Breach> = {
 };
 
 export function findBreach(question: RuleQuestion): Breach {
-  return BREACHES[question.rule.kind](question);
+  return question.explorer.refining(() => BREACHES[question.rule.kind](question));
 }
 
 function findForbidden(question: RuleQuestion, trigger: string): Breach {

@@ -84,11 +84,15 @@ export class RuleQuestion {
   }
 }
 
-function markMonitor(events: readonly PartEvent[]): Monitor {
+/** A mark for each event, and one more that each step sets. So a step that refuses an input shows too, though it changes nothing. */
+function markMonitor(events: readonly PartEvent[]): Monitor | undefined {
+  if (events.length === 0) return undefined;
+  const marks = [...events.keys(), events.length];
   return {
-    bits: events.map(() => 1),
-    marks: [...events.keys()],
+    bits: marks.map(() => 1),
+    marks,
     attach: ({ slots }, first) => ({
+      look: () => slots.write(first + events.length, 1),
       onEvent(part, event) {
         const place = events.findIndex((each) => each.part === part && each.event === event);
         return place < 0 ? undefined : () => slots.write(first + place, 1);

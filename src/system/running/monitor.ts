@@ -26,7 +26,7 @@ export interface Watch {
   openings?(): number;
 }
 
-/** The first monitor, and the others beside it, which only count events. */
+/** The first monitor, and the others beside it, which have no clock and read nothing. */
 export function together(first: Monitor, ...others: (Monitor | undefined)[]): Monitor {
   const monitors = [first, ...others].filter((each) => each !== undefined);
   const offsets = monitors.map((_, index) => monitors.slice(0, index).flatMap(({ bits }) => bits).length);
@@ -39,6 +39,9 @@ export function together(first: Monitor, ...others: (Monitor | undefined)[]): Mo
       const watches = monitors.map((each, index) => each.attach(frame, firstSlot + (offsets[index] as number)));
       return {
         ...watches[0],
+        look() {
+          for (const watch of watches) watch.look?.();
+        },
         onEvent(part, event) {
           const doings = watches.flatMap((watch) => watch.onEvent?.(part, event) ?? []);
           return () => {

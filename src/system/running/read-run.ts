@@ -2,7 +2,7 @@ import { sendsOfAction } from "../../model/code/program.ts";
 import { type Diagnostic, type Path, quote, warning } from "../../model/diagnostic.ts";
 import { suggestFrom } from "../../model/nearest-name.ts";
 import { RequestError } from "../../model/request-error.ts";
-import { readTime } from "../../model/time.ts";
+import { readWait } from "../../model/time.ts";
 import { whyNotHeld } from "../../model/values.ts";
 import { type ChartState, NO_EVENT } from "../../statechart/chart.ts";
 import { isMatched } from "../../statechart/match-events.ts";
@@ -14,7 +14,7 @@ import { eventNames, fieldsOfInput, type Input, takersOf } from "../inputs.ts";
 import { invocationsOf, runsName } from "../invocations.ts";
 import type { System } from "../system.ts";
 import { hasCode, hasMachine, keyOf, quotePart, type SystemPart, type VariableHolder } from "../system-part.ts";
-import { timersOf } from "../timers.ts";
+import { comingOf, timersOf } from "../timers.ts";
 import { OPERAND_FAILS } from "./compile-expression.ts";
 import { branchName } from "./compile-program.ts";
 import type { Given } from "./given-world.ts";
@@ -51,7 +51,7 @@ export function readRun(system: System, run: Run): ReadRun {
       if (step === opening && index === 0) return [];
       const input = offersNothing(step) ? undefined : reader.input(step, index);
       const place = `Step ${index + 1}`;
-      const wait = step.wait === undefined || step.wait === null ? undefined : readTime(step.wait);
+      const wait = step.wait === undefined || step.wait === null ? undefined : readWait(step.wait);
       if (typeof wait === "string") throw refusal(place, wait.replace(/^The/, "the"));
       return { index, input, wait, given: reader.given(step, place, input) };
     }),
@@ -71,7 +71,13 @@ export function questionNames(part: SystemPart): Set<string> {
     statement.op === "if" ? branchName(action, statement.condition) : [],
   );
   const overtakings = hasCode(part) ? Array.from(part.code.overtakable, overtakingName) : [];
-  return new Set([...guardNames(chart, machine), ...branches, ...overtakings, ...invocationsOf(part).map(runsName)]);
+  return new Set([
+    ...guardNames(chart, machine),
+    ...branches,
+    ...overtakings,
+    ...timersOf(part).flatMap((timer) => comingOf(timer) ?? []),
+    ...invocationsOf(part).map(runsName),
+  ]);
 }
 
 export class RunReader {

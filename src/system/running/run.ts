@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { groupBy } from "../../model/collections.ts";
 import { count } from "../../model/count.ts";
-import { readTime, showTime } from "../../model/time.ts";
+import { readWait, showTime } from "../../model/time.ts";
 import { type Value, valueSchema } from "../../model/values.ts";
 import { Unknown } from "../causes.ts";
 import type { Input } from "../inputs.ts";
@@ -129,7 +129,7 @@ export function afterSteps(steps: readonly RunStep[]): string {
 
 /** How long a run that has been checked takes, in microseconds. */
 export function timeOf(steps: readonly RunStep[]): number {
-  return steps.reduce((sum, { wait }) => sum + Number(readTime(wait ?? 0)), 0);
+  return steps.reduce((sum, { wait }) => sum + Number(readWait(wait ?? 0)), 0);
 }
 
 /** The run of the part at `top`, with its paths as seen from further up. */

@@ -8,7 +8,7 @@ import type { Cone } from "../cones/cone.ts";
 import type { Input } from "../inputs.ts";
 import type { System } from "../system.ts";
 import { hasMachine, type SystemPart } from "../system-part.ts";
-import { type Clock, carriesData } from "../timers.ts";
+import { type Clock, carriesData, comingOf, type Timer } from "../timers.ts";
 import type { Arrival } from "../wiring.ts";
 import { compileLateSend, type Stage } from "./compile-program.ts";
 import { Failure, Frame, type Task } from "./frame.ts";
@@ -94,9 +94,14 @@ export class Runner {
       : arrivals
         ? this.#stage.delivering(arrivals)
         : this.#stage.offering(part, event);
-    return timer
-      ? { input, clock: timer, tasks: [frame.newTask(() => frame.timers.fire(timer)), ...tasks], data }
-      : { input, tasks, data };
+    if (!timer) return { input, tasks, data };
+    const question = comingOf(timer);
+    const asker = question !== undefined && frame.askerOf(part, question);
+    function fire(): void {
+      frame.timers.fire(timer as Timer);
+      if (!asker || frame.ask(asker, true, undefined)) frame.post(tasks, frame.data);
+    }
+    return { input, clock: timer, tasks: [frame.newTask(fire)], data };
   }
 
   /** Starts all machines, and then delivers what they have sent. One that is put into given states sends nothing there. */

@@ -1,3 +1,4 @@
+import { groupBy } from "../../model/collections.ts";
 import { hasStopped, isActive } from "../../statechart/configuration.ts";
 import type { Step } from "../../statechart/step.ts";
 import type { Clock, Timer } from "../timers.ts";
@@ -61,13 +62,25 @@ export class TimerSlots {
   /** How many the present step has started. */
   started = 0;
   readonly #slots: Slots;
+  readonly #spares: Map<Timer | undefined, Timer[]>;
 
   constructor(slots: Slots) {
     this.#slots = slots;
+    this.#spares = groupBy(slots.clocks as Timer[], ({ spareOf }) => spareOf);
   }
 
   /** Nothing happens to a timer that the cone leaves out. */
   turn(turn: TimerTurn): void {
+    const spares = this.#spares.get(turn.timer);
+    if (spares === undefined) this.#turnOne(turn);
+    else if (!turn.starts) for (const timer of [turn.timer, ...spares]) this.#turnOne({ ...turn, timer });
+    else {
+      const isFree = (timer: Timer): boolean => this.#slots.read(this.#slots.slotOfClock(timer) as number) === 0;
+      this.#turnOne({ ...turn, timer: [turn.timer, ...spares].find(isFree) ?? turn.timer });
+    }
+  }
+
+  #turnOne(turn: TimerTurn): void {
     const { timer, starts } = turn;
     const slots = this.#slots;
     const slot = slots.slotOfClock(timer);

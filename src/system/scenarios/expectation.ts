@@ -33,7 +33,7 @@ export interface Expectation {
   unlisted: Input[];
   /** Some code has a `try`. */
   canCatch: boolean;
-  /** The timers that it need not list: those with no event, and the periodic ones of which it says nothing. */
+  /** The timers that it need not list: those that are periodic or have no event, and of which it says nothing. */
   silent: Timer[];
 }
 
@@ -69,7 +69,7 @@ export function expectationOf(system: System, scenario: Scenario): Expectation |
   const unlisted = system.inputs.of(cone.machines).filter(isUnlisted);
   const silent = cone.timers.filter(
     ({ part, event, isUnnamed, isPeriodic }) =>
-      isUnnamed || (isPeriodic && !entries.some((entry) => entry.part === part && entry.event === event)),
+      (isUnnamed || isPeriodic) && !entries.some((entry) => entry.part === part && entry.event === event),
   );
   const initial = scenario.initial && chart.stateOf(scenario.initial);
   const final = scenario.final && chart.stateOf(scenario.final);

@@ -1,3 +1,4 @@
+import { quote } from "../../model/diagnostic.ts";
 import { isInBounds } from "../../model/values.ts";
 import { Unknown } from "../causes.ts";
 import type { Input } from "../inputs.ts";
@@ -37,8 +38,9 @@ export class ConeSystem implements UntimedSystem {
 
   constructor(stepper: Stepper, inputs: readonly Input[], budget: Budget, observations: Observations) {
     this.words = stepper.packing.words;
+    // What setting a variable does alone comes first, so that a run has no step that it does not need.
     const { monitorOffer = [], idleOffer = [] } = stepper.runner;
-    this.offers = [inputs.map((input) => stepper.offerOf(input)), monitorOffer, idleOffer].flat();
+    this.offers = [idleOffer, inputs.map((input) => stepper.offerOf(input)), monitorOffer].flat();
     this.inputs = this.offers.length;
     const open = openLots(stepper, this.offers);
     // A configuration that is not gone on from must not look stuck.
@@ -118,6 +120,16 @@ export class ConeSystem implements UntimedSystem {
     slots.used = used;
     const ways = this.#ways(here, this.offers[input]);
     slots.used = undefined;
+    const timer = this.offers[input]?.input?.timer;
+    if (timer && Number.isFinite(timer.high) && ways.every(({ ending }) => ending === "barred")) {
+      const says = "is sure to cause a fault that the rule does not tolerate, so no run goes past it";
+      this.#observations.doubts.add({
+        part: timer.part,
+        subject: `The timer of ${quote(timer.event)}`,
+        at: timer.at,
+        says,
+      });
+    }
     for (let index = 0; index < ways.length; index++) {
       const way = ways[index] as Way;
       if (isMove(way, here, ways)) sink.add(way.ending === "done" ? way.key : here, isSure(way));

@@ -4,8 +4,10 @@ import { type PartCondition, Pools } from "../cones/pools.ts";
 import { loneSystem, type System } from "../system.ts";
 import type { Holder, SystemPart } from "../system-part.ts";
 import type { TimeUse } from "../time/timed-system.ts";
+import { withSpares } from "../timers.ts";
 import { Budget } from "./budget.ts";
 import { type Asked, ConditionTest } from "./condition-test.ts";
+import type { Decision } from "./find-goal.ts";
 import type { ExploreLimits } from "./limits.ts";
 import { Space, type SpaceOptions } from "./space.ts";
 
@@ -33,6 +35,7 @@ export class Explorer {
   readonly limits: ExploreLimits;
   readonly #deadline: number;
   readonly #runaways = new Set<Holder>();
+  #hasSpares = false;
   #ahead?: { space: Space; cone: InfluencedCone };
   #last?: { space: Space; cone: InfluencedCone; samples: string; use?: TimeUse };
 
@@ -52,9 +55,10 @@ export class Explorer {
    * within the limit.
    */
   spaceOf(
-    cone: InfluencedCone,
+    plain: InfluencedCone,
     { question, work = Number.POSITIVE_INFINITY, monitor, time = "reach" }: Wanted = {},
   ): Space {
+    const cone = this.#hasSpares ? { ...plain, timers: withSpares(plain.timers) } : plain;
     const pools = new Pools(this.system, cone, question);
     const samples = pools.signature(
       [...cone.factors].filter((each): each is Holder => "name" in each && "part" in each),
@@ -100,6 +104,19 @@ export class Explorer {
     if (!space || !read?.every((factor) => cone?.factors.has(factor))) return false;
     const test = new ConditionTest(space.stepper, asked);
     return space.search.find((here) => test.at(here) !== "no") === undefined;
+  }
+
+  /**
+   * A search keeps the time of one item of each delayed send, which is enough for most proofs. Where it is not, this asks
+   * again with clocks for several.
+   */
+  refining<Answer extends Pick<Decision, "answer">>(ask: () => Answer): Answer {
+    const first = ask();
+    if (first.answer !== "unknown" || !this.#last?.space.timed?.loose.size) return first;
+    this.#hasSpares = true;
+    const second = ask();
+    this.#hasSpares = false;
+    return second;
   }
 
   /** Lets go of the last space, so that the next question starts afresh. */

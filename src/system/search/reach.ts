@@ -46,7 +46,9 @@ export function reach(model: TypedTree, top: PartOutline, request: ReachRequest,
     const condition = readCondition(part, request.condition, ["condition"], faults);
     if (faults[0]) throw new RequestError("bad-request", faults[0].message, { errors: listDiagnostics(faults) });
     const explorer = new Explorer(system, { ...limits, configurations: most });
-    return decide(explorer, "condition", { part, condition, subject: "The condition", at: [] });
+    return explorer.refining(() =>
+      decide(explorer, "condition", { part, condition, subject: "The condition", at: [] }),
+    );
   }
 
   const system = buildSystem(model, top);

@@ -238,7 +238,7 @@ export class Space {
 
   #looseCauses(): Cause[] {
     const says =
-      "can be sent again while the last one is still on its way, and only the time of the first is kept. Cancel that first";
+      "can be on its way more often at once than a search keeps the time of. Send it less often, or cancel the last one first";
     return Array.from(this.timed?.loose ?? [], ({ part, event, at }) => ({
       part,
       subject: `The delayed ${quote(event)}`,

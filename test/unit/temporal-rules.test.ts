@@ -38,7 +38,9 @@ describe("`after`, `never` and `until`", () => {
 });
 
 it("ends the run of a rule where the world has broken it, without a further step", () => {
-  expect(judged({ after: "level > 8", never: "up" }, { ...GATE, ...LEVEL }).steps).toEqual([{ start: {}, set: { level: 9 } }]);
+  expect(judged({ after: "level > 8", never: "up" }, { ...GATE, ...LEVEL }).steps).toEqual([
+    { start: {}, set: { level: 9 } },
+  ]);
 });
 
 describe("`within`", () => {

@@ -1,3 +1,4 @@
+import { groupBy, required } from "../../model/collections.ts";
 import { quote } from "../../model/diagnostic.ts";
 import type { Rule } from "../../model/machine.ts";
 import { lengthOf } from "../../model/time.ts";
@@ -81,7 +82,10 @@ export function judgeRules(explorer: Explorer): RuleVerdict[] {
   explorer.searchAhead(
     questions.filter(({ rule }) => rule.kind === "never" && !rule.trigger).map(({ asked }) => asked),
   );
-  return questions.map(({ part, rule }) => judgeRule(explorer, part, rule));
+  // Only the last search is kept, so rules that tolerate as many faults go one after another.
+  const inTurn = [...groupBy(questions, ({ rule }) => rule.tolerates).values()].flat();
+  const verdicts = new Map(inTurn.map((question) => [question, judgeRule(explorer, question.part, question.rule)]));
+  return questions.map((question) => required(verdicts, question));
 }
 
 /** The one place where a rule gets its verdict. */

@@ -12,6 +12,8 @@ export interface Monitor {
   readonly marks?: readonly number[];
   /** It reads external variables, which the world can change while nothing else happens. */
   readonly readsTheWorld?: boolean;
+  /** Equal for monitors that watch a cone alike, so that they can share a search. */
+  readonly key?: string;
   attach(frame: Frame, firstSlot: number): Watch;
 }
 

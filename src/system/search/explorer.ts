@@ -3,7 +3,6 @@ import { Influence, type InfluencedCone } from "../cones/influence.ts";
 import { type PartCondition, Pools } from "../cones/pools.ts";
 import { loneSystem, type System } from "../system.ts";
 import type { Holder, SystemPart } from "../system-part.ts";
-import type { TimeUse } from "../time/timed-system.ts";
 import { withSpares } from "../timers.ts";
 import { Budget } from "./budget.ts";
 import { type Asked, ConditionTest } from "./condition-test.ts";
@@ -37,7 +36,7 @@ export class Explorer {
   readonly #runaways = new Set<Holder>();
   #hasSpares = false;
   #ahead?: { space: Space; cone: InfluencedCone };
-  #last?: { space: Space; cone: InfluencedCone; samples: string; use?: TimeUse };
+  #last?: { space: Space; cone: InfluencedCone; samples: string; use?: string };
 
   constructor(system: System, limits: ExploreLimits) {
     this.system = system;
@@ -63,14 +62,15 @@ export class Explorer {
     const samples = pools.signature(
       [...cone.factors].filter((each): each is Holder => "name" in each && "part" in each),
     );
-    const use = cone.timers.length > 0 ? time : undefined;
+    // A monitor without a key has a search of its own.
+    const use = monitor && !monitor.key ? undefined : JSON.stringify([cone.timers.length > 0 && time, monitor?.key]);
     const last = this.#last;
     const isSame =
       last?.cone.factors.size === cone.factors.size &&
       [...cone.factors].every((each) => last.cone.factors.has(each)) &&
       last.cone.timers.length === cone.timers.length &&
       cone.timers.every((timer, index) => timer === last.cone.timers[index]);
-    if (isSame && last.samples === samples && last.use === use && !monitor && !last.space.stepper.runner.watch) {
+    if (isSame && last.samples === samples && use !== undefined && last.use === use) {
       last.space.search.budget.allow(work);
       return last.space;
     }

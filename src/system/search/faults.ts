@@ -44,6 +44,7 @@ export function faultMonitor(cone: Cone, limit: FaultLimit | undefined): Monitor
     return codes.get(key);
   }
   return {
+    key: JSON.stringify(limit),
     bits: [Math.min(BITS_OF_A_LIST, without.length > 0 ? BITS_OF_A_LIST : Math.ceil(Math.log2(most + 1)))],
     attach: (frame, slot) => ({
       onEvent(part, event) {

@@ -4,7 +4,7 @@ import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import type { InputFormat } from "../formats/format.ts";
 import type { Locate } from "../model/diagnostic.ts";
-import { CommandFailure } from "./exit.ts";
+import { CommandFailure, UnreadableModel } from "./exit.ts";
 import { type ExporterOptions, runExporter } from "./run-exporter.ts";
 import { runImporter, scriptOf } from "./run-importer.ts";
 
@@ -53,6 +53,12 @@ export async function loadTarget(
   if (values !== undefined && !isPython(target))
     throw new CommandFailure("usage", "--values is for a Python model. In a bundle, give a part `values`.");
   if (script) return { bytes: await runImporter(script, exporting.checkout), hasPlaces: true };
+  const file = fileOf(target);
+  if (isPython(target) && file !== undefined && !existsSync(file)) {
+    // Said here and not by the exporter, since to `diff` a deleted model is no error.
+    const message = `There is no file ${file}.`;
+    throw new UnreadableModel([{ code: "unreadable-model", message, path: "" }], message);
+  }
   if (isPython(target)) return runExporter(python, target, { values, ...exporting });
   try {
     const bytes = await readFile(target);

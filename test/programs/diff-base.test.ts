@@ -212,7 +212,6 @@ it.each([
 });
 
 it.each([
-  ["its folder", "models/model.py:Root", { models: null }],
   ["its module", "models.model:Root", { models: null }],
   ["its root class", "models/model.py:Root", { "models/model.py": "" }],
 ])("takes a model as removed when %s is gone", async (_, target, edits) => {
@@ -220,6 +219,14 @@ it.each([
   expect(await diff(folder, target)).toMatchObject({
     events: ["- old"],
     stderr: expect.stringContaining("all of it counts as removed"),
+  });
+});
+
+it("takes a model as removed, with no error, when its folder is gone", async () => {
+  const { folder } = repositoryWith({ "models/model.py": python(NAMES.old) }, { models: null });
+  expect(await diff(folder, "models/model.py:Root")).toMatchObject({
+    events: ["- old"],
+    stderr: expect.stringMatching(/^warning: .* counts as removed\.\n$/),
   });
 });
 

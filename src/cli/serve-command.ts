@@ -5,7 +5,7 @@ import { PACKAGE_ROOT } from "../service/package-info.ts";
 import { readSettings } from "../service/settings.ts";
 import { type Service, startService } from "../service/start-service.ts";
 import { projectIdSchema } from "../store/project-id.ts";
-import { print, tell } from "./terminal.ts";
+import { print, printText, tell } from "./terminal.ts";
 
 const DEMO = projectIdSchema.parse("demo");
 /** By the names of their models. */
@@ -71,7 +71,7 @@ async function loadExample({ jobs, ingest, hasModel }: Service, model: string, f
 
 function printExample(url: string): void {
   const api = `${url}/systems-model`;
-  print(`
+  printText(`
 The examples are in the project "${DEMO}":
   diagrams     ${url}/?project=${DEMO}
   a run        ${url}/?project=${DEMO}&part=BackupPower&panel=run
@@ -80,5 +80,6 @@ The examples are in the project "${DEMO}":
   action view  ${api}/action-view?project_id=${DEMO}&view_id=PumpStation
 
 Upload your own, from another terminal:
-  npx behavior-projector ingest model.py:Root --project ${DEMO} --url ${url}`);
+  npx behavior-projector ingest model.py:Root --project ${DEMO} --url ${url}
+`);
 }

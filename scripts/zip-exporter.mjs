@@ -7,10 +7,12 @@ import { zipSync } from "fflate";
 const PACKAGE = "behavior_projector";
 
 const modules = readdirSync(`python/${PACKAGE}`, { recursive: true, encoding: "utf8" })
-  .filter((name) => name.endsWith(".py") && !name.startsWith("pytest_driver"))
+  .filter((name) => name.endsWith(".py") && /^(exporter|quantities)\b/.test(name))
   .map((name) => `${PACKAGE}/${name.replaceAll("\\", "/")}`)
   .sort();
 const files = Object.fromEntries(modules.map((name) => [name, readFileSync(`python/${name}`)]));
+// The package's own `check` and `draw` need the built command, which the copy lacks.
+files[`${PACKAGE}/__init__.py`] = Buffer.alloc(0);
 files["__main__.py"] = readFileSync("python/export_bundle.py");
 // With a fixed time, each build gives the same bytes.
 writeFileSync("dist/formats/tg-model/export_bundle.py", zipSync(files, { mtime: "2020-01-01T00:00:00" }));

@@ -1,1 +1,6 @@
-"""The Python side of behavior-projector."""
+"""Draws, runs and proves the behavior of tg-model designs."""
+
+from behavior_projector.command import NodeError
+from behavior_projector.review import Check, Finding, ModelError, Picture, Verdict, check, draw
+
+__all__ = ["Check", "Finding", "ModelError", "NodeError", "Picture", "Verdict", "check", "draw"]

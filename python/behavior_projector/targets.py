@@ -1,4 +1,4 @@
-"""Turns a model's class into the target that the command takes. The command imports the model anew, in its own process."""
+"""Turns a model's class into a target for the command, which imports the model anew in its own process."""
 
 import ast
 import os

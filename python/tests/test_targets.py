@@ -3,7 +3,7 @@ import pytest
 from behavior_projector.targets import definitions_in, target_of
 
 
-def test_a_notebook_gives_what_the_class_needs_as_it_was_last_run():
+def test_a_notebook_gives_what_the_class_needs_as_it_was_last_run() -> None:
     cells = [
         "from tg_model import Part\nimport time\nLIMIT = 3",
         "class Pump(Part):\n    limit = 0",
@@ -21,7 +21,7 @@ def test_a_notebook_gives_what_the_class_needs_as_it_was_last_run():
     ]
 
 
-def test_a_class_inside_a_function_is_refused():
+def test_a_class_inside_a_function_is_refused() -> None:
     class Inner:
         pass
 

@@ -34,7 +34,7 @@ it("prints the run that overflows the hopper, as the README shows it", async () 
   const { code, stdout } = await runCli(command.split(" "));
   expect(code).toBe(1);
   expect(stdout).toContain("5. feed → Feeder=running, hopper=ready, hopper.load=105");
-  expect(readFileSync(join(ROOT, "README.md"), "utf8")).toContain(`$ npx behavior-projector ${command}\n${stdout}`);
+  expect(readFileSync(join(ROOT, "README.md"), "utf8")).toContain(`$ behavior-projector ${command}\n${stdout}`);
 });
 
 it("takes values from a YAML file, and names the line of a wrong one", async () => {

@@ -8,6 +8,7 @@ import type { PartOutline } from "../records/outline.ts";
 import { RECORDS_A_BATCH } from "../records/outline.ts";
 import { closedScope } from "../system/closed-scope.ts";
 import type { OpenedModel } from "../system/opened-model.ts";
+import { hasFaults } from "../system/search/faults.ts";
 import type { ExploreLimits } from "../system/search/limits.ts";
 import type { Found } from "../views/find-part.ts";
 import type { PartQuery } from "./find-stored-part.ts";
@@ -28,8 +29,10 @@ export interface AcrossParts {
 
 /** Of this part and of all with which it exchanges items. */
 export function searchAcrossParts({ model, part }: Found<OpenedModel>, limits: ExploreLimits): AcrossParts {
-  const { findings, rules } = findAcrossParts(model, closedScope(model.tree, part), limits);
-  return { findings, rules: rules.map((rule) => judgedRule(model, rule)) };
+  const top = closedScope(model.tree, part);
+  const { findings, rules } = findAcrossParts(model, top, limits);
+  const withFaults = rules.length > 0 && hasFaults({ machines: model.system(top).parts });
+  return { findings, rules: rules.map((rule) => judgedRule(model, rule, withFaults)) };
 }
 
 /** The findings of a part and of all below it, a part at a time, from the one with the number `first`. Those that are among `across` come last. */

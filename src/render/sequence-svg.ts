@@ -16,8 +16,23 @@ const BAR = 4;
 /** Some SVG, and how far down it reaches. */
 type Drawn = [svg: XmlElement[], bottom: number];
 
-/** A sequence diagram is a grid, so it needs no layout engine. Times stand in a column at the left. */
+/** A diagram in pieces, so that it can be cut between two messages. */
+export interface SequenceDrawing {
+  width: number;
+  height: number;
+  /** What runs down beside several messages. */
+  spanning: XmlElement[];
+  /** The title and the parts' names, and then each message with what follows it. */
+  bands: { svg: XmlElement[]; top: number; bottom: number }[];
+}
+
 export function sequenceSvg(view: SequenceViewData): string {
+  const drawing = drawSequence(view);
+  return svgDocument(drawing, [...drawing.spanning, ...drawing.bands.flatMap(({ svg }) => svg)]);
+}
+
+/** A sequence diagram is a grid, so it needs no layout engine. Times stand in a column at the left. */
+export function drawSequence(view: SequenceViewData): SequenceDrawing {
   const { messages, failure } = view;
   const timeText = (words: string): Text => measure(words, DETAIL_SIZE);
   const times = new Map(Array.from(messageTimes(messages), ([message, words]) => [message, timeText(words)]));
@@ -42,6 +57,11 @@ export function sequenceSvg(view: SequenceViewData): string {
 
   const parts = drawLabel({ ...title, x: MARGIN, y: MARGIN }, titleColour(view));
   let y = MARGIN + title.height + PADDING;
+  const ranges: XmlElement[] = [];
+  const bands: SequenceDrawing["bands"] = [];
+  function endBand(): void {
+    bands.push({ svg: parts.splice(0), top: bands.at(-1)?.bottom ?? 0, bottom: y - ROW_GAP / 2 });
+  }
   function add(...row: Drawn[]): void {
     for (const [svg] of row) parts.push(...svg);
     y = row.reduce((lowest, [, bottom]) => Math.max(lowest, bottom + ROW_GAP), y);
@@ -75,16 +95,18 @@ export function sequenceSvg(view: SequenceViewData): string {
     const loop = heights.get("loop");
     if (opening !== undefined) {
       const bar = { x: left - PADDING - BAR, y: opening, width: BAR, height: (heights.get("deadline") ?? y) - opening };
-      parts.push(element("rect", { class: "window", ...bar, fill: MARK_LOOKS.window.colour }));
+      ranges.push(element("rect", { class: "window", ...bar, fill: MARK_LOOKS.window.colour }));
     }
     if (loop === undefined) return;
     const frame = { x: left, y: loop, width: width - left - MARGIN / 2, height: y - loop };
-    add([[element("rect", { class: "loop", ...frame, fill: "none", stroke: MARK_LOOKS.loop.colour })], y]);
+    ranges.push(element("rect", { class: "loop", ...frame, fill: "none", stroke: MARK_LOOKS.loop.colour }));
+    y += ROW_GAP;
   }
 
   const top = y;
   const all = [...columns.values()];
   add(...all.map(({ head, x }) => drawBox(head, x, y, { fill: "#eaeef2", stroke: INK, ink: INK, radius: 0 })));
+  endBand();
   add(...all.flatMap(({ initial, x }) => (initial ? [drawState(initial, x, y)] : [])));
   addAfter(null);
   for (const row of rows) {
@@ -92,12 +114,14 @@ export function sequenceSvg(view: SequenceViewData): string {
     add(drawMessage(row, y));
     if (row.state && row.target) add(drawState(row.state, row.target.x, y));
     addAfter(row.message.id);
+    endBand();
   }
+  if (rows.length === 0) endBand();
 
   const height = y + MARGIN;
   const lifeline = ({ x }: Column): XmlElement =>
     element("path", { class: "rule", d: `M${x} ${top}V${y + ROW_GAP}`, stroke: FAINT, "stroke-dasharray": "4 4" });
-  return svgDocument({ width, height }, [...all.map(lifeline), ...parts]);
+  return { width, height, spanning: [...all.map(lifeline), ...ranges], bands };
 }
 
 function drawBox(

@@ -7,6 +7,7 @@ import { RequestError } from "../model/request-error.ts";
 import { showTime } from "../model/time.ts";
 import type { SequenceViewData } from "../records/views.ts";
 import type { RuleVerdict } from "./rules/judge-rule.ts";
+import { type BrokenRule, rulesBrokenBy } from "./rules/watch-run.ts";
 import { compileTruth } from "./running/compile-expression.ts";
 import type { Frame } from "./running/frame.ts";
 import type { Happening } from "./running/happening.ts";
@@ -59,11 +60,17 @@ function playedRun(system: System, run: Run, onlooker?: Onlooker): Pick<Story, "
   return { system, played: playRun(system, run, onlooker), loopFrom };
 }
 
-/** A user's run fails at the first step that does not fire. */
+/** A user's run fails at the first step that breaks a rule or does not fire. */
 export function storyOfRun(system: System, run: Run, onlooker?: Onlooker): Story {
-  const story = { name: system.top.name, ...playedRun(system, run, onlooker) };
+  const [broken] = rulesBrokenBy(system, run);
+  const played = broken
+    ? playedWithWindow(system, run, { ...broken, verdict: "failed" }, onlooker)
+    : playedRun(system, run, onlooker);
+  const story = { name: system.top.name, ...played };
   const index = story.played.findIndex((step) => outcomeOf(step) !== "fired");
   const step = story.played[index];
+  if (broken && (!step || broken.step <= index))
+    return { ...story, verdict: "failed", failure: breachIn(story.played, broken) };
   if (!step) return { ...story, verdict: "passed" };
 
   const failed = step.firings?.find((firing) => outcomeOf(firing) === outcomeOf(step) && whyEnded(firing)) ?? step;
@@ -76,17 +83,34 @@ export function storyOfRun(system: System, run: Run, onlooker?: Onlooker): Story
   return { ...story, verdict: "failed", failure: { message: `${place} fails: ${cause}.`, part: at?.part, at } };
 }
 
+function breachIn(played: readonly Played[], { step, message }: BrokenRule): Story["failure"] {
+  const stages = played.slice(step, step + 1).flatMap(stagesOf);
+  // A step that only sets or waits has no happening to follow. Its message names it.
+  return { message, at: stages.flatMap(({ happened }) => happened).at(-1) };
+}
+
 /** The run that breaks a rule, or that might. `system` is the one in which the rule was judged. */
 export function storyOfRule(system: System, judged: RuleVerdict, onlooker?: Onlooker): Story {
-  const { rule, verdict, message, steps, loopFrom, window } = judged;
+  const { rule, verdict, message, steps, loopFrom } = judged;
   if (!steps) {
     const cause = verdict === "passed" ? `The rule ${quote(rule.name)} holds, so no run breaks it.` : message;
     throw new RequestError("not-found", cause);
   }
+  const story = playedWithWindow(system, { steps, loop_from: loopFrom }, judged, onlooker);
+  return { ...story, name: rule.name, verdict, failure: { message } };
+}
+
+function playedWithWindow(
+  system: System,
+  run: Run,
+  judged: RuleVerdict,
+  onlooker?: Onlooker,
+): Pick<Story, "system" | "played" | "loopFrom" | "window"> {
+  const { rule, window } = judged;
   const release = rule.kind === "eventually" ? rule.condition : rule.until;
   let opening: Played | undefined;
   // Several steps can fall on the instant at which the window opens, and without timers all do.
-  const story = playedRun(system, { steps, loop_from: loopFrom }, (stage, player) => {
+  const story = playedRun(system, run, (stage, player) => {
     const { frame } = player.runner;
     if (window && stage.time === window.from) {
       if (mayHold(judged, release, frame) === true) opening = undefined;
@@ -95,7 +119,7 @@ export function storyOfRule(system: System, judged: RuleVerdict, onlooker?: Onlo
     onlooker?.(stage, player);
   });
   opening ??= window && story.played.flatMap(stagesOf).find(({ time = 0 }) => time >= window.from);
-  return { ...story, name: rule.name, verdict, failure: { message }, window: opening && windowOf(judged, opening) };
+  return { ...story, window: opening && windowOf(judged, opening) };
 }
 
 function mayHold({ part, rule }: RuleVerdict, written: Written<Expression> | undefined, frame: Frame): unknown {

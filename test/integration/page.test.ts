@@ -91,7 +91,7 @@ describe("a run with timers", () => {
     await shared.says("#timeline text").toContain("33.2 s");
   });
 
-  it("plays a rule's run up to its deadline or round its loop, and lists the faults that break a rule", async () => {
+  it("plays a rule's run up to its deadline or round its loop, and offers faults only where there are some", async () => {
     const { page, link, shows, says } = await open(await projectWith(KITCHEN));
     const play = (rule) =>
       page
@@ -107,8 +107,11 @@ describe("a run with timers", () => {
     await page.reload();
     await says("#steps").toContain("Then it goes on from step 2 again, for ever.");
     await link("Tables").click();
-    await link("Faults").click();
-    await shows("#tables tbody th").toEqual(["cools", "acked"]);
+    await shows("#tables .pills a").toEqual(["Transitions", "States by events", "Variables", "Items", "Requirements"]);
+
+    const burner = await open(await projectWith(example("burner.yaml")), "&view=tables");
+    await burner.link("Faults").click();
+    await burner.shows("#tables tbody th").toContain("main_valve_closes");
   });
 });
 
@@ -121,6 +124,8 @@ describe("a run", () => {
 
     await page.getByLabel("[powered]").uncheck();
     await shows("#inputs button").toEqual(["press a guard refuses it"]);
+    await page.reload();
+    await shows("#inputs button").toEqual(["press a guard refuses it"]);
     await page.getByLabel("[powered]").check();
     await button("press → closed").click();
     await shows(ACTIVE).toEqual(["closed", "lit"]);
@@ -132,6 +137,8 @@ describe("a run", () => {
     await button("release").click();
     await says("#sequence text").toContain("release");
     await shows(FIRED).toEqual(["release"]);
+    await says(".broken-rule").toBe('Step 2 breaks the rule "goes_out": "switch=open and lamp=lit" holds.');
+    await says("#sequence text").toContain('Step 2 breaks the rule "goes_out"');
     expect(await violations()).toEqual([]);
 
     const shared = await openPage(browser, page.url());
@@ -172,7 +179,47 @@ describe("a run", () => {
     await ask("lamp=litt");
     await says("#reach").toContain('Did you mean "lit"?');
     await ask("switch=open and lamp=lit");
-    await says("#reach").toMatch(/Yes\..*Play 2 steps/);
+    await says("#reach").toMatch(/Yes\..*from the start.*Play 2 steps/);
+    await page.getByLabel("Search from").selectOption("here");
+    await says("#reach").toMatch(/Yes\..*from step 1.*Play 1 step/);
+    await page.getByLabel("Can this happen?").fill("lamp=dark");
+    await says("#reach").not.toContain("Yes.");
+    await button("Ask").click();
+    await says("#reach").toContain("No, not from here.");
+  });
+
+  it("asks of a part within the whole system, and draws a failing scenario as failed", async () => {
+    const model = lighting();
+    model.types.Root.scenarios[0].interactions.push(["switch", "press"]);
+    const { page, link, button, says } = await open(await projectWith(model), "&part=M.lamp&panel=run#ask=lit");
+    await says("#reach").toMatch(/Yes\. Searched .* of M, from the start/);
+    await link("M").first().click();
+    await page.locator("#scenarios li", { hasText: "failed light_up" }).getByRole("button").click();
+    await page.locator("#steps li").last().click();
+    await says("#sequence text").toContain("light_up");
+    expect(await saved(page, () => button("SVG").last().click())).toContain("light_up: failed");
+  });
+
+  it("takes one step for a double click that would hit another input", async () => {
+    const { page, button, shows } = await open(lights, "&panel=run");
+    await button("press → closed").click();
+    await shows("#inputs button").toEqual(["release → open"]);
+    await button("release").dispatchEvent("click", { detail: 2 });
+    expect(page.url()).not.toContain("release");
+  });
+
+  it("is reached from a failed requirement, and a broken rule marks its states", async () => {
+    const { page, link, shows, says } = await open(lights, "", { viewport: { width: 1280, height: 800 } });
+    await page.locator("#findings a", { hasText: "goes_out" }).click();
+    await shows("#canvas .focused text:first-of-type").toEqual(["open", "lit"]);
+    await link("Tables").click();
+    await link("Requirements").click();
+    const sheet = await page.locator(".table-sheet").boundingBox();
+    const play = page.locator("#tables").getByRole("button", { name: "Play 2 steps" });
+    const { x, width } = await play.boundingBox();
+    expect(x + width).toBeLessThanOrEqual(sheet.x + sheet.width);
+    await play.click();
+    await says("#played").toContain('"goes_out" is broken');
   });
 
   it("says so when its link was cut short", async () => {
@@ -536,7 +583,9 @@ describe("a review", () => {
     await link("Items").click();
     await says("tbody").toContain("M.switch out current M.lamp in");
     await link("Requirements").click();
-    await says("tbody").toMatch(/^saves_power .*The lamp shall go out\..* rule goes_out \(failed\) failed$/);
+    await says("tbody").toMatch(
+      /^saves_power .*The lamp shall go out\..* rule goes_out \(failed\) failed Play 2 steps$/,
+    );
     await link("States by events").click();
     await shows("thead").toEqual(["State press release", "State current"]);
     expect(await violations()).toEqual([]);

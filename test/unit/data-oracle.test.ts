@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { reach } from "../../src/index.ts";
 import { openModel } from "../../src/system/opened-model.ts";
 import { simulate } from "../../src/system/running/simulate.ts";
 import { randomDataSystem, randomQuestion } from "../support/random-data-systems.ts";
@@ -80,6 +81,14 @@ it("decides random systems with data as a plain search over simulate does", () =
       expect(finding?.code, about).toBe(traps[0] && "rule-broken");
       if (finding) expect(traps.map(keyOf), about).toContain(keyOf(endOf(finding.steps)));
       seen.add(answer).add(finding?.code ?? "rule holds");
+    }
+    const middle = nodes[nodes.length >> 1];
+    const ahead = new Set([middle]);
+    for (const node of ahead) for (const next of node.next) ahead.add(next);
+    for (const { text, holds } of questions) {
+      const { answer, steps } = reach(opened.model, { condition: text, after: middle.steps });
+      expect(answer, `seed ${seed}, ${text}, later`).toBe([...ahead].some(holds) ? "reachable" : "unreachable");
+      if (answer === "reachable") expect(holds(endOf([...middle.steps, ...steps]))).toBe(true);
     }
     for (const [code, outcome] of [
       ["code-raises", "raised"],

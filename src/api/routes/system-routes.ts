@@ -40,7 +40,7 @@ const reach = defineRoute({
   errors: ["ambiguous-path", "query-too-large"],
   async handle(call) {
     const { project_id: project, view_id: viewId, revision } = call.query;
-    const asked = await readJsonBody(call, reachRequestSchema, "{condition, max_configurations?}");
+    const asked = await readJsonBody(call, reachRequestSchema, "{condition, whole?, after?, max_configurations?}");
     const body = await serveReach(call.queries, { project, viewId, revision }, asked, call.clientGone);
     await sendBody(call.request, call.response, body);
   },

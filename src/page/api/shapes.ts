@@ -105,9 +105,18 @@ export interface Diff {
   caveats: string[];
 }
 
+/** A rule or a scenario that fails a requirement. */
+export interface Failure {
+  requirement: string;
+  kind: "rule" | "scenario";
+  part_id: string;
+  name: string;
+}
+
 export interface Table {
   columns: string[];
   rows: string[][];
+  failures?: Failure[];
 }
 
 /** By part and by name. */
@@ -180,6 +189,7 @@ export interface Simulation {
     guards: Guard[];
     variables?: Settable[];
     units?: Record<string, string>;
+    broken_rules?: { part: string; name: string; step: number; message: string }[];
   };
   warnings?: Diagnostic[];
 }
@@ -201,11 +211,14 @@ export interface Rule {
   kind: string;
   says: string;
   verdict: "passed" | "failed" | "unknown";
+  state_ids: string[];
+  has_faults: boolean;
 }
 
 export interface ReachAnswer {
   answer: "reachable" | "unreachable" | "unknown";
   steps: Step[];
+  steps_view_id?: string;
   configurations: number;
   caveats?: string[];
 }

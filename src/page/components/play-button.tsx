@@ -4,10 +4,11 @@ import { counted } from "../wording.ts";
 import { Icon } from "./icon.tsx";
 
 export function PlayButton(playable: Playable) {
-  const count = splitRun(playable.steps).steps.length;
+  const count = splitRun(playable.steps).steps.length - (playable.first ?? 0);
   return (
     <button type="button" class="play" onClick={() => play(playable)}>
-      <Icon name="play" /> {count > 0 ? `Play ${counted(count, "step")}` : "Show the start"}
+      <Icon name="play" />{" "}
+      {count > 0 ? `Play ${counted(count, "step")}` : playable.first ? "It holds now" : "Show the start"}
     </button>
   );
 }

@@ -3,7 +3,9 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Part, ReachAnswer } from "../api/shapes.ts";
 import { placeWith } from "../state/links.ts";
 import { go, place } from "../state/place.ts";
-import { reachAnswer, simulation } from "../state/run.ts";
+import { ORIGINS, origin, reachAnswer } from "../state/reach.ts";
+import { position, simulation, taken } from "../state/run.ts";
+import { shown } from "../state/shown.ts";
 import { counted } from "../wording.ts";
 import { PlayButton } from "./play-button.tsx";
 
@@ -22,12 +24,16 @@ export function ReachForm({ top }: { top: Part }) {
   useLayoutEffect(() => {
     typed.value = asked;
   }, [asked]);
-  function ask(event: Event): void {
+  function ask(event: Event, from: string = origin.value): void {
     event.preventDefault();
     hasAsked.current = true;
-    go(placeWith({ ask: typed.value.trim(), on: top.id }));
+    go(placeWith({ ask: typed.value.trim(), on: top.id, from: from === "whole" ? undefined : from }));
   }
-  const { value, error, isLoading } = reachAnswer.value;
+  // An answer stands only under its own question.
+  const isAsked = asked !== "" && typed.value.trim() === asked.trim();
+  const { value, error, isLoading }: typeof reachAnswer.value = isAsked ? reachAnswer.value : { isLoading: false };
+  const isOffered = { whole: true, alone: top.parent_id !== null, here: position.value > 0, [origin.value]: true };
+  const origins = Object.entries(ORIGINS).filter(([key]) => isOffered[key]);
   // The form ends a long panel, so its answer would often appear below the window.
   useLayoutEffect(() => {
     if (hasAsked.current) section.current?.scrollIntoView({ block: "nearest" });
@@ -52,8 +58,20 @@ export function ReachForm({ top }: { top: Part }) {
         />
         <button type="submit">Ask</button>
       </form>
+      {origins.length > 1 && (
+        <p class="choice">
+          <label for="origin">Search from</label>
+          <select id="origin" value={origin.value} onChange={(event) => ask(event, event.currentTarget.value)}>
+            {origins.map(([key, text]) => (
+              <option key={key} value={key}>
+                {text}
+              </option>
+            ))}
+          </select>
+        </p>
+      )}
       <div role="status">
-        {!asked && (
+        {!isAsked && (
           <p class="quiet">
             Write <code>part=state</code> or <code>part.variable &gt; 3</code>, and join several with <code>and</code>,{" "}
             <code>or</code> and <code>not</code>.
@@ -67,13 +85,19 @@ export function ReachForm({ top }: { top: Part }) {
   );
 }
 
-function Answer({ answer, steps, configurations, caveats = [], top }: ReachAnswer & { top: Part }) {
+function Answer({ answer, steps, steps_view_id, configurations, caveats = [], top }: ReachAnswer & { top: Part }) {
   const mightHappen = answer === "unknown" && steps.length > 0;
+  const searched = shown.value?.tree.get(steps_view_id) ?? top;
+  const isFromHere = origin.value === "here";
+  const alone = origin.value !== "whole" && top.parent_id !== null ? " alone" : "";
+  const start = isFromHere ? `step ${position.value}` : "the start";
   return (
     <>
       <p>
-        <strong>{VERDICTS[answer]}</strong>{" "}
-        <span class="quiet">Searched {counted(configurations, "configuration")}.</span>
+        <strong>{isFromHere && answer === "unreachable" ? "No, not from here." : VERDICTS[answer]}</strong>{" "}
+        <span class="quiet">
+          Searched {counted(configurations, "configuration")} of {searched.path + alone}, from {start}.
+        </span>
       </p>
       {caveats.map((caveat) => (
         <p key={caveat} class="warning">
@@ -81,7 +105,14 @@ function Answer({ answer, steps, configurations, caveats = [], top }: ReachAnswe
         </p>
       ))}
       {mightHappen && <p class="quiet">This run might lead there.</p>}
-      {(answer === "reachable" || mightHappen) && <PlayButton steps={steps} on={top.id} />}
+      {(answer === "reachable" || mightHappen) && (
+        <PlayButton
+          steps={isFromHere ? [...taken.value, ...steps] : steps}
+          on={searched.id}
+          about={top.id}
+          first={isFromHere ? position.value : 0}
+        />
+      )}
     </>
   );
 }

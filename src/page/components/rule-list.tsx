@@ -1,6 +1,7 @@
 import type { Rule } from "../api/shapes.ts";
 import { rules } from "../state/findings.ts";
 import { Badge } from "./badge.tsx";
+import { ElementLink } from "./element-link.tsx";
 import { useFirst } from "./show-more.tsx";
 
 const MEANINGS: Record<Rule["verdict"], string> = {
@@ -22,7 +23,9 @@ export function RuleList() {
       <ul class="rules">
         {first.map(({ name, part, part_id, doc, kind, says, verdict }) => (
           <li key={`${part_id} ${name}`}>
-            <Badge word={verdict} /> <strong>{name}</strong> <span class="quiet">{part}</span>
+            <ElementLink part={part_id} view="state" focus={part_id} about={`rule:${name}`}>
+              <Badge word={verdict} /> <strong>{name}</strong> <span class="quiet">{part}</span>
+            </ElementLink>
             {doc && <p>{doc}</p>}
             <p>
               <code>{says}</code>

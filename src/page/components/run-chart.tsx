@@ -1,12 +1,14 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { READABLE } from "../picture/camera.ts";
+import type { Halves } from "../picture/split-chart.ts";
 import { placeKeepingFocus } from "../state/links.ts";
 import { isRunning } from "../state/panel.ts";
 import { position } from "../state/run.ts";
 import { CHARTS, chart, chartKind } from "../state/run-chart.ts";
 import { Link } from "./link.tsx";
 
-/** A wide sequence diagram shrinks this far to fit, and is scrolled from there on. */
-const SMALLEST_SCALE = 0.6;
+/** Beside an arrow, for the boxes at its ends. */
+const ROOM_AT_ENDS = 160;
 
 /** The sequence diagram or the timeline of the steps so far, scrolled to the last. */
 export function RunChart() {
@@ -15,10 +17,9 @@ export function RunChart() {
   const kind = chartKind.value;
   useLayoutEffect(() => {
     const halves = value ? [value.names, value.steps] : [];
-    for (const svg of halves) svg.style.minWidth = `${svg.width.baseVal.value * SMALLEST_SCALE}px`;
     sheet.current?.replaceChildren(...halves);
     if (kind === "timeline") sheet.current?.scrollTo({ left: sheet.current.scrollWidth });
-    else if (sheet.current && value) scrollToEnd(sheet.current, value.steps);
+    else if (sheet.current && value) showLastMessage(sheet.current, value);
   }, [value]);
   if (!isRunning.value) return null;
   return (
@@ -37,7 +38,9 @@ export function RunChart() {
       <div class="drawing">
         <div ref={sheet} id={kind} class="sheet" tabIndex={value ? 0 : undefined} />
         <div class="over">
-          {position.value === 0 && <p class="quiet">The {CHARTS[kind].toLowerCase()} grows here, with each step.</p>}
+          {position.value === 0 && !value && (
+            <p class="quiet">The {CHARTS[kind].toLowerCase()} grows here, with each step.</p>
+          )}
           {error && <p class="error">{error.message}</p>}
         </div>
       </div>
@@ -45,11 +48,15 @@ export function RunChart() {
   );
 }
 
-/** The lowest text belongs to the last step. `scrollIntoView` would move the whole page too. */
-function scrollToEnd(sheet: HTMLElement, svg: SVGSVGElement): void {
-  const boxes = Array.from(svg.querySelectorAll("text"), (text) => text.getBoundingClientRect());
-  const lowest = boxes.toSorted((a, b) => a.bottom - b.bottom).at(-1);
+/**
+ * A wide diagram stays readable and is scrolled, unless the last arrow would then not fit between the sheet's edges.
+ * `scrollIntoView` would move the whole page too.
+ */
+function showLastMessage(sheet: HTMLElement, { names, steps }: Halves): void {
+  const arrow = [...steps.querySelectorAll<SVGGElement>(".edge")].at(-1);
+  const scale = Math.min(READABLE, sheet.clientWidth / ((arrow?.getBBox().width ?? 0) + ROOM_AT_ENDS));
+  for (const svg of [names, steps]) svg.style.minWidth = `${svg.width.baseVal.value * scale}px`;
   const frame = sheet.getBoundingClientRect();
-  const left = lowest ? (lowest.left + lowest.right - frame.left - frame.right) / 2 : 0;
-  sheet.scrollBy({ top: sheet.scrollHeight, left });
+  const box = arrow?.getBoundingClientRect() ?? frame;
+  sheet.scrollBy({ top: sheet.scrollHeight, left: (box.left + box.right - frame.left - frame.right) / 2 });
 }

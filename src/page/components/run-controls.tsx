@@ -2,7 +2,7 @@ import { batch } from "@preact/signals";
 import type { ComponentProps } from "preact";
 import { go, place, replace } from "../state/place.ts";
 import { isPlaying, pause, resume } from "../state/playback.ts";
-import { forgetChoices, placeAtStep, placeOfReset, position, run } from "../state/run.ts";
+import { forgetData, placeAtStep, placeOfReset, position, run } from "../state/run.ts";
 import { Icon } from "./icon.tsx";
 
 export function RunControls() {
@@ -13,8 +13,8 @@ export function RunControls() {
   }
   function reset(): void {
     batch(() => {
-      forgetChoices();
-      if (place.value.run) go(placeOfReset());
+      forgetData();
+      if (place.value.run || place.value.guards) go(placeOfReset());
     });
   }
   return (

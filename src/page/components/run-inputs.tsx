@@ -17,6 +17,7 @@ export function RunInputs({ simulation, top }: { simulation: Simulation; top: Pa
   const { final, outlook } = simulation;
   const section = useRef<HTMLElement>(null);
   const hasChosen = useRef(false);
+  const clicked = useRef<Element>(null);
   const filter = useSignal("");
   const { isLoading } = loaded.value;
   // The button that was pressed is often gone after its step, and the keyboard's focus must not go with it.
@@ -32,6 +33,16 @@ export function RunInputs({ simulation, top }: { simulation: Simulation; top: Pa
     go(placeAfter(step));
   }
 
+  /** A step can put another control under the pointer, and the second click of a double click must not use that. */
+  function guardSecondClick(event: MouseEvent): void {
+    const control = (event.target as Element).closest("button, label");
+    if (event.detail < 2) clicked.current = control;
+    else if (control !== clicked.current) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  }
+
   const states = new Map(Object.entries(final));
   const inputs = Map.groupBy(outlook.inputs, ({ step }) => step.part ?? "");
   const guards = Map.groupBy(outlook.guards, ({ part }) => part);
@@ -39,7 +50,14 @@ export function RunInputs({ simulation, top }: { simulation: Simulation; top: Pa
   const paths = shownFirst([...new Set([...states.keys(), ...inputs.keys(), ...values.keys()])], top);
   const matching = paths.filter((path) => (path || top.name).toLowerCase().includes(filter.value.trim().toLowerCase()));
   return (
-    <section ref={section} id="inputs" tabIndex={-1} aria-label="Inputs" aria-busy={isLoading}>
+    <section
+      ref={section}
+      id="inputs"
+      tabIndex={-1}
+      aria-label="Inputs"
+      aria-busy={isLoading}
+      onClickCapture={guardSecondClick}
+    >
       <RunClock simulation={simulation} top={top} onChoose={choose} />
       {paths.length === 0 && <p class="quiet">There is no state machine in this part or below it.</p>}
       {paths.length > 0 && outlook.inputs.length === 0 && !outlook.timers?.length && (

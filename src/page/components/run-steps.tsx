@@ -1,5 +1,6 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Part, Simulation, Step } from "../api/shapes.ts";
-import { pause } from "../state/playback.ts";
+import { isPlaying, pause } from "../state/playback.ts";
 import { offersNothing } from "../state/read-run.ts";
 import { loopFrom, placeAtStep, position, run, simulation } from "../state/run.ts";
 import { valuesAround } from "../state/run-values.ts";
@@ -22,8 +23,18 @@ const MOST_RESULTS = 8;
 /** The run's steps. Those that have been taken say what they did. */
 export function RunSteps({ top }: { top: Part }) {
   const { opening, steps } = run.value;
-  if (steps.length === 0) return null;
   const answer = simulation.value.value;
+  const list = useRef<HTMLOListElement>(null);
+  /** Play ends as it takes the last step, before the answer to that has moved the list. */
+  const isFollowing = useRef(false);
+  const { isLoading } = simulation.value;
+  isFollowing.current ||= isPlaying();
+  useLayoutEffect(() => {
+    if (isFollowing.current) list.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+    isFollowing.current &&= isLoading || isPlaying();
+  }, [answer, isLoading]);
+  if (steps.length === 0) return null;
+  const brokenAt = Map.groupBy(answer?.outlook.broken_rules ?? [], ({ step }) => step);
   const results = answer?.steps.slice(opening.length, opening.length + position.value) ?? [];
   const first = Math.max(0, position.value - STEPS_AROUND);
   const firstRepeated = loopFrom.value === undefined ? undefined : loopFrom.value - opening.length + 1;
@@ -32,7 +43,7 @@ export function RunSteps({ top }: { top: Part }) {
       <h2 aria-live="polite">
         Step {position.value} of {steps.length}
       </h2>
-      <ol class="steps">
+      <ol ref={list} class="steps">
         {steps.slice(first, position.value + STEPS_AROUND).map((step, offset) => {
           const number = first + offset + 1;
           const result = results[number - 1];
@@ -46,6 +57,15 @@ export function RunSteps({ top }: { top: Part }) {
                   {result && <span class="text quiet">{resultText(result, top)}</span>}
                   {result && answer && (
                     <span class="text quiet">{changesText(answer, opening.length + number - 1, step)}</span>
+                  )}
+                  {result && brokenAt.has(number) && (
+                    <span class="text breaks">
+                      breaks{" "}
+                      {brokenAt
+                        .get(number)
+                        ?.map(({ name }) => name)
+                        .join(", ")}
+                    </span>
                   )}
                 </span>
                 {result?.time !== undefined && <span class="time">{timeText(result.time)}</span>}

@@ -19,7 +19,7 @@ export function ScenarioList() {
               <span>
                 <Badge word={verdict} /> {name} <span class="quiet">{part}</span>
               </span>
-              <PlayButton steps={steps} on={part_id} plays={scenarioKey(scenario)} />
+              <PlayButton steps={steps} on={part_id} plays={scenarioKey(scenario)} scenario={name} />
               {verdict !== "passed" && <p class="quiet">{message}</p>}
             </li>
           );

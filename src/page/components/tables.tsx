@@ -1,9 +1,11 @@
-import type { Table } from "../api/shapes.ts";
+import type { Failure, Table } from "../api/shapes.ts";
 import { hasManyParts } from "../state/diagram.ts";
-import { placeWith } from "../state/links.ts";
+import { findings, rules } from "../state/findings.ts";
+import { placeOfPart, placeWith } from "../state/links.ts";
 import type { Shown } from "../state/shown.ts";
 import { TABLES, type TableKind, tableFilter, tableKind, tables } from "../state/tables.ts";
 import { Badge } from "./badge.tsx";
+import { PlayFinding } from "./finding-entry.tsx";
 import { Link } from "./link.tsx";
 import { useFirst } from "./show-more.tsx";
 
@@ -21,11 +23,13 @@ export function Tables({ shown: { part } }: { shown: Shown }) {
   const { value = [], error, isLoading } = tables.value;
   const kind = tableKind.value;
   const isCut = kind === "matrix" && hasManyParts(part);
+  const hasFaults = rules.value.value?.some(({ has_faults }) => has_faults);
+  const offered = Object.entries(TABLES).filter(([key]) => key !== "faults" || hasFaults || key === kind);
   const filled = value.filter(({ rows }) => rows.length > 0);
   const wanted = tableFilter.value.trim().toLowerCase();
   const matching = filled
-    .map(({ columns, rows }) => ({
-      columns,
+    .map(({ rows, ...rest }) => ({
+      ...rest,
       rows: rows.filter((row) => row.join("\n").toLowerCase().includes(wanted)),
     }))
     .filter(({ rows }) => rows.length > 0);
@@ -33,7 +37,7 @@ export function Tables({ shown: { part } }: { shown: Shown }) {
     <div id="tables" class="tables">
       <div class="table-controls">
         <nav class="pills" aria-label="Tables">
-          {Object.entries(TABLES).map(([key, title]) => (
+          {offered.map(([key, title]) => (
             <Link key={key} to={placeWith({ table: key })} isCurrent={key === kind}>
               {title}
             </Link>
@@ -75,7 +79,7 @@ export function Tables({ shown: { part } }: { shown: Shown }) {
 }
 
 /** Where all rows are of one part, that is the caption and no column. */
-function Grid({ columns, rows, kind }: Table & { kind: TableKind }) {
+function Grid({ columns, rows, failures = [], kind }: Table & { kind: TableKind }) {
   const { first, more } = useFirst(rows);
   const part = rows[0]?.[0];
   const start = columns[0] === "Part" && rows.every(([each]) => each === part) ? 1 : 0;
@@ -99,13 +103,47 @@ function Grid({ columns, rows, kind }: Table & { kind: TableKind }) {
               <th scope="row">{row[start]}</th>
               {row.map(
                 (cell, index) =>
-                  index > start && <td key={index}>{index === verdictAt ? <Badge word={cell} /> : cell}</td>,
+                  index > start && (
+                    <td key={index}>
+                      {index === verdictAt ? (
+                        <Verdict word={cell} failures={failures.filter(({ requirement }) => requirement === row[0])} />
+                      ) : (
+                        cell
+                      )}
+                    </td>
+                  ),
               )}
             </tr>
           ))}
         </tbody>
       </table>
       {more}
+    </>
+  );
+}
+
+/** A requirement's verdict, and the way to each run that fails it. */
+function Verdict({ word, failures }: { word: string; failures: readonly Failure[] }) {
+  const known = findings.value.value?.entries ?? [];
+  return (
+    <>
+      <Badge word={word} />
+      {failures.map(({ kind, part_id, name }) => {
+        const code = kind === "rule" ? "rule-broken" : "scenario-fails";
+        const finding = known.find((each) => each.code === code && each.part_id === part_id && each.name === name);
+        return (
+          <p key={`${kind} ${part_id} ${name}`}>
+            {failures.length > 1 && <span class="quiet">{name} </span>}
+            {finding?.steps ? (
+              <PlayFinding finding={finding} />
+            ) : (
+              <Link to={placeOfPart(part_id, { panel: "findings", focus: part_id, about: `${code}:${name}` })}>
+                See why
+              </Link>
+            )}
+          </p>
+        );
+      })}
     </>
   );
 }

@@ -3,8 +3,8 @@ import { type D3ZoomEvent, type ZoomTransform, zoom, zoomIdentity, zoomTransform
 
 const LARGEST_FIT = 1.25;
 const SCALES: [number, number] = [0.01, 8];
-/** At a smaller scale than this, text is hard to read. */
-const READABLE = 0.7;
+/** At this scale the smallest text has 9 px. */
+export const READABLE = 0.7;
 const MARGIN = 24;
 /** A pointer that moves no further than this has clicked, and not dragged. */
 const CLICK_PIXELS = 4;

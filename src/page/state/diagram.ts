@@ -2,6 +2,7 @@ import { computed } from "@preact/signals";
 import { call, read } from "../api/client.ts";
 import type { Part, ViewElement } from "../api/shapes.ts";
 import { readPicture } from "../picture/read-picture.ts";
+import { chosenRule } from "./findings.ts";
 import { load } from "./load.ts";
 import { isRunning } from "./panel.ts";
 import { place } from "./place.ts";
@@ -29,11 +30,12 @@ export const view = computed((): View => {
   return hasStatesBelow && (isRunning.value || !part.has_actions) ? "state" : "action";
 });
 
-/** A part with no machine of its own shows those of the parts below it, and so does one that runs with a few. */
+/** A part with no machine of its own shows those of the parts below it, and so does one that runs with a few, or whose rule is chosen. */
 function depthOf(part: Part): number | string | undefined {
   if (view.value === "system") return place.value.depth;
   if (view.value === "action" || !part.has_states) return ALL_LEVELS;
-  const runsWithOthers = isRunning.value && shown.value?.tree.childrenOf(part).length && !hasManyParts(part);
+  const runsWithOthers =
+    (isRunning.value || chosenRule.value) && shown.value?.tree.childrenOf(part).length && !hasManyParts(part);
   return runsWithOthers ? ALL_LEVELS : 0;
 }
 

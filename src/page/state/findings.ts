@@ -2,7 +2,7 @@ import { computed, signal } from "@preact/signals";
 import { type Page, readAll, readPage } from "../api/client.ts";
 import type { Finding, Rule } from "../api/shapes.ts";
 import { type Loaded, load } from "./load.ts";
-import { panel } from "./panel.ts";
+import { place } from "./place.ts";
 import { project } from "./project.ts";
 import { shown } from "./shown.ts";
 
@@ -17,9 +17,16 @@ const partQuery = computed(() => {
 const request = computed(() => partQuery.value && { ...partQuery.value, order: "severity", limit: PAGE_SIZE });
 
 export const rules = load(
-  () => (panel.value === "findings" ? partQuery.value : undefined),
+  () => partQuery.value,
   (query, signal) => readAll<Rule>("/rules", query, signal),
 );
+
+/** The rule that has been chosen in a list, by itself or by its finding. */
+export const chosenRule = computed(() => {
+  const { focus, about = "" } = place.value;
+  const [, name] = /^(?:rule|rule-broken|rule-vacuous|exploration-incomplete):(.*)$/s.exec(about) ?? [];
+  return rules.value.value?.find((rule) => rule.part_id === focus && rule.name === name);
+});
 
 const first = load(
   () => request.value,

@@ -2,8 +2,20 @@ import { effect } from "@preact/signals";
 import { type Place, place, replace } from "./place.ts";
 import { shown } from "./shown.ts";
 
-export const NO_RUN: Place = { run: undefined, step: undefined, plays: undefined, rule: undefined, loop: undefined };
-const NO_SCOPE: Place = { ...NO_RUN, on: undefined, ask: undefined };
+export const NO_RUN: Place = {
+  run: undefined,
+  step: undefined,
+  plays: undefined,
+  rule: undefined,
+  loop: undefined,
+  scenario: undefined,
+  owner: undefined,
+};
+const NO_SCOPE: Place = { ...NO_RUN, on: undefined, ask: undefined, from: undefined, guards: undefined };
+
+function isPinned({ compare, run, guards }: Place): boolean {
+  return Boolean(compare || run || guards);
+}
 
 /**
  * The present place with these changes, and with nothing selected. A comparison or a run names its revision, so that
@@ -13,8 +25,8 @@ export function placeWith(changes: Place): Place {
   const here = place.value;
   const to = { ...here, part: shown.value?.part.id, focus: undefined, about: undefined, ...changes };
   const latest = shown.value && String(shown.value.model.revision);
-  if (to.compare || to.run) return { ...to, revision: to.revision || latest };
-  const wasPinned = (here.compare || here.run) && !("revision" in changes);
+  if (isPinned(to)) return { ...to, revision: to.revision || latest };
+  const wasPinned = isPinned(here) && !("revision" in changes);
   return wasPinned && to.revision === latest ? { ...to, revision: undefined } : to;
 }
 
@@ -37,7 +49,7 @@ export function placeOfPart(id: string, changes: Place = {}): Place {
 }
 
 effect(() => {
-  const { compare, run, revision, part } = place.value;
+  const { revision, part } = place.value;
   // An old id of the part stays, since the id in focus is of the same revision.
-  if ((compare || run) && !revision && shown.value) replace(placeKeepingFocus(shown.value.hasOtherId ? { part } : {}));
+  if (isPinned(place.value) && !revision && shown.value) replace(placeKeepingFocus(shown.value.hasOtherId ? { part } : {}));
 });

@@ -24,13 +24,19 @@ const QUERY_KEYS = [
 const FRAGMENT_KEYS = [
   // The id of the part that runs.
   "on",
-  // A condition to search for.
+  // A condition to search for. `from` is `alone` for the part's own start, or `here`. Without it the whole system is searched.
   "ask",
+  "from",
+  // The guards that are set for the next step, as JSON.
+  "guards",
   // The finding or scenario that the run shows.
   "plays",
   // The path, from the part that runs, of the rule that the run breaks. And the index of the step from which it repeats.
   "rule",
   "loop",
+  // The scenario whose steps the run has, and the id of its part.
+  "scenario",
+  "owner",
   // How many steps are taken, and all steps as JSON.
   "step",
   "run",

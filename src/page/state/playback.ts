@@ -38,15 +38,39 @@ export interface Playable {
   /** The path from `on` of the rule that they break, and the index of the step from which they repeat. */
   rule?: string;
   loop?: number;
+  /** The scenario that they follow. It belongs to `about`. */
+  scenario?: string;
+  /** How many of them count as taken already. */
+  first?: number;
 }
 
-export function play({ steps, on, about = on, plays, rule, loop }: Playable): void {
+export function play({ steps, on, about = on, plays, rule, loop, scenario, first = 0 }: Playable): void {
   const top = shown.value?.tree.get(on);
   const part = top && hasManyParts(top) ? about : on;
-  const ask = on === scope.value?.id ? place.value.ask : undefined;
+  // A question from the present step would be asked again at each.
+  const question = on === scope.value?.id && place.value.from !== "here" ? place.value : {};
   batch(() => {
-    const shows = { plays, rule, loop: loop?.toString(), run: JSON.stringify(steps) };
-    go(placeOfPart(part, { view: undefined, panel: "run", on, ask, ...shows, step: "0" }));
+    const shows = {
+      plays,
+      rule,
+      loop: loop?.toString(),
+      scenario,
+      owner: scenario && about,
+      run: JSON.stringify(steps),
+    };
+    const { ask, from } = question;
+    go(
+      placeOfPart(part, {
+        view: undefined,
+        panel: "run",
+        on,
+        ask,
+        from,
+        guards: undefined,
+        ...shows,
+        step: String(first),
+      }),
+    );
     playing.value = place.value.run;
   });
 }

@@ -1,4 +1,4 @@
-import type { Step } from "../api/shapes.ts";
+import type { GuardValues, Step } from "../api/shapes.ts";
 
 /** `opening` has the step that starts the parts, if the run has one. It is no input, so it cannot be taken back. */
 export interface Run {
@@ -28,6 +28,11 @@ export function readRun(text = "[]"): Run | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** The guards that an address sets. None if that is damaged. */
+export function readGuards(text = "{}"): GuardValues {
+  return readRun(`[{"guards":${text}}]`)?.steps[0]?.guards ?? {};
 }
 
 function isObject(value: unknown): value is Record<string, unknown> {

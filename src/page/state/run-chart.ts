@@ -12,14 +12,16 @@ export type Chart = keyof typeof CHARTS;
 
 export const chartKind = computed((): Chart => (place.value.chart === "timeline" ? "timeline" : "sequence"));
 
-/** Asks for the steps so far. A whole run has its loop, and one that breaks a rule has that rule's window and verdict. */
+/** Asks for the steps so far. A whole run has its loop, and that of a rule or a scenario has its verdict. */
 export function chartRequest(kind: Chart) {
   const query = scopeQuery.value;
-  if (!query || position.value === 0) return undefined;
+  if (!query) return undefined;
   const route = `/${kind}-view`;
   const isWhole = position.value === run.value.steps.length;
-  const { rule } = place.value;
+  const { rule, scenario, owner } = place.value;
   if (isWhole && rule) return { route, query: { ...query, rule } };
+  if (isWhole && scenario) return { route, query: { ...query, view_id: owner, scenario } };
+  if (position.value === 0) return undefined;
   return { route, query, body: { steps: taken.value, loop_from: isWhole ? loopFrom.value : undefined } };
 }
 

@@ -1,22 +1,12 @@
 import { computed, signal } from "@preact/signals";
 import { posting, read, readAll } from "../api/client.ts";
-import type {
-  Guard,
-  GuardValues,
-  Input,
-  ReachAnswer,
-  Scenario,
-  Settable,
-  Simulation,
-  Step,
-  Value,
-} from "../api/shapes.ts";
-import { NO_RUN, placeWith } from "./links.ts";
+import type { Guard, Input, Scenario, Settable, Simulation, Step, Value } from "../api/shapes.ts";
+import { NO_RUN, placeKeepingFocus, placeWith } from "./links.ts";
 import { load } from "./load.ts";
 import { isRunning } from "./panel.ts";
 import { go, type Place, place, replace } from "./place.ts";
 import { project } from "./project.ts";
-import { onlySets, readRun } from "./read-run.ts";
+import { onlySets, readGuards, readRun } from "./read-run.ts";
 import { shown } from "./shown.ts";
 
 const runText = computed(() => place.value.run);
@@ -50,12 +40,10 @@ export const scopeQuery = computed(() =>
 );
 const scopeKey = computed(() => JSON.stringify(scopeQuery.value));
 
-const setGuards = signal<{ of: string; values: GuardValues }>();
+const guardsText = computed(() => place.value.guards);
 
 /** The guards that the user has set. Their names mean something only in one part of one revision. */
-const guardValues = computed(
-  () => (setGuards.value?.of === scopeKey.value ? setGuards.value?.values : undefined) ?? {},
-);
+const guardValues = computed(() => readGuards(guardsText.value));
 
 export function guardHolds({ part, name, value }: Guard): boolean {
   const own = Object.entries(guardValues.value[part] ?? {});
@@ -64,7 +52,8 @@ export function guardHolds({ part, name, value }: Guard): boolean {
 
 export function setGuard({ part, name }: Guard, value: boolean): void {
   const values = guardValues.value;
-  setGuards.value = { of: scopeKey.value, values: { ...values, [part]: { ...values[part], [name]: value } } };
+  const guards = JSON.stringify({ ...values, [part]: { ...values[part], [name]: value } });
+  replace(placeKeepingFocus({ on: scope.value?.id, guards }));
 }
 
 const setData = signal<{ of: string; inputs: Step[] }>();
@@ -95,8 +84,7 @@ export function setField(input: Input, { name }: Settable, value: Value): void {
   setData.value = { of: scopeKey.value, inputs: [...others, { part, event, send, port, data }] };
 }
 
-export function forgetChoices(): void {
-  setGuards.value = undefined;
+export function forgetData(): void {
   setData.value = undefined;
 }
 
@@ -128,11 +116,6 @@ export function scenarioKey({ part_id, name }: Scenario): string {
   return `scenario:${part_id}:${name}`;
 }
 
-export const reachAnswer = load(
-  () => (scopeQuery.value && place.value.ask ? { query: scopeQuery.value, condition: place.value.ask } : undefined),
-  ({ query, condition }, signal) => read<ReachAnswer>("/reach", query, posting({ condition }, signal)),
-);
-
 export function placeAtStep(step: number): Place {
   return placeWith({ step: step < run.value.steps.length ? String(step) : undefined });
 }
@@ -158,5 +141,5 @@ export function setVariable(key: string, value: Value): void {
 }
 
 export function placeOfReset(): Place {
-  return placeWith({ ...NO_RUN, panel: "run", on: scope.value?.id });
+  return placeWith({ ...NO_RUN, panel: "run", on: scope.value?.id, guards: undefined });
 }

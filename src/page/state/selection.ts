@@ -1,7 +1,8 @@
 import { computed } from "@preact/signals";
-import type { ViewElement } from "../api/shapes.ts";
+import type { Rule, ViewElement } from "../api/shapes.ts";
 import { arrowsAlong } from "./connection-arrows.ts";
 import { elements, type Listed, picture, viewRequest } from "./diagram.ts";
+import { chosenRule } from "./findings.ts";
 import { place } from "./place.ts";
 import { shown } from "./shown.ts";
 
@@ -40,6 +41,7 @@ export const selection = computed((): Selection | undefined => {
   if (picture.value.error) return { ids: [], note: "Nothing is marked, since there is no diagram." };
   const drawn = picture.value.value?.drawn;
   if (!drawn) return { ids: [] };
+  if (chosenRule.value) return statesOf(chosenRule.value, drawn);
   const all = elements.value.value;
   const listed = all?.get(focus);
   const [, kind = "", name = ""] = /^(.*?):(.*)$/s.exec(about) ?? [];
@@ -71,6 +73,15 @@ function listedWhere(fits: (element: ViewElement) => boolean): Listed[] {
 
 function idsOf(listed: readonly Listed[]): string[] {
   return listed.map(({ element }) => element.id);
+}
+
+function statesOf({ name, state_ids }: Rule, drawn: ReadonlyMap<string, unknown>): Selection {
+  const ids = state_ids.filter((id) => drawn.has(id));
+  if (state_ids.length === 0) return { ids, note: `Nothing is marked: the rule “${name}” names no state.` };
+  if (ids.length === 0)
+    return { ids, note: `Nothing is marked: the states of the rule “${name}” are not in this diagram.` };
+  const which = ids.length < state_ids.length ? `${ids.length} of the ${state_ids.length} states` : "the states";
+  return { ids, note: `The marks show ${which} that the rule “${name}” names.` };
 }
 
 function usersOf(kind: string, name: string): Selection {

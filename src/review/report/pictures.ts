@@ -1,6 +1,8 @@
 import { RequestError } from "../../model/request-error.ts";
-import type { RunView, View } from "../../records/views.ts";
+import type { RunView, SequenceViewData, View } from "../../records/views.ts";
 import { DEFAULT_PICTURE_LIMITS } from "../../render/picture-formats.ts";
+import { sequenceSheets } from "../../render/sequence-sheets.ts";
+import { drawSequence } from "../../render/sequence-svg.ts";
 import { writeRunView } from "../../render/write-run-view.ts";
 import { writeView } from "../../render/write-view.ts";
 import { aside, type Content, markup, tagWith } from "./html.ts";
@@ -9,10 +11,10 @@ import { aside, type Content, markup, tagWith } from "./html.ts";
 export type LayOut = (json: string) => Promise<string>;
 
 /** Two pictures can show one element. Nothing in a report refers to their ids, so those are dropped. */
-function figure(svg: string, description: string): Content {
+function figure(svg: string, description: string, look?: string): Content {
   const width = Number(/ width="([\d.]+)"/.exec(svg)?.[1]);
   const inline = markup(svg.replace(/ (id|data-ids)="[^"]*"/g, ""));
-  return tagWith("figure", { "aria-label": description, style: `--width: ${width}` }, inline);
+  return tagWith("figure", { class: look, "aria-label": description, style: `--width: ${width}` }, inline);
 }
 
 /** One picture that is too large does not cost the reader the report. */
@@ -21,10 +23,26 @@ function inPlaceOfPicture(thrown: unknown, description: string, format = "Mermai
   return aside(`${description} is too large to be drawn here. The draw command can write it as ${format}.`);
 }
 
+/** What fits within the margins of both A4 and Letter, in a picture's pixels, while its smallest text has 7 pt. */
+const UPRIGHT = { width: 950, height: 1180 };
+const SIDEWAYS = { width: 1320, height: 880 };
+
+/** A diagram that one page would shrink too far goes on over several. Nothing for one that fits. */
+function printedSheets(view: SequenceViewData, description: string): Content {
+  const drawing = drawSequence(view);
+  const isWide = drawing.width > UPRIGHT.width;
+  if (!isWide && drawing.height <= UPRIGHT.height) return undefined;
+  const sheets = sequenceSheets(drawing, isWide ? SIDEWAYS : UPRIGHT);
+  const figures = sheets.map((svg, index) => figure(svg, `${description}, sheet ${index + 1} of ${sheets.length}`));
+  return tagWith("div", { class: isWide ? "sheets sideways" : "sheets" }, figures);
+}
+
 export function runFigure(view: RunView): Content {
   const description = `The ${"lanes" in view ? "timeline" : "sequence diagram"} of ${view.name}`;
   try {
-    return figure(writeRunView(view, "svg", DEFAULT_PICTURE_LIMITS), description);
+    const whole = writeRunView(view, "svg", DEFAULT_PICTURE_LIMITS);
+    const sheets = "lanes" in view ? undefined : printedSheets(view, description);
+    return [figure(whole, description, sheets ? "on-screen" : undefined), sheets];
   } catch (thrown) {
     return inPlaceOfPicture(thrown, description, "lanes" in view ? "JSON" : "Mermaid");
   }

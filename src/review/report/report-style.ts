@@ -26,7 +26,7 @@ th, td { padding: 4px 9px; border: 1px solid #d0d7de; text-align: left; vertical
 th { background: #f6f8fa; }
 tr, figure, #parts .short { break-inside: avoid; }
 figure { margin: 0.8em 0; overflow-x: auto; }
-figure svg { display: block; max-width: 100%; height: auto; }
+figure > svg { display: block; max-width: 100%; height: auto; }
 .aside, .steps { color: ${FAINT}; }
 .steps { font-size: 0.93em; }
 .badge { padding: 1px 7px; border-radius: 9px; background: #eaeef2; font-size: 13px; font-weight: 600; white-space: nowrap; print-color-adjust: exact; }
@@ -36,7 +36,8 @@ figure svg { display: block; max-width: 100%; height: auto; }
 @media screen {
   main > section { overflow-x: auto; }
   .many > section { content-visibility: auto; contain-intrinsic-size: auto 1500px; overflow-x: auto; }
-  figure svg { min-width: calc(var(--width) * 0.65px); }
+  figure > svg { min-width: calc(var(--width) * 0.7px); }
+  .sheets { display: none; }
   main { padding-bottom: 50vh; }
 }
 @media screen and (min-width: 900px) {
@@ -44,6 +45,7 @@ figure svg { display: block; max-width: 100%; height: auto; }
   nav { position: fixed; inset: 0 auto 0 0; width: 260px; overflow: auto; border-right: 1px solid #d0d7de; background: #f6f8fa; }
 }
 @page { margin: 16mm 14mm; @bottom-right { content: counter(page) " / " counter(pages); font: 9pt system-ui, sans-serif; } }
+@page sideways { size: landscape; }
 @media print {
   body { font-size: 10pt; }
   header, nav, main { padding: 0; }
@@ -52,7 +54,10 @@ figure svg { display: block; max-width: 100%; height: auto; }
   .badge { font-size: 8.5pt; }
   th, td { padding: 3px 6px; }
   figure { overflow: visible; }
-  figure svg { width: calc(var(--width) * 0.8px); max-height: 225mm; }
+  figure > svg { width: calc(var(--width) * 0.8px); max-height: 225mm; }
+  .on-screen { display: none; }
+  .sheets figure > svg { width: calc(var(--width) * 0.72px); max-height: none; }
+  .sideways { page: sideways; }
   #parts { break-before: page; }
 }
 `;

@@ -29,17 +29,22 @@ export function requirementsTable(model: OpenedModel, parts: readonly PartOutlin
     const says = spelled.get(verdictKey(kind, judged));
     return `${kind} ${name}${part === model.root.name ? "" : ` of ${part}`} (${verdict})${says ? `: ${says}` : ""}`;
   }
+  const theirs = requirements.filter(isTheirs);
+  const failures = theirs.flatMap(({ name: requirement, verified_by }) =>
+    verified_by.flatMap(({ kind, part_id, name, verdict }) =>
+      verdict === "failed" ? { requirement, kind, part_id, name } : [],
+    ),
+  );
   return {
     columns: ["Requirement", "Name", "Text", "Allocated to", "Verified by", "Verdict"],
-    rows: requirements
-      .filter(isTheirs)
-      .map(({ name, label, text, part, allocated_to, verified_by, constraints, verdict }) => [
-        name,
-        label,
-        part === null ? "(not declared in the model)" : text,
-        allocated_to.join(SEPARATOR),
-        [...constraints.map(describeJudged), ...verified_by.map(describe)].join(SEPARATOR),
-        verdict,
-      ]),
+    rows: theirs.map(({ name, label, text, part, allocated_to, verified_by, constraints, verdict }) => [
+      name,
+      label,
+      part === null ? "(not declared in the model)" : text,
+      allocated_to.join(SEPARATOR),
+      [...constraints.map(describeJudged), ...verified_by.map(describe)].join(SEPARATOR),
+      verdict,
+    ]),
+    ...(failures.length > 0 && { failures }),
   };
 }

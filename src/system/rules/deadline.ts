@@ -1,9 +1,8 @@
-import { quote } from "../../model/diagnostic.ts";
 import { showTime } from "../../model/time.ts";
 import { findCondition } from "../search/find-goal.ts";
 import { constantOf } from "../time/zone.ts";
 import { findEndlessWait, unlessTimeStands } from "./endless-wait.ts";
-import { brokenIn } from "./obligation.ts";
+import { brokenIn, saysMissed } from "./obligation.ts";
 import type { Breach, RuleQuestion } from "./rule-question.ts";
 
 /** For each of the two searches that only add the longest delay to a message. */
@@ -15,8 +14,7 @@ export function findMissedDeadline(question: RuleQuestion, within: number): Brea
   const { space, obligation } = question.watch({ release: question.asked.condition, within });
   const decision = findCondition(space, brokenIn(space));
   if (!decision.steps) return unlessTimeStands(question, space, obligation);
-  const trigger = `${quote(rule.trigger?.text ?? "")} held at ${showTime(decision.openedAt ?? 0)}`;
-  return { ...decision, says: `${trigger}, and ${quote(rule.condition.text)} did not within ${showTime(within)}.` };
+  return { ...decision, says: saysMissed(rule, decision.openedAt ?? 0, within) };
 }
 
 /** A sentence on how long the rule's condition can take. Nothing if that cannot be told. */

@@ -1,7 +1,6 @@
 import { groupBy, required } from "../../model/collections.ts";
 import { quote } from "../../model/diagnostic.ts";
 import type { Rule } from "../../model/machine.ts";
-import { lengthOf } from "../../model/time.ts";
 import { afterSteps, type RunStep } from "../running/run.ts";
 import { decide } from "../search/decide.ts";
 import type { Explorer } from "../search/explorer.ts";
@@ -9,7 +8,7 @@ import { findCondition } from "../search/find-goal.ts";
 import { inWords, type SystemPart } from "../system-part.ts";
 import { describeLongestDelay, findMissedDeadline } from "./deadline.ts";
 import { findEndlessWait } from "./endless-wait.ts";
-import { brokenIn } from "./obligation.ts";
+import { brokenIn, deadlineOf, saysForbidden } from "./obligation.ts";
 import { type Breach, RuleQuestion } from "./rule-question.ts";
 
 /** How a rule of one part has come out. */
@@ -32,9 +31,9 @@ export interface RuleVerdict {
 const BREACHES: Record<Rule["kind"], (question: RuleQuestion) => Breach> = {
   never(question) {
     const { explorer, asked, faults, rule } = question;
-    if (rule.trigger) return findForbidden(question, quote(rule.trigger.text));
+    if (rule.trigger) return findForbidden(question);
     if (explorer.isRuledOutAhead(asked)) return { answer: "none", states: [], configurations: 0n, caveats: [] };
-    return { ...decide(explorer, "condition", asked, faults), says: `${quote(rule.condition.text)} holds.` };
+    return { ...decide(explorer, "condition", asked, faults), says: saysForbidden(rule) };
   },
   always_reachable({ explorer, asked, faults, rule }) {
     const decision = decide(explorer, "trap", asked, faults);
@@ -52,7 +51,7 @@ const BREACHES: Record<Rule["kind"], (question: RuleQuestion) => Breach> = {
     };
   },
   eventually(question) {
-    const within = deadlineOf(question);
+    const within = deadlineOf(question.part, question.rule);
     return within === undefined ? findEndlessWait(question, question.given) : findMissedDeadline(question, within);
   },
 };
@@ -61,18 +60,12 @@ export function findBreach(question: RuleQuestion): Breach {
   return question.explorer.refining(() => BREACHES[question.rule.kind](question));
 }
 
-function findForbidden(question: RuleQuestion, trigger: string): Breach {
-  const { until, condition } = question.rule;
+function findForbidden(question: RuleQuestion): Breach {
+  const { until } = question.rule;
   const release = until && question.bound(until);
   const { space, obligation } = question.watch({ forbidden: question.asked.condition, release });
   const decision = findCondition(space, brokenIn(space));
-  const says = `${quote(condition.text)} holds after ${trigger}${until ? `, and before ${quote(until.text)}` : ""}.`;
-  return { ...decision, says, isVacuous: !obligation.isTriggered };
-}
-
-/** An upload refuses a delay whose variable has no fitting value. */
-function deadlineOf({ part, rule: { within } }: RuleQuestion): number | undefined {
-  return within && Number(lengthOf(within, (name) => part.variables.get(name)?.variable.initial));
+  return { ...decision, says: saysForbidden(question.rule), isVacuous: !obligation.isTriggered };
 }
 
 /** Each rule of the system's parts. */
@@ -102,7 +95,7 @@ export function judgeRule(explorer: Explorer, part: SystemPart, rule: Rule): Rul
     const why = isVacuous ? `, but only because ${quote(rule.trigger?.text ?? "")} never does` : "";
     return { part, rule, verdict: "passed", message: `${subject} holds${why}.`, isVacuous };
   }
-  const within = deadlineOf(question);
+  const within = deadlineOf(part, rule);
   const after = steps ? ` ${afterSteps(steps.slice(0, loopFrom))}` : "";
   const sentences =
     answer === "found"

@@ -1,11 +1,16 @@
 import type { Expression } from "../../model/code/tree.ts";
+import { quote } from "../../model/diagnostic.ts";
+import type { Rule } from "../../model/machine.ts";
+import { lengthOf, showTime } from "../../model/time.ts";
 import type { Origin } from "../causes.ts";
 import { compileTruth } from "../running/compile-expression.ts";
 import type { Frame } from "../running/frame.ts";
 import type { Monitor, Watch } from "../running/monitor.ts";
+import type { Slots } from "../running/slots.ts";
 import { FRESH, RUNNING } from "../running/timer-slots.ts";
 import type { Sought } from "../search/find-goal.ts";
 import type { Space } from "../search/space.ts";
+import type { SystemPart } from "../system-part.ts";
 import type { Clock } from "../timers.ts";
 
 /** What a rule asks from the moment at which its trigger holds. */
@@ -36,6 +41,8 @@ export class Obligation implements Monitor {
   readonly readsTheWorld: boolean;
   /** The trigger has held in some step that the search has taken. */
   isTriggered = false;
+  /** It has read a value that is not known. */
+  isDoubted = false;
   readonly #terms: Terms;
 
   constructor(terms: Terms) {
@@ -86,7 +93,9 @@ export class Obligation implements Monitor {
     const asker = frame.askerOf(origin.part, "");
     return () => {
       const value = truth();
-      return typeof value === "boolean" ? value : frame.ask(asker, true, value.cause, true);
+      if (typeof value === "boolean") return value;
+      this.isDoubted = true;
+      return frame.ask(asker, true, value.cause, true);
     };
   }
 }
@@ -102,4 +111,28 @@ export function brokenIn({ stepper: { packing, runner } }: Space): Sought {
     at: (here) => (packing.codeIn(here, slot) === 0 ? "no" : "yes"),
     within: ({ sets, order }, set) => sets.select(set, order.indexOf(slot), 1),
   };
+}
+
+/** The same two, of the obligation whose slots begin at `first`. */
+export function isOpenAt(slots: Slots, first: number): boolean {
+  return slots.read(first + OPEN) !== 0;
+}
+
+export function isBrokenAt(slots: Slots, first: number): boolean {
+  return slots.read(first + BROKEN) !== 0;
+}
+
+/** An upload refuses a delay whose variable has no fitting value. */
+export function deadlineOf(part: SystemPart, { within }: Rule): number | undefined {
+  return within && Number(lengthOf(within, (name) => part.variables.get(name)?.variable.initial));
+}
+
+/** What is wrong where a `never` rule is broken. */
+export function saysForbidden({ condition, trigger, until }: Rule): string {
+  const after = trigger ? ` after ${quote(trigger.text)}` : "";
+  return `${quote(condition.text)} holds${after}${until ? `, and before ${quote(until.text)}` : ""}.`;
+}
+
+export function saysMissed({ trigger, condition }: Rule, openedAt: number, within: number): string {
+  return `${quote(trigger?.text ?? "")} held at ${showTime(openedAt)}, and ${quote(condition.text)} did not within ${showTime(within)}.`;
 }

@@ -72,6 +72,10 @@ export const outlookSchema = z.object({
   guards: z.array(z.object({ part: z.string(), name: z.string(), value: z.boolean() })),
   /** The external variables, where the parts have any. */
   variables: z.array(settingSchema).optional(),
+  /** The rules that the run has broken so far, if any. `step` counts from 1, and the start has 0. */
+  broken_rules: z
+    .array(z.object({ part: z.string(), name: z.string(), step: z.int(), message: z.string() }))
+    .optional(),
   /** By variable, where any has one. */
   units: z.record(z.string(), z.string()).optional(),
 });

@@ -6,6 +6,7 @@ import type { Timer } from "../timers.ts";
 import { Agenda, type Pending } from "./agenda.ts";
 import { type Given, GivenWorld } from "./given-world.ts";
 import { type Ending, NO_DATA } from "./happening.ts";
+import type { Monitor } from "./monitor.ts";
 import { type Played, record } from "./played.ts";
 import type { ReadRun } from "./read-run.ts";
 import { type Offer, Runner } from "./runner.ts";
@@ -33,10 +34,10 @@ export class Player {
   readonly #firing = new Map<Timer, Offer>();
   #happenings = 0;
 
-  constructor(system: System, onlooker?: Onlooker) {
+  constructor(system: System, onlooker?: Onlooker, monitor?: Monitor) {
     this.system = system;
     this.#onlooker = onlooker;
-    this.runner = new Runner(system, wholeCone(system), { keepsAll: true });
+    this.runner = new Runner(system, wholeCone(system), { keepsAll: true, monitor });
     this.world = new GivenWorld(system);
     this.agenda = new Agenda(this.runner.frame);
   }

@@ -142,6 +142,29 @@ export class Runner {
     return failed.ending;
   }
 
+  /** In place of the start: goes on from where a runner of the whole system stands. The timers that run there start afresh. */
+  resume(world: World, whole: Runner): Ending {
+    const { frame, slots } = this;
+    const { codes } = whole.slots;
+    slots.codes.fill(0);
+    frame.begin(world, true);
+    frame.starts = [];
+    for (const { part, zones, first } of slots.members) {
+      const standing = whole.slots.configurationOf(whole.slots.memberOf(part) as Member);
+      slots.codes.set(zones.encode(standing, zones.all), first);
+      if (whole.unstarted.has(part)) this.unstarted.add(part);
+    }
+    for (const slot of slots.variables) {
+      const own = whole.slots.slotOf(slot.holder);
+      slots.codes[slot.index] = slot.codeOf(own ? whole.slots.valueIn(own) : initialOf(slot.holder));
+    }
+    for (const { timers } of slots.members)
+      for (const timer of timers)
+        if (codes[whole.slots.slotOfClock(timer) as number]) frame.timers.turn({ timer, starts: true });
+    slots.logged = 0;
+    return "done";
+  }
+
   /** One step. Each item is delivered, with all that follows from it, before the next. `slots.undo` takes it back. */
   run({ input, tasks, data }: Offer, world: World): Ending {
     const watch = input && this.watch;

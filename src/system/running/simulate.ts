@@ -4,11 +4,12 @@ import { RequestError } from "../../model/request-error.ts";
 import { SECOND } from "../../model/time.ts";
 import { namesOf } from "../../statechart/configuration.ts";
 import { OUTCOMES } from "../../statechart/step.ts";
+import { rulesBrokenBy } from "../rules/watch-run.ts";
 import type { System } from "../system.ts";
 import { hasMachine, type VariableHolder } from "../system-part.ts";
 import { computedValue } from "./compile-expression.ts";
 import type { Happening } from "./happening.ts";
-import { outlookOf, outlookRequestSchema, outlookSchema } from "./outlook.ts";
+import { type Outlook, outlookOf, outlookRequestSchema, outlookSchema } from "./outlook.ts";
 import { play } from "./play.ts";
 import { outcomeOf, type Played, STEP_OUTCOMES, stagesOf } from "./played.ts";
 import type { Player } from "./player.ts";
@@ -101,9 +102,20 @@ export function simulate(system: System, run: SimulationRequest): Simulation {
     start: { trace, configuration, ...(values && { values }), ...(time !== undefined && { time }) },
     steps: steps.slice(run.steps[0]?.start ? 0 : 1),
     final: steps.at(-1)?.configuration ?? configuration,
-    ...(run.outlook && end && { outlook: outlookOf(system, end.player, end.played, run.outlook) }),
+    ...(run.outlook &&
+      end && { outlook: { ...outlookOf(system, end.player, end.played, run.outlook), ...brokenRules(system, run) } }),
     ...(warnings.length > 0 && { warnings: listDiagnostics(warnings) }),
   };
+}
+
+function brokenRules(system: System, run: SimulationRequest): Pick<Outlook, "broken_rules"> {
+  const broken = rulesBrokenBy(system, run).map(({ part, rule, step, message }) => ({
+    part: part.path,
+    name: rule.name,
+    step,
+    message,
+  }));
+  return broken.length > 0 ? { broken_rules: broken } : {};
 }
 
 export function valuesNow(

@@ -22,7 +22,7 @@ function readsOnlyStates({ condition }: PartCondition): boolean {
   return nodesOf(condition).every(({ op }) => ["state", "and", "or", "not"].includes(op));
 }
 
-export interface Wanted extends Omit<SpaceOptions, "pools"> {
+export interface Wanted extends Omit<SpaceOptions, "pools" | "resumes"> {
   question?: PartCondition;
   work?: number;
 }
@@ -33,12 +33,14 @@ export class Explorer {
   readonly influence: Influence;
   readonly limits: ExploreLimits;
   readonly #deadline: number;
+  readonly #resumes: SpaceOptions["resumes"];
   readonly #runaways = new Set<Holder>();
   #hasSpares = false;
   #ahead?: { space: Space; cone: InfluencedCone };
   #last?: { space: Space; cone: InfluencedCone; samples: string; use?: string };
 
-  constructor(system: System, limits: ExploreLimits) {
+  constructor(system: System, limits: ExploreLimits, resumes?: SpaceOptions["resumes"]) {
+    this.#resumes = resumes;
     this.system = system;
     this.influence = new Influence(system);
     this.limits = limits;
@@ -80,7 +82,12 @@ export class Explorer {
     const budget = this.newBudget().allow(work);
     if (cone.variables.some((holder) => this.#runaways.has(holder)))
       budget.allow(WORK_WITH_A_RUNAWAY, "early, since an earlier one did not end");
-    this.#last = { space: new Space(this.system, cone, budget, { pools, monitor, time }), cone, samples, use };
+    this.#last = {
+      space: new Space(this.system, cone, budget, { pools, monitor, time, resumes: this.#resumes }),
+      cone,
+      samples,
+      use,
+    };
     return this.#last.space;
   }
 

@@ -4,10 +4,8 @@ import { quote } from "../../model/diagnostic.ts";
 import type { ChartState } from "../../statechart/chart.ts";
 import { type Cause, describeCauses, Unknown } from "../causes.ts";
 import type { Cone } from "../cones/cone.ts";
-import type { Pools } from "../cones/pools.ts";
 import { inputOf } from "../inputs.ts";
 import type { Happening } from "../running/happening.ts";
-import type { Monitor } from "../running/monitor.ts";
 import { lacksInitialState } from "../running/played.ts";
 import type { VariableSlot } from "../running/slots.ts";
 import type { SetSearch } from "../symbolic/set-search.ts";
@@ -21,7 +19,7 @@ import { describeSize } from "./largest-slots.ts";
 import { Observations, type Witness } from "./observations.ts";
 import { Race } from "./race.ts";
 import { Search } from "./search.ts";
-import { Stepper } from "./stepper.ts";
+import { Stepper, type StepperOptions } from "./stepper.ts";
 import { type ToldRun, tellRun } from "./tell-run.ts";
 import type { Move } from "./transition-system.ts";
 
@@ -33,9 +31,7 @@ const PLAIN_ONLY = {
   loops: ["To find a loop, configurations are searched one by one, which limits their number."],
 };
 
-export interface SpaceOptions {
-  pools?: Pools;
-  monitor?: Monitor;
+export interface SpaceOptions extends Pick<StepperOptions, "pools" | "monitor" | "resumes"> {
   time?: TimeUse;
 }
 
@@ -55,13 +51,12 @@ export class Space {
   #hasObserved = false;
   #hasSeenEnough?: () => boolean;
 
-  constructor(system: System, cone: Cone, budget: Budget, { pools, monitor, time = "reach" }: SpaceOptions = {}) {
+  constructor(system: System, cone: Cone, budget: Budget, { time = "reach", ...options }: SpaceOptions = {}) {
     const { observations } = this;
     this.system = system;
     this.cone = cone;
     this.stepper = new Stepper(system, cone, budget, {
-      pools,
-      monitor,
+      ...options,
       observe: (code, taken) => {
         observations.observe(code, taken);
         if (this.#hasSeenEnough?.()) budget.allow(0);

@@ -10,6 +10,7 @@ import { MOST_ASKINGS } from "../running/loop-watch.ts";
 import { type Played, record, whyEnded } from "../running/played.ts";
 import type { ReactionOptions } from "../running/reactions.ts";
 import { type Offer, Runner } from "../running/runner.ts";
+import type { World } from "../running/world.ts";
 import type { System } from "../system.ts";
 import { keyOf, type SystemPart } from "../system-part.ts";
 import type { Clock, Timer } from "../timers.ts";
@@ -38,6 +39,8 @@ export interface StepperOptions extends ReactionOptions {
   pools?: Pools;
   /** The states in which parts start, in place of their initial ones. */
   from?: ReadonlyMap<SystemPart, ChartState[]>;
+  /** The search goes on from where this runner of the whole system stands, and has no start. */
+  resumes?: Runner;
   /** Each event that is offered does come, even one of which that cannot be told. */
   takesEventsAsGiven?: boolean;
   /** Equal for two beginnings of a step that whoever watches them cannot tell apart. Nothing if it is of no use to them. */
@@ -189,11 +192,14 @@ export class Stepper {
     this.packing.forget();
     this.#choices.beginStep(false);
     const world = this.#choices.beginWay(picks);
-    const played = record(runner, offer?.input, () =>
-      offer ? runner.run(offer, world) : runner.start(world, this.#options.from),
-    );
+    const played = record(runner, offer?.input, () => (offer ? runner.run(offer, world) : this.#start(world)));
     if (played.ending !== "done") runner.slots.undo();
     return { played, choices: world.made };
+  }
+
+  #start(world: World): Way["ending"] {
+    const { from, resumes } = this.#options;
+    return resumes ? this.runner.resume(world, resumes) : this.runner.start(world, from);
   }
 
   #newWay(): Way {
@@ -225,7 +231,7 @@ export class Stepper {
     if (here) packing.load(here);
     else packing.forget();
     frame.trace = this.isTracing ? [] : undefined;
-    way.ending = offer ? runner.run(offer, world) : runner.start(world, this.#options.from);
+    way.ending = offer ? runner.run(offer, world) : this.#start(world);
     if (way.ending === "too-long" && world.isLost) way.ending = "tried";
     way.input = offer?.input;
     way.point = world.point;

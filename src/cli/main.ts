@@ -86,6 +86,10 @@ function withView(command: Command, formats: string[], format: string): Command 
     .addOption(new Option("--format <format>", "what to print").choices([...new Set(formats)]).default(format))
     .option("--depth <levels>", "levels of parts below it (default: set by the view)", wholeNumber)
     .addOption(new Option("--hide <what>", "actions to leave out").choices(["effect_only"]))
+    .option("--fold <names>", "states or parts to draw as one box, with commas; auto folds as much as is needed")
+    .option("--unfold <names>", "what auto must leave in sight")
+    .option("--near <name>", "only this state or part, and what lies near it")
+    .option("--reach <arrows>", "how far that is (default: 1)", wholeNumber)
     .option("--scenario <name>", "for a sequence or a timeline: the scenario to draw")
     .option("--rule <name>", "for a sequence or a timeline: the shortest run that breaks this rule");
 }

@@ -1,8 +1,9 @@
+import type { FramingTexts } from "../render/diagram/framing.ts";
 import type { ViewKind } from "../render/picture-formats.ts";
 import { type ClientOptions, call } from "./client.ts";
 import { printJson, printText } from "./terminal.ts";
 
-export interface ViewCommandOptions extends ClientOptions {
+export interface ViewCommandOptions extends ClientOptions, FramingTexts {
   format: string;
   depth?: number;
   hide?: string;
@@ -13,7 +14,7 @@ export interface ViewCommandOptions extends ClientOptions {
 }
 
 export async function viewCommand(kind: ViewKind, viewId: string, options: ViewCommandOptions): Promise<void> {
-  const { format, depth, hide, revision, compare, scenario, rule } = options;
+  const { format, depth, hide, revision, compare, scenario, rule, fold, unfold, near, reach } = options;
   const body = await call(options, `/${kind}-view`, {
     view_id: viewId,
     format,
@@ -23,6 +24,10 @@ export async function viewCommand(kind: ViewKind, viewId: string, options: ViewC
     compare,
     scenario,
     rule,
+    fold,
+    unfold,
+    near,
+    reach,
   });
   if (format === "json") printJson(JSON.parse(body));
   else printText(body, format);

@@ -12,7 +12,7 @@ import type { ViewPlan } from "./stored-view.ts";
 /** Takes a view from the cache, or has it made. A small one is made on the thread that serves HTTP. */
 export async function serveView(queries: Queries, request: ViewRequest, clientGone: () => AbortSignal): Promise<Body> {
   const { bodies, pictureLimits, mostArrows } = queries;
-  const { project, viewId, kind, format, depth, hideEffectOnly, revision } = request;
+  const { project, viewId, kind, format, depth, hideEffectOnly, framing, revision } = request;
   const { shown, compared, foreign, partId, actionId } = await lookUp(queries, "view", request);
   // The spread stands last, since V8 is slow to add keys to a copy.
   const plan: ViewPlan = { pictureLimits, mostArrows, shown, compared, foreign, ...request };
@@ -22,7 +22,7 @@ export async function serveView(queries: Queries, request: ViewRequest, clientGo
     return serveWriting(queries, { project, viewId, revision, depth, format }, clientGone);
 
   const revisions = [shown, compared].map((each) => each && revisionKey(each));
-  const key = JSON.stringify([revisions, kind, format, depth, hideEffectOnly, partId, actionId]);
+  const key = JSON.stringify([revisions, kind, format, depth, hideEffectOnly, framing, partId, actionId]);
   const known = bodies.get(key);
   if (known) return known;
   const text = await unlessLarge(smallViewText(queries, plan));

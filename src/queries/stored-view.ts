@@ -12,7 +12,7 @@ import { type MachineRecords, shapeStateView } from "../views/state-view.ts";
 import { notFound, type PartQuery } from "./find-stored-part.ts";
 import { descend, identify, readForeignMachine } from "./foreign-machines.ts";
 import type { QueryContext } from "./snapshots.ts";
-import { NO_REVISION, type ViewOptions, viewOf } from "./view.ts";
+import { framingFor, NO_REVISION, type ViewOptions, viewOf } from "./view.ts";
 
 /** What a view is made from. */
 export interface ViewSources {
@@ -33,7 +33,9 @@ export interface ViewPlan extends ViewOptions, PartQuery, ViewSources {
 export async function storedViewText(context: QueryContext, plan: ViewPlan): Promise<string> {
   const view = await (plan.shown ? ownView(context, plan, plan.shown) : foreignView(context, plan));
   if (!view) throw await notFound(context, plan, plan.kind === "action" ? "part or action" : "part");
-  return plan.format === "json" ? JSON.stringify(view) : writeView(view, plan.format, plan.pictureLimits);
+  if (plan.format === "json") return JSON.stringify(view);
+  const found = plan.framing && plan.shown && findPart([await context.snapshots.open(plan.shown)], plan.viewId);
+  return writeView(view, plan.format, plan.pictureLimits, framingFor(found, plan));
 }
 
 async function ownView(

@@ -1,6 +1,7 @@
 import { required } from "../model/collections.ts";
 import type { PartOutline } from "../records/outline.ts";
 import type { Provenance, View } from "../records/views.ts";
+import type { Framing, PartFraming } from "../render/diagram/framing.ts";
 import type { PictureFormat, ViewKind } from "../render/picture-formats.ts";
 import type { OpenedModel } from "../system/opened-model.ts";
 import { partsForActionView, shapeActionView } from "../views/action-view.ts";
@@ -15,6 +16,14 @@ export interface ViewOptions {
   depth?: number;
   hideEffectOnly?: boolean;
   mostArrows?: number;
+  framing?: Framing;
+}
+
+/** The framing that was asked for, with the parts that can be folded as groups. */
+export function framingFor(found: Found<OpenedModel> | undefined, { kind, framing }: ViewOptions): PartFraming | undefined {
+  if (!framing || !found || kind === "system") return framing;
+  const below = found.model.tree.below(found.part, Number.POSITIVE_INFINITY).filter((part) => part !== found.part);
+  return { ...framing, parts: below.map(({ id, name, parent_id }) => ({ id, name, parent_id })) };
 }
 
 /** The parts whose records the view is made from. */

@@ -45,6 +45,7 @@ const nodeSchema = z.object({
   shape: z.enum(SHAPES),
   parent: z.string().optional().describe("The node that it is drawn in, which comes earlier in the list."),
   details: labelSchema.optional(),
+  hides: z.array(z.string()).optional().describe("It is folded, and these elements lie inside it."),
 });
 
 const edgeSchema = z.object({

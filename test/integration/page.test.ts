@@ -4,6 +4,7 @@ import { launchChromium } from "../support/chromium.ts";
 import { fleet } from "../support/fleet.ts";
 import { serviceForTest, useService } from "../support/harness.ts";
 import { connect, example, onePart, system, toggle } from "../support/models.ts";
+import { nestedMachine } from "../support/nested-machine.ts";
 import { openPage } from "../support/open-page.ts";
 import { machine } from "../support/systems.ts";
 import { KITCHEN } from "../support/timed-models.ts";
@@ -655,9 +656,8 @@ describe("the diagram", () => {
     await shows(DRAWN).toContain("unit_49");
 
     await link("States").click();
-    await says(".failure").toContain("too much for one diagram");
-    await shows(DRAWN).toEqual([]);
-    await link("Open the system view").click();
+    await shows(DRAWN).toEqual(expect.arrayContaining(["part unit_49", "10 states inside", "ev_0_1"]));
+    await link("System").click();
 
     await shows(DRAWN).toContain("unit_7");
     const held = new Promise((resolve) => page.route(/state-view/, resolve, { times: 1 }));
@@ -668,6 +668,35 @@ describe("the diagram", () => {
     await (await held).continue();
     await shows(DRAWN).toContain("ev_7_1");
     await says("#inputs legend").toMatch(/^group_0.unit_7 mode_0 group_0.unit_0 mode_1/);
+  });
+
+  it("of a large machine opens folded and readable, and unfolds by click, by key and for a run", async () => {
+    const { page, link, button, shows } = await open(await projectWith(onePart(nestedMachine())), "", PHONE);
+    await shows(DRAWN).toContain("9 states inside");
+    const smallest = await page.locator(DRAWN).evaluateAll((all) => Math.min(...all.map((text) => text.getScreenCTM().a * text.getAttribute("font-size"))));
+    expect(smallest).toBeGreaterThanOrEqual(9);
+
+    const text = (name) => page.locator("#canvas").getByText(name, { exact: true });
+    await text("phase21").dispatchEvent("click");
+    await shows(DRAWN).toContain("s213");
+    await page.reload();
+    await text("s213").dispatchEvent("click");
+    await page.locator("#canvas").press("o");
+    await shows(DRAWN).not.toContain("s217");
+    await link("Show all").click();
+    await shows(DRAWN).toContain("s217");
+    await page.locator("#canvas").press("f");
+    await shows(DRAWN).not.toContain("s213");
+
+    await link("Run").click();
+    await button("advance").click();
+    await shows(ACTIVE).toEqual(["mode0", "phase01", "s010"]);
+  });
+
+  it("that is too large even when folded leads to its tables", async () => {
+    const ring = Array.from({ length: 160 }, (_, index) => `s${index} > s${(index + 1) % 160}: next`);
+    const { says } = await open(await projectWith(onePart(machine(...ring))));
+    await says(".failure").toMatch(/too much for one diagram.*Read it as a table/);
   });
 
   it("opens from an address of the first release, shows a selected element's doc, and is saved", async () => {

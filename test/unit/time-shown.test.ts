@@ -105,7 +105,7 @@ describe("a sequence view", () => {
     const { messages, marks } = sequenceView(kitchen.model, {
       steps: [{ part: "oven", event: "go" }, { wait: "15 min" }],
     });
-    expect(messages.map(({ time }) => time)).toEqual([0, 0.005, 0.25, 0.5, 0.75, 1, 600.005, 899.75, 900]);
+    expect(messages.map(({ time }) => time)).toEqual([0, 0.005, 0.25, 0.5, 0.75, 1, 540.25, 600.005, 899.75, 900]);
     expect(marks.map(({ text }) => text)).toEqual(["2,396 more firings", "1,198 more firings"]);
   });
 

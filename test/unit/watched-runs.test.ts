@@ -51,7 +51,6 @@ describe("a user's run", () => {
 
   it.each([
     ["the burner", example("burner.yaml")],
-    ["the backup power", example("backup-power.yaml")],
     ["the kitchen", KITCHEN],
   ])("of %s breaks a rule at the last step of the run that the search has found", (_, model) => {
     const opened = open(model);

@@ -5,6 +5,7 @@ import { serveView } from "../../queries/serve-view.ts";
 import { serveWriting } from "../../queries/serve-writing.ts";
 import { layoutSchema } from "../../records/layout.ts";
 import { flowViewSchema, stateViewSchema, systemViewSchema } from "../../records/views.ts";
+import { framingOf } from "../../render/diagram/framing.ts";
 import { PICTURE_FORMATS, PICTURE_TYPES } from "../../render/picture-formats.ts";
 import { defineRoute, partQuery, type Route, wholeNumber } from "../route.ts";
 import { sendBody } from "../send-body.ts";
@@ -12,6 +13,10 @@ import { sendBody } from "../send-body.ts";
 const common = {
   ...partQuery,
   compare: wholeNumber(1).optional().describe("Show this revision's elements too, and mark what has changed since."),
+  fold: z.string().optional().describe("In a picture: names or ids, with commas, of what is drawn as one box. `auto` folds as much as is needed."),
+  unfold: z.string().optional().describe("Names or ids, with commas, of what `auto` must leave in sight."),
+  near: z.string().optional().describe("In a picture: only the element of this name or id, and what lies near it."),
+  reach: wholeNumber(0).optional().describe("How many arrows away is still near. By default 1."),
 };
 
 const FORMAT = "The view as data or drawn, or the model in another tool's format.";
@@ -43,17 +48,18 @@ const stateView = defineRoute({
   }),
   ...answers(stateViewSchema, "scxml"),
   async handle({
-    query: { project_id: project, view_id: viewId, format, depth, ...rest },
+    query: { project_id: project, view_id: viewId, format, depth, fold, unfold, near, reach, ...rest },
     queries,
     request,
     response,
     clientGone,
   }) {
+    const framing = framingOf({ fold, unfold, near, reach }, format);
     const query = { project, viewId, depth: depth ?? (format === "sysml" ? undefined : 0), ...rest };
     const body =
       format === "scxml" || format === "xstate" || format === "xstate-js" || format === "sysml"
         ? serveWriting(queries, { format, ...query }, clientGone)
-        : serveView(queries, { kind: "state", format, ...query }, clientGone);
+        : serveView(queries, { kind: "state", format, framing, ...query }, clientGone);
     await sendBody(request, response, await body);
   },
 });
@@ -76,17 +82,18 @@ const actionView = defineRoute({
   }),
   ...answers(flowViewSchema),
   async handle({
-    query: { project_id: project, view_id: viewId, format, hide, ...rest },
+    query: { project_id: project, view_id: viewId, format, hide, fold, unfold, near, reach, ...rest },
     queries,
     request,
     response,
     clientGone,
   }) {
+    const framing = framingOf({ fold, unfold, near, reach }, format);
     const query = { project, viewId, ...rest };
     const body =
       format === "sysml"
         ? serveWriting(queries, { format, ...query }, clientGone)
-        : serveView(queries, { kind: "action", format, hideEffectOnly: Boolean(hide), ...query }, clientGone);
+        : serveView(queries, { kind: "action", format, framing, hideEffectOnly: Boolean(hide), ...query }, clientGone);
     await sendBody(request, response, await body);
   },
 });
@@ -106,17 +113,18 @@ const systemView = defineRoute({
   }),
   ...answers(systemViewSchema),
   async handle({
-    query: { project_id: project, view_id: viewId, format, ...rest },
+    query: { project_id: project, view_id: viewId, format, fold, unfold, near, reach, ...rest },
     queries,
     request,
     response,
     clientGone,
   }) {
+    const framing = framingOf({ fold, unfold, near, reach }, format);
     const query = { project, viewId, ...rest };
     const body =
       format === "sysml"
         ? serveWriting(queries, { format, ...query }, clientGone)
-        : serveView(queries, { kind: "system", format, ...query }, clientGone);
+        : serveView(queries, { kind: "system", format, framing, ...query }, clientGone);
     await sendBody(request, response, await body);
   },
 });

@@ -7,7 +7,7 @@ import { Icon } from "./icon.tsx";
 const KEY_STEP = 60;
 const ZOOM_STEP = 1.25;
 const HELP =
-  "Diagram. Arrow keys move it, plus and minus zoom, 0 fits. N and P select the next and previous element, and Enter opens a part.";
+  "Diagram. Arrow keys move it, plus and minus zoom, 0 fits. N and P select the next and previous element, and Enter opens a part. F folds or unfolds it, and O shows only what is near it.";
 
 interface CanvasProps {
   picture: Picture | undefined;
@@ -18,29 +18,36 @@ interface CanvasProps {
   /** Neither has an id where the user chose nothing. */
   onSelect(id?: string): void;
   onOpen(id?: string): void;
+  onFold(id: string, isFolded: boolean): void;
+  onNear(id?: string): void;
   /** Shown over the picture. */
   children: ComponentChildren;
 }
 
 /** A picture that can be moved, zoomed and picked from, by mouse, touch or keyboard. */
-export function Canvas({ picture, subject, marks, onSelect, onOpen, children }: CanvasProps) {
+export function Canvas({ picture, subject, marks, onSelect, onOpen, onFold, onNear, children }: CanvasProps) {
   const frame = useRef<HTMLDivElement>(null);
   const camera = useRef<Camera>(null);
   /** What the user has just clicked is in sight, and must not move from under the pointer. */
   const clicked = useRef<Element>(null);
+  /** The picture that comes of folding or unfolding opens at that shape. */
+  const toggled = useRef<string>(undefined);
   const [focused] = picture ? shapesOf(picture, marks.focused) : [];
-  const [fired] = picture ? shapesOf(picture, marks.fired) : [];
+  const fired = picture ? shapesOf(picture, marks.fired) : [];
 
   useLayoutEffect(() => {
     camera.current = frame.current && new Camera(frame.current);
     return () => camera.current?.close();
   }, []);
-  useLayoutEffect(() => camera.current?.show(picture?.svg, subject), [picture, subject]);
   useLayoutEffect(() => picture && mark(picture, marks), [picture, marks]);
-  useLayoutEffect(() => fired && camera.current?.bringIntoSight(fired), [fired]);
+  useLayoutEffect(() => {
+    camera.current?.show(picture?.svg, subject, toggled.current);
+    toggled.current = undefined;
+  }, [picture, subject]);
+  useLayoutEffect(() => camera.current?.bringIntoSight(fired), [fired[0], marks.fired.join()]);
   useLayoutEffect(() => {
     if (focused && focused !== clicked.current) {
-      camera.current?.closeIn(focused);
+      camera.current?.closeIn(picture ? shapesOf(picture, marks.focused) : []);
       frame.current?.scrollIntoView({ block: "nearest" });
     }
     clicked.current = null;
@@ -50,6 +57,12 @@ export function Canvas({ picture, subject, marks, onSelect, onOpen, children }: 
     const shapes = [...(picture?.svg.querySelectorAll<SVGGElement>("[data-id]") ?? [])];
     const next = focused ? (shapes.indexOf(focused) + offset) % shapes.length : Math.min(0, offset);
     onSelect(shapes.at(next)?.dataset.id);
+  }
+
+  /** Unfolds a fold. Folds a frame, or else the frame around the shape. */
+  function toggle(shape?: SVGGElement | null): void {
+    toggled.current = shape?.matches(".frame, [data-hides]") ? shape.dataset.id : shape?.dataset.parent;
+    if (toggled.current) onFold(toggled.current, !shape?.matches("[data-hides]"));
   }
 
   const zoomIn = (): void => camera.current?.zoomBy(ZOOM_STEP);
@@ -66,7 +79,9 @@ export function Canvas({ picture, subject, marks, onSelect, onOpen, children }: 
     "0": fit,
     n: () => selectNeighbour(1),
     p: () => selectNeighbour(-1),
-    enter: () => onOpen(focused?.dataset.id),
+    enter: () => (focused?.matches("[data-hides]") ? toggle(focused) : onOpen(focused?.dataset.id)),
+    f: () => toggle(focused),
+    o: () => onNear(focused?.matches(".node") ? focused.dataset.id : undefined),
     escape: () => onSelect(),
   };
 
@@ -79,7 +94,8 @@ export function Canvas({ picture, subject, marks, onSelect, onOpen, children }: 
   function onClick({ target }: MouseEvent): void {
     const shape = (target as Element).closest<SVGGElement>("[data-id]");
     clicked.current = shape;
-    onOpen(shape?.dataset.id);
+    if ((target as Element).closest(".fold-handle, [data-hides]")) toggle(shape);
+    else onOpen(shape?.dataset.id);
   }
 
   return (

@@ -1,9 +1,10 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Fields, Value, ViewElement } from "../api/shapes.ts";
 import { sharersOf } from "../picture/read-picture.ts";
-import { elements, type Listed, picture } from "../state/diagram.ts";
+import { elements, type Listed } from "../state/diagram.ts";
+import { picture, toggleNear } from "../state/picture.ts";
 import { placeWith } from "../state/links.ts";
-import { replace } from "../state/place.ts";
+import { place, replace } from "../state/place.ts";
 import { selection } from "../state/selection.ts";
 import { dataText, spaced, valueText } from "../wording.ts";
 import { Badge } from "./badge.tsx";
@@ -105,6 +106,13 @@ function Description({ list, element }: Listed) {
           </div>
         ))}
       </dl>
+      {["states", "actions", "parts"].includes(list) && place.value.near !== element.id && (
+        <p>
+          <button type="button" title="Only what is near (o)" onClick={() => toggleNear(element.id)}>
+            Show only what is near
+          </button>
+        </p>
+      )}
       <Sharers
         id={element.id}
         title={list === "variables" ? "The part's other variables" : "The same arrow stands for"}

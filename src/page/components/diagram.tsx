@@ -1,12 +1,14 @@
-import { picture, view } from "../state/diagram.ts";
-import { placeOfPart, placeWith } from "../state/links.ts";
-import { go, replace } from "../state/place.ts";
+import { picture, setFolded, toggleNear } from "../state/picture.ts";
+import { view } from "../state/diagram.ts";
+import { placeKeepingFocus, placeOfPart, placeWith, UNFRAMED } from "../state/links.ts";
+import { go, place, replace } from "../state/place.ts";
 import { project } from "../state/project.ts";
 import { simulation } from "../state/run.ts";
 import { selection } from "../state/selection.ts";
 import type { Shown } from "../state/shown.ts";
 import { Canvas } from "./canvas.tsx";
 import { Failure } from "./failure.tsx";
+import { Link } from "./link.tsx";
 
 /** The part's picture, with the selection and the run marked in it. */
 export function Diagram({ shown: { part, tree } }: { shown: Shown }) {
@@ -22,6 +24,7 @@ export function Diagram({ shown: { part, tree } }: { shown: Shown }) {
     active: outlook?.state_ids ?? [],
     fired: (view.value === "system" ? outlook?.part_ids.flatMap(boxOf) : outlook?.transition_ids) ?? [],
   };
+  const { fold, unfold, near } = place.value;
   function select(id?: string): void {
     replace(placeWith({ focus: id }));
   }
@@ -33,12 +36,19 @@ export function Diagram({ shown: { part, tree } }: { shown: Shown }) {
   return (
     <Canvas
       picture={value}
-      subject={`${project.value} ${part.id} ${view.value}`}
+      subject={`${project.value} ${part.id} ${view.value} ${near}`}
+      onFold={setFolded}
+      onNear={toggleNear}
       marks={marks}
       onSelect={select}
       onOpen={open}
     >
       {isLoading && !value && <p class="loading">Drawing…</p>}
+      {(fold || unfold || near) && (
+        <Link class="unframe" to={placeKeepingFocus(near ? { near: undefined } : UNFRAMED)}>
+          {near ? "Show all" : "Reset the folds"}
+        </Link>
+      )}
       {error && <Failure error={error} parts={tree.childrenOf(part)} />}
     </Canvas>
   );

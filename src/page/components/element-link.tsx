@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
-import { picture, view as shownView } from "../state/diagram.ts";
+import { view as shownView } from "../state/diagram.ts";
+import { picture } from "../state/picture.ts";
 import { placeOfPart, placeWith } from "../state/links.ts";
 import { panel } from "../state/panel.ts";
 import { place } from "../state/place.ts";

@@ -1,5 +1,5 @@
 import { VIEWS, view } from "../state/diagram.ts";
-import { placeOfPart, placeWith } from "../state/links.ts";
+import { placeOfPart, placeWith, UNFRAMED } from "../state/links.ts";
 import { go, type Place, place } from "../state/place.ts";
 import { revisions, type Shown } from "../state/shown.ts";
 import { Downloads } from "./downloads.tsx";
@@ -28,7 +28,7 @@ export function Toolbar({ shown }: { shown: Shown }) {
       <div class="controls">
         <nav class="tabs" aria-label="Views">
           {Object.entries(VIEWS).map(([key, title]) => (
-            <Link key={key} to={placeWith({ view: key })} isCurrent={key === view.value}>
+            <Link key={key} to={placeWith({ view: key, ...UNFRAMED })} isCurrent={key === view.value}>
               {title}
             </Link>
           ))}

@@ -1,7 +1,6 @@
 import { computed } from "@preact/signals";
-import { call, read } from "../api/client.ts";
+import { read } from "../api/client.ts";
 import type { Part, ViewElement } from "../api/shapes.ts";
-import { readPicture } from "../picture/read-picture.ts";
 import { chosenRule } from "./findings.ts";
 import { load } from "./load.ts";
 import { isRunning } from "./panel.ts";
@@ -48,14 +47,6 @@ export const viewRequest = computed(() => {
   const query = { project_id: project.value, view_id: part.id, revision, compare, depth: depthOf(part) };
   return { route: `/${view.value}-view`, query, shows };
 });
-
-export const picture = load(
-  () => viewRequest.value,
-  async ({ route, query }, signal) =>
-    readPicture(await (await call(route, { ...query, format: "svg" }, { signal })).text()),
-  // Naming the revision that is shown already, as a run's first step does, changes nothing in the picture.
-  ({ route, query, shows }) => [route, { ...query, revision: shows }],
-);
 
 /** An element, and the name of the view's list that holds it. */
 export interface Listed {

@@ -2,6 +2,7 @@ import { computed } from "@preact/signals";
 import { call, posting, type Query } from "../api/client.ts";
 import { type View, view, viewRequest } from "./diagram.ts";
 import { diffRequest } from "./diff.ts";
+import { pictureRequest } from "./picture.ts";
 import { chartRequest } from "./run-chart.ts";
 import { shown } from "./shown.ts";
 import { tableFilter, tableKind, tableQuery } from "./tables.ts";
@@ -46,7 +47,8 @@ export const downloads = computed((): Record<string, Download[]> => {
   const compared = diffRequest.value;
   const changesStem = `${model.name}-changes-${compared?.query.from}-to-${compared?.query.to}`;
   return {
-    Diagram: offer(diagram, stem, [SVG, MERMAID, ["DOT", "dot", "dot"]]),
+    Diagram: [
+...offer(pictureRequest.value, stem, [SVG]), ...offer(diagram, stem, [MERMAID, ["DOT", "dot", "dot"]])],
     Model: offer(written, stem, view.value === "state" ? MACHINES : [SYSML]),
     [`Rows with “${q}”`]: offer(filtered, `${tableStem}-filtered`, TABLE_FILES),
     [q ? "Whole table" : "Table"]: offer(table, tableStem, TABLE_FILES),

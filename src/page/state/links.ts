@@ -11,6 +11,7 @@ export const NO_RUN: Place = {
   scenario: undefined,
   owner: undefined,
 };
+export const UNFRAMED: Place = { fold: undefined, unfold: undefined, near: undefined };
 const NO_SCOPE: Place = { ...NO_RUN, on: undefined, ask: undefined, from: undefined, guards: undefined };
 
 function isPinned({ compare, run, guards }: Place): boolean {
@@ -45,7 +46,7 @@ export function placeOfPart(id: string, changes: Place = {}): Place {
   const isInRun = run && part && shown.value?.tree.upFrom(part).some((above) => above.id === on);
   // Each part opens with the diagram that suits it, but every part has tables.
   const kept = view === "tables" ? view : undefined;
-  return placeWith({ part: id, view: kept, depth: undefined, ...(!isInRun && NO_SCOPE), ...changes });
+  return placeWith({ part: id, view: kept, depth: undefined, ...UNFRAMED, ...(!isInRun && NO_SCOPE), ...changes });
 }
 
 effect(() => {

@@ -9,6 +9,10 @@ const QUERY_KEYS = [
   "view",
   "depth",
   "table",
+  // The ids, with commas, of what the user has folded and unfolded in the diagram, and of the element near which it is cut.
+  "fold",
+  "unfold",
+  "near",
   // The revision that is shown, and the one that it is compared with. A comparison or a run always names its own.
   "revision",
   "compare",

@@ -17,6 +17,10 @@ export interface DiagramNode extends Drawn {
   /** The texts that a change has replaced. */
   old?: string[];
   children?: DiagramNode[];
+  /** It is folded, and these elements lie inside it. */
+  hides?: string[];
+  /** The states from which the arrows of an "any state" box leave. */
+  standsFor?: string[];
   /** They sit on the border. A node has these or children, not both. */
   ports?: DiagramNode[];
 }

@@ -2,6 +2,7 @@ import { groupBy } from "../../model/collections.ts";
 import type { VariableData } from "../../records/views.ts";
 import { variableLabel, variableLines } from "../notation.ts";
 import { type DiagramNode, replacedTexts } from "./diagram.ts";
+import type { PartGroup } from "./framing.ts";
 
 /** Each part's nodes and variables, in a box of its own unless they all belong to the view's one part. */
 export function inPartBoxes<T extends { parent_part: string }>(
@@ -19,6 +20,20 @@ export function inPartBoxes<T extends { parent_part: string }>(
     if (ids.size === 1 && id === ownId) return children;
     return [{ id, shape: "part", name: `part ${(elements[0] ?? own[0])?.parent_part}`, children }];
   });
+}
+
+/** Puts the parts' boxes inside those of the parts above them, so that a group can be folded. */
+export function nestPartBoxes(nodes: readonly DiagramNode[], parts: readonly PartGroup[]): DiagramNode[] {
+  const boxes = new Map(nodes.map((node) => [node.id, node]));
+  const ids = new Set(parts.map(({ id }) => id));
+  const children = groupBy(parts, ({ parent_id }) => (ids.has(parent_id ?? "") ? parent_id : null));
+  function nest({ id, name }: PartGroup): DiagramNode[] {
+    const own = boxes.get(id);
+    const below = children.get(id)?.flatMap(nest) ?? [];
+    if (below.length === 0) return own ? [own] : [];
+    return [{ id, shape: "part", name: `part ${name}`, children: [...(own?.children ?? []), ...below] }];
+  }
+  return [...nodes.filter(({ id }) => !ids.has(id)), ...(children.get(null)?.flatMap(nest) ?? [])];
 }
 
 /** One note stands for all of a part's variables. */

@@ -44,7 +44,8 @@ export function transitionArrows({ states, transitions }: StateViewData): {
     const key = JSON.stringify([partId, text]);
     if (!anyStateIds.has(key)) {
       anyStateIds.set(key, `${partId}-any-${anyStateIds.size}`);
-      append(anyStates, partId, { id: required(anyStateIds, key), shape: "dashed", ...text });
+      const standsFor = Array.from(sources, ({ id }) => id);
+      append(anyStates, partId, { id: required(anyStateIds, key), shape: "dashed", standsFor, ...text });
     }
     return { ...first, ids, source: required(anyStateIds, key) };
   }

@@ -26,8 +26,8 @@ const DIAMETERS = { dot: 14, target: 22, circle: 30 };
 /** Arrows that crowd at a small circle fan out over this distance. */
 const FAN = 22;
 
-export function placed({ id, ids, change, shape }: DiagramNode, { x, y, width, height }: Box): PlacedNode {
-  return { id, ids, change, shape, x, y, width, height };
+export function placed({ id, ids, hides, change, shape }: DiagramNode, { x, y, width, height }: Box): PlacedNode {
+  return { id, ids, hides, change, shape, x, y, width, height };
 }
 
 function alone(node: PlacedNode): Piece {

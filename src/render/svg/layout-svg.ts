@@ -18,8 +18,10 @@ export function layoutSvg(layout: Layout): string {
   ]);
 }
 
-function group({ id, ids, change }: PlacedNode | PlacedEdge, classes: string, content: XmlElement[]): XmlElement {
-  return element("g", { id, "data-ids": ids?.join(" "), class: change ? `${classes} ${change}` : classes }, content);
+function group(drawn: PlacedNode | PlacedEdge, classes: string, content: XmlElement[]): XmlElement {
+  const { id, ids, change } = drawn;
+  const { hides, parent }: Partial<PlacedNode> = "shape" in drawn ? drawn : {};
+  return element("g", { id, "data-ids": ids?.join(" "), "data-hides": hides?.join(" "), "data-parent": parent, class: change ? `${classes} ${change}` : classes }, content);
 }
 
 function stroke({ change }: PlacedNode | PlacedEdge, colour: string, isDashed: boolean): Attributes {
@@ -79,6 +81,8 @@ function drawShape(node: PlacedNode, isFrame: boolean): XmlElement[] {
   const isSquare = shape === "part" || shape === "outside-part" || shape === "note";
   const inset = shape === "final" ? 3 : 0;
   const box = [rect(0, isSquare ? 2 : 9, hollow)];
+  // A fold is a pile of two boxes.
+  if (node.hides) box.unshift(rect(0, isSquare ? 2 : 9, { ...hollow, class: "pile", transform: "translate(3 3)" }));
   if (inset) box.push(rect(inset, 6, hollow));
   if (details) {
     const d = `M${x + inset} ${tenths(details.y - 4)}h${tenths(width - 2 * inset)}`;

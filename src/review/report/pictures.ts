@@ -13,7 +13,7 @@ export type LayOut = (json: string) => Promise<string>;
 /** Two pictures can show one element. Nothing in a report refers to their ids, so those are dropped. */
 function figure(svg: string, description: string, look?: string): Content {
   const width = Number(/ width="([\d.]+)"/.exec(svg)?.[1]);
-  const inline = markup(svg.replace(/ (id|data-ids)="[^"]*"/g, ""));
+  const inline = markup(svg.replace(/ (id|data-ids|data-parent)="[^"]*"/g, ""));
   return tagWith("figure", { class: look, "aria-label": description, style: `--width: ${width}` }, inline);
 }
 

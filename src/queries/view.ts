@@ -20,7 +20,10 @@ export interface ViewOptions {
 }
 
 /** The framing that was asked for, with the parts that can be folded as groups. */
-export function framingFor(found: Found<OpenedModel> | undefined, { kind, framing }: ViewOptions): PartFraming | undefined {
+export function framingFor(
+  found: Found<OpenedModel> | undefined,
+  { kind, framing }: ViewOptions,
+): PartFraming | undefined {
   if (!framing || !found || kind === "system") return framing;
   const below = found.model.tree.below(found.part, Number.POSITIVE_INFINITY).filter((part) => part !== found.part);
   return { ...framing, parts: below.map(({ id, name, parent_id }) => ({ id, name, parent_id })) };

@@ -32,6 +32,7 @@ export interface PictureLimits {
 export const DEFAULT_PICTURE_LIMITS: PictureLimits = { elements: 3000, seconds: 60 };
 
 export function pictureTooLarge(cause: string): RequestError {
-  const advice = "Choose a part further down or a smaller `depth`, give `fold=auto`, or ask for `format=dot` and lay it out yourself.";
+  const advice =
+    "Choose a part further down or a smaller `depth`, give `fold=auto`, or ask for `format=dot` and lay it out yourself.";
   return new RequestError("picture-too-large", `${cause} ${advice}`);
 }

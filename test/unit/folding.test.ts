@@ -11,13 +11,17 @@ const named = (diagram) => allNodes(diagram.nodes).filter(({ name }) => name);
 const namesIn = (diagram) => named(diagram).map(({ name }) => name);
 const nodeIn = (diagram, name) => named(diagram).find((node) => node.name === name);
 const textsBetween = (diagram, from, to) =>
-  diagram.edges.filter(({ source, target }) => source === nodeIn(diagram, from).id && target === nodeIn(diagram, to).id).map(({ texts }) => texts);
+  diagram.edges
+    .filter(({ source, target }) => source === nodeIn(diagram, from).id && target === nodeIn(diagram, to).id)
+    .map(({ texts }) => texts);
 
 describe("a fold", () => {
   it("gathers the arrows of its inside, apart from its own, and says where they really end", () => {
     const diagram = diagramOf(view, { fold: ["mode0", "mode4"] });
     expect(nodeIn(diagram, "mode4")).toMatchObject({ details: ["40 states inside"], children: undefined });
-    expect(textsBetween(diagram, "mode4", "mode0")).toEqual(expect.arrayContaining([["switch"], ["fail\n(from s438 to s004)"]]));
+    expect(textsBetween(diagram, "mode4", "mode0")).toEqual(
+      expect.arrayContaining([["switch"], ["fail\n(from s438 to s004)"]]),
+    );
     expect(textsBetween(diagram, "s138", "mode0")).toEqual([["fail\n(to s004)"]]);
   });
 
@@ -29,7 +33,9 @@ describe("a fold", () => {
       const ids = [...drawn, ...edges].flatMap(({ id, ids = [id], hides = [] }) => [...ids, ...hides]);
       const own = [...view.states, ...view.transitions].map(({ id }) => id);
       expect(ids.filter((id) => own.includes(id)).sort()).toEqual(own.sort());
-      expect(drawn.map(({ id }) => id)).toEqual(expect.arrayContaining(edges.flatMap(({ source, target }) => [source, target])));
+      expect(drawn.map(({ id }) => id)).toEqual(
+        expect.arrayContaining(edges.flatMap(({ source, target }) => [source, target])),
+      );
     },
   );
 
@@ -43,7 +49,10 @@ describe("a fold", () => {
     const compared = compareViews(view, walk(onePart(nestedMachine("begin"))).stateView());
     expect(namesIn(diagramOf(compared, { fold: ["auto"] }))).toContain("s001");
     const folded = diagramOf(compared, { fold: ["mode0", "mode1"] });
-    expect(nodeIn(folded, "mode0")).toMatchObject({ change: "updated", details: ["40 states inside", "2 changes inside"] });
+    expect(nodeIn(folded, "mode0")).toMatchObject({
+      change: "updated",
+      details: ["40 states inside", "2 changes inside"],
+    });
     expect(nodeIn(folded, "mode1").change).toBeUndefined();
   });
 });

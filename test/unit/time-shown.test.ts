@@ -106,7 +106,13 @@ describe("a sequence view", () => {
       steps: [{ part: "oven", event: "go" }, { wait: "15 min" }],
     });
     expect(messages.map(({ time }) => time)).toEqual([0, 0.005, 0.25, 0.5, 0.75, 1, 540.25, 600.005, 899.75, 900]);
-    expect(marks.map(({ text }) => text)).toEqual(["2,396 more firings", "1,198 more firings"]);
+    expect(marks.map(({ text }) => text)).toEqual([
+      "oven=hot holds, so oven=cold must follow within 9 min",
+      "2,156 more firings",
+      "deadline missed",
+      "239 more firings",
+      "1,198 more firings",
+    ]);
   });
 
   it("blames the firing whose code fails", () => {

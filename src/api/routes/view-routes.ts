@@ -13,7 +13,12 @@ import { sendBody } from "../send-body.ts";
 const common = {
   ...partQuery,
   compare: wholeNumber(1).optional().describe("Show this revision's elements too, and mark what has changed since."),
-  fold: z.string().optional().describe("In a picture: names or ids, with commas, of what is drawn as one box. `auto` folds as much as is needed."),
+  fold: z
+    .string()
+    .optional()
+    .describe(
+      "In a picture: names or ids, with commas, of what is drawn as one box. `auto` folds as much as is needed.",
+    ),
   unfold: z.string().optional().describe("Names or ids, with commas, of what `auto` must leave in sight."),
   near: z.string().optional().describe("In a picture: only the element of this name or id, and what lies near it."),
   reach: wholeNumber(0).optional().describe("How many arrows away is still near. By default 1."),

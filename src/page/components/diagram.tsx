@@ -1,6 +1,6 @@
-import { picture, setFolded, toggleNear } from "../state/picture.ts";
 import { view } from "../state/diagram.ts";
 import { placeKeepingFocus, placeOfPart, placeWith, UNFRAMED } from "../state/links.ts";
+import { picture, setFolded, toggleNear } from "../state/picture.ts";
 import { go, place, replace } from "../state/place.ts";
 import { project } from "../state/project.ts";
 import { simulation } from "../state/run.ts";

@@ -1,8 +1,8 @@
 import type { ComponentChildren } from "preact";
 import { view as shownView } from "../state/diagram.ts";
-import { picture } from "../state/picture.ts";
 import { placeOfPart, placeWith } from "../state/links.ts";
 import { panel } from "../state/panel.ts";
+import { picture } from "../state/picture.ts";
 import { place } from "../state/place.ts";
 import { Link } from "./link.tsx";
 

@@ -7,7 +7,15 @@ const SCALES: [number, number] = [0.01, 8];
 export const READABLE = 0.7;
 const MARGIN = 24;
 /** Where a picture that does not fit opens: at the first of these that it has. */
-const PLACES = [".focused", ".fired", ".active:not(.frame)", ":is(.created, .updated, .deleted):not(.frame)", ".dot:not([data-parent])", ".dot", ".node"];
+const PLACES = [
+  ".focused",
+  ".fired",
+  ".active:not(.frame)",
+  ":is(.created, .updated, .deleted):not(.frame)",
+  ".dot:not([data-parent])",
+  ".dot",
+  ".node",
+];
 /** A pointer that moves no further than this has clicked, and not dragged. */
 const CLICK_PIXELS = 4;
 

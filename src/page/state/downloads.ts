@@ -47,8 +47,7 @@ export const downloads = computed((): Record<string, Download[]> => {
   const compared = diffRequest.value;
   const changesStem = `${model.name}-changes-${compared?.query.from}-to-${compared?.query.to}`;
   return {
-    Diagram: [
-...offer(pictureRequest.value, stem, [SVG]), ...offer(diagram, stem, [MERMAID, ["DOT", "dot", "dot"]])],
+    Diagram: [...offer(pictureRequest.value, stem, [SVG]), ...offer(diagram, stem, [MERMAID, ["DOT", "dot", "dot"]])],
     Model: offer(written, stem, view.value === "state" ? MACHINES : [SYSML]),
     [`Rows with “${q}”`]: offer(filtered, `${tableStem}-filtered`, TABLE_FILES),
     [q ? "Whole table" : "Table"]: offer(table, tableStem, TABLE_FILES),

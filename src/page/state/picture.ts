@@ -27,7 +27,8 @@ function requestWith(fold: readonly string[], unfold: readonly string[]) {
 function loadPicture(requestOf: () => ReturnType<typeof requestWith>) {
   return load(
     requestOf,
-    async ({ route, query }, signal) => readPicture(await (await call(route, { ...query, format: "svg" }, { signal })).text()),
+    async ({ route, query }, signal) =>
+      readPicture(await (await call(route, { ...query, format: "svg" }, { signal })).text()),
     // Naming the revision that is shown already, as a run's first step does, changes nothing in the picture.
     ({ route, query, shows }) => [route, { ...query, revision: shows, fold: undefined, unfold: undefined }],
   );

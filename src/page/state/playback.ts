@@ -1,8 +1,8 @@
 import { batch, effect, signal } from "@preact/signals";
 import type { Step } from "../api/shapes.ts";
 import { hasManyParts } from "./diagram.ts";
-import { picture } from "./picture.ts";
 import { placeOfPart } from "./links.ts";
+import { picture } from "./picture.ts";
 import { go, place, replace } from "./place.ts";
 import { placeAtStep, position, run, scope, simulation } from "./run.ts";
 import { shown } from "./shown.ts";

@@ -2,8 +2,8 @@ import { computed } from "@preact/signals";
 import type { Rule, ViewElement } from "../api/shapes.ts";
 import { arrowsAlong } from "./connection-arrows.ts";
 import { elements, type Listed, viewRequest } from "./diagram.ts";
-import { picture } from "./picture.ts";
 import { chosenRule } from "./findings.ts";
+import { picture } from "./picture.ts";
 import { place } from "./place.ts";
 import { shown } from "./shown.ts";
 

@@ -32,17 +32,28 @@ export function foldNodes(diagram: Diagram, tree: NodeTree, folds: ReadonlySet<s
       children: undefined,
       hides: hidden.flatMap(idsOf),
       change: node.change ?? (changes > 0 ? "updated" : undefined),
-      details: [...(node.details ?? []), `${holds} inside`, ...(changes > 0 ? [`${count(changes, "change")} inside`] : [])],
+      details: [
+        ...(node.details ?? []),
+        `${holds} inside`,
+        ...(changes > 0 ? [`${count(changes, "change")} inside`] : []),
+      ],
     };
   }
 
   /** An arrow at a box's border would otherwise be read as one that leaves every state inside, or enters the first. */
   function textsOf(edge: DiagramEdge): string[] {
-    const ends = ([["from", edge.source], ["to", edge.target]] as const).flatMap(([word, id]) => {
+    const ends = (
+      [
+        ["from", edge.source],
+        ["to", edge.target],
+      ] as const
+    ).flatMap(([word, id]) => {
       const node = tree.lineTo(id).at(-1);
       return node && shownFor(id) !== id ? `${word} ${plainName(node) || "inside"}` : [];
     });
-    return (edge.texts.length > 0 ? edge.texts : [""]).map((text) => [text, `(${ends.join(" ")})`].filter(Boolean).join("\n"));
+    return (edge.texts.length > 0 ? edge.texts : [""]).map((text) =>
+      [text, `(${ends.join(" ")})`].filter(Boolean).join("\n"),
+    );
   }
 
   const ways = groupBy(shown, (each) => (each[1] ? JSON.stringify([each[1], each[0].kind]) : each));
@@ -53,7 +64,9 @@ export function foldNodes(diagram: Diagram, tree: NodeTree, folds: ReadonlySet<s
     const texts = all.flatMap(textsOf);
     const many = count(texts.length, first.kind === "item" ? "item flow" : noun === "state" ? "transition" : "arrow");
     const portAt = (key: "sourcePort" | "targetPort"): string | undefined =>
-      all.every((edge) => edge[key] === first[key]) && shownFor(first[key] ?? "") === first[key] ? first[key] : undefined;
+      all.every((edge) => edge[key] === first[key]) && shownFor(first[key] ?? "") === first[key]
+        ? first[key]
+        : undefined;
     const isAlike = all.every(({ change }) => change === first.change);
     // One sign stands before all of an arrow's texts, so it cannot tell which of them has changed.
     const changed = `${many}, ${all.filter(({ change }) => change).length} changed`;

@@ -13,7 +13,10 @@ export function nearNode(diagram: Diagram, text: string, reach = 1): Diagram {
   if (!centre) return diagram;
   if (second) {
     const paths = named.slice(0, 5).map((node) => quote(tree.pathOf(node)));
-    throw new RequestError("ambiguous-path", `${quote(text)} names several: ${paths.join(", ")}. Give a path or an id.`);
+    throw new RequestError(
+      "ambiguous-path",
+      `${quote(text)} names several: ${paths.join(", ")}. Give a path or an id.`,
+    );
   }
 
   const near = neighbourhood(diagram, tree, centre, reach);

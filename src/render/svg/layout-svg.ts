@@ -21,7 +21,17 @@ export function layoutSvg(layout: Layout): string {
 function group(drawn: PlacedNode | PlacedEdge, classes: string, content: XmlElement[]): XmlElement {
   const { id, ids, change } = drawn;
   const { hides, parent }: Partial<PlacedNode> = "shape" in drawn ? drawn : {};
-  return element("g", { id, "data-ids": ids?.join(" "), "data-hides": hides?.join(" "), "data-parent": parent, class: change ? `${classes} ${change}` : classes }, content);
+  return element(
+    "g",
+    {
+      id,
+      "data-ids": ids?.join(" "),
+      "data-hides": hides?.join(" "),
+      "data-parent": parent,
+      class: change ? `${classes} ${change}` : classes,
+    },
+    content,
+  );
 }
 
 function stroke({ change }: PlacedNode | PlacedEdge, colour: string, isDashed: boolean): Attributes {

@@ -672,13 +672,14 @@ describe("the diagram", () => {
 
   it("of a large machine opens folded and readable, and unfolds by click, by key and for a run", async () => {
     const { page, link, button, shows } = await open(await projectWith(onePart(nestedMachine())), "", PHONE);
-    await shows(DRAWN).toContain("9 states inside");
+    await shows(DRAWN).toContain("40 states inside");
     const smallest = await page
       .locator(DRAWN)
       .evaluateAll((all) => Math.min(...all.map((text) => text.getScreenCTM().a * text.getAttribute("font-size"))));
     expect(smallest).toBeGreaterThanOrEqual(9);
 
     const text = (name) => page.locator("#canvas").getByText(name, { exact: true });
+    await text("mode2").dispatchEvent("click");
     await text("phase21").dispatchEvent("click");
     await shows(DRAWN).toContain("s213");
     await page.reload();

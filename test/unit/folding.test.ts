@@ -40,7 +40,7 @@ describe("a fold", () => {
   );
 
   it("by `auto` leaves whole levels, and what `unfold` names", () => {
-    expect(namesIn(diagramOf(view, { fold: ["auto"] }))).toHaveLength(25);
+    expect(namesIn(diagramOf(view, { fold: ["auto"] }))).toEqual(["mode0", "mode1", "mode2", "mode3", "mode4"]);
     const names = namesIn(diagramOf(view, { fold: ["auto"], unfold: ["phase21.s213"] }));
     expect(names.filter((name) => name.startsWith("s"))).toEqual([0, 1, 2, 3, 4, 5, 6, 7, 8].map((n) => `s21${n}`));
   });

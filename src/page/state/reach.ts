@@ -7,9 +7,9 @@ import { scopeQuery, taken } from "./run.ts";
 
 /** Where a search can begin. */
 export const ORIGINS = {
-  whole: "the start of the whole system",
-  alone: "the start of this part alone",
-  here: "this step of the run",
+  whole: "the system's start",
+  alone: "this part's start, alone",
+  here: "the present step",
 } as const;
 export type Origin = keyof typeof ORIGINS;
 

@@ -5,6 +5,8 @@ import { endsOf, isCounted, type NodeTree } from "./node-tree.ts";
 export const AUTO = "auto";
 /** About as many states as a screen shows at a size that can be read. */
 const MOST_READABLE = 30;
+/** Frames, and the arrows that cross them, take more room than plain states. */
+const MOST_WITH_FOLDS = 16;
 /** A comparison opens what has changed until the picture has this many. Further folds say what they hide. */
 const MOST_FOR_CHANGES = 90;
 
@@ -37,7 +39,7 @@ function foldsToFit({ nodes, edges }: Diagram, tree: NodeTree): Set<string> {
 
   // A picture of one box would say nothing.
   const mostFor = (level: readonly DiagramNode[]): number =>
-    level.filter(isCounted).length === 1 && size <= 2 ? Number.POSITIVE_INFINITY : MOST_READABLE;
+    level.filter(isCounted).length === 1 && size <= 2 ? Number.POSITIVE_INFINITY : MOST_WITH_FOLDS;
   for (let level = nodes; level.length > 0 && open(level, mostFor(level)); ) level = insideOf(level);
 
   const changed = [

@@ -211,7 +211,7 @@ describe("a run", () => {
 
   it("is reached from a failed requirement, and a broken rule marks its states", async () => {
     const { page, link, shows, says } = await open(lights, "", { viewport: { width: 1280, height: 800 } });
-    await page.locator("#findings a", { hasText: "goes_out" }).click();
+    await page.locator("#findings a", { hasText: "is broken" }).click();
     await shows("#canvas .focused text:first-of-type").toEqual(["open", "lit"]);
     await link("Tables").click();
     await link("Requirements").click();

@@ -67,6 +67,23 @@ it("has every section of the satellite, and marks what has changed since a commi
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(690);
 });
 
+it("prints a long sequence diagram over several pages, with text of 7 pt", async () => {
+  const scenarios = [{ name: "long", interactions: Array(40).fill(["bell", "ring"]) }];
+  const { model } = open(system({ bell: machine("still > still: ring") }, { scenarios }));
+  const { page } = await show(await makeReport(model));
+  await page.setViewportSize({ width: 690, height: 1000 });
+  await page.emulateMedia({ media: "print" });
+  const figures = page.locator("#scenarios figure:visible");
+  const heights = await figures.evaluateAll((all) => all.map((each) => each.offsetHeight));
+  expect(heights.length).toBeGreaterThan(1);
+  expect(Math.max(...heights)).toBeLessThan(900);
+  const points = await figures
+    .getByText("ring", { exact: true })
+    .evaluateAll((all) => all.map((text) => 0.75 * text.getScreenCTM().a * text.getAttribute("font-size")));
+  expect(points).toHaveLength(40);
+  expect(Math.min(...points)).toBeGreaterThanOrEqual(7);
+});
+
 it("shows users' text as text", async () => {
   const odd = `</td></svg><img/src=x/onerror=alert(1)>"'&amp;`;
   const type = {

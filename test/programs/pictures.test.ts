@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Graphviz } from "@hpcc-js/wasm-graphviz";
@@ -9,6 +9,7 @@ import { toMermaid } from "../../src/index.ts";
 import { drawView } from "../../src/render/draw-view.ts";
 import { toDot } from "../../src/render/write-view.ts";
 import { compareViews } from "../../src/views/compare-views.ts";
+import { fleet } from "../support/fleet.ts";
 import { example, nestingIn, onePart, sample, successionsIn, toggle, transitionsIn, walk } from "../support/models.ts";
 import { ROOT } from "../support/paths.ts";
 import { randomModel, seededRandom } from "../support/random-models.ts";
@@ -203,4 +204,15 @@ it("has the manual's pictures as the product draws them now", () => {
 it("draws a history state of a parallel state as one, and XState's own events by short names", () => {
   expect(toDot(walk(example("turnstile.scxml")).stateView())).toContain('label="H*"');
   expect(toDot(walk(example("media-player.json")).stateView())).toContain("after 5000 ms / beep");
+});
+
+it("folds the groups of a model that is too large to draw whole, and opens the way to one part", async () => {
+  const folder = mkdtempSync(join(tmpdir(), "behavior-fleet-"));
+  const file = join(folder, "fleet.json");
+  writeFileSync(file, JSON.stringify(fleet(130)));
+  const { stdout } = await runCli(["draw", "state", file, "--fold", "auto", "--unfold", "unit_120"]);
+  rmSync(folder, { recursive: true });
+  const texts = textsIn(stdout);
+  expect(texts).toEqual(expect.arrayContaining(["part group_0", "50 parts inside", "part unit_121", "ev_120_1"]));
+  expect(texts).not.toContain("ev_121_1");
 });

@@ -141,7 +141,7 @@ it("refuses what it cannot find, with the nearest name", async () => {
   ]);
   expect(answers.map(({ body }) => body)).toMatchObject([
     { status: 400, detail: expect.stringMatching(/character 1.*Did you mean "inner"/) },
-    { status: 400, detail: expect.stringContaining("{condition, max_configurations?}") },
+    { status: 400, detail: expect.stringContaining("{condition, whole?, after?, max_configurations?}") },
     { status: 400, detail: expect.stringContaining('Did you mean "outer"') },
     { status: 404, detail: expect.stringContaining('Did you mean "going_out"') },
   ]);

@@ -52,5 +52,6 @@ export function placeOfPart(id: string, changes: Place = {}): Place {
 effect(() => {
   const { revision, part } = place.value;
   // An old id of the part stays, since the id in focus is of the same revision.
-  if (isPinned(place.value) && !revision && shown.value) replace(placeKeepingFocus(shown.value.hasOtherId ? { part } : {}));
+  if (isPinned(place.value) && !revision && shown.value)
+    replace(placeKeepingFocus(shown.value.hasOtherId ? { part } : {}));
 });

@@ -201,6 +201,24 @@ describe("a run", () => {
     expect(await saved(page, () => button("SVG").last().click())).toContain("light_up: failed");
   });
 
+  it("keeps the present step in sight while it plays, and both ends of its item", async () => {
+    const names = ["first", "second", "third", "fourth", "fifth", "sixth"];
+    const parts = Object.fromEntries(names.map((name) => [name, machine("idle > busy: begin", "busy > done: ping")]));
+    parts.sixth = machine("idle > busy: begin / ping");
+    const scenarios = [{ name: "round", interactions: [...names.map((name) => [name, "begin"]), ["first", "ping"]] }];
+    const api = await projectWith(system(parts, { edges: [connect("sixth.out", "first.in")], scenarios }));
+    const { page, button, says } = await open(api, "&panel=run", { viewport: { width: 1280, height: 600 } });
+    await button("Play 6 steps").click();
+    await says("#sequence text").toContain("ping");
+    const isWithin = async (inner, outer) => {
+      const box = await page.locator(inner).last().boundingBox();
+      const { x, y, width, height } = await page.locator(outer).boundingBox();
+      return box.x >= x && box.y >= y && box.x + box.width <= x + width && box.y + box.height <= y + height;
+    };
+    await expect.poll(() => isWithin("#sequence .edge", "#sequence")).toBe(true);
+    await expect.poll(() => isWithin("#steps [aria-current]", "aside")).toBe(true);
+  });
+
   it("takes one step for a double click that would hit another input", async () => {
     const { page, button, shows } = await open(lights, "&panel=run");
     await button("press → closed").click();

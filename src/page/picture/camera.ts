@@ -109,7 +109,6 @@ export class Camera {
       const shape = [...anchored, ...PLACES].map((selector) => svg.querySelector(selector)).find(Boolean);
       const box = this.#boxToShow([shape ?? svg]);
       if (box) this.#centre(box);
-      this.#closeGaps(svg);
     }
     this.#rest = "opened";
   }
@@ -144,6 +143,7 @@ export class Camera {
       (frame.left + frame.right - box.left - box.right) / 2,
       (frame.top + frame.bottom - box.top - box.bottom) / 2,
     );
+    if (this.#svg) this.#closeGaps(this.#svg);
   }
 
   #set(transform: ZoomTransform): void {

@@ -23,7 +23,7 @@ export function jobMachine(cancelMs: number, { recoveryMs, graceMs } = cancelTim
       initial: name === "queued",
       kind: hasEnded(name) ? "final" : "state",
     })),
-    events: [{ name: "janitor", every: `${recoveryMs} ms` }],
+    events: [...new Set(JOB_MOVES.map(({ on }) => on)), { name: "janitor", every: `${recoveryMs} ms` }],
     actions: [{ name: "expire", do: "overdue := true" }],
     transitions: [
       ...JOB_MOVES.map(({ from, on, to }) => ({ from, to, event: on })),

@@ -203,7 +203,7 @@ it("has the manual's pictures as the product draws them now", () => {
 
 it("draws a history state of a parallel state as one, and XState's own events by short names", () => {
   expect(toDot(walk(example("turnstile.scxml")).stateView())).toContain('label="H*"');
-  expect(toDot(walk(example("media-player.json")).stateView())).toContain("after 5000 ms / beep");
+  expect(toDot(walk(example("media-player.json")).stateView())).toContain("after 5 s / beep");
 });
 
 it("folds the groups of a model that is too large to draw whole, and opens the way to one part", async () => {

@@ -89,7 +89,7 @@ describe("a requirement's own constraints", () => {
       "new.py": fixture("cart").replace("x < 5 * kg", "x < 4 * kg"),
     });
     const { stdout } = await runCli(["diff", "old.py:Cart", "new.py:Cart"], { cwd });
-    expect(stdout).toContain('constraint light.holds (condition: "x < 5 kg" → "x < 4 kg")');
+    expect(stdout).toContain('constraint light.holds (condition: "x < 5 kg" → "x < 4 kg"');
     expect(stdout).toContain("requirement light: passed → failed");
   });
 

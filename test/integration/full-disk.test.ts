@@ -96,9 +96,10 @@ it("outlasts a disk that fills during a commit, repairs the torn log, and has al
   });
 
   // A Neo4j that is stopped after such a failure writes its buffer again, which leaves bytes that fit no entry.
+  // They must outlast the value that they begin in, or Neo4j reads to the file's end and takes the log as merely cut off.
   const torn = readdirSync(LOGS).find((file) => statSync(join(LOGS, file)).size === LIMIT);
   const log = openSync(join(LOGS, torn), "r+");
-  writeSync(log, Buffer.alloc(4096, 0xfe), 0, 4096, LIMIT - 4096);
+  writeSync(log, Buffer.alloc(MIB, 0xfe), 0, MIB, LIMIT - MIB);
   closeSync(log);
   rmSync(join(folder, "limit"));
 

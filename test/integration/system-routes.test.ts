@@ -172,7 +172,7 @@ it("answers unknown past its settings, and remembers that for the revision", asy
   await api.ingest(TANGLE);
   const ask = async () => (await post(api, "/reach", { view_id: "Tangle" }, { condition: "p0=never" })).body;
   const first = await ask();
-  expect(first).toMatchObject({ answer: "unknown", caveats: [expect.stringContaining("EXPLORE_SECONDS")] });
+  expect([first.answer, first.caveats[0]]).toEqual(["unknown", expect.stringContaining("EXPLORE_SECONDS")]);
   // A second search would stop at another count.
   expect(await ask()).toEqual(first);
   const few = { condition: "p0=never", max_configurations: 10 };

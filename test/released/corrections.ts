@@ -57,6 +57,12 @@ export const CORRECTIONS = [
   },
   {
     release: "3e064db",
+    to: ["upload Player again"],
+    reason: "XState's `after` was stored as an event with no time.",
+    right: { changes: { created: 0, updated: 1, deleted: 0 } },
+  },
+  {
+    release: "3e064db",
     to: ["GET /findings view_id=Player revision=1"],
     reason: "XState's actions were stored as names, and any of them may raise an event.",
     right: { findings: undecided('"Player"') },

@@ -1,4 +1,5 @@
 import type { RunViewKind } from "../records/views.ts";
+import type { FramingTexts } from "../render/diagram/framing.ts";
 import { DEFAULT_PICTURE_LIMITS, type PictureFormat, RUN_VIEW_FORMATS } from "../render/picture-formats.ts";
 import { writeRunView } from "../render/write-run-view.ts";
 import { runViewOf } from "../system/run-views.ts";
@@ -10,7 +11,7 @@ import { openPart } from "./open-target.ts";
 import { readRunFile } from "./read-run-file.ts";
 import { printJson, printText } from "./terminal.ts";
 
-export interface DrawRunOptions extends TargetOptions, ExploreOptions {
+export interface DrawRunOptions extends TargetOptions, ExploreOptions, FramingTexts {
   format: "json" | PictureFormat;
   scenario?: string;
   steps?: string;
@@ -35,6 +36,8 @@ export async function drawRunCommand(
   }
   if ([scenario, steps, rule].filter((given) => given !== undefined).length !== 1)
     throw new CommandFailure("usage", "Say what to draw with one of --scenario, --steps and --rule.");
+  if (options.fold || options.unfold || options.near)
+    throw new CommandFailure("usage", "A run is drawn whole. Leave out --fold, --unfold and --near.");
   const subject = rule === undefined ? (scenario ?? (await readRunFile(steps ?? ""))) : { rule };
   const { model, part } = await openPart(target, options, viewId);
   const view = await exploring(options, (limits) => runViewOf(kind, { model: { ...model, limits }, part }, subject));

@@ -71,6 +71,11 @@ it("simulates and draws what reach and check have printed", async () => {
   expect(JSON.parse(scenario.stdout).verdict).toBe("passed");
 });
 
+it("refuses to fold the picture of a run", async () => {
+  const folded = await runCli(["draw", "sequence", AIRLOCK, "--scenario", "going_out", "--fold", "auto"]);
+  expect([folded.code, folded.stderr]).toEqual([2, expect.stringContaining("A run is drawn whole.")]);
+});
+
 it("exits 0 with either answer, 1 with unknown, and 2 with a wrong condition", async () => {
   const file = fileWith("ring.json", JSON.stringify(ring(3, 5)));
   const asked = [["p0=s4"], ["p0=never"], ["p0=never", "--max-configurations", "9"], ["p0=s9"]];

@@ -648,20 +648,13 @@ describe("a new revision", () => {
 });
 
 describe("the diagram", () => {
-  it("has its part in sight in a long list, and says what to do when it is too large to save", async () => {
+  it("has its part in sight in a long list", async () => {
     const names = Array.from({ length: 120 }, (_, index) => `part_${index}`);
     const parts = Object.fromEntries(names.map((name) => [name, toggle().types.T]));
     const api = await projectWith(system({ ...parts, plain: {} }));
-    const { page, link, button, says } = await open(api, "&part=M.plain&view=state");
+    const { link, says } = await open(api, "&part=M.plain&view=state");
     await says(DRAWN).toMatch(/plain has no states\.$/);
     await expect.poll(async () => (await link("plain").boundingBox()).y).toBeLessThan(1000);
-
-    await page.goto(`${service.url}/?project=${api.project}&part=M&view=state`);
-    await button("Download").click();
-    await button("SVG").click();
-    await says("#downloads .error").toBe(
-      "This is too large to draw. Choose a part further down, or download it as Mermaid or DOT.",
-    );
   });
 
   it("of a large model is its system view, whose boxes open, and is never a stale one", async () => {
@@ -714,10 +707,15 @@ describe("the diagram", () => {
     await shows(ACTIVE).toEqual(["mode0", "phase01", "s010"]);
   });
 
-  it("that is too large even when folded leads to its tables", async () => {
+  it("that is too large even when folded leads to its tables, and says what to do when it is saved", async () => {
     const ring = Array.from({ length: 160 }, (_, index) => `s${index} > s${(index + 1) % 160}: next`);
-    const { says } = await open(await projectWith(onePart(machine(...ring))));
+    const { button, says } = await open(await projectWith(onePart(machine(...ring))));
     await says(".failure").toMatch(/too much for one diagram.*Read it as a table/);
+    await button("Download").click();
+    await button("SVG").click();
+    await says("#downloads .error").toBe(
+      "This is too large to draw. Choose a part further down, or download it as Mermaid or DOT.",
+    );
   });
 
   it("opens from an address of the first release, shows a selected element's doc, and is saved", async () => {

@@ -182,6 +182,7 @@ it("answers unknown past its settings, and remembers that for the revision", asy
   });
   const incomplete = async (view_id) =>
     (await api.read("/findings", { view_id })).findings.filter(({ code }) => code === "exploration-incomplete");
-  expect(await incomplete("Tangle")).toHaveLength(1);
-  expect(await incomplete("Tangle.p0")).toEqual(await incomplete("Tangle"));
+  const found = await incomplete("Tangle");
+  expect(found).toMatchObject([{ part: "Tangle.p0" }]);
+  expect(await incomplete("Tangle")).toEqual(found);
 });

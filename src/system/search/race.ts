@@ -5,8 +5,10 @@ import type { Search } from "./search.ts";
 
 const SETS_FROM = 2000;
 const FIRST_WORK = 3_000_000;
-/** Sets are worth it once they hold this many times what the plain search has found. */
-const AHEAD = 4n;
+/** Sets are worth it once they hold this many times what the plain search has found, or would find with their turn's work. */
+const AHEAD = 4;
+/** About what a configuration costs the plain search, in the work of sets. */
+const WORK_A_CONFIGURATION = 100;
 /** While they do not, the plain search goes this many times further before their next turn. */
 const PLAIN_GROWTH = 40;
 
@@ -75,7 +77,7 @@ export class Race {
     this.#contenders = through ? [through] : left.slice(0, Math.ceil(left.length / 2));
     [this.sets] = this.#contenders;
     if (!this.sets || stepper.gap !== undefined) this.giveUpSets();
-    const isAhead = (this.sets?.count ?? 0n) > AHEAD * BigInt(search.count);
+    const isAhead = (this.sets?.count ?? 0n) > AHEAD * Math.max(search.count, this.#work / WORK_A_CONFIGURATION);
     this.#next = search.count * (isAhead ? 1.5 : PLAIN_GROWTH);
     if (isAhead || search.budget.isFull) this.#work *= 2;
   }

@@ -1,5 +1,5 @@
-import { createRequire } from "node:module";
-import type { ELK, ElkExtendedEdge, ElkNode, LayoutOptions } from "elkjs";
+import type { ElkExtendedEdge, ElkNode, LayoutOptions } from "elkjs";
+import ELK from "elkjs/lib/elk.bundled.js";
 import { required } from "../../model/collections.ts";
 import type { Direction, Figure } from "./figures.ts";
 import type { Box, Point, Size } from "./geometry.ts";
@@ -70,9 +70,7 @@ const ROOT: LayoutOptions = {
   "elk.padding": "[top=0,left=0,bottom=0,right=0]",
 };
 
-// An `import` would have Node read the 1.6 MB twice more, to tell its kind of module and its exports.
-const Elk: new () => ELK = createRequire(import.meta.url)("elkjs/lib/elk.bundled.js");
-const elk = new Elk();
+const elk = new (ELK as unknown as typeof ELK.default)();
 
 export async function runElk(graph: Graph): Promise<Placement> {
   const { known } = graph;

@@ -1,7 +1,7 @@
 import cors from "cors";
 import type { Express, Request, RequestHandler, Response } from "express";
 import type { Logger } from "pino";
-import type { z } from "zod";
+import type * as z from "zod";
 import { groupBy } from "../model/collections.ts";
 import { quote } from "../model/diagnostic.ts";
 import { RequestError } from "../model/request-error.ts";

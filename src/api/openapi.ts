@@ -1,5 +1,5 @@
 import { STATUS_CODES } from "node:http";
-import { z } from "zod";
+import * as z from "zod";
 import type { RequestErrorCode } from "../model/request-error.ts";
 import { PROBLEM_TYPE, problemDetailsSchema, STATUSES } from "./problems.ts";
 import { PREFIX, type Route } from "./route.ts";

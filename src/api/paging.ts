@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { placeIn } from "../queries/pages.ts";
 import { flag, wholeNumber } from "./route.ts";
 

@@ -1,6 +1,6 @@
 import { STATUS_CODES } from "node:http";
 import type { ErrorRequestHandler } from "express";
-import { z } from "zod";
+import * as z from "zod";
 import { diagnosticSchema } from "../model/diagnostic.ts";
 import { RequestError, type RequestErrorCode } from "../model/request-error.ts";
 import { explainError } from "../queries/explain-error.ts";

@@ -1,5 +1,5 @@
 import express from "express";
-import type { z } from "zod";
+import type * as z from "zod";
 import { formatPath, type Path } from "../model/diagnostic.ts";
 import { RequestError } from "../model/request-error.ts";
 import { jsonSchema } from "./openapi.ts";

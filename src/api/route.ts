@@ -1,5 +1,5 @@
 import type { Request, Response } from "express";
-import { z } from "zod";
+import * as z from "zod";
 import type { Ingest } from "../ingest/ingest.ts";
 import type { Jobs } from "../jobs/jobs.ts";
 import type { Limits } from "../model/limits.ts";

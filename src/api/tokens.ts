@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { z } from "zod";
+import * as z from "zod";
 import { RequestError } from "../model/request-error.ts";
 import { type ProjectId, projectIdSchema } from "../store/project-id.ts";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { runStepSchema } from "../system/running/run.ts";
 
 export const FINDING_CODES = [

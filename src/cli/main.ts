@@ -2,7 +2,7 @@
 import { Argument, Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { INPUT_FORMAT_NAMES, OUTPUT_FORMATS } from "../formats/format.ts";
 import { RequestError } from "../model/request-error.ts";
-import { PICTURE_FORMATS, VIEW_KINDS } from "../render/picture-formats.ts";
+import { DEFAULT_PICTURE_LIMITS, PICTURE_FORMATS, VIEW_KINDS } from "../render/picture-formats.ts";
 import {
   CHECK_FORMATS,
   DEFAULT_REPORT_PICTURES,
@@ -172,7 +172,10 @@ withLimits(withEarlyTarget(program.command("report")))
   .option(...WAIVERS)
   .option("--max-pictures <count>", "how many diagrams to lay out", wholeNumber, DEFAULT_REPORT_PICTURES)
   .action(async (target, options) => {
-    const pool = (await import("./start-layout.ts")).startLayout();
+    // The layout engine takes as long to get going as all else together, so it starts before the command's code loads.
+    const { createLayoutPool } = await import("../service/threads/layout-pool.ts");
+    const pool = createLayoutPool(DEFAULT_PICTURE_LIMITS, (thrown) => tell(`warning: ${thrown.message}`));
+    pool.warmUp();
     await import("./report-command.ts")
       .then(({ reportCommand }) => reportCommand(target, options, pool))
       .finally(pool.close);

@@ -7,7 +7,7 @@ import { CommandFailure, UnreadableModel } from "./exit.ts";
 import { CHANNELS, type Checkout, failureOf, runModelCode } from "./run-model-code.ts";
 import { shownPath } from "./shown-path.ts";
 
-const SCRIPT = fileURLToPath(new URL("../formats/tg-model/export_bundle.py", import.meta.url));
+const SCRIPT = fileURLToPath(new URL("../formats/tg-model/exporter", import.meta.url));
 
 const UNFIT_PYTHON = 2;
 

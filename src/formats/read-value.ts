@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import { type Diagnostic, error, isError, type Path, quote } from "../model/diagnostic.ts";
 import { isMapping, mentionsPlaceholder, type Strictness } from "../model/fields.ts";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { findingCountsSchema } from "../checks/finding.ts";
 import { diagnosticSchema } from "../model/diagnostic.ts";
 import { changeSchema, changesSchema } from "../records/change.ts";

@@ -1,6 +1,6 @@
-import { z } from "zod";
-import { type Fields, fieldsFor } from "./fields.ts";
-import { DEFAULT_LIMITS, type Limits, limitMessage } from "./limits.ts";
+import * as z from "zod";
+import type { Fields } from "./fields.ts";
+import { type Limits, limitMessage } from "./limits.ts";
 import { VALUE_KINDS, type Value } from "./values.ts";
 
 // A field added here must be optional and absent when unset. No stored hash then changes: see `encoding.ts`.
@@ -49,8 +49,8 @@ const value = z.custom<Value>(
 );
 
 export function nameSchema(limits: Limits, fields: Fields): z.ZodString {
-  const tooLong = limitMessage(limits, "nameLength", "The name has too many characters");
-  return fields.text(wellFormed.min(1, "A name must not be empty.").max(limits.nameLength, tooLong));
+  const error = (): string => limitMessage(limits, "nameLength", "The name has too many characters");
+  return fields.text(wellFormed.min(1, "A name must not be empty.").max(limits.nameLength, { error }));
 }
 
 /** A type's behavior. `compile` may put a faster schema in the place of each list's entry. */
@@ -333,10 +333,7 @@ export function bundleSchemaWith<Types extends z.ZodType>(limits: Limits, fields
   return fields.mapping({ format: fields.word(BUNDLE_FORMAT).default(BUNDLE_FORMAT), types, root: part });
 }
 
-const EXACT = fieldsFor("exact");
-const definition = typeSchema(DEFAULT_LIMITS, EXACT);
-
-export type TypeDefinition = z.output<typeof definition>;
+export type TypeDefinition = z.output<ReturnType<typeof typeSchema>>;
 export type Emission = NonNullable<TypeDefinition["actions"][number]["emits"]>[number];
 export type Variable = NonNullable<TypeDefinition["variables"]>[number];
 export type EventDefinition = TypeDefinition["events"][number];

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** The keys and list positions that lead to a value in a document. */
 export type Path = readonly (string | number)[];

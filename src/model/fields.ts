@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type Diagnostic, error, quote, warning } from "./diagnostic.ts";
 import { suggestFrom } from "./nearest-name.ts";
 

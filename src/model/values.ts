@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { quote } from "./diagnostic.ts";
 
 /** Null is the value of what was never set. */

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { z } from "zod";
+import * as z from "zod";
 import type { ProjectId } from "../store/project-id.ts";
 import type { QueryContext } from "./snapshots.ts";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { RULE_KINDS } from "../model/bundle.ts";
 import { nodesOf } from "../model/code/tree.ts";
 import { required } from "../model/collections.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { page } from "./pages.ts";
 
 /** An entry's rank, the number of its batch, and its place in that batch. */

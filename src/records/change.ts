@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 export const changeTypeSchema = z.enum(["created", "updated", "deleted"]);
 export type ChangeType = z.infer<typeof changeTypeSchema>;

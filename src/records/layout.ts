@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { changeTypeSchema } from "./change.ts";
 
 // All places are in pixels from the picture's top left corner, nested nodes' too.

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { STATE_KINDS, TRANSITION_KINDS, TRANSITION_ORIGINS } from "../model/bundle.ts";
 import { CONTROL_NODE_TYPES } from "../model/flow-graph.ts";
 import { VALUE_KINDS, valueSchema } from "../model/values.ts";

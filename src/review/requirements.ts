@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { append, closure, required } from "../model/collections.ts";
 import { joinPaths, type PlacedRequirement, RequirementIndex } from "../model/requirement-index.ts";
 import type { OpenedModel } from "../system/opened-model.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Searched } from "../checks/find-across-parts.ts";
 import type { Finding } from "../checks/finding.ts";
 import { spellRule } from "../model/resolve-rules.ts";

@@ -1,6 +1,6 @@
 import { BlockList, isIPv6 } from "node:net";
 import envPaths from "env-paths";
-import { z } from "zod";
+import * as z from "zod";
 import { wholeNumber } from "../api/route.ts";
 import { tokensSchema } from "../api/tokens.ts";
 import { DEFAULT_LIMITS } from "../model/limits.ts";

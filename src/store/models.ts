@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { compareText } from "../model/collections.ts";
 import { lock, type RunQuery } from "./database.ts";
 import { modelKey } from "./keys.ts";

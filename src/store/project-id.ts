@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** A project id becomes part of Cypher labels, so only one that passed this schema has the type. */
 export const projectIdSchema = z

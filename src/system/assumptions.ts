@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { showBounds } from "../model/values.ts";
 import type { Input } from "./inputs.ts";
 import { valuesSchema } from "./running/run.ts";

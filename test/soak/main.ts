@@ -37,7 +37,7 @@ const { without, long, ...given } = new Command("npm run soak --")
 const plan = { ...(long ? LONG : SHORT), ...given };
 const KINDS = ["uploads", ...Object.keys(DISTURBANCES)];
 
-const copy = without && sabotagedCopy(without);
+const copy = without && (await sabotagedCopy(without));
 const neo4j = await startScratchNeo4j(undefined, KEEP_ALIVE);
 try {
   const progress = (done) => console.error(KINDS.map((kind) => `${done[kind]} ${kind}`).join(", "));

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { z } from "zod";
+import * as z from "zod";
 import { makeTable } from "../../src/index.ts";
 import { typeSchema } from "../../src/model/bundle.ts";
 import { fieldsFor } from "../../src/model/fields.ts";

@@ -39,6 +39,8 @@ def export(options: argparse.Namespace, checkout: Checkout | None) -> tuple[Json
     from .values_file import read_values_file
     from .write_bundle import describe_model
 
+    # From here on the user's code is imported, and nothing is written beside it.
+    sys.dont_write_bytecode = True
     definitions = record_definitions(tg_model)
     if options.wait:
         # Without a line, the command that started this has ended.
@@ -85,7 +87,6 @@ def main() -> int:
     options = parser.parse_args()
     # The model may read the command line too.
     del sys.argv[1:]
-    sys.dont_write_bytecode = True
     checkout = Checkout(options.checkout) if options.checkout else None
     with reserve_standard_output() as output:
         try:

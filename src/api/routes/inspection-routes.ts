@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { findingSchema } from "../../checks/finding.ts";
 import { FINDING_ORDERS } from "../../queries/findings.ts";
 import { serveFindings } from "../../queries/serve-system.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { INPUT_FORMAT_NAMES } from "../../formats/format.ts";
 import { hasEnded, JOB_STATUSES, jobSchema } from "../../jobs/job.ts";
 import { listJobs, readJob } from "../../jobs/read-jobs.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { hasOpenJob } from "../../jobs/read-jobs.ts";
 import { RequestError } from "../../model/request-error.ts";
 import { lookUp } from "../../queries/ask-thread.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { serveDiff, serveTable } from "../../queries/serve-review.ts";
 import { modelDiffSchema } from "../../review/diff/model-diff.ts";
 import { DIFF_FORMATS, DIFF_TYPES, TABLE_FORMATS, TABLE_KINDS, TABLE_TYPES } from "../../review/formats.ts";

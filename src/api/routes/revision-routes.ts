@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { page } from "../../queries/pages.ts";
 import { streamPlaceSchema } from "../../queries/streamed-page.ts";
 import { changeSchema } from "../../records/change.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { RequestError } from "../../model/request-error.ts";
 import { judgedRuleSchema } from "../../queries/rules.ts";
 import { serveReach, serveRules, serveRunView, serveScenarios } from "../../queries/serve-system.ts";

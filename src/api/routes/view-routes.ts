@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { OutputFormat } from "../../formats/format.ts";
 import { OUTPUT_TYPES } from "../../formats/format.ts";
 import { serveView } from "../../queries/serve-view.ts";

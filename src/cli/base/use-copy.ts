@@ -102,7 +102,7 @@ export const resolve: ResolveHook = async (specifier, context, nextResolve) => {
 type ResolveFilename = (request: string, parent?: { filename?: string | null }, ...rest: unknown[]) => string;
 
 export function useCopy(ownChannel: number, hooksChannel: number): void {
-  register(import.meta.url, { data: hooksChannel });
+  register("./use-copy.js", import.meta.url, { data: hooksChannel });
   channel = ownChannel;
   watchPrograms();
   watchFiles();

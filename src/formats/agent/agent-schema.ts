@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type Fields, fieldsFor, isMapping, type Strictness } from "../../model/fields.ts";
 
 // The `states:` block of the ai-agents framework. Prompts, templates, arguments and model settings are `ignored`:

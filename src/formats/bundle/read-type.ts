@@ -1,9 +1,9 @@
-import { z } from "zod";
+import * as z from "zod";
 import { bundleSchemaWith, nameSchema, type TypeDefinition, typeSchema } from "../../model/bundle.ts";
 import type { Diagnostic } from "../../model/diagnostic.ts";
 import { fieldsFor } from "../../model/fields.ts";
 import type { Limits } from "../../model/limits.ts";
-import { valueReader } from "../read-value.ts";
+import { type ReadValue, valueReader } from "../read-value.ts";
 import { respellType } from "../tg-model/spellings.ts";
 
 function createReaders(limits: Limits) {
@@ -11,10 +11,23 @@ function createReaders(limits: Limits) {
     readName: valueReader((strictness) => nameSchema(limits, fieldsFor(strictness))),
     /** The bundle with its types unread, so that those can be taken one by one. */
     readFrame: valueReader((strictness) => bundleSchemaWith(limits, fieldsFor(strictness), z.unknown().optional())),
-    // Compiled entry by entry: the code for a whole type is too long for V8 to optimize.
-    readDefinition: valueReader((strictness) =>
-      typeSchema(limits, fieldsFor(strictness), strictness === "exact" ? z.compile : undefined),
-    ),
+    readDefinition: definitionReader(limits),
+  };
+}
+
+/** Compiling the schema takes about as long as reading this many declarations without. */
+const ENTRIES_WORTH_COMPILING = 3000;
+
+function definitionReader(limits: Limits): ReadValue<TypeDefinition> {
+  const plain = valueReader((strictness) => typeSchema(limits, fieldsFor(strictness)));
+  // Compiled entry by entry: the code for a whole type is too long for V8 to optimize.
+  const compiled = valueReader((strictness) =>
+    typeSchema(limits, fieldsFor(strictness), strictness === "exact" ? z.compile : undefined),
+  );
+  let entries = 0;
+  return (written, diagnostics) => {
+    for (const list of Object.values(written ?? {})) entries += Array.isArray(list) ? list.length : 1;
+    return (entries < ENTRIES_WORTH_COMPILING ? plain : compiled)(written, diagnostics);
   };
 }
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { SEMANTICS_NAMES } from "../../model/bundle.ts";
 import { type Diagnostic, error, type Position } from "../../model/diagnostic.ts";
 import type { DiagramSource } from "./diagram.ts";

@@ -1,5 +1,5 @@
 import { parse } from "jsonc-parser";
-import { z } from "zod";
+import * as z from "zod";
 
 // Attributes of our own, which keep a name that SCXML cannot spell. Other tools pass over them.
 

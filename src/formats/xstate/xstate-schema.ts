@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { append } from "../../model/collections.ts";
 import type { SourcePlace } from "../../model/diagnostic.ts";
 import type { Fields } from "../../model/fields.ts";

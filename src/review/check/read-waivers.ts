@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { FINDING_CODES, type Finding } from "../../checks/finding.ts";
 import { valueReader } from "../../formats/read-value.ts";
 import { decodeText } from "../../formats/text/decode-text.ts";

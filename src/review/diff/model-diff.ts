@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { findingSchema } from "../../checks/finding.ts";
 import { changeSchema, changeTypeSchema } from "../../records/change.ts";
 import { REQUIREMENT_VERDICTS } from "../requirements.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** Each row has a cell for each column. */
 export const tableSchema = z.object({

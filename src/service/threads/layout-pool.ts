@@ -5,6 +5,8 @@ import { type Asker, LimitedPool, OverLimit } from "./limited-pool.ts";
 export interface LayoutPool {
   /** `json` is a view. */
   layOut(json: string, format: LaidOutFormat, asker?: Asker): Promise<string>;
+  /** Starts the thread ahead of the first picture. */
+  warmUp(): void;
   close(): Promise<void>;
 }
 
@@ -28,6 +30,8 @@ export function createLayoutPool({ seconds }: PictureLimits, onError: (thrown: E
             : `failed (${thrown.message.trim().slice(0, 200)})`;
         throw pictureTooLarge(`Laying out the picture ${cause}.`);
       }),
+    // A failure shows at the first real picture.
+    warmUp: () => void pool.run({}).catch(() => {}),
     close: () => pool.close(),
   };
 }

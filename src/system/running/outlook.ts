@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { withAncestors } from "../../model/collections.ts";
 import { idPrefix } from "../../model/ids.ts";
 import { stateId, transitionId } from "../../model/local-ids.ts";

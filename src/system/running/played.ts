@@ -1,3 +1,4 @@
+import { count } from "../../model/count.ts";
 import { OUTCOMES } from "../../statechart/step.ts";
 import { describeCauses } from "../causes.ts";
 import type { Input } from "../inputs.ts";
@@ -31,11 +32,10 @@ export function stagesOf(played: Played): Played[] {
   return [...(played.firings ?? []), played];
 }
 
-const ENDINGS: Record<Exclude<Ending, "done">, string> = {
+const ENDINGS: Record<Exclude<Ending, "done" | "too-long">, string> = {
   raised: "its code fails",
   endless: "items trigger each other without end",
   restless: "the machine never comes to rest",
-  "too-long": `it delivers more than ${MOST_TASKS.toLocaleString("en")} items`,
   barred: "it has too many faults",
   paused: "it is not over yet",
   tried: "it goes round in a circle",
@@ -49,8 +49,10 @@ export function whyEnded({ ending, incidents }: Pick<Played, "ending" | "inciden
     return describeCauses([last.cause])
       .join()
       .replace(/^T(.*)\.$/s, "t$1");
-  if (ending === "too-long" && last?.kind === "circle")
-    return `${quotePart(last.part)} goes on and on without coming to rest`;
+  if (ending === "too-long")
+    return last?.kind === "circle"
+      ? `${quotePart(last.part)} goes on and on without coming to rest`
+      : `it delivers more than ${count(MOST_TASKS, "item")}`;
   return ending === "done" ? "" : ENDINGS[ending];
 }
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { INLINE_GUARD, type TypeDefinition } from "../../model/bundle.ts";
 import { type Diagnostic, diagnosticSchema, listDiagnostics, quote, warning } from "../../model/diagnostic.ts";
 import { shownName } from "../../model/namespace.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { groupBy } from "../../model/collections.ts";
 import { count } from "../../model/count.ts";
 import { readWait, showTime } from "../../model/time.ts";

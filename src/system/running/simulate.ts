@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { diagnosticSchema, listDiagnostics } from "../../model/diagnostic.ts";
 import { RequestError } from "../../model/request-error.ts";
 import { SECOND } from "../../model/time.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { required } from "../../model/collections.ts";
 import { quote } from "../../model/diagnostic.ts";
 import type { Scenario } from "../../model/machine.ts";

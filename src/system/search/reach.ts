@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { readCondition } from "../../model/code/bind-code.ts";
 import { type Diagnostic, listDiagnostics, quote } from "../../model/diagnostic.ts";
 import { RequestError } from "../../model/request-error.ts";

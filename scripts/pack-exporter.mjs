@@ -1,7 +1,8 @@
 // Users copy the exporter to wherever their model lives, so it is shipped as one file. Python runs a zip archive that
 // has a `__main__.py`, whatever its name: https://docs.python.org/3/library/zipapp.html
 
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { zipSync } from "fflate";
 
 const PACKAGE = "behavior_projector";
@@ -14,5 +15,11 @@ const files = Object.fromEntries(modules.map((name) => [name, readFileSync(`pyth
 // The package's own `check` and `draw` need the built command, which the copy lacks.
 files[`${PACKAGE}/__init__.py`] = Buffer.alloc(0);
 files["__main__.py"] = readFileSync("python/export_bundle.py");
+// The command runs the same files as a folder. Python keeps no bytecode for an archive, and would compile it each time.
+for (const [name, bytes] of Object.entries(files)) {
+  const path = `dist/formats/tg-model/exporter/${name}`;
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, bytes);
+}
 // With a fixed time, each build gives the same bytes.
 writeFileSync("dist/formats/tg-model/export_bundle.py", zipSync(files, { mtime: "2020-01-01T00:00:00" }));

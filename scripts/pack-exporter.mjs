@@ -7,13 +7,12 @@ import { zipSync } from "fflate";
 
 const PACKAGE = "behavior_projector";
 
+// This copy hides the installed package from the model, whose module may import `check` and `draw`.
 const modules = readdirSync(`python/${PACKAGE}`, { recursive: true, encoding: "utf8" })
-  .filter((name) => name.endsWith(".py") && /^(exporter|quantities)\b/.test(name))
+  .filter((name) => name.endsWith(".py") && !name.startsWith("pytest_driver"))
   .map((name) => `${PACKAGE}/${name.replaceAll("\\", "/")}`)
   .sort();
 const files = Object.fromEntries(modules.map((name) => [name, readFileSync(`python/${name}`)]));
-// The package's own `check` and `draw` need the built command, which the copy lacks.
-files[`${PACKAGE}/__init__.py`] = Buffer.alloc(0);
 files["__main__.py"] = readFileSync("python/export_bundle.py");
 // The command runs the same files as a folder. Python keeps no bytecode for an archive, and would compile it each time.
 for (const [name, bytes] of Object.entries(files)) {

@@ -8,10 +8,10 @@ from dataclasses import dataclass, fields
 from typing import Any, Literal, TypeVar
 
 from behavior_projector.command import MAIN, environment, find_node
-from behavior_projector.targets import Model, target_of
+from behavior_projector.targets import Model, live_values_of, target_of
 
-#: Is set while the command imports a model, so that a model's own call of `check` does not start another.
-IS_INSIDE = "BEHAVIOR_PROJECTOR_IS_READING"
+#: Is loaded only in the process that imports a model to read it.
+EXPORTER = "behavior_projector.exporter.main"
 
 
 class ModelError(Exception):
@@ -26,6 +26,9 @@ class Verdict:
     verdict: Literal["passed", "failed", "unknown"]
     message: str
     verifies: list[str]
+
+    def __bool__(self) -> bool:
+        return self.verdict == "passed"
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,10 @@ class Check:
     passed: bool
     verdicts: list[Verdict]
     findings: list[Finding]
+
+    def __bool__(self) -> bool:
+        """Otherwise `assert check(Root)` would pass for every model."""
+        return self.passed
 
     def verdict(self, name: str, part: str | None = None) -> Verdict:
         """That of the rule or scenario with this name. `part` is needed where several parts have one."""
@@ -98,22 +105,26 @@ def record(kind: type[Record], entry: dict[str, Any]) -> Record:
     return kind(**{field.name: entry[field.name] for field in fields(kind) if field.name in entry})
 
 
+def spelled(option: object) -> str:
+    return ",".join(map(str, option)) if isinstance(option, list | tuple | set) else str(option)
+
+
 def run(
     command: list[str], model: Model, part: str | None = None, **options: object
 ) -> subprocess.CompletedProcess[str]:
-    if IS_INSIDE in os.environ:
+    if EXPORTER in sys.modules:
         raise ModelError('The model is imported to be read. Put this call under `if __name__ == "__main__":`.')
     flags = [
-        f"--{name.replace('_', '-')}" + ("" if value is True else f"={value}")
+        f"--{name.replace('_', '-')}" + ("" if value is True else f"={spelled(value)}")
         for name, value in options.items()
         if value is not None and value is not False
     ]
     # The model must find the modules that it finds here, such as those that pytest has put on the path.
     paths = os.pathsep.join(map(os.path.abspath, sys.path))
-    with target_of(model) as target:
+    with target_of(model) as target, live_values_of(model) as live:
         return subprocess.run(
             [find_node(), str(MAIN), *command, *flags, "--", target, *([part] if part else [])],
-            env={**environment(), "PYTHONPATH": paths, IS_INSIDE: "1"},
+            env={**environment(), "PYTHONPATH": paths, **live},
             capture_output=True,
             encoding="utf-8",
         )

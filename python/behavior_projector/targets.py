@@ -33,21 +33,35 @@ def target_of(model: Model) -> Iterator[str]:
         yield f"{model.__module__ if module.__package__ else file}:{model.__name__}"
 
 
+@contextmanager
+def live_values_of(model: Model) -> Iterator[dict[str, str]]:
+    """The environment that gives the class, once it is imported anew, the values that it has here."""
+    if not isinstance(model, type):
+        yield {}
+        return
+    # It imports tg-model, which the exporter must not import before it has checked that it is there.
+    from behavior_projector.exporter.live_values import LIVE_VALUES, save_live_values
+
+    with TemporaryDirectory() as folder:
+        file = Path(folder, "values.pickle")
+        file.write_bytes(save_live_values(model))
+        yield {LIVE_VALUES: str(file)}
+
+
 def definitions_in(cells: list[str], name: str) -> str:
-    """The imports, classes, functions and assignments of a notebook that this name needs, each as it was last run."""
+    """The imports, classes, functions and assignments of a notebook that this name needs, as they ran in turn."""
     statements = [statement for cell in cells for statement in parsed(cell)]
     needed: set[int] = set()
-    names = {name, "*"}
-    left = list(names)
+    end = len(statements)
+    names_set = [names_set_by(each) for each in statements]
+    left = [(name, end), ("*", end)]
     while left:
-        wanted = left.pop()
-        for place in reversed([place for place, each in enumerate(statements) if wanted in names_set_by(each)]):
+        wanted, before = left.pop()
+        places = [place for place in range(before) if wanted in names_set[place]]
+        for place in set(places if wanted == "*" else places[-1:]) - needed:
             needed.add(place)
-            read = names_read_by(statements[place])
-            left += read - names
-            names |= read
-            if wanted != "*" and wanted not in read:
-                break
+            # A statement reads a name as it is then, and a function in it as it is in the end.
+            left += [(read, when) for read in names_read_by(statements[place]) for when in (place, end)]
     return "\n".join(ast.unparse(statements[place]) for place in sorted(needed)) + "\n"
 
 

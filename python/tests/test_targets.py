@@ -21,6 +21,11 @@ def test_a_notebook_gives_what_the_class_needs_as_it_was_last_run() -> None:
     ]
 
 
+def test_a_name_that_is_set_again_is_there_for_both_its_readers() -> None:
+    cells = ["N = 1", "N = 2", "class Pump:\n    first = N\n\n    def last(self):\n        return N", "N = 3"]
+    assert definitions_in(cells, "Pump") == "\n".join(cells[1:]) + "\n"
+
+
 def test_a_class_inside_a_function_is_refused() -> None:
     class Inner:
         pass

@@ -93,6 +93,19 @@ describe("an XState module's old version", () => {
     await renames(folder, "m.js");
   });
 
+  it("says that both versions read a package that was copied from the repository", async () => {
+    const { folder } = repositoryWith(
+      {
+        ...PROJECT,
+        "package.json": '{"type": "module", "dependencies": {"names": "file:./names"}}',
+        "m.js": importing("names/all.mjs"),
+        "names/all.mjs": EXPORTS.old,
+      },
+      { "names/all.mjs": EXPORTS.new, "node_modules/names/all.mjs": EXPORTS.new },
+    );
+    expect((await diff(folder, "m.js")).caveats).toEqual([expect.stringContaining('"names" is installed as a copy')]);
+  });
+
   it("borrows a generated file, says so, and leads its imports back to the commit", async () => {
     const { folder } = repositoryWith(
       { ...PROJECT, "m.js": importing("./generated/all.js"), "names.js": EXPORTS.old },
@@ -132,6 +145,52 @@ EVENT = "new" if (HERE / "override.txt").exists() else "".join(each.read_text() 
       events: RENAMED,
       caveats: [expect.stringContaining('"generated.py"')],
       stderr: "",
+    });
+  });
+
+  it("loads a module by its path in the working tree", async () => {
+    const prelude = `import os
+from importlib.machinery import SourceFileLoader
+exec(SourceFileLoader("names", os.environ["TOP"] + "/names.py").get_code("names"))`;
+    const { folder } = repositoryWith(
+      { "model.py": python(prelude), "names.py": NAMES.old },
+      { "names.py": NAMES.new },
+    );
+    await renames(folder, "model.py:Root", { PYTHON, TOP: folder });
+  });
+
+  describe("with the repository's own package installed", () => {
+    const SITE = "import sysconfig; print(sysconfig.get_path('purelib'))";
+    const siteOf = (program) => String(execFileSync(program, ["-c", SITE])).trim();
+    function installed(filesFor) {
+      const model = python("from names import EVENT");
+      const { folder } = repositoryWith(
+        { "model.py": model, "src/names/__init__.py": NAMES.old },
+        { "src/names/__init__.py": NAMES.new },
+      );
+      const environment = folderWith({});
+      execFileSync(PYTHON, ["-m", "venv", "--without-pip", environment]);
+      const env = { PYTHON: join(environment, "bin/python") };
+      edit(siteOf(env.PYTHON), { "tg.pth": siteOf(PYTHON), ...filesFor(folder, model) });
+      return { folder, env };
+    }
+
+    it("follows a link to the commit's files", async () => {
+      const { folder, env } = installed((top) => ({ names: { link: join(top, "src/names") } }));
+      await renames(folder, "model.py:Root", env);
+    });
+
+    it("says that both versions read a copy", async () => {
+      const { folder, env } = installed((top, model) => ({
+        "names.py": NAMES.new,
+        "plant.py": model,
+        "plant-1.dist-info/METADATA": "Name: plant\n",
+        "plant-1.dist-info/RECORD": "names.py,,\n",
+        "plant-1.dist-info/direct_url.json": JSON.stringify({ url: `file://${top}`, dir_info: {} }),
+      }));
+      const { stdout } = await runCli(["diff", "plant:Root", "--base", "HEAD"], { cwd: folder, env });
+      expect(stdout).toMatch(/plant\.py", is none of the repository's.*\n.*"plant" is installed as a copy/);
+      expect(stdout).toContain(": no changes found, but some may have been missed\n");
     });
   });
 

@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
@@ -55,6 +55,19 @@ it("says in one sentence that Node is missing or too old, and how to get it", ()
     [2, `error: behavior-projector needs Node 20.20 or later, and there is none on the PATH: ${how}`],
     [2, `error: behavior-projector needs Node 20.20 or later, and ${join(old, "node")} is v18.19.0: ${how}`],
   ]);
+});
+
+it("judges a class of the calling script as it is now, and is false if it fails", () => {
+  const calls = [
+    "from behavior_projector import check, draw",
+    'if __name__ == "__main__":',
+    '    print(bool(check(Feeder)), "refill_below" in draw(Feeder, fold=["hopper", "hopper"]).svg)',
+    '    Feeder.behavior_rules[0]["never"] = "hopper.load < 0"',
+    "    print(bool(check(Feeder)))",
+  ];
+  writeFileSync(join(folder, "script.py"), [readFileSync(join(folder, "hopper.py")), ...calls].join("\n"));
+  const { stdout, stderr } = run(PYTHON, ["script.py"]);
+  expect([stdout, stderr]).toEqual(["False True\nTrue\n", ""]);
 });
 
 it("gives Python the verdicts as objects, and pictures that a notebook shows", () => {

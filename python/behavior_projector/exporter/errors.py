@@ -57,7 +57,9 @@ def place_of(error: BaseException) -> str:
             code = getattr(getattr(cls, "define", None), "__code__", None)
             if cls and code:
                 place = f"\n  in {cls.__name__}, defined at {code.co_filename}:{code.co_firstlineno}"
-        elif filename != importlib.__file__ and not filename.startswith(("<", PACKAGE_FOLDER)):
+        elif filename != importlib.__file__ and not filename.startswith(
+            ("<", str(Path(PACKAGE_FOLDER).parent) + os.sep)
+        ):
             place = f"\n  at {filename}:{line}: {linecache.getline(filename, line).strip()}"
     return place
 

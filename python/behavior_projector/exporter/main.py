@@ -35,6 +35,7 @@ def export(options: argparse.Namespace, checkout: Checkout | None) -> tuple[Json
     tg_model = import_tg_model()
     # These import tg-model, which is now known to be there.
     from .design import Design
+    from .live_values import restore_live_values
     from .slot_values import read_values
     from .values_file import read_values_file
     from .write_bundle import describe_model
@@ -59,6 +60,7 @@ def export(options: argparse.Namespace, checkout: Checkout | None) -> tuple[Json
         if checkout and checkout.is_uncommitted(module):
             raise MissingModelError(f"Only the working tree has {where}.")
         root = find_root(module, where, name, tg_model)
+        restore_live_values(root)
         instantiate = importlib.import_module("tg_model.execution.configured_model").instantiate
         model = attempt(f"{name} failed to compile", lambda: instantiate(root))
 
@@ -66,6 +68,8 @@ def export(options: argparse.Namespace, checkout: Checkout | None) -> tuple[Json
         return describe_model(Design(model, definitions, read_values(model, from_file)))
 
     bundle, classes = attempt(f"{name} could not be exported", describe)
+    if checkout:
+        checkout.name_installed_copies()
     return bundle, describe_places(bundle, classes, definitions.callers, model) if options.places else {}
 
 

@@ -10,6 +10,7 @@ import contextlib
 import functools
 import importlib.abc
 import importlib.machinery
+import importlib.metadata
 import importlib.util
 import io
 import json
@@ -17,7 +18,9 @@ import os
 import sys
 import sysconfig
 import threading
+import urllib.parse
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -28,6 +31,7 @@ SHARED = (
     *(sysconfig.get_path(name) + os.sep for name in ("stdlib", "platstdlib", "purelib", "platlib")),
     os.path.dirname(os.path.dirname(PACKAGE_FOLDER)) + os.sep,
 )
+SITES = {sysconfig.get_path(name) for name in ("purelib", "platlib")}
 SUFFIXES = [".py", *importlib.machinery.EXTENSION_SUFFIXES]
 
 # Audit events come however a function was reached, but they cannot change its path, and `stat` has none.
@@ -42,6 +46,8 @@ STARTS_A_PROGRAM = {"os.exec", "os.posix_spawn", "os.spawn", "os.system", "subpr
 WRAPPED = {
     builtins: ["open"],
     io: ["open", "open_code"],
+    # Python's own loaders read through this.
+    importlib.import_module("_io"): ["open_code"],
     os: ["access", "chdir", "listdir", "lstat", "open", "readlink", "scandir", "stat"],
     os.path: ["exists", "isdir", "isfile"],
 }
@@ -53,12 +59,18 @@ class Checkout(importlib.abc.MetaPathFinder):
         self.answers: dict[str, str] = {}
         self.lock = threading.Lock()
         self.is_finding = False
+        # Such a link, as `flit install --symlink` makes, may lead into the working tree.
+        installed = [each for site in SITES for each in Path(site).glob("*")]
+        self.links = {str(each): os.path.realpath(each) for each in installed if each.is_symlink()}
         sys.meta_path.insert(0, self)
 
     def ask(self, how: str, path: str, *more: Any) -> str:
         """The path to use in the place of this one, once the copy has what it names."""
         whole = os.path.abspath(path)
-        if (whole + os.sep).startswith(SHARED):
+        for link, real in self.links.items():
+            if (whole + os.sep).startswith(link + os.sep):
+                whole = real + whole.removeprefix(link)
+        if (whole + os.sep).startswith(SHARED) and how != "committed":
             return path
         line = json.dumps([how, whole, *more]) + "\n"
         with self.lock:
@@ -72,6 +84,20 @@ class Checkout(importlib.abc.MetaPathFinder):
 
     def is_uncommitted(self, module: ModuleType) -> bool:
         return not self.ask("committed", module.__file__) if module.__file__ else False
+
+    def name_installed_copies(self) -> None:
+        """`pip install .` copies the working tree's files, so both versions run the same ones."""
+        for file in [file for site in SITES for file in Path(site).glob("*.dist-info/direct_url.json")]:
+            origin = json.loads(file.read_bytes())
+            url = urllib.parse.urlsplit(origin["url"])
+            if url.scheme != "file" or origin.get("dir_info", {}).get("editable"):
+                continue
+            package = importlib.metadata.PathDistribution(file.parent)
+            modules = {each.parts[0].removesuffix(".py") for each in package.files or ()} - {"behavior_projector"}
+            if not modules.isdisjoint(sys.modules):
+                from urllib.request import url2pathname
+
+                self.ask("copied", url2pathname(url.path), package.name)
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None

@@ -1,6 +1,8 @@
-import { readFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { dirname, join, resolve, sep } from "node:path";
+import { quote } from "../../model/diagnostic.ts";
 import type { CommitCopy } from "./commit-copy.ts";
+import { isInside } from "./repository.ts";
 
 /**
  * What the process that runs the old version asks before it reads. The answer is the path to use in the place of the
@@ -10,6 +12,7 @@ export type CopyRequest =
   | [how: "read" | "list" | "all", path: string]
   | [how: "committed" | "program", path: string]
   | [how: "module", path: string, suffixes: string[]]
+  | [how: "copied", source: string, name: string]
   | [how: "script", path: string]
   | [how: "package", folder: string, specifier: string];
 
@@ -19,7 +22,15 @@ export function answerRequest(copy: CommitCopy, request: CopyRequest): string {
   const [how, path] = request;
   if (how === "list") return copy.list(path);
   // The root's module is the one file that the working tree cannot lend.
-  if (how === "committed") return copy.lends(path) ? "" : path;
+  if (how === "committed") {
+    if (copy.lends(path)) return "";
+    if (!copy.has(path)) copy.unversioned.add(outsideCaveat(path));
+    return path;
+  }
+  if (how === "copied") {
+    if (isInside(copy.tree, path)) copy.unversioned.add(copyCaveat(request[2], "with `pip install -e`"));
+    return path;
+  }
   if (how === "all") return copy.takeAll(path);
   // What another program reads cannot be seen.
   if (how === "program") copy.takeAll(copy.tree);
@@ -55,7 +66,24 @@ function takePackage(copy: CommitCopy, from: string, specifier: string): void {
     const installed = join(folder, "node_modules", name);
     takeTargets(installed, manifestIn(copy, installed).exports, `.${subpath}`);
     takeScript(copy, installed + subpath);
+    const wanted = { ...(own.dependencies as object), ...(own.devDependencies as object) } as Record<string, unknown>;
+    if (String(wanted[name]).startsWith("file:") && isPackageCopy(copy.take(installed)))
+      copy.unversioned.add(copyCaveat(name, "as a workspace or a link"));
   }
+}
+
+/** Yarn and pnpm copy a `file:` dependency, where npm links it. */
+function isPackageCopy(folder: string): boolean {
+  return existsSync(folder) && realpathSync(folder).split(sep).includes("node_modules");
+}
+
+function copyCaveat(name: string, remedy: string): string {
+  const cause = `The package ${quote(name)} is installed as a copy of this repository's files, and both versions read that.`;
+  return `${cause} To see its changes, install it ${remedy}.`;
+}
+
+function outsideCaveat(file: string): string {
+  return `The model's own file, ${quote(file)}, is none of the repository's, so both versions read it. A change there is not seen.`;
 }
 
 /** Where `exports` or `imports` lead this key, under any condition. */

@@ -40,6 +40,8 @@ export class CommitCopy {
   readonly tree: string;
   /** The files that were taken from the working tree, by their paths in it. */
   readonly lent = new Set<string>();
+  /** A caveat for each installed thing that stands in for files of the commit. */
+  readonly unversioned = new Set<string>();
   /** What the commit has, and git could not give. */
   readonly faults = new Set<string>();
   /** It stands for the root of the file system, so that the copy's folder has the name that the working tree has. */

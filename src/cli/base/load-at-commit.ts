@@ -1,5 +1,7 @@
 import { existsSync, mkdirSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { count } from "../../model/count.ts";
+import { quote } from "../../model/diagnostic.ts";
 import { CommandFailure, MissingModel, UnreadableModel } from "../exit.ts";
 import { fileOf, type LoadedTarget, loadTarget, type TargetOptions } from "../load-target.ts";
 import { tell } from "../terminal.ts";
@@ -7,13 +9,15 @@ import { answerRequest } from "./answer-requests.ts";
 import { CommitCopy } from "./commit-copy.ts";
 import { type Repository, repositoryOf } from "./repository.ts";
 
+const MOST_FILES_NAMED = 5;
+
 /** With neither `loaded` nor `failure`, the commit lacks the model. */
 export interface LoadedBase {
   loaded?: LoadedTarget;
   /** Why the commit's version cannot be read. */
   failure?: string;
-  /** The files that git does not track, and that it has read from the working tree. */
-  lent: string[];
+  /** What it has read that is not the commit's. */
+  caveats: string[];
 }
 
 /** The target as a commit has it. The working tree, the index and the list of worktrees stay as they are. */
@@ -47,23 +51,24 @@ export async function loadAtCommit(target: string, ref: string, options: TargetO
 
   try {
     const oldFile = file && pathInCommit(repository, commit, copy, file);
-    if (file && !oldFile) return { lent: [], failure: [...copy.faults][0] };
+    if (file && !oldFile) return { caveats: [], failure: [...copy.faults][0] };
     const old = oldFile ? copy.take(oldFile) + target.slice(file?.length) : target;
     const { bytes, fileName } = await load(old).catch((thrown) => {
       const mayHelp = thrown instanceof UnreadableModel && !(thrown instanceof MissingModel);
       if (mayHelp && copy.widen(printed)) return load(old);
       throw thrown;
     });
-    if (copy.faults.size > 0) return { lent: [], failure: [...copy.faults][0] };
+    if (copy.faults.size > 0) return { caveats: [], failure: [...copy.faults][0] };
     if (printed) tell(copy.hideIn(printed.trimEnd()));
-    return { loaded: { bytes, fileName: fileName && `${ref}:./${target}` }, lent: [...copy.lent].sort() };
+    const caveats = [...lentCaveat([...copy.lent].sort()), ...copy.unversioned];
+    return { loaded: { bytes, fileName: fileName && `${ref}:./${target}` }, caveats };
   } catch (thrown) {
     if (!(thrown instanceof CommandFailure)) throw thrown;
     const [fault] = copy.faults;
-    if (thrown instanceof MissingModel) return { lent: [], failure: fault };
+    if (thrown instanceof MissingModel) return { caveats: [], failure: fault };
     const reason = thrown instanceof UnreadableModel ? thrown.errors[0]?.message : undefined;
     const failure = fault ?? copy.hideIn(reason ?? thrown.message).replaceAll(join(copy.tree, "/"), "");
-    return { lent: [], failure };
+    return { caveats: [], failure };
   } finally {
     copy.remove();
   }
@@ -87,4 +92,12 @@ function pathInCommit(repository: Repository, commit: string, copy: CommitCopy, 
   const rows = [...moves.stdout.matchAll(/R\d+\0([^\0]+)\0([^\0]+)\0/g)];
   const from = rows.find(([, , to]) => to === repository.nameOf(real))?.[1];
   return from && join(repository.tree, from);
+}
+
+function lentCaveat(files: readonly string[]): string[] {
+  if (files.length === 0) return [];
+  const named = files.slice(0, MOST_FILES_NAMED).map((file) => quote(file));
+  const rest = files.length - named.length;
+  const list = `${named.join(", ")}${rest > 0 ? ` and ${count(rest, "more file")}` : ""}`;
+  return [`Git does not track ${list}, so both versions read the working tree's. A change there is not seen.`];
 }

@@ -1,4 +1,3 @@
-import { count } from "../../model/count.ts";
 import { quote } from "../../model/diagnostic.ts";
 import { type CheckedTarget, prepareTarget } from "../check-target.ts";
 import type { TargetOptions } from "../load-target.ts";
@@ -18,18 +17,16 @@ export interface Base {
   caveats: string[];
 }
 
-const MOST_FILES_NAMED = 5;
-
 /** The target as the commit `ref` has it. A broken one is no failure, since the change may be what mends it. */
 export async function readBase(target: string, ref: string, options: BaseOptions): Promise<Base> {
-  const { loaded, failure, lent } = await (options.loadingBase ?? loadAtCommit(target, ref, options));
+  const { loaded, failure, caveats } = await (options.loadingBase ?? loadAtCommit(target, ref, options));
   if (failure !== undefined) return unreadable(ref, failure);
   if (!loaded) return { caveats: [] };
   const prepared = prepareTarget(loaded, { ...options, skipBadBlocks: true });
   if (!prepared.ok) return unreadable(ref, prepared.errors[0]?.message ?? "");
   const skipped = prepared.warnings.filter(({ code }) => code === "skipped-block");
-  const caveats = skipped.map(({ message }) => `In the old version: ${message}`);
-  return { before: { ...prepared.value, skipped }, caveats: [...caveats, ...lentCaveat(lent)] };
+  const leftOut = skipped.map(({ message }) => `In the old version: ${message}`);
+  return { before: { ...prepared.value, skipped }, caveats: [...leftOut, ...caveats] };
 }
 
 /** Tells of a model that is new since the commit. */
@@ -39,12 +36,4 @@ export function tellIfNew({ before, caveats }: Base, target: string, ref: string
 
 function unreadable(ref: string, reason: string): Base {
   return { caveats: [`The model cannot be read at ${quote(ref)}, so all of it counts as new. There: ${reason}`] };
-}
-
-function lentCaveat(files: readonly string[]): string[] {
-  if (files.length === 0) return [];
-  const named = files.slice(0, MOST_FILES_NAMED).map((file) => quote(file));
-  const rest = files.length - named.length;
-  const list = `${named.join(", ")}${rest > 0 ? ` and ${count(rest, "more file")}` : ""}`;
-  return [`Git does not track ${list}, so both versions read the working tree's. A change there is not seen.`];
 }

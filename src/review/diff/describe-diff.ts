@@ -84,8 +84,9 @@ export function describeEffects({ findings, verdicts, states, caveats }: ModelDi
 }
 
 /** `3 changes in 2 parts; 1 new finding, 0 mended; 1 verdict changed` */
-export function summarizeDiff({ changes, findings, verdicts }: ModelDiff): string {
-  if (changes.length + findings.new.length + findings.mended.length + verdicts.length === 0) return "no changes";
+export function summarizeDiff({ changes, findings, verdicts, caveats }: ModelDiff): string {
+  if (changes.length + findings.new.length + findings.mended.length + verdicts.length === 0)
+    return caveats.length > 0 ? "no changes found, but some may have been missed" : "no changes";
   const parts = new Set(changes.map(({ part_id }) => part_id)).size;
   return [
     `${count(changes.length, "change")} in ${count(parts, "part")}`,

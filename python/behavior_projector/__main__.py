@@ -1,0 +1,3 @@
+from behavior_projector.command import main
+
+main()

@@ -41,6 +41,7 @@ export class RunningCode {
   readonly #behavior: Behavior;
   readonly #raised: string[];
   #mayNotRest?: boolean;
+  #allNodes?: Expression[];
   /** The effects of the eventless transitions that lead to no other state. */
   #ofIdleRounds?: Set<FlowNode>;
   #readingOutcomes?: Set<FlowNode>;
@@ -147,11 +148,12 @@ export class RunningCode {
   }
 
   /** All that its guards and actions compute. */
-  allNodes(): Expression[] {
-    return this.nodesIn([
+  allNodes(): readonly Expression[] {
+    this.#allNodes ??= this.nodesIn([
       ...this.conditions,
       ...statementsIn([...this.programs.values()].flat()).flatMap(expressionsOf),
     ]);
+    return this.#allNodes;
   }
 
   testedBy(code: ChartTransition | FlowNode): StateNode[] {

@@ -11,7 +11,7 @@ import type { Space } from "../../system/search/space.ts";
 import type { System } from "../../system/system.ts";
 import { byPartOrder, hasMachine, type SystemPart } from "../../system/system-part.ts";
 import { type TransitionWords, transitionWords } from "../transition-words.ts";
-import { GoalTally, type PartTransition, takenIn, transitionsIn } from "./goal-tally.ts";
+import { type Goal, GoalTally, type PartTransition, takenIn, transitionsIn } from "./goal-tally.ts";
 import { scenarioCoverage } from "./scenario-coverage.ts";
 import { type Tour, tourCone } from "./tour-cone.ts";
 
@@ -49,11 +49,18 @@ export function deriveTests(model: OpenedModel): DerivedTests {
   const explorer = new Explorer(system, model.limits);
   const fired = new GoalTally();
   const sought = new Set<Expression>();
-  const tours: (Tour & { system: System })[][] = [];
+  const tours: { run: DerivedRun; covers: Goal[] }[] = [];
   const unfired = new Map<SystemPart, Unfired[]>();
   for (const { cone, parts } of conesOf(explorer)) {
     const toured = tourCone(explorer, cone, fired, sought);
-    tours.push(toured.tours.map((tour) => ({ ...tour, system: { ...system, parts } })));
+    for (const { steps, covers } of toured.tours) {
+      const narrow = { ...system, parts };
+      const run = { steps, system: narrow, played: playRun(narrow, { steps }) };
+      // A run can move parts outside its cone too, as a broadcast does. Those then need no run of their own.
+      const besides = shownIn(run).filter(([part]) => !cone.factors.has(part));
+      fired.add(besides);
+      tours.push({ run, covers: [...covers, ...besides] });
+    }
     // Cones overlap, and a proof from any of them will do.
     for (const part of cone.machines) {
       if (unfired.get(part)?.every(({ isProven }) => isProven)) continue;
@@ -64,15 +71,10 @@ export function deriveTests(model: OpenedModel): DerivedTests {
 
   const machines = system.parts.filter(hasMachine);
   const all = machines.flatMap(transitionsIn);
-  const runs = withoutNeedless(tours.flat(), fired).map(({ steps, system }) => ({
-    steps,
-    system,
-    played: playRun(system, { steps }),
-  }));
+  const runs = withoutNeedless(tours, fired).map(({ run }) => run);
   // A search does not keep the time of a send that is started again while it waits, so only the simulation counts.
   const shown = new GoalTally();
-  for (const { starts = [], happened } of runs.flatMap(({ played }) => played.flatMap(stagesOf)))
-    shown.add(takenIn([...starts, ...happened]));
+  for (const run of runs) shown.add(shownIn(run));
   const covered = all.filter((each) => shown.has(each));
   const left = [
     ...machines.flatMap((part) => unfired.get(part) ?? []).filter(({ subject }) => !fired.has(subject)),
@@ -91,6 +93,10 @@ export function deriveTests(model: OpenedModel): DerivedTests {
     undecided: listed(false),
     scenarios: { ...scenarios, fired: covered.length - missed.length, missed: missed.map(nameOf) },
   };
+}
+
+function shownIn({ played }: DerivedRun): PartTransition[] {
+  return played.flatMap(stagesOf).flatMap(({ starts = [], happened }) => takenIn([...starts, ...happened]));
 }
 
 export function nameOf([part, transition]: PartTransition): NamedTransition {
@@ -132,7 +138,7 @@ function explain(subject: PartTransition, space: Space): Unfired {
 }
 
 /** Leaves out each run whose goals the remaining ones cover too. */
-function withoutNeedless<Run extends Tour>(tours: readonly Run[], fired: GoalTally): Run[] {
+function withoutNeedless<Run extends Pick<Tour, "covers">>(tours: readonly Run[], fired: GoalTally): Run[] {
   return tours.filter(({ covers }) => {
     fired.add(covers, -1);
     const isNeeded = covers.some((each) => !fired.has(each));

@@ -35,6 +35,10 @@ export interface Tour {
 
 /** How many steps are tried in search of the next goal, before a run ends instead. */
 const MOST_TRIES = 20_000;
+/** Where more steps than this are new at once, trying them all again for each would take most of the time. */
+const MANY_STEPS = 100;
+/** How many steps are then first tried with one input alone. */
+const TRIES_OF_ONE_INPUT = 20;
 
 /**
  * Runs that fire each transition of the cone that can fire and that `fired` lacks, and that try its tests on each side
@@ -49,6 +53,7 @@ export function tourCone(
 ): { tours: Tour[]; space?: Space } {
   const tests = cone.machines.flatMap((part) => testsIn(part, cone)).filter((test) => !sought.has(test));
   for (const test of tests) sought.add(test);
+  if (tests.length === 0 && cone.machines.flatMap(transitionsIn).every((each) => fired.has(each))) return { tours: [] };
   const guide = new Guide(explorer, cone, fired, tests.flatMap(sidesOf));
   const tours: Tour[] = [];
   function tryFrom(opening: readonly Move[]): boolean {
@@ -87,7 +92,7 @@ function firesAny(space: Space, index: number, wanted: readonly PartTransition[]
 class Guide implements TransitionSystem {
   readonly words: number;
   readonly inputs: number;
-  readonly lotsAt: TransitionSystem["lotsAt"];
+  lotsAt: TransitionSystem["lotsAt"];
   readonly #stepper: Stepper;
   readonly #steps: GoalSteps;
   /** The steps, and where the cone has timers, only in an order that time allows. */
@@ -98,6 +103,8 @@ class Guide implements TransitionSystem {
   readonly #lots: Map<Offer, number>;
   /** By configuration, the steps from it that were new when a search last began there. The next one is last. */
   readonly #spare = new Map<string, { move: Move; goals: Goal[] }[]>();
+  /** Where many inputs have led to something new, those that are likely to do so again. The next one is last. */
+  #promising: Offer[] = [];
   #here: Int32Array = new Int32Array();
 
   constructor(explorer: Explorer, cone: InfluencedCone, fired: GoalTally, sides: readonly TestSide[]) {
@@ -111,7 +118,6 @@ class Guide implements TransitionSystem {
     this.#system = cone.timers.length > 0 ? new TimedSystem(this.#steps, this.#stepper, budget, "loops") : this.#steps;
     this.words = this.#system.words;
     this.inputs = this.#system.inputs;
-    this.lotsAt = this.#system.lotsAt;
     this.#lots = new Map(this.#steps.offers.map((offer, lot) => [offer, lot]));
   }
 
@@ -198,20 +204,38 @@ class Guide implements TransitionSystem {
     const spare = this.#spare.get(this.#here.join()) ?? [];
     for (let next = spare.pop(); next; next = spare.pop())
       if (next.goals.some((goal) => !this.#fired.has(goal))) return [next.move];
+    for (let offer = this.#promising.at(-1); offer; offer = this.#promising.at(-1)) {
+      const lots = [required(this.#lots, offer)];
+      const { moves, isDeadEnd } = this.#search(() => lots, TRIES_OF_ONE_INPUT);
+      if (moves && !isDeadEnd) return moves;
+      this.#promising.pop();
+    }
+
     steps.onNew = (from, move, goals) => isSameKey(from, this.#here) && spare.push({ move, goals });
+    const { moves, isDeadEnd } = this.#search(this.#system.lotsAt, MOST_TRIES + this.inputs);
+    steps.onNew = () => {};
+    if (spare.length > 1) this.#spare.set(this.#here.join(), spare.reverse());
+    if (spare.length > MANY_STEPS) this.#promising = spare.flatMap(({ move }) => move.offer ?? []);
+    // A new run has found nothing else, so later ones need not look for it.
+    if (isFirst && (!moves || isDeadEnd)) steps.marksDeadEnds = false;
+    return moves;
+  }
+
+  /** The fewest moves of these lots that end in a new goal, and if there are none, in a new dead end. */
+  #search(lotsAt: TransitionSystem["lotsAt"], mostTries: number): { moves?: Move[]; isDeadEnd: boolean } {
+    const steps = this.#steps;
+    this.lotsAt = lotsAt;
     const search = new Search(this, new Budget(DEFAULT_EXPLORE_LIMITS));
     const marks = new Map<number | undefined, number>();
     steps.tries = 0;
     search.find((here, index) => {
       if (!marks.has(steps.markOf(here))) marks.set(steps.markOf(here), index);
-      return marks.has(SOMETHING_NEW) || (steps.tries > MOST_TRIES + this.inputs && index === search.count - 1);
+      return marks.has(SOMETHING_NEW) || (steps.tries > mostTries && index === search.count - 1);
     });
-    steps.onNew = () => {};
-    if (spare.length > 1) this.#spare.set(this.#here.join(), spare.reverse());
     const found = marks.get(SOMETHING_NEW) ?? marks.get(NEW_DEAD_END);
-    const moves = found === undefined ? undefined : search.movesTo(found).slice(1);
-    // A new run has found nothing else, so later ones need not look for it.
-    if (isFirst && !marks.has(SOMETHING_NEW)) steps.marksDeadEnds = false;
-    return moves;
+    return {
+      moves: found === undefined ? undefined : search.movesTo(found).slice(1),
+      isDeadEnd: found !== marks.get(SOMETHING_NEW),
+    };
   }
 }

@@ -29,13 +29,13 @@ export interface Message {
   takers: SystemPart[];
 }
 
-/** What a statement sends or raises, if it does. */
 /** The locals that a send sets, each with the part whose answer it gets, if one takes the event. */
 export function outcomesOf(part: SystemPart, send: Send, wiring: Wiring): [local: string, taker?: SystemPart][] {
   if (send.isDirect) return [[OUTCOME, messageOf(part, send, wiring)?.takers[0]]];
   return wiring.routeOf(part, send).map(({ taker }, index) => [outcomeAt(index + 1), taker]);
 }
 
+/** What a statement sends or raises, if it does. */
 export function messageOf(part: SystemPart, statement: Statement, wiring: Wiring): Message | undefined {
   if (statement.op === "raise") return { event: statement.event, data: statement.data, takers: [part] };
   if (statement.op !== "send") return undefined;

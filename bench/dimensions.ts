@@ -5,8 +5,13 @@ import { CHECK_FORMATS, TABLE_KINDS } from "../src/review/formats.ts";
 import { openModel } from "../src/system/opened-model.ts";
 import { machine } from "../test/support/data-machines.ts";
 import { connect, onePart, soundReading, system, walk } from "../test/support/models.ts";
+import { time } from "./measure.ts";
 
 // Every job of the library, on models that are large in one way each. It finds work that grows faster than the model.
+
+const SIZE = 800;
+/** The time of a job that is quicker than this says little about how it grows. */
+const LEAST_MS = 200;
 
 const range = (length) => [...Array(length).keys()];
 const cycle = (count) => range(count).map((at) => `s${at} > s${(at + 1) % count}: go`);
@@ -166,4 +171,25 @@ export function jobsOn(dimension, size) {
     ),
     ...Object.fromEntries(OUTPUT_FORMATS.map((format) => [`export ${format}`, () => written(format)])),
   };
+}
+
+/** A table with each dimension's slowest job, and the job that grows most. */
+export async function timeDimensions() {
+  const lines = [`| ${SIZE} of | slowest | grows most, from a quarter of the size |`, "|---|---|---|"];
+  for (const dimension of Object.keys(DIMENSIONS)) {
+    console.error(dimension);
+    const small = jobsOn(dimension, SIZE / 4);
+    const timed = [];
+    for (const [job, work] of Object.entries(jobsOn(dimension, SIZE))) {
+      await small[job]();
+      const quarter = await time(small[job]);
+      const ms = await time(work);
+      timed.push({ job, ms, growth: ms / quarter });
+    }
+    const [slowest] = timed.toSorted((a, b) => b.ms - a.ms);
+    const [steepest] = timed.filter(({ ms }) => ms >= LEAST_MS).sort((a, b) => b.growth - a.growth);
+    const grows = steepest ? `${steepest.job}, ${steepest.growth.toFixed(1)} ×` : "";
+    lines.push(`| ${dimension} | ${slowest.job}, ${Math.round(slowest.ms).toLocaleString("en")} ms | ${grows} |`);
+  }
+  return lines.join("\n");
 }

@@ -5,6 +5,7 @@ import { Database } from "../src/store/database.ts";
 import { startScratchNeo4j, startTestNeo4j } from "../test/support/neo4j.ts";
 import { newProjectId, settingsFor, startService } from "../test/support/service.ts";
 import { timeCommands, timeSaves } from "./commands.ts";
+import { timeDimensions } from "./dimensions.ts";
 import { timeEngine } from "./engine.ts";
 import { timeExploration } from "./explore.ts";
 import { timeExporter } from "./exporter.ts";
@@ -22,14 +23,20 @@ const SMALL = 1000;
 const LARGE = 10_000;
 const SETTLING_ROUNDS = 2;
 const ROUNDS_BETWEEN = 3;
-const { rounds, largeRounds, warmUps, engineOnly, serviceOnly } = new Command("npm run bench --")
+const { rounds, largeRounds, warmUps, engineOnly, serviceOnly, dimensions } = new Command("npm run bench --")
   .option("--rounds <count>", "at 1,000 parts", Number, 9)
   .option("--large-rounds <count>", "at 10,000 parts", Number, 5)
   .option("--warm-ups <count>", "rounds that are not counted", Number, 5)
   .option("--engine-only", "only the rows that need no database")
   .option("--service-only", "only the rows that need one")
+  .option("--dimensions", "instead, each job of the library on models that are large in one way")
   .parse()
   .opts();
+
+if (dimensions) {
+  console.log(await timeDimensions());
+  process.exit();
+}
 
 const results = samples();
 for (const timeRows of serviceOnly

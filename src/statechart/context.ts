@@ -18,8 +18,8 @@ export interface Raised {
  * whoever gives the same answers again knows what it will do.
  */
 export interface Context {
-  /** `active` are the states that were active when the current microstep began. A guard that fails gives what it raises. */
-  holds(guard: string, transition: ChartTransition, active: readonly ChartState[]): boolean | Raised;
+  /** `active` gives the states that were active when the current microstep began. A guard that fails gives what it raises. */
+  holds(guard: string, transition: ChartTransition, active: () => readonly ChartState[]): boolean | Raised;
   /** Runs an action, and returns what it has raised. `active` gives the states that are active at this moment. */
   run(action: FlowNode, active: () => readonly ChartState[]): readonly Raised[];
   /** The state's entry actions have just run. */

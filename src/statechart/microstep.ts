@@ -40,6 +40,13 @@ export interface Progress extends Trace {
   context: Context;
   holds: Holds;
   queue: EventQueue;
+  /**
+   * The list of active states, as long as nothing else holds it. The next microstep may then change it in place. Where
+   * each of thousands of regions moves on an event of its own, copying it would take most of the time.
+   */
+  unshown?: ChartState[];
+  /** The states that were active when the microstep began, for one who may keep the list. */
+  showActive(): readonly ChartState[];
 }
 
 /** SCXML's `microstep`: leaves states, runs the moves' effects, and enters states. It adds to `progress`. */
@@ -69,7 +76,7 @@ export function microstep(
   let hasEnded = false;
   const activeNow = (): readonly ChartState[] =>
     chart.semantics.actionsSeeOldStates
-      ? before.active
+      ? progress.showActive()
       : hasEnded
         ? moving.toSorted(byOrder)
         : withRest(staying.concat(moving));
@@ -101,14 +108,20 @@ export function microstep(
 
   const { entering, histories, defaults } = entrySet(chart, moves, history, progress.holds);
   const ordered = [...entering].sort(byOrder);
-  const merged = withRest(staying.concat(ordered));
-  // After a flat fork, two branches can come to one state.
-  const active = chart.hasFlatFork ? [...new Set(merged)] : merged;
+  let after: ChartState[] | undefined;
+  function activeAfter(reusable?: ChartState[]): ChartState[] {
+    if (after) return after;
+    const merged = mergeInto(all, first, end, staying.concat(ordered), reusable);
+    // After a flat fork, two branches can come to one state.
+    after = chart.hasFlatFork ? [...new Set(merged)] : merged;
+    return after;
+  }
   for (const state of histories) progress.entered.push(state);
   for (const [state, transitions] of defaults) {
     if (!entering.has(state)) for (const transition of transitions) take(transition);
   }
   const finals = ordered.filter(({ kind }) => kind === "final").reverse();
+  const mayHaveStopped = chart.semantics.exitsAtEnd && finals.length > 0;
   const again = histories.length > 0 && chart.semantics.reentersOnHistory ? moves.flatMap(enteredAgain) : [];
   for (const state of again.length > 0 ? [...new Set([...ordered, ...again])].sort(byOrder) : ordered) {
     progress.entered.push(state);
@@ -117,15 +130,17 @@ export function microstep(
     progress.context.hasEntered?.(state);
     if (again.length > 0 && !entering.has(state)) continue;
     if (state.children.length > 0) for (const transition of defaults.get(state) ?? []) take(transition);
-    if (state.kind === "final") raiseDone(finals.pop() as ChartState, finals.at(-1), active, progress.queue);
+    if (state.kind === "final") raiseDone(finals.pop() as ChartState, finals.at(-1), activeAfter(), progress.queue);
   }
   // Its last states stay in the configuration, to show where the machine has ended.
-  if (chart.semantics.exitsAtEnd && hasStopped(chart, active)) {
+  if (mayHaveStopped && hasStopped(chart, activeAfter())) {
     hasEnded = true;
-    moving = [...active];
-    leave(active);
+    moving = [...activeAfter()];
+    leave(activeAfter());
   }
 
+  const active = activeAfter(progress.unshown);
+  progress.unshown = active;
   if (chart.longestCooldown === 0) return { active, history, recent: before.recent };
   const targets = moves.flatMap(({ transition }) => (transition.written ? transition.targets : []));
   return { active, history, recent: [...targets, ...before.recent].slice(0, chart.longestCooldown) };
@@ -172,11 +187,19 @@ function spanOf(chart: Chart, active: readonly ChartState[], moves: readonly Mov
   return [first, Math.max(first, indexFrom(active, only.last + 1))];
 }
 
-/** The list in document order, with these states in the place of those from `first` up to `end`. */
-function mergeInto(all: readonly ChartState[], first: number, end: number, states: ChartState[]): ChartState[] {
+/** The list in document order, with these states in the place of those from `first` up to `end`. It may be `reusable`. */
+function mergeInto(
+  all: readonly ChartState[],
+  first: number,
+  end: number,
+  states: ChartState[],
+  reusable?: ChartState[],
+): ChartState[] {
   states.sort(byOrder);
   if (end - first === all.length) return states;
-  const merged = all.slice(0, first).concat(states, all.slice(end));
+  const isInPlace = reusable === all && states.length === end - first;
+  const merged = isInPlace ? reusable : all.slice(0, first).concat(states, all.slice(end));
+  if (isInPlace) for (const [index, state] of states.entries()) merged[first + index] = state;
   const isInOrder = (place: number): boolean => (merged[place - 1]?.order ?? -1) < (merged[place]?.order ?? Infinity);
   return isInOrder(first) && isInOrder(first + states.length) ? merged : merged.sort(byOrder);
 }

@@ -58,6 +58,7 @@ class Macrostep implements Step, Progress {
   configuration: Configuration;
   queue: EventQueue;
   erratic: Trace["erratic"];
+  unshown: Progress["unshown"];
   readonly transitions: Trace["transitions"] = [];
   readonly entered: Trace["entered"] = [];
   readonly actions: Trace["actions"] = [];
@@ -77,10 +78,15 @@ class Macrostep implements Step, Progress {
   readonly holds: Holds = (transition) =>
     transition.guards.every((guard) => {
       this.#askings++;
-      const answer = this.context.holds(guard, transition, this.configuration.active);
+      const answer = this.context.holds(guard, transition, this.showActive);
       if (typeof answer !== "boolean") this.queue.add(answer);
       return answer === true;
     });
+
+  readonly showActive = (): readonly ChartState[] => {
+    this.unshown = undefined;
+    return this.configuration.active;
+  };
 
   enter(states: ChartState[]): void {
     const chart = this.#chart;
@@ -115,6 +121,7 @@ class Macrostep implements Step, Progress {
       // A loop cannot go on shortening a long queue, so it is looked for only where that has not shrunk.
       const isShrinking = !waiting && queue.length < lastLength;
       lastLength = queue.length;
+      if (!isShrinking) this.unshown = undefined;
       if (microsteps > 0 && !isShrinking && context.mustStop(configuration, waiting, queue.taken)) break;
       let moves: Move[] = mayMove ? selectMoves(chart, configuration, NO_EVENT, this.holds, onlyTransient).moves : [];
       let isEventless = true;
@@ -132,12 +139,10 @@ class Macrostep implements Step, Progress {
       isUnchanged = moves.length === 0;
       if (isUnchanged) continue;
       const assignments = context.assignments();
+      const mayRest = chart.semantics.restsOnceUnchanged && isEventless;
+      if (mayRest) this.unshown = undefined;
       this.take(moves);
-      isUnchanged =
-        chart.semantics.restsOnceUnchanged &&
-        isEventless &&
-        assignments === context.assignments() &&
-        isSame(configuration, this.configuration);
+      isUnchanged = mayRest && assignments === context.assignments() && isSame(configuration, this.configuration);
     }
     this.isCutOff = true;
   }

@@ -47,6 +47,33 @@ it("lets each of many regions take the event that its neighbour raises, in the o
   expect(values).toEqual({ last: 0 });
 });
 
+it("shows a guard the states of its own moment in a long run of raised events, also when the step is taken again", () => {
+  // Every tenth region moves on only if the one before it has done so, and the one after it has not.
+  const guard = (at) => (at % 10 === 5 ? `[c${at - 1} and b${at + 1}]` : "");
+  const lines = (at) => [`a${at} > b${at}: tick / raise e${at}`, `b${at} > c${at}: e${at} ${guard(at)}`];
+  const machines = Object.fromEntries(range(150).map((at) => [`r${at}`, [...lines(at), `c${at} > a${at}: back`]]));
+  const { steps } = regions(machines).simulate(["tick", "back", "tick"].map((event) => ({ event })));
+  const allIn = (state) => ["all", ...range(150).flatMap((at) => [`r${at}`, `${state}${at}`])];
+  expect(steps.map(({ configuration }) => configuration[""])).toEqual([allIn("c"), allIn("a"), allIn("c")]);
+});
+
+describe("the derived tests", () => {
+  it("fire each transition of many regions that have an event each, and none twice", () => {
+    const lines = (at) => [`a${at} > b${at}: e${at}`, `b${at} > a${at}: e${at}`];
+    const { model } = regions(Object.fromEntries(range(120).map((at) => [`r${at}`, lines(at)])));
+    const { fired, runs } = deriveTests(model);
+    expect([fired, runs.flatMap(({ steps }) => steps).length]).toEqual([240, 240]);
+  });
+
+  it("need one run for all the parts that a broadcast moves", () => {
+    const leaves = Object.fromEntries(range(5).map((at) => [`p${at}`, machine(["off > on: wake"])]));
+    const hub = machine(["off > on: go / send wake via out"]);
+    const edges = range(5).map((at) => connect("hub.out", `p${at}.in`));
+    const { fired, runs } = deriveTests(open(system({ hub, ...leaves }, { edges })).model);
+    expect([fired, runs.map(({ steps }) => steps)]).toEqual([6, [[{ part: "hub", event: "go" }]]]);
+  });
+});
+
 it("judges many rules along a chain, and still finds the one that is broken", () => {
   const parts = Object.fromEntries(range(20).map((at) => [`p${at}`, machine(["off > on: go / send go via out"])]));
   const edges = range(19).map((at) => connect(`p${at}.out`, `p${at + 1}.in`));

@@ -195,7 +195,7 @@ export class Reactions {
     };
     const context: Context = {
       holds: (name, transition, active) =>
-        code.answerOf(perform(code.guard(name, transition), code.testsStates ? active : undefined)),
+        code.answerOf(perform(code.guard(name, transition), code.testsStates ? active() : undefined)),
       run(action, active) {
         const program = code.program(action);
         moment++;

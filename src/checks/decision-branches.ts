@@ -21,8 +21,8 @@ export function* decisionBranches({ type, flow }: CheckedBehavior): Generator<Ty
       const says = `never takes its branch to ${quote(shownName(target))}, because an earlier one ${cause}. Reorder them, or change a guard.`;
       yield aboutNode(decision, { code: "shadowed-branch", severity: "warning" }, says);
     }
-    // A flowchart's diamond asks a question, and its labels are the answers.
-    const answersAll = type.as_written && decision.outgoing.length > 1;
+    // A flowchart's diamond asks a question, and its labels are the answers. SysML demands that one guard holds.
+    const answersAll = (type.as_written || type.semantics === "sysml") && decision.outgoing.length > 1;
     if (answersAll || decision.outgoing.some((edge) => edge.guard === "")) continue;
     const says = "has no default, so the flow stops there if no guard holds. Add one.";
     yield aboutNode(decision, { code: "decision-without-default", severity: "warning" }, says);

@@ -113,6 +113,7 @@ function mayLoop(part: SystemPart): boolean {
   const goesOnByItself =
     semantics === "scxml" ||
     semantics === "xstate" ||
+    semantics === "sysml" ||
     states.some(({ kind }) => kind) ||
     actions.some((action) => action.raises || action.do);
   return goesOnByItself && part.code.mayNotRest;

@@ -40,6 +40,8 @@ export function* unusedNames({ type, machine, flow }: CheckedBehavior): Generato
 }
 
 export function* unusedActions({ type, machine, flow }: CheckedBehavior): Generator<TypeFinding> {
+  // In SysML a part performs the actions that it has.
+  if (type.semantics === "sysml") return;
   const used = new Set([...nodesInFlow(flow), ...actionsListedIn(machine)]);
   const idle = flow.nodes.filter(
     (node) => !used.has(node) && !node.parent && sendsOfAction(machine, node).length === 0,

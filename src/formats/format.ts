@@ -13,8 +13,13 @@ export const INPUT_FORMATS = {
   mermaid: "a Mermaid state diagram or flowchart",
   scxml: "SCXML",
   xstate: "an XState machine as JSON",
+  sysml: "SysML v2 text",
   markdown: "Markdown with a model in a code block",
 } as const;
+
+export function isSysmlName(fileName: string): boolean {
+  return /\.sysml(\.gz)?$/i.test(fileName);
+}
 
 export type InputFormat = keyof typeof INPUT_FORMATS;
 export const INPUT_FORMAT_NAMES = Object.keys(INPUT_FORMATS) as InputFormat[];
@@ -46,10 +51,19 @@ export interface Reading {
 /** A Mermaid diagram, in a code block or alone in its file. */
 export type Block = Pick<FencedBlock, "text" | "heading" | "positionOf">;
 
+/** One of the files of a SysML model. Its diagnostics give its `name`, unless that is empty. */
+export interface NamedText {
+  name: string;
+  text: string;
+}
+
+export type SysmlContext = Pick<ReadContext, "limits" | "root" | "fallbackName" | "skipBadFiles">;
+
 /** These take a quarter of a second to load. They are handed in, so that they can be loaded when they are called. */
 export interface LargeParsers {
   readDiagrams(blocks: readonly Block[], context: ReadContext): Reading;
   fencedBlocks(text: string): { blocks: FencedBlock[]; title?: string };
+  readSysml(texts: readonly NamedText[], context: SysmlContext): Reading;
 }
 
 export interface ReadContext {
@@ -60,6 +74,10 @@ export interface ReadContext {
   fallbackName?: string;
   /** A Markdown file's diagrams that have errors are left out, with the warning `skipped-block` for each error. */
   skipBadBlocks?: boolean;
+  /** A SysML file that does not parse is left out unless the root needs it, with the warning `skipped-file`. */
+  skipBadFiles?: boolean;
+  /** The name of a SysML model's root. */
+  root?: string;
   /** What is remembered of the type that was written with this hash, so that it need not be parsed again. */
   knownType?(hash: string): { declarations: number } | undefined;
 }

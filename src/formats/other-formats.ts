@@ -11,10 +11,6 @@ const OTHER_FORMATS: [sign: RegExp, message: string][] = [
     "This is PlantUML, which is not read. Mermaid's state diagrams are nearly the same: put `stateDiagram-v2` in place of `@startuml`, remove `@enduml`, and write each arrow as `-->`.",
   ],
   [
-    /^[ \t]*((part|state|action|item|port|attribute) def [\w']|exhibit state\b|((library )?package|part) [^{\n]{1,200}\n?[ \t]{0,80}\{)/m,
-    "This is SysML v2 text, which is written (`export --format sysml`) but not read. Write the behavior in tg-model, as a bundle, or as SCXML.",
-  ],
-  [
     /\b(createMachine|Machine)(<[^(\n]{0,200})?\(|from ["']xstate["']/,
     "This is JavaScript or TypeScript, which the server never runs. Use `behavior-projector ingest machine.ts:name`, or upload the machine as JSON.",
   ],

@@ -12,6 +12,7 @@ import {
 import { isMermaid } from "./mermaid/headers.ts";
 import { adviceOn } from "./other-formats.ts";
 import { scxmlFormat } from "./scxml/read-scxml.ts";
+import { isSysml } from "./sysml/is-sysml.ts";
 import { decodeText } from "./text/decode-text.ts";
 import { foldedKeys, positionsIn } from "./text/document.ts";
 import { hasFence } from "./text/fences.ts";
@@ -26,10 +27,16 @@ const mermaidFormat: TextFormat = {
   read: (text, context) => context.parsers.readDiagrams([{ text, positionOf: positionsIn(text) }], context),
 };
 
+const sysmlFormat: TextFormat = {
+  recognizes: isSysml,
+  read: (text, context) => context.parsers.readSysml([{ name: "", text }], context),
+};
+
 /** Unless a format is stated, the first that recognizes a text reads it. Markdown only holds these. */
 const FORMATS: Record<Exclude<InputFormat, "markdown">, { text: TextFormat } | { document: DocumentFormat }> = {
   mermaid: { text: mermaidFormat },
   scxml: { text: scxmlFormat },
+  sysml: { text: sysmlFormat },
   xstate: { document: xstateFormat },
   agent: { document: agentFormat },
   bundle: { document: bundleFormat },
@@ -49,6 +56,8 @@ export function readModel(source: Uint8Array | string, context: ReadContext): Re
 
 function readText(text: string, context: ReadContext): Reading {
   if (text.trim() === "") return { diagnostics: [error("empty", [], "The file is empty.")] };
+  // A `doc` may hold a code fence.
+  if ((context.format ?? "sysml") === "sysml" && isSysml(text)) return sysmlFormat.read(text, context);
   if (hasFence(text) || context.format === "markdown")
     return readMarkdown(text, context) ?? unknownFormat(text, context);
   const bare = readBare(text, context);
@@ -64,7 +73,7 @@ function readBare(whole: string, context: ReadContext): { reading: Reading; isKn
   const documentFormats = formats.flatMap((format) => ("document" in format ? format.document : []));
 
   const text = withoutTitle(whole, (rest) => textFormats.some((format) => format.recognizes(rest)));
-  const textFormat = textFormats.find((format) => format.recognizes(text));
+  const textFormat = textFormats.find((format) => format.recognizes(text) || context.format === "sysml");
   if (textFormat) return { reading: textFormat.read(text, context), isKnown: true };
   if (documentFormats.length === 0) return { reading: unknownFormat(whole, context), isKnown: false };
 

@@ -1,4 +1,5 @@
 import { readDiagrams } from "../formats/mermaid/read-diagrams.ts";
+import { readSysml } from "../formats/sysml/read/read-sysml.ts";
 import { fencedBlocks } from "../formats/text/fenced-blocks.ts";
 import type { Checked } from "../model/diagnostic.ts";
 import { type PreparedModel, type PrepareOptions, prepareWithParsers } from "./prepare-with-parsers.ts";
@@ -7,5 +8,5 @@ export type { PreparedModel, PrepareOptions };
 
 /** Reads, checks and outlines a model's file. All its errors and warnings come at once, each with its line. */
 export function prepareModel(source: Uint8Array | string, options: PrepareOptions = {}): Checked<PreparedModel> {
-  return prepareWithParsers({ readDiagrams, fencedBlocks }, source, options);
+  return prepareWithParsers({ readDiagrams, fencedBlocks, readSysml }, source, options);
 }

@@ -24,7 +24,7 @@ export const TRANSITION_ORIGINS = ["declared", "global", "timeout", "fallback"] 
 /** The transitions that do not leave their source. */
 export const TRANSITION_KINDS = ["internal", "targetless"] as const;
 export const RULE_KINDS = ["never", "always_reachable", "reachable", "eventually"] as const;
-export const SEMANTICS_NAMES = ["bundle", "tg-model", "mermaid", "agent", "scxml", "xstate"] as const;
+export const SEMANTICS_NAMES = ["bundle", "tg-model", "mermaid", "agent", "scxml", "xstate", "sysml"] as const;
 
 /** A name, or the names from the top down where one name is not enough. */
 export type Reference = string | string[];
@@ -76,6 +76,7 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     type: word(...VALUE_KINDS),
     range: optional(z.array(fields.number)),
     values: optional(z.array(value)),
+    whole: flag,
   };
   const variable = shorthand("name", {
     name,
@@ -170,6 +171,8 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     after: optional(z.union([time, z.array(time.nullable())], 'Expected a time such as "5 s", or a list of two.')),
     else: flag,
     internal: flag,
+    // Under the semantics `sysml`, it fires as soon as its guard holds, and not only when its source has been entered.
+    watches: flag,
     priority: fields.integer(z.int()),
     origin: word(...TRANSITION_ORIGINS),
     // Those of its inline guard.
@@ -304,6 +307,8 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     fork_joins: entries(
       shorthand("name", { ...flowNode, branches: list(array(z.array(reference))), then: optional(reference) }),
     ),
+    // A fork or a join without the other, or a start or an end, whose edges are all among `successions`.
+    control_nodes: optional(z.array(mapping({ ...flowNode, type: z.enum(["fork", "join", "start", "done"]) }))),
     sequences: entries(shorthand("name", { name, doc: text, steps: list(reference) })),
     successions: entries(mapping({ from: reference, to: reference, guard: optional(name), label: text })),
     item_kinds: entries(declaration),

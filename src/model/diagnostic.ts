@@ -8,7 +8,7 @@ export interface Position {
   column: number;
 }
 
-/** Where a model is code, its declarations can stand in several files. */
+/** Where a model is code or SysML, its declarations can stand in several files. */
 export interface SourcePlace extends Partial<Position> {
   file?: string;
 }
@@ -25,7 +25,7 @@ export interface Diagnostic {
   code: string;
   message: string;
   at: Path;
-  position?: Position;
+  position?: SourcePlace;
   within?: Within;
 }
 
@@ -34,6 +34,8 @@ export const diagnosticSchema = z.object({
   code: z.string(),
   message: z.string(),
   path: z.string(),
+  /** Where a model has several files. */
+  file: z.string().optional(),
   line: z.int().optional(),
   column: z.int().optional(),
   /** On the entry `more-problems`: how many it stands for. */
@@ -45,11 +47,11 @@ export type Checked<T> =
   | { ok: true; value: T; warnings: ListedDiagnostic[] }
   | { ok: false; errors: ListedDiagnostic[]; warnings: ListedDiagnostic[] };
 
-export function error(code: string, at: Path, message: string, position?: Position): Diagnostic {
+export function error(code: string, at: Path, message: string, position?: SourcePlace): Diagnostic {
   return { severity: "error", code, message, at, position };
 }
 
-export function warning(code: string, at: Path, message: string, position?: Position): Diagnostic {
+export function warning(code: string, at: Path, message: string, position?: SourcePlace): Diagnostic {
   return { severity: "warning", code, message, at, position };
 }
 

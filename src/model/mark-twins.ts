@@ -51,9 +51,9 @@ function markRepeat(repeat: Transition, first: Transition, semantics: SemanticsN
     effectNames(repeat) === effectNames(first) &&
     repeat.definition.priority === first.definition.priority &&
     repeat.isInternal === first.isInternal;
-  // SCXML and XState allow it, and take the first.
+  // SCXML, XState and SysML allow it, and take the first.
   const isAllowed =
-    (semantics === "scxml" || semantics === "xstate") && repeat.definition.priority === first.definition.priority;
+    ["scxml", "xstate", "sysml"].includes(semantics) && repeat.definition.priority === first.definition.priority;
   diagnostics.push(
     isSame || isAllowed
       ? warning(

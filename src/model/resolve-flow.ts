@@ -28,6 +28,8 @@ export function resolveFlow(
   const decisions = declare("decisions", "decision", type.decisions);
   const merges = declare("merges", "merge", type.merges);
   const forks = declare("fork_joins", "fork", type.fork_joins);
+  for (const [index, { name, label, doc, type: kind, parent_action }] of (type.control_nodes ?? []).entries())
+    addNode(graph, { type: kind, name, label, doc, parentReference: parent_action, at: ["control_nodes", index] });
   const rules = { noun: "action or control node", parentKey: "parent_action", limits, diagnostics };
   const names = buildNamespace([...graph.nodes], rules);
 

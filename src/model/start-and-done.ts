@@ -8,13 +8,13 @@ export function addStartAndDone(graph: FlowGraph): void {
   const exits = exitsOf(graph, nodes);
   const startOf = terminals(graph, "start");
   const doneOf = terminals(graph, "done");
-  for (const entry of entries) addEdge(graph, startOf(entry), entry, "start-or-done");
-  for (const exit of exits) addEdge(graph, exit, doneOf(exit), "start-or-done");
+  for (const entry of entries) if (entry.type !== "start") addEdge(graph, startOf(entry), entry, "start-or-done");
+  for (const exit of exits) if (exit.type !== "done") addEdge(graph, exit, doneOf(exit), "start-or-done");
 }
 
 /** Returns a function from a node to its level's terminal, which is made when first asked for. */
 function terminals(graph: FlowGraph, type: "start" | "done"): (node: FlowNode) => FlowNode {
-  const byLevel = new Map<FlowNode | undefined, FlowNode>();
+  const byLevel = new Map(graph.nodes.filter((node) => node.type === type).map((node) => [node.parent, node]));
   return ({ parent }) => {
     const terminal = byLevel.get(parent) ?? addNode(graph, { type, name: type, at: [], parent });
     byLevel.set(parent, terminal);

@@ -15,8 +15,13 @@ export interface Bounds {
   /** Both ends belong to it. */
   range?: number[];
   values?: Value[];
+  /** The world gives it only whole numbers. */
+  whole?: boolean;
   initial?: Value;
 }
+
+/** The end of a range that has none on that side. */
+export const OPEN_END = Number.MAX_SAFE_INTEGER;
 
 export function kindOfValue(value: Value | undefined): ValueKind | undefined {
   if (value === null || value === undefined) return undefined;
@@ -49,6 +54,8 @@ const MOST_SHOWN = 12;
 
 /** `0 to 5`, or `"slow", "fast"`. Empty where there are no bounds. */
 export function showBounds({ range, values }: Bounds): string {
+  if (range?.[1] === OPEN_END) return `${range[0]} up`;
+  if (range?.[0] === -OPEN_END) return `${range[1]} down`;
   if (!values) return range?.join(" to ") ?? "";
   return [...values.slice(0, MOST_SHOWN).map(showValue), ...(values.length > MOST_SHOWN ? ["…"] : [])].join(", ");
 }

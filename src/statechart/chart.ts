@@ -36,7 +36,7 @@ export interface ChartState {
   restarts?(): ReadonlySet<ChartState>;
   /** The machine inside it has a final state to end in. */
   canEnd: boolean;
-  /** Raised when that machine ends. Only those that some transition takes are listed. */
+  /** Raised when that machine ends, or without one when the state is entered. Only those that some transition takes are listed. */
   doneEvents: string[];
   entry: FlowNode[];
   exit: FlowNode[];

@@ -11,13 +11,14 @@ import {
   type ChartTransition,
   childHolding,
   isTransient,
+  NO_EVENT,
   newState,
   newTransition,
   transitionsOf,
 } from "./chart.ts";
 import { traceBranches } from "./flat-forks.ts";
 import { connectJoins } from "./joins.ts";
-import { markEnds } from "./mark-ends.ts";
+import { awaitEnds, markEnds } from "./mark-ends.ts";
 import { hearing, takersAmong } from "./match-events.ts";
 import { placeInlineGuards } from "./name-guards.ts";
 import { orderRivals, orderTransitions } from "./order-transitions.ts";
@@ -56,6 +57,7 @@ export function compile(machine: Machine): Chart {
   placeInlineGuards(declared);
   const transitions = connectJoins([...declared, ...declared.filter(leavesByHistory).map(addWayOut)]);
   const states = numberStates(root);
+  if (semantics.triesOnce) awaitEnds(transitions);
   markEnds(states, transitions, machine.semantics);
   for (const [source, own] of groupBy(transitions, (transition) => transition.source)) {
     if (semantics.precedence === "agent" && source.node) orderAgentTransitions(source, own);
@@ -120,7 +122,8 @@ function toChartTransition(written: Transition, stateOf: Chart["stateOf"], { isS
   });
 }
 
-function eventsOf({ events, timer }: Transition): string[] {
+function eventsOf({ events, timer, definition }: Transition): string[] {
+  if (definition.watches && events.length > 0) return [NO_EVENT, ...events];
   return timer ? [...new Set([timer.event, ...(timer.isUnnamed ? [] : events)])] : events;
 }
 

@@ -62,6 +62,7 @@ export function footprints(chart: Chart, zones: Zones, code: CodeReach): (event:
     return [
       zones.zoneOf(state),
       ...children.flatMap((child) => [child, ...child.entry, ...child.exit]),
+      ...(children.length === 0 ? state.doneEvents : []),
       ...(state.kind === "final" && parent === whole ? (whole?.exit ?? []) : []),
       ...defaults.flatMap((transition) => [...transition.effects, ...zonesTested(transition)]),
       ...ending.flatMap((each) => (each.doneEvents.length > 0 ? [...each.doneEvents, ...zonesInside(each)] : [])),

@@ -5,6 +5,23 @@ import { namePath } from "../model/namespace.ts";
 import type { ChartState, ChartTransition } from "./chart.ts";
 import { isMatched } from "./match-events.ts";
 
+const byPath = (state: ChartState): string => DONE_EVENT + (state.node ? namePath(state.node).join(".") : "");
+
+/** Makes the end of its source the event of each eventless transition that is to be tried just once. */
+export function awaitEnds(transitions: readonly ChartTransition[]): void {
+  const waiting = transitions.filter(
+    ({ source, events, targets, written }) =>
+      source.kind === "state" && events.length === 0 && !written?.definition.watches && targets[0]?.kind !== "join",
+  );
+  for (const [source, own] of groupBy(waiting, (transition) => transition.source)) {
+    const isSimple = source.children.length === 0;
+    // Such a state is always left at once.
+    if (isSimple && own.some(({ guards }) => guards.length === 0)) continue;
+    for (const transition of own) transition.events = [byPath(source)];
+    if (isSimple) source.doneEvents = [byPath(source)];
+  }
+}
+
 /** Notes which states can end, and which events each then raises. */
 export function markEnds(
   states: readonly ChartState[],
@@ -12,7 +29,6 @@ export function markEnds(
   semantics: SemanticsName,
 ): void {
   if (!states.some((state) => state.kind === "final")) return;
-  const byPath = (state: ChartState): string => DONE_EVENT + (state.node ? namePath(state.node).join(".") : "");
   const byName = (state: ChartState): string => DONE_EVENT + (state.node?.name ?? "");
   const namesakes = groupBy(states, byName);
   for (const transition of transitions) {

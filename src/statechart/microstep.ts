@@ -130,6 +130,7 @@ export function microstep(
     progress.context.hasEntered?.(state);
     if (again.length > 0 && !entering.has(state)) continue;
     if (state.children.length > 0) for (const transition of defaults.get(state) ?? []) take(transition);
+    else for (const event of state.doneEvents) progress.queue.add({ event });
     if (state.kind === "final") raiseDone(finals.pop() as ChartState, finals.at(-1), activeAfter(), progress.queue);
   }
   // Its last states stay in the configuration, to show where the machine has ended.

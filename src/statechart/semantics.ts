@@ -63,6 +63,11 @@ export interface Semantics {
    * follow one are skipped, up to the next that starts a block.
    */
   failureEvent?: string;
+  /**
+   * An eventless transition is tried just once, when its source has been entered or the machine inside that has ended,
+   * unless it `watches`.
+   */
+  triesOnce: boolean;
   /** Arrows only say what can follow. Of two that look alike either may be taken, and a choice's labels are guards. */
   isSketch: boolean;
 }
@@ -83,6 +88,7 @@ const SCXML: Semantics = {
   inputsOvertakeOwnSends: false,
   keepsOneItemAName: false,
   exitsAtEnd: true,
+  triesOnce: false,
   isSketch: false,
 };
 const PLAIN: Semantics = {
@@ -112,6 +118,7 @@ const SEMANTICS: Record<SemanticsName, Semantics> = {
     actionsSeeOldStates: true,
     keepsOneItemAName: true,
   },
+  sysml: { ...PLAIN, eventless: "at-once", triesOnce: true, queuesOwnSends: true },
   bundle: BUNDLE,
   mermaid: { ...BUNDLE, isSketch: true },
   "tg-model": { ...PLAIN, nesting: "draws" },

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { writeSysml } from "../../src/formats/sysml/write-sysml.ts";
+import { writeSysml } from "../../src/formats/sysml/write/write-sysml.ts";
 import { DIALER } from "../support/dialer.ts";
 import { HOSTILE_NAMES, hostileChart, hostileSystem } from "../support/hostile-names.ts";
 import { connect, example, inside, onePart, rootPart, system } from "../support/models.ts";

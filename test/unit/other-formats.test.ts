@@ -8,12 +8,8 @@ it.each([
   ["@startuml\n[*] --> Idle\nIdle -> Busy : go\n@enduml", /PlantUML.*stateDiagram-v2/],
   ["' A door\n@startuml door\nstate Idle {\n}\nIdle : waits\n@enduml", /PlantUML/],
   ["# Door\n\n```plantuml\n@startuml\n[*] --> Idle\n@enduml\n```", /PlantUML/],
-  ["package Plant {\n  part def Pump {\n    attribute primed : Boolean;\n  }\n}", /SysML v2 text.*not read/],
-  ["package Plant\n{\n  part pump;\n}", /SysML v2 text/],
-  ["part pump {\n  exhibit state modes { entry; then idle; state idle; }\n}", /SysML v2 text/],
   ["[*] --> Idle\nIdle --> Busy : go", /without its first line.*stateDiagram-v2/],
   ["```plantuml\n[*] -> Idle\n```", /PlantUML/],
-  ["state def Modes {\n  entry; then idle;\n}", /SysML v2 text/],
   [
     'import { createMachine } from "xstate";\nexport const m = createMachine({ initial: "a" });',
     /never runs.*machine\.ts:name/,

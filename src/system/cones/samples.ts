@@ -1,6 +1,6 @@
 import { groupBy } from "../../model/collections.ts";
 import { quote } from "../../model/diagnostic.ts";
-import { type Bounds, declaredKind, declaredValue, isInBounds, type Value } from "../../model/values.ts";
+import { type Bounds, declaredKind, declaredValue, isInBounds, OPEN_END, type Value } from "../../model/values.ts";
 import { Unknown } from "../causes.ts";
 import type { Frame } from "../running/frame.ts";
 import type { Held, Slots, VariableSlot } from "../running/slots.ts";
@@ -13,6 +13,8 @@ import type { Pool, Pools } from "./pools.ts";
 
 /** Where the thresholds do not decide, whole numbers are tried too: all of a range this short, and so many of the code's. */
 const MOST_GUESSES = 20;
+/** Where only whole numbers can come, all of a range this short are tried, which makes a proof. */
+const MOST_WHOLE = 1000;
 
 /** The values that a search tries for the external variables, and for the data of inputs. */
 export class Samples {
@@ -37,7 +39,7 @@ export class Samples {
     if (!bounds.values && kind === "number" && pool.isOrdered)
       return this.#options(holder, bounds, this.#numbersAtHand(pool));
     const known = this.#fixed.get(holder) ?? new Map<Bounds | string, Held[]>();
-    const key = "name" in bounds || bounds.range || bounds.values ? bounds : String(kind);
+    const key = "name" in bounds || bounds.whole || bounds.range || bounds.values ? bounds : String(kind);
     const options = known.get(key) ?? this.#options(holder, bounds, []);
     this.#fixed.set(holder, known.set(key, options));
     return options;
@@ -99,15 +101,25 @@ export class Samples {
   }
 
   #numbers(holder: Holder, bounds: Bounds, pool: Pool, atHand: readonly number[]): Held[] {
-    const fits = (value: number): boolean => isInBounds(bounds, value);
-    if (pool.isExact) return withGaps(numbersIn([...pool.constants, ...atHand])).filter(fits);
+    const constants = numbersIn(pool.constants);
+    // Stored numbers are spread over their gaps, so there any number stands for the whole ones between two constants.
+    const mayBeWhole = (value: number): boolean =>
+      pool.isExact &&
+      [Math.floor(value), Math.ceil(value)].some(
+        (near) => !constants.some((each) => each >= Math.min(near, value) && each <= Math.max(near, value)),
+      );
+    const fits = (value: number): boolean =>
+      isInBounds(bounds, value) && (!bounds.whole || Number.isInteger(value) || mayBeWhole(value));
+    if (pool.isExact) return withGaps(numbersIn([...constants, ...atHand])).filter(fits);
     const [low = 0, high = -1] = bounds.range ?? [];
+    const isShort = high - low <= (bounds.whole ? MOST_WHOLE : MOST_GUESSES);
     const whole = Array.from(
-      { length: high - low <= MOST_GUESSES ? Math.floor(high) - Math.ceil(low) + 1 : 0 },
+      { length: isShort ? Math.floor(high) - Math.ceil(low) + 1 : 0 },
       (_, index) => Math.ceil(low) + index,
     );
+    if (bounds.whole && whole.length > 0) return whole;
     const guesses = [...[...this.#pools.numbers].filter(fits).slice(0, MOST_GUESSES), ...whole, 0, 1, ...atHand];
-    return [...numbersIn([...withGaps(numbersIn(pool.constants)), ...guesses]).filter(fits), anyOther(holder)];
+    return [...numbersIn([...withGaps(constants), ...guesses]).filter(fits), anyOther(holder)];
   }
 }
 
@@ -145,7 +157,8 @@ function withGaps(points: readonly number[]): number[] {
   const ends = [-Infinity, ...points, Infinity];
   return ends.slice(1).flatMap((high, index) => {
     const low = ends[index] as number;
-    const middle = spread(low, high, 1, 1);
+    const isOpen = (end: number): boolean => Math.abs(end) === OPEN_END && Number.isFinite(high - low);
+    const middle = spread(isOpen(low) ? -Infinity : low, isOpen(high) ? Infinity : high, 1, 1);
     // A whole number reads better in a run.
     const inside = [Math.round(middle), middle].find((value) => value > low && value < high);
     return [...(inside === undefined ? [] : [inside + 0]), ...(high < Infinity ? [high] : [])];

@@ -1,0 +1,222 @@
+import type { Name, Statement } from "../../../../model/code/tree.ts";
+import { groupBy } from "../../../../model/collections.ts";
+import { quote } from "../../../../model/diagnostic.ts";
+import type { Data, Setting } from "../data/data.ts";
+import { fieldName, fieldsOf, isData, shapeOf } from "../data/shapes.ts";
+import { fitTo } from "../data/terms.ts";
+import { type Instance, type Written, writtenIn } from "../instances.ts";
+import type { Sends } from "../items/sends.ts";
+import { lineageOf, type Model, type Part } from "../model.ts";
+import { is, type Place, type Syntax, textOf } from "../syntax/element.ts";
+import { allInside, type End, isRecursive, type Link, linksOf, stepsOf, titleOf, withRole } from "./steps.ts";
+
+type InPart = Setting & { part: Part };
+
+/** What follows a decision is written out once for each branch. */
+const MOST_STEPS = 2000;
+
+/** An action whose steps cannot be told as statements. */
+class Untold extends Error {
+  readonly place: Place;
+
+  constructor(place: Place, why: string) {
+    super(why);
+    this.place = place;
+  }
+}
+
+/** Turns the actions that a machine runs into statements. */
+export class Programs {
+  readonly #model: Model;
+  readonly #data: Data;
+  readonly #sends: Sends;
+  #steps = 0;
+
+  constructor(model: Model, data: Data, sends: Sends) {
+    this.#model = model;
+    this.#data = data;
+    this.#sends = sends;
+  }
+
+  of(action: Instance, setting: InPart): Statement[] {
+    if (!allInside(this.#model, action).some((each) => this.#hasEffect(each))) return [];
+    this.#steps = 0;
+    try {
+      return this.#step(action, setting);
+    } catch (thrown) {
+      if (!(thrown instanceof Untold)) throw thrown;
+      const cause = `the action ${quote(titleOf(action))} cannot be run, since ${thrown.message}`;
+      this.#model.report.warn(thrown.place, "opaque", `T${cause.slice(1)}. It is opaque.`);
+      // What it would send is then no input of the world, and is drawn.
+      const sends = allInside(this.#model, action).filter(({ element }) => element.kind === "send");
+      const then = sends.flatMap((send) => this.#sends.statementOf(send, setting));
+      const maybe: Statement[] =
+        then.length > 0 ? [{ op: "if", condition: { op: "opaque", cause }, then, otherwise: [] }] : [];
+      return [{ op: "opaque", cause }, ...maybe];
+    }
+  }
+
+  /** Gives the attributes of a state or an action their first values again. */
+  prologue(owner: Instance, setting: InPart): Statement[] {
+    const { attributes } = this.#data;
+    return this.#model.instances.children(owner, isData).flatMap((own) => {
+      const given =
+        attributes.targetOf(own) === own || own.element.direction === "in" ? attributes.givenTo(own) : undefined;
+      return given && this.#data.isStored(own) ? this.#assign(own, given, setting) : [];
+    });
+  }
+
+  #hasEffect(instance: Instance): boolean {
+    const { kind, details } = instance.element;
+    return (
+      kind === "assign" ||
+      kind === "send" ||
+      (kind === "terminate" && details.to !== undefined) ||
+      this.#unread(instance) !== undefined
+    );
+  }
+
+  #unread(instance: Instance): string | undefined {
+    const lineage = lineageOf(this.#model, instance);
+    if (lineage.some(({ kind }) => kind === "unknown")) return "its definition is missing";
+    const text = lineage.flatMap(({ members }) => members).find(({ kind }) => kind === "text");
+    return text && `it is written in ${quote(text.doc ?? "another language")}`;
+  }
+
+  #step(step: Instance, setting: InPart): Statement[] {
+    const model = this.#model;
+    // `perform a` does what `a` does, which may be a single statement.
+    const element = lineageOf(model, step).find(({ kind }) => kind !== "action" && kind !== "library") ?? step.element;
+    const { kind, details } = element;
+    const written = (syntax: Syntax | undefined): Written => writtenIn(step, syntax as Syntax, element);
+    const why = isRecursive(model, step)
+      ? "it performs itself"
+      : ++this.#steps > MOST_STEPS
+        ? "it has too many ways"
+        : this.#unread(step);
+    if (why) throw new Untold(step.element, why);
+    switch (kind) {
+      case "assign": {
+        const [target, other] = model.instances.locate(written(details.to)) ?? [];
+        if (!target || other) throw new Untold(element, "it assigns to several attributes, or to a part of a list");
+        return target.element.kind === "unknown"
+          ? []
+          : this.#assign(this.#data.attributes.targetOf(target), written(details.result), setting);
+      }
+      case "send":
+        return this.#sends.statementOf(step, setting, element);
+      case "if": {
+        const [then = [], otherwise = []] = (["then", "else"] as const).map((role) => {
+          const block = withRole(model, step, role);
+          return block && this.#step(block, setting);
+        });
+        return [{ op: "if", condition: this.#data.condition(written(details.condition), setting), then, otherwise }];
+      }
+      case "accept":
+      case "state":
+        throw new Untold(element, "it waits, and a step takes no time");
+      case "loop":
+        throw new Untold(element, "it has a loop");
+      case "terminate":
+        throw new Untold(element, "it terminates something");
+      default:
+        return [...this.prologue(step, setting), ...this.#body(step, setting)];
+    }
+  }
+
+  #assign(target: Instance, value: Written, setting: InPart): Statement[] {
+    const data = this.#data;
+    const model = this.#model;
+    const leafOf = (field: Instance): Name => {
+      const term = data.variable(data.holderOf(field), setting.part);
+      if (typeof term === "string") throw new Untold(value.syntax, `it sets ${quote(titleOf(field))}: ${term}`);
+      return term.tree as Name;
+    };
+    if (!isData(target.element)) throw new Untold(value.syntax, `${quote(titleOf(target))} is no attribute`);
+    const fields = (shapeOf(model, target.element) ? [target] : fieldsOf(model, target)).filter(
+      (field) => data.holderOf(field).role === "stored",
+    );
+    if (fields[0] === target) {
+      const { tree } = data.code(value, setting, (term) => fitTo(data.holderOf(target), term));
+      return [{ op: "assign", target: leafOf(target), value: tree }];
+    }
+    const values = new Map(fields.length > 0 ? this.#sends.dataOf(value, setting) : []);
+    return fields.map((field): Statement => {
+      const term = values.get(fieldName(target, field));
+      const fitted = term && fitTo(data.holderOf(field), term);
+      const cause = `${quote(textOf(value.syntax))} gives no value for ${quote(fieldName(target, field))}`;
+      return {
+        op: "assign",
+        target: leafOf(field),
+        value: typeof fitted === "object" ? fitted.tree : { op: "opaque", cause },
+      };
+    });
+  }
+
+  /** Steps that nothing orders are taken as they are written, and so are the branches of a fork. */
+  #body(action: Instance, setting: InPart): Statement[] {
+    const steps = stepsOf(this.#model, action);
+    const links = linksOf(this.#model, action);
+    const leaving = groupBy(links, ({ source }): End => source ?? "start");
+    const entering = groupBy(links, ({ target }) => target);
+    const isDecision = (end: End): boolean => typeof end !== "string" && end.element.kind === "decide";
+
+    const walk = (pending: End[], arrivals: Map<End, number>, done: Set<End>): Statement[] => {
+      const statements: Statement[] = [];
+      const arrive = ({ target }: Link, queue: End[], counts: Map<End, number>): void => {
+        const count = (counts.get(target) ?? 0) + 1;
+        counts.set(target, count);
+        // Only a join waits for all. Engineers lead the branches of a decision to one action, and mean a merge.
+        const waits = typeof target !== "string" && (target.element.kind === "join" || !links.some(isGuarded));
+        const isMerge = typeof target === "string" || target.element.kind === "merge";
+        if (isMerge || !waits || count === entering.get(target)?.length) queue.unshift(target);
+      };
+      for (let end = pending.shift(); end; end = pending.shift()) {
+        if (typeof end !== "string") {
+          if (done.has(end)) throw new Untold(end.element, "it has a loop");
+          if (end.owner !== action) throw new Untold(end.element, "a succession leads out of it");
+          statements.push(...this.#step(end, setting));
+        }
+        done.add(end);
+        const ways = leaving.get(end) ?? [];
+        if (!ways.some(isGuarded) && !(isDecision(end) && ways.length > 1)) {
+          for (const way of ways.toReversed()) arrive(way, pending, arrivals);
+          continue;
+        }
+        const source = end;
+        const branch = ([way, ...others]: Link[]): Statement[] => {
+          const [queue, counts] = [[...pending], new Map(arrivals)];
+          if (way) arrive(way, queue, counts);
+          const then = walk(queue, counts, new Set(done));
+          const syntax = way?.instance.element.details.condition;
+          if (way && !syntax && others.length > 0)
+            throw new Untold(
+              way.instance.element,
+              `nothing says which way it goes from ${quote(typeof source === "string" ? source : titleOf(source))}`,
+            );
+          if (!way || !syntax) return then;
+          return [
+            {
+              op: "if",
+              condition: this.#data.condition(writtenIn(way.instance, syntax), setting),
+              then,
+              otherwise: branch(others),
+            },
+          ];
+        };
+        return [...statements, ...branch(ways.toSorted((a, b) => Number(!isGuarded(a)) - Number(!isGuarded(b))))];
+      }
+      return statements;
+    };
+
+    const done = new Set<End>();
+    const statements = walk(["start", ...steps.filter((step) => !entering.has(step))], new Map(), done);
+    const stuck = links.some(isGuarded) ? undefined : steps.find((step) => !done.has(step));
+    if (stuck) throw new Untold(stuck.element, "it has a loop");
+    return statements;
+  }
+}
+
+function isGuarded({ instance: { element } }: Link): boolean {
+  return element.details.condition !== undefined && !is(element, "else");
+}

@@ -1,0 +1,142 @@
+import type { TypeDefinition } from "../../../../model/bundle.ts";
+import { printExpression } from "../../../../model/code/print.ts";
+import { type Expression, joined } from "../../../../model/code/tree.ts";
+import { quote } from "../../../../model/diagnostic.ts";
+import { showValue } from "../../../../model/values.ts";
+import type { Reader } from "../behavior/triggers.ts";
+import { boundsIn, narrow } from "../data/bounds.ts";
+import type { Setting } from "../data/data.ts";
+import type { Holder } from "../data/holders.ts";
+import { apply, constantOf, type Term } from "../data/terms.ts";
+import { type Instance, nameOf, pathFrom } from "../instances.ts";
+import { docOf, lineageOf, type Part, UniqueNames } from "../model.ts";
+import { type Element, type Syntax, textOf } from "../syntax/element.ts";
+import type { KeyedPlace } from "../to-bundle.ts";
+
+type Rule = Partial<NonNullable<TypeDefinition["rules"]>[number]>;
+
+/** What a constraint comes to. */
+export interface Claim {
+  term: Term;
+  reads: Set<Holder>;
+  /** Why it cannot be worked out. */
+  cause?: string;
+}
+
+const LISTS = new Set(["given", "verifies"]);
+
+/** The rules of all parts: those of our metadata, and those that constraints make. */
+export class Rules {
+  readonly #reader: Reader;
+  readonly #names = new Map<Part, UniqueNames>();
+
+  constructor(reader: Reader) {
+    this.#reader = reader;
+  }
+
+  add(part: Part, place: KeyedPlace, rule: Rule & { name: string }): void {
+    const names = this.#names.get(part) ?? new UniqueNames();
+    this.#names.set(part, names);
+    part.type.add("rules", place, { ...rule, name: names.take(rule.name) });
+  }
+
+  /** The `Rule`s that stand in this element. */
+  addStated(part: Part, owner: Element, verified?: string): void {
+    for (const { element, values } of this.#reader.annotations.on(owner, "Rule")) {
+      const keys = Object.fromEntries(Array.from(values, ([key, { list }]) => [key, LISTS.has(key) ? list : list[0]]));
+      const verifies = verified === undefined ? keys.verifies : [verified, ...(values.get("verifies")?.list ?? [])];
+      const place = {
+        file: element.file,
+        at: element.at,
+        keys: new Map(Array.from(values, ([key, each]) => [key, each.place])),
+      };
+      this.add(part, place, {
+        ...keys,
+        verifies,
+        name: element.name ?? verified ?? "rule",
+        doc: element.doc,
+      } as Rule & { name: string });
+    }
+  }
+
+  /** That the constraint holds, wherever all that is `assumed` does. */
+  claimOf(constraint: Instance, setting: Setting, assumed: readonly Instance[] = []): Claim {
+    const reads = new Set<Holder>();
+    const translator = this.#reader.data.translator({ ...setting, reads });
+    const terms = [constraint, ...assumed].map((each) => translator.valueOf(each));
+    const [own, ...conditions] = terms as [Term, ...Term[]];
+    const excused = terms.find((each) => typeof each === "string") ?? conditions.map((each) => apply("not", [each]));
+    const problem = typeof excused === "string" ? excused : excused.find((each) => typeof each === "string");
+    const term = problem ?? (conditions.length > 0 ? apply("or", [...(excused as Term[]), own]) : own);
+    if (typeof term !== "string" && (term.kind ?? "boolean") === "boolean")
+      return { term, reads, cause: translator.unread[0]?.cause };
+    const cause = typeof term === "string" ? term : "it is not true or false";
+    return { term: { tree: { op: "opaque", cause } }, reads, cause };
+  }
+
+  /** An `assert constraint` of a part, or of one of its states. */
+  addAsserted(part: Part, constraint: Instance, state?: string[]): void {
+    const { report, data } = this.#reader;
+    const { element } = constraint;
+    const fixed = this.claimOf(constraint, { folds: "constants" });
+    const changes = [...fixed.reads].some(({ role }) => role === "stored");
+    const hasInputs = [...fixed.reads].some(({ role }) => role === "external");
+    if (!state && (changes || hasInputs)) {
+      const bounds = boundsIn(this.claimOf(constraint, { part, folds: "constants" }).term.tree, data.holders);
+      // A name makes it a claim to prove. What the world gives, the model can only assume.
+      const isDeclaration = bounds?.every(({ holder }) => holder.role === "external" || element.name === undefined);
+      if (bounds && isDeclaration && narrow(bounds)) return;
+    }
+    if (constantOf(fixed.term) === true) return;
+    if (!changes && !(state && hasInputs) && constantOf(fixed.term) === undefined) {
+      report.warn(element, "unchecked-constraint", `The constraint is not checked, since ${causeOf(fixed)}.`);
+      return;
+    }
+    const { term, cause } = this.claimOf(constraint, { part });
+    if (cause) report.warn(element, "opaque", `The constraint is opaque, since ${cause}.`);
+    const inState: Expression[] = state ? [{ op: "in", operands: [{ op: "name", names: state }] }] : [];
+    const never = printExpression(joined("and", [...inState, { op: "not", operands: [term.tree] }]));
+    this.add(part, element, { name: this.titleOf(constraint), doc: docOf(this.#reader, constraint), never });
+  }
+
+  /** The constraints of an item's definition say what the world can put into it. */
+  boundFields(kind: Element): void {
+    const { instances, data, report } = this.#reader;
+    const payload = instances.top(kind);
+    for (const constraint of instances.children(payload, ({ role }) => role === "assert")) {
+      const bounds = boundsIn(this.claimOf(constraint, { payload, folds: "constants" }).term.tree, data.holders);
+      if (bounds && narrow(bounds)) continue;
+      const message = `Only bounds are read of an item's constraints, so the world may send a ${quote(nameOf(payload))} that breaks this one.`;
+      report.warn(constraint.element, "unchecked-constraint", message);
+    }
+  }
+
+  formulaOf(constraint: Instance): Syntax | undefined {
+    return lineageOf(this.#reader, constraint).find(({ details }) => details.result)?.details.result;
+  }
+
+  titleOf(constraint: Instance): string {
+    const { name, types } = constraint.element;
+    const formula = this.formulaOf(constraint);
+    return name === undefined && types.length === 0 && formula
+      ? textOf(formula).slice(0, 80).toWellFormed()
+      : nameOf(constraint);
+  }
+}
+
+/** Why a claim that reads nothing which changes has no value. */
+export function causeOf({ reads, cause = "it cannot be worked out" }: Claim): string {
+  const open = [...reads].filter(({ role }) => role === "external").map(({ instance }) => quote(nameOf(instance)));
+  return open.length > 0
+    ? `${[...new Set(open)].slice(0, 3).join(", ")} ${new Set(open).size > 1 ? "have" : "has"} no value`
+    : cause;
+}
+
+/** The constants that have decided a claim. */
+export function valuesOf({ reads }: Claim, root: Part): { name: string; value: string }[] {
+  return [...reads].flatMap(({ role, term, instance, unit }) => {
+    const value = role === "constant" && term ? constantOf(term) : undefined;
+    const name = pathFrom(root.instance, instance).join(".");
+    return value === undefined ? [] : { name, value: [showValue(value), unit?.text].filter(Boolean).join(" ") };
+  });
+}

@@ -1,0 +1,110 @@
+import { type Instance, nameOf, type Written, withOwners, writtenIn } from "../instances.ts";
+import { lineageOf, type Model } from "../model.ts";
+import type { Element, Place } from "../syntax/element.ts";
+import { isData } from "./shapes.ts";
+
+export type Given = Written & { isBound: boolean };
+
+const LONGEST_CHAIN = 100;
+
+/** Where each attribute has its value from: a declaration, another attribute, or statements. */
+export class Attributes {
+  readonly #model: Model;
+  /** What a `bind` or a `flow` gives each attribute its value from. */
+  readonly #sources = new Map<Instance, Instance>();
+  readonly #assigned = new Set<Instance>();
+  /** Those that an action assigns which no machine runs, each with that statement. */
+  readonly #assignedAside = new Map<Instance, Place>();
+
+  constructor(model: Model) {
+    this.#model = model;
+  }
+
+  noteAssignment(statement: Instance, isRun: boolean): void {
+    const element = lineageOf(this.#model, statement).find(({ kind }) => kind === "assign");
+    if (!element?.details.to) return;
+    const targets = this.#model.instances.locate(writtenIn(statement, element.details.to, element));
+    for (const target of targets ?? []) {
+      if (isRun) this.#assigned.add(this.targetOf(target));
+      else this.#assignedAside.set(this.targetOf(target), element);
+    }
+  }
+
+  /** The value goes from the first to the second. For a `bind` it goes from whichever has one. */
+  connect(one: Instance, other: Instance, isDirected: boolean): void {
+    const hasOwn = (each: Instance): boolean =>
+      this.isAssigned(each) || this.givenTo(each)?.isBound === true || this.#sources.has(each);
+    const isReversed = !isDirected && !hasOwn(one) && (hasOwn(other) || !this.givenTo(one));
+    const [source, target] = isReversed ? [other, one] : [one, other];
+    if (this.sourceOf(source) !== target && !this.#sources.has(target)) this.#sources.set(target, source);
+  }
+
+  /** The attribute that really holds the value of this one. */
+  sourceOf(instance: Instance): Instance {
+    let source = instance;
+    for (let count = 0; count < LONGEST_CHAIN; count++) {
+      const next = this.#connectedTo(source) ?? this.#performedAs(source);
+      if (!next || next === source) break;
+      source = next;
+    }
+    return source;
+  }
+
+  /** What an assignment to it sets. One that is bound to another attribute stands for that. */
+  targetOf(instance: Instance): Instance {
+    let target = instance;
+    for (let count = 0; count < LONGEST_CHAIN; count++) {
+      const given = this.givenTo(target);
+      const isAlias = given?.isBound && target.element.direction !== undefined && target.element.direction !== "in";
+      const next = isAlias ? this.#model.instances.locate(given)?.[0] : this.#performedAs(target);
+      if (!next || next === target || !isData(next.element)) break;
+      target = next;
+    }
+    return target;
+  }
+
+  isAssigned(instance: Instance): boolean {
+    return this.#assigned.size > 0 && [...withOwners(instance)].some((each) => this.#assigned.has(each));
+  }
+
+  assignedAside(instance: Instance): Place | undefined {
+    if (this.#assignedAside.size === 0) return undefined;
+    return [...withOwners(instance)].map((each) => this.#assignedAside.get(each)).find(Boolean);
+  }
+
+  /** Its declared value. A field has it from the `new` that gives its structure one, or has what stands in its place. */
+  givenTo(instance: Instance): Given | undefined {
+    const { instances, inheritance } = this.#model;
+    const { owner, element } = instance;
+    const whole = owner && isData(owner.element) && !this.#model.parts.has(owner) ? this.givenTo(owner) : undefined;
+    if (!owner || !whole) return instances.valueOf(instance);
+    const { syntax } = whole;
+    if (syntax.op !== "call") return whole;
+    const index = inheritance.featuresOf(owner.element).filter(isData).indexOf(element);
+    const argument = syntax.given.find(({ name }, place) =>
+      name === undefined ? place === index : name === element.name,
+    );
+    return argument ? { ...whole, syntax: argument.value } : instances.valueOf(instance);
+  }
+
+  /** A structure that is connected has each of its fields connected. */
+  #connectedTo(instance: Instance): Instance | undefined {
+    if (this.#sources.size === 0) return undefined;
+    const { owner } = instance;
+    const direct = this.#sources.get(instance);
+    const whole = !direct && owner && isData(owner.element) && this.#connectedTo(owner);
+    if (!whole) return direct;
+    const isNamesake = ({ name }: Element): boolean => name === nameOf(instance);
+    return this.#model.instances.children(whole, isNamesake)[0];
+  }
+
+  /** The attributes of `perform a` are those of `a`, unless it gives them values of its own. */
+  #performedAs({ owner, element }: Instance): Instance | undefined {
+    const { instances, inheritance } = this.#model;
+    const action = owner?.element.kind === "action" && !element.value && instances.performed(owner);
+    if (!action) return undefined;
+    const lineage = inheritance.lineageOf(action.element);
+    const feature = inheritance.redefinitionsOf(element).find((each) => lineage.has(each.owner as Element));
+    return feature && instances.child(action, feature);
+  }
+}

@@ -1,0 +1,119 @@
+import type { Variable } from "../../../../model/bundle.ts";
+import { asPlainName } from "../../../../model/code/tokens.ts";
+import type { Expression, Name } from "../../../../model/code/tree.ts";
+import { type Bounds, OPEN_END } from "../../../../model/values.ts";
+import { type Instance, nameOf, withOwners } from "../instances.ts";
+import { docOf, type Model, type Part, UniqueNames } from "../model.ts";
+import type { Element } from "../syntax/element.ts";
+import { fieldName, isData, type Shape, shapeOf } from "./shapes.ts";
+import type { Term } from "./terms.ts";
+import type { Unit } from "./units.ts";
+
+/** An attribute of a part or a field of an item, as our model holds it. */
+export interface Holder extends Shape {
+  instance: Instance;
+  /** `unknown` has a value, which cannot be worked out. */
+  role: "constant" | "stored" | "computed" | "external" | "unknown" | "field";
+  unit?: Unit;
+  range?: number[];
+  /** Its first value, or its formula. */
+  term?: Term;
+  /** Why its first value is not known. */
+  opaque?: string;
+  /** What its formula reads. */
+  reads?: ReadonlySet<Holder>;
+  /** The part whose variable it is. Absent as long as no code needs it. */
+  home?: { part: Part; name: string };
+}
+
+/** The variables of all parts, and the fields of all items. */
+export class Holders {
+  readonly byInstance = new Map<Instance, Holder>();
+  readonly #model: Model;
+  readonly #fields = new Map<Element, Holder>();
+  readonly #names = new Map<Part, UniqueNames>();
+  readonly #placed: Holder[] = [];
+  readonly #byLeaf = new WeakMap<Expression, Holder>();
+
+  constructor(model: Model) {
+    this.#model = model;
+  }
+
+  /** All items that have the field from one declaration share its holder, and so its unit. */
+  field(instance: Instance): Holder {
+    const { inheritance } = this.#model;
+    const { element } = instance;
+    const declared = inheritance.redefinitionsOf(element).at(-1) as Element;
+    const holder = this.#fields.get(declared) ?? { ...shapeOf(this.#model, element), instance, role: "field" };
+    this.#fields.set(declared, holder);
+    return holder;
+  }
+
+  fieldTerm(whole: Instance, instance: Instance): Term {
+    const name = fieldName(whole, instance);
+    return this.termOf(this.field(instance), ["event", ...(name ? name.split(".") : [])]);
+  }
+
+  /** Makes it a variable of this part, under the name that `written` has there. */
+  place(holder: Holder, part: Part, written = holder.instance): NonNullable<Holder["home"]> {
+    holder.home = { part, name: this.takeName(part, written) };
+    this.#placed.push(holder);
+    return holder.home;
+  }
+
+  takeName(part: Part, instance: Instance): string {
+    const names = this.#names.get(part) ?? new UniqueNames((name, count) => `${name}_${count}`);
+    this.#names.set(part, names);
+    const owners = [...withOwners(instance)];
+    const way = owners.slice(0, owners.includes(part.instance) ? owners.indexOf(part.instance) : -1).reverse();
+    const spell = (steps: Instance[]): string => steps.map((each) => asPlainName(nameOf(each))).join(".");
+    // That of a state or an action goes by its own name, unless the part has one like it.
+    const short = way.filter(({ element }) => element.kind !== "state" && element.kind !== "transition");
+    const isTaken =
+      short.length < way.length && this.#model.names.inside(part.instance.element, spell(short)).length > 0;
+    return names.take(spell(isTaken ? way : short) || spell([instance]));
+  }
+
+  termOf(holder: Holder, names: string[]): Term {
+    const tree: Name = { op: "name", names };
+    this.#byLeaf.set(tree, holder);
+    const adopt = (unit: Unit): void => {
+      holder.unit ??= unit;
+    };
+    return { tree, kind: holder.kind, unit: holder.unit, adopt: holder.isQuantity ? adopt : undefined };
+  }
+
+  namedBy(leaf: Expression): Holder | undefined {
+    return this.#byLeaf.get(leaf);
+  }
+
+  /** Declares the variables. Their units and bounds are known only once all code has been read. */
+  declare(print: (tree: Expression) => string): void {
+    for (const holder of this.#placed) {
+      const { instance, role, term, opaque, home } = holder;
+      const first = term?.tree.op === "literal" ? (term.tree.value ?? undefined) : undefined;
+      const own: Partial<Variable> =
+        role === "computed" && term
+          ? { type: holder.kind, computed: print(term.tree) }
+          : { ...boundsOf(holder), initial: first, opaque, external: role === "external" || undefined };
+      const doc = isData(instance.element)
+        ? this.#model.inheritance.redefinitionsOf(instance.element).find((each) => each.doc)?.doc
+        : docOf(this.#model, instance);
+      home?.part.type.add("variables", instance.element, {
+        name: home.name,
+        doc,
+        ...own,
+        unit: holder.unit?.text || undefined,
+      });
+    }
+  }
+}
+
+/** What the world may give it, or what it may be set to. */
+export function boundsOf({ kind, values, range, least, isWhole, role }: Holder): Bounds {
+  if (values) return { values };
+  const isGiven = role === "external" || role === "field";
+  const [low = -OPEN_END, high = OPEN_END] = range ?? [];
+  const ends = isGiven && least !== undefined ? [Math.max(low, least), high] : range;
+  return { type: kind, range: ends, whole: (isGiven && isWhole) || undefined };
+}

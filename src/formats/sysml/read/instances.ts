@@ -1,0 +1,270 @@
+import { type Limits, limitMessage } from "../../../model/limits.ts";
+import type { Names, Purpose } from "./names/names.ts";
+import { Refusal, type Report } from "./report.ts";
+import { type Element, is, isPackage, type Reference, type SourceFile, type Syntax } from "./syntax/element.ts";
+
+/** One occurrence of a feature: `left.idle` and `right.idle` are two, though one `state idle` declares both. */
+export interface Instance {
+  /** The most special of the features that stand for it. */
+  element: Element;
+  owner: Instance | undefined;
+  /** Counted from 1, where a part has a multiplicity. */
+  index: number | undefined;
+  children: Map<Element, Instance[]> | undefined;
+}
+
+/** An expression or a reference, and where it is worked out. */
+export interface Written<S extends Syntax = Syntax> {
+  syntax: S;
+  /** The element in which its names are looked up. */
+  scope: Element;
+  instance: Instance;
+  /** A value never means the feature that it is the value of. */
+  of?: Element;
+}
+
+/** Whether the last name of a reference means this instance itself, and not what that stands for. */
+type StaysAt = (instance: Instance) => boolean;
+
+const LONGEST_CHAIN = 100;
+
+export function newInstance(element: Element, owner?: Instance, index?: number): Instance {
+  return { element, owner, index, children: undefined };
+}
+
+/** Makes instances as they are needed. The model needs just those, so only their wrong names are reported. */
+export class Instances {
+  readonly usedFiles = new Set<SourceFile>();
+  /** The names that were needed, and not found. */
+  readonly missing = new Set<string>();
+  readonly #names: Names;
+  readonly #report: Report;
+  readonly #used = new Set<Element>();
+  readonly #tops = new Map<Element, Instance>();
+  readonly #referents = new Map<Instance, Instance[]>();
+
+  readonly #limits: Limits;
+  #count = 0;
+
+  constructor(names: Names, report: Report, limits: Limits) {
+    this.#limits = limits;
+    this.#names = names;
+    this.#report = report;
+  }
+
+  /** The one instance of a definition, or of a usage in a package. */
+  top(element: Element): Instance {
+    const instance = this.#tops.get(element) ?? newInstance(this.use(element));
+    this.#tops.set(element, instance);
+    return instance;
+  }
+
+  use(element: Element): Element {
+    if (this.#used.has(element)) return element;
+    for (const each of this.#names.inheritance.lineageOf(element)) {
+      this.#used.add(each);
+      if (each.kind !== "library") this.usedFiles.add(each.file);
+      const problem = each.kind === "unknown" && this.#names.problems.get(each);
+      for (const missing of problem ? [problem, ...problem.causes] : []) {
+        this.#report.add(missing);
+        this.missing.add(missing.name);
+      }
+    }
+    return element;
+  }
+
+  /** Gives a feature of the owner this many instances, in place of one. */
+  multiply(owner: Instance, feature: Element, count: number): Instance[] {
+    const all = Array.from({ length: count }, (_, index) => newInstance(feature, owner, index + 1));
+    owner.children ??= new Map();
+    owner.children.set(this.use(feature), all);
+    return all;
+  }
+
+  all(owner: Instance, declared: Element): Instance[] {
+    const feature = this.#names.inheritance.standInFor(declared, owner.element);
+    owner.children ??= new Map();
+    if (!owner.children.has(feature) && ++this.#count > this.#limits.records)
+      throw new Refusal(
+        feature,
+        "limit-exceeded",
+        limitMessage(this.#limits, "records", "The model has too many elements"),
+      );
+    const all = owner.children.get(feature) ?? [newInstance(this.use(feature), owner)];
+    owner.children.set(feature, all);
+    return all;
+  }
+
+  child(owner: Instance, feature: Element): Instance {
+    return this.all(owner, feature)[0] ?? newInstance(feature, owner);
+  }
+
+  children(owner: Instance, isWanted: (feature: Element) => boolean): Instance[] {
+    const features = this.#names.inheritance.featuresOf(owner.element).filter(isWanted);
+    return features.flatMap((feature) => this.all(owner, feature));
+  }
+
+  /** The value that its feature has, or one that this redefines. */
+  valueOf(instance: Instance): (Written & { isBound: boolean }) | undefined {
+    const of = this.#names.inheritance.redefinitionsOf(instance.element).find(({ value }) => value);
+    if (!of?.value) return undefined;
+    return { ...of.value, scope: of.owner ?? of, instance: instance.owner ?? instance, of };
+  }
+
+  /** What a name, a chain or an index leads to, past each feature that only stands for another. */
+  locate(written: Written, purpose: Purpose = {}, staysAt?: StaysAt): Instance[] | undefined {
+    const { syntax, scope, instance, of } = written;
+    if (syntax.op === "index") {
+      const { index } = syntax;
+      const all = this.locate({ ...written, syntax: syntax.of }, purpose, staysAt);
+      const chosen = all?.filter((each) => index.op === "literal" && each.index === index.value);
+      return chosen?.length ? chosen : undefined;
+    }
+    if (syntax.op === "member") {
+      const outer = this.locate({ ...written, syntax: syntax.of });
+      return outer && this.#along(outer, syntax.member, 0, purpose, staysAt);
+    }
+    if (syntax.op !== "reference") return undefined;
+    const chained = syntax.steps.findIndex(({ isChained }) => isChained);
+    const steps = chained < 0 ? syntax.steps : syntax.steps.slice(0, chained);
+    const own = of && steps.length === 1 ? this.#names.inheritance.redefinitionsOf(of) : undefined;
+    const skips = own ? (element: Element) => own.includes(element) : purpose.skips;
+    const [head] = this.#names.follow(syntax, steps, scope, chained < 0 ? { ...purpose, skips } : { skips });
+    const first = this.#instancesOf(head as Element, instance, steps[0]?.name).flatMap((each) =>
+      chained < 0 && staysAt?.(each) ? each : this.referentsOf(each),
+    );
+    return this.#along(first, syntax, steps.length, purpose, staysAt);
+  }
+
+  #along(first: Instance[], { steps, file }: Reference, from: number, purpose: Purpose, staysAt?: StaysAt): Instance[] {
+    let found = first;
+    for (const step of steps.slice(from)) {
+      found = found.flatMap((owner) => {
+        const [member] = this.#names.inside(owner.element, step.name);
+        if (!member) return this.top(this.#names.notInside(owner.element, { ...step, file }, purpose));
+        return this.all(owner, member).flatMap((each) =>
+          step === steps.at(-1) && staysAt?.(each) ? each : this.referentsOf(each),
+        );
+      });
+    }
+    return found;
+  }
+
+  #instancesOf(element: Element, from: Instance, name?: string): Instance[] {
+    const { inheritance } = this.#names;
+    const { owner } = element;
+    if (element.kind === "library" && (name === "self" || name === "this")) return [from];
+    if (element.isDefinition && element.kind === "enum") return [this.top(element)];
+    const isFeature = owner && !isPackage(owner) && !element.isDefinition;
+    for (const around of this.#around(from)) {
+      const lineage = inheritance.lineageOf(around.element);
+      if (isFeature && lineage.has(owner)) return this.all(around, element);
+      if (!isFeature && !element.isDefinition && lineage.has(element)) return [around];
+    }
+    return isFeature ? this.#instancesOf(owner, from).flatMap((each) => this.all(each, element)) : [this.top(element)];
+  }
+
+  /** From the inside out. What `perform a.b` performs has its names from `a`. */
+  *#around(from: Instance, depth = 0): Generator<Instance> {
+    for (let instance: Instance | undefined = from; instance; instance = instance.owner) {
+      yield instance;
+      const isFar = depth < LONGEST_CHAIN && (instance.element.references?.steps.length ?? 0) > 1;
+      const owner = isFar && this.performed(instance)?.owner;
+      if (owner) yield* this.#around(owner, depth + 1);
+    }
+  }
+
+  /** What a `perform`, an `exhibit` or the like refers to. */
+  performed({ element, owner }: Instance): Instance | undefined {
+    const { references: syntax } = element;
+    if (!syntax || !owner) return undefined;
+    const skips = (other: Element): boolean =>
+      other === element || (other.borrowsName === true && other.owner === element.owner);
+    return this.locate({ syntax, scope: element.owner as Element, instance: owner }, { skips, isOptional: true })?.[0];
+  }
+
+  /** The instances that this one is only another name for, or else itself. Data is left to the code that reads it. */
+  referentsOf(instance: Instance): Instance[] {
+    let referents = this.#referents.get(instance);
+    if (referents) return referents;
+    const { element } = instance;
+    if (!["ref", "part", "port", "item", "attribute"].includes(element.kind) || element.role === "payload")
+      return [instance];
+    this.#referents.set(instance, [instance]);
+    const isRef = element.kind === "ref" || is(element, "ref");
+    const syntax = element.references ?? (isRef ? element.subsets[0] : undefined);
+    const named = syntax && {
+      syntax,
+      scope: element.owner ?? element,
+      instance: instance.owner ?? instance,
+      of: element,
+    };
+    const given = this.valueOf(instance);
+    // What starts with another's value is a copy of that.
+    const isCopy =
+      given &&
+      !given.isBound &&
+      !element.direction &&
+      (element.kind === "attribute" || (!isRef && element.kind === "item"));
+    const written = isCopy ? undefined : (given ?? named);
+    const found = written && this.locate(written, { isOptional: true, use: "data" });
+    referents =
+      found?.length && found.every((each) => this.isWhole(each) && each.element.role !== "variant")
+        ? found
+        : [instance];
+    this.#referents.set(instance, referents);
+    return referents;
+  }
+
+  /** From now on the one stands for the other. */
+  bind(alias: Instance, ...referents: Instance[]): void {
+    if (referents.length > 0) this.#referents.set(alias, referents);
+  }
+
+  /** Whether it is an object, a structure or an accepted item, whose features another name for it has too. */
+  isWhole(instance: Instance): boolean {
+    const { element } = instance;
+    if (element.isDefinition || element.kind === "enum") return this.isObject(instance);
+    const isField = ({ kind, owner }: Element): boolean =>
+      (kind === "attribute" || kind === "ref") && owner?.kind !== "enum";
+    return (
+      element.role === "payload" ||
+      this.isObject(instance) ||
+      (element.kind !== "calc" &&
+        element.kind !== "constraint" &&
+        this.#names.inheritance.featuresOf(element).some(isField))
+    );
+  }
+
+  /** Whether it is a part, a port, a machine or an item, and no mere value. */
+  isObject({ element }: Instance): boolean {
+    const lineage = [...this.#names.inheritance.lineageOf(element)];
+    return lineage.some(({ kind }) => kind === "part" || kind === "port" || kind === "state" || kind === "item");
+  }
+}
+
+/** The instance and those around it, from the inside out. */
+export function* withOwners(instance: Instance): Generator<Instance> {
+  for (let each: Instance | undefined = instance; each; each = each.owner) yield each;
+}
+
+export function nameOf({ element, index }: Instance): string {
+  const name =
+    element.name ?? (element.types[0] ?? element.subsets[0])?.steps.at(-1)?.name ?? element.role ?? element.kind;
+  return index === undefined ? name : `${name}[${index}]`;
+}
+
+/** The names that lead down to the instance from this owner, or else from the top. */
+export function pathFrom(owner: Instance | undefined, instance: Instance): string[] {
+  const names: string[] = [];
+  for (const each of withOwners(instance)) {
+    if (each === owner) break;
+    names.unshift(nameOf(each));
+  }
+  return names;
+}
+
+/** What stands in the element's own declaration, as it is worked out in this instance of it. */
+export function writtenIn<S extends Syntax>(instance: Instance, syntax: S, scope = instance.element): Written<S> {
+  return { syntax, scope, instance };
+}

@@ -1,0 +1,45 @@
+import { groupBy } from "../../../../model/collections.ts";
+import { isEnumValue } from "../data/shapes.ts";
+import { lineageOf, type Model } from "../model.ts";
+import { type Element, isPackage, qualifiedName } from "../syntax/element.ts";
+
+/** The kinds of items that the model sends, accepts or lets flow. Each is a definition, where its feature has one. */
+export class ItemKinds {
+  readonly #model: Model;
+  readonly #used = new Set<Element>();
+  #namesakes: Map<string | undefined, Element[]> | undefined;
+
+  constructor(model: Model) {
+    this.#model = model;
+  }
+
+  /** The kind of what this feature holds. Without a type, it is a kind of its own. */
+  of(feature: Element): Element {
+    const lineage = lineageOf(this.#model, { element: this.#model.instances.use(feature) });
+    const value = lineage.find(isEnumValue);
+    const isType = (each: Element): boolean => each.isDefinition || (each !== feature && isPackage(each.owner ?? each));
+    const found = value?.owner ?? lineage.find(isType) ?? (lineage.at(-1) as Element);
+    // Each use of a missing name has a stand-in of its own.
+    const kind =
+      (found.kind === "unknown" &&
+        [...this.#used].find((each) => each.kind === "unknown" && each.name === found.name)) ||
+      found;
+    this.#used.add(kind);
+    return kind;
+  }
+
+  isKindOf(special: Element, general: Element): boolean {
+    if (special === general || this.#model.inheritance.lineageOf(special).has(general)) return true;
+    return special.name === general.name && !special.isDefinition && !general.isDefinition;
+  }
+
+  /** To be asked once all kinds are known. */
+  nameOf(kind: Element): string {
+    this.#namesakes ??= groupBy(
+      [...this.#used].filter(({ isDefinition }) => isDefinition),
+      ({ name }) => name,
+    );
+    const isShared = kind.isDefinition && (this.#namesakes.get(kind.name)?.length ?? 0) > 1;
+    return (isShared ? qualifiedName(kind) : kind.name) || "item";
+  }
+}

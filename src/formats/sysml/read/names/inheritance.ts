@@ -1,0 +1,149 @@
+import { quote } from "../../../../model/diagnostic.ts";
+import { type Limits, limitMessage } from "../../../../model/limits.ts";
+import { type Problem, Refusal } from "../report.ts";
+import { type Element, is, type Reference } from "../syntax/element.ts";
+
+type Relation = "types" | "subsets" | "redefines" | "references";
+type Resolve = (reference: Reference, from: Element, relation: Relation) => Element;
+
+const ONE_OF_A_KIND = new Set(["entry", "do", "exit", "subject", "return"]);
+const HAVE_PARAMETERS = new Set(["action", "state", "calc", "constraint", "requirement"]);
+const NO_FEATURES = new Set(["package", "import", "alias"]);
+
+/** What each element specializes, and which features it has from that. */
+export class Inheritance {
+  /** The specializations that lead back to themselves. */
+  readonly circles: Problem[] = [];
+  readonly #resolve: Resolve;
+  readonly #limits: Limits;
+  readonly #lineages = new Map<Element, ReadonlySet<Element>>();
+  readonly #redefined = new Map<Element, readonly Element[]>();
+  readonly #features = new Map<Element, readonly Element[]>();
+  readonly #standIns = new Map<Element, Map<Element, Element>>();
+  /** The elements whose lineage is being worked out. */
+  readonly #pending: Element[] = [];
+
+  constructor(resolve: Resolve, limits: Limits) {
+    this.#resolve = resolve;
+    this.#limits = limits;
+  }
+
+  /** The element and all that it specializes, each ahead of those that it specializes itself. */
+  lineageOf(element: Element): ReadonlySet<Element> {
+    const known = this.#lineages.get(element);
+    if (known) return known;
+    if (this.#pending.length >= this.#limits.nesting)
+      throw new Refusal(
+        element,
+        "limit-exceeded",
+        limitMessage(this.#limits, "nesting", "The chain of specializations is too long"),
+      );
+    // A name in its own declaration may be looked up inside it, and must then find only its own members.
+    const lineage = new Set([element]);
+    this.#lineages.set(element, lineage);
+    this.#pending.push(element);
+    const generals = [
+      ...this.#named(element, "references"),
+      ...this.#directlyRedefined(element),
+      ...this.#named(element, "subsets"),
+      ...this.#named(element, "types"),
+    ];
+    generals.unshift(...this.#chosenVariant(element));
+    for (const general of generals) {
+      if (general.isDefinition === element.isDefinition && this.#pending.includes(general)) this.#noteCircle(general);
+      for (const each of [...this.lineageOf(general)]) if (each !== element) moveToEnd(lineage, each);
+    }
+    this.#pending.pop();
+    return lineage;
+  }
+
+  /** The feature and all that it redefines. */
+  redefinitionsOf(feature: Element): readonly Element[] {
+    let all = this.#redefined.get(feature);
+    if (all) return all;
+    this.#redefined.set(feature, [feature]);
+    this.lineageOf(feature);
+    all = [...new Set([feature, ...this.#directlyRedefined(feature).flatMap((each) => this.redefinitionsOf(each))])];
+    this.#redefined.set(feature, all);
+    return all;
+  }
+
+  /** Its own features and the inherited ones, those first. One that redefines another takes that one's place. */
+  featuresOf(element: Element): readonly Element[] {
+    const features = this.#features.get(element) ?? [...new Set(this.#standInsOf(element).values())];
+    this.#features.set(element, features);
+    return features;
+  }
+
+  /** What stands for this feature in the element: itself, or one that redefines it. */
+  standInFor(feature: Element, element: Element): Element {
+    return this.#standInsOf(element).get(feature) ?? feature;
+  }
+
+  #standInsOf(element: Element): Map<Element, Element> {
+    let standIns = this.#standIns.get(element);
+    if (standIns) return standIns;
+    standIns = new Map();
+    for (const [depth, general] of [...this.lineageOf(element)].reverse().entries()) {
+      for (const feature of general.members.filter(isFeature)) {
+        standIns.set(feature, feature);
+        // The most general element inherits nothing, which spares its features all lookups.
+        for (const old of depth > 0 ? this.redefinitionsOf(feature) : [])
+          if (standIns.has(old)) standIns.set(old, feature);
+      }
+    }
+    this.#standIns.set(element, standIns);
+    return standIns;
+  }
+
+  #named(element: Element, relation: Relation): Element[] {
+    if (NO_FEATURES.has(element.kind)) return [];
+    return [element[relation] ?? []].flat().map((reference) => this.#resolve(reference, element, relation));
+  }
+
+  /** `part :>> engine = engine::diesel` makes the part that variant. */
+  #chosenVariant(element: Element): Element[] {
+    const syntax = element.redefines.length > 0 && element.kind === "part" ? element.value?.syntax : undefined;
+    const chosen = syntax?.op === "reference" && syntax.steps.length > 1 && this.#resolve(syntax, element, "subsets");
+    return chosen && chosen.role === "variant" ? [chosen] : [];
+  }
+
+  #directlyRedefined(feature: Element): Element[] {
+    if (feature.redefines.length > 0) return this.#named(feature, "redefines");
+    const { owner, role, name, borrowsName } = feature;
+    if (!owner || !isFeature(feature)) return [];
+    const generals = [...this.lineageOf(owner)].slice(1);
+    const inherited = (fits: (other: Element) => boolean): Element[] =>
+      generals.flatMap(({ members }) => members.filter((other) => isFeature(other) && fits(other))).slice(0, 1);
+    if (role && ONE_OF_A_KIND.has(role)) return inherited((other) => other.role === role);
+    const namesakes =
+      name === undefined ? [] : inherited((other) => other.name === name && (!borrowsName || other.role === role));
+    const isAlike = is(feature, "end")
+      ? (other: Element) => is(other, "end")
+      : (other: Element) => other.direction !== undefined && HAVE_PARAMETERS.has(owner.kind);
+    if (namesakes.length > 0 || !isAlike(feature)) return namesakes;
+    // Parameters and ends redefine the inherited ones in their order.
+    const index = owner.members.filter(isAlike).indexOf(feature);
+    const other = generals.map(({ members }) => members.filter(isAlike)[index]).find(Boolean);
+    const isTaken = other && owner.members.some((sibling) => sibling.name !== undefined && sibling.name === other.name);
+    return other && !isTaken && other.direction === feature.direction ? [other] : [];
+  }
+
+  #noteCircle(first: Element): void {
+    const circle = this.#pending.slice(this.#pending.indexOf(first));
+    // A lookup can also come back to an element, by way of its members. That is no circle of specializations.
+    if (circle.some((each) => circle.includes(each.owner as Element))) return;
+    const names = [...circle, first].map(({ name = "" }) => quote(name));
+    const message = `${names[0]} specializes itself, by a circle: ${names.join(" :> ")}.`;
+    this.circles.push({ place: first, code: "circular-reference", message, isError: true });
+  }
+}
+
+function isFeature({ isDefinition, kind }: Element): boolean {
+  return !isDefinition && !NO_FEATURES.has(kind);
+}
+
+function moveToEnd<V>(set: Set<V>, value: V): void {
+  set.delete(value);
+  set.add(value);
+}

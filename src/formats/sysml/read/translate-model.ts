@@ -1,0 +1,114 @@
+import { printExpression } from "../../../model/code/print.ts";
+import { Machine, machinesOf } from "./behavior/machine.ts";
+import { Programs } from "./behavior/programs.ts";
+import { allInside, stepsOf } from "./behavior/steps.ts";
+import type { Reader } from "./behavior/triggers.ts";
+import { Requirements } from "./checks/requirements.ts";
+import { Rules } from "./checks/rules.ts";
+import type { Choice } from "./choose-root.ts";
+import { Data, numberOf } from "./data/data.ts";
+import { type Instance, newInstance } from "./instances.ts";
+import { Connections, isConnector } from "./items/connections.ts";
+import { Events } from "./items/events.ts";
+import { ItemKinds } from "./items/item-kinds.ts";
+import { Ports } from "./items/ports.ts";
+import { routeItems } from "./items/route-items.ts";
+import { Sends } from "./items/sends.ts";
+import { Annotations } from "./metadata.ts";
+import type { Model, Part } from "./model.ts";
+import { placeParts } from "./place-parts.ts";
+import type { Element, Place } from "./syntax/element.ts";
+
+/** Makes the parts, and fills in their types. Each stage needs all parts to have been through the one before. */
+export function translateModel(model: Model, choice: Choice, name: string, place: Place): Part {
+  const root = placeParts(model, choice, name, place, (written) => numberOf(new Data(model).constant(written)));
+  const parts = [...model.parts.values()];
+  const reader = newReader(model);
+  const { data, events } = reader;
+  for (const part of parts) noteAssignments(reader, part);
+  readConnectors(reader, choice);
+
+  const named = namesInRules(model.elements);
+  for (const part of parts) data.placeAttributes(part, (attribute) => named.has(attribute));
+  const programs = new Programs(model, data, reader.sends);
+  const machines = parts.map((part) => new Machine(reader, programs, part));
+  for (const { actions } of machines) actions.draw();
+  routeItems(model, reader, reader.sends.all);
+
+  const rules = new Rules(reader);
+  for (const machine of machines) addRules(reader, rules, machine);
+  for (const owner of choice.packages)
+    if (!choice.isNarrow || owner === root.instance.element.owner) rules.addStated(root, owner);
+  new Requirements(reader, rules, root).read(choice);
+  for (const kind of events.acceptedKinds) rules.boundFields(kind);
+  events.complete(data, reader.annotations);
+  data.holders.declare(printExpression);
+  return root;
+}
+
+function newReader(model: Model): Reader {
+  const data = new Data(model);
+  const ports = new Ports(model);
+  const kinds = new ItemKinds(model);
+  return {
+    ...model,
+    data,
+    ports,
+    kinds,
+    connections: new Connections(model, ports, kinds, data.attributes),
+    events: new Events(model, kinds),
+    sends: new Sends(model, data, ports, kinds),
+    annotations: new Annotations(model),
+  };
+}
+
+/** What is never assigned is a constant or an input, so this must be known before any code is read. */
+function noteAssignments(reader: Reader, part: Part): void {
+  const { instance } = part;
+  const run = machinesOf(reader, part).flatMap((machine) => allInside(reader, machine));
+  const performed = new Set(run.map((each) => reader.instances.performed(each)));
+  const runsAside = (each: Instance): boolean => each.element.role === "perform" && !performed.has(each);
+  const aside = instance.element.kind === "state" ? [] : stepsOf(reader, instance).filter(runsAside);
+  for (const [steps, isRun] of [
+    [run, true],
+    [aside.flatMap((each) => allInside(reader, each)), false],
+  ] as const)
+    for (const step of steps) reader.data.attributes.noteAssignment(step, isRun);
+}
+
+function readConnectors({ instances, connections, parts, annotations }: Reader, { packages, isNarrow }: Choice): void {
+  connections.readBoundPorts();
+  const inParts = [...parts.keys()].flatMap((owner) =>
+    owner.element.kind === "action" ? [] : instances.children(owner, isConnector),
+  );
+  const inPackages = isNarrow
+    ? []
+    : packages.flatMap(({ members }) => members.filter(isConnector).map((each) => newInstance(each)));
+  for (const connector of [...inParts, ...inPackages])
+    connections.read(connector, annotations.has(connector.element, "FlowsOnly"));
+}
+
+/** The words in the texts of metadata. A rule may name an attribute that nothing else reads. */
+function namesInRules(elements: readonly Element[]): Set<string> {
+  const texts = elements.flatMap(({ owner, value }) =>
+    owner?.kind === "metadata" && value?.syntax.op === "literal" ? String(value.syntax.value) : [],
+  );
+  return new Set(texts.flatMap((text) => text.match(/[\p{L}\p{N}_]+/gu) ?? []));
+}
+
+function addRules({ instances }: Reader, rules: Rules, machine: Machine): void {
+  const { part } = machine;
+  const paths = machine.declare();
+  const owners = new Map([
+    [part.instance, undefined],
+    ...Array.from(
+      machine.states,
+      ([instance, state]) => [instance, state === machine.top ? undefined : paths.get(state)] as const,
+    ),
+  ]);
+  for (const [owner, state] of owners) {
+    for (const constraint of instances.children(owner, ({ role }) => role === "assert"))
+      rules.addAsserted(part, constraint, state);
+    rules.addStated(part, owner.element);
+  }
+}

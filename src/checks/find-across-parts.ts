@@ -27,8 +27,9 @@ export function findAcrossParts(model: OpenedModel, top: PartOutline, limits: Ex
   const system = model.system(top);
   const scenarios = scenariosIn(model, system);
   const explorer = new Explorer(system, limits);
-  const explored = findByExploring(explorer);
+  // The searches share one limit of time, and a verdict matters more than a warning.
   const rules = judgeRules(explorer);
+  const explored = findByExploring(explorer);
   const found = [
     ...scenarios.flatMap(failureOf),
     ...rules.flatMap(ruleFinding),

@@ -139,7 +139,7 @@ function findInLoneMachine(explorer: Explorer, part: SystemPart): SystemFinding[
     mayLoop(part) ||
     cone.timers.some(({ high }) => high === 0) ||
     influence.boundedSetBy(part).some(cone.holds);
-  // A rule is worth a whole search, and will find this one done.
+  // A part with a rule is worth a whole search, which that rule has mostly done already.
   const work = part.type.rules ? undefined : WORK_ALONE_A_CONFIGURATION * limits.configurations;
   const seen = mustFinish ? [] : seenWithoutIdleTimers(explorer, part, cone, work);
   const space = explorer.spaceOf(cone, { work });
@@ -150,7 +150,7 @@ function findInLoneMachine(explorer: Explorer, part: SystemPart): SystemFinding[
     ...findInSpace(space, !mustFinish && hasSeenAllStates(part, space)),
     ...(space.isWhole && !isEnough() ? neverHappens(explorer, part, space, true) : []),
   ];
-  if (!part.type.rules) explorer.forget();
+  explorer.forget();
   return [...findings, ...findBreaches(explorer, [part], [cone])];
 }
 

@@ -3,9 +3,10 @@ import { checkModel } from "../../src/index.ts";
 import { count } from "../../src/model/count.ts";
 import { machine } from "../support/data-machines.ts";
 import { bus, line, shuffled, star, tangle, tree, voter } from "../support/families.ts";
-import { connect, system } from "../support/models.ts";
+import { connect, onePart, system } from "../support/models.ts";
 import { randomDataSystem, randomQuestion } from "../support/random-data-systems.ts";
 import { seededRandom } from "../support/random-models.ts";
+import { asType, randomTimedMachine, randomTimedSteps, statesOf } from "../support/random-timers.ts";
 import { ring } from "../support/shapes.ts";
 import { open } from "../support/systems.ts";
 import { fischer } from "../support/timed-models.ts";
@@ -158,6 +159,43 @@ describe("a system with too many configurations to list", () => {
   });
 });
 
+describe("a proof without time", () => {
+  it("holds for a line whose stations each have a timer", () => {
+    const { bundle, never } = line(12);
+    const finish = bundle.types.Station.transitions.find(({ event }) => event === "finish");
+    Object.assign(finish, { event: undefined, after: "5 s" });
+    expect(open(bundle).reach(never, { setsFrom: 100 })).toMatchObject({
+      answer: "unreachable",
+      configurations: 5_786_632,
+    });
+  });
+
+  it("leaves to the search with time what rests on a delay", () => {
+    const answers = [3, 2].map(
+      (wait) => open(fischer(3, 2, wait)).reach("inside1 and inside2", { setsFrom: 0 }).answer,
+    );
+    expect(answers).toEqual(["unreachable", "reachable"]);
+  });
+
+  it("never rules out what a run with timers and delayed sends comes to", () => {
+    let proved = 0;
+    for (let seed = 0; seed < SEEDS; seed++) {
+      const random = seededRandom(seed);
+      const regions = randomTimedMachine(random);
+      const opened = open(onePart(asType(regions, random.pick(["scxml", "xstate"]))));
+      const limits = { setsFrom: 0, configurations: 2000 };
+      const { steps } = opened.simulate(randomTimedSteps(random, 30));
+      for (const { name } of statesOf(regions)) {
+        const isSeen = steps.some(({ configuration, values }) => configuration[""].includes(name) && values.n === 3);
+        const isProved = opened.reach(`${name} and n == 3`, limits).answer === "unreachable";
+        expect(isSeen && isProved, `seed ${seed}, ${name}`).toBe(false);
+        proved += Number(isProved);
+      }
+    }
+    expect(proved).toBeGreaterThan(SEEDS / 2);
+  });
+});
+
 describe("a search past its limit", () => {
   it("names what makes it large", () => {
     const { answer, caveats } = open(tangle(24)).reach("never", { configurations: 20_000 });
@@ -167,6 +205,8 @@ describe("a search past its limit", () => {
 
   it("says where timers keep it from using sets", () => {
     const { caveats } = open(fischer(6, 2, 3)).reach("inside1 and inside2", { configurations: 3000 });
-    expect(caveats.at(-1)).toBe("With timers, configurations are searched one by one, which limits their number.");
+    expect(caveats.at(-1)).toBe(
+      "Where the answer may depend on timers, configurations are searched one by one, which limits their number.",
+    );
   });
 });

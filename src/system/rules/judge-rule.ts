@@ -75,10 +75,17 @@ export function judgeRules(explorer: Explorer): RuleVerdict[] {
   explorer.searchAhead(
     questions.filter(({ rule }) => rule.kind === "never" && !rule.trigger).map(({ asked }) => asked),
   );
-  // Only the last search is kept, so rules that tolerate as many faults go one after another.
-  const inTurn = [...groupBy(questions, ({ rule }) => rule.tolerates).values()].flat();
+  // Only the last search is kept, so rules that tolerate as many faults go one after another. Those that need no
+  // monitor come last, since the findings can then use their search.
+  const inTurn = [...groupBy(questions, ({ rule }) => rule.tolerates).values()]
+    .flat()
+    .sort((a, b) => Number(needsMonitor(b.rule)) - Number(needsMonitor(a.rule)));
   const verdicts = new Map(inTurn.map((question) => [question, judgeRule(explorer, question.part, question.rule)]));
   return questions.map((question) => required(verdicts, question));
+}
+
+function needsMonitor({ kind, trigger, tolerates }: Rule): boolean {
+  return kind === "eventually" || trigger !== undefined || tolerates !== undefined;
 }
 
 /** The one place where a rule gets its verdict. */

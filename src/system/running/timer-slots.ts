@@ -105,8 +105,8 @@ export class TimerSlots {
   }
 
   fire(timer: Timer): void {
-    const slot = this.#slots.slotOfClock(timer) as number;
-    this.#slots.write(slot, spent(timer, this.#slots.read(slot)));
+    const slot = this.#slots.slotOfClock(timer);
+    if (slot !== undefined) this.#slots.write(slot, spent(timer, this.#slots.read(slot)));
   }
 }
 

@@ -10,6 +10,8 @@ import { type Asked, ConditionTest } from "./condition-test.ts";
 import type { Explorer } from "./explorer.ts";
 import { type FaultLimit, faultMonitor, hasFaults } from "./faults.ts";
 import { type Decision, findCondition, findTrap } from "./find-goal.ts";
+import type { Space } from "./space.ts";
+import { proveWithoutTime } from "./without-time.ts";
 
 /** What is looked for: a configuration in which a condition holds, or one from which it never can. */
 export type Goal = "condition" | "trap";
@@ -42,6 +44,10 @@ export function decide(explorer: Explorer, goal: Goal, asked: Asked, faults?: Fa
   const cone = coneOf(condition);
   const time = goal === "condition" ? "reach" : "traps";
   const space = explorer.spaceOf(cone, { question: whole, monitor: faultMonitor(cone, faults), time });
+  const timeless = (work: number): Space =>
+    explorer.timelessSpaceOf(cone, { question: whole, monitor: faultMonitor(cone, faults), work });
+  const proof = goal === "condition" && space.timed && proveWithoutTime(space, whole, timeless);
+  if (proof) return proof;
   const decision = (goal === "condition" ? findCondition : findTrap)(space, new ConditionTest(space.stepper, whole));
   const isRuledOut =
     decision.answer === "unknown" &&

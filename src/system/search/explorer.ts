@@ -91,6 +91,13 @@ export class Explorer {
     return this.#last.space;
   }
 
+  /** A space in which time is ignored. It is not kept, and has half the memory, since the last one stays beside it. */
+  timelessSpaceOf(cone: InfluencedCone, { question, work = Number.POSITIVE_INFINITY, monitor }: Wanted): Space {
+    const budget = new Budget({ ...this.limits, memoryMiB: this.limits.memoryMiB / 2 }, this.#deadline).allow(work);
+    const pools = new Pools(this.system, cone, question);
+    return new Space(this.system, cone, budget, { pools, monitor, time: "ignored", resumes: this.#resumes });
+  }
+
   /**
    * Searches once all that these conditions read, if that is quickly done. Each would else have a search of its own, and
    * along a chain of parts those overlap almost wholly.

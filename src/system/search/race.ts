@@ -3,7 +3,7 @@ import { ordersOf } from "../symbolic/slot-order.ts";
 import { ConfigurationSet } from "./configuration-set.ts";
 import type { Search } from "./search.ts";
 
-const SETS_FROM = 2000;
+export const SETS_FROM = 2000;
 const FIRST_WORK = 3_000_000;
 /** Sets are worth it once they hold this many times what the plain search has found, or would find with their turn's work. */
 const AHEAD = 4;

@@ -27,12 +27,13 @@ import type { Move } from "./transition-system.ts";
 const MANY_VALUES = 100;
 
 const PLAIN_ONLY = {
-  timers: ["With timers, configurations are searched one by one, which limits their number."],
+  timers: ["Where the answer may depend on timers, configurations are searched one by one, which limits their number."],
   loops: ["To find a loop, configurations are searched one by one, which limits their number."],
 };
 
 export interface SpaceOptions extends Pick<StepperOptions, "pools" | "monitor" | "resumes"> {
-  time?: TimeUse;
+  /** Where it is `ignored`, each timer can fire at any moment. Such a space shows only what cannot happen. */
+  time?: TimeUse | "ignored";
 }
 
 /** The search of one cone, with what it has seen and what that leaves open. */
@@ -55,7 +56,7 @@ export class Space {
     const { observations } = this;
     this.system = system;
     this.cone = cone;
-    this.stepper = new Stepper(system, cone, budget, {
+    this.stepper = new Stepper(system, time === "ignored" ? { ...cone, timers: [] } : cone, budget, {
       ...options,
       observe: (code, taken) => {
         observations.observe(code, taken);
@@ -65,7 +66,8 @@ export class Space {
     const { clocks, marks } = this.stepper.runner.slots;
     const inputs = [...system.inputs.of(cone.machines), ...cone.timers.map(inputOf)];
     this.moves = new ConeSystem(this.stepper, inputs, budget, observations);
-    if (clocks.length + marks.length > 0) this.timed = new TimedSystem(this.moves, this.stepper, budget, time);
+    if (time !== "ignored" && clocks.length + marks.length > 0)
+      this.timed = new TimedSystem(this.moves, this.stepper, budget, time);
     this.search = new Search(this.timed ?? this.moves, budget);
     this.#isPlainOnly = clocks.length > 0 ? "timers" : time === "loops" || marks.length > 0 ? "loops" : undefined;
     this.#race = new Race(this.search, this, this.#isPlainOnly === undefined);

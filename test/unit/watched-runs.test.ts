@@ -75,6 +75,9 @@ describe("a search", () => {
     const { model } = open(system(parts, { edges: [connect("switch.out", "lamp.in")] }));
     const ask = (condition, whole) => reach(model, { condition, whole }, { viewId: "M.lamp" });
     expect([ask("blown", false).answer, ask("blown", true).answer]).toEqual(["reachable", "unreachable"]);
+    expect(ask("switch=open and lamp=lit", true).answer).toBe("unreachable");
+    expect(() => ask("lamp=litt", true)).toThrow('Did you mean "lit"?');
+    expect(() => ask("litt", true)).toThrow('Did you mean "lit"?');
     expect(ask("lit", true)).toMatchObject({
       steps: stepsOf("switch.press"),
       steps_view_id: model.outline.parts[0].id,

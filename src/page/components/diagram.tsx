@@ -19,12 +19,14 @@ export function Diagram({ shown: { part, tree } }: { shown: Shown }) {
     const moved = tree.get(id);
     return (moved && tree.upFrom(moved).find((each) => value?.drawn.has(each.id))?.id) ?? [];
   }
+  const { fold, unfold, near } = place.value;
   const marks = {
     focused: selection.value?.ids ?? [],
     active: outlook?.state_ids ?? [],
     fired: (view.value === "system" ? outlook?.part_ids.flatMap(boxOf) : outlook?.transition_ids) ?? [],
+    // A shared link opens where its sender was looking.
+    unfolded: unfold?.split(",").slice(-1) ?? [],
   };
-  const { fold, unfold, near } = place.value;
   function select(id?: string): void {
     replace(placeWith({ focus: id }));
   }

@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import type { Failure, Table } from "../api/shapes.ts";
 import { hasManyParts } from "../state/diagram.ts";
 import { findings, rules } from "../state/findings.ts";
@@ -108,7 +109,7 @@ function Grid({ columns, rows, failures = [], kind }: Table & { kind: TableKind 
                       {index === verdictAt ? (
                         <Verdict word={cell} failures={failures.filter(({ requirement }) => requirement === row[0])} />
                       ) : (
-                        cell
+                        breakable(cell, kind)
                       )}
                     </td>
                   ),
@@ -120,6 +121,11 @@ function Grid({ columns, rows, failures = [], kind }: Table & { kind: TableKind 
       {more}
     </>
   );
+}
+
+/** The requirements have little room, so their long names may break after a dot or an underscore. */
+function breakable(text: string, kind: TableKind): ComponentChildren {
+  return kind === "requirements" ? text.split(/(?<=[._])(?=\p{L})/u).map((piece) => [piece, <wbr key={piece} />]) : text;
 }
 
 /** A requirement's verdict, and the way to each run that fails it. */

@@ -12,6 +12,7 @@ const PLACES = [
   ".fired",
   ".active:not(.frame)",
   ":is(.created, .updated, .deleted):not(.frame)",
+  ".unfolded",
   ".dot:not([data-parent])",
   ".dot",
   ".node",

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { readCondition } from "../../model/code/bind-code.ts";
+import type { Expression } from "../../model/code/tree.ts";
 import { type Diagnostic, listDiagnostics, quote } from "../../model/diagnostic.ts";
 import { RequestError } from "../../model/request-error.ts";
 import type { PartOutline } from "../../records/outline.ts";
@@ -57,11 +58,9 @@ export function reach(model: TypedTree, top: PartOutline, request: ReachRequest,
   const { whole, after } = request;
   const most = Math.min(limits.configurations, request.max_configurations ?? limits.configurations);
   function search(system: System, steps?: RunStep[] | null): Decision {
-    const part = system.parts.find(({ id }) => id === top.id) as SystemPart;
-    const faults: Diagnostic[] = [];
-    const condition = readCondition(part, request.condition, ["condition"], faults);
-    if (faults[0]) throw new RequestError("bad-request", faults[0].message, { errors: listDiagnostics(faults) });
-    const asked = { part, condition, subject: "The condition", at: [] };
+    const own = system.parts.find(({ id }) => id === top.id) as SystemPart;
+    const starts = whole ? [own, system.parts[0] as SystemPart] : [own];
+    const asked = { ...readAtFirst(starts, request.condition), subject: "The condition", at: [] };
     const player = steps ? playerAfter(system, steps) : undefined;
     const explorer = new Explorer(system, { ...limits, configurations: most }, player?.runner);
     const caveats = player ? timersUnderWay(player, coneOfQuestion(explorer.influence, asked)) : [];
@@ -92,6 +91,18 @@ export function reach(model: TypedTree, top: PartOutline, request: ReachRequest,
     ...counted,
     ...(caveats.length > 0 && { caveats }),
   };
+}
+
+/** The condition, at the first of these parts where it has a meaning. Otherwise the fault of the reading that came furthest. */
+function readAtFirst(parts: readonly SystemPart[], text: string): { part: SystemPart; condition: Expression } {
+  const readings = parts.map((part) => {
+    const faults: Diagnostic[] = [];
+    const condition = readCondition(part, text, ["condition"], faults);
+    return { part, condition, faults, end: faults[0] ? (faults[0].within?.offset ?? 0) : text.length + 1 };
+  });
+  const { part, condition, faults } = readings.reduce((best, each) => (each.end > best.end ? each : best));
+  if (faults[0]) throw new RequestError("bad-request", faults[0].message, { errors: listDiagnostics(faults) });
+  return { part, condition };
 }
 
 function playerAfter(system: System, steps: RunStep[]): Player {

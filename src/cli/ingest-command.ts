@@ -55,7 +55,9 @@ async function ingest(target: string, options: IngestOptions): Promise<Job> {
     if (unlisted > 0) print(`… and ${count(unlisted, "more change")}`);
     print(summarize(job));
     if (job.findings && job.findings.error + job.findings.warning > 0)
-      tell(`Findings: ${countFindings(job.findings)}. \`behavior-projector check\` lists them.`);
+      tell(
+        `Findings of each part by itself: ${countFindings(job.findings)}. \`behavior-projector check\` lists them, and also judges the rules.`,
+      );
     return job;
   } finally {
     clearInterval(progress);

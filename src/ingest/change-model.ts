@@ -81,6 +81,6 @@ async function isSameBundle(database: Database, key: string, stored: string, giv
 
 function rootWarning(before?: Outline, after?: Outline): ListedDiagnostic[] {
   if (!before || !after || before.parts[0].id === after.parts[0].id) return [];
-  const message = `The root's id changed from ${quote(before.parts[0].id)} to ${quote(after.parts[0].id)}, so links to the old ids no longer work. If this is another model, upload it under another name.`;
+  const message = `The root's id changed from ${quote(before.parts[0].id)} to ${quote(after.parts[0].id)}, so the API no longer knows the old ids in the current revision. If this is another model, upload it under another name.`;
   return [{ code: "root-id-changed", message, path: "root" }];
 }

@@ -127,7 +127,7 @@ export interface ReportOptions
 
 /** One HTML file. Pictures are laid out on the caller's thread, unless `layOut` does it elsewhere. */
 export async function makeReport(read: PreparedModel, options: ReportOptions = {}): Promise<string> {
-  const { before, limits, layOut = (json) => drawView(JSON.parse(json)) } = options;
+  const { before, limits, layOut = (json) => drawView(JSON.parse(json), "layout") } = options;
   const model = openModel(read, limits);
   const comparison = before && compareOpened(openModel(before, limits), model);
   const check = checkOpened(model, options, comparison?.after);

@@ -28,7 +28,7 @@ export async function reportCommand(target: string, options: ReportOptions, pool
     const comparison = old && compareModels(old.before && openModel(old.before, limits), model, old.caveats);
     return { comparison, check: checkModel(model, { file, waivers, errors: after.skipped }, comparison?.after) };
   });
-  const layOut = (json: string): Promise<string> => pool.layOut(json, "svg");
+  const layOut = (json: string): Promise<string> => pool.layOut(json, "layout");
   const { html, picturesLeftOut } = await writeReport(check, { layOut, comparison, base, maxPictures });
   printText(html, "html");
   if (picturesLeftOut > 0) tell(`warning: Left out: ${count(picturesLeftOut, "diagram")}. --max-pictures allows more.`);

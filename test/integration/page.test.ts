@@ -695,7 +695,9 @@ describe("the diagram", () => {
     await shows(DRAWN).toContain("s213");
     await page.reload();
     const { y, height } = await page.locator("#canvas").boundingBox();
-    await expect.poll(async () => Math.abs((await text("phase21").boundingBox()).y - y - height / 2)).toBeLessThan(height / 2);
+    await expect
+      .poll(async () => Math.abs((await text("phase21").boundingBox()).y - y - height / 2))
+      .toBeLessThan(height / 2);
     await text("s213").dispatchEvent("click");
     await page.locator("#canvas").press("o");
     await shows(DRAWN).not.toContain("s217");

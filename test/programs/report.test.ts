@@ -84,6 +84,30 @@ it("prints a long sequence diagram over several pages, with text of 7 pt", async
   expect(Math.min(...points)).toBeGreaterThanOrEqual(7);
 });
 
+it("prints a large machine in pieces, so that each state can be read on one", async () => {
+  const names = Array.from({ length: 40 }, (_, index) => `s${index}`);
+  const states = names.map((name) => ({
+    name,
+    doc: "What happens here takes some words to say. ".repeat(3),
+    initial: name === "s0",
+  }));
+  const transitions = names.slice(1).map((to, index) => ({ from: names[index >> 1], to, event: to }));
+  const { page } = await show(await makeReport(open(onePart({ states, transitions })).model));
+  expect(await page.locator("#parts figure:visible").count()).toBe(1);
+  await page.setViewportSize({ width: 690, height: 1000 });
+  await page.emulateMedia({ media: "print" });
+  const readable = await page.locator("#parts .node text:first-of-type").evaluateAll((all) =>
+    all.flatMap((text) => {
+      const box = text.getBoundingClientRect();
+      const sheet = text.closest("figure > svg").getBoundingClientRect();
+      const isWhole =
+        box.left >= sheet.left && box.right <= sheet.right && box.top >= sheet.top && box.bottom <= sheet.bottom;
+      return isWhole && 0.75 * text.getScreenCTM().a * text.getAttribute("font-size") >= 7 ? text.textContent : [];
+    }),
+  );
+  expect(new Set(readable)).toEqual(new Set(names));
+});
+
 it("shows users' text as text", async () => {
   const odd = `</td></svg><img/src=x/onerror=alert(1)>"'&amp;`;
   const type = {

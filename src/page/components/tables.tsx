@@ -125,7 +125,9 @@ function Grid({ columns, rows, failures = [], kind }: Table & { kind: TableKind 
 
 /** The requirements have little room, so their long names may break after a dot or an underscore. */
 function breakable(text: string, kind: TableKind): ComponentChildren {
-  return kind === "requirements" ? text.split(/(?<=[._])(?=\p{L})/u).map((piece) => [piece, <wbr key={piece} />]) : text;
+  return kind === "requirements"
+    ? text.split(/(?<=[._])(?=\p{L})/u).map((piece) => [piece, <wbr key={piece} />])
+    : text;
 }
 
 /** A requirement's verdict, and the way to each run that fails it. */

@@ -10,12 +10,19 @@ const BEND_RADIUS = 6;
 
 /** Colours are plain attributes, so that a page's style sheet can replace them by class. */
 export function layoutSvg(layout: Layout): string {
-  const frames = new Set(layout.nodes.map(({ parent }) => parent));
   return svgDocument(layout, [
     element("g", { class: "title" }, drawLabel(layout.title, INK)),
-    ...layout.nodes.map((node) => drawNode(node, frames.has(node.id))),
-    ...layout.edges.map(drawEdge),
+    ...layoutElements(layout),
   ]);
+}
+
+/** The layout's nodes and edges, or those of them that are chosen. */
+export function layoutElements(
+  layout: Layout,
+  { nodes, edges }: Pick<Layout, "nodes" | "edges"> = layout,
+): XmlElement[] {
+  const frames = new Set(layout.nodes.map(({ parent }) => parent));
+  return [...nodes.map((node) => drawNode(node, frames.has(node.id))), ...edges.map(drawEdge)];
 }
 
 function group(drawn: PlacedNode | PlacedEdge, classes: string, content: XmlElement[]): XmlElement {

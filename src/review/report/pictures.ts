@@ -1,20 +1,26 @@
 import { RequestError } from "../../model/request-error.ts";
+import type { Layout } from "../../records/layout.ts";
 import type { RunView, SequenceViewData, View } from "../../records/views.ts";
+import { diagramSheets } from "../../render/diagram-sheets.ts";
 import { DEFAULT_PICTURE_LIMITS } from "../../render/picture-formats.ts";
 import { sequenceSheets } from "../../render/sequence-sheets.ts";
 import { drawSequence } from "../../render/sequence-svg.ts";
+import { layoutSvg } from "../../render/svg/layout-svg.ts";
 import { writeRunView } from "../../render/write-run-view.ts";
 import { writeView } from "../../render/write-view.ts";
 import { aside, type Content, markup, tagWith } from "./html.ts";
 
-/** Lays out a view, which is given as JSON, and answers with its SVG. */
+/** Lays out a view, which is given as JSON, and answers with that JSON and its `layout`. */
 export type LayOut = (json: string) => Promise<string>;
 
 /** Two pictures can show one element. Nothing in a report refers to their ids, so those are dropped. */
 function figure(svg: string, description: string, look?: string): Content {
-  const width = Number(/ width="([\d.]+)"/.exec(svg)?.[1]);
   const inline = markup(svg.replace(/ (id|data-ids|data-parent)="[^"]*"/g, ""));
-  return tagWith("figure", { class: look, "aria-label": description, style: `--width: ${width}` }, inline);
+  return tagWith("figure", { class: look, "aria-label": description, style: `--width: ${widthOf(svg)}` }, inline);
+}
+
+function widthOf(svg: string): number {
+  return Number(/ width="([\d.]+)"/.exec(svg)?.[1]);
 }
 
 /** One picture that is too large does not cost the reader the report. */
@@ -26,8 +32,10 @@ function inPlaceOfPicture(thrown: unknown, description: string, format = "Mermai
 /** What fits within the margins of both A4 and Letter, in a picture's pixels, while its smallest text has 7 pt. */
 const UPRIGHT = { width: 950, height: 1180 };
 const SIDEWAYS = { width: 1320, height: 880 };
+/** One page shrinks a larger picture's text to less than 5 pt. */
+const MOST_ON_ONE_PAGE = { width: 1340, height: 1650 };
 
-/** A diagram that one page would shrink too far goes on over several. Nothing for one that fits. */
+/** A sequence diagram that one page would shrink too far goes on over several. Nothing for one that fits. */
 function printedSheets(view: SequenceViewData, description: string): Content {
   const drawing = drawSequence(view);
   const isWide = drawing.width > UPRIGHT.width;
@@ -42,10 +50,23 @@ export function runFigure(view: RunView): Content {
   try {
     const whole = writeRunView(view, "svg", DEFAULT_PICTURE_LIMITS);
     const sheets = "lanes" in view ? undefined : printedSheets(view, description);
-    return [figure(whole, description, sheets ? "on-screen" : undefined), sheets];
+    // The sequence diagram that follows a long timeline tells the same run.
+    const isPrinted = !sheets && widthOf(whole) <= MOST_ON_ONE_PAGE.width;
+    return [figure(whole, description, isPrinted ? undefined : "on-screen"), sheets];
   } catch (thrown) {
     return inPlaceOfPicture(thrown, description, "lanes" in view ? "JSON" : "Mermaid");
   }
+}
+
+/** In print, a diagram that one page shrinks too far is followed by its pieces. */
+function diagramFigure(layout: Layout, description: string): Content {
+  const whole = figure(layoutSvg(layout), description);
+  if (layout.width <= MOST_ON_ONE_PAGE.width && layout.height <= MOST_ON_ONE_PAGE.height) return whole;
+  const sheets = diagramSheets(layout, UPRIGHT).map(({ row, column, svg }) => {
+    const caption = `${description}: row ${row}, column ${column}`;
+    return tagWith("div", { class: "sheet" }, aside(caption), figure(svg, caption));
+  });
+  return [whole, tagWith("div", { class: "sheets" }, sheets)];
 }
 
 /** Draws views up to a count, in the order in which it is asked. */
@@ -66,7 +87,8 @@ export class Pictures {
       return aside(`${description} is left out. --max-pictures allows more.`);
     }
     try {
-      return figure(await this.#layOut(writeView(view, "svg", DEFAULT_PICTURE_LIMITS)), description);
+      const { layout } = JSON.parse(await this.#layOut(writeView(view, "layout", DEFAULT_PICTURE_LIMITS)));
+      return diagramFigure(layout, description);
     } catch (thrown) {
       return inPlaceOfPicture(thrown, description);
     }

@@ -24,7 +24,7 @@ table { margin: 0.8em 0; border-collapse: collapse; font-size: 0.93em; }
 caption { padding-bottom: 0.3em; font-weight: 600; text-align: left; white-space: nowrap; }
 th, td { padding: 4px 9px; border: 1px solid #d0d7de; text-align: left; vertical-align: top; }
 th { background: #f6f8fa; }
-tr, figure, #parts .short { break-inside: avoid; }
+tr, figure, .sheet, #parts .short { break-inside: avoid; }
 figure { margin: 0.8em 0; overflow-x: auto; }
 figure > svg { display: block; max-width: 100%; height: auto; }
 .aside, .steps { color: ${FAINT}; }

@@ -48,7 +48,10 @@ async function ingest(target: string, options: IngestOptions): Promise<Job> {
 
     tellDiagnostics("warning", job.warnings, loaded.fileName);
     if (job.status !== "succeeded")
-      throw new CommandFailure("model", `Job ${job.id} ${job.status}. ${job.error?.message ?? ""}`);
+      throw new CommandFailure(
+        job.error?.code === "disk-full" ? "unavailable" : "model",
+        `Job ${job.id} ${job.status}. ${job.error?.message ?? ""}`,
+      );
     for (const change of job.change_list ?? []) print(describeChange(change));
     const { created = 0, updated = 0, deleted = 0 } = job.changes ?? {};
     const unlisted = job.change_list ? created + updated + deleted - job.change_list.length : 0;

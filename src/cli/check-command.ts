@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from "node:fs";
+import type { SourcePlace } from "../model/diagnostic.ts";
 import { checkModel, hasFailed } from "../review/check/check-model.ts";
 import { writeCheck, writeUnreadable } from "../review/check/write-check.ts";
 import type { CheckFormat } from "../review/formats.ts";
@@ -9,7 +9,7 @@ import { type ExploreOptions, exploring } from "./explore-options.ts";
 import { findWaivers, modelFile } from "./find-waivers.ts";
 import { fileOf, type TargetOptions } from "./load-target.ts";
 import { readTarget } from "./read-target.ts";
-import { shownPath } from "./shown-path.ts";
+import { pathInRepository, shownPath } from "./shown-path.ts";
 import { printText } from "./terminal.ts";
 
 export interface CheckOptions extends TargetOptions, ExploreOptions {
@@ -20,25 +20,25 @@ export interface CheckOptions extends TargetOptions, ExploreOptions {
 
 export async function checkCommand(target: string, options: CheckOptions): Promise<void> {
   const { strict, format } = options;
+  const isForGithub = format === "sarif" || format === "github";
+  const placed = <T extends SourcePlace>(entries: T[]): T[] =>
+    isForGithub ? entries.map((each) => ({ ...each, file: each.file && pathInRepository(each.file) })) : entries;
   const checked = await readTarget(target, options).catch((thrown) => {
     if (thrown instanceof UnreadableModel) {
-      const file = linkedFile(fileOf(target) ?? `${target.replace(/:[^:]*$/, "").replaceAll(".", "/")}.py`);
+      const file = shownPath(fileOf(target) ?? `${target.replace(/:[^:]*$/, "").replaceAll(".", "/")}.py`);
       const errors = thrown.errors.map((each) => ({ ...each, file: each.file ?? file }));
-      printReport(writeUnreadable(target, errors, format, VERSION), format);
+      printReport(writeUnreadable(target, placed(errors), format, VERSION), format);
     }
     throw thrown;
   });
   const file = modelFile(target, checked);
   const waivers = await findWaivers(options.waivers, file);
-  const isForGithub = format === "sarif" || format === "github";
   const result = await exploring(options, (limits) =>
-    checkModel(openModel(checked, limits), {
-      file: isForGithub ? linkedFile(file) : file,
-      waivers,
-      errors: checked.skipped,
-    }),
+    checkModel(openModel(checked, limits), { file, waivers, errors: checked.skipped }),
   );
-  printReport(writeCheck(result, format, { strict, version: VERSION }), format);
+  const { findings, unusedWaivers, errors } = result;
+  const problems = { findings: placed(findings), unusedWaivers: placed(unusedWaivers), errors: placed(errors) };
+  printReport(writeCheck({ ...result, ...problems }, format, { strict, version: VERSION }), format);
   if (hasFailed(result, strict)) throw new CommandFailure("model", "");
 }
 
@@ -46,9 +46,4 @@ export async function checkCommand(target: string, options: CheckOptions): Promi
 function printReport(report: string, format: CheckFormat): void {
   if (format === "github") process.stdout.write(report);
   else printText(report, format);
-}
-
-/** GitHub shows nothing at a path that goes through a link. */
-function linkedFile(file?: string): string | undefined {
-  return file && shownPath(existsSync(file) ? realpathSync(file) : file);
 }

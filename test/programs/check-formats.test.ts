@@ -7,6 +7,7 @@ import { HOSTILE_NAMES } from "../support/hostile-names.ts";
 import { onePart } from "../support/models.ts";
 import { ROOT } from "../support/paths.ts";
 import { folderWith, runPython, source } from "../support/python-models.ts";
+import { repositoryWith } from "../support/repository.ts";
 import { runCli } from "../support/service.ts";
 import { machine, open } from "../support/systems.ts";
 
@@ -230,6 +231,22 @@ it.each([
   ]);
   expect(casesIn((await check("junit")).stdout)).toEqual([expect.stringContaining(` at ${file}:${line}: failure`)]);
   expect(commandsIn((await check("github")).stdout)).toMatchObject([{ name: "error", file, line: String(line) }]);
+});
+
+it("gives GitHub paths from the top of the repository, wherever it runs", async () => {
+  const waivers = "- {code: deadlock, reason: None.}";
+  const model = JSON.stringify(onePart(machine("a > a: stay", "b > a: back")));
+  const { folder } = repositoryWith({
+    "models/m.json": model,
+    "models/m.waivers.yaml": waivers,
+    "models/bad.json": "{",
+  });
+  async function filesOf(target) {
+    const { stdout } = await runCli(["check", target, "--format", "github"], { cwd: `${folder}/models` });
+    return commandsIn(stdout).map(({ file }) => file);
+  }
+  expect(await filesOf("m.json")).toEqual(["models/m.json", "models/m.waivers.yaml"]);
+  expect(await filesOf("bad.json")).toEqual(["models/bad.json"]);
 });
 
 it("annotates the ten worst errors for GitHub, and counts and lists the rest", () => {

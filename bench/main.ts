@@ -13,6 +13,7 @@ import { timeGrowth } from "./growth.ts";
 import { timeHealth } from "./health.ts";
 import { ingestRound, timeProduct } from "./ingests.ts";
 import { samples } from "./measure.ts";
+import { timeNeighbours } from "./neighbours.ts";
 import { timePictures } from "./pictures.ts";
 import { report } from "./report.ts";
 import { indexForSweep } from "./sweep.ts";
@@ -120,6 +121,8 @@ try {
   console.error("Pictures");
   await timePictures(service, rounds, results.add);
   await timeSaves(service, rounds, results.add);
+  console.error("Neighbours");
+  await timeNeighbours(service, results.add);
   // It would run the jobs of the service that comes next.
   await service.stop();
   console.error("Health");

@@ -2,6 +2,7 @@ import { COMMAND_ROWS, SAVE_ROWS } from "./commands.ts";
 import { ENGINE_ROWS } from "./engine.ts";
 import { DESIGN_ROWS, UNTRACED_RELEASE } from "./exporter.ts";
 import { GROWTH_ROWS } from "./growth.ts";
+import { ERRANDS, LOADS } from "./neighbours.ts";
 import { PICTURE_ROWS } from "./pictures.ts";
 
 const SPIN_ROWS = {
@@ -50,6 +51,16 @@ export function report({ has, median, highest }) {
   for (const states of has("svg 50") ? PICTURE_ROWS.keys() : [])
     lines.push(`| an SVG of ${number(states)} states | | | ${number(median(`svg ${states}`))} ms |`);
   const added = (own, other) => `${number(own - other)} ms more`;
+  for (const [load, busy] of has("upload flood") ? Object.entries(LOADS) : []) {
+    for (const [errand, title] of Object.entries(ERRANDS)) {
+      const longest = highest(`${errand} ${load}`);
+      const usual = median(`${errand} usual`);
+      lines.push(
+        `| the slowest ${title} beside another project's ${busy} | ${number(longest)} ms | usually ${number(usual)} ms | ${added(longest, usual)} |`,
+      );
+    }
+  }
+  compare("eight equal searches at once", "equal searches", "ms", ["one:", "one search"], times);
   compare("the command line's start", "start", "ms", ["bare Node", "node"], added);
   for (const name of Object.keys(COMMAND_ROWS))
     compare(`\`${name}\` of the satellite`, name, "ms", ["Python's import", "import"], added);

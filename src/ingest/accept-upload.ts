@@ -1,11 +1,11 @@
 import { LRUCache } from "lru-cache";
 import type { InputFormat } from "../formats/format.ts";
-import type { JobRequest } from "../jobs/enqueue-job.ts";
+import type { JobRequest, Taker } from "../jobs/enqueue-job.ts";
 import { required } from "../model/collections.ts";
 import { type ListedDiagnostic, quote } from "../model/diagnostic.ts";
 import { contentHash } from "../model/ids.ts";
 import type { Limits } from "../model/limits.ts";
-import { encodeOutline } from "../records/outline.ts";
+import { encodeOutline, recordsIn } from "../records/outline.ts";
 import type { Database } from "../store/database.ts";
 import type { Disk } from "../store/disk.ts";
 import type { ProjectId } from "../store/project-id.ts";
@@ -13,6 +13,7 @@ import { createTypeCache } from "./check-type.ts";
 import { type EnqueuedChange, enqueueChange } from "./enqueue-change.ts";
 import { LAZY_PARSERS } from "./lazy-parsers.ts";
 import { prepareWithParsers } from "./prepare-with-parsers.ts";
+import { type Preview, previewer } from "./preview.ts";
 
 export interface Upload extends Pick<JobRequest, "dry_run" | "force" | "if_revision" | "idempotencyKey"> {
   project: ProjectId;
@@ -30,33 +31,40 @@ export type Acceptance =
 
 const CACHED_TYPE_CHARACTERS = 24_000_000;
 const REMEMBERED_CHARACTERS = 2_000_000;
+/** Writing so many takes about a fifth of a second. */
+const SHORT_JOB_RECORDS = 5000;
 
 /** A client resolves these in a URL's path, so that no route could name the model. */
 const DOT_SEGMENTS = [".", ".."];
 
-/**
- * Returns a function that reads and checks an upload, and makes a job of it if it is sound and still wanted.
- * `onOutline` is told of each outline that is about to be stored.
- */
+interface Surroundings {
+  disk?: Disk;
+  taker?: Taker;
+  sendPreview?(preview: Preview): void;
+}
+
+/** Returns a function that reads and checks an upload, and makes a job of it if it is sound and still wanted. */
 export function uploadAcceptor(
   database: Database,
   limits: Limits,
   mostQueued: number,
-  { disk, onOutline }: { disk?: Disk; onOutline?(hash: string, text: string): void } = {},
+  { disk, taker, sendPreview = () => {} }: Surroundings = {},
 ): (upload: Upload, isDropped?: () => boolean) => Promise<Acceptance> {
-  const cache = createTypeCache(CACHED_TYPE_CHARACTERS);
+  const preview = previewer(sendPreview);
+  const cache = createTypeCache(CACHED_TYPE_CHARACTERS, preview.add);
   // What earlier uploads were read into. Reading is pure, so the same bytes need not be read again.
-  const seen = new LRUCache<string, Pick<JobRequest, "model" | "outline" | "warnings" | "findings">>({
+  const seen = new LRUCache<string, Pick<JobRequest, "model" | "outline" | "warnings" | "findings" | "isLong">>({
     maxSize: REMEMBERED_CHARACTERS,
     sizeCalculation: (entry) => JSON.stringify(entry).length,
   });
 
   return async ({ project, bytes, name, fileName, inputFormat, skipBadBlocks, ...terms }, isDropped) => {
     const key = contentHash(JSON.stringify([contentHash(bytes), name, fileName, inputFormat, skipBadBlocks]));
-    const request = { project, ...terms, isDropped };
+    const request = { project, ...terms, isDropped, taker };
     const known = seen.get(key);
     const again = known && (await enqueueChange(database, { ...known, ...request }, mostQueued, disk));
     if (again && again.outcome !== "needs-bundle") return again;
+    preview.begin();
 
     const options = { name, fileName, inputFormat, skipBadBlocks, limits, cache };
     const prepared = prepareWithParsers(LAZY_PARSERS, bytes, options);
@@ -74,9 +82,10 @@ export function uploadAcceptor(
       outline: contentHash(outlineText),
       warnings: prepared.warnings,
       findings,
+      isLong: outline.parts.length + recordsIn(outline) > SHORT_JOB_RECORDS,
     };
     seen.set(key, read);
-    onOutline?.(read.outline, outlineText);
+    preview.end([read.outline, outlineText]);
     const texts = new Map([...prepared.value.bundle.types.values()].map(({ hash, text }) => [hash, text]));
     const bundle = {
       outlineText,

@@ -8,10 +8,12 @@ import type { Database, RunQuery } from "../store/database.ts";
 import { modelKey } from "../store/keys.ts";
 import { type Head, moveHead } from "../store/models.ts";
 import { projectIdSchema } from "../store/project-id.ts";
+import { hasElements } from "../store/read-foreign-states.ts";
 import { listChanges } from "../views/list-changes.ts";
 import { storedWalker } from "../walker/walk-stored.ts";
 import { writeModel } from "../writer/write-model.ts";
 import { loadOutline } from "./load-outline.ts";
+import { takeTemplate } from "./preview.ts";
 import { reencodedHash } from "./reencoded-hash.ts";
 
 export const MOST_LISTED_CHANGES = 1000;
@@ -39,12 +41,29 @@ export async function changeModel(
     };
   }
 
+  // Planning a project's first query takes as long as claiming a thousand ids, so another connection does it meanwhile.
+  // If that fails, the write itself looks.
+  const isProjectEmpty = current
+    ? undefined
+    : hasElements(database.run, project).then(
+        (has) => !has,
+        () => false,
+      );
   const [before, after] = await Promise.all(
     [current?.outline, hash].map((wanted) => (wanted ? loadOutline(database, key, wanted) : undefined)),
   );
-  const loadTypes = typeLoader(database.run, key, after, before);
-  const recordsOf = storedWalker(loadTypes);
-  const written = await writeModel({ run, project, model: job.model, before, after, force: job.force, recordsOf });
+  const loadTypes = typeLoader(database.run, key, [after, before]);
+  const recordsOf = storedWalker(loadTypes, { takeTemplate });
+  const written = await writeModel({
+    run,
+    project,
+    model: job.model,
+    before,
+    after,
+    force: job.force,
+    recordsOf,
+    isProjectEmpty,
+  });
   const { changes } = written;
   const warnings = [...job.warnings, ...rootWarning(before, after), ...listDiagnostics(written.diagnostics)];
   const change_list = job.dry_run ? await listChanges(before, after, loadTypes, MOST_LISTED_CHANGES) : undefined;
@@ -75,7 +94,7 @@ async function isSameBundle(database: Database, key: string, stored: string, giv
   if (stored === given || given === null) return stored === given;
   const outline = await loadOutline(database, key, stored);
   return (
-    outline.encoding !== ENCODING && (await reencodedHash(outline, typeLoader(database.run, key, outline))) === given
+    outline.encoding !== ENCODING && (await reencodedHash(outline, typeLoader(database.run, key, [outline]))) === given
   );
 }
 

@@ -21,10 +21,16 @@ export function createIngest(
   disk?: Disk,
 ): Ingest {
   return {
-    upload: (upload, signal) => accept(upload, signal).finally(() => jobs.wake()),
+    async upload(upload, signal) {
+      const acceptance = await accept(upload, signal);
+      if ("leased" in acceptance && acceptance.leased) await jobs.adopt(acceptance.leased);
+      else jobs.wake();
+      return acceptance;
+    },
     deleteModel(project, model, dry_run) {
       const request = { project, model, outline: null, dry_run, force: false, warnings: [], findings: null };
-      return enqueueChange(database, request, mostQueued, disk).finally(() => jobs.wake());
+      // The model's size is not known until the job's turn has come.
+      return enqueueChange(database, { ...request, isLong: true }, mostQueued, disk).finally(() => jobs.wake());
     },
   };
 }

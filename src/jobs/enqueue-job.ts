@@ -1,15 +1,20 @@
 import { randomUUID } from "node:crypto";
+import type { Logger } from "pino";
 import { hashedId } from "../model/ids.ts";
 import type { Database, RunQuery } from "../store/database.ts";
 import { modelKey } from "../store/keys.ts";
 import type { ProjectId } from "../store/project-id.ts";
 import type { Job } from "./job.ts";
+import { claimJob, heldBy, type LeasedJob } from "./lease-job.ts";
 import { lockJob } from "./move-job.ts";
+import { placesFor } from "./places.ts";
 
 export interface JobRequest extends Pick<Job, "model" | "dry_run" | "force" | "if_revision" | "warnings" | "findings"> {
   project: ProjectId;
   /** The outline's hash, or null to delete the model. */
   outline: string | null;
+  /** The job may take long, and must leave room for short ones. */
+  isLong?: boolean;
   /** The client's name for this request. Sent again with the same key, it gets the job that it has made already. */
   idempotencyKey?: string;
   /**
@@ -21,10 +26,22 @@ export interface JobRequest extends Pick<Job, "model" | "dry_run" | "force" | "i
   extraMs: number;
   /** Whether the client has left. It is asked last, since storing and the project's lock can take long. */
   isDropped?(): boolean;
+  /** Leases the job as it is stored, if it would not have to wait. That saves a search of the queue and a commit. */
+  taker?: Taker;
+}
+
+/** An instance that runs `concurrency` jobs at a time. */
+export interface Taker {
+  concurrency: number;
+  leaseMs: number;
+  log: Logger;
 }
 
 export type Enqueued =
-  { outcome: "queued"; job: Job } | { outcome: "queue-full" } | { outcome: "dropped" } | { outcome: "needs-bundle" };
+  | { outcome: "queued"; job: Job; leased?: LeasedJob }
+  | { outcome: "queue-full" }
+  | { outcome: "dropped" }
+  | { outcome: "needs-bundle" };
 
 class QueueFull extends Error {}
 class Dropped extends Error {}
@@ -32,9 +49,9 @@ class Dropped extends Error {}
 // Time allowed on top of a short transaction's. A busy Neo4j that has just started can plan one query for seconds.
 const PLANNING_MS = 30_000;
 
-/** Stores a job. Once this returns, the job will end. */
+/** Stores a job. Once this returns, the job will end. The caller must have a `leased` one run or handed back. */
 export async function enqueueJob(database: Database, request: JobRequest, mostQueued: number): Promise<Enqueued> {
-  const { project, model, outline, dry_run, force, if_revision, idempotencyKey } = request;
+  const { project, model, outline, dry_run, force, if_revision, idempotencyKey, taker, isLong = false } = request;
   const key = modelKey(project, model);
   const job: Job = {
     id: idempotencyKey ? hashedId([idempotencyKey, key, outline, dry_run, force, if_revision]) : randomUUID(),
@@ -53,6 +70,8 @@ export async function enqueueJob(database: Database, request: JobRequest, mostQu
     history: [{ status: "queued", at: new Date().toISOString() }],
   };
   const extraMs = PLANNING_MS + request.extraMs;
+  const document = JSON.stringify(job);
+  const lease = randomUUID();
 
   let isRepeat = Boolean(idempotencyKey);
   try {
@@ -62,25 +81,28 @@ export async function enqueueJob(database: Database, request: JobRequest, mostQu
       if (!(await request.attach(run))) return { outcome: "needs-bundle" };
       // An earlier try may have committed and lost its answer. It held the lock of `attach`, so by now it shows.
       const earlier = mayExist && (await lockJob(run, job.id));
-      if (earlier) return { outcome: "queued", job: earlier.job };
+      if (earlier) return { outcome: "queued", job: earlier.job, leased: heldBy(lease, earlier) };
       // The project's lock comes last and is brief. It makes the order of sequence numbers that of the commits.
-      const created = await run(
+      const [created] = await run<{ openJobs: number; isFirst: boolean }>(
         `MERGE (p:BehaviorProject {id: $project}) ON CREATE SET p.sequence = 0
          SET p.sequence = p.sequence + 1
-         WITH p WHERE COUNT {
-           MATCH (open:BehaviorOpenJob {project: $project}) USING INDEX open:BehaviorOpenJob(project)
-           WHERE open.status = "queued"
-         } < $mostQueued
+         WITH p, COUNT { (:BehaviorOpenJob) } AS openJobs, COLLECT {
+           MATCH (open:BehaviorOpenJob {project: $project}) USING INDEX open:BehaviorOpenJob(project) RETURN open
+         } AS own
+         WHERE size([open IN own WHERE open.status = "queued"]) < $mostQueued
          CREATE (j:BehaviorJob:BehaviorOpenJob {
            id: $id, project: $project, model_key: $key, sequence: p.sequence, status: "queued", document: $document,
-           outline: $outline, tries: 0, alone: false, queued_at: timestamp()
+           outline: $outline, tries: 0, alone: false, is_long: $isLong, queued_at: timestamp()
          })
-         RETURN j.id`,
-        { id: job.id, project, key, outline, mostQueued, document: JSON.stringify(job) },
+         RETURN openJobs, none(open IN own WHERE coalesce(open.model_key, $key) = $key) AS isFirst`,
+        { id: job.id, project, key, outline, mostQueued, document, isLong },
       );
-      if (created.length === 0) throw new QueueFull();
+      if (!created) throw new QueueFull();
+      // With fewer open jobs than there are places for it, this one takes no other job's turn.
+      const canStart = taker && created.isFirst && created.openJobs < placesFor(isLong, taker.concurrency).ofProject;
+      const leased = canStart ? await claimJob(run, document, { id: lease, ms: taker.leaseMs }, taker.log) : undefined;
       if (request.isDropped?.()) throw new Dropped();
-      return { outcome: "queued", job };
+      return { outcome: "queued", job, leased };
     }, extraMs);
   } catch (thrown) {
     if (thrown instanceof QueueFull) return { outcome: "queue-full" };

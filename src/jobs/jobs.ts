@@ -7,6 +7,7 @@ import { pruneJobs, recoverJobs, SUSPICIOUS_AGE_MS, unblockJobs } from "./janito
 import { hasEnded, type Job } from "./job.ts";
 import { cancelTimes } from "./job-machine.ts";
 import type { JobSettings } from "./job-settings.ts";
+import type { LeasedJob } from "./lease-job.ts";
 import { readJob } from "./read-jobs.ts";
 import { repeat } from "./repeat.ts";
 import { Runner, type RunnerParts } from "./runner.ts";
@@ -71,6 +72,11 @@ export class Jobs {
   /** Looks for work now, as after a job has been queued. */
   wake(): void {
     this.#runner?.wake();
+  }
+
+  /** Runs a job that this instance leased as it stored it. */
+  async adopt(leased: LeasedJob): Promise<void> {
+    await this.#runner?.adopt(leased);
   }
 
   async cancel(project: ProjectId, id: string): ReturnType<typeof cancelJob> {

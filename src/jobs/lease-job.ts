@@ -1,19 +1,20 @@
 import { randomUUID } from "node:crypto";
 import type { Logger } from "pino";
-import { type Database, lock } from "../store/database.ts";
+import { type Database, lock, type RunQuery } from "../store/database.ts";
 import { parseJob } from "./job.ts";
 import { lockJob, moveJob, type StoredJob } from "./move-job.ts";
 
 /** A job and the right to run it. */
-export interface LeasedJob extends Pick<StoredJob, "job" | "document" | "outline" | "alone" | "tries"> {
+export interface LeasedJob extends Pick<StoredJob, "job" | "document" | "outline" | "alone" | "tries" | "isLong"> {
   lease: string;
 }
 
-/** The oldest job of one project that may start, and how many of the project's jobs are running. */
+/** The oldest long or short job of one project that may start, and how many of the project's jobs are running. */
 export interface Candidate {
   id: string;
   document: string;
   project: string;
+  isLong: boolean;
   running: number;
 }
 
@@ -25,9 +26,10 @@ export function findCandidates(database: Database): Promise<Candidate[]> {
      WITH j.model_key AS model, collect(j)[0] AS j ORDER BY j.sequence
      WITH j.project AS project, collect(j) AS firsts
      WITH project, [j IN firsts WHERE j.status = "queued"] AS ready, size(firsts) AS models
-     WHERE size(ready) > 0
-     RETURN project, ready[0].id AS id, ready[0].document AS document, models - size(ready) AS running
-     ORDER BY ready[0].queued_at`,
+     UNWIND [true, false] AS isLong
+     WITH project, isLong, models - size(ready) AS running, [j IN ready WHERE coalesce(j.is_long, false) = isLong][0] AS j
+     WHERE j IS NOT NULL
+     RETURN project, j.id AS id, j.document AS document, isLong, running ORDER BY j.queued_at`,
   );
 }
 
@@ -40,10 +42,21 @@ export async function leaseJob(
 ): Promise<LeasedJob | undefined> {
   // A candidate is read without a lock, so its document may be of another moment than its status.
   if (parseJob(document)?.status !== "queued") return undefined;
-  const lease = randomUUID();
-  const claim = { on: "claim", moreTries: 1, lease: { id: lease, ms: leaseMs } } as const;
+  const lease = { id: randomUUID(), ms: leaseMs };
   // A statement whose answer is lost is sent again, and then finds the job moved by its own first sending.
-  const stored = (await moveJob(database.run, { document }, claim, log)) ?? (await lockJob(database.run, id));
+  return (await claimJob(database.run, document, lease, log)) ?? heldBy(lease.id, await lockJob(database.run, id));
+}
+
+export async function claimJob(
+  run: RunQuery,
+  document: string,
+  lease: { id: string; ms: number },
+  log: Logger,
+): Promise<LeasedJob | undefined> {
+  return heldBy(lease.id, await moveJob(run, { document }, { on: "claim", moreTries: 1, lease }, log));
+}
+
+export function heldBy(lease: string, stored: StoredJob | undefined): LeasedJob | undefined {
   return stored?.lease === lease ? { ...stored, lease } : undefined;
 }
 

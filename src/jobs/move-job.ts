@@ -16,6 +16,7 @@ export interface StoredJob {
   tries: number;
   /** The job is suspected of taking others down with it. */
   alone: boolean;
+  isLong: boolean;
   /** A stage of the job has committed, so it can no longer be cancelled. */
   isBound: boolean;
 }
@@ -26,7 +27,8 @@ export const IS_OVERDUE = "coalesce(j.lease_until < timestamp() OR j.cancel_by <
 type JobRow = Omit<StoredJob, "job">;
 
 const COLUMNS = `j.document AS document, j.outline AS outline, j.lease AS lease, j.tries AS tries, j.alone AS alone,
-                 ${IS_OVERDUE} AS overdue, coalesce(j.is_bound, false) AS isBound`;
+                 ${IS_OVERDUE} AS overdue, coalesce(j.is_bound, false) AS isBound,
+                 coalesce(j.is_long, false) AS isLong`;
 
 /** The job as it is, and will stay until the transaction ends. */
 export async function lockJob(run: RunQuery, id: string): Promise<StoredJob | undefined> {

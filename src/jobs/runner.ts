@@ -1,9 +1,10 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import type { Database } from "../store/database.ts";
 import type { Job } from "./job.ts";
 import type { JobSettings } from "./job-settings.ts";
 import { type Candidate, findCandidates, type LeasedJob, leaseJob, renewLease } from "./lease-job.ts";
+import { hasPlace } from "./places.ts";
 import { type ReleaseCause, releaseJob } from "./release-job.ts";
 import { repeat } from "./repeat.ts";
 
@@ -37,6 +38,8 @@ export class Runner {
   /** When each waiting project last had a job started here. */
   #turns = new Map<string, number>();
   #filling?: Promise<void>;
+  /** 1 while a job is being leased, whose place must stay free. */
+  #leasing = 0;
   #wakes = 0;
   #restsUntil = 0;
   #isStopping = false;
@@ -58,6 +61,12 @@ export class Runner {
         // A job may have been accepted after the search began.
         if (this.#wakes > wake) this.wake();
       });
+  }
+
+  /** Runs a job that was leased as it was stored, or hands it back if there is no room after all. */
+  async adopt(leased: LeasedJob): Promise<void> {
+    if (this.#hasRoom() && this.#hasPlace(leased.job.project_id, leased.isLong)) this.#start(leased);
+    else await this.#release(leased, { cause: "stop" });
   }
 
   isRunning(jobId: string): boolean {
@@ -85,30 +94,50 @@ export class Runner {
   #hasRoom(): boolean {
     const isReserved = [...this.#work].some((work) => work.leased.alone);
     const isResting = performance.now() < this.#restsUntil;
-    return !this.#isStopping && !isReserved && !isResting && this.#work.size < this.#parts.settings.concurrency;
+    const isFull = this.#work.size + this.#leasing >= this.#parts.settings.concurrency;
+    return !this.#isStopping && !isReserved && !isResting && !isFull;
+  }
+
+  #hasPlace(project: string, isLong: boolean): boolean {
+    const running = [...this.#work].map((work) => work.leased);
+    return hasPlace(project, isLong, running, this.#parts.settings.concurrency);
   }
 
   async #fill(): Promise<void> {
     const { database, settings, log } = this.#parts;
+    // Whoever waits for the job that has just ended is answered first.
+    await nextTurn();
     while (this.#hasRoom()) {
-      const next = this.#choose(await findCandidates(database));
+      const candidates = await findCandidates(database);
+      // An adopted job may have taken the place meanwhile.
+      const next = this.#hasRoom() && this.#choose(candidates);
       if (!next) return;
-      const leased = await leaseJob(database, next, settings.leaseMs, log);
-      if (!leased) continue;
-      const stopFlag = new Int32Array(new SharedArrayBuffer(4));
-      const work: Work = { leased, stopFlag, done: this.#run(leased, stopFlag, [...this.#work]) };
-      this.#work.add(work);
-      void work.done.then(() => {
-        this.#work.delete(work);
-        this.wake();
-      });
+      this.#leasing = 1;
+      try {
+        const leased = await leaseJob(database, next, settings.leaseMs, log);
+        if (leased) this.#start(leased);
+      } finally {
+        this.#leasing = 0;
+      }
     }
+  }
+
+  #start(leased: LeasedJob): void {
+    const stopFlag = new Int32Array(new SharedArrayBuffer(4));
+    const work: Work = { leased, stopFlag, done: this.#run(leased, stopFlag, [...this.#work]) };
+    this.#work.add(work);
+    void work.done.then(() => {
+      this.#work.delete(work);
+      this.wake();
+    });
   }
 
   /** The project with the fewest running jobs, then the one that has waited longest for a turn. */
   #choose(candidates: Candidate[]): Candidate | undefined {
     const turn = ({ project }: Candidate): number => this.#turns.get(project) ?? 0;
-    const [next] = candidates.sort((a, b) => a.running - b.running || turn(a) - turn(b));
+    const next = candidates
+      .sort((a, b) => a.running - b.running || turn(a) - turn(b))
+      .find(({ project, isLong }) => this.#hasPlace(project, isLong));
     this.#turns = new Map(candidates.map((candidate) => [candidate.project, turn(candidate)]));
     if (next) this.#turns.set(next.project, performance.now());
     return next;

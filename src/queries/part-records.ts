@@ -23,7 +23,8 @@ export type ReadRecords = (
 
 /**
  * Returns a function that gives parts' records exactly as a revision has them, without taking any lock. It reads
- * the graph and verifies each part. One that is being rewritten, or has drifted, is walked from the stored bundle.
+ * the graph and verifies each part. One that is being rewritten, or has drifted, is walked from the stored bundle,
+ * and so is a part that is asked for alone.
  */
 export function recordReader(database: Database, log: Logger, onFallback: (parts: number) => void): ReadRecords {
   type Reads = Map<string, SealedRead>;
@@ -43,17 +44,19 @@ export function recordReader(database: Database, log: Logger, onFallback: (parts
 
   return async ({ stored: { project, isCurrent }, tree, loadTypes }, parts, aspect) => {
     const records = new Map(parts.map((part) => [part.id, noRecords()]));
-    const walk = storedWalker(loadTypes);
+    const walk = storedWalker(loadTypes, { aspect });
     const filled = parts.filter((part) => (aspect === "machine" ? part.has_states : part.has_actions || part.flows));
+    // Neo4j and its driver take twice as long over one part as walking it does.
+    const asksGraph = isCurrent && filled.length > 1;
     for (const batch of batches(filled, RECORDS_A_BATCH, (part) => part.size)) {
-      const reads = isCurrent ? await readGraph(project, batch, aspect) : undefined;
+      const reads = asksGraph ? await readGraph(project, batch, aspect) : undefined;
       const unverified = batch.filter((part) => {
         const read = reads?.get(part.id);
         if (read) records.set(part.id, fromRows(read.rows, part.id));
         return !read || !matchesSeal(read.seal, partFingerprint(tree.outline, part), read.rows, aspect);
       });
       if (unverified.length === 0) continue;
-      if (isCurrent) onFallback(unverified.length);
+      if (asksGraph) onFallback(unverified.length);
       for (const [part, walked] of await walk(unverified)) records.set(part.id, walked);
     }
     await addVariables(records, parts, loadTypes);

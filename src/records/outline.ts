@@ -47,8 +47,29 @@ export const RECORDS_A_BATCH = 3000;
 /** Fetches types by their hashes. */
 export type LoadTypes = (hashes: string[]) => Promise<Map<string, TypeDefinition>>;
 
-export function encodeOutline(outline: Outline): string {
-  return canonicalJson(outline);
+/** The outline's `canonicalJson`. Every edit pays for this, and sorting each part's keys would take three times as long. */
+export function encodeOutline({ encoding, part_types, parts, rules, types }: Outline): string {
+  const sorted = { encoding, part_types, parts: parts.map(withSortedKeys), rules, types };
+  return JSON.stringify(sorted satisfies Record<keyof Outline, unknown>);
+}
+
+function withSortedKeys(part: PartOutline): Record<keyof PartOutline, unknown> {
+  return {
+    anchor: part.anchor,
+    flows: part.flows && JSON.parse(canonicalJson(part.flows)),
+    has_actions: part.has_actions,
+    has_states: part.has_states,
+    id: part.id,
+    label: part.label,
+    name: part.name,
+    parent_id: part.parent_id,
+    ports: part.ports?.map(({ id, name }) => ({ id, name })),
+    sets_below: part.sets_below,
+    size: part.size,
+    type_hash: part.type_hash,
+    values: part.values,
+    variables: part.variables,
+  };
 }
 
 /** Two parts with one fingerprint have the same records. */

@@ -1,5 +1,6 @@
 import { promisify } from "node:util";
 import { constants, gunzip, gzip } from "node:zlib";
+import { LRUCache } from "lru-cache";
 import type { TypeDefinition } from "../model/bundle.ts";
 import { batches, groupBy, required } from "../model/collections.ts";
 import { decodeType } from "../model/encoding.ts";
@@ -19,6 +20,13 @@ export interface ArchivedBundle {
   typeText(hash: string): string;
 }
 
+/** Packs by their hashes. As bytes they are no burden to the collector. */
+export type PackCache = LRUCache<string, Buffer>;
+
+export function createPackCache(bytes: number): PackCache {
+  return new LRUCache({ maxSize: bytes, sizeCalculation: (pack) => pack.buffer.byteLength });
+}
+
 /** The blob was swept, so the revision that named it is no longer kept. */
 export class MissingBlob extends Error {
   constructor() {
@@ -29,8 +37,6 @@ export class MissingBlob extends Error {
 type BlobRow = [hash: string, gzip: string, isOutline?: true];
 
 const COMPRESSED_AT_ONCE = 16;
-/** Room for a usual pack, so that unpacking it takes one turn of the event loop. */
-const CHUNK_BYTES = 128 * 1024;
 const CHARACTERS_A_QUERY = 1_000_000;
 
 /** Takes the archive's lock, which keeps the sweep out, and says which of these blobs are stored. */
@@ -74,8 +80,8 @@ async function compress(text: string): Promise<string> {
   return (await promisify(gzip)(text, { level: constants.Z_BEST_SPEED })).toString("base64");
 }
 
-/** The blobs' texts, in the order of `hashes`. */
-async function readBlobs(run: RunQuery, key: string, hashes: readonly string[]): Promise<string[]> {
+/** The blobs' contents, in the order of `hashes`. */
+async function readBlobs(run: RunQuery, key: string, hashes: readonly string[]): Promise<Buffer[]> {
   if (hashes.length === 0) return [];
   const rows = await run<{ hash: string; gzip: string | null }>(
     `UNWIND $hashes AS hash
@@ -88,20 +94,27 @@ async function readBlobs(run: RunQuery, key: string, hashes: readonly string[]):
     hashes.map(async (hash) => {
       const blob = blobs.get(hash);
       if (!blob) throw new MissingBlob();
-      return (await promisify(gunzip)(Buffer.from(blob, "base64"), { chunkSize: CHUNK_BYTES })).toString();
+      const bytes = Buffer.from(blob, "base64");
+      // With room for all of it, unpacking takes one turn of the event loop, and the result keeps no spare memory alive.
+      return promisify(gunzip)(bytes, { chunkSize: unpackedSize(bytes) + constants.Z_MIN_CHUNK });
     }),
   );
 }
 
 /** The size of an outline's text, without reading it. */
 export async function outlineBytes(run: RunQuery, key: string, hash: string): Promise<number> {
-  // A gzip file ends with its content's size in four bytes, which eight characters of base64 always hold.
+  // Eight characters of base64 always hold four bytes.
   const [row] = await run<{ end: string | null }>(
     "MATCH (blob:BehaviorBlob {key: $key}) USING INDEX blob:BehaviorBlob(key) RETURN right(blob.gzip, 8) AS end",
     { key: key + hash },
   );
   if (!row?.end) throw new MissingBlob();
-  return Buffer.from(row.end, "base64").subarray(-4).readUInt32LE();
+  return unpackedSize(Buffer.from(row.end, "base64"));
+}
+
+/** A gzip file ends with its content's size in four bytes. */
+function unpackedSize(gzipped: Buffer): number {
+  return gzipped.subarray(-4).readUInt32LE();
 }
 
 export async function readOutline(
@@ -109,28 +122,43 @@ export async function readOutline(
   key: string,
   hash: string,
 ): Promise<{ outline: Outline; characters: number }> {
-  const [text] = (await readBlobs(run, key, [hash])) as [string];
+  const text = String((await readBlobs(run, key, [hash]))[0]);
   return { outline: JSON.parse(text), characters: text.length };
 }
 
 /** Returns a function that fetches types of these stored outlines. */
-export function typeLoader(run: RunQuery, key: string, ...outlines: (Outline | undefined)[]): LoadTypes {
+export function typeLoader(
+  run: RunQuery,
+  key: string,
+  outlines: (Outline | undefined)[],
+  cache?: PackCache,
+): LoadTypes {
   const packOf = (type: string): TypePack | undefined => {
     const holder = outlines.find((outline) => outline && packsOf(outline).has(type));
     return holder && packsOf(holder).get(type);
   };
   return async (hashes) => {
     const wanted = [...groupBy(new Set(hashes), (hash) => required({ get: packOf }, hash))];
-    const texts = await readBlobs(
-      run,
-      key,
-      wanted.map(([pack]) => pack.hash),
-    );
+    const packs = new Map(wanted.map(([{ hash }]) => [hash, cache?.get(hash)]));
+    const missing = [...packs.keys()].filter((hash) => !packs.get(hash));
+    for (const [index, bytes] of (await readBlobs(run, key, missing)).entries()) {
+      packs.set(missing[index] as string, bytes);
+      cache?.set(missing[index] as string, bytes);
+    }
     const types = new Map<string, TypeDefinition>();
-    for (const [index, [pack, members]] of wanted.entries()) {
-      const lines = (texts[index] as string).split("\n");
-      for (const hash of members) types.set(hash, decodeType(lines[pack.types.indexOf(hash)] as string));
+    for (const [pack, members] of wanted) {
+      const line = lineReader(packs.get(pack.hash) as Buffer);
+      for (const hash of members) types.set(hash, decodeType(line(pack.types.indexOf(hash))));
     }
     return types;
+  };
+}
+
+/** Only the lines that are asked for become strings. */
+function lineReader(bytes: Buffer): (index: number) => string {
+  const starts = [0];
+  return (index) => {
+    while (starts.length <= index + 1) starts.push(bytes.indexOf(0x0a, starts.at(-1)) + 1 || bytes.length + 1);
+    return bytes.toString("utf8", starts[index], (starts[index + 1] as number) - 1);
   };
 }

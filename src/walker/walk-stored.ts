@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { batches, required } from "../model/collections.ts";
-import type { BehaviorRecords } from "../records/behavior-records.ts";
+import type { Aspect, BehaviorRecords } from "../records/behavior-records.ts";
 import { type LoadTypes, type PartOutline, RECORDS_A_BATCH } from "../records/outline.ts";
 import { walkPart } from "./walk-part.ts";
 import { type Template, walkType } from "./walk-type.ts";
@@ -10,19 +10,27 @@ export type WalkParts = (parts: readonly PartOutline[]) => Promise<Iterable<[Par
 
 const REMEMBERED_RECORDS = 20_000;
 
+interface WalkOptions {
+  /** Records of the other aspect may then be missing. */
+  aspect?: Aspect;
+  /** Gives a type that has been walked already. */
+  takeTemplate?(hash: string): Template | undefined;
+}
+
 /** Returns a function that walks parts of a stored bundle. The parts of one type share its walk. */
-export function storedWalker(load: LoadTypes): WalkParts {
+export function storedWalker(load: LoadTypes, { aspect, takeTemplate }: WalkOptions = {}): WalkParts {
   const walked = new Set<string>();
   // Only a type that comes up a second time is kept: keeping those that one part uses would burden the collector.
   const shared = new LRUCache<string, Template>({ maxSize: REMEMBERED_RECORDS });
 
   return async (parts) => {
-    const known = new Map(parts.map(({ type_hash }) => [type_hash, shared.get(type_hash)]));
+    const hashes = [...new Set(parts.map((part) => part.type_hash))];
+    const known = new Map(hashes.map((hash) => [hash, shared.get(hash) ?? takeTemplate?.(hash)]));
     const types = await load([...known].filter(([, template]) => !template).map(([hash]) => hash));
     function* walk(): Generator<[PartOutline, BehaviorRecords]> {
       for (const part of parts) {
         const { type_hash: hash, size } = part;
-        const template = known.get(hash) ?? shared.get(hash) ?? walkType(required(types, hash));
+        const template = known.get(hash) ?? shared.get(hash) ?? walkType(required(types, hash), aspect);
         if (walked.has(hash)) shared.set(hash, template, { size: 1 + size });
         walked.add(hash);
         yield [part, walkPart(part, template)];

@@ -5,19 +5,20 @@ import { flowNodeId, idsOf, successionId } from "../model/local-ids.ts";
 import { actionsListedIn } from "../model/machine.ts";
 import { shownName } from "../model/namespace.ts";
 import { type ResolvedType, resolveCheckedType } from "../model/resolve-type.ts";
-import { type BehaviorRecords, noRecords } from "../records/behavior-records.ts";
+import { type Aspect, type BehaviorRecords, noRecords } from "../records/behavior-records.ts";
 import { describeSets, type SetsOf } from "./walk-data.ts";
 import { walkMachine } from "./walk-machine.ts";
 
 /** A type's records, with half ids and no owner. `walkPart` completes them for one part. */
 export type Template = Omit<BehaviorRecords, "variables"> & { declared?: Variable[] };
 
-export function walkType(type: TypeDefinition): Template {
+/** With an `aspect`, the records of the other are left out. */
+export function walkType(type: TypeDefinition, aspect?: Aspect): Template {
   const resolved = resolveCheckedType(type);
   const setsOf = describeSets(resolved.machine);
   const template: Template = noRecords();
-  Object.assign(template, walkMachine(resolved.machine, setsOf));
-  addFlow(template, resolved, setsOf);
+  if (aspect !== "activity") Object.assign(template, walkMachine(resolved.machine, setsOf));
+  if (aspect !== "machine") addFlow(template, resolved, setsOf);
   if (type.variables?.length) template.declared = type.variables;
   return template;
 }

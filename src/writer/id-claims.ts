@@ -31,6 +31,7 @@ export async function claimIds(
   model: string,
   wanted: ReadonlyMap<string, WantedNode>,
   leaving: readonly string[],
+  isProjectEmpty?: Promise<boolean>,
 ): Promise<Map<string, IdClaim>> {
   const { run, project } = target;
   const rows = await runBatched<[id: string, model: string, self: string, stored: StoredNode | null]>(
@@ -54,7 +55,7 @@ export async function claimIds(
   }
 
   const unlinked = [...claims.keys()].filter((id) => !stored.has(id));
-  for (const [id, node] of await findExisting(target, unlinked)) {
+  for (const [id, node] of (await isProjectEmpty) ? [] : await findExisting(target, unlinked)) {
     stored.set(id, node);
     required(claims, id).element = node.element;
   }

@@ -27,12 +27,31 @@ export interface ModelWrite extends Target {
   after?: Outline;
   /** Compare every part with the graph, and not only those whose fingerprint has changed. */
   force: boolean;
+  /** If the project has no element, other writers' parts are not looked for. */
+  isProjectEmpty?: Promise<boolean>;
   /** Asked only for the parts that are written, a batch at a time, so that a large model is never in memory whole. */
   recordsOf(parts: PartOutline[]): Promise<Iterable<[PartOutline, BehaviorRecords]>>;
 }
 
 /** With several batches under way, the next are walked and packed while Neo4j writes one. */
 const BATCHES_AT_ONCE = 5;
+
+const LONGEST_TURN_MS = 2;
+let turnEnds = 0;
+let nextTurnBegun: Promise<void> | undefined;
+
+/**
+ * All jobs share a thread, and each of a short job's statements would wait for a long job's batches. So would the
+ * answers to the long job's own, and Neo4j would be idle meanwhile.
+ */
+async function letOthersRun(): Promise<void> {
+  if (performance.now() < turnEnds) return;
+  nextTurnBegun ??= nextTurn().then(() => {
+    nextTurnBegun = undefined;
+    turnEnds = performance.now() + LONGEST_TURN_MS;
+  });
+  await nextTurnBegun;
+}
 
 /** Writes the difference between two outlines of a model. The caller owns the transaction and the model's lock. */
 export async function writeModel(write: ModelWrite): Promise<{ changes: Changes; diagnostics: Diagnostic[] }> {
@@ -46,18 +65,14 @@ export async function writeModel(write: ModelWrite): Promise<{ changes: Changes;
   for (const { before: part, after: stays } of changes) {
     if (part && !stays && !wanted.has(part.id)) wanted.set(part.id, partAndPortNodes(part)[0] as WantedNode);
   }
-  let isSettled = false;
   const onlyLeaving = leaving.filter((id) => !wanted.has(id));
-  const settling = claimIds(write, write.model, wanted, onlyLeaving).finally(() => {
-    isSettled = true;
-  });
+  const settling = claimIds(write, write.model, wanted, onlyLeaving, write.isProjectEmpty);
 
   const seals = new Map<string, string>();
   async function writeBatch(batch: PartChange[]): Promise<PartsWritten> {
     const graph: Graph<WantedNode, WantedEdge> = { nodes: [], edges: [] };
     for (const [part, records] of await write.recordsOf(batch.flatMap((change) => change.after ?? []))) {
-      // The claims take several queries, and Neo4j is idle while the answer to one waits to be read.
-      if (!isSettled) await nextTurn();
+      await letOthersRun();
       const rows = toRows(records);
       addPart(graph, part, rows);
       seals.set(part.id, sealOf(partFingerprint(after as Outline, part), rows));

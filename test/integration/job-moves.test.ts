@@ -2,6 +2,7 @@ import { Neo4jError } from "neo4j-driver";
 import { pino } from "pino";
 import { expect, it, onTestFinished } from "vitest";
 import { applyJob } from "../../src/ingest/apply-job.ts";
+import { enqueueChange } from "../../src/ingest/enqueue-change.ts";
 import { explainFailure } from "../../src/ingest/explain-failure.ts";
 import { Stopped } from "../../src/ingest/job-transaction.ts";
 import { pruneJobs, recoverJobs } from "../../src/jobs/janitor.ts";
@@ -59,6 +60,25 @@ it("keeps a claim that was sent twice, and counts one try", async () => {
 
   expect((await lockJob(database.run, job.id)).tries).toBe(1);
   expect(moves(await apply(leased))).toEqual(["queued", "running", "succeeded"]);
+});
+
+it("leases a job as it is stored unless it must wait, and hands it back where it finds no room", async () => {
+  const { project } = service.api();
+  const enqueue = (model, concurrency) => {
+    const taker = { concurrency, leaseMs: 600_000, log };
+    return enqueueChange(database, { project, model, outline: null, warnings: [], findings: null, taker }, 10);
+  };
+  const first = await enqueue("M", 1000);
+  const waiting = [await enqueue("M", 1000), await enqueue("Other", 2)];
+  expect([moves(first.leased.job), first.leased.tries]).toEqual([["queued", "running"], 1]);
+  expect(waiting.map(({ leased }) => leased)).toEqual([undefined, undefined]);
+
+  const runner = new Runner({ database, log, settings: { concurrency: 1 }, onMoved() {} });
+  await runner.stop();
+  await runner.adopt(first.leased);
+  const { job, tries } = await lockJob(database.run, first.job.id);
+  expect([moves(job), tries]).toEqual([["queued", "running", "queued"], 0]);
+  for (const each of [first, ...waiting]) await cancel(service.api(project), each.job);
 });
 
 it("does not let a worker that lost its lease commit", async () => {

@@ -1,4 +1,5 @@
 import { describe, expect, it, onTestFinished } from "vitest";
+import { fleet } from "../support/fleet.ts";
 import { dumpGraph, inProject } from "../support/graph.ts";
 import {
   connection,
@@ -175,4 +176,24 @@ it("lets a project's job pass another's backlog", async () => {
   const starts = await Promise.all(backlog.map((job) => startOf(busy, job)));
   const lateStart = await startOf(quiet, late);
   expect(starts.filter((start) => start < lateStart).length).toBeLessThanOrEqual(2);
+});
+
+it("keeps a place for another project's long job, and one for short jobs", async () => {
+  const service = await serviceForTest({ JOB_CONCURRENCY: "3" });
+  const jobs = [];
+  const releases = [];
+  for (const api of [service.api(), service.api(), service.api()]) {
+    for (const name of ["First", "Second"]) {
+      releases.push(await holdModel(database, api.project, name));
+      jobs.push([api, (await api.upload(fleet(90), { name })).body]);
+    }
+  }
+  const statuses = () => Promise.all(jobs.map(([api, job]) => statusOf(api, job)));
+  const expected = ["running", "queued", "running", "queued", "queued", "queued"];
+  await expect.poll(statuses).toEqual(expected);
+
+  for (const api of [service.api(), jobs[0][0]]) expect((await api.ingest(toggle())).revision).toBe(1);
+  expect(await statuses()).toEqual(expected);
+  for (const release of releases) await release();
+  for (const [api, { id }] of jobs) expect((await api.job(id, { wait: true })).status).toBe("succeeded");
 });

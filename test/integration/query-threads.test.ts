@@ -65,18 +65,22 @@ it("stores and serves every kind of state and transition, inline and from a thre
   const api = service.api();
   const large = randomChart(seededRandom(5));
   large.states.push(...Array.from({ length: 600 }, (_, index) => `extra${index}`));
+  // Views of several parts are read from the graph, and those of one from the bundle.
+  const withTwin = ({ types, root }) => ({ types, root: { ...root, parts: [{ name: "twin", type: root.type }] } });
   for (const model of [
     example("oven.yaml"),
-    onePart(large),
-    ...[1, 2, 3].map((seed) => onePart(randomChart(seededRandom(seed)))),
+    withTwin(onePart(large)),
+    ...[1, 2, 3].map((seed) => withTwin(onePart(randomChart(seededRandom(seed))))),
   ]) {
     const { revision } = await api.ingest(model, { name: "M" });
     const pure = walk(model, { name: "M" });
     const { id } = pure.outline.parts[0];
-    expect([await api.stateView(id), await api.actionView(id)]).toEqual([
-      pure.stateView(id, { revision }),
-      pure.actionView(id, { revision }),
-    ]);
+    for (const depth of [0, 1]) {
+      expect([await api.stateView(id, { depth }), await api.actionView(id, { depth })]).toEqual([
+        pure.stateView(id, { depth, revision }),
+        pure.actionView(id, { depth, revision }),
+      ]);
+    }
     expect(flawsOf(await api.stateView(id))).toEqual([]);
     expect((await api.ingest(model, { name: "M", force: true })).changes).toMatchObject({
       created: 0,

@@ -187,6 +187,13 @@ it("rewrites a sender when only its receiver has changed", async () => {
 });
 
 describe("drift", () => {
+  // A part that is asked for alone is not read from the graph.
+  const { types, root } = toggle();
+  const model = {
+    types: { ...types, Other: { states: ["alone"] } },
+    root: { ...root, parts: [{ name: "other", type: "Other" }] },
+  };
+
   it.each([
     ["a changed property", "MATCH (n:State_P {name: 'on'}) SET n.name = 'wrong'", { updated: 1 }],
     ["a changed guard", "MATCH (:State_P)-[t:TRANSITION]->() SET t.guard = 'wrong'", { updated: 1 }],
@@ -203,14 +210,14 @@ describe("drift", () => {
     ["a deleted part", "MATCH (p:Part_P) DETACH DELETE p", {}],
   ])("%s is never served, and force repairs it", async (_, damage, changes) => {
     const api = service.api();
-    await api.ingest(toggle());
+    await api.ingest(model);
     const sound = await graphOf(api);
     await cypher(api, damage);
 
-    expect(await api.stateView("M")).toEqual(walk(toggle()).stateView());
-    expect((await api.ingest(toggle())).changes.unchanged).toBe(3);
+    expect(await api.stateView("M", { depth: 1 })).toEqual(walk(model).stateView("M", { depth: 1 }));
+    expect((await api.ingest(model)).changes.unchanged).toBe(4);
     expect(await graphOf(api)).not.toEqual(sound);
-    expect(await api.ingest(toggle(), { force: true })).toMatchObject({
+    expect(await api.ingest(model, { force: true })).toMatchObject({
       revision: 1,
       changes: { created: 0, updated: 0, deleted: 0, ...changes },
     });

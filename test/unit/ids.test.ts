@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { canonicalJson } from "../../src/model/encoding.ts";
 import { contentHash } from "../../src/model/ids.ts";
 import { encodeOutline, partFingerprint } from "../../src/records/outline.ts";
 import { toRows } from "../../src/store/graph-kinds.ts";
@@ -28,6 +29,14 @@ it("keeps the hashes and seals that users' databases hold", () => {
   expect(contentHash(encodeOutline(outline) + seals), "Raise RULES_VERSION, or add a migration.").toMatchInlineSnapshot(
     `"35cf2f0c79e730704346373eb83197be"`,
   );
+});
+
+it("writes an outline with its keys sorted", () => {
+  for (const seed of SEEDS.slice(0, 30)) {
+    const { outline } = walk(randomModel(seededRandom(seed)));
+    Object.assign(outline.parts[0], { label: "é", anchor: "a", sets_below: true, variables: 1, values: [["x", 0]] });
+    expect(encodeOutline(outline)).toBe(canonicalJson(outline));
+  }
 });
 
 it("keeps the packs that users' archives hold, and changes few of them in an edit", () => {

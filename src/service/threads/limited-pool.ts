@@ -3,7 +3,7 @@ import { RequestError } from "../../model/request-error.ts";
 import { FairTurns } from "./fair-turns.ts";
 
 export interface PoolOptions {
-  /** The module whose default export does a task. */
+  /** The module whose default export does a task. For long tasks it also needs `standBy`, which does nothing. */
   file: URL;
   workerData?: unknown;
   threads: number;
@@ -35,6 +35,7 @@ export interface Asker {
 
 export const MOST_WAITING_A_PROJECT = 256;
 const MOST_WAITING = 4 * MOST_WAITING_A_PROJECT;
+const SPARE_AFTER_MS = 100;
 
 /** Threads that each do one task at a time, so that ending one stops that task alone. They start on demand. */
 export class LimitedPool {
@@ -59,12 +60,21 @@ export class LimitedPool {
   async #runNow<Result>(task: unknown, signal: AbortSignal | undefined, moreSeconds: number): Promise<Result> {
     if (this.#isClosed) throw new RequestError("unavailable", "The service is stopping.");
     const timeout = AbortSignal.timeout(Math.ceil((this.#options.seconds + moreSeconds) * 1000));
+    const spare = moreSeconds > 0 ? setTimeout(() => this.#startSpare(), SPARE_AFTER_MS) : undefined;
     try {
       return await this.#started().run(task, { signal: AbortSignal.any(signal ? [signal, timeout] : [timeout]) });
     } catch (thrown) {
       if (timeout.aborted) throw new OverLimit("time");
       throw isOutOfRoom(thrown) ? new OverLimit("memory") : thrown;
+    } finally {
+      clearTimeout(spare);
     }
+  }
+
+  /** A thread is slow to start beside busy ones, and the next task should not wait for that. */
+  #startSpare(): void {
+    // A task starts a thread if none is idle. A failure shows at the first real one.
+    this.#pool?.run(undefined, { name: "standBy" }).catch(() => {});
   }
 
   async close(): Promise<void> {

@@ -29,3 +29,6 @@ export default async function answer({ name, question }: QueryTask): Promise<unk
     releaseMemoryAfterTask();
   }
 }
+
+/** Being called has started the thread. */
+export function standBy(): void {}

@@ -1,7 +1,7 @@
 import { getHeapStatistics } from "node:v8";
 import { type Acceptance, type Upload, uploadAcceptor } from "../../ingest/accept-upload.ts";
 import { Unavailable } from "../../store/neo4j-errors.ts";
-import { announceOutline } from "./outline-channel.ts";
+import { sendPreview } from "./preview-channel.ts";
 import { releaseMemoryAfterTask } from "./release-memory.ts";
 import { database, disk, log, settings } from "./thread-context.ts";
 
@@ -9,7 +9,11 @@ const LARGE_BYTES = 8 * 1024 * 1024;
 const MUCH_GROWTH_BYTES = 4 * 1024 * 1024;
 
 const limits = { ...settings.limits, heapBytes: getHeapStatistics().heap_size_limit };
-const acceptUpload = uploadAcceptor(database, limits, settings.jobs.mostQueued, { disk, onOutline: announceOutline });
+const acceptUpload = uploadAcceptor(database, limits, settings.jobs.mostQueued, {
+  disk,
+  taker: { ...settings.jobs, log },
+  sendPreview,
+});
 
 export interface ReaderTask {
   upload: Upload;

@@ -77,7 +77,9 @@ export async function storeBundle(run: RunQuery, key: string, outline: string, b
 
 /** In base64, since the driver packs an array of bytes one byte at a time. */
 async function compress(text: string): Promise<string> {
-  return (await promisify(gzip)(text, { level: constants.Z_BEST_SPEED })).toString("base64");
+  // Each chunk of the result costs a trip to another thread.
+  const chunkSize = Math.ceil(text.length / 2) + constants.Z_MIN_CHUNK;
+  return (await promisify(gzip)(text, { level: constants.Z_BEST_SPEED, chunkSize })).toString("base64");
 }
 
 /** The blobs' contents, in the order of `hashes`. */

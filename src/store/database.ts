@@ -88,7 +88,7 @@ export class Database {
     let cause: unknown;
     return {
       run: <Row>(text: string, parameters?: Record<string, unknown>) =>
-        rowsOf<Row>(transaction.run(LANGUAGE + text, parameters)).catch((thrown) => {
+        rowsOf<Row>(() => transaction.run(LANGUAGE + text, parameters)).catch((thrown) => {
           cause ??= thrown;
           throw cause;
         }),
@@ -135,7 +135,7 @@ export class Database {
   async #once<Row>(mode: SessionMode, text: string, parameters?: Record<string, unknown>): Promise<Row[]> {
     const session = this.#session(mode);
     try {
-      return await rowsOf<Row>(session.run(LANGUAGE + text, parameters, { timeout: LONGEST_QUERY_MS }));
+      return await rowsOf<Row>(() => session.run(LANGUAGE + text, parameters, { timeout: LONGEST_QUERY_MS }));
     } catch (thrown) {
       await this.#noteFailure(thrown);
       throw thrown;
@@ -177,7 +177,16 @@ function close(session: Session): Promise<void> {
   return session.close().catch(() => {});
 }
 
-async function rowsOf<Row>(result: Result): Promise<Row[]> {
+async function rowsOf<Row>(send: () => Result): Promise<Row[]> {
+  // The driver formats a stack trace for each statement, in case it fails, and that is a fifth of its work.
+  const { stackTraceLimit } = Error;
+  let result: Result;
+  try {
+    Error.stackTraceLimit = 0;
+    result = send();
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
   return (await result).records.map((record) => record.toObject() as Row);
 }
 

@@ -1,4 +1,4 @@
-"""Draws, runs and proves the behavior of tg-model designs."""
+"""Draws, runs and proves the behavior of tg-model and SysML v2 designs."""
 
 from behavior_projector.command import NodeError
 from behavior_projector.review import Check, Finding, ModelError, Picture, Verdict, check, draw

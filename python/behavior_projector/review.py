@@ -83,7 +83,7 @@ def check(model: Model, *, values: str | os.PathLike[str] | None = None, strict:
         raise ModelError(ran.stderr.strip())
     answer = json.loads(ran.stdout)
     if answer["errors"]:
-        raise ModelError("\n".join(error["message"] for error in answer["errors"]))
+        raise ModelError("\n".join(map(placed, answer["errors"])))
     verdicts = [record(Verdict, each) for each in answer["verdicts"]]
     return Check(ran.returncode == 0, verdicts, [record(Finding, each) for each in answer["findings"]])
 
@@ -99,6 +99,11 @@ def draw(
     if ran.returncode != 0:
         raise ModelError(ran.stderr.strip())
     return Picture(ran.stdout)
+
+
+def placed(error: dict[str, Any]) -> str:
+    place = ":".join(str(error[key]) for key in ("file", "line", "column") if key in error)
+    return f"{place}: {error['message']}" if place else str(error["message"])
 
 
 def record(kind: type[Record], entry: dict[str, Any]) -> Record:

@@ -2,16 +2,21 @@ import type { Transform } from "node:stream";
 import { createBrotliDecompress, createGunzip, createInflate } from "node:zlib";
 import busboy from "busboy";
 import express, { type Request } from "express";
+import { isSysmlName } from "../formats/format.ts";
+import type { Upload } from "../ingest/accept-upload.ts";
 import { required } from "../model/collections.ts";
+import { count } from "../model/count.ts";
 import { limitMessage } from "../model/limits.ts";
 import { RequestError } from "../model/request-error.ts";
 import type { Call } from "./route.ts";
 import type { Hold } from "./upload-budget.ts";
 
-export interface UploadedFile {
+interface UploadedFile {
   bytes: Buffer;
   fileName?: string;
 }
+
+const MOST_FILES = 10_000;
 
 /** Room for a multipart body's boundaries and headers. */
 const ENVELOPE_BYTES = 64 * 1024;
@@ -27,7 +32,7 @@ const DECODERS = new Map<string, () => Transform>([
 export async function readUpload(
   { request, response, limits, uploadIdleMs }: Pick<Call<unknown>, "request" | "response" | "limits" | "uploadIdleMs">,
   hold: Hold,
-): Promise<UploadedFile> {
+): Promise<Pick<Upload, "bytes" | "fileName" | "files">> {
   const isMultipart = Boolean(request.is("multipart/form-data"));
   const limit = limits.uploadBytes + (isMultipart ? ENVELOPE_BYTES : 0);
   const tooLarge = (): RequestError =>
@@ -73,18 +78,32 @@ export async function readUpload(
   hold.add(sent.length);
 
   const body = encoding === "identity" ? sent : await decompress(sent, encoding);
-  const file = isMultipart ? await fileOf(request, body) : { bytes: body };
-  // A `.gz` file sent as it is, with no Content-Encoding.
-  if (file.bytes[0] === 0x1f && file.bytes[1] === 0x8b) file.bytes = await decompress(file.bytes, "gzip");
-  if (file.bytes.length > limits.uploadBytes) throw tooLarge();
-  return file;
+  const uploaded: UploadedFile[] = isMultipart ? await filesOf(request, body) : [{ bytes: body }];
+  const files: Upload["files"] = [];
+  for (const file of uploaded) {
+    // A `.gz` file sent as it is, with no Content-Encoding.
+    if (file.bytes[0] === 0x1f && file.bytes[1] === 0x8b) file.bytes = await decompress(file.bytes, "gzip");
+    const start = files.at(-1)?.end ?? 0;
+    const end = start + file.bytes.length;
+    if (end > limits.uploadBytes) throw tooLarge();
+    files.push({ name: file.fileName ?? "", start, end });
+  }
+  const [first] = uploaded;
+  // A SysML file's path may name the folder that names the model.
+  if (first && !(isSysml(first) && (uploaded.length > 1 || first.fileName?.includes("/")))) return first;
+  return { bytes: Buffer.concat(uploaded.map(({ bytes }) => bytes)), files };
 }
 
-async function fileOf(request: Request, body: Buffer): Promise<UploadedFile> {
+function isSysml({ fileName = "" }: { fileName?: string }): boolean {
+  return isSysmlName(fileName);
+}
+
+async function filesOf(request: Request, body: Buffer): Promise<UploadedFile[]> {
   const parts: { field: string; fileName?: string; chunks: Buffer[] }[] = [];
   try {
     await new Promise((resolve, reject) => {
-      busboy({ headers: request.headers, defParamCharset: "utf8", limits: { parts: 3, fieldSize: body.length } })
+      const limits = { parts: MOST_FILES + 2, fieldSize: body.length };
+      busboy({ headers: request.headers, defParamCharset: "utf8", preservePath: true, limits })
         .on("file", (field, stream, { filename }) => {
           const chunks: Buffer[] = [];
           parts.push({ field, fileName: filename, chunks });
@@ -98,13 +117,15 @@ async function fileOf(request: Request, body: Buffer): Promise<UploadedFile> {
   } catch (thrown) {
     throw new RequestError("bad-request", `The multipart body is malformed: ${(thrown as Error).message}.`);
   }
+  if (parts.length > MOST_FILES)
+    throw new RequestError("too-large", `The upload has too many files: the limit is ${count(MOST_FILES, "file")}.`);
   // An option sent as a field, such as `dry_run`, must not be passed over in silence.
-  const [part, ...others] = parts;
-  if (part?.field !== "file" || others.length > 0) {
+  const isOneModel = parts.length === 1 || (parts.length > 1 && parts.every(isSysml));
+  if (!isOneModel || parts.some(({ field }) => field !== "file")) {
     throw new RequestError(
       "bad-request",
-      "A multipart body has exactly one part, named `file`. Options go in the query string.",
+      "A multipart body has exactly one part, named `file`, or one such part for each `.sysml` file. Options go in the query string.",
     );
   }
-  return { bytes: Buffer.concat(part.chunks), fileName: part.fileName };
+  return parts.map(({ chunks, fileName }) => ({ bytes: Buffer.concat(chunks), fileName }));
 }

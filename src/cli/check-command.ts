@@ -32,7 +32,7 @@ export async function checkCommand(target: string, options: CheckOptions): Promi
     throw thrown;
   });
   const file = modelFile(target, checked);
-  const waivers = await findWaivers(options.waivers, file);
+  const waivers = await findWaivers(options.waivers, target, checked);
   const result = await exploring(options, (limits) =>
     checkModel(openModel(checked, limits), { file, waivers, errors: checked.skipped }),
   );

@@ -28,7 +28,7 @@ export async function exportCommand(target: string, viewId: string | undefined, 
 /** A Python model's bundle as the exporter wrote it, or any other's as it is read. */
 async function bundleOf(target: string, options: TargetOptions): Promise<Buffer | string> {
   const loaded = await (options.loading ?? loadTarget(target, options));
-  if (isPython(target)) return loaded.bytes;
+  if (isPython(target)) return loaded.source as Buffer;
   const { types, root } = checkTarget(loaded, options).bundle;
   return writeBundle(new Map([...types].map(([name, { text }]) => [name, decodeType(text)])), root);
 }

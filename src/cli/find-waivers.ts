@@ -1,26 +1,39 @@
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
 import { readWaivers, type Waiver } from "../review/check/read-waivers.ts";
 import type { CheckedTarget } from "./check-target.ts";
 import { CommandFailure } from "./exit.ts";
 import { fileOf } from "./load-target.ts";
 import { shownPath } from "./shown-path.ts";
+import { isFolder } from "./sysml-target.ts";
 import { tellDiagnostics } from "./terminal.ts";
 
-/** The file that has the model, or its root's class. */
+/** The file that has the model, or its root. */
 export function modelFile(target: string, { locate }: CheckedTarget): string | undefined {
-  const file = fileOf(target) ?? locate?.([["root"]])[0]?.file;
+  const named = fileOf(target);
+  const file = named === undefined || isFolder(named) ? locate?.([["root"]])[0]?.file : named;
   return file && shownPath(file);
 }
 
-function waiverFileBeside(file: string): string | undefined {
-  const stem = file.replace(/\.[^./]*(\.gz)?$/i, "");
-  return ["yaml", "yml", "json"].map((extension) => `${stem}.waivers.${extension}`).find(existsSync);
+/** A folder may also hold its waivers, since it can be all of a repository. */
+function waiverFileOf(target: string, checked: CheckedTarget): string | undefined {
+  const path = fileOf(target) ?? modelFile(target, checked);
+  if (path === undefined) return undefined;
+  const stems = isFolder(path)
+    ? [join(path, "waivers"), `${resolve(path)}.waivers`]
+    : [`${path.replace(/\.[^./]*(\.gz)?$/i, "")}.waivers`];
+  const found = stems.flatMap((stem) => [`${stem}.yaml`, `${stem}.yml`, `${stem}.json`]).find(existsSync);
+  return found && shownPath(found);
 }
 
 /** Those of the file that is named, or else of the one beside the model. */
-export async function findWaivers(named: string | undefined, model: string | undefined): Promise<Waiver[]> {
-  const file = named ?? (model && waiverFileBeside(model));
+export async function findWaivers(
+  named: string | undefined,
+  target: string,
+  checked: CheckedTarget,
+): Promise<Waiver[]> {
+  const file = named ?? waiverFileOf(target, checked);
   if (file === undefined) return [];
   const bytes = await readFile(file).catch((thrown: Error) => {
     throw new CommandFailure("usage", `${file} cannot be read: ${thrown.message}.`);

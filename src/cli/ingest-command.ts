@@ -1,16 +1,18 @@
 import { randomUUID } from "node:crypto";
-import { basename } from "node:path";
+import { basename, relative, sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import pRetry from "p-retry";
+import type { ModelFile } from "../formats/read-files.ts";
 import { hasEnded, type Job } from "../jobs/job.ts";
 import { count, countFindings } from "../model/count.ts";
-import { countListed } from "../model/diagnostic.ts";
+import { countListed, type ListedDiagnostic } from "../model/diagnostic.ts";
 import { AnswerLost, type ClientOptions, call, Refused } from "./client.ts";
 import { describeChange } from "./describe-change.ts";
 import { CommandFailure, EXIT } from "./exit.ts";
 import { type LoadedTarget, loadTarget, type TargetOptions } from "./load-target.ts";
+import { tellOfNeighbors } from "./sysml-target.ts";
 import { print, tell, tellDiagnostics } from "./terminal.ts";
 
 export interface IngestOptions extends ClientOptions, TargetOptions {
@@ -19,6 +21,9 @@ export interface IngestOptions extends ClientOptions, TargetOptions {
   watch?: boolean;
   ifRevision?: number;
 }
+
+/** `path` is where a file of a folder is on this machine. */
+type SentFile = ModelFile & { path?: string };
 
 const PROGRESS_MS = 2000;
 const SMALLEST_TO_COMPRESS = 64 * 1024;
@@ -41,12 +46,15 @@ async function ingest(target: string, options: IngestOptions): Promise<Job> {
   const progress = setInterval(() => tell(`${stage} (${Math.round((Date.now() - started) / 1000)} s)`), PROGRESS_MS);
   try {
     const loaded = await (options.loading ?? loadTarget(target, options));
-    stage = `Uploading ${count(loaded.bytes.length, "byte")}`;
-    const accepted = await upload(loaded, options);
+    const files = filesToSend(loaded);
+    const length = files.reduce((sum, { content }) => sum + content.length, 0);
+    stage = `Uploading ${count(length, "byte")}`;
+    const accepted = await upload(files, loaded, options);
     stage = `Waiting for job ${accepted.id}`;
     const job = await follow(accepted, options);
 
-    tellDiagnostics("warning", job.warnings, loaded.fileName);
+    tellDiagnostics("warning", withPaths(job.warnings, files), loaded.fileName);
+    tellOfNeighbors(loaded, job.warnings);
     if (job.status !== "succeeded")
       throw new CommandFailure(
         job.error?.code === "disk-full" ? "unavailable" : "model",
@@ -67,12 +75,30 @@ async function ingest(target: string, options: IngestOptions): Promise<Job> {
   }
 }
 
-async function upload({ bytes, fileName }: LoadedTarget, options: IngestOptions): Promise<Job> {
+/** The service learns no more of this machine's paths than the name of the model's file or folder. */
+function filesToSend({ source, fileName = "bundle.json" }: LoadedTarget): SentFile[] {
+  if (!Array.isArray(source)) return [{ name: basename(fileName), content: source }];
+  return source.map(({ name, content }) => ({
+    name: [basename(fileName), ...relative(fileName, name).split(sep)].join("/"),
+    path: name,
+    content,
+  }));
+}
+
+function withPaths(diagnostics: readonly ListedDiagnostic[], files: readonly SentFile[]): ListedDiagnostic[] {
+  const paths = new Map<string | undefined, string | undefined>(files.map(({ name, path }) => [name, path]));
+  return diagnostics.map((each) => ({ ...each, file: paths.get(each.file) ?? each.file }));
+}
+
+async function upload(files: readonly SentFile[], loaded: LoadedTarget, options: IngestOptions): Promise<Job> {
   const body = new FormData();
-  const packed = bytes.length < SMALLEST_TO_COMPRESS ? bytes : await promisify(gzip)(bytes, { level: 1 });
-  body.set("file", new Blob([packed]), basename(fileName ?? "bundle.json"));
+  for (const { name, content } of files) {
+    const packed = content.length < SMALLEST_TO_COMPRESS ? content : await promisify(gzip)(content, { level: 1 });
+    body.append("file", new Blob([packed]), name);
+  }
   const parameters = {
     name: options.name,
+    root: loaded.root,
     input_format: options.inputFormat,
     skip_bad_blocks: options.skipBadBlocks,
     dry_run: options.dryRun,
@@ -88,8 +114,9 @@ async function upload({ bytes, fileName }: LoadedTarget, options: IngestOptions)
   } catch (thrown) {
     if (!(thrown instanceof Refused) || thrown.problem.code !== "invalid-model") throw thrown;
     const { errors = [], warnings = [] } = thrown.problem;
-    tellDiagnostics("warning", warnings, fileName);
-    tellDiagnostics("error", errors, fileName);
+    tellDiagnostics("warning", withPaths(warnings, files), loaded.fileName);
+    tellDiagnostics("error", withPaths(errors, files), loaded.fileName);
+    tellOfNeighbors(loaded, [...errors, ...warnings]);
     throw new CommandFailure("model", `The model has ${count(countListed(errors), "error")}. Nothing was stored.`);
   }
 }

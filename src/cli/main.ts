@@ -21,7 +21,7 @@ import { tell } from "./terminal.ts";
 
 // Each command's code is loaded when it runs, so that `ingest` does not wait for express and the driver to load.
 
-const TARGET = "a model file, file.py:Root, package.module:Root or machine.ts:name";
+const TARGET = "a model file, file.py:Root, package.module:Root, machine.ts:name, or a SysML file or folder[:Root]";
 const VIEW_ID = "a stable id, or a dotted path such as Plant.left";
 const PART_OR_ROOT = `${VIEW_ID} (default: the whole model)`;
 const WAIVERS = ["--waivers <file>", "findings to accept (default: MODEL.waivers.yaml beside the model)"] as const;
@@ -131,7 +131,7 @@ withTarget(program.command("export"))
 withService(withTarget(program.command("ingest")))
   .description("upload a model, wait for its job and print what changed")
   .option("--dry-run", "list the changes by name, and write nothing")
-  .option("--skip-bad-blocks", "upload a Markdown file without the diagrams that have errors")
+  .option("--skip-bad-blocks", "upload a model without the Markdown diagrams or SysML files that have errors")
   .option("--watch", "upload again on every save")
   .option("--if-revision <number>", "store only if the model is at this revision, or with 0 if it is new", wholeNumber)
   .option("--force", "compare every part with the graph, and repair drift")

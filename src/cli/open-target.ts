@@ -4,7 +4,7 @@ import { type Found, findPart } from "../views/find-part.ts";
 import { checkTarget } from "./check-target.ts";
 import { loadTarget, type TargetOptions } from "./load-target.ts";
 
-/** `skipped` has the errors of the Markdown blocks that were left out. */
+/** `skipped` has the errors of what was left out. */
 export type OpenTarget = Found<OpenedModel> & { skipped: ListedDiagnostic[] };
 
 /** Reads the target, and finds what `viewId` names in it. That is the root by default. */

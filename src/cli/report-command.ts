@@ -22,7 +22,7 @@ export async function reportCommand(target: string, options: ReportOptions, pool
   const old = base === undefined ? undefined : await readBase(target, base, options);
   if (old && base !== undefined) tellIfNew(old, target, base);
   const file = modelFile(target, after);
-  const waivers = await findWaivers(options.waivers, file);
+  const waivers = await findWaivers(options.waivers, target, after);
   const { check, comparison } = await exploring(options, (limits) => {
     const model = openModel(after, limits);
     const comparison = old && compareModels(old.before && openModel(old.before, limits), model, old.caveats);

@@ -28,7 +28,7 @@ export async function runExporter(
   python: string,
   target: string,
   { findsPlaces, values, checkout, turn }: ExporterOptions,
-): Promise<{ bytes: Buffer; locate?: Locate }> {
+): Promise<{ source: Buffer; locate?: Locate }> {
   const flags = [
     ...(findsPlaces ? ["--places"] : []),
     ...(values === undefined ? [] : [`--values=${values}`, "--values-on-stdin"]),
@@ -47,7 +47,7 @@ export async function runExporter(
   if (ran.exitCode !== 0) throw failureOf(ran);
   const start = findsPlaces ? ran.result.indexOf("\n") + 1 : 0;
   const locate = start > 0 ? locateAmong(JSON.parse(ran.result.toString("utf8", 0, start))) : undefined;
-  return { bytes: ran.result.subarray(start), locate };
+  return { source: ran.result.subarray(start), locate };
 }
 
 /** Python has no reader for YAML. The exporter opens the file only to name a wrong value's line. */

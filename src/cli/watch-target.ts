@@ -1,10 +1,12 @@
 import { existsSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { dirname, join, resolve, sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { watch } from "chokidar";
+import { isSysmlName } from "../formats/format.ts";
 import { SetupError } from "../service/setup-error.ts";
 import { CommandFailure } from "./exit.ts";
 import { fileOf, isPython, type LoadedTarget, loadTarget, type TargetOptions } from "./load-target.ts";
+import { isForeign } from "./sysml-target.ts";
 import { tell } from "./terminal.ts";
 
 /** An editor's save is often several writes, and chokidar reports none that follows another within 50 ms. */
@@ -38,15 +40,17 @@ export async function watchTarget(
 ): Promise<never> {
   const valuesFile = options.values;
   const root = isPython(target) ? pythonFolder(target) : resolve(fileOf(target) ?? target);
-  const isForeign = (path: string): boolean => /^(\..*|node_modules|__pycache__|site-packages)$/.test(basename(path));
+  const isPythonModel = isPython(target);
+  const isRead = isPythonModel ? (path: string) => path.endsWith(".py") : isSysmlName;
   const roots = valuesFile === undefined ? [root] : [root, resolve(valuesFile)];
   const watcher = watch(roots, {
     ignoreInitial: true,
-    depth: DEEPEST_FOLDER,
+    depth: isPythonModel ? DEEPEST_FOLDER : undefined,
     ignored: (path, stats) =>
       !roots.includes(path) &&
-      isPython(target) &&
-      (isForeign(path) || (stats?.isFile() === true && !path.endsWith(".py"))),
+      // To see a file come back that is missing, chokidar watches the folder above it.
+      (isPythonModel || path.startsWith(join(root, sep))) &&
+      (isForeign(path) || (stats?.isFile() === true && !isRead(path))),
   });
   watcher.on("error", (thrown) => tell(`warning: ${(thrown as Error).message}`));
   let saved = Promise.resolve();

@@ -48,7 +48,7 @@ const MOST_BLOCKS_TRIED = 20;
 /** Reads a model in the stated format, or else in the one that its content shows. */
 export function readModel(source: Uint8Array | string, context: ReadContext): Reading {
   const diagnostics: Diagnostic[] = [];
-  const text = decodeText(typeof source === "string" ? new TextEncoder().encode(source) : source, diagnostics);
+  const text = decodeText(source, diagnostics);
   if (text === undefined) return { diagnostics };
   const reading = readText(text, context);
   return { ...reading, diagnostics: [...diagnostics, ...reading.diagnostics] };

@@ -20,6 +20,9 @@ export interface Upload extends Pick<JobRequest, "dry_run" | "force" | "if_revis
   bytes: Uint8Array;
   name?: string;
   fileName?: string;
+  /** For SysML, the files that lie one after another in `bytes`. */
+  files?: { name: string; start: number; end: number }[];
+  root?: string;
   inputFormat?: InputFormat;
   skipBadBlocks?: boolean;
 }
@@ -58,16 +61,17 @@ export function uploadAcceptor(
     sizeCalculation: (entry) => JSON.stringify(entry).length,
   });
 
-  return async ({ project, bytes, name, fileName, inputFormat, skipBadBlocks, ...terms }, isDropped) => {
-    const key = contentHash(JSON.stringify([contentHash(bytes), name, fileName, inputFormat, skipBadBlocks]));
+  return async ({ project, bytes, files, name, fileName, root, inputFormat, skipBadBlocks, ...terms }, isDropped) => {
+    const options = { name, fileName, root, inputFormat, skipBadBlocks };
+    const key = contentHash(JSON.stringify([contentHash(bytes), files, options]));
     const request = { project, ...terms, isDropped, taker };
     const known = seen.get(key);
     const again = known && (await enqueueChange(database, { ...known, ...request }, mostQueued, disk));
     if (again && again.outcome !== "needs-bundle") return again;
     preview.begin();
 
-    const options = { name, fileName, inputFormat, skipBadBlocks, limits, cache };
-    const prepared = prepareWithParsers(LAZY_PARSERS, bytes, options);
+    const source = files?.map(({ name, start, end }) => ({ name, content: bytes.subarray(start, end) })) ?? bytes;
+    const prepared = prepareWithParsers(LAZY_PARSERS, source, { ...options, limits, cache });
     if (!prepared.ok && prepared.errors[0]?.code === "out-of-memory") return { outcome: "out-of-memory" };
     if (!prepared.ok) return { outcome: "invalid", errors: prepared.errors, warnings: prepared.warnings };
     const { name: model, outline, findings } = prepared.value;

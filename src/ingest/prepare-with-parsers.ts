@@ -1,6 +1,7 @@
 import { countFindings } from "../checks/find-in-model.ts";
 import type { FindingCounts } from "../checks/finding.ts";
-import type { InputFormat, LargeParsers } from "../formats/format.ts";
+import { type InputFormat, isSysmlName, type LargeParsers, type ReadContext, type Reading } from "../formats/format.ts";
+import { type ModelFile, readFiles } from "../formats/read-files.ts";
 import { readModel } from "../formats/read-model.ts";
 import { withoutEchoes } from "../formats/read-value.ts";
 import { addDiagnostics, type Checked, check, type Diagnostic, type Locate } from "../model/diagnostic.ts";
@@ -9,14 +10,22 @@ import { type OutlinedModel, outlineModel } from "../walker/outline-model.ts";
 import type { TypeSummary } from "../walker/summarize-type.ts";
 import { checkType, type TypeCache } from "./check-type.ts";
 
+/** A file's bytes or text, or the files of a SysML model. */
+export type ModelSource = Uint8Array | string | readonly ModelFile[];
+
 export interface PrepareOptions {
   /** The model's name. By default, that of its root. */
   name?: string;
+  /** The name of the file, or of the folder of the files. It names a model that has no name of its own. */
   fileName?: string;
+  /** For SysML: the name of the part or the definition to read. By default, all that is at the top. */
+  root?: string;
   /** By default, the content decides. */
   inputFormat?: InputFormat;
   /** Leaves out a Markdown file's diagrams that have errors, and warns of them. */
   skipBadBlocks?: boolean;
+  /** Leaves out the SysML files that do not parse and that the root does not need. By default, as `skipBadBlocks`. */
+  skipBadFiles?: boolean;
   limits?: Limits;
   /** Makes it faster, and changes no result. */
   cache?: TypeCache;
@@ -42,20 +51,36 @@ function stemOf(fileName: string): string {
     .replace(/(?<=.)\.[^.]*$/, "");
 }
 
+/** The folder that all the files are in, or else the first of them by name. */
+function sharedName(files: readonly ModelFile[]): string {
+  const [first = "", ...others] = files.map(({ name }) => name).sort();
+  const folder = /^[^/]+\//.exec(first)?.[0];
+  return folder && others.every((name) => name.startsWith(folder)) ? folder.slice(0, -1) : first;
+}
+
+function readSource(source: ModelSource, { name, fileName }: PrepareOptions, context: ReadContext): Reading {
+  const isOne = typeof source === "string" || source instanceof Uint8Array;
+  const fallbackName = name ?? (stemOf(fileName ?? (isOne ? "" : sharedName(source))) || undefined);
+  const named = { ...context, fallbackName };
+  if (!isOne) return readFiles(source, named);
+  const isSysml = context.root !== undefined || (!context.format && isSysmlName(fileName ?? ""));
+  return isSysml ? readFiles([{ name: "", content: source }], named) : readModel(source, named);
+}
+
 /** `prepareModel`, for a caller that decides when the large parsers are loaded. */
 export function prepareWithParsers(
   parsers: LargeParsers,
-  source: Uint8Array | string,
+  source: ModelSource,
   options: PrepareOptions,
 ): Checked<PreparedModel> {
-  const { name, fileName, inputFormat, skipBadBlocks, limits = DEFAULT_LIMITS, cache } = options;
-  const fallbackName = name ?? (stemOf(fileName ?? "") || undefined);
-  const reading = readModel(source, {
+  const { name, fileName, root, inputFormat, skipBadBlocks, limits = DEFAULT_LIMITS, cache } = options;
+  const reading = readSource(source, options, {
     parsers,
     limits,
-    fallbackName,
+    root,
     format: inputFormat,
     skipBadBlocks,
+    skipBadFiles: options.skipBadFiles ?? skipBadBlocks,
     // `get` makes it the newest, so that this upload's new types do not push it out.
     knownType: cache && ((hash) => cache.get(hash)),
   });

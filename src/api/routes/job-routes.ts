@@ -13,6 +13,7 @@ import { defineRoute, flag, pathParameter, project_id, wholeNumber } from "../ro
 import { answerWithJob, JOB_RESPONSES, queueIsFull, waitFor } from "./answer-with-job.ts";
 
 const FILE = { type: "string", contentMediaType: "application/octet-stream" };
+const FILES = { oneOf: [FILE, { type: "array", items: FILE }] };
 
 function invalidModel({
   errors,
@@ -44,7 +45,10 @@ const upload = defineRoute({
   query: z.strictObject({
     project_id,
     name: z.string().optional().describe("The model's name. By default, that of its root."),
-    skip_bad_blocks: flag("Take a Markdown file without the diagrams that have errors. Their parts are then removed."),
+    root: z.string().optional().describe("For SysML, the name of the part or the definition to read."),
+    skip_bad_blocks: flag(
+      "Take a model without the Markdown diagrams or SysML files that have errors. Their parts are then removed.",
+    ),
     input_format: z
       .enum(INPUT_FORMAT_NAMES)
       .optional()
@@ -61,10 +65,10 @@ const upload = defineRoute({
   },
   body: {
     required: true,
-    description: "The model in any format. It may be gzipped.",
+    description: "The model in any format. It may be gzipped. A SysML model may be several `.sysml` files.",
     content: {
       "application/octet-stream": { schema: FILE },
-      "multipart/form-data": { schema: { type: "object", required: ["file"], properties: { file: FILE } } },
+      "multipart/form-data": { schema: { type: "object", required: ["file"], properties: { file: FILES } } },
     },
   },
   responses: JOB_RESPONSES,
@@ -74,6 +78,7 @@ const upload = defineRoute({
     const {
       project_id: project,
       name,
+      root,
       input_format: inputFormat,
       skip_bad_blocks: skipBadBlocks,
       dry_run,
@@ -85,7 +90,7 @@ const upload = defineRoute({
     }
     const hold = call.uploadBudget(project);
     const idempotencyKey = call.request.get("Idempotency-Key");
-    const options = { project, name, inputFormat, skipBadBlocks, dry_run, force, if_revision, idempotencyKey };
+    const options = { project, name, root, inputFormat, skipBadBlocks, dry_run, force, if_revision, idempotencyKey };
     // Not in a variable, so that the bytes can be freed while the job is waited for.
     const acceptance = await readUpload(call, hold)
       .then((file) => ingest.upload({ ...file, ...options }, call.clientGone()))

@@ -97,6 +97,12 @@ export class CommitCopy {
     return entry.kind === "file" && entry.isCommitted;
   }
 
+  /** Whether the path leads to a folder of the commit. */
+  hasFolder(path: string): boolean {
+    const { entry } = this.#follow(path);
+    return entry.kind === "folder" && entry.id !== undefined;
+  }
+
   /** Whether the path leads to a file that only the working tree has. */
   lends(path: string): boolean {
     const { entry } = this.#follow(path);

@@ -4,6 +4,7 @@ import { count } from "../../model/count.ts";
 import { quote } from "../../model/diagnostic.ts";
 import { CommandFailure, MissingModel, UnreadableModel } from "../exit.ts";
 import { fileOf, type LoadedTarget, loadTarget, type TargetOptions } from "../load-target.ts";
+import { namedPath } from "../sysml-target.ts";
 import { tell } from "../terminal.ts";
 import { answerRequest } from "./answer-requests.ts";
 import { CommitCopy } from "./commit-copy.ts";
@@ -53,7 +54,7 @@ export async function loadAtCommit(target: string, ref: string, options: TargetO
     const oldFile = file && pathInCommit(repository, commit, copy, file);
     if (file && !oldFile) return { caveats: [], failure: [...copy.faults][0] };
     const old = oldFile ? copy.take(oldFile) + target.slice(file?.length) : target;
-    const { bytes, fileName } = await load(old).catch((thrown) => {
+    const { source, fileName, root } = await load(old).catch((thrown) => {
       const mayHelp = thrown instanceof UnreadableModel && !(thrown instanceof MissingModel);
       if (mayHelp && copy.widen(printed)) return load(old);
       throw thrown;
@@ -61,7 +62,9 @@ export async function loadAtCommit(target: string, ref: string, options: TargetO
     if (copy.faults.size > 0) return { caveats: [], failure: [...copy.faults][0] };
     if (printed) tell(copy.hideIn(printed.trimEnd()));
     const caveats = [...lentCaveat([...copy.lent].sort()), ...copy.unversioned];
-    return { loaded: { bytes, fileName: fileName && `${ref}:./${target}` }, caveats };
+    // The copy's top has another name than the working tree's, and a folder may name its model.
+    const oldName = fileName && file && `${ref}:./${Array.isArray(source) ? namedPath(file) : file}`;
+    return { loaded: { source, fileName: oldName, root }, caveats };
   } catch (thrown) {
     if (!(thrown instanceof CommandFailure)) throw thrown;
     const [fault] = copy.faults;
@@ -76,10 +79,10 @@ export async function loadAtCommit(target: string, ref: string, options: TargetO
 
 /** Links are followed as the commit has them. Where that leads nowhere, as they are now, and then git's moves. */
 function pathInCommit(repository: Repository, commit: string, copy: CommitCopy, file: string): string | undefined {
-  if (copy.has(resolve(file))) return resolve(file);
+  if (copy.has(resolve(file)) || copy.hasFolder(resolve(file))) return resolve(file);
   if (!existsSync(file)) return undefined;
   const real = realpathSync(file);
-  if (copy.has(real)) return real;
+  if (copy.has(real) || copy.hasFolder(real)) return real;
   const moves = repository.git([
     "diff-index",
     "--find-renames",

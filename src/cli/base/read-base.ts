@@ -1,5 +1,5 @@
 import { quote } from "../../model/diagnostic.ts";
-import { type CheckedTarget, prepareTarget } from "../check-target.ts";
+import { type CheckedTarget, prepareTarget, skippedIn } from "../check-target.ts";
 import type { TargetOptions } from "../load-target.ts";
 import { tell } from "../terminal.ts";
 import { type LoadedBase, loadAtCommit } from "./load-at-commit.ts";
@@ -24,7 +24,7 @@ export async function readBase(target: string, ref: string, options: BaseOptions
   if (!loaded) return { caveats: [] };
   const prepared = prepareTarget(loaded, { ...options, skipBadBlocks: true });
   if (!prepared.ok) return unreadable(ref, prepared.errors[0]?.message ?? "");
-  const skipped = prepared.warnings.filter(({ code }) => code === "skipped-block");
+  const skipped = skippedIn(prepared.warnings, loaded);
   const leftOut = skipped.map(({ message }) => `In the old version: ${message}`);
   return { before: { ...prepared.value, skipped }, caveats: [...leftOut, ...caveats] };
 }

@@ -3,7 +3,8 @@ import { type Diagnostic, error } from "../../model/diagnostic.ts";
 import { positionsIn } from "./document.ts";
 
 /** The file's text, with every line ending in `\n`. It is UTF-8, unless a byte-order mark says UTF-16. */
-export function decodeText(bytes: Uint8Array, diagnostics: Diagnostic[]): string | undefined {
+export function decodeText(source: Uint8Array | string, diagnostics: Diagnostic[]): string | undefined {
+  const bytes = typeof source === "string" ? new TextEncoder().encode(source) : source;
   let text: string;
   try {
     text = new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes);

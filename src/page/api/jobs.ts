@@ -18,9 +18,9 @@ export interface UploadQuery extends Query {
 
 const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** Uploads a file, and resolves when its job has ended. `onSilence` is told of a sending that got no answer. */
-export async function ingest(file: File, query: UploadQuery, onSilence: () => void): Promise<Job> {
-  let job = await send(file, query, onSilence);
+/** Uploads a model's files, and resolves when its job has ended. `onSilence` is told of a sending that got no answer. */
+export async function ingest(files: File[], query: UploadQuery, onSilence: () => void): Promise<Job> {
+  let job = await send(files, query, onSilence);
   while (OPEN_STATUSES.includes(job.status)) {
     await pause(POLL_MS);
     // An accepted job outlives an outage, so it is waited for through one.
@@ -32,9 +32,9 @@ export async function ingest(file: File, query: UploadQuery, onSilence: () => vo
 }
 
 /** An upload without an answer may have been stored. Sent again under the same key, it gets the job that it made. */
-async function send(file: File, query: UploadQuery, onSilence: () => void): Promise<Job> {
+async function send(files: File[], query: UploadQuery, onSilence: () => void): Promise<Job> {
   const body = new FormData();
-  body.set("file", file);
+  for (const file of files) body.append("file", file);
   // `randomUUID` is missing on a page that comes over plain HTTP.
   const headers = { "Idempotency-Key": crypto.getRandomValues(new Uint32Array(4)).join("-") };
   for (let sendings = 1; ; sendings++) {

@@ -4,6 +4,7 @@ export interface Diagnostic {
   code: string;
   message: string;
   path: string;
+  file?: string;
   line?: number;
   column?: number;
 }

@@ -1,9 +1,10 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
+import { droppedFiles } from "../state/chosen-files.ts";
 import { typedProject } from "../state/project.ts";
 import { uploadFiles } from "../state/uploads.ts";
 
-/** Takes files that are dropped anywhere on the page, and says beforehand where they will go. */
+/** Takes files and folders that are dropped anywhere on the page, and says beforehand where they will go. */
 export function DropZone() {
   const isOver = useSignal(false);
   useLayoutEffect(() => {
@@ -12,7 +13,7 @@ export function DropZone() {
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
       isOver.value = event.type === "dragover";
-      if (event.type === "drop") uploadFiles([...event.dataTransfer.files]);
+      if (event.type === "drop") void droppedFiles(event.dataTransfer).then(uploadFiles);
     }
     for (const type of ["dragover", "dragleave", "drop"] as const)
       document.addEventListener(type, onDrag, { signal: leaving.signal });

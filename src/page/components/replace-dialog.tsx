@@ -3,13 +3,13 @@ import { Dialog } from "./dialog.tsx";
 
 export function ReplaceDialog() {
   if (!replaceQuestion.value) return null;
-  const { file, project, model, revision, changes, isOvertaken, answer } = replaceQuestion.value;
+  const { name, project, model, revision, changes, isOvertaken, answer } = replaceQuestion.value;
   return (
     <Dialog title={`Replace ${model}?`} action="Replace" onClose={(fields) => answer(Boolean(fields))}>
       {isOvertaken && <p class="warning">Somebody else has just stored this model, so your file was not stored.</p>}
       <p>
-        The project <strong>{project}</strong> has this model already, at revision {revision}.{" "}
-        <strong>{file.name}</strong> would take its place.
+        The project <strong>{project}</strong> has this model already, at revision {revision}. <strong>{name}</strong>{" "}
+        would take its place.
       </p>
       <p class="quiet">That would leave {changes}.</p>
     </Dialog>

@@ -23,7 +23,7 @@ export function UploadReport() {
         // biome-ignore lint/a11y/noNoninteractiveTabindex: It is scrolled by keys.
         <ul tabIndex={0}>
           {listed.map((upload) => (
-            <Result key={upload} name={upload.file.name} outcome={upload.outcome.value} />
+            <Result key={upload} name={upload.name} outcome={upload.outcome.value} />
           ))}
         </ul>
       )}
@@ -42,8 +42,8 @@ function Result({ name, outcome: { status, message, diagnostics = [] } }: { name
     <li>
       <Badge word={status} /> <strong>{name}</strong> {message}
       {diagnostics.map((diagnostic) => {
-        const { path, line, column, source } = diagnostic;
-        const where = line === undefined ? path : `line ${line}, column ${column}`;
+        const { path, file, line, column, source } = diagnostic;
+        const where = [file, line === undefined ? path : `line ${line}, column ${column}`].filter(Boolean).join(", ");
         return (
           <p key={diagnostic} class="diagnostic">
             <strong class={severity}>{severity}</strong> {where && `${where}: `}

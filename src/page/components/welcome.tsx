@@ -26,6 +26,7 @@ function Reason() {
     <>
       <h2>Nothing here yet</h2>
       <p>Drop a file on this page: a bundle, an agent's YAML, XState's JSON, SCXML, Mermaid or Markdown.</p>
+      <p>For SysML v2, drop all its files together, or their folder.</p>
       <p>For a tg-model model, run:</p>
       <code>behavior-projector ingest model.py:Root --project {project.value}</code>
     </>

@@ -4,6 +4,7 @@ import { FateUnknown, ingest } from "../api/jobs.ts";
 import type { Diagnostic, Job } from "../api/shapes.ts";
 import { mayAskAgain } from "../api/token.ts";
 import { counted } from "../wording.ts";
+import { type ChosenModel, modelsIn } from "./chosen-files.ts";
 import { placeWith } from "./links.ts";
 import { go, place } from "./place.ts";
 import { modelsOf, project, refreshModels, typedProject } from "./project.ts";
@@ -21,13 +22,13 @@ export interface Outcome {
 }
 
 export interface Upload {
-  file: File;
+  name: string;
   outcome: Signal<Outcome>;
 }
 
 /** Set while the user is being asked whether a file may replace a model. */
 export const replaceQuestion = signal<{
-  file: File;
+  name: string;
   project: string;
   model: string;
   revision: number;
@@ -43,26 +44,26 @@ export const isUploading = computed(() => uploads.value.some(({ outcome }) => ou
 
 let queue = Promise.resolve();
 
-/** Uploads the files one after another, to the project that the page names. */
+/** Uploads the models in the files one after another, to the project that the page names. */
 export function uploadFiles(files: readonly File[]): void {
   const target = typedProject.value;
   const isNamed = new RegExp(`^${PROJECT_PATTERN}$`).test(target);
   const first: Outcome = isNamed
     ? { status: "pending", message: "Waiting…" }
     : { status: "failed", message: `Nothing was stored. Name a project first: ${PROJECT_RULE}.` };
-  const added = files.map((file) => ({ file, outcome: signal(first) }));
+  const added = modelsIn(files).map((chosen) => ({ ...chosen, outcome: signal(first) }));
   uploads.value = [...(isUploading.value ? uploads.value : []), ...added];
   if (!isNamed) return;
   mayAskAgain();
   if (target !== project.value) go({ project: target });
-  for (const { file, outcome } of added) {
+  for (const { outcome, ...chosen } of added) {
     queue = queue.then(async () => {
       outcome.value = { status: "pending", message: `Uploading to ${target}…` };
       function onSilence(): void {
         outcome.value = { status: "pending", message: "No answer came. Finding out whether it was stored…" };
       }
-      const result = await store(target, file, onSilence).catch(refusal);
-      outcome.value = { ...result, diagnostics: await withSources(result.diagnostics ?? [], file) };
+      const result = await store(target, chosen, onSilence).catch(refusal);
+      outcome.value = { ...result, diagnostics: await withSources(result.diagnostics ?? [], chosen.files) };
     });
   }
 }
@@ -71,24 +72,30 @@ export function uploadFiles(files: readonly File[]): void {
  * A browser tells a file's name and not its folder, so an edited file cannot be told from another of that name. Every
  * replacement is therefore asked about, and holds only for the revision that the question named.
  */
-async function store(project_id: string, file: File, onSilence: () => void, isOvertaken = false): Promise<Outcome> {
+async function store(
+  project_id: string,
+  chosen: ChosenModel,
+  onSilence: () => void,
+  isOvertaken = false,
+): Promise<Outcome> {
+  const { name, files } = chosen;
   // Only the service can tell which model a file holds.
   const isTried = isOvertaken || (await modelsOf(project_id)).length > 0;
-  const trial = isTried ? await ingest(file, { project_id, dry_run: true }, onSilence) : undefined;
+  const trial = isTried ? await ingest(files, { project_id, dry_run: true }, onSilence) : undefined;
   if (trial && trial.status !== "succeeded") return failure(trial);
   if (trial?.identical) return stored("Nothing is new for", project_id, trial);
   if (trial?.revision) {
     const { model, revision } = trial;
     const changes = countsOf(trial);
     const mayReplace = await new Promise<boolean>((answer) => {
-      replaceQuestion.value = { file, project: project_id, model, revision, changes, isOvertaken, answer };
+      replaceQuestion.value = { name, project: project_id, model, revision, changes, isOvertaken, answer };
     });
     replaceQuestion.value = undefined;
     if (!mayReplace) return { status: "skipped", message: `Nothing was stored. ${model} stays as it was.` };
   }
 
-  const job = await ingest(file, { project_id, if_revision: trial?.revision ?? 0 }, onSilence);
-  if (job.error?.code === "revision-conflict") return store(project_id, file, onSilence, true);
+  const job = await ingest(files, { project_id, if_revision: trial?.revision ?? 0 }, onSilence);
+  if (job.error?.code === "revision-conflict") return store(project_id, chosen, onSilence, true);
   return job.status === "succeeded" ? stored(trial?.revision ? "Replaced" : "Added", project_id, job) : failure(job);
 }
 
@@ -135,10 +142,14 @@ function placed(diagnostic: Diagnostic): Diagnostic {
   return diagnostic.code === "unknown-format" ? { ...diagnostic, line: undefined } : diagnostic;
 }
 
-async function withSources(diagnostics: readonly Diagnostic[], file: File): Promise<Outcome["diagnostics"]> {
-  const isQuoted = diagnostics.length > 0 && file.size < LARGEST_QUOTED_FILE && !file.name.endsWith(".gz");
-  const lines = isQuoted ? (await file.text().catch(() => "")).split(/\r\n?|\n/) : [];
-  return diagnostics.map((each) => ({ ...each, source: lines[(each.line ?? 0) - 1]?.trim() }));
+async function withSources(diagnostics: readonly Diagnostic[], files: File[]): Promise<Outcome["diagnostics"]> {
+  const lines = new Map<string | undefined, string[]>();
+  for (const name of new Set(diagnostics.map(({ file }) => file))) {
+    const file = files.length === 1 ? files[0] : files.find((each) => each.name === name);
+    const isQuoted = file && file.size < LARGEST_QUOTED_FILE && !file.name.endsWith(".gz");
+    if (isQuoted) lines.set(name, (await file.text().catch(() => "")).split(/\r\n?|\n/));
+  }
+  return diagnostics.map((each) => ({ ...each, source: lines.get(each.file)?.[(each.line ?? 0) - 1]?.trim() }));
 }
 
 /** It has something to mend, which the user may go and look at other parts for. */

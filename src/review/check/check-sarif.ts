@@ -17,6 +17,7 @@ const OTHER_RULES: Record<string, [string, string]> = {
   [UNUSED_WAIVER]: ["A waiver matches no finding.", "Remove the waiver, or correct its code, part and name."],
   [MORE_RESULTS]: ["There are more results than code scanning keeps.", "`check --format json` lists them all."],
   "skipped-block": ["A diagram has errors, and was left out.", "Mend the diagram at this line."],
+  "skipped-file": ["A file has errors, and was left out.", "Mend the file at this line."],
 };
 const READING_RULE = ["The model cannot be read.", "Mend it at this line. Until then, none of it is checked."];
 const WAIVING = "To accept it, list its code with a reason in the waivers file beside the model.";

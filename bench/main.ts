@@ -17,6 +17,7 @@ import { timeNeighbours } from "./neighbours.ts";
 import { timePictures } from "./pictures.ts";
 import { report } from "./report.ts";
 import { indexForSweep } from "./sweep.ts";
+import { timeSysml } from "./sysml.ts";
 import { timeTimers } from "./timers.ts";
 import { checkSameViews, eachPartOnce, randomParts, startPlainView, viewPaths, wholeModel } from "./views.ts";
 
@@ -42,7 +43,7 @@ if (dimensions) {
 const results = samples();
 for (const timeRows of serviceOnly
   ? []
-  : [timeEngine, timeGrowth, timeExploration, timeTimers, timeCommands, timeExporter])
+  : [timeEngine, timeGrowth, timeExploration, timeTimers, timeCommands, timeExporter, timeSysml])
   await timeRows(rounds, results.add);
 if (engineOnly) {
   console.log(report(results));

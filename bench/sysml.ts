@@ -1,0 +1,113 @@
+import { spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { MAIN } from "../test/support/paths.ts";
+import { time } from "./measure.ts";
+
+/** By the names of their series, how many files of 250 lines a project has. */
+const PROJECTS = { sysml: 40, "sysml large": 400 };
+const UNITS_A_FILE = 6;
+const LINES_A_FILE = 250;
+
+const COMMON = `package Common {
+    private import ScalarValues::*;
+    item def Start;
+    item def Stop;
+    item def Load { attribute amount : Integer; }
+    port def Feed { out item load : Load; }
+    abstract part def Unit {
+        port input : ~Feed;
+        port output : Feed;
+        attribute limit : Integer default 5;
+    }
+}
+`;
+
+/** Each differs from all others, so that none is read or checked for another. */
+function unit(index, seconds) {
+  return `    part def Unit${index} :> Common::Unit {
+        doc /* Fills up to its limit, and passes the load on. */
+        attribute level : Integer := 0;
+        attribute enabled : Boolean := true;
+        action pass {
+            send new Load(level) via output;
+            then assign level := 0;
+        }
+        exhibit state modes {
+            entry; then off;
+            state off;
+            state running {
+                entry; then filling;
+                state filling;
+                state full;
+                state passing { entry pass; }
+                transition first filling
+                    accept load : Load via input
+                    if load.amount > 0 and level < limit
+                    do assign level := level + 1
+                    then filling;
+                transition first filling accept when level >= limit then full;
+                transition first full accept after ${seconds} [s] then passing;
+                transition first passing accept after 1 [min] then filling;
+            }
+            state stopping { exit assign level := 0; }
+            transition first off
+                accept Start
+                if enabled
+                then running;
+            transition first running
+                accept Stop
+                then stopping;
+            transition first stopping accept after 2 [s] then off;
+        }
+        assert constraint bounded { level <= limit }
+    }
+`;
+}
+
+/** A package of units in a chain, whose last part is of a type from the package before. */
+function line(number) {
+  const indices = [...Array(UNITS_A_FILE).keys()];
+  const text = `package Line${number} {
+    private import ScalarValues::*;
+    private import SI::*;
+    private import Common::*;
+${indices.map((index) => unit(index, number * UNITS_A_FILE + index + 1)).join("")}    part def Line {
+${indices.map((index) => `        part unit${index} : Unit${index} { attribute :>> limit = ${index + 2}; }`).join("\n")}
+        part spare : Line${Math.max(number - 1, 0)}::Unit0;
+${indices.map((index) => `        connect unit${index}.output to ${index + 1 < UNITS_A_FILE ? `unit${index + 1}` : "spare"}.input;`).join("\n")}
+    }
+}
+`;
+  return text + "\n".repeat(LINES_A_FILE - text.split("\n").length + 1);
+}
+
+/** Writes a project of this many files. The first also has what they share, and the root. */
+export function writeProject(folder, count) {
+  const numbers = [...Array(count).keys()];
+  const parts = numbers.map((number) => `    part line${number} : Line${number}::Line;\n`);
+  const head = `${COMMON}part def Plant {\n${parts.join("")}}\n`;
+  mkdirSync(folder);
+  for (const number of numbers) writeFileSync(join(folder, `line${number}.sysml`), (number ? "" : head) + line(number));
+}
+
+/** Times `export` of a folder, which reads, resolves and checks it, and prints its bundle. */
+export async function timeSysml(rounds, record) {
+  const cwd = mkdtempSync(join(tmpdir(), "behavior-bench-"));
+  try {
+    for (const [name, count] of Object.entries(PROJECTS)) writeProject(join(cwd, name), count);
+    for (let round = 0; round < rounds; round++) {
+      for (const [name, count] of Object.entries(PROJECTS)) {
+        const ms = await time(() => {
+          const options = { cwd, encoding: "utf8", maxBuffer: 1 << 28 };
+          const { stdout, stderr } = spawnSync(process.execPath, [MAIN, "export", `${name}:Plant`], options);
+          if (stderr || !stdout.includes(`"line${count - 1}"`)) throw new Error(`${name} was not read: ${stderr}`);
+        });
+        record(name, ms);
+      }
+    }
+  } finally {
+    rmSync(cwd, { recursive: true });
+  }
+}

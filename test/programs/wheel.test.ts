@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { PYTHON, ROOT } from "../support/paths.ts";
+import { BROKEN } from "../support/sysml-project.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "behavior-wheel-"));
 const installed = join(folder, "installed");
@@ -86,4 +87,18 @@ it("gives Python the verdicts as objects, and pictures that a notebook shows", (
   ];
   const { stdout, stderr } = run(PYTHON, ["-c", script.join("\n")]);
   expect([stdout, stderr]).toEqual(["False failed 5\nTrue\nTrue\n__main__ True\n", ""]);
+});
+
+it("takes a folder of SysML from Python, and says where an error is", () => {
+  writeFileSync(join(folder, "shed.sysml"), BROKEN);
+  const script = [
+    "import pathlib, sys",
+    "from behavior_projector import ModelError, check",
+    "result = check(pathlib.Path(sys.argv[1]))",
+    'print(result.verdict("stopsInStorm").verdict, pathlib.Path(result.findings[0].file).name)',
+    'try: check("shed.sysml:Shed")',
+    "except ModelError as error: print(str(error).split()[0])",
+  ];
+  const { stdout, stderr } = run(PYTHON, ["-c", script.join("\n"), join(ROOT, "examples/turbine")]);
+  expect([stdout, stderr]).toEqual(["failed turbine.sysml\nshed.sysml:4:9:\n", ""]);
 });

@@ -23,6 +23,11 @@ export interface Bounds {
 /** The end of a range that has none on that side. */
 export const OPEN_END = Number.MAX_SAFE_INTEGER;
 
+/** Its range, if that has both ends. */
+export function closedRange({ range }: Bounds): number[] | undefined {
+  return range?.every((end) => Math.abs(end) < OPEN_END) ? range : undefined;
+}
+
 export function kindOfValue(value: Value | undefined): ValueKind | undefined {
   if (value === null || value === undefined) return undefined;
   return typeof value === "string" ? "text" : typeof value === "number" ? "number" : "boolean";

@@ -11,7 +11,6 @@ import {
   type ChartTransition,
   childHolding,
   isTransient,
-  NO_EVENT,
   newState,
   newTransition,
   transitionsOf,
@@ -122,8 +121,7 @@ function toChartTransition(written: Transition, stateOf: Chart["stateOf"], { isS
   });
 }
 
-function eventsOf({ events, timer, definition }: Transition): string[] {
-  if (definition.watches && events.length > 0) return [NO_EVENT, ...events];
+function eventsOf({ events, timer }: Transition): string[] {
   return timer ? [...new Set([timer.event, ...(timer.isUnnamed ? [] : events)])] : events;
 }
 

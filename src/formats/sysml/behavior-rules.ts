@@ -23,7 +23,28 @@ export const METADATA = {
     },
   },
   Fault: { doc: "The item or the transition's event is a fault, which a rule's tolerates counts.", attributes: {} },
-  Input: { doc: "The world can give the transition's event, even if a part sends it too.", attributes: {} },
+  Input: {
+    doc: "The world can give the transition's event, even if a part sends it too. One without a trigger waits for the world.",
+    attributes: {},
+  },
+  Internal: { doc: "The transition does not leave its source.", attributes: {} },
+  Final: { doc: "The state is an end of the machine around it.", attributes: {} },
+  Choice: { doc: "The state is left as soon as the guard of one of its transitions holds.", attributes: {} },
+  Fork: { doc: "The state takes all its transitions at once.", attributes: {} },
+  Join: { doc: "The state waits for all transitions that lead to it.", attributes: {} },
+  History: {
+    doc: "The state restores the one that its parent was last left in, and if it is deep those inside that too.",
+    attributes: { deep: "Boolean" },
+  },
+  Holds: {
+    doc: "The attribute is true while this condition holds, which may test states.",
+    attributes: { condition: "String" },
+  },
+  Runs: {
+    doc: "The action runs these statements, which SysML has no words for.",
+    attributes: { statements: "String" },
+  },
+  Named: { doc: "The element goes by this name, which SysML does not allow it there.", attributes: { name: "String" } },
   FlowsOnly: { doc: "The connection carries only what a flow along it names.", attributes: {} },
   Window: {
     doc: 'The transition can fire before its delay is over, from the time earliest on, such as "2 s". If it is open, it can fire after its delay, and need not.',

@@ -3,6 +3,7 @@ import { type Diagnostic, error, type Path } from "../diagnostic.ts";
 import type { FlowNode } from "../flow-graph.ts";
 import type { Guard, Machine } from "../machine.ts";
 import { declaredKind } from "../values.ts";
+import { whileAtRest } from "./at-rest.ts";
 import { Binder, type Scope, type Setting } from "./bind.ts";
 import { findEvent } from "./find-event.ts";
 import { Formulas } from "./formulas.ts";
@@ -46,8 +47,12 @@ export function bindCode(scope: Scope, diagnostics: Diagnostic[]): PartCode {
     else if (condition) code.conditions.set(guard, condition);
   }
   for (const rule of machine.rules) {
-    for (const written of [rule.condition, rule.trigger ?? [], rule.until ?? []].flat())
-      code.conditions.set(written, bindCondition(scope, written, { formulas }, diagnostics));
+    for (const written of [rule.condition, rule.trigger ?? [], rule.until ?? []].flat()) {
+      const bound = bindCondition(scope, written, { formulas }, diagnostics);
+      const isSought =
+        written === rule.trigger || (written === rule.condition && ["never", "reachable"].includes(rule.kind));
+      code.conditions.set(written, isSought ? whileAtRest(scope, bound) : bound);
+    }
     for (const [index, text] of scope.children ? rule.given.entries() : []) {
       const found = findEvent(scope, text);
       if (typeof found === "string") diagnostics.push(error("dangling-reference", [...rule.at, "given", index], found));
@@ -83,7 +88,7 @@ function bindCondition(
 
 /** A condition that a user asks about a part. Its first fault, if it has any, is added to `diagnostics`. */
 export function readCondition(scope: Scope, text: string, at: Path, diagnostics: Diagnostic[]): Expression {
-  return bindCondition(scope, new CodeReader(diagnostics).condition(text, at), {}, diagnostics);
+  return whileAtRest(scope, bindCondition(scope, new CodeReader(diagnostics).condition(text, at), {}, diagnostics));
 }
 
 /** Returns a function that gives the events on which a guard or an action is used. */

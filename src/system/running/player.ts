@@ -1,7 +1,9 @@
 import { RequestError } from "../../model/request-error.ts";
+import { NO_EVENT } from "../../statechart/chart.ts";
 import { wholeCone } from "../cones/cone.ts";
 import { type Input, inputOf } from "../inputs.ts";
 import type { System } from "../system.ts";
+import type { SystemPart } from "../system-part.ts";
 import type { Timer } from "../timers.ts";
 import { Agenda, type Pending } from "./agenda.ts";
 import { type Given, GivenWorld } from "./given-world.ts";
@@ -53,7 +55,10 @@ export class Player {
     world.begin(given);
     const firings = wait === undefined ? undefined : this.#wait(this.now + wait, !offered);
     const input = offered && this.withItsTimer(offered);
-    const offer = input ? runner.offerOf(input) : { tasks: [], data: NO_DATA };
+    // A transition that watches an external variable fires when that is set.
+    const watchers = !input && wait === undefined && given.set.size > 0 ? this.system.parts.filter(isWatching) : [];
+    const tasks = watchers.flatMap((part) => runner.offerOf({ part, event: NO_EVENT }).tasks);
+    const offer = input ? runner.offerOf(input) : { tasks, data: NO_DATA };
     const played = this.#record(input, () => runner.run(offer, world));
     const isEarly =
       input !== undefined &&
@@ -116,6 +121,10 @@ export class Player {
     played.time = this.now;
     return played;
   }
+}
+
+function isWatching({ type }: SystemPart): boolean {
+  return type.transitions.some(({ watches }) => watches);
 }
 
 /** Of two that are due together, the one that was started first. */

@@ -1,4 +1,4 @@
-import { declaredKind } from "../../model/values.ts";
+import { closedRange, declaredKind } from "../../model/values.ts";
 import type { Pools } from "../cones/pools.ts";
 import type { Slots, VariableSlot } from "../running/slots.ts";
 
@@ -99,6 +99,7 @@ function bitsOf({ holder: { variable } }: VariableSlot, { largest, areWhole }: P
   const bitsFor = (count: number): number => Math.ceil(Math.log2(count + SPARE_CODES));
   if (declaredKind(variable) === "boolean") return 2;
   if (variable.values) return bitsFor(2 * variable.values.length);
-  const [low = -largest, high = largest] = variable.range ?? [];
-  return Math.min(MOST_BITS, Math.max(variable.range && areWhole ? 0 : USUAL_BITS, bitsFor(2 * (high - low))));
+  const range = closedRange(variable);
+  const [low = -largest, high = largest] = range ?? [];
+  return Math.min(MOST_BITS, Math.max(range && areWhole ? 0 : USUAL_BITS, bitsFor(2 * (high - low))));
 }

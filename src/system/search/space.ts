@@ -1,6 +1,7 @@
 import { printValue } from "../../model/code/print.ts";
 import { spellName } from "../../model/code/tokens.ts";
 import { quote } from "../../model/diagnostic.ts";
+import { closedRange } from "../../model/values.ts";
 import type { ChartState } from "../../statechart/chart.ts";
 import { type Cause, describeCauses, Unknown } from "../causes.ts";
 import type { Cone } from "../cones/cone.ts";
@@ -161,7 +162,7 @@ export class Space {
   get runaways(): VariableSlot[] {
     const { variables } = this.stepper.runner.slots;
     const unbounded = variables.filter(
-      ({ holder: { variable }, values }) => !variable.range && !variable.values && values.length >= MANY_VALUES,
+      ({ holder: { variable }, values }) => !closedRange(variable) && !variable.values && values.length >= MANY_VALUES,
     );
     const most = Math.max(0, ...unbounded.map(({ values }) => values.length));
     return this.stop === undefined ? [] : unbounded.filter(({ values }) => 2 * values.length > most);

@@ -37,6 +37,8 @@ export class Instances {
   readonly usedFiles = new Set<SourceFile>();
   /** The names that were needed, and not found. */
   readonly missing = new Set<string>();
+  /** While what no behavior needs is read, only a plain slip is reported. */
+  #isBrowsing = false;
   readonly #names: Names;
   readonly #report: Report;
   readonly #used = new Set<Element>();
@@ -59,10 +61,19 @@ export class Instances {
     return instance;
   }
 
+  browse<Result>(read: () => Result): Result {
+    const was = this.#isBrowsing;
+    this.#isBrowsing = true;
+    const result = read();
+    this.#isBrowsing = was;
+    return result;
+  }
+
   use(element: Element): Element {
     if (this.#used.has(element)) return element;
     for (const each of this.#names.inheritance.lineageOf(element)) {
-      this.#used.add(each);
+      if (this.#isBrowsing && each.kind === "unknown" && !this.#names.problems.get(each)?.isSlip) continue;
+      if (!this.#isBrowsing) this.#used.add(each);
       if (each.kind !== "library") this.usedFiles.add(each.file);
       const problem = each.kind === "unknown" && this.#names.problems.get(each);
       for (const missing of problem ? [problem, ...problem.causes] : []) {
@@ -250,7 +261,11 @@ export function* withOwners(instance: Instance): Generator<Instance> {
 
 export function nameOf({ element, index }: Instance): string {
   const name =
-    element.name ?? (element.types[0] ?? element.subsets[0])?.steps.at(-1)?.name ?? element.role ?? element.kind;
+    element.modelName ??
+    element.name ??
+    (element.types[0] ?? element.subsets[0])?.steps.at(-1)?.name ??
+    element.role ??
+    element.kind;
   return index === undefined ? name : `${name}[${index}]`;
 }
 

@@ -4,7 +4,7 @@ import { suggestFrom } from "../../../model/nearest-name.ts";
 import type { Value } from "../../../model/values.ts";
 import { METADATA, type MetadataName, RULES_PACKAGE } from "../behavior-rules.ts";
 import { lineageOf, type Model } from "./model.ts";
-import type { Element, Place, Syntax } from "./syntax/element.ts";
+import { type Element, lastName, type Place, type Syntax } from "./syntax/element.ts";
 
 /** One use of a metadata definition of ours. */
 export interface Annotation {
@@ -26,6 +26,9 @@ export class Annotations {
       const targets = details.about?.map((reference) => model.names.resolve(reference, owner)) ?? [owner];
       for (const target of targets) append(this.#byTarget, target, element);
     }
+    for (const [target, all] of this.#byTarget)
+      if (all.some(({ types }) => types[0] && lastName(types[0]) === "Named"))
+        target.modelName = valueIn(this.on(target, "Named")[0], "name")?.toString();
   }
 
   /** Those on the element, and on what it specializes. */
@@ -35,7 +38,7 @@ export class Annotations {
     return lineageOf(model, { element: target })
       .flatMap((general) => this.#byTarget.get(general) ?? [])
       .filter((element) =>
-        lineageOf(model, { element: model.instances.use(element) }).some(
+        lineageOf(model, { element: model.instances.browse(() => model.instances.use(element)) }).some(
           (type) => type.name === name && type.isDefinition && type.owner?.name === RULES_PACKAGE,
         ),
       )

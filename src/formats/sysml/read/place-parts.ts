@@ -19,7 +19,7 @@ export function placeParts(model: Model, { tops }: Choice, name: string, place: 
   const [only, second] = tops;
   const root =
     only && !second
-      ? addPart(model, only.name as string, instances.top(only))
+      ? addPart(model, only.modelName ?? (only.name as string), instances.top(only))
       : addPart(model, name, newInstance(Object.assign(newElement("part", undefined, place), { name })));
   const namesakes = groupBy(tops, (top) => top.name);
   // A folder may hold two versions of one package.

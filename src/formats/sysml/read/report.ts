@@ -26,7 +26,9 @@ export class Report {
 
   add(problem: Problem): void {
     const { place, message } = problem;
-    this.#problems.set(`${place.at} ${place.file.name} ${message}`, problem);
+    // One name can be looked up for several purposes.
+    const key = `${place.at} ${place.file.name} ${problem.code === "dangling-reference" ? "" : message}`;
+    if (!this.#problems.get(key)?.isError) this.#problems.set(key, problem);
   }
 
   error(place: Place, code: string, message: string): void {

@@ -1,6 +1,8 @@
 import { printExpression } from "../../../model/code/print.ts";
+import { declareMachine } from "./behavior/declare-machine.ts";
 import { Machine, machinesOf } from "./behavior/machine.ts";
 import { Programs } from "./behavior/programs.ts";
+import { shareValues } from "./behavior/share-values.ts";
 import { allInside, stepsOf } from "./behavior/steps.ts";
 import type { Reader } from "./behavior/triggers.ts";
 import { Requirements } from "./checks/requirements.ts";
@@ -21,17 +23,21 @@ import type { Element, Place } from "./syntax/element.ts";
 
 /** Makes the parts, and fills in their types. Each stage needs all parts to have been through the one before. */
 export function translateModel(model: Model, choice: Choice, name: string, place: Place): Part {
-  const root = placeParts(model, choice, name, place, (written) => numberOf(new Data(model).constant(written)));
+  const annotations = new Annotations(model);
+  const root = placeParts(model, choice, name, place, (written) =>
+    numberOf(new Data(model, annotations).constant(written)),
+  );
   const parts = [...model.parts.values()];
-  const reader = newReader(model);
+  const reader = newReader(model, annotations);
   const { data, events } = reader;
   for (const part of parts) noteAssignments(reader, part);
   readConnectors(reader, choice);
 
   const named = namesInRules(model.elements);
   for (const part of parts) data.placeAttributes(part, (attribute) => named.has(attribute));
-  const programs = new Programs(model, data, reader.sends);
+  const programs = new Programs(reader);
   const machines = parts.map((part) => new Machine(reader, programs, part));
+  shareValues(reader, machines, programs.assignments);
   for (const { actions } of machines) actions.draw();
   routeItems(model, reader, reader.sends.all);
 
@@ -46,8 +52,8 @@ export function translateModel(model: Model, choice: Choice, name: string, place
   return root;
 }
 
-function newReader(model: Model): Reader {
-  const data = new Data(model);
+function newReader(model: Model, annotations: Annotations): Reader {
+  const data = new Data(model, annotations);
   const ports = new Ports(model);
   const kinds = new ItemKinds(model);
   return {
@@ -58,7 +64,7 @@ function newReader(model: Model): Reader {
     connections: new Connections(model, ports, kinds, data.attributes),
     events: new Events(model, kinds),
     sends: new Sends(model, data, ports, kinds),
-    annotations: new Annotations(model),
+    annotations,
   };
 }
 
@@ -96,9 +102,9 @@ function namesInRules(elements: readonly Element[]): Set<string> {
   return new Set(texts.flatMap((text) => text.match(/[\p{L}\p{N}_]+/gu) ?? []));
 }
 
-function addRules({ instances }: Reader, rules: Rules, machine: Machine): void {
+function addRules(reader: Reader, rules: Rules, machine: Machine): void {
   const { part } = machine;
-  const paths = machine.declare();
+  const paths = declareMachine(reader, machine);
   const owners = new Map([
     [part.instance, undefined],
     ...Array.from(
@@ -107,7 +113,7 @@ function addRules({ instances }: Reader, rules: Rules, machine: Machine): void {
     ),
   ]);
   for (const [owner, state] of owners) {
-    for (const constraint of instances.children(owner, ({ role }) => role === "assert"))
+    for (const constraint of reader.instances.children(owner, ({ role }) => role === "assert"))
       rules.addAsserted(part, constraint, state);
     rules.addStated(part, owner.element);
   }

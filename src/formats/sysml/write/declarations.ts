@@ -2,11 +2,13 @@ import { INLINE_GUARD, type TypeDefinition } from "../../../model/bundle.ts";
 import type { PartCode } from "../../../model/code/bind-code.ts";
 import type { FieldLeaf } from "../../../model/code/tree.ts";
 import type { FlowNode } from "../../../model/flow-graph.ts";
-import type { ValueKind } from "../../../model/values.ts";
+import type { Value, ValueKind } from "../../../model/values.ts";
 import type { Losses } from "../../losses.ts";
 import type { ModelPart } from "../../model-part.ts";
-import { addMember, addStatement, type Element, freeName, isFree, newMember } from "./element.ts";
+import { type MetadataName, RULES_PACKAGE } from "../behavior-rules.ts";
+import { addMember, addStatement, type Element, freeName, isFree, newElement, newMember } from "./element.ts";
 import { LOSS_SENTENCES, type LossKind } from "./loss-sentences.ts";
+import { spellName, spellValue } from "./spell-text.ts";
 
 /** What all part definitions share. */
 export interface Package {
@@ -15,6 +17,12 @@ export interface Package {
   /** By event and field, the attributes of the items. */
   fields: Map<string, { element: Element; kinds: Set<ValueKind> }>;
   losses: Losses;
+  /** The metadata definitions of ours that the text uses. */
+  metadata: Set<MetadataName>;
+  /** The items that are marked as faults. */
+  faults: Set<Element>;
+  /** Of the attributes of items, as text. */
+  bounds: Map<Element, string>;
 }
 
 /** A type's part definition, and what has been declared in it. */
@@ -35,12 +43,15 @@ export interface Definition {
   /** The children that every part of the type has. */
   children: Map<string, { element: Element; shape: Shape }>;
   guards: Map<string, Element>;
+  /** Those of the guards that are marked as tests of states. */
+  tests: Set<Element>;
   /** By item kind, the ports that it leaves through. */
   departures: Map<string, Set<string>>;
   /** By item kind, the ports that it arrives at, and the number of parts that it reaches. */
   arrivals: Map<string, { ports: Set<string>; parts: number }>;
   /** The events that can come through no port, whatever items of their names arrive at one. */
   directEvents: Set<string>;
+  raised: Set<string>;
   partCount: number;
 }
 
@@ -73,7 +84,7 @@ export function declare(
   const member = newMember(parent, kind, keyword, freeName(parent, name, noun));
   parent.body.push(member);
   if (member.name === name) return member;
-  member.comments.push(`The model calls this ${JSON.stringify(name)}.`);
+  annotate("type" in owner ? owner.package : owner, member, "Named", { name });
   if ("type" in owner) lose(owner, "renamed", name);
   else owner.losses.add(LOSS_SENTENCES.renamed, name);
   return member;
@@ -91,6 +102,32 @@ export function fromLibrary({ element }: Package, library: string, name: string)
     element.members.set(name, member);
   }
   return member;
+}
+
+/** Says in metadata what SysML has no words for. Other tools keep that, and our reader follows it. */
+export function annotate(
+  inPackage: Package,
+  element: Element,
+  name: MetadataName,
+  values: Record<string, Value | Value[] | undefined> = {},
+  title?: string,
+): void {
+  inPackage.metadata.add(name);
+  const spell = (value: Value | Value[]): string =>
+    Array.isArray(value) ? `(${value.map(spellValue).join(", ")})` : spellValue(value);
+  const given = Object.entries(values).flatMap(([key, value]) =>
+    value === undefined ? [] : `${spellName(key)} = ${spell(value)};`,
+  );
+  const head = title === undefined ? "@" : `metadata ${spellName(title)} : `;
+  const statement = newElement(element, "statement", [
+    head,
+    fromLibrary(inPackage, RULES_PACKAGE, name),
+    given.length > 0 ? ` { ${given.join(" ")} }` : "",
+  ]);
+  statement.isClosed = given.length > 0;
+  // A `then` follows whatever stands just before it.
+  if (title === undefined) element.body.unshift(statement);
+  else element.body.push(statement);
 }
 
 /** The item definition of an event or an item kind. */

@@ -46,7 +46,9 @@ function spellWords(element: Element): string {
 }
 
 function spellInline(element: Element): string {
-  const steps = element.body.map((step) => `${spellInline(step)}${step.body.length > 0 ? "" : ";"} `).join("");
+  const steps = element.body
+    .map((step) => `${spellInline(step)}${step.body.length > 0 || step.isClosed ? "" : ";"} `)
+    .join("");
   return spellWords(element) + (steps && ` { ${steps}}`);
 }
 

@@ -15,8 +15,8 @@ export function typing(inPackage: Package, kind: ValueKind | undefined): Word[] 
 }
 
 /** The model's code computes with bare numbers, which SysML would not compare with quantities. So a unit is only said. */
-function docWith({ doc, unit }: { doc?: string; unit?: string }, ...more: string[]): string {
-  return [doc, ...more, unit && `Unit: ${unit}`].filter(Boolean).join("\n");
+function docWith({ doc, unit }: { doc?: string; unit?: string }): string {
+  return [doc, unit && `Unit: ${unit}`].filter(Boolean).join("\n");
 }
 
 /** Declares a type's variables, and the data of its events. */
@@ -30,7 +30,7 @@ export function writeData(definition: Definition): void {
 
 function writeVariable(definition: Definition, variable: Variable): void {
   const { name, external, computed } = variable;
-  // Each expression that reads it has its formula in that place.
+  // Each expression that reads it has its formula in that place, and only a rule needs its name.
   if (computed !== undefined) return;
   const initial = (external ? declaredValue(variable) : variable.initial) ?? null;
   const keyword = external ? "in attribute" : "attribute";
@@ -57,12 +57,14 @@ function boundsOf(element: Element, { range, values, initial = null }: Bounds): 
 function writeFields(definition: Definition, event: EventDefinition): void {
   const whole = { ...event, name: "", doc: undefined };
   for (const field of event.fields ?? (declaredKind(event) ? [whole] : [])) {
-    const bounds = showBounds(field);
-    fieldOf(definition.package, event.name, field.name, declaredKind(field)).doc ??= docWith(
-      field,
-      bounds && `Values: ${bounds}`,
-    );
-    if (bounds) lose(definition, "field-bounds", [event.name, field.name].filter(Boolean).join("."));
+    const element = fieldOf(definition.package, event.name, field.name, declaredKind(field));
+    const known = definition.package.bounds.get(element);
+    const bounds = known === undefined && boundsOf(element, { ...field, initial: 0 });
+    element.doc ??= docWith(field);
+    if (bounds) addStatementOf(element.parent as Element, ["assert constraint { ", ...bounds, " }"]).isClosed = true;
+    if (known === undefined) definition.package.bounds.set(element, showBounds(field));
+    else if (known !== showBounds(field))
+      lose(definition, "field-bounds", [event.name, field.name].filter(Boolean).join("."));
   }
 }
 

@@ -8,8 +8,8 @@ import {
 } from "../../../model/code/tree.ts";
 import type { NamedGuard } from "../../statechart/distinct-guards.ts";
 import { isStateTest } from "../../statechart/state-tests.ts";
-import { type Definition, fromLibrary, guardOf, lose } from "./declarations.ts";
-import { joinWords, type Word } from "./element.ts";
+import { annotate, type Definition, fromLibrary, guardOf, lose } from "./declarations.ts";
+import { type Element, joinWords, type Word } from "./element.ts";
 import { spellName, spellValue } from "./spell-text.ts";
 import { referToPart } from "./write-parts.ts";
 
@@ -64,10 +64,18 @@ export function guardTerm(definition: Definition, { name, guard }: NamedGuard, a
   if (condition && term) return { ...term, key: `if ${printExpression(condition)}` };
   const attribute = guardOf(definition, name);
   const remark = `Holds when ${guard?.condition?.text}`;
-  if (condition && !attribute.comments.includes(remark)) attribute.comments.push(remark);
+  if (condition && isStateTest(condition)) markTest(definition, attribute, condition);
+  else if (condition && !attribute.comments.includes(remark)) attribute.comments.push(remark);
   if (condition || guard?.unread)
     lose(definition, condition && isStateTest(condition) ? "holds-when" : "unread-guard", name);
   return { ...leafTerm(attribute), key: `guard ${attribute.name}` };
+}
+
+function markTest(definition: Definition, attribute: Element, test: Expression): Element {
+  if (!definition.tests.has(attribute))
+    annotate(definition.package, attribute, "Holds", { condition: printExpression(test) });
+  definition.tests.add(attribute);
+  return attribute;
 }
 
 /** Nothing if it depends on code that cannot be read, or on what is not at hand. */
@@ -101,7 +109,7 @@ export function writeExpression(
       );
     case "state":
       lose(definition, "holds-when", printExpression(expression));
-      return leafTerm(guardOf(definition, printExpression(expression)));
+      return leafTerm(markTest(definition, guardOf(definition, printExpression(expression)), expression));
     case "fail":
       lose(definition, "raising", printExpression(expression));
       return leafTerm("false");

@@ -4,7 +4,7 @@ import { sendsIn, statementsIn } from "../../../model/code/tree.ts";
 import { append, groupBy, required } from "../../../model/collections.ts";
 import { quote } from "../../../model/diagnostic.ts";
 import type { ModelPart } from "../../model-part.ts";
-import { type Definition, declare, itemOf, lose, type Package, type Shape } from "./declarations.ts";
+import { annotate, type Definition, declare, itemOf, lose, type Package, type Shape } from "./declarations.ts";
 import { addMember, addStatementOf, type Element, freeName, memberOf, newMember, type Word } from "./element.ts";
 import { spellName } from "./spell-text.ts";
 
@@ -57,6 +57,9 @@ export function writeParts(
 function newDefinition(inPackage: Package, part: ModelPart): Definition {
   const { typeName, type } = part;
   const code = bindCode(part, []);
+  const raised = new Set(
+    statementsIn([...code.programs.values()].flat()).flatMap((each) => (each.op === "raise" ? each.event : [])),
+  );
   return {
     package: inPackage,
     typeName,
@@ -70,12 +73,14 @@ function newDefinition(inPackage: Package, part: ModelPart): Definition {
     childNames: new Map(),
     children: new Map(),
     guards: new Map(),
+    tests: new Set(),
     departures: new Map(),
     arrivals: new Map(),
     directEvents: new Set([
       ...type.events.filter(({ external, every }) => external || every !== undefined).map(({ name }) => name),
-      ...statementsIn([...code.programs.values()].flat()).flatMap((each) => (each.op === "raise" ? each.event : [])),
+      ...raised,
     ]),
+    raised,
     partCount: 0,
   };
 }
@@ -194,7 +199,7 @@ function writeChild(shape: Shape, scope: Element, { child }: { child: string }, 
   if (scope !== definition.element) definition.element.members.set(name, element);
   else definition.children.set(child, { element, shape: childShape });
   if (name === child) return;
-  element.comments.push(`The model calls this ${JSON.stringify(child)}.`);
+  annotate(definition.package, element, "Named", { name: child });
   lose(definition, "renamed", child);
 }
 

@@ -11,7 +11,7 @@ import {
 import { quote } from "../../../model/diagnostic.ts";
 import type { FlowNode } from "../../../model/flow-graph.ts";
 import { setsUnwrittenPart } from "../../model-part.ts";
-import { type Definition, itemOf, lose, type Parameter } from "./declarations.ts";
+import { annotate, type Definition, itemOf, lose, type Parameter } from "./declarations.ts";
 import { addComment, addStatementOf, type Element, freeName, joinWords, newMember, type Word } from "./element.ts";
 import { spellName } from "./spell-text.ts";
 import { fieldOf, typing } from "./write-data.ts";
@@ -93,9 +93,9 @@ class ProgramWriter {
         lose(this.#definition, "raises", this.#node.name);
         return this.#send(statement.event, statement.data, [this.#toSelf()], block);
       case "cancel":
-        return this.#onlyComment(statement, block);
+        return this.#onlyMetadata(statement, block);
       case "send": {
-        if (statement.later) return this.#onlyComment({ ...statement, data: statement.fullData ?? [] }, block);
+        if (statement.later) return this.#onlyMetadata(statement, block);
         const routes = this.#routesOf(statement);
         if (routes) return this.#send(statement.kind, statement.data, routes, block);
         addComment(block.scope, `Sends ${quote(statement.kind)} from the part ${quote(statement.part.join("."))}.`);
@@ -105,8 +105,7 @@ class ProgramWriter {
       case "if":
         return this.#branch(statement, block);
       case "fail":
-        addComment(block.scope, `Fails: ${statement.message ?? "again"}`);
-        return true;
+        return this.#onlyMetadata({ op: "fail", message: statement.message ?? "again" }, block);
       case "while":
         addComment(block.scope, "What it may send, it can send more than once.");
         lose(this.#definition, "unknown-sends", this.#node.name);
@@ -127,9 +126,11 @@ class ProgramWriter {
     }
   }
 
-  #onlyComment(statement: Statement, { scope }: Block): true {
-    addComment(scope, `Left out: ${printStatement(statement)}`);
-    lose(this.#definition, "delayed-send", this.#node.name);
+  #onlyMetadata(statement: Statement, block: Block): true {
+    annotate(this.#definition.package, this.#step(block, ["action"]), "Runs", {
+      statements: printStatement(statement),
+    });
+    if (statement.op !== "fail") lose(this.#definition, "delayed-send", this.#node.name);
     return true;
   }
 

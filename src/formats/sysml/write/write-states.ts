@@ -6,12 +6,14 @@ import type { ChartState } from "../../../statechart/chart.ts";
 import { compile } from "../../../statechart/compile.ts";
 import { distinctGuards } from "../../statechart/distinct-guards.ts";
 import { neverTaken } from "../../statechart/never-taken.ts";
-import { type Definition, declare, docOf, itemOf, lose } from "./declarations.ts";
+import { annotate, type Definition, declare, docOf, itemOf, lose } from "./declarations.ts";
 import { addComment, addStatement, type Element, freeName, newElement, newMember } from "./element.ts";
 import { noteMachineLosses } from "./note-machine-losses.ts";
 import { performAll } from "./write-effects.ts";
 import { writeInitials, writeTransitions } from "./write-transitions.ts";
 import { hasRegions, type WrittenMachine } from "./written-machine.ts";
+
+const MARKS = { final: "Final", choice: "Choice", fork: "Fork", join: "Join", history: "History" } as const;
 
 /** Fills the exhibited state `top`. `actionOf` gives the declaration of an action that the machine runs. */
 export function writeStates(
@@ -56,7 +58,9 @@ function declareStates(written: WrittenMachine, parent: ChartState, scope: Eleme
     const element = declare(definition, scope, ["state", "state"], name, "state");
     element.doc = docOf(node);
     states.set(state, element);
-    if (kind !== "state") element.comments.push(`A ${node.definition.deep ? "deep " : ""}${kind} state.`);
+    // A final state inside another sends the event of its end itself.
+    if (kind === "final" && parent !== chart.root) element.comments.push("A final state.");
+    else if (kind !== "state") annotate(definition.package, element, MARKS[kind], { deep: node.definition.deep });
     if (kind !== "state" && kind !== "final" && parent.isParallel) lose(definition, "pseudo-region", name);
     if (hasRegions(state)) {
       element.words.push(" parallel");

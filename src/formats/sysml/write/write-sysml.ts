@@ -1,11 +1,23 @@
-import { closure } from "../../../model/collections.ts";
+import { nodesOf } from "../../../model/code/tree.ts";
+import { closure, required } from "../../../model/collections.ts";
 import { quote } from "../../../model/diagnostic.ts";
 import type { FlowNode } from "../../../model/flow-graph.ts";
+import type { Rule } from "../../../model/machine.ts";
 import { Losses } from "../../losses.ts";
 import type { Writer } from "../../model-part.ts";
 import { isStateTest } from "../../statechart/state-tests.ts";
-import { type Definition, declare, fromLibrary, guardOf, itemOf, lose, type Package } from "./declarations.ts";
-import { addComment, addMember, type Element, isFree, newElement } from "./element.ts";
+import { printRulesPackage } from "../behavior-rules.ts";
+import {
+  annotate,
+  type Definition,
+  declare,
+  fromLibrary,
+  guardOf,
+  itemOf,
+  lose,
+  type Package,
+} from "./declarations.ts";
+import { addComment, addMember, type Element, freeName, isFree, newElement } from "./element.ts";
 import { printPackage } from "./print-package.ts";
 import { spellName } from "./spell-text.ts";
 import { writeFlow, writeOwnAction } from "./write-actions.ts";
@@ -35,12 +47,21 @@ export const writeSysml: Writer = (top) => {
 
   const warnings = inPackage.losses.list();
   element.comments = warnings;
-  return { text: printPackage(element), warnings };
+  const metadata = inPackage.metadata.size > 0 ? `\n${printRulesPackage([...inPackage.metadata].sort())}` : "";
+  return { text: printPackage(element) + metadata, warnings };
 };
 
 function newPackage(): Package {
   const element = newElement(newElement(undefined, "package"), "package");
-  const inPackage: Package = { element, items: new Map(), fields: new Map(), losses: new Losses() };
+  const inPackage: Package = {
+    element,
+    items: new Map(),
+    fields: new Map(),
+    losses: new Losses(),
+    metadata: new Set(),
+    faults: new Set(),
+    bounds: new Map(),
+  };
   fromLibrary(inPackage, "ScalarValues", "Boolean");
   return inPackage;
 }
@@ -60,6 +81,11 @@ function writeBehavior(definition: Definition): void {
   const { machine, flow } = definition.part;
   element.doc = [type.label, type.anchor].filter((text) => text && text !== definition.typeName).join("\n");
   for (const { name, doc } of [...type.item_kinds, ...type.events]) itemOf(definition.package, name).doc ??= doc;
+  for (const { name } of type.events.filter(({ fault }) => fault)) {
+    const item = itemOf(definition.package, name);
+    if (!definition.package.faults.has(item)) annotate(definition.package, item, "Fault");
+    definition.package.faults.add(item);
+  }
   for (const { name, doc } of type.guards) {
     const guard = machine.guards.get(name);
     const condition = guard && definition.code.conditions.get(guard);
@@ -82,7 +108,7 @@ function writeBehavior(definition: Definition): void {
   if (modes) writeStates(definition, machine, modes, actionOf);
   if (modes) writePeriods(definition, modes);
   writeFlow(definition, flow, ownActions, modes);
-  commentOnChecks(definition);
+  writeChecks(definition);
   putFirst(element, [
     "in attribute",
     "attribute",
@@ -96,16 +122,22 @@ function writeBehavior(definition: Definition): void {
   ]);
 }
 
-function commentOnChecks(definition: Definition): void {
-  const { rules = [], scenarios } = definition.type;
-  for (const [kind, noun, checks] of [
-    ["rules", "Rule", rules],
-    ["scenarios", "Scenario", scenarios],
-  ] as const) {
-    for (const { name, ...content } of checks) {
-      addComment(definition.element, `${noun} ${quote(name)}: ${JSON.stringify(content)}`);
-      lose(definition, kind, name);
-    }
+function writeChecks(definition: Definition): void {
+  const { type, element, code, part } = definition;
+  for (const [index, { name, doc, ...keys }] of (type.rules ?? []).entries()) {
+    const { condition, trigger = condition, until = condition } = part.machine.rules[index] as Rule;
+    // One that names a part which is not written would be an error where the text is read.
+    const isWhole = [condition, trigger, until].every(
+      (each) => !nodesOf(required(code.conditions, each)).some(({ op }) => op === "opaque"),
+    );
+    if (doc || !isWhole)
+      addComment(element, isWhole ? (doc as string) : `Rule ${quote(name)}: ${JSON.stringify(keys)}`);
+    if (isWhole) annotate(definition.package, element, "Rule", keys, freeName(element, name, "rule"));
+    lose(definition, "rules", name);
+  }
+  for (const { name, ...content } of type.scenarios) {
+    addComment(element, `Scenario ${quote(name)}: ${JSON.stringify(content)}`);
+    lose(definition, "scenarios", name);
   }
 }
 

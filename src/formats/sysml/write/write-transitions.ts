@@ -1,8 +1,12 @@
 import { required } from "../../../model/collections.ts";
 import { quote } from "../../../model/diagnostic.ts";
 import type { DeclaredTimer, Transition } from "../../../model/machine.ts";
-import { type ChartState, type ChartTransition, NO_EVENT } from "../../../statechart/chart.ts";
-import { itemOf, lose } from "./declarations.ts";
+import { showTime } from "../../../model/time.ts";
+import type { Value } from "../../../model/values.ts";
+import { type ChartState, type ChartTransition, isWithin, NO_EVENT } from "../../../statechart/chart.ts";
+import { boundsIn } from "../../model-part.ts";
+import type { MetadataName } from "../behavior-rules.ts";
+import { annotate, type Definition, itemOf, lose } from "./declarations.ts";
 import { addStatement, chainTo, type Element, newMember, type Word } from "./element.ts";
 import { isNeverOffered, lastIsDefault, waysOut, withConditions } from "./transition-conditions.ts";
 import { noteStaying, scopeOf, sourceOfEventless, targetsOf } from "./transition-ends.ts";
@@ -56,7 +60,11 @@ export function writeTransitions(written: WrittenMachine, state: ChartState): vo
         for (const route of timer ? [undefined, ...routes] : routes) {
           const statement = addStatement(scope);
           const open = route ? condition : conditionOnTimer(written, state, ways, transition);
-          const rest = guardAndEffect(written, statement, isBlocked ? ["false"] : open, transition, route && event);
+          const guard = isBlocked ? ["false"] : open;
+          const isWatching = event === NO_EVENT && watches(written, state, transition, guard);
+          const rest = guardAndEffect(written, statement, isWatching ? [] : guard, transition, route && event);
+          if (isWatching) rest.unshift("accept when ", ...(guard.length > 0 ? guard : ["true"]), " ");
+          markTransition(written, statement, transition, route ? event : undefined);
           const isNamed = readsPayload(rest);
           if (isNamed) newMember(statement, "attribute", "", PAYLOAD);
           const trigger = route
@@ -77,6 +85,42 @@ export function writeTransitions(written: WrittenMachine, state: ChartState): vo
   }
   if (state.kind === "final" && element.parent === top && own.size === 0 && state.exit.length === 0)
     addStatement(top, "transition first ", element, " then done");
+}
+
+/** Without a trigger, a transition would be tried just once, and only when the states inside its source have ended. */
+function watches(
+  { chart: { semantics } }: WrittenMachine,
+  state: ChartState,
+  { written }: ChartTransition,
+  guard: Word[],
+): boolean {
+  if (state.kind !== "state" || semantics.eventless !== "at-once") return false;
+  return semantics.triesOnce ? written?.definition.watches === true : guard.length + state.children.length > 0;
+}
+
+/** `event` is absent for the transition on its timer. */
+function markTransition(
+  { definition, chart }: WrittenMachine,
+  statement: Element,
+  transition: ChartTransition,
+  event?: string,
+): void {
+  const { source, targets, isInternal, written } = transition;
+  const mark = (name: MetadataName, values?: Record<string, Value | undefined>): void =>
+    annotate(definition.package, statement, name, values);
+  if (targets.length === 0 || (isInternal && targets.every((target) => target !== source && isWithin(target, source))))
+    mark("Internal");
+  const waits = event === NO_EVENT && source.kind === "state" && chart.semantics.eventless === "on-request";
+  if (waits || (event !== undefined && isInputToo(definition, event))) mark("Input");
+  const window = event === undefined && written?.timer && boundsIn(definition.part, written.timer);
+  if (window && window[0] !== window[1])
+    mark("Window", { earliest: showTime(window[0]), open: window[1] === Number.POSITIVE_INFINITY || undefined });
+}
+
+/** Whether the world can give an event that is also sent. What a machine only raises is an input, unless it is internal. */
+function isInputToo({ part: { machine }, raised, arrivals }: Definition, event: string): boolean {
+  const { external, internal, every } = machine.events.get(event) ?? {};
+  return external === true || (raised.has(event) && !internal && every === undefined && !arrivals.has(event));
 }
 
 function accept({ definition }: WrittenMachine, event: string, isNamed: boolean): Word[] {
@@ -120,10 +164,9 @@ function routesOf(
     : atPorts;
 }
 
-function remarksOn({ definition, targets, isInternal, timer, events }: Transition): string[] {
+function remarksOn({ definition, targets, timer, events }: Transition): string[] {
   const { priority, origin, intent, prose, guard_value, manual, cooldown } = definition;
   const remarks = [
-    (isInternal || targets.length === 0) && "internal",
     targets.length > 1 && `to all of ${quote(targets.map(({ name }) => name))}`,
     timer && !timer.isUnnamed && `the timer of ${quote(events.join(", "))}`,
     priority && `priority ${priority}`,

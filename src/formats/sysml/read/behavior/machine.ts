@@ -1,26 +1,16 @@
-import type { StateKind, TypeDefinition } from "../../../../model/bundle.ts";
-import { printExpression } from "../../../../model/code/print.ts";
-import { type Expression, joined, nodesOf } from "../../../../model/code/tree.ts";
+import type { StateKind } from "../../../../model/bundle.ts";
+import { type Expression, joined } from "../../../../model/code/tree.ts";
 import { quote } from "../../../../model/diagnostic.ts";
 import { limitMessage } from "../../../../model/limits.ts";
 import type { Holder } from "../data/holders.ts";
 import { type Instance, nameOf, writtenIn } from "../instances.ts";
-import { docOf, type Part, UniqueNames } from "../model.ts";
+import { valueIn } from "../metadata.ts";
+import type { Part } from "../model.ts";
 import { Refusal } from "../report.ts";
 import { type Element, is, type Kind, type Place, textOf } from "../syntax/element.ts";
 import { Actions, type Effect } from "./actions.ts";
 import type { Programs } from "./programs.ts";
-import {
-  allInside,
-  type End,
-  isRecursive,
-  type Link,
-  linksOf,
-  shortened,
-  stepsOf,
-  titleOf,
-  withRole,
-} from "./steps.ts";
+import { allInside, type End, isRecursive, type Link, linksOf, stepsOf, titleOf, withRole } from "./steps.ts";
 import { type Reader, readTrigger, type Trigger } from "./triggers.ts";
 
 export interface State {
@@ -30,6 +20,7 @@ export interface State {
   parent?: State;
   children: State[];
   kind?: StateKind;
+  isDeep?: boolean;
   isParallel?: boolean;
   entry: Effect[];
   exit: Effect[];
@@ -47,7 +38,8 @@ export interface Transition {
   to: State;
   trigger?: Trigger;
   guard?: { tree: Expression; text: string };
-  reads: Set<Holder>;
+  reads?: Set<Holder>;
+  isInternal?: boolean;
   effects: Effect[];
 }
 
@@ -58,6 +50,8 @@ const KINDS: Partial<Record<Kind, StateKind>> = {
   join: "join",
   terminate: "final",
 };
+
+const MARKED_KINDS = ["Final", "Choice", "Fork", "Join", "History"] as const;
 
 /** The states that a part exhibits, less those that only refer to another's. */
 export function machinesOf(reader: Reader, { instance }: Part): Instance[] {
@@ -112,6 +106,9 @@ export class Machine {
       );
     const state = newState(titleOf(instance), element, parent, instance);
     state.isParallel = [...reader.inheritance.lineageOf(element)].some((each) => is(each, "parallel"));
+    const marked = MARKED_KINDS.find((name) => reader.annotations.has(element, name));
+    state.kind = marked?.toLowerCase() as StateKind | undefined;
+    state.isDeep = (marked && valueIn(reader.annotations.on(element, "History")[0], "deep") === true) || undefined;
     this.states.set(instance, state);
     for (const step of stepsOf(reader, instance))
       if (step.element.kind === "state") this.#state(step, state, depth + 1);
@@ -120,8 +117,14 @@ export class Machine {
 
   #fill(instance: Instance, state: State): void {
     const reader = this.#reader;
-    const setting = { part: this.part };
-    for (const link of linksOf(reader, instance)) this.#transition(link, state);
+    const setting = { part: this.part, use: "runs" } as const;
+    // The rest of a transition with a wrong name at one end may have more.
+    const check = (broken: Instance): void => {
+      const { condition } = broken.element.details;
+      const payload = readTrigger(reader, broken, setting)?.payload;
+      if (condition) reader.data.condition(writtenIn(broken, condition), { ...setting, payload });
+    };
+    for (const link of linksOf(reader, instance, check)) this.#transition(link, state);
     const [entry, exit] = (["entry", "exit"] as const).map((role) => withRole(reader, instance, role));
     // An action that no transition leads to runs while the state is active, as its `do` does.
     const activities = stepsOf(reader, instance).filter(
@@ -168,7 +171,7 @@ export class Machine {
       steps.every(({ element }) => element.role === "perform")
     )
       return steps.flatMap((step) => this.#effects(step, payload));
-    return [this.actions.effect(action, this.#programs.of(action, { part: this.part, payload }))];
+    return [this.actions.effect(action, this.#programs.of(action, { part: this.part, payload, use: "runs" }))];
   }
 
   /** The state for one end of a transition. An action or a control node is one that is passed through. */
@@ -191,6 +194,8 @@ export class Machine {
   #transition({ instance, source, target }: Link, around: State): void {
     const reader = this.#reader;
     const { element } = instance;
+    // That is how plain SysML says what the metadata does.
+    if (target === "done" && typeof source === "object" && this.states.get(source)?.kind === "final") return;
     const reads = new Set<Holder>();
     const trigger = readTrigger(reader, instance, { part: this.part, reads });
     const role = typeof source === "object" ? source.element.role : undefined;
@@ -206,7 +211,12 @@ export class Machine {
       reader.report.error(element, "wrong-kind", `${quote(nameOf(end))} is no state of this machine.`);
       return;
     }
-    const setting = { part: this.part, payload: trigger?.payload, reads };
+    const setting = {
+      part: this.part,
+      payload: trigger?.payload,
+      reads,
+      use: trigger?.watches ? "watches" : "runs",
+    } as const;
     const { condition } = element.details;
     const trees = [
       trigger?.condition ?? [],
@@ -216,13 +226,14 @@ export class Machine {
     const text = [wait ?? [], condition ?? []].flat().map(textOf).join(" and ");
     const guard = trees.length > 0 ? { tree: joined("and", trees), text } : undefined;
     const effects = this.#effects(withRole(reader, instance, "effect"), trigger?.payload);
+    const isInternal = reader.annotations.has(element, "Internal");
     if (from || !owner.isParallel)
-      this.transitions.push({ element, from, parent: owner, to, trigger, guard, reads, effects });
+      this.transitions.push({ element, from, parent: owner, to, trigger, guard, reads, effects, isInternal });
   }
 
   /** A transition without a trigger is tried when its source has done all that it does. */
   #checkEnding(transition: Transition): void {
-    const { element, from, trigger, guard, reads } = transition;
+    const { element, from, trigger, guard, reads = [] } = transition;
     const { report } = this.#reader;
     if (!from || trigger || from.kind) return;
     const cause =
@@ -234,99 +245,16 @@ export class Machine {
         "opaque",
         `It cannot be told when ${quote(from.name)} ends, since ${cause}. This transition's trigger is opaque.`,
       );
-      transition.trigger = { opaque: { name: `${from.name} ends`, cause } };
+      transition.trigger = { event: { name: `${from.name} ends`, opaque: cause } };
     }
-    const isAlone = !this.transitions.some((other) => other !== transition && other.from === from && !other.trigger);
-    if (!cause && guard && isAlone && [...reads].some(({ role }) => role === "external"))
+    const isAlone = (): boolean =>
+      !this.transitions.some((other) => other !== transition && other.from === from && !other.trigger);
+    if (!cause && guard && [...reads].some(({ role }) => role === "external") && isAlone())
       report.warn(
         element,
         "tried-once",
         `Without a trigger, this is tried only when ${quote(from.name)} is entered. To wait for the condition, write \`accept when\`.`,
       );
-  }
-
-  /** Whether the machine itself is one of the model's states. It is left out where it would only be a frame. */
-  get hasOwnState(): boolean {
-    const { top, transitions, part } = this;
-    if (!top) return false;
-    const isUsage = top.instance === part.instance && !part.instance.element.isDefinition;
-    const isEnd = transitions.some(({ from, to }) => from === top || to === top);
-    return isUsage || isEnd || Boolean(top.isParallel || top.activity) || top.entry.length + top.exit.length > 0;
-  }
-
-  /** To be called once the items are routed. Returns each state's path. */
-  declare(): Map<State, string[]> {
-    const { top, part } = this;
-    this.actions.declareEffects();
-    const paths = new Map<State, string[]>();
-    const isPlainStart = (each: Transition): boolean =>
-      !each.from && !each.guard && each.effects.length === 0 && each.to.parent === each.parent;
-    const starts = this.transitions.filter(({ from }) => !from);
-    const marked = new Set(
-      starts.filter(
-        (each) => isPlainStart(each) && starts.every((other) => other === each || other.parent !== each.parent),
-      ),
-    );
-    const initial = new Set([...marked].map(({ to }) => to));
-    const add = (states: readonly State[], outer: string[]): void => {
-      const names = new UniqueNames();
-      for (const state of states) {
-        const { instance, kind, isParallel, entry, exit, activity } = state;
-        // Two that the text names alike are an error of the model.
-        const name = instance?.element.name !== undefined && kind === undefined ? state.name : names.take(state.name);
-        paths.set(state, [...outer, name]);
-        part.type.add("states", state.place, {
-          name,
-          doc: instance && docOf(this.#reader, instance),
-          kind,
-          initial: initial.has(state) || state === top || undefined,
-          parent_state: outer.length > 0 ? outer : undefined,
-          is_parallel: isParallel || undefined,
-          is_machine: state === top || undefined,
-          entry_actions: namesOf(entry),
-          exit_actions: namesOf(exit),
-          do_action: activity,
-        });
-        add(state.children, [...outer, name]);
-      }
-    };
-    if (top) add(this.hasOwnState ? [top] : top.children, []);
-    const guards = new Map<string, string>();
-    const guardNames = new UniqueNames();
-    const opaqueEvents = new Set<string>();
-    for (const transition of this.transitions.filter((each) => !marked.has(each))) {
-      const { element, from, parent, to, trigger = {}, guard, effects } = transition;
-      const arrow: Partial<TypeDefinition["transitions"][number]> = { to: paths.get(to), effects: namesOf(effects) };
-      const text = guard && printExpression(guard.tree);
-      // A diagram then shows what the author wrote, and not why it cannot be read.
-      if (guard && text && nodesOf(guard.tree).some(({ op }) => op === "opaque")) {
-        if (!guards.has(text)) guards.set(text, guardNames.take(shortened(guard.text)));
-        arrow.guard = guards.get(text);
-        if (!part.type.entriesOf("guards").some(({ entry }) => entry.name === arrow.guard))
-          part.type.add("guards", element, { name: arrow.guard, holds_when: text });
-      } else arrow.if = text;
-      if (!from) {
-        part.type.add("initial_transitions", element, { ...arrow, parent_state: paths.get(parent) });
-        continue;
-      }
-      const { accepts = [], opaque, after, watches } = trigger;
-      if (opaque && !opaqueEvents.has(opaque.name))
-        part.type.add("events", element, { name: opaque.name, opaque: shortened(opaque.cause) });
-      if (opaque) opaqueEvents.add(opaque.name);
-      const events = opaque
-        ? [opaque.name]
-        : [...new Set(accepts.flatMap((accept) => this.#reader.events.takenBy(part, accept)))];
-      const on = events.length > 1 ? { events } : { event: events[0] };
-      part.type.add("transitions", element, {
-        from: paths.get(from),
-        ...arrow,
-        ...on,
-        after,
-        watches,
-        else: is(element, "else") || undefined,
-      });
-    }
-    return paths;
   }
 }
 
@@ -334,10 +262,6 @@ function newState(name: string, place: Place, parent?: State, instance?: Instanc
   const state: State = { name, place, instance, parent, children: [], entry: [], exit: [] };
   parent?.children.push(state);
   return state;
-}
-
-function namesOf(effects: readonly Effect[]): string[][] | undefined {
-  return effects.length > 0 ? effects.map(({ name }) => [name as string]) : undefined;
 }
 
 function isInside({ parent }: State, around: State): boolean {

@@ -1,16 +1,29 @@
-import type { Name, Statement } from "../../../../model/code/tree.ts";
+import { parseStatements } from "../../../../model/code/parse.ts";
+import { CodeFault } from "../../../../model/code/tokens.ts";
+import type { Expression, Name, Statement } from "../../../../model/code/tree.ts";
 import { groupBy } from "../../../../model/collections.ts";
 import { quote } from "../../../../model/diagnostic.ts";
 import type { Data, Setting } from "../data/data.ts";
+import type { Holder } from "../data/holders.ts";
 import { fieldName, fieldsOf, isData, shapeOf } from "../data/shapes.ts";
 import { fitTo } from "../data/terms.ts";
 import { type Instance, type Written, writtenIn } from "../instances.ts";
 import type { Sends } from "../items/sends.ts";
+import { type Annotations, valueIn } from "../metadata.ts";
 import { lineageOf, type Model, type Part } from "../model.ts";
 import { is, type Place, type Syntax, textOf } from "../syntax/element.ts";
 import { allInside, type End, isRecursive, type Link, linksOf, stepsOf, titleOf, withRole } from "./steps.ts";
+import type { Reader } from "./triggers.ts";
 
 type InPart = Setting & { part: Part };
+
+/** An assignment, and the statements that start with it. More may be added to those. */
+export interface Assignment {
+  holder: Holder;
+  part: Part;
+  target: Name;
+  statements: Statement[];
+}
 
 /** What follows a decision is written out once for each branch. */
 const MOST_STEPS = 2000;
@@ -27,15 +40,18 @@ class Untold extends Error {
 
 /** Turns the actions that a machine runs into statements. */
 export class Programs {
+  readonly assignments: Assignment[] = [];
+  readonly #annotations: Annotations;
   readonly #model: Model;
   readonly #data: Data;
   readonly #sends: Sends;
   #steps = 0;
 
-  constructor(model: Model, data: Data, sends: Sends) {
+  constructor(model: Reader) {
+    this.#annotations = model.annotations;
     this.#model = model;
-    this.#data = data;
-    this.#sends = sends;
+    this.#data = model.data;
+    this.#sends = model.sends;
   }
 
   of(action: Instance, setting: InPart): Statement[] {
@@ -45,7 +61,7 @@ export class Programs {
       return this.#step(action, setting);
     } catch (thrown) {
       if (!(thrown instanceof Untold)) throw thrown;
-      const cause = `the action ${quote(titleOf(action))} cannot be run, since ${thrown.message}`;
+      const cause = `the action${action.element.name ? ` ${quote(action.element.name)}` : ""} cannot be run, since ${thrown.message}`;
       this.#model.report.warn(thrown.place, "opaque", `T${cause.slice(1)}. It is opaque.`);
       // What it would send is then no input of the world, and is drawn.
       const sends = allInside(this.#model, action).filter(({ element }) => element.kind === "send");
@@ -72,7 +88,8 @@ export class Programs {
       kind === "assign" ||
       kind === "send" ||
       (kind === "terminate" && details.to !== undefined) ||
-      this.#unread(instance) !== undefined
+      this.#unread(instance) !== undefined ||
+      this.#annotations.has(instance.element, "Runs")
     );
   }
 
@@ -120,17 +137,32 @@ export class Programs {
       case "terminate":
         throw new Untold(element, "it terminates something");
       default:
-        return [...this.prologue(step, setting), ...this.#body(step, setting)];
+        return [...this.prologue(step, setting), ...this.#stated(step), ...this.#body(step, setting)];
+    }
+  }
+
+  /** The statements that metadata gives it in our own language. */
+  #stated({ element }: Instance): Statement[] {
+    const [runs] = this.#annotations.on(element, "Runs");
+    try {
+      return runs ? parseStatements(String(valueIn(runs, "statements") ?? "pass")) : [];
+    } catch (thrown) {
+      if (!(thrown instanceof CodeFault)) throw thrown;
+      this.#model.report.error(runs?.element ?? element, "invalid-statement", `In the statements: ${thrown.message}`);
+      return [];
     }
   }
 
   #assign(target: Instance, value: Written, setting: InPart): Statement[] {
     const data = this.#data;
     const model = this.#model;
-    const leafOf = (field: Instance): Name => {
+    const assign = (field: Instance, tree: Expression): Statement => {
       const term = data.variable(data.holderOf(field), setting.part);
       if (typeof term === "string") throw new Untold(value.syntax, `it sets ${quote(titleOf(field))}: ${term}`);
-      return term.tree as Name;
+      const leaf = term.tree as Name;
+      const statements: Statement[] = [{ op: "assign", target: leaf, value: tree }];
+      this.assignments.push({ holder: data.holderOf(field), part: setting.part, target: leaf, statements });
+      return { op: "at-rest", body: statements };
     };
     if (!isData(target.element)) throw new Untold(value.syntax, `${quote(titleOf(target))} is no attribute`);
     const fields = (shapeOf(model, target.element) ? [target] : fieldsOf(model, target)).filter(
@@ -138,18 +170,14 @@ export class Programs {
     );
     if (fields[0] === target) {
       const { tree } = data.code(value, setting, (term) => fitTo(data.holderOf(target), term));
-      return [{ op: "assign", target: leafOf(target), value: tree }];
+      return [assign(target, tree)];
     }
     const values = new Map(fields.length > 0 ? this.#sends.dataOf(value, setting) : []);
     return fields.map((field): Statement => {
       const term = values.get(fieldName(target, field));
       const fitted = term && fitTo(data.holderOf(field), term);
       const cause = `${quote(textOf(value.syntax))} gives no value for ${quote(fieldName(target, field))}`;
-      return {
-        op: "assign",
-        target: leafOf(field),
-        value: typeof fitted === "object" ? fitted.tree : { op: "opaque", cause },
-      };
+      return assign(field, typeof fitted === "object" ? fitted.tree : { op: "opaque", cause });
     });
   }
 

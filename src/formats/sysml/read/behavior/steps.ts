@@ -31,13 +31,16 @@ export function withRole({ instances }: Model, owner: Instance, role: Element["r
 }
 
 /** Its transitions or successions, less those with a name that means nothing. `first a;` alone leads from the start. */
-export function linksOf(model: Model, owner: Instance): Link[] {
+export function linksOf(model: Model, owner: Instance, onBroken?: (link: Instance) => void): Link[] {
   return model.instances
     .children(owner, ({ kind }) => kind === "transition")
     .flatMap((instance): Link | [] => {
       const { details } = instance.element;
       const [source, target] = [details.source, details.target].map((end) => end && endOf(model, owner, instance, end));
-      if (source === null || target === null) return [];
+      if (source === null || target === null) {
+        onBroken?.(instance);
+        return [];
+      }
       if (target) return { instance, source, target };
       return source && source !== "start" ? { instance, source: "start", target: source } : [];
     });

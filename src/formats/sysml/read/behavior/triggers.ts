@@ -1,3 +1,4 @@
+import type { EventDefinition } from "../../../../model/bundle.ts";
 import type { Expression } from "../../../../model/code/tree.ts";
 import { quote } from "../../../../model/diagnostic.ts";
 import { readTime, showTime } from "../../../../model/time.ts";
@@ -26,8 +27,8 @@ export interface Trigger {
   accepts?: Accept[];
   payload?: Instance;
   after?: string | (string | null)[];
-  /** An event of which it cannot be told when it comes. */
-  opaque?: { name: string; cause: string };
+  /** An event that is no item. */
+  event?: Partial<EventDefinition> & { name: string };
   /** What must hold too. With `watches`, that is all that it waits for. */
   condition?: Expression;
   watches?: boolean;
@@ -40,11 +41,12 @@ export function readTrigger(
   setting: Setting & { part: Part },
 ): Trigger | undefined {
   const accept = withRole(reader, transition, "trigger");
-  if (!accept) return undefined;
+  if (!accept) return reader.annotations.has(transition.element, "Input") ? { event: { name: "proceed" } } : undefined;
   const { wait } = accept.element.details;
   if (!wait) return readAccept(reader, transition, accept, setting.part);
   const written = writtenIn(transition, wait.syntax);
-  if (wait.word === "when") return { watches: true, condition: reader.data.condition(written, setting) };
+  if (wait.word === "when")
+    return { watches: true, condition: reader.data.condition(written, { ...setting, use: "watches" }) };
   const delay =
     wait.word === "after" ? readDelay(reader, written) : "only time that passes is known, and no time of day";
   if (typeof delay === "number") {
@@ -54,7 +56,7 @@ export function readTrigger(
   }
   const name = shortened(`${wait.word} ${textOf(wait.syntax)}`);
   reader.report.warn(wait.syntax, "opaque", `It cannot be told when ${quote(name)} comes: ${delay}. It is opaque.`);
-  return { opaque: { name, cause: delay } };
+  return { event: { name, opaque: shortened(delay) } };
 }
 
 /** In microseconds, or a text that says why it is not known. */

@@ -6,7 +6,7 @@ import { constantOf } from "../data/terms.ts";
 import { type Instance, nameOf, newInstance, withOwners } from "../instances.ts";
 import { docOf, lineageOf, type Part, partOf, pathDown, UniqueNames } from "../model.ts";
 import { type Element, is, textOf } from "../syntax/element.ts";
-import { causeOf, type Rules, valuesOf } from "./rules.ts";
+import { causeOf, isChanging, opposite, type Rules, valuesOf } from "./rules.ts";
 
 /** A requirement as our model names it: by a dotted path from the root. */
 interface Placed {
@@ -85,7 +85,7 @@ export class Requirements {
     const locate = (syntax: Element["details"]["to"]): Instance[] | undefined =>
       syntax &&
       instances.locate(
-        { syntax, scope: element.owner as Element, instance: owner ?? statement },
+        { syntax, scope: element.owner as Element, instance: owner ?? newInstance(element.owner as Element) },
         { isOptional: true, skips: (other) => other.role === "satisfy" && other.borrowsName === true },
       );
     const subjects = (locate(element.details.to) ?? [owner ?? []].flat()).filter((each) => partOf(reader, each));
@@ -164,10 +164,10 @@ export class Requirements {
     if (!formula) return;
     const stated = assumed.filter((each) => rules.formulaOf(each));
     const claim = rules.claimOf(constraint, { folds: "constants" }, stated);
-    if ([...claim.reads].some(({ role }) => role === "stored")) {
+    if ([...claim.reads].some(isChanging)) {
       const { term, cause } = rules.claimOf(constraint, { part: root }, stated);
-      if (cause) this.#reader.report.warn(element, "opaque", `The constraint is opaque, since ${cause}.`);
-      const never = printExpression({ op: "not", operands: [term.tree] });
+      if (cause) this.#reader.report.warn(element, "opaque", `The constraint is opaque: ${cause}.`);
+      const never = printExpression(opposite(term.tree));
       rules.add(root, element, {
         name: element.name === undefined ? path : `${path}.${name}`,
         never,
@@ -185,7 +185,7 @@ export class Requirements {
       condition: textOf(formula),
       verdict: own === undefined ? "unknown" : own ? "passed" : "failed",
       values: valuesOf(claim, root),
-      reason: own === undefined ? `It is not checked, since ${causeOf(claim)}.` : undefined,
+      reason: own === undefined ? `It is not checked: ${causeOf(claim)}.` : undefined,
     });
   }
 }

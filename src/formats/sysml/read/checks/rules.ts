@@ -1,6 +1,6 @@
 import type { TypeDefinition } from "../../../../model/bundle.ts";
 import { printExpression } from "../../../../model/code/print.ts";
-import { type Expression, joined } from "../../../../model/code/tree.ts";
+import { type Expression, isComparison, joined } from "../../../../model/code/tree.ts";
 import { quote } from "../../../../model/diagnostic.ts";
 import { showValue } from "../../../../model/values.ts";
 import type { Reader } from "../behavior/triggers.ts";
@@ -79,7 +79,7 @@ export class Rules {
     const { report, data } = this.#reader;
     const { element } = constraint;
     const fixed = this.claimOf(constraint, { folds: "constants" });
-    const changes = [...fixed.reads].some(({ role }) => role === "stored");
+    const changes = [...fixed.reads].some(isChanging);
     const hasInputs = [...fixed.reads].some(({ role }) => role === "external");
     if (!state && (changes || hasInputs)) {
       const bounds = boundsIn(this.claimOf(constraint, { part, folds: "constants" }).term.tree, data.holders);
@@ -88,14 +88,17 @@ export class Rules {
       if (bounds && isDeclaration && narrow(bounds)) return;
     }
     if (constantOf(fixed.term) === true) return;
-    if (!changes && !(state && hasInputs) && constantOf(fixed.term) === undefined) {
-      report.warn(element, "unchecked-constraint", `The constraint is not checked, since ${causeOf(fixed)}.`);
+    // A formula among values that nothing sets has no bearing on behavior.
+    const mayChange = [...fixed.reads].some(({ instance }) => data.attributes.assignedAside(instance));
+    const bearsOnBehavior = changes || mayChange || (hasInputs ? state : data.attributes.hasAssignments);
+    if (!bearsOnBehavior && constantOf(fixed.term) === undefined) {
+      report.warn(element, "unchecked-constraint", `The constraint is not checked: ${causeOf(fixed)}.`);
       return;
     }
     const { term, cause } = this.claimOf(constraint, { part });
-    if (cause) report.warn(element, "opaque", `The constraint is opaque, since ${cause}.`);
+    if (cause) report.warn(element, "opaque", `The constraint is opaque: ${cause}.`);
     const inState: Expression[] = state ? [{ op: "in", operands: [{ op: "name", names: state }] }] : [];
-    const never = printExpression(joined("and", [...inState, { op: "not", operands: [term.tree] }]));
+    const never = printExpression(joined("and", [...inState, opposite(term.tree)]));
     this.add(part, element, { name: this.titleOf(constraint), doc: docOf(this.#reader, constraint), never });
   }
 
@@ -124,12 +127,27 @@ export class Rules {
   }
 }
 
+const OPPOSITES = { "<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "==" } as const;
+
+/** The condition that holds where this one does not, as a person would write it. */
+export function opposite(tree: Expression): Expression {
+  if (!("operands" in tree)) return { op: "not", operands: [tree] };
+  const { op, operands } = tree;
+  if (op === "not") return operands[0] as Expression;
+  if (op === "and" || op === "or") return { op: op === "and" ? "or" : "and", operands: operands.map(opposite) };
+  return isComparison(op) ? { op: OPPOSITES[op], operands } : { op: "not", operands: [tree] };
+}
+
 /** Why a claim that reads nothing which changes has no value. */
 export function causeOf({ reads, cause = "it cannot be worked out" }: Claim): string {
   const open = [...reads].filter(({ role }) => role === "external").map(({ instance }) => quote(nameOf(instance)));
   return open.length > 0
     ? `${[...new Set(open)].slice(0, 3).join(", ")} ${new Set(open).size > 1 ? "have" : "has"} no value`
     : cause;
+}
+
+export function isChanging({ role, formula }: Holder): boolean {
+  return role === "stored" || formula !== undefined;
 }
 
 /** The constants that have decided a claim. */

@@ -63,6 +63,10 @@ export class Attributes {
     return target;
   }
 
+  get hasAssignments(): boolean {
+    return this.#assigned.size + this.#assignedAside.size > 0;
+  }
+
   isAssigned(instance: Instance): boolean {
     return this.#assigned.size > 0 && [...withOwners(instance)].some((each) => this.#assigned.has(each));
   }

@@ -2,6 +2,7 @@ import type { Expression } from "../../../../model/code/tree.ts";
 import { quote } from "../../../../model/diagnostic.ts";
 import { isInBounds, type Value } from "../../../../model/values.ts";
 import { type Instance, nameOf, type Written, withOwners } from "../instances.ts";
+import { type Annotations, valueIn } from "../metadata.ts";
 import { type Model, type Part, partOf, pathDown } from "../model.ts";
 import { is, type Syntax } from "../syntax/element.ts";
 import { Attributes } from "./attributes.ts";
@@ -18,6 +19,8 @@ export interface Setting {
   payload?: Instance;
   /** Attributes that are not to be named, but to give their values: those that never change, or all that have a first value. */
   folds?: "constants" | "first";
+  /** What the part's machine does with it. One that `watches` must be told when another part changes a value. */
+  use?: "runs" | "watches";
   /** Collects the attributes that it reads. */
   reads?: Set<Holder>;
 }
@@ -29,9 +32,11 @@ export class Data {
   readonly attributes: Attributes;
   readonly holders: Holders;
   readonly #model: Model;
+  readonly #annotations: Annotations;
   #levels = 0;
 
-  constructor(model: Model) {
+  constructor(model: Model, annotations: Annotations) {
+    this.#annotations = annotations;
     this.#model = model;
     this.attributes = new Attributes(model);
     this.holders = new Holders(model);
@@ -65,12 +70,13 @@ export class Data {
 
   /** Declares the part's own attributes that have a value, and those others that `isWanted` by their names. */
   placeAttributes(part: Part, isWanted: (name: string) => boolean): void {
-    const own = this.#model.instances.children(part.instance, ({ kind }) => kind === "attribute" || kind === "ref");
-    for (const field of own.flatMap((each) =>
-      shapeOf(this.#model, each.element) ? each : fieldsOf(this.#model, each),
-    )) {
+    const model = this.#model;
+    const fields = model.instances.browse(() =>
+      model.instances.children(part.instance, ({ kind }) => kind === "attribute" || kind === "ref").flatMap((each) => (shapeOf(model, each.element) ? each : fieldsOf(model, each))),
+    );
+    for (const field of fields) {
       if (this.attributes.sourceOf(field) !== field) continue;
-      const holder = this.holderOf(field);
+      const holder = this.#model.instances.browse(() => this.holderOf(field));
       const isValued = holder.role === "stored" || (holder.role === "constant" && field.owner === part.instance);
       if (holder.home || holder.role === "unknown" || !(isValued || isWanted(nameOf(field)))) continue;
       this.holders.place(holder, part);
@@ -92,7 +98,7 @@ export class Data {
   }
 
   #read(written: Instance, setting: Setting, translator: Translator): Term | string {
-    const { part, payload, folds, reads } = setting;
+    const { part, payload, folds, reads, use } = setting;
     const instance = this.attributes.sourceOf(written);
     if (!shapeOf(this.#model, instance.element)) return "it is no single number, truth value or text";
     const accepted = [...withOwners(instance)].find((each) => each === payload || each.element.role === "payload");
@@ -103,17 +109,34 @@ export class Data {
     if (given && !this.#isOfPart(instance) && !this.isStored(instance)) return translator.term(given);
 
     const holder = this.holderOf(instance);
+    this.#model.instances.use(instance.element);
     const { role, term, opaque } = holder;
     reads?.add(holder);
     if (role === "unknown") return opaque as string;
     const owner = partOf(this.#model, instance);
     const isInReach = part && owner && pathDown(part, owner);
     if (role === "constant" && (folds || !isInReach)) return term as Term;
-    if (role === "computed" && given && (folds || !isInReach)) return translator.term(given);
+    if (role === "computed" && given && (folds || !isInReach || use === "watches")) return translator.term(given);
     if (folds === "first" && role === "stored" && term) return term;
     for (const each of holder.reads ?? []) reads?.add(each);
     if (!part) return `${quote(nameOf(instance))} ${role === "stored" ? "changes" : "has no value"}`;
-    return this.variable(holder, part, written);
+    const needsCopy = role === "stored" && owner && use && (!isInReach || (use === "watches" && owner !== part));
+    return this.variable(needsCopy ? this.#copyOf(holder, part, written) : holder, part, written);
+  }
+
+  #copyOf(holder: Holder, part: Part, written: Instance): Holder {
+    holder.copies ??= new Map();
+    const copy = holder.copies.get(part) ?? { ...holder, copies: undefined, home: undefined, least: undefined };
+    // Under its own name it would hide the variable of the part below.
+    if (!copy.home)
+      this.holders.place(
+        copy,
+        part,
+        written,
+        pathDown(part, partOf(this.#model, written) ?? part)?.length ? "seen" : undefined,
+      );
+    holder.copies.set(part, copy);
+    return copy;
   }
 
   /** Whether statements set it. An action's own attribute with `:=` keeps the value that it had at the start. */
@@ -148,6 +171,8 @@ export class Data {
     const given = this.attributes.givenTo(instance);
     if (this.attributes.assignedAside(instance))
       return { role: "unknown", opaque: `${name} is set by an action that no machine runs` };
+    const formula = valueIn(this.#annotations.on(instance.element, "Holds")[0], "condition")?.toString();
+    if (formula !== undefined) return { role: "computed", kind: "boolean", formula };
     const isStored = this.isStored(instance);
     const isOptional = this.#isOptional(instance);
     if (!given && (isStored || isOptional))

@@ -1,11 +1,10 @@
 import type { Variable } from "../../../../model/bundle.ts";
-import { asPlainName } from "../../../../model/code/tokens.ts";
 import type { Expression, Name } from "../../../../model/code/tree.ts";
 import { type Bounds, OPEN_END } from "../../../../model/values.ts";
 import { type Instance, nameOf, withOwners } from "../instances.ts";
 import { docOf, type Model, type Part, UniqueNames } from "../model.ts";
 import type { Element } from "../syntax/element.ts";
-import { fieldName, isData, type Shape, shapeOf } from "./shapes.ts";
+import { dataName, fieldName, isData, type Shape, shapeOf } from "./shapes.ts";
 import type { Term } from "./terms.ts";
 import type { Unit } from "./units.ts";
 
@@ -22,6 +21,10 @@ export interface Holder extends Shape {
   opaque?: string;
   /** What its formula reads. */
   reads?: ReadonlySet<Holder>;
+  /** Its formula in our own language, which metadata gives. */
+  formula?: string;
+  /** By part, the variables that hold its value where it is out of reach. */
+  copies?: Map<Part, Holder>;
   /** The part whose variable it is. Absent as long as no code needs it. */
   home?: { part: Part; name: string };
 }
@@ -55,8 +58,8 @@ export class Holders {
   }
 
   /** Makes it a variable of this part, under the name that `written` has there. */
-  place(holder: Holder, part: Part, written = holder.instance): NonNullable<Holder["home"]> {
-    holder.home = { part, name: this.takeName(part, written) };
+  place(holder: Holder, part: Part, written = holder.instance, prefix?: string): NonNullable<Holder["home"]> {
+    holder.home = { part, name: [prefix ?? [], this.takeName(part, written)].flat().join(".") };
     this.#placed.push(holder);
     return holder.home;
   }
@@ -66,7 +69,7 @@ export class Holders {
     this.#names.set(part, names);
     const owners = [...withOwners(instance)];
     const way = owners.slice(0, owners.includes(part.instance) ? owners.indexOf(part.instance) : -1).reverse();
-    const spell = (steps: Instance[]): string => steps.map((each) => asPlainName(nameOf(each))).join(".");
+    const spell = (steps: Instance[]): string => steps.map((each) => dataName(nameOf(each))).join(".");
     // That of a state or an action goes by its own name, unless the part has one like it.
     const short = way.filter(({ element }) => element.kind !== "state" && element.kind !== "transition");
     const isTaken =
@@ -93,8 +96,8 @@ export class Holders {
       const { instance, role, term, opaque, home } = holder;
       const first = term?.tree.op === "literal" ? (term.tree.value ?? undefined) : undefined;
       const own: Partial<Variable> =
-        role === "computed" && term
-          ? { type: holder.kind, computed: print(term.tree) }
+        role === "computed"
+          ? { type: holder.kind, computed: term ? print(term.tree) : holder.formula }
           : { ...boundsOf(holder), initial: first, opaque, external: role === "external" || undefined };
       const doc = isData(instance.element)
         ? this.#model.inheritance.redefinitionsOf(instance.element).find((each) => each.doc)?.doc
@@ -114,6 +117,6 @@ export function boundsOf({ kind, values, range, least, isWhole, role }: Holder):
   if (values) return { values };
   const isGiven = role === "external" || role === "field";
   const [low = -OPEN_END, high = OPEN_END] = range ?? [];
-  const ends = isGiven && least !== undefined ? [Math.max(low, least), high] : range;
+  const ends = least !== undefined && role !== "constant" ? [Math.max(low, least), high] : range;
   return { type: kind, range: ends, whole: (isGiven && isWhole) || undefined };
 }

@@ -63,7 +63,12 @@ export function fieldsOf(model: Model, whole: Instance): Instance[] {
   return fields;
 }
 
+/** The nearest name that a variable or a field may have. */
+export function dataName(name: string): string {
+  return name.split(".").map(asPlainName).join(".");
+}
+
 /** Empty for the whole itself. */
 export function fieldName(whole: Instance, field: Instance): string {
-  return pathFrom(whole, field).map(asPlainName).join(".");
+  return pathFrom(whole, field).map(dataName).join(".");
 }

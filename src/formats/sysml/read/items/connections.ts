@@ -94,7 +94,7 @@ export class Connections {
     const locate = (syntax: Reference): Instance[] =>
       instances.locate(
         { syntax, scope: scope.owner as Element, instance: connector.owner ?? connector },
-        { isOptional: true },
+        { isOptional: true, isLocal: true },
         (each) => this.#ports.of(each) !== undefined,
       ) ?? [];
     return scope.details.ends.map(({ name, reference }, index) => {

@@ -20,6 +20,8 @@ export interface Accept extends Item {
   place: Place;
   isInput: boolean;
   isFault: boolean;
+  /** Set where it stands for a special kind of what that one accepts. */
+  general?: Accept;
 }
 
 interface Traffic {
@@ -48,7 +50,9 @@ export class Events {
   }
 
   accept(part: Part, accept: Accept): void {
-    this.#of(part).accepts.push(accept);
+    const { accepts } = this.#of(part);
+    accepts.push(accept);
+    for (const kind of this.#kinds.specialsOf(accept.kind)) accepts.push({ ...accept, kind, general: accept });
   }
 
   arrive(part: Part, item: Traffic["arrivals"][number]): void {
@@ -87,7 +91,9 @@ export class Events {
   /** The events on which a transition with this trigger fires. What no part sends, the world does. */
   takenBy(part: Part, accept: Accept): string[] {
     const { accepts, arrivals } = this.#of(part);
-    const inputs = accepts.filter((each) => each.isInput || !arrivals.some((arrival) => this.#takes(each, arrival)));
+    const inputs = accepts.filter(
+      (each) => each.isInput || !arrivals.some((arrival) => this.#takes(each.general ?? each, arrival)),
+    );
     const declared = this.#declared.get(part) ?? new Map<string, Partial<EventDefinition>>();
     this.#declared.set(part, declared);
     const names = [...arrivals, ...inputs].flatMap((item) => {

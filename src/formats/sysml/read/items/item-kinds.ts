@@ -1,12 +1,13 @@
 import { groupBy } from "../../../../model/collections.ts";
-import { isEnumValue } from "../data/shapes.ts";
+import { isData, isEnumValue } from "../data/shapes.ts";
 import { lineageOf, type Model } from "../model.ts";
-import { type Element, isPackage, qualifiedName } from "../syntax/element.ts";
+import { type Element, is, isPackage, qualifiedName } from "../syntax/element.ts";
 
 /** The kinds of items that the model sends, accepts or lets flow. Each is a definition, where its feature has one. */
 export class ItemKinds {
   readonly #model: Model;
   readonly #used = new Set<Element>();
+  #specials: Map<Element, { special: Element }[]> | undefined;
   #namesakes: Map<string | undefined, Element[]> | undefined;
 
   constructor(model: Model) {
@@ -28,6 +29,24 @@ export class ItemKinds {
     return kind;
   }
 
+  /** The definitions that specialize it, and can have items of their own. */
+  specialsOf(general: Element): Element[] {
+    const model = this.#model;
+    this.#specials ??= groupBy(
+      model.elements
+        .filter((each) => each.isDefinition && each.subsets.length > 0 && isData(each) && !is(each, "abstract"))
+        .flatMap((special) =>
+          lineageOf(model, { element: special })
+            .slice(1)
+            .map((each) => ({ special, general: each })),
+        ),
+      (each) => each.general,
+    );
+    return general.kind === "library"
+      ? []
+      : (this.#specials.get(general)?.map(({ special }) => this.of(special)) ?? []);
+  }
+
   isKindOf(special: Element, general: Element): boolean {
     if (special === general || this.#model.inheritance.lineageOf(special).has(general)) return true;
     return special.name === general.name && !special.isDefinition && !general.isDefinition;
@@ -40,6 +59,6 @@ export class ItemKinds {
       ({ name }) => name,
     );
     const isShared = kind.isDefinition && (this.#namesakes.get(kind.name)?.length ?? 0) > 1;
-    return (isShared ? qualifiedName(kind) : kind.name) || "item";
+    return (isShared ? qualifiedName(kind) : (kind.modelName ?? kind.name)) || "item";
   }
 }

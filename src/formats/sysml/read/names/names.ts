@@ -19,10 +19,14 @@ export interface Purpose {
   use?: Use;
   /** Behavior may not depend on it, so a name that is missing is an error only if it looks like a slip. */
   isOptional?: boolean;
+  /** No library is likely to have it, so any name that is near is the one that was meant. */
+  isLocal?: boolean;
+  /** What to say where it is missing, and no name is near. */
+  advice?: string;
 }
 
 /** A name that means nothing. `causes` are the missing packages and definitions that it may come from. */
-export type Missing = Problem & { name: string; causes: Missing[] };
+export type Missing = Problem & { name: string; causes: Missing[]; isSlip: boolean };
 
 type Step = Reference["steps"][number];
 
@@ -55,6 +59,7 @@ export class Names {
           isRelative(other) ||
           (other.borrowsName === true && STATE_ACTIONS.has(other.role ?? "")),
         use: BEHAVIOR.has(from.kind) || from.role === "payload" ? "any" : "data",
+        advice: from.role === "payload" ? "Declare it with `item def`, or import it." : undefined,
         isOptional: !BEHAVIOR.has(from.kind) && from.role !== "payload",
       };
       return this.resolve(reference, from.owner ?? from, purpose);
@@ -71,14 +76,16 @@ export class Names {
 
   /** What the first steps of a reference lead to. There are several where files declare packages of one name. */
   follow(reference: Reference, steps: readonly Step[], scope: Element, purpose: Purpose): readonly Element[] {
-    const [first, ...rest] = steps as [Step, ...Step[]];
-    const own = rest.length > 0 ? { skips: rest[0]?.isChained ? purpose.skips : undefined } : purpose;
+    const [first, second] = steps as [Step, ...Step[]];
+    // A package often holds a definition of its own name, so `A::B` means the nearest `A` that has a `B`.
+    const fits = (each: Element): boolean => this.inside(each, (second as Step).name).length > 0;
+    const own = !second ? purpose : second.isChained ? { skips: purpose.skips } : { fits };
     let found = this.lookUp(first.name, reference.isGlobal ? undefined : scope, own);
     if (found.length === 0) return [this.#notInScope(reference, scope, purpose)];
-    for (const step of rest) {
+    for (const step of steps.slice(1)) {
       const inside = found.flatMap((namespace) => this.inside(namespace, step.name));
       if (inside.length === 0) return [this.notInside(found[0] as Element, { ...step, file: reference.file }, purpose)];
-      const fitting = step === rest.at(-1) && purpose.fits ? inside.filter(purpose.fits) : inside;
+      const fitting = step === steps.at(-1) && purpose.fits ? inside.filter(purpose.fits) : inside;
       found = fitting.length > 0 ? fitting : inside;
     }
     return found;
@@ -164,11 +171,20 @@ export class Names {
     const known = [...this.scopes.globals.keys(), ...SCALAR_TYPES, ...(purpose.use ? [] : ["start", "done"])];
     const more = length > 1 || !purpose.use ? [...known, ...LIBRARY_PACKAGES.keys()] : known;
     const nearest = this.#nearestIn(sources, name, more, length > 1 ? {} : purpose);
-    if (mayComeFromLibrary(sources, purpose) && (!isSlip(name, nearest) || /Value$|Unit$/.test(name)))
+    // What is typed by the library, as a shape is, has features that are not known here.
+    const mayBeInherited =
+      purpose.isOptional && around.some((each) => [...this.#relativesOf(each)].some(({ kind }) => kind === "library"));
+    if (
+      (mayBeInherited || mayComeFromLibrary(sources, purpose)) &&
+      (!isSlip(name, nearest) || /Value$|Unit$/.test(name))
+    )
       return this.fromLibrary(last.name, place);
     const isPackageName = length > 1 && !reference.steps[1]?.isChained;
     const what = `Nothing is named ${quote(name)} here.`;
-    return this.#unknown(last.name, { ...place, name }, what, nearest, sources, isPackageName || purpose.isOptional);
+    return this.#unknown(last.name, { ...place, name }, what, nearest, sources, {
+      ...purpose,
+      isOptional: isPackageName || purpose.isOptional,
+    });
   }
 
   /** What stands for a name that the namespace lacks. */
@@ -189,7 +205,7 @@ export class Names {
     const isOfLibrary = isOpen && (!isSlip(name, nearest) || SCALAR_TYPES.has(name));
     if (isOfLibrary || (isInherited(name) && !isPackage(namespace))) return this.fromLibrary(name, step);
     const what = `${quote(qualifiedName(namespace))} has no member ${quote(name)}.`;
-    return this.#unknown(name, step, what, nearest, sources, purpose.isOptional);
+    return this.#unknown(name, step, what, nearest, sources, purpose);
   }
 
   #nearestIn(
@@ -222,13 +238,14 @@ export class Names {
     what: string,
     nearest: string | undefined,
     sources: readonly Element[],
-    isOptional = false,
+    { isOptional, isLocal, advice: own = "Declare it, or import it." }: Purpose,
   ): Element {
     const element = Object.assign(newElement("unknown", undefined, missing), { name, isDefinition: true });
     const causes = sources.flatMap((source) => this.problems.get(source) ?? []);
-    const isError = !(isOptional || causes.length > 0) || isSlip(missing.name, nearest);
+    const isPlain = isSlip(missing.name, nearest) || Boolean(isLocal && nearest && causes.length === 0);
+    const isError = !(isOptional || causes.length > 0) || isPlain;
     const origin = causes[0] ? ` It may come from ${quote(causes[0].name)}.` : "";
-    const advice = isError ? " Declare it, or import it." : `${origin} What depends on it is opaque or left out.`;
+    const advice = isError ? ` ${own}` : `${origin} What depends on it is opaque or left out.`;
     const message = what + (isError && nearest ? "" : advice) + hintAt(nearest);
     this.problems.set(element, {
       place: missing,
@@ -236,6 +253,7 @@ export class Names {
       message,
       isError,
       name: missing.name,
+      isSlip: isPlain,
       causes,
     });
     return element;

@@ -4,6 +4,14 @@ import { RESERVED_WORDS } from "../../reserved-words.ts";
 import type { Place, Reference, SourceFile, SyntaxFault } from "./element.ts";
 import { type Token, tokenize } from "./tokens.ts";
 
+/** By what was expected and what was found, advice on a slip that is often made. */
+const HINTS = new Map([
+  ["`then` =", " To compare, write `==`."],
+  ["`then` accept", " The order is `accept`, `if`, `do`, `then`."],
+  ["`then` if", " The order is `accept`, `if`, `do`, `then`."],
+  ["`:=` =", " An assignment is written `assign x := 1`."],
+]);
+
 /** Ends the reading of a member. It is no `Error`, whose stack would be most of the cost of a file full of faults. */
 export class Fault implements SyntaxFault {
   readonly at: number;
@@ -105,7 +113,10 @@ export class Cursor {
     const { type, value, at, end } = this.peek();
     if (type === "flaw") return new Fault(at, value);
     const found = type === "end" ? "the end of the file" : quote(this.file.text.slice(at, end));
-    const hint = advice || (type === "name" && value.length > 2 ? hintAt(this.nearestKeyword(value)) : "");
+    const hint =
+      advice ||
+      HINTS.get(`${what} ${value}`) ||
+      (type === "name" && value.length > 2 ? hintAt(this.nearestKeyword(value)) : "");
     return new Fault(at, `Expected ${what}, and found ${found}.${hint}`);
   }
 }

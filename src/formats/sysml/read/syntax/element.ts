@@ -121,6 +121,8 @@ export interface Element extends Place {
   name?: string;
   borrowsName?: boolean;
   shortName?: string;
+  /** What our model calls it, where metadata says so. */
+  modelName?: string;
   /** Such as `private`, `abstract`, `ref`, `end`, `parallel` and `not`. */
   modifiers: readonly string[];
   direction?: "in" | "out" | "inout";
@@ -192,6 +194,7 @@ export function newElement(kind: Kind, owner: Element | undefined, { file, at }:
     name: undefined,
     borrowsName: false,
     shortName: undefined,
+    modelName: undefined,
     modifiers: NONE,
     direction: undefined,
     types: NONE,

@@ -61,6 +61,11 @@ function accept(parser: Parser, element: Element): void {
   else if (!waitAt(0)) payload(parser, element);
   const word = waitAt(0);
   if (word && cursor.next()) element.details.wait = { word, syntax: parser.expression() };
+  if (word === "after" && cursor.isAtName && cursor.peek(-1).type === "number")
+    throw cursor.expected(
+      "`[`",
+      ` A unit goes in brackets, as in \`${cursor.peek(-1).value} [${cursor.peek().value}]\`.`,
+    );
   if (cursor.take("via")) element.details.via = parser.expression();
 }
 
@@ -95,7 +100,7 @@ function structure(parser: Parser, element: Element): void {
 function block(parser: Parser, owner: Element, role: Role): void {
   const element = addMember(parser, owner, "action", role);
   if (parser.cursor.take("action")) declaration(parser, element);
-  if (parser.cursor.word !== "{") throw parser.cursor.expected(owner.kind === "if" ? "`{` or `then`" : "`{`");
+  if (parser.cursor.word !== "{") throw parser.cursor.expected(owner.kind === "if" ? "`then`" : "`{`");
   parser.body(element);
 }
 

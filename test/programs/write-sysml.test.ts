@@ -228,7 +228,7 @@ describe("machines", () => {
   test("a final state raises its event, and an eventless transition waits for it", () => {
     const transitions = [{ from: "a", to: "b" }, go("a", "b", { event: "done.state.a" })];
     expect(linesOf(onePart({ states: nested, transitions }))).toEqual(
-      expect.arrayContaining(["transition first a.z then b;", "send new 'done.state.a'() to modes;"]),
+      expect.arrayContaining(["transition first a.z then b {", "@Input;", "send new 'done.state.a'() to modes;"]),
     );
   });
 
@@ -249,9 +249,9 @@ describe("machines", () => {
     expect(write(onePart({ semantics, states, transitions })).warnings).toEqual([]);
   });
 
-  test("SCXML's In() is a free guard, with a warning", () => {
+  test("SCXML's In() is metadata, with a warning", () => {
     const model = `<scxml name="S"><state id="a"><transition event="go" cond="In('a')"/></state></scxml>`;
-    expect(starting("attribute", model)).toEqual(["attribute 'In(\\'a\\')' : Boolean;"]);
+    expect(starting("@", model)).toEqual(['@Holds { condition = "in(a)"; }']);
     expect(write(model).warnings).toEqual([expect.stringMatching(/^A test of states .*: "S::In\('a'\)"\.$/)]);
   });
 
@@ -295,7 +295,7 @@ describe("machines", () => {
       { states, transitions: [..."abcdefghijklmnop"].map((guard) => go("a", "b", { guard })) },
     ],
     [/^An agent's order.*"T"/, { semantics: "agent", states }],
-    [/^Rules are only comments.*"T::r"/, { states, rules: [{ name: "r", never: "b" }] }],
+    [/^Rules are only metadata.*"T::r"/, { states, rules: [{ name: "r", never: "b" }] }],
     [/holds_when.*"T::g"/, { states, guards: [{ name: "g", holds_when: "b" }] }],
     [/whole name.*: "T::\*"\.$/, { semantics: "xstate", states, transitions: [go("a", "b", { event: "*" })] }],
     [
@@ -427,7 +427,6 @@ assert constraint { tries >= 0 and tries <= 5 }`);
     [/^Code that cannot be read.*"T::x"/, doing('a := opaque("it is secret")')],
     [/test of states.*"T::in\(s\)"/, doing("if in(s) { a := 2 }")],
     [/get none elsewhere.*"T::x"/, doing("a := event.k", { states: [first("s", { entry_actions: "x" })] })],
-    [/only a doc.*"T::go.k"/, doing("", { events: [{ name: "go", fields: [{ name: "k", range: [0, 1] }] }] })],
   ])("warns: %s", (pattern, model) => {
     expect(write(model).warnings).toEqual([expect.stringMatching(pattern)]);
   });

@@ -40,7 +40,7 @@ export function problemsOf(text) {
 export function openSysml(text) {
   const opened = open(text);
   const verdicts = () =>
-    Object.fromEntries(checkModel(opened.model, {}).rules.map(({ name, verdict }) => [name, verdict]));
+    Object.fromEntries(checkModel(opened.model, {}).rules.map(({ rule, verdict }) => [rule.name, verdict]));
   const can = (condition) => opened.reach(condition).answer;
   return { ...opened, verdicts, can };
 }

@@ -27,6 +27,7 @@ export const METADATA = {
     doc: "The world can give the transition's event, even if a part sends it too. One without a trigger waits for the world.",
     attributes: {},
   },
+  NoInput: { doc: "The world never gives the transition's event, even if no part sends it.", attributes: {} },
   Internal: { doc: "The transition does not leave its source.", attributes: {} },
   Final: { doc: "The state is an end of the machine around it.", attributes: {} },
   Choice: { doc: "The state is left as soon as the guard of one of its transitions holds.", attributes: {} },

@@ -1,36 +1,14 @@
 import { type Limits, limitMessage } from "../../../model/limits.ts";
+import { beside, type Instance, newInstance, type Written } from "./instance.ts";
 import type { Names, Purpose } from "./names/names.ts";
 import { Refusal, type Report } from "./report.ts";
-import { type Element, is, isPackage, type Reference, type SourceFile, type Syntax } from "./syntax/element.ts";
-
-/** One occurrence of a feature: `left.idle` and `right.idle` are two, though one `state idle` declares both. */
-export interface Instance {
-  /** The most special of the features that stand for it. */
-  element: Element;
-  owner: Instance | undefined;
-  /** Counted from 1, where a part has a multiplicity. */
-  index: number | undefined;
-  children: Map<Element, Instance[]> | undefined;
-}
-
-/** An expression or a reference, and where it is worked out. */
-export interface Written<S extends Syntax = Syntax> {
-  syntax: S;
-  /** The element in which its names are looked up. */
-  scope: Element;
-  instance: Instance;
-  /** A value never means the feature that it is the value of. */
-  of?: Element;
-}
+import { type Element, is, isPackage, type Reference, type SourceFile } from "./syntax/element.ts";
 
 /** Whether the last name of a reference means this instance itself, and not what that stands for. */
 type StaysAt = (instance: Instance) => boolean;
 
+const MAY_REFER = new Set(["ref", "part", "port", "item", "attribute"]);
 const LONGEST_CHAIN = 100;
-
-export function newInstance(element: Element, owner?: Instance, index?: number): Instance {
-  return { element, owner, index, children: undefined };
-}
 
 /** Makes instances as they are needed. The model needs just those, so only their wrong names are reported. */
 export class Instances {
@@ -41,10 +19,8 @@ export class Instances {
   #isBrowsing = false;
   readonly #names: Names;
   readonly #report: Report;
-  readonly #used = new Set<Element>();
   readonly #tops = new Map<Element, Instance>();
   readonly #referents = new Map<Instance, Instance[]>();
-
   readonly #limits: Limits;
   #count = 0;
 
@@ -70,10 +46,10 @@ export class Instances {
   }
 
   use(element: Element): Element {
-    if (this.#used.has(element)) return element;
+    if (element.isUsed) return element;
     for (const each of this.#names.inheritance.lineageOf(element)) {
       if (this.#isBrowsing && each.kind === "unknown" && !this.#names.problems.get(each)?.isSlip) continue;
-      if (!this.#isBrowsing) this.#used.add(each);
+      if (!this.#isBrowsing) each.isUsed = true;
       if (each.kind !== "library") this.usedFiles.add(each.file);
       const problem = each.kind === "unknown" && this.#names.problems.get(each);
       for (const missing of problem ? [problem, ...problem.causes] : []) {
@@ -93,15 +69,20 @@ export class Instances {
   }
 
   all(owner: Instance, declared: Element): Instance[] {
-    const feature = this.#names.inheritance.standInFor(declared, owner.element);
+    return this.#of(owner, this.#names.inheritance.standInFor(declared, owner.element));
+  }
+
+  #of(owner: Instance, feature: Element): Instance[] {
     owner.children ??= new Map();
-    if (!owner.children.has(feature) && ++this.#count > this.#limits.records)
+    const known = owner.children.get(feature);
+    if (known) return known;
+    if (++this.#count > this.#limits.records)
       throw new Refusal(
         feature,
         "limit-exceeded",
         limitMessage(this.#limits, "records", "The model has too many elements"),
       );
-    const all = owner.children.get(feature) ?? [newInstance(this.use(feature), owner)];
+    const all = [newInstance(this.use(feature), owner)];
     owner.children.set(feature, all);
     return all;
   }
@@ -111,15 +92,18 @@ export class Instances {
   }
 
   children(owner: Instance, isWanted: (feature: Element) => boolean): Instance[] {
-    const features = this.#names.inheritance.featuresOf(owner.element).filter(isWanted);
-    return features.flatMap((feature) => this.all(owner, feature));
+    const found: Instance[] = [];
+    for (const feature of this.#names.inheritance.featuresOf(owner.element))
+      if (isWanted(feature)) for (const each of this.#of(owner, feature)) found.push(each);
+    return found;
   }
 
   /** The value that its feature has, or one that this redefines. */
   valueOf(instance: Instance): (Written & { isBound: boolean }) | undefined {
     const of = this.#names.inheritance.redefinitionsOf(instance.element).find(({ value }) => value);
     if (!of?.value) return undefined;
-    return { ...of.value, scope: of.owner ?? of, instance: instance.owner ?? instance, of };
+    const { syntax, isBound } = of.value;
+    return { syntax, scope: of.owner ?? of, instance: instance.owner ?? instance, of, isBound };
   }
 
   /** What a name, a chain or an index leads to, past each feature that only stands for another. */
@@ -127,20 +111,26 @@ export class Instances {
     const { syntax, scope, instance, of } = written;
     if (syntax.op === "index") {
       const { index } = syntax;
-      const all = this.locate({ ...written, syntax: syntax.of }, purpose, staysAt);
+      const all = this.locate(beside(written, syntax.of), purpose, staysAt);
       const chosen = all?.filter((each) => index.op === "literal" && each.index === index.value);
       return chosen?.length ? chosen : undefined;
     }
     if (syntax.op === "member") {
-      const outer = this.locate({ ...written, syntax: syntax.of });
+      const outer = this.locate(beside(written, syntax.of));
       return outer && this.#along(outer, syntax.member, 0, purpose, staysAt);
     }
     if (syntax.op !== "reference") return undefined;
     const chained = syntax.steps.findIndex(({ isChained }) => isChained);
     const steps = chained < 0 ? syntax.steps : syntax.steps.slice(0, chained);
     const own = of && steps.length === 1 ? this.#names.inheritance.redefinitionsOf(of) : undefined;
+    const { fits, use, isOptional } = purpose;
     const skips = own ? (element: Element) => own.includes(element) : purpose.skips;
-    const [head] = this.#names.follow(syntax, steps, scope, chained < 0 ? { ...purpose, skips } : { skips });
+    const [head] = this.#names.follow(
+      syntax,
+      steps,
+      scope,
+      chained < 0 ? (own ? { skips, fits, use, isOptional } : purpose) : { skips },
+    );
     const first = this.#instancesOf(head as Element, instance, steps[0]?.name).flatMap((each) =>
       chained < 0 && staysAt?.(each) ? each : this.referentsOf(each),
     );
@@ -169,8 +159,8 @@ export class Instances {
     const isFeature = owner && !isPackage(owner) && !element.isDefinition;
     for (const around of this.#around(from)) {
       const lineage = inheritance.lineageOf(around.element);
-      if (isFeature && lineage.has(owner)) return this.all(around, element);
-      if (!isFeature && !element.isDefinition && lineage.has(element)) return [around];
+      if (isFeature && lineage.includes(owner)) return this.all(around, element);
+      if (!isFeature && !element.isDefinition && lineage.includes(element)) return [around];
     }
     return isFeature ? this.#instancesOf(owner, from).flatMap((each) => this.all(each, element)) : [this.top(element)];
   }
@@ -199,8 +189,7 @@ export class Instances {
     let referents = this.#referents.get(instance);
     if (referents) return referents;
     const { element } = instance;
-    if (!["ref", "part", "port", "item", "attribute"].includes(element.kind) || element.role === "payload")
-      return [instance];
+    if (!MAY_REFER.has(element.kind) || element.role === "payload") return [instance];
     this.#referents.set(instance, [instance]);
     const isRef = element.kind === "ref" || is(element, "ref");
     const syntax = element.references ?? (isRef ? element.subsets[0] : undefined);
@@ -249,37 +238,7 @@ export class Instances {
 
   /** Whether it is a part, a port, a machine or an item, and no mere value. */
   isObject({ element }: Instance): boolean {
-    const lineage = [...this.#names.inheritance.lineageOf(element)];
+    const lineage = this.#names.inheritance.lineageOf(element);
     return lineage.some(({ kind }) => kind === "part" || kind === "port" || kind === "state" || kind === "item");
   }
-}
-
-/** The instance and those around it, from the inside out. */
-export function* withOwners(instance: Instance): Generator<Instance> {
-  for (let each: Instance | undefined = instance; each; each = each.owner) yield each;
-}
-
-export function nameOf({ element, index }: Instance): string {
-  const name =
-    element.modelName ??
-    element.name ??
-    (element.types[0] ?? element.subsets[0])?.steps.at(-1)?.name ??
-    element.role ??
-    element.kind;
-  return index === undefined ? name : `${name}[${index}]`;
-}
-
-/** The names that lead down to the instance from this owner, or else from the top. */
-export function pathFrom(owner: Instance | undefined, instance: Instance): string[] {
-  const names: string[] = [];
-  for (const each of withOwners(instance)) {
-    if (each === owner) break;
-    names.unshift(nameOf(each));
-  }
-  return names;
-}
-
-/** What stands in the element's own declaration, as it is worked out in this instance of it. */
-export function writtenIn<S extends Syntax>(instance: Instance, syntax: S, scope = instance.element): Written<S> {
-  return { syntax, scope, instance };
 }

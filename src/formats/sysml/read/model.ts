@@ -1,6 +1,7 @@
 import type { Limits } from "../../../model/limits.ts";
 import { Translation } from "../../translation.ts";
-import { type Instance, type Instances, withOwners } from "./instances.ts";
+import { type Instance, withOwners } from "./instance.ts";
+import type { Instances } from "./instances.ts";
 import type { Inheritance } from "./names/inheritance.ts";
 import type { Names } from "./names/names.ts";
 import type { Report } from "./report.ts";
@@ -60,8 +61,8 @@ export function partAround(one: Part, other: Part): Part {
   return around;
 }
 
-export function lineageOf({ inheritance }: Model, { element }: Pick<Instance, "element">): Element[] {
-  return [...inheritance.lineageOf(element)];
+export function lineageOf({ inheritance }: Model, { element }: Pick<Instance, "element">): readonly Element[] {
+  return inheritance.lineageOf(element);
 }
 
 /** Its own doc, or else that of what it specializes. */

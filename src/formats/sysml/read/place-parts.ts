@@ -2,7 +2,7 @@ import { groupBy } from "../../../model/collections.ts";
 import { quote } from "../../../model/diagnostic.ts";
 import { limitMessage } from "../../../model/limits.ts";
 import type { Choice } from "./choose-root.ts";
-import { type Instance, nameOf, newInstance, type Written, withOwners } from "./instances.ts";
+import { type Instance, nameOf, newInstance, type Written, withOwners } from "./instance.ts";
 import { addPart, lineageOf, type Model, type Part, UniqueNames } from "./model.ts";
 import { Refusal } from "./report.ts";
 import { type Element, is, newElement, type Place, qualifiedName } from "./syntax/element.ts";
@@ -94,9 +94,10 @@ export function placeParts(model: Model, { tops }: Choice, name: string, place: 
 
   /** A recursion ends where its part is optional. Any other has no end. */
   function isInsideItself(feature: Element, owner: Instance, low: number): boolean {
-    const around = [...withOwners(owner)].map(({ element }) => element);
+    const around = withOwners(owner).map(({ element }) => element);
     const type = lineageOf(model, { element: feature }).find(({ isDefinition }) => isDefinition);
-    if (low === 0) return around.some((each) => each === feature || (type && inheritance.lineageOf(each).has(type)));
+    if (low === 0)
+      return around.some((each) => each === feature || (type && inheritance.lineageOf(each).includes(type)));
     if (!around.includes(feature)) return false;
     throw new Refusal(
       feature,

@@ -19,7 +19,12 @@ export function toBundle(model: Model, root: Part): Required<Pick<Reading, "bund
     const definition = lineage.find(({ isDefinition }) => isDefinition);
     const title = definition?.name ?? part.instance.element.name ?? part.name;
     const written = part.type.written({ semantics: "sysml", anchor: docOf(model, part.instance) });
-    const key = title + JSON.stringify(written, (name, value) => (name === "initial" ? typeof value : value));
+    const { variables: _, ...behavior } = written as { variables?: unknown };
+    const key = JSON.stringify([
+      title,
+      behavior,
+      variablesOf(part).map(({ initial, ...rest }) => [typeof initial, rest]),
+    ]);
     const type = byContent.get(key) ?? names.take(title);
     if (!byContent.has(key)) {
       byContent.set(key, type);

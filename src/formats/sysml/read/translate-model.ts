@@ -9,7 +9,7 @@ import { Requirements } from "./checks/requirements.ts";
 import { Rules } from "./checks/rules.ts";
 import type { Choice } from "./choose-root.ts";
 import { Data, numberOf } from "./data/data.ts";
-import { type Instance, newInstance } from "./instances.ts";
+import { type Instance, newInstance } from "./instance.ts";
 import { Connections, isConnector } from "./items/connections.ts";
 import { Events } from "./items/events.ts";
 import { ItemKinds } from "./items/item-kinds.ts";

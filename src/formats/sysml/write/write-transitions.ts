@@ -112,6 +112,8 @@ function markTransition(
     mark("Internal");
   const waits = event === NO_EVENT && source.kind === "state" && chart.semantics.eventless === "on-request";
   if (waits || (event !== undefined && isInputToo(definition, event))) mark("Input");
+  const isNeverSent = (name: string): boolean => !definition.raised.has(name) && !definition.arrivals.has(name);
+  if (event !== undefined && definition.part.machine.events.get(event)?.internal && isNeverSent(event)) mark("NoInput");
   const window = event === undefined && written?.timer && boundsIn(definition.part, written.timer);
   if (window && window[0] !== window[1])
     mark("Window", { earliest: showTime(window[0]), open: window[1] === Number.POSITIVE_INFINITY || undefined });

@@ -1,7 +1,7 @@
 import type { TypeDefinition } from "../../../../model/bundle.ts";
 import { printStatements } from "../../../../model/code/print.ts";
 import type { Statement } from "../../../../model/code/tree.ts";
-import { type Instance, nameOf } from "../instances.ts";
+import { type Instance, nameOf } from "../instance.ts";
 import type { Sends } from "../items/sends.ts";
 import { docOf, lineageOf, type Model, type Part, UniqueNames } from "../model.ts";
 import { type Element, is, type Place, textOf } from "../syntax/element.ts";
@@ -124,11 +124,10 @@ export class Actions {
       const names = features.flatMap(({ direction, name }) => (direction && direction !== left && name) || []);
       return names.length > 0 ? [...new Set(names)] : undefined;
     };
-    const action: Action = {
-      ...this.#node(level, title, step),
+    const action: Action = Object.assign(this.#node(level, title, step), {
       input_params: parameters("out"),
       output_params: parameters("in"),
-    };
+    });
     this.#part.type.add("actions", element, action);
     if (element.kind === "send" && !isRun)
       this.#drawnSends.push([action, this.#sends.statementOf(step, { part: this.#part }, element, false)]);

@@ -56,7 +56,11 @@ export function declareMachine(reader: Reader, machine: Machine): Map<State, str
       },
     );
     if (names.length === 0 && (event || accepts.length > 0)) continue;
-    part.type.add("transitions", element, { ...rest, ...(names.length > 1 ? { events: names } : { event: names[0] }) });
+    part.type.add(
+      "transitions",
+      element,
+      Object.assign(rest, names.length > 1 ? { events: names } : { event: names[0] }),
+    );
   }
   return paths;
 }

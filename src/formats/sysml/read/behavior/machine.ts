@@ -3,7 +3,7 @@ import { type Expression, joined } from "../../../../model/code/tree.ts";
 import { quote } from "../../../../model/diagnostic.ts";
 import { limitMessage } from "../../../../model/limits.ts";
 import type { Holder } from "../data/holders.ts";
-import { type Instance, nameOf, writtenIn } from "../instances.ts";
+import { type Instance, nameOf, writtenIn } from "../instance.ts";
 import { valueIn } from "../metadata.ts";
 import type { Part } from "../model.ts";
 import { Refusal } from "../report.ts";
@@ -105,7 +105,7 @@ export class Machine {
         limitMessage(reader.limits, "nesting", "The state is nested too many levels deep"),
       );
     const state = newState(titleOf(instance), element, parent, instance);
-    state.isParallel = [...reader.inheritance.lineageOf(element)].some((each) => is(each, "parallel"));
+    state.isParallel = reader.inheritance.lineageOf(element).some((each) => is(each, "parallel"));
     const marked = MARKED_KINDS.find((name) => reader.annotations.has(element, name));
     state.kind = marked?.toLowerCase() as StateKind | undefined;
     state.isDeep = (marked && valueIn(reader.annotations.on(element, "History")[0], "deep") === true) || undefined;
@@ -154,7 +154,7 @@ export class Machine {
       action.element.role === "entry" &&
       kind === "action" &&
       members.every((each) => each.kind === "metadata") &&
-      reader.inheritance.lineageOf(action.element).size === 1 &&
+      reader.inheritance.lineageOf(action.element).length === 1 &&
       /^(init|initial|start|begin)$/i.test(name ?? "");
     if (isMarker || (isNameless && members.length === 0)) return [];
     const links = isNameless ? linksOf(reader, action) : [];

@@ -7,7 +7,7 @@ import type { Data, Setting } from "../data/data.ts";
 import type { Holder } from "../data/holders.ts";
 import { fieldName, fieldsOf, isData, shapeOf } from "../data/shapes.ts";
 import { fitTo } from "../data/terms.ts";
-import { type Instance, type Written, writtenIn } from "../instances.ts";
+import { type Instance, type Written, writtenIn } from "../instance.ts";
 import type { Sends } from "../items/sends.ts";
 import { type Annotations, valueIn } from "../metadata.ts";
 import { lineageOf, type Model, type Part } from "../model.ts";

@@ -1,4 +1,4 @@
-import { type Instance, nameOf } from "../instances.ts";
+import { type Instance, nameOf } from "../instance.ts";
 import type { Model } from "../model.ts";
 import { type Details, type Element, is, STEP_KINDS } from "../syntax/element.ts";
 
@@ -58,7 +58,7 @@ function endOf({ instances }: Model, owner: Instance, link: Instance, end: NonNu
 /** Whether it comes again inside itself, so that it has no end. */
 export function isRecursive({ inheritance }: Model, { element, owner }: Instance): boolean {
   for (let around = owner; around; around = around.owner) if (around.element === element) return true;
-  return !element.isDefinition && element.owner !== undefined && inheritance.lineageOf(element).has(element.owner);
+  return !element.isDefinition && element.owner !== undefined && inheritance.lineageOf(element).includes(element.owner);
 }
 
 /** It and all the behavior inside it, at any depth. */

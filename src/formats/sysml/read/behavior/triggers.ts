@@ -2,11 +2,12 @@ import type { EventDefinition } from "../../../../model/bundle.ts";
 import type { Expression } from "../../../../model/code/tree.ts";
 import { quote } from "../../../../model/diagnostic.ts";
 import { readTime, showTime } from "../../../../model/time.ts";
+import type { MetadataName } from "../../behavior-rules.ts";
 import { type Data, numberOf, type Setting } from "../data/data.ts";
 import { isEnumValue } from "../data/shapes.ts";
 import { inUnit } from "../data/terms.ts";
 import { SECONDS } from "../data/units.ts";
-import { type Instance, type Written, writtenIn } from "../instances.ts";
+import { type Instance, type Written, writtenIn } from "../instance.ts";
 import type { Accept } from "../items/events.ts";
 import type { Network } from "../items/route-items.ts";
 import type { Sends } from "../items/sends.ts";
@@ -46,7 +47,10 @@ export function readTrigger(
   if (!wait) return readAccept(reader, transition, accept, setting.part);
   const written = writtenIn(transition, wait.syntax);
   if (wait.word === "when")
-    return { watches: true, condition: reader.data.condition(written, { ...setting, use: "watches" }) };
+    return {
+      watches: true,
+      condition: reader.data.condition(written, { use: "watches", part: setting.part, reads: setting.reads }),
+    };
   const delay =
     wait.word === "after" ? readDelay(reader, written) : "only time that passes is known, and no time of day";
   if (typeof delay === "number") {
@@ -85,15 +89,15 @@ function readAccept(reader: Reader, transition: Instance, accept: Instance, part
   const payload = withRole(reader, accept, "payload") as Instance;
   const kind = reader.kinds.of(payload.element);
   const named = element.details.via ? reader.sends.portsAt(writtenIn(transition, element.details.via)) : [];
+  const isMarked = (name: MetadataName): boolean => annotations.has(transition.element, name);
+  const isInput = isMarked("NoInput") ? false : isMarked("Input") || undefined;
+  const isFault = isMarked("Fault");
   const accepts = (named.length > 0 ? named : [undefined]).map((instance): Accept => {
     const found = instance && ports.around(instance);
     const port =
       instance && instance !== part.instance
         ? (found ?? ports.named(part, instance.element.name ?? "port", element))
         : undefined;
-    const [isInput, isFault] = (["Input", "Fault"] as const).map((name) =>
-      annotations.has(transition.element, name),
-    ) as [boolean, boolean];
     return { kind, port: port && reader.connections.listenAt(part, port, element), place: element, isInput, isFault };
   });
   for (const each of accepts) events.accept(part, each);

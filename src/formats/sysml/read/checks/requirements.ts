@@ -3,7 +3,7 @@ import { joinPaths } from "../../../../model/requirement-index.ts";
 import type { Reader } from "../behavior/triggers.ts";
 import type { Choice } from "../choose-root.ts";
 import { constantOf } from "../data/terms.ts";
-import { type Instance, nameOf, newInstance, withOwners } from "../instances.ts";
+import { type Instance, nameOf, newInstance, withOwners } from "../instance.ts";
 import { docOf, lineageOf, type Part, partOf, pathDown, UniqueNames } from "../model.ts";
 import { type Element, is, textOf } from "../syntax/element.ts";
 import { causeOf, isChanging, opposite, type Rules, valuesOf } from "./rules.ts";
@@ -69,7 +69,7 @@ export class Requirements {
 
   /** `require r` makes another requirement a part of this one. */
   #inside(instance: Instance): Instance[] {
-    const around = new Set([...withOwners(instance)].map(({ element }) => element));
+    const around = new Set(withOwners(instance).map(({ element }) => element));
     const isRequired = (element: Element): boolean =>
       element.role === "require" && lineageOf(this.#reader, { element }).some(({ kind }) => kind === "requirement");
     return this.#reader.instances.children(
@@ -95,7 +95,7 @@ export class Requirements {
       reader.report.warn(element, "unchecked-constraint", "That a requirement is not satisfied is not checked.");
       return;
     }
-    const outermost = [...withOwners(named)].findLast((each) => each.element.kind === "requirement") ?? named;
+    const outermost = withOwners(named).findLast((each) => each.element.kind === "requirement") ?? named;
     this.#declare(outermost, partOf(reader, outermost) ?? this.#root);
     const placed = this.#placed.get(named);
     for (const subject of placed ? subjects : []) {

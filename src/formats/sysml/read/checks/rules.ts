@@ -8,7 +8,7 @@ import { boundsIn, narrow } from "../data/bounds.ts";
 import type { Setting } from "../data/data.ts";
 import type { Holder } from "../data/holders.ts";
 import { apply, constantOf, type Term } from "../data/terms.ts";
-import { type Instance, nameOf, pathFrom } from "../instances.ts";
+import { type Instance, nameOf, pathFrom } from "../instance.ts";
 import { docOf, lineageOf, type Part, UniqueNames } from "../model.ts";
 import { type Element, type Syntax, textOf } from "../syntax/element.ts";
 import type { KeyedPlace } from "../to-bundle.ts";
@@ -62,7 +62,7 @@ export class Rules {
   /** That the constraint holds, wherever all that is `assumed` does. */
   claimOf(constraint: Instance, setting: Setting, assumed: readonly Instance[] = []): Claim {
     const reads = new Set<Holder>();
-    const translator = this.#reader.data.translator({ ...setting, reads });
+    const translator = this.#reader.data.translator({ reads, ...setting });
     const terms = [constraint, ...assumed].map((each) => translator.valueOf(each));
     const [own, ...conditions] = terms as [Term, ...Term[]];
     const excused = terms.find((each) => typeof each === "string") ?? conditions.map((each) => apply("not", [each]));

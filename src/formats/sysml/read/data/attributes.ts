@@ -1,4 +1,4 @@
-import { type Instance, nameOf, type Written, withOwners, writtenIn } from "../instances.ts";
+import { type Instance, nameOf, type Written, withOwners, writtenIn } from "../instance.ts";
 import { lineageOf, type Model } from "../model.ts";
 import type { Element, Place } from "../syntax/element.ts";
 import { isData } from "./shapes.ts";
@@ -68,12 +68,14 @@ export class Attributes {
   }
 
   isAssigned(instance: Instance): boolean {
-    return this.#assigned.size > 0 && [...withOwners(instance)].some((each) => this.#assigned.has(each));
+    return this.#assigned.size > 0 && withOwners(instance).some((each) => this.#assigned.has(each));
   }
 
   assignedAside(instance: Instance): Place | undefined {
     if (this.#assignedAside.size === 0) return undefined;
-    return [...withOwners(instance)].map((each) => this.#assignedAside.get(each)).find(Boolean);
+    return withOwners(instance)
+      .map((each) => this.#assignedAside.get(each))
+      .find(Boolean);
   }
 
   /** Its declared value. A field has it from the `new` that gives its structure one, or has what stands in its place. */
@@ -108,7 +110,7 @@ export class Attributes {
     const action = owner?.element.kind === "action" && !element.value && instances.performed(owner);
     if (!action) return undefined;
     const lineage = inheritance.lineageOf(action.element);
-    const feature = inheritance.redefinitionsOf(element).find((each) => lineage.has(each.owner as Element));
+    const feature = inheritance.redefinitionsOf(element).find((each) => lineage.includes(each.owner as Element));
     return feature && instances.child(action, feature);
   }
 }

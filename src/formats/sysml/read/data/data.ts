@@ -1,13 +1,13 @@
 import type { Expression } from "../../../../model/code/tree.ts";
 import { quote } from "../../../../model/diagnostic.ts";
 import { isInBounds, type Value } from "../../../../model/values.ts";
-import { type Instance, nameOf, type Written, withOwners } from "../instances.ts";
+import { type Instance, nameOf, type Written, withOwners } from "../instance.ts";
 import { type Annotations, valueIn } from "../metadata.ts";
 import { type Model, type Part, partOf, pathDown } from "../model.ts";
 import { is, type Syntax } from "../syntax/element.ts";
 import { Attributes } from "./attributes.ts";
 import { Translator } from "./expressions.ts";
-import { type Holder, Holders } from "./holders.ts";
+import { type Holder, Holders, newHolder } from "./holders.ts";
 import { fieldsOf, isData, shapeOf } from "./shapes.ts";
 import { constantOf, fitTo, literal, type Term } from "./terms.ts";
 
@@ -72,13 +72,21 @@ export class Data {
   placeAttributes(part: Part, isWanted: (name: string) => boolean): void {
     const model = this.#model;
     const fields = model.instances.browse(() =>
-      model.instances.children(part.instance, ({ kind }) => kind === "attribute" || kind === "ref").flatMap((each) => (shapeOf(model, each.element) ? each : fieldsOf(model, each))),
+      model.instances
+        .children(part.instance, ({ kind }) => kind === "attribute" || kind === "ref")
+        .flatMap((each) => (shapeOf(model, each.element) ? each : fieldsOf(model, each))),
     );
     for (const field of fields) {
       if (this.attributes.sourceOf(field) !== field) continue;
       const holder = this.#model.instances.browse(() => this.holderOf(field));
       const isValued = holder.role === "stored" || (holder.role === "constant" && field.owner === part.instance);
-      if (holder.home || holder.role === "unknown" || !(isValued || isWanted(nameOf(field)))) continue;
+      if (
+        holder.home ||
+        holder.role === "unknown" ||
+        holder.role === "inlined" ||
+        !(isValued || isWanted(nameOf(field)))
+      )
+        continue;
       this.holders.place(holder, part);
     }
   }
@@ -101,7 +109,7 @@ export class Data {
     const { part, payload, folds, reads, use } = setting;
     const instance = this.attributes.sourceOf(written);
     if (!shapeOf(this.#model, instance.element)) return "it is no single number, truth value or text";
-    const accepted = [...withOwners(instance)].find((each) => each === payload || each.element.role === "payload");
+    const accepted = withOwners(instance).find((each) => each === payload || each.element.role === "payload");
     if (accepted && accepted === payload) return this.holders.fieldTerm(accepted, instance);
     if (accepted) return "the item that it reads is not at hand there";
     const given = this.attributes.givenTo(instance);
@@ -112,6 +120,7 @@ export class Data {
     this.#model.instances.use(instance.element);
     const { role, term, opaque } = holder;
     reads?.add(holder);
+    if (role === "inlined" && given) return translator.term(given);
     if (role === "unknown") return opaque as string;
     const owner = partOf(this.#model, instance);
     const isInReach = part && owner && pathDown(part, owner);
@@ -148,15 +157,15 @@ export class Data {
 
   /** Whether it belongs to a part or its machine, perhaps by way of ports and structures. */
   #isOfPart(instance: Instance): boolean {
-    const owner = [...withOwners(instance)].find(({ element }) => !isData(element) && element.kind !== "port");
+    const owner = withOwners(instance).find(({ element }) => !isData(element) && element.kind !== "port");
     return owner !== undefined && (this.#model.parts.has(owner) || owner.element.kind === "state");
   }
 
   holderOf(instance: Instance): Holder {
     const known = this.holders.byInstance.get(instance);
     if (known) return known;
-    const holder: Holder = { ...shapeOf(this.#model, instance.element), instance, role: "unknown" };
-    holder.opaque = `${quote(nameOf(instance))} is defined by itself, or by too long a chain of others`;
+    const holder = newHolder(this.#model, instance, "unknown");
+    holder.opaque = `it is defined by itself, or by too long a chain of others`;
     if (this.#levels > MOST_LEVELS) return holder;
     this.holders.byInstance.set(instance, holder);
     this.#levels++;
@@ -197,7 +206,7 @@ export class Data {
     const reads = new Set<Holder>();
     const inPart = this.translator({ part, reads });
     const term = inPart.orOpaque(fitTo(holder, inPart.term(given)), given.syntax);
-    if (inPart.unread[0]) return { opaque: inPart.unread[0].cause };
+    if (inPart.unread[0]) return { role: "inlined" };
     return { role: "computed", term, reads, kind: holder.kind ?? term.kind };
   }
 

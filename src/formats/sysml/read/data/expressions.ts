@@ -1,7 +1,8 @@
 import type { Operation } from "../../../../model/code/tree.ts";
 import { quote } from "../../../../model/diagnostic.ts";
-import { type Instance, newInstance, type Written, writtenIn } from "../instances.ts";
+import { beside, type Instance, newInstance, type Written, writtenIn } from "../instance.ts";
 import { lineageOf, type Model } from "../model.ts";
+import type { Purpose } from "../names/names.ts";
 import { type Element, is, type Syntax, textOf } from "../syntax/element.ts";
 import { isData, isEnumValue } from "./shapes.ts";
 import { apply, constantOf, inUnit, literal, type Term } from "./terms.ts";
@@ -25,6 +26,7 @@ const OTHER_SIGNS: Record<string, Operation["op"] | undefined> = {
   xor: "!=",
 };
 const ARITIES = new Map(Object.entries({ abs: 1, floor: 1, sqrt: 1, min: 2, max: 2 }));
+const AS_VALUE: Purpose = { use: "call", fits: ({ kind }) => kind !== "state" && kind !== "transition" };
 const MOST_POWER = 8;
 /** Formulas and calculations are written out where they are used, which could double the size at each level. */
 const MOST_NODES = 2000;
@@ -75,13 +77,15 @@ export class Translator {
 
   #translate(written: Written): Term | string {
     const { syntax } = written;
-    const inner = (operand: Syntax): Term => this.term({ ...written, syntax: operand });
+    const inner = (operand: Syntax): Term => this.term(beside(written, operand));
     switch (syntax.op) {
       case "literal":
         return syntax.value === Number.POSITIVE_INFINITY ? "it is infinite" : literal(syntax.value);
       case "quantity": {
         const term = inner(syntax.of);
-        return term.unit ? inUnit(term, unitOf(syntax.unit)) : { ...term, unit: unitOf(syntax.unit), adopt: undefined };
+        return term.unit
+          ? inUnit(term, unitOf(syntax.unit))
+          : { tree: term.tree, kind: term.kind, unit: unitOf(syntax.unit) };
       }
       case "call":
         return this.#call(written, syntax);
@@ -95,10 +99,7 @@ export class Translator {
   }
 
   #locate(written: Written): Instance[] | undefined {
-    return this.#model.instances.locate(written, {
-      use: "call",
-      fits: ({ kind }) => kind !== "state" && kind !== "transition",
-    });
+    return this.#model.instances.locate(written, AS_VALUE);
   }
 
   #operation({ sign, operands }: Syntax & { op: "operation" }, inner: (operand: Syntax) => Term): Term | string {
@@ -121,10 +122,10 @@ export class Translator {
     const called = instances.use(
       names.resolve(callee, written.scope, { use: "call", fits: isCallable, isOptional: true }),
     );
-    const inner = (syntax: Syntax): Term => this.term({ ...written, syntax });
+    const inner = (syntax: Syntax): Term => this.term(beside(written, syntax));
     if (!isCallable(called)) {
       const { kind, name = "" } = called;
-      if (kind === "library" && name === "sum" && given[0]) return this.#sum({ ...written, syntax: given[0].value });
+      if (kind === "library" && name === "sum" && given[0]) return this.#sum(beside(written, given[0].value));
       if (kind !== "library" || ARITIES.get(name) !== given.length)
         return `${quote(name)} is not a function that is known`;
       return apply(
@@ -132,7 +133,7 @@ export class Translator {
         given.map(({ value }) => inner(value)),
       );
     }
-    const owner = called.isDefinition ? undefined : instances.locate({ ...written, syntax: callee })?.[0]?.owner;
+    const owner = called.isDefinition ? undefined : instances.locate(beside(written, callee))?.[0]?.owner;
     const call = newInstance(called, owner ?? written.instance);
     const parameters = inheritance
       .featuresOf(called)
@@ -141,7 +142,7 @@ export class Translator {
       const parameter = name === undefined ? parameters[index] : parameters.find((each) => each.name === name);
       if (!parameter) return `${quote(called.name ?? "")} has no such parameter`;
       const instance = instances.child(call, parameter);
-      const object = this.#locate({ ...written, syntax: value })?.find((each) => instances.isWhole(each));
+      const object = this.#locate(beside(written, value))?.find((each) => instances.isWhole(each));
       if (object) instances.bind(instance, object);
       else this.#arguments.set(instance, inner(value));
     }
@@ -152,8 +153,8 @@ export class Translator {
     const { syntax } = written;
     const items = syntax.op === "operation" && syntax.sign === "," ? syntax.operands : [syntax];
     const terms = items.flatMap((item) => {
-      const located = this.#locate({ ...written, syntax: item });
-      return located?.map((each) => this.valueOf(each)) ?? this.term({ ...written, syntax: item });
+      const located = this.#locate(beside(written, item));
+      return located?.map((each) => this.valueOf(each)) ?? this.term(beside(written, item));
     });
     if (terms.length > MOST_LEVELS) return "it is too large";
     return terms.reduce(

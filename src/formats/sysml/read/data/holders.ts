@@ -1,7 +1,7 @@
 import type { Variable } from "../../../../model/bundle.ts";
 import type { Expression, Name } from "../../../../model/code/tree.ts";
 import { type Bounds, OPEN_END } from "../../../../model/values.ts";
-import { type Instance, nameOf, withOwners } from "../instances.ts";
+import { type Instance, nameOf, withOwners } from "../instance.ts";
 import { docOf, type Model, type Part, UniqueNames } from "../model.ts";
 import type { Element } from "../syntax/element.ts";
 import { dataName, fieldName, isData, type Shape, shapeOf } from "./shapes.ts";
@@ -11,8 +11,8 @@ import type { Unit } from "./units.ts";
 /** An attribute of a part or a field of an item, as our model holds it. */
 export interface Holder extends Shape {
   instance: Instance;
-  /** `unknown` has a value, which cannot be worked out. */
-  role: "constant" | "stored" | "computed" | "external" | "unknown" | "field";
+  /** `unknown` has a value, which cannot be worked out. `inlined` has a formula that its own part cannot compute. */
+  role: "constant" | "stored" | "computed" | "inlined" | "external" | "unknown" | "field";
   unit?: Unit;
   range?: number[];
   /** Its first value, or its formula. */
@@ -36,7 +36,7 @@ export class Holders {
   readonly #fields = new Map<Element, Holder>();
   readonly #names = new Map<Part, UniqueNames>();
   readonly #placed: Holder[] = [];
-  readonly #byLeaf = new WeakMap<Expression, Holder>();
+  readonly #byLeaf = new Map<Expression, Holder>();
 
   constructor(model: Model) {
     this.#model = model;
@@ -47,7 +47,7 @@ export class Holders {
     const { inheritance } = this.#model;
     const { element } = instance;
     const declared = inheritance.redefinitionsOf(element).at(-1) as Element;
-    const holder = this.#fields.get(declared) ?? { ...shapeOf(this.#model, element), instance, role: "field" };
+    const holder = this.#fields.get(declared) ?? newHolder(this.#model, instance, "field");
     this.#fields.set(declared, holder);
     return holder;
   }
@@ -67,7 +67,7 @@ export class Holders {
   takeName(part: Part, instance: Instance): string {
     const names = this.#names.get(part) ?? new UniqueNames((name, count) => `${name}_${count}`);
     this.#names.set(part, names);
-    const owners = [...withOwners(instance)];
+    const owners = withOwners(instance);
     const way = owners.slice(0, owners.includes(part.instance) ? owners.indexOf(part.instance) : -1).reverse();
     const spell = (steps: Instance[]): string => steps.map((each) => dataName(nameOf(each))).join(".");
     // That of a state or an action goes by its own name, unless the part has one like it.
@@ -98,7 +98,7 @@ export class Holders {
       const own: Partial<Variable> =
         role === "computed"
           ? { type: holder.kind, computed: term ? print(term.tree) : holder.formula }
-          : { ...boundsOf(holder), initial: first, opaque, external: role === "external" || undefined };
+          : { initial: first, opaque, external: role === "external" || undefined, ...boundsOf(holder) };
       const doc = isData(instance.element)
         ? this.#model.inheritance.redefinitionsOf(instance.element).find((each) => each.doc)?.doc
         : docOf(this.#model, instance);
@@ -110,6 +110,23 @@ export class Holders {
       });
     }
   }
+}
+
+export function newHolder(model: Model, instance: Instance, role: Holder["role"]): Holder {
+  const { kind, values, isWhole, least, isQuantity } = shapeOf(model, instance.element) ?? {};
+  return {
+    instance,
+    role,
+    kind,
+    values,
+    isWhole,
+    least,
+    isQuantity,
+    term: undefined,
+    opaque: undefined,
+    unit: undefined,
+    home: undefined,
+  };
 }
 
 /** What the world may give it, or what it may be set to. */

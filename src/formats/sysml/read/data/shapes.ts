@@ -1,6 +1,6 @@
 import { asPlainName } from "../../../../model/code/tokens.ts";
 import type { Value, ValueKind } from "../../../../model/values.ts";
-import { type Instance, pathFrom, withOwners } from "../instances.ts";
+import { type Instance, pathFrom, withOwners } from "../instance.ts";
 import { lineageOf, type Model } from "../model.ts";
 import { isQuantityType, kindOfLibraryType } from "../names/library.ts";
 import { type Element, is } from "../syntax/element.ts";
@@ -18,6 +18,7 @@ export interface Shape {
 const DATA_KINDS = new Set(["attribute", "ref", "item", "enum"]);
 const LEAST: Record<string, number | undefined> = { Natural: 0, Positive: 1 };
 const MOST_FIELDS = 1000;
+const shapes = new WeakMap<Element, Shape | undefined>();
 
 export function isData({ kind }: Element): boolean {
   return DATA_KINDS.has(kind);
@@ -29,6 +30,11 @@ export function isEnumValue({ owner, kind, isDefinition }: Element): boolean {
 
 /** Nothing if it is no single value, but an object, a structure or a list. */
 export function shapeOf(model: Model, element: Element): Shape | undefined {
+  if (!shapes.has(element)) shapes.set(element, findShape(model, element));
+  return shapes.get(element);
+}
+
+function findShape(model: Model, element: Element): Shape | undefined {
   const lineage = lineageOf(model, { element });
   if (!lineage.every((each) => isData(each) || each.kind === "library" || each.kind === "unknown")) return undefined;
   const most = lineage.find(({ multiplicity }) => multiplicity)?.multiplicity?.high;
@@ -54,8 +60,7 @@ export function fieldsOf(model: Model, whole: Instance): Instance[] {
     const { element, owner } = instance;
     const shape = shapeOf(model, element);
     if (shape && (instance !== whole || shape.kind)) fields.push(instance);
-    const isInsideItself =
-      instance !== whole && [...withOwners(owner as Instance)].some((each) => each.element === element);
+    const isInsideItself = instance !== whole && withOwners(owner as Instance).some((each) => each.element === element);
     if (shape || isInsideItself || (instance !== whole && element.multiplicity) || pending.length > MOST_FIELDS)
       continue;
     pending.push(...model.instances.children(instance, (each) => isData(each) && !is(each, "ref")));

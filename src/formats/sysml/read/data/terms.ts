@@ -45,7 +45,7 @@ export function inUnit(term: Term, unit: Unit | undefined): Term | string {
   const ratio = unit && term.unit ? ratioOf(term.unit, unit) : 1;
   if (ratio === undefined) return `[${term.unit?.text}] cannot be converted to [${unit?.text}]`;
   const value = constantOf(term);
-  if (ratio === 1) return { ...term, unit: unit ?? term.unit };
+  if (ratio === 1) return unit ? { tree: term.tree, kind: term.kind, unit } : term;
   if (typeof value === "number") return literal(rounded(value * ratio), unit);
   // A whole divisor is exact, and its reciprocal is not.
   const divisor = rounded(1 / ratio);

@@ -2,7 +2,7 @@ import { append } from "../../../../model/collections.ts";
 import { quote } from "../../../../model/diagnostic.ts";
 import type { Attributes } from "../data/attributes.ts";
 import { isData } from "../data/shapes.ts";
-import { type Instance, nameOf } from "../instances.ts";
+import { type Instance, nameOf } from "../instance.ts";
 import { lineageOf, type Model, type Part, partOf, pathDown } from "../model.ts";
 import { type Element, is, type Place, type Reference } from "../syntax/element.ts";
 import type { ItemKinds } from "./item-kinds.ts";

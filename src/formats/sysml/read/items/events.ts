@@ -18,7 +18,8 @@ export interface Item {
 /** What one transition accepts. */
 export interface Accept extends Item {
   place: Place;
-  isInput: boolean;
+  /** Absent where it is an input only if no part sends it. */
+  isInput?: boolean;
   isFault: boolean;
   /** Set where it stands for a special kind of what that one accepts. */
   general?: Accept;
@@ -82,7 +83,7 @@ export class Events {
         accepts.flatMap((each) => (each.port && this.#kinds.isKindOf(kind, each.kind) ? each.port : [])),
       );
       const isElsewhere = (each: Item): boolean => each.kind === kind && !ports.has(each.port as Port);
-      const isInput = (each: Accept): boolean => each.isInput && isElsewhere(each);
+      const isInput = (each: Accept): boolean => each.isInput === true && isElsewhere(each);
       known.set(kind, ports.size > 1 || (ports.size === 1 && (arrivals.some(isElsewhere) || accepts.some(isInput))));
     }
     return port && known.get(kind) ? `${name} via ${port.name}` : name;
@@ -111,7 +112,7 @@ export class Events {
       this.#fields.set(event, item.kind);
       if (accept.isFault) event.fault = true;
       if ("isInput" in item && item.isInput) event.external = true;
-      if ("isOwn" in item && item.isOwn) event.internal = true;
+      if (accept.isInput === false || ("isOwn" in item && item.isOwn)) event.internal = true;
       return name;
     });
     return [...new Set(names)];

@@ -48,7 +48,7 @@ export class ItemKinds {
   }
 
   isKindOf(special: Element, general: Element): boolean {
-    if (special === general || this.#model.inheritance.lineageOf(special).has(general)) return true;
+    if (special === general || this.#model.inheritance.lineageOf(special).includes(general)) return true;
     return special.name === general.name && !special.isDefinition && !general.isDefinition;
   }
 

@@ -1,4 +1,4 @@
-import { type Instance, pathFrom, withOwners } from "../instances.ts";
+import { type Instance, pathFrom, withOwners } from "../instance.ts";
 import { docOf, lineageOf, type Model, type Part, partOf } from "../model.ts";
 import { type Element, is, type Place } from "../syntax/element.ts";
 
@@ -35,7 +35,7 @@ export class Ports {
       );
       port.instance = instance;
       this.#byInstance.set(instance, port);
-      if (![...withOwners(owner)].some(({ element }) => element === instance.element)) this.#declareIn(part, instance);
+      if (!withOwners(owner).some(({ element }) => element === instance.element)) this.#declareIn(part, instance);
     }
   }
 
@@ -64,7 +64,7 @@ export class Ports {
   /** The port that it is or lies in. An item that a part has outside any port is a port of its own. */
   around(instance: Instance): Port | undefined {
     const part = partOf(this.#model, instance);
-    const way = [...withOwners(instance)];
+    const way = withOwners(instance);
     const port = way.map((each) => this.#byInstance.get(each)).find(Boolean);
     const feature = part && way[way.indexOf(part.instance) - 1];
     if (port || !part || !feature || !["item", "attribute", "ref"].includes(feature.element.kind)) return port;
@@ -75,7 +75,7 @@ export class Ports {
   facing({ instance }: Port, direction: "in" | "out"): Instance[] {
     const model = this.#model;
     if (!instance) return [];
-    const conjugations = [...withOwners(instance)]
+    const conjugations = withOwners(instance)
       .filter((each) => this.#byInstance.has(each))
       .flatMap((each) => lineageOf(model, each).find(({ types }) => types.length > 0)?.types[0]?.isConjugated || []);
     return model.instances.children(instance, (feature) => {

@@ -4,7 +4,7 @@ import { suggestFrom } from "../../../../model/nearest-name.ts";
 import type { Data, Setting } from "../data/data.ts";
 import { fieldName, fieldsOf, isData, shapeOf } from "../data/shapes.ts";
 import { fitTo, type Term } from "../data/terms.ts";
-import { type Instance, nameOf, pathFrom, type Written, withOwners, writtenIn } from "../instances.ts";
+import { beside, type Instance, nameOf, pathFrom, type Written, withOwners, writtenIn } from "../instance.ts";
 import { type Model, type Part, partOf } from "../model.ts";
 import { type Element, is, type Place, type Syntax, textOf } from "../syntax/element.ts";
 import type { ItemKinds } from "./item-kinds.ts";
@@ -110,11 +110,11 @@ export class Sends {
       const whole = model.instances.top(called);
       const features = model.instances.children(whole, isData);
       return syntax.given.flatMap(({ name, value }, index): [string, Term][] => {
-        if (shapeOf(model, called)?.kind) return this.dataOf({ ...written, syntax: value }, setting);
+        if (shapeOf(model, called)?.kind) return this.dataOf(beside(written, value), setting);
         const feature = name === undefined ? features[index] : features.find((each) => nameOf(each) === name);
         if (!feature && called.kind !== "unknown") this.#reportArgument(called, features, name, value);
         if (!feature || !(shapeOf(model, feature.element) || fieldsOf(model, feature).length > 0)) return [];
-        const inner = this.dataOf({ ...written, syntax: value }, setting);
+        const inner = this.dataOf(beside(written, value), setting);
         return inner.map(([field, term]) => [[fieldName(whole, feature), field].filter(Boolean).join("."), term]);
       });
     }
@@ -167,7 +167,7 @@ export class Sends {
       // Before SysML had `via`, an item was sent to the port that it should leave by.
       if (port && port.part === sender) return { via: port };
       const isUnbound =
-        receiver && [...withOwners(receiver)].some((each) => !model.parts.has(each) && isReference(each.element));
+        receiver && withOwners(receiver).some((each) => !model.parts.has(each) && isReference(each.element));
       if (!receiver || !part || isUnbound)
         return outside(receiver ? pathFrom(receiver.owner, receiver).join(".") : textOf(to.syntax));
       return { via: leaving[0], to: port ?? part };

@@ -16,9 +16,6 @@ export class Inheritance {
   readonly circles: Problem[] = [];
   readonly #resolve: Resolve;
   readonly #limits: Limits;
-  readonly #lineages = new Map<Element, ReadonlySet<Element>>();
-  readonly #redefined = new Map<Element, readonly Element[]>();
-  readonly #features = new Map<Element, readonly Element[]>();
   readonly #standIns = new Map<Element, Map<Element, Element>>();
   /** The elements whose lineage is being worked out. */
   readonly #pending: Element[] = [];
@@ -29,9 +26,8 @@ export class Inheritance {
   }
 
   /** The element and all that it specializes, each ahead of those that it specializes itself. */
-  lineageOf(element: Element): ReadonlySet<Element> {
-    const known = this.#lineages.get(element);
-    if (known) return known;
+  lineageOf(element: Element): readonly Element[] {
+    if (element.lineage) return element.lineage;
     if (this.#pending.length >= this.#limits.nesting)
       throw new Refusal(
         element,
@@ -39,52 +35,58 @@ export class Inheritance {
         limitMessage(this.#limits, "nesting", "The chain of specializations is too long"),
       );
     // A name in its own declaration may be looked up inside it, and must then find only its own members.
-    const lineage = new Set([element]);
-    this.#lineages.set(element, lineage);
+    let lineage = [element];
+    element.lineage = lineage;
     this.#pending.push(element);
-    const generals = [
-      ...this.#named(element, "references"),
-      ...this.#directlyRedefined(element),
-      ...this.#named(element, "subsets"),
-      ...this.#named(element, "types"),
-    ];
-    generals.unshift(...this.#chosenVariant(element));
+    const generals = this.#chosenVariant(element).concat(
+      this.#named(element, "references"),
+      this.#directlyRedefined(element),
+      this.#named(element, "subsets"),
+      this.#named(element, "types"),
+    );
     for (const general of generals) {
       if (general.isDefinition === element.isDefinition && this.#pending.includes(general)) this.#noteCircle(general);
-      for (const each of [...this.lineageOf(general)]) if (each !== element) moveToEnd(lineage, each);
+      const inherited = new Set(this.lineageOf(general));
+      inherited.delete(element);
+      lineage = [...lineage.filter((each) => !inherited.has(each)), ...inherited];
     }
     this.#pending.pop();
+    element.lineage = lineage;
     return lineage;
   }
 
   /** The feature and all that it redefines. */
   redefinitionsOf(feature: Element): readonly Element[] {
-    let all = this.#redefined.get(feature);
-    if (all) return all;
-    this.#redefined.set(feature, [feature]);
-    this.lineageOf(feature);
-    all = [...new Set([feature, ...this.#directlyRedefined(feature).flatMap((each) => this.redefinitionsOf(each))])];
-    this.#redefined.set(feature, all);
-    return all;
+    if (feature.redefinitions) return feature.redefinitions;
+    feature.redefinitions = [feature];
+    if (this.lineageOf(feature).length === 1) return feature.redefinitions;
+    const redefined = this.#directlyRedefined(feature).flatMap((each) => this.redefinitionsOf(each));
+    if (redefined.length > 0) feature.redefinitions = [...new Set([feature, ...redefined])];
+    return feature.redefinitions;
   }
 
   /** Its own features and the inherited ones, those first. One that redefines another takes that one's place. */
   featuresOf(element: Element): readonly Element[] {
-    const features = this.#features.get(element) ?? [...new Set(this.#standInsOf(element).values())];
-    this.#features.set(element, features);
-    return features;
+    element.features ??= this.#inherits(element)
+      ? [...new Set(this.#standInsOf(element).values())]
+      : element.members.filter(isFeature);
+    return element.features;
   }
 
   /** What stands for this feature in the element: itself, or one that redefines it. */
   standInFor(feature: Element, element: Element): Element {
-    return this.#standInsOf(element).get(feature) ?? feature;
+    return (feature.owner !== element && this.#inherits(element) && this.#standInsOf(element).get(feature)) || feature;
+  }
+
+  #inherits(element: Element): boolean {
+    return this.lineageOf(element).some((each) => each !== element && each.members.length > 0);
   }
 
   #standInsOf(element: Element): Map<Element, Element> {
     let standIns = this.#standIns.get(element);
     if (standIns) return standIns;
     standIns = new Map();
-    for (const [depth, general] of [...this.lineageOf(element)].reverse().entries()) {
+    for (const [depth, general] of this.lineageOf(element).toReversed().entries()) {
       for (const feature of general.members.filter(isFeature)) {
         standIns.set(feature, feature);
         // The most general element inherits nothing, which spares its features all lookups.
@@ -97,8 +99,9 @@ export class Inheritance {
   }
 
   #named(element: Element, relation: Relation): Element[] {
-    if (NO_FEATURES.has(element.kind)) return [];
-    return [element[relation] ?? []].flat().map((reference) => this.#resolve(reference, element, relation));
+    const named = element[relation];
+    if (!named || NO_FEATURES.has(element.kind)) return [];
+    return ("op" in named ? [named] : named).map((reference) => this.#resolve(reference, element, relation));
   }
 
   /** `part :>> engine = engine::diesel` makes the part that variant. */
@@ -112,9 +115,13 @@ export class Inheritance {
     if (feature.redefines.length > 0) return this.#named(feature, "redefines");
     const { owner, role, name, borrowsName } = feature;
     if (!owner || !isFeature(feature)) return [];
-    const generals = [...this.lineageOf(owner)].slice(1);
-    const inherited = (fits: (other: Element) => boolean): Element[] =>
-      generals.flatMap(({ members }) => members.filter((other) => isFeature(other) && fits(other))).slice(0, 1);
+    const generals = this.lineageOf(owner).slice(1);
+    if (generals.length === 0) return [];
+    const inherited = (fits: (other: Element) => boolean): Element[] => {
+      for (const { members } of generals)
+        for (const other of members) if (fits(other) && isFeature(other)) return [other];
+      return [];
+    };
     if (role && ONE_OF_A_KIND.has(role)) return inherited((other) => other.role === role);
     const namesakes =
       name === undefined ? [] : inherited((other) => other.name === name && (!borrowsName || other.role === role));
@@ -141,9 +148,4 @@ export class Inheritance {
 
 function isFeature({ isDefinition, kind }: Element): boolean {
   return !isDefinition && !NO_FEATURES.has(kind);
-}
-
-function moveToEnd<V>(set: Set<V>, value: V): void {
-  set.delete(value);
-  set.add(value);
 }

@@ -9,7 +9,6 @@ export class Scopes {
   readonly globals = new Map<string, Element[]>();
   readonly #targets = new Map<Element, readonly Element[]>();
   readonly #own = new Map<Element, Map<string, Element[]>>();
-  readonly #wildcards = new Map<Element, Element[]>();
   /** For each namespace, those whose members it imports: first as it sees them itself, and then as others do. */
   readonly #imported = [new Map<Element, Element[]>(), new Map<Element, Element[]>()] as const;
 
@@ -33,7 +32,7 @@ export class Scopes {
     let byName = this.#own.get(namespace);
     if (byName) return byName;
     byName = new Map();
-    for (const member of namespace.members.flatMap(withPayload)) {
+    for (const member of namespace.members.map(withPayload)) {
       const isSingleImport = member.kind === "import" && member.details.reach !== "members";
       const name = isSingleImport ? member.references?.steps.at(-1)?.name : member.name;
       if (name !== undefined) append(byName, name, member);
@@ -51,6 +50,7 @@ export class Scopes {
 
   /** The members, with each alias and import replaced by its targets. */
   meant(members: readonly Element[], isFromOutside = false): readonly Element[] {
+    if (members.every(({ kind }) => kind !== "import" && kind !== "alias")) return members;
     return members.flatMap((member) => {
       if (member.kind === "import" && isFromOutside && is(member, "private")) return NONE;
       return member.kind === "import" || member.kind === "alias" ? this.targetsOf(member) : member;
@@ -59,6 +59,7 @@ export class Scopes {
 
   /** What the namespace has under this name by `import …::*`. */
   imported(namespace: Element, name: string, isFromOutside: boolean): readonly Element[] {
+    if (!namespace.hasWildcards) return NONE;
     const found: Element[] = [];
     for (const source of this.sourcesOf(namespace, isFromOutside))
       for (const member of this.declared(source, name, true)) found.push(member);
@@ -68,7 +69,7 @@ export class Scopes {
 
   /** The namespaces whose members this one imports, also by way of others. Packages may import each other. */
   sourcesOf(namespace: Element, isFromOutside: boolean): readonly Element[] {
-    if (this.#wildcardsOf(namespace).length === 0) return NONE;
+    if (!namespace.hasWildcards) return NONE;
     const known = this.#imported[isFromOutside ? 1 : 0];
     const sources = known.get(namespace) ?? [
       ...closure(this.#directSources(namespace, isFromOutside), (source) => this.#directSources(source, true)),
@@ -78,9 +79,7 @@ export class Scopes {
   }
 
   #wildcardsOf(namespace: Element): Element[] {
-    const imports = this.#wildcards.get(namespace) ?? namespace.members.filter(({ details }) => details.reach);
-    this.#wildcards.set(namespace, imports);
-    return imports;
+    return namespace.hasWildcards ? namespace.members.filter(({ details }) => details.reach) : [];
   }
 
   #directSources(namespace: Element, onlyPublic: boolean): Element[] {
@@ -94,6 +93,6 @@ export class Scopes {
 }
 
 /** What an `accept` without a name takes is known beside it, as in a transition's guard. */
-function withPayload(member: Element): Element | Element[] {
-  return member.kind === "accept" && member.name === undefined ? member.members.slice(0, 1) : member;
+function withPayload(member: Element): Element {
+  return (member.kind === "accept" && member.name === undefined && member.members[0]) || member;
 }

@@ -138,6 +138,14 @@ export interface Element extends Place {
   members: Element[];
   /** What only some kinds have. */
   details: Details;
+  /** It has an `import …::*` among its members. */
+  hasWildcards: boolean;
+  /** What `Inheritance` has worked out. It is asked too often to be kept in maps beside the tree. */
+  lineage?: readonly Element[];
+  redefinitions?: readonly Element[];
+  features?: readonly Element[];
+  /** Whether the model needs it, so that its wrong names have been reported. */
+  isUsed: boolean;
 }
 
 export interface Details {
@@ -206,6 +214,11 @@ export function newElement(kind: Kind, owner: Element | undefined, { file, at }:
     doc: undefined,
     members: [],
     details: {},
+    hasWildcards: false,
+    lineage: undefined,
+    redefinitions: undefined,
+    features: undefined,
+    isUsed: false,
   };
 }
 

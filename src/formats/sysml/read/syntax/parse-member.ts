@@ -190,6 +190,7 @@ function importTarget(parser: Parser, element: Element): void {
     if (cursor.take("**")) element.details.reach = "recursive";
     else if (cursor.take("*")) element.details.reach = "members";
     else throw cursor.expected("`*`");
+    (element.owner as Element).hasWildcards = true;
   }
   while (cursor.take("[")) {
     parser.expression();

@@ -1,0 +1,222 @@
+import { describe, expect, it } from "vitest";
+import { typeOf } from "../support/models.ts";
+import { inPackage, openSysml, problemsOf, rootType, withMachine } from "../support/sysml-models.ts";
+
+/** A machine that comes to `b` by this transition. */
+const toB = (transition) => `entry; then a; state a; ${transition} then b; state b;`;
+
+describe("data", () => {
+  it.each([
+    ["attribute m : ISQ::MassValue = 500 [g];", "m < 1 [kg]", "reachable"],
+    ["attribute m : ISQ::MassValue = 500 [g];", "m > 1 [kg]", "unreachable"],
+    ["attribute v = 72 [km/h];", "v == 20 [m/s]", "reachable"],
+    ["attribute m = 5 [kg];", "m > 1 [s]", "unknown"],
+    ["in attribute x : Real;", "x > 1 and x < 2", "reachable"],
+    ["in attribute x : Integer;", "x > 1 and x < 2", "unreachable"],
+    ["attribute x : Natural;", "x < 0", "unreachable"],
+    ["attribute x : Integer; assert constraint { x >= 0 and x < 9 }", "x * x > 64", "unreachable"],
+    ["enum def E { low; high; } attribute e : E;", "e != E::low and e != E::high", "unreachable"],
+    ["attribute x := 2; attribute y = x ** 2 + 1;", "y != 5", "unreachable"],
+    [
+      "calc def Twice { in v; 2 * v } part w[3] { attribute m = 2; } ",
+      "Twice(RealFunctions::sum(w.m)) != 12",
+      "unreachable",
+    ],
+    [
+      "attribute def At { attribute x; attribute y; } attribute at_ : At = new At(1, y = 2);",
+      "at_.x + at_.y != 3",
+      "unreachable",
+    ],
+    ["attribute all_ : Real[*];", "all_->exists { in v; v > 1 }", "unknown"],
+  ])("with %s the guard %s leads to a state that is %s", (members, guard, answer) => {
+    expect(openSysml(withMachine(toB(`accept Go if ${guard}`), members)).can("b")).toBe(answer);
+  });
+
+  it.each([
+    ["assign n := set.n + 1", 3],
+    ["action { assign n := 5; then if set.n > 1 { assign n := n * 2; } else { assign n := 0; } }", 10],
+    [
+      "action { first start; then decide; if set.n > 5 then big; else small; action big assign n := 1; action small assign n := 2; }",
+      2,
+    ],
+    ["action { action two assign n := n * 3; action one assign n := 4; first one then two; }", 12],
+    ["action : Add { in amount = set.n; inout total = n; }", 2],
+  ])("the effect %s gives %d", (effect, n) => {
+    const add = "action def Add { in amount; inout total; assign total := total + amount; }";
+    const { simulate } = openSysml(withMachine(toB(`accept set : Set do ${effect}`), "attribute n := 0;", add));
+    expect(simulate([{ part: "", event: "Set", data: { n: 2 } }]).steps[0].values).toEqual({ n });
+  });
+
+  it.each([
+    ["action { while n < 3 { assign n := n + 1; } }", "it has a loop"],
+    ["action { accept Stop; then assign n := 1; }", "it waits"],
+    ['action { language "python" /* n = 1 */ }', 'it is written in "python"'],
+  ])("the effect %s is opaque, with a warning", (effect, cause) => {
+    const text = withMachine(toB(`accept Go do ${effect}`), "attribute n := 0;");
+    expect(problemsOf(text)).toEqual([expect.stringMatching(`^3:\\d+ opaque: .*${cause}`)]);
+    expect(openSysml(text).can("n == 7")).toBe("unknown");
+  });
+
+  it("keeps a Natural from going below 0", () => {
+    const { findings } = openSysml(withMachine(toB("accept Go do assign n := n - 1"), "attribute n : Natural := 0;"));
+    expect(findings("out-of-range")).toHaveLength(1);
+  });
+});
+
+describe("a condition", () => {
+  it("without a trigger is tried once, and a `when` is watched", () => {
+    const { can } = openSysml(
+      withMachine(
+        `entry; then both; state both parallel {
+          state world { entry; then any; state any; accept Go do assign high := true then any; }
+          state once { entry; then waiting; state waiting; if high then passed; state passed; }
+          state always { entry; then watching; state watching; accept when high then seen; state seen; }
+        }`,
+        "attribute high : Boolean := false;",
+      ),
+    );
+    expect([can("passed"), can("seen"), can("high and watching")]).toEqual(["unreachable", "reachable", "unreachable"]);
+  });
+
+  it("on what the world sets is acted on at once", () => {
+    const rule = '@BehaviorRules::Rule { whenever = "heat > 90"; within = "1 s"; eventually = "b"; }';
+    const { can, simulate, verdicts } = openSysml(
+      withMachine(toB("accept when heat > 90"), `in attribute heat : Real; ${rule}`),
+    );
+    expect([can("a and heat > 95"), can("a and heat > 85"), can("b")]).toEqual([
+      "unreachable",
+      "reachable",
+      "reachable",
+    ]);
+    expect(simulate([{ set: { heat: 91 } }]).final).toEqual({ "": ["b"] });
+    expect(verdicts()).toEqual({ rule: "passed" });
+  });
+
+  it.each([
+    ["attribute seen : Integer;", "bind watcher.seen = tank.level;"],
+    ["in attribute seen : Integer;", "flow tank.level to watcher.seen;"],
+    ["ref part other : Tank = tank; attribute seen = other.level;", ""],
+  ])("on another part's attribute follows that: %s %s", (members, connection) => {
+    const { can } = openSysml(
+      inPackage(`item def Fill;
+        part def Tank { attribute level : Integer := 0;
+          state s { entry; then a; state a; accept Fill if level < 3 do assign level := level + 1 then a; } }
+        part plant { part tank : Tank; part watcher { ${members} state s { ${toB("accept when seen >= 2")} } } ${connection} }`),
+    );
+    expect(["watcher=b", "watcher=b and tank.level < 2", "watcher=a and tank.level >= 2"].map(can)).toEqual([
+      "reachable",
+      "unreachable",
+      "unreachable",
+    ]);
+  });
+});
+
+describe("time", () => {
+  it.each([
+    ["48 [h]", "48 h"],
+    ["5 [SI::min]", "5 min"],
+    ["wait + 250 [ms]", "2.25 s"],
+  ])("after %s is %s", (delay, after) => {
+    expect(rootType(withMachine(toB(`accept after ${delay}`), "attribute wait = 2 [s];")).transitions).toMatchObject([
+      { after },
+    ]);
+  });
+
+  it.each(["at noon", "after noon"])("`accept %s` is opaque", (trigger) => {
+    expect(openSysml(withMachine(toB(`accept ${trigger}`), "attribute noon;")).can("b")).toBe("unknown");
+  });
+});
+
+describe("an item", () => {
+  const system = (send, receiver, wires) =>
+    openSysml(
+      inPackage(`item def Go; item def Signal; item def Ping :> Signal { attribute n : Integer; } port def Line { out item ping : Ping; }
+        interface def Cable { end from_ : Line; end to_ : ~Line; flow from_.ping to to_.ping; }
+        part plant {
+          part one { port o : Line; state s { ${toB(`accept Go do send ${send}`)} } }
+          part box { port i : ~Line; part two { port left : ~Line; port right : ~Line; state s { ${receiver} } } }
+          ${wires}
+        }`),
+    );
+
+  it.each([
+    ["new Ping(1) via o", "accept Ping via left", "connect box.two.left to one.o;"],
+    ["new Ping(1) via o", "accept Signal", "connect one.o to box.i; bind box.i = box.two.left;"],
+    ["new Ping(n = 1) via o", "accept p : Ping if p.n == 1", "interface : Cable connect one.o to box.two.left;"],
+    ["Ping(1) to o", "accept Ping via left", "flow of Ping from one.o to box.two.left;"],
+    ["new Ping(1) to box.two", "accept Ping", ""],
+  ])("sent as %s arrives at %s over %j, and is no input", (send, accept, wires) => {
+    const { can } = system(send, toB(accept), wires);
+    expect([can("box.two=b"), can("one=a and box.two=b"), can("one=b and box.two=a")]).toEqual([
+      "reachable",
+      "unreachable",
+      "unreachable",
+    ]);
+  });
+
+  it("is taken only at the port that a transition names", () => {
+    const receiver = `${toB("accept Ping via left")} state c; transition a accept Ping via right then c;`;
+    const { simulate } = system("new Ping(1) via o", receiver, "connect one.o to box.two.right;");
+    expect(simulate([{ part: "one", event: "Go" }]).final["box.two"]).toEqual(["c"]);
+    expect(simulate([{ part: "box.two", event: "Ping via left", data: { n: 0 } }]).final["box.two"]).toEqual(["b"]);
+  });
+
+  it("that the world gives may be of a special kind", () => {
+    const { simulate } = openSysml(withMachine(toB("accept Go"), "", "item def Rush :> Go;"));
+    expect(simulate([{ part: "", event: "Rush" }]).final).toEqual({ "": ["b"] });
+  });
+
+  it("flows between parts without behavior, and is no finding", () => {
+    const { model, findings } = openSysml(
+      inPackage(`item def Fuel; port def Pipe { out item fuel : Fuel; }
+        part car { part tank { port o : Pipe; } part engine { port i : ~Pipe; } connect engine.i to tank.o; }`),
+    );
+    expect(model.outline.parts.flatMap(({ flows = [] }) => flows)).toMatchObject([
+      { source_path: "tank.o", target_path: "engine.i", item_kind: "Fuel" },
+    ]);
+    expect(findings()).toEqual([]);
+  });
+});
+
+describe("a constraint", () => {
+  const counter =
+    "entry; then a; state a; accept Go if n < 3 do assign n := n + 1 then a; accept Stop then b; state b { assert constraint calm { n < 2 } }";
+
+  it("of a part or a state is a rule", () => {
+    const members = "attribute n := 0; assert constraint small { n <= 3 } assert not constraint full { n == 3 }";
+    expect(openSysml(withMachine(counter, members)).verdicts()).toEqual({
+      small: "passed",
+      full: "failed",
+      calm: "failed",
+    });
+  });
+
+  it("on what an action sets that no machine runs is unknown", () => {
+    const members = "attribute n := 0; perform action { assign n := 9; } assert constraint small { n <= 3 }";
+    expect(openSysml(withMachine(toB("accept Go"), members)).verdicts()).toEqual({ small: "unknown" });
+  });
+
+  it("of a requirement is judged for what satisfies it", () => {
+    const text = inPackage(`item def Go; item def Stop;
+      part def Main { attribute n := 0; attribute mass = 900 [g]; attribute cost; state s { ${counter} } }
+      part main : Main;
+      requirement def <R1> Limits {
+        doc /* It shall stay small. */
+        subject it : Main; attribute most;
+        require constraint few { it.n <= most }
+        requirement light { require constraint { it.mass < 1 [kg] } }
+        require constraint cheap { it.cost < 5 }
+      }
+      requirement limits : Limits { attribute :>> most = 2; }
+      satisfy limits by main;`);
+    expect(typeOf(text)).toMatchObject({
+      requirements: [{ name: "limits", label: "R1", doc: "It shall stay small." }, { name: "limits.light" }],
+      allocations: [{ requirement: "limits" }],
+      constraints: [
+        { name: "cheap", verdict: "unknown" },
+        { requirement: "limits.light", verdict: "passed" },
+      ],
+    });
+    expect(openSysml(text).verdicts()).toEqual({ calm: "failed", "limits.few": "failed" });
+  });
+});

@@ -18,7 +18,7 @@ import { Database } from "../../src/store/database.ts";
 import { expireLease, PATIENT } from "../support/harness.ts";
 import { toggle } from "../support/models.ts";
 import { ROOT } from "../support/paths.ts";
-import { client, startService } from "../support/service.ts";
+import { client, runCli, startService } from "../support/service.ts";
 
 // These tests tell one story, in order. The free space that the service sees is made up. The write that fails is real:
 // Neo4j runs under a limit on file size.
@@ -83,6 +83,9 @@ it("fails a job whose records do not fit, and takes one whose records do", async
   setFree(120);
   const { body } = await api.upload(wordy, { wait: true });
   expect(body.error).toMatchObject({ code: "disk-full", message: expect.stringContaining("has 120 MiB free") });
+  const file = join(folder, "wordy.json");
+  writeFileSync(file, JSON.stringify(wordy));
+  expect((await runCli(["ingest", file, "--project", "other", "--url", service.url])).code).toBe(3);
   expect((await api.ingest(toggle("edited"))).revision).toBe(2);
 });
 

@@ -217,6 +217,8 @@ describe("a run", () => {
     };
     await expect.poll(() => isWithin("#sequence .edge", "#sequence")).toBe(true);
     await expect.poll(() => isWithin("#steps [aria-current]", "aside")).toBe(true);
+    const label = page.locator("#sequence text", { hasText: "ping" });
+    expect(await label.evaluate((text) => text.getScreenCTM().a * text.getAttribute("font-size"))).toBeGreaterThanOrEqual(9);
   });
 
   it("takes one step for a double click that would hit another input", async () => {

@@ -9,6 +9,7 @@ import { Link } from "./link.tsx";
 
 /** Beside an arrow, for the boxes at its ends. */
 const ROOM_AT_ENDS = 160;
+const ROOM_FOR_SCROLLBAR = 20;
 
 /** The sequence diagram or the timeline of the steps so far, scrolled to the last. */
 export function RunChart() {
@@ -49,12 +50,17 @@ export function RunChart() {
 }
 
 /**
- * A wide diagram stays readable and is scrolled, unless the last arrow would then not fit between the sheet's edges.
+ * A wide diagram stays readable and is scrolled. Its section widens for the longest arrow, and only where that is not
+ * enough for the last one does the diagram shrink.
  * `scrollIntoView` would move the whole page too.
  */
 function showLastMessage(sheet: HTMLElement, { names, steps }: Halves): void {
-  const arrow = [...steps.querySelectorAll<SVGGElement>(".edge")].at(-1);
-  const scale = Math.min(READABLE, sheet.clientWidth / ((arrow?.getBBox().width ?? 0) + ROOM_AT_ENDS));
+  const arrows = [...steps.querySelectorAll<SVGGElement>(".edge")];
+  const arrow = arrows.at(-1);
+  const widths = arrows.map((each) => each.getBBox().width + ROOM_AT_ENDS);
+  const longest = widths.reduce((most, width) => Math.max(most, width), 0);
+  sheet.closest("section")?.style.setProperty("--wanted-width", `${longest * READABLE + ROOM_FOR_SCROLLBAR}px`);
+  const scale = Math.min(READABLE, sheet.clientWidth / (widths.at(-1) ?? 0));
   for (const svg of [names, steps]) svg.style.minWidth = `${svg.width.baseVal.value * scale}px`;
   const frame = sheet.getBoundingClientRect();
   const box = arrow?.getBoundingClientRect() ?? frame;

@@ -32,7 +32,7 @@ export async function drawCommand(
   const view = await viewOf(found, { kind, format, depth, hideEffectOnly: Boolean(hide) });
   if (!view) throw noSuchPart(found.model, viewId);
   if (format === "json") printJson(view);
-  else printText(await draw(view, format, framingFor(found, { kind, format, framing })), format);
+  else printText(await draw(view, format, framingFor([found], { kind, format, framing })), format);
 }
 
 async function draw(view: View, format: PictureFormat, framing?: PartFraming): Promise<string> {

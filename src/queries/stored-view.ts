@@ -31,29 +31,33 @@ export interface ViewPlan extends ViewOptions, PartQuery, ViewSources {
 
 /** The text of a stored view. For a format that is laid out, that is the JSON from which it will be. */
 export async function storedViewText(context: QueryContext, plan: ViewPlan): Promise<string> {
-  const view = await (plan.shown ? ownView(context, plan, plan.shown) : foreignView(context, plan));
+  const { view, tops } = plan.shown
+    ? await ownView(context, plan, plan.shown)
+    : { view: await foreignView(context, plan), tops: [] };
   if (!view) throw await notFound(context, plan, plan.kind === "action" ? "part or action" : "part");
   if (plan.format === "json") return JSON.stringify(view);
-  const found = plan.framing && plan.shown && findPart([await context.snapshots.open(plan.shown)], plan.viewId);
-  return writeView(view, plan.format, plan.pictureLimits, framingFor(found, plan));
+  return writeView(view, plan.format, plan.pictureLimits, framingFor(tops, plan));
 }
 
+/** `tops` has the view's part in each revision that it was made from. */
 async function ownView(
   { snapshots, database }: QueryContext,
   plan: ViewPlan,
   shown: ModelRevision,
-): Promise<View | undefined> {
+): Promise<{ view?: View; tops: Found<OpenedModel>[] }> {
   const { project, viewId, compared } = plan;
   const machines = new Map<string, MachineRecords>();
   for (const host of plan.foreign)
     machines.set(identify(host).id, await readForeignMachine(database.run, project, host));
+  const tops: Found<OpenedModel>[] = [];
   async function viewIn(model: OpenedModel, id: string): Promise<View | undefined> {
     const found = findPart([model], id);
+    if (found) tops.unshift(found);
     return found && viewOf(found, plan, machines);
   }
 
   const now = await snapshots.open(shown);
-  if (!compared) return viewIn(now, viewId);
+  if (!compared) return { view: await viewIn(now, viewId), tops };
   // Parts are matched as `diff` matches them, so that the marks and the list of changes agree.
   const old = await snapshots.open(compared);
   const moved = movedIds(old.tree, now.tree);
@@ -61,9 +65,12 @@ async function ownView(
   const id = presentId(findPart([now], viewId) ?? findPart([old], viewId), moved) ?? viewId;
   const after = await viewIn(now, id);
   const before = await viewIn(alignIds(old, now, moved), id);
-  return (
-    (before || after) && { ...compareViews(before, after), revision: shown.revision, compared_with: compared.revision }
-  );
+  const view = (before || after) && {
+    ...compareViews(before, after),
+    revision: shown.revision,
+    compared_with: compared.revision,
+  };
+  return { view, tops };
 }
 
 /** An action's id starts as its part's does. */

@@ -19,14 +19,17 @@ export interface ViewOptions {
   framing?: Framing;
 }
 
-/** The framing that was asked for, with the parts that can be folded as groups. */
+/** The framing that was asked for, with the parts that can be folded as groups. A comparison has two `tops`, the old one first. */
 export function framingFor(
-  found: Found<OpenedModel> | undefined,
+  tops: readonly Found<OpenedModel>[],
   { kind, framing }: ViewOptions,
 ): PartFraming | undefined {
-  if (!framing || !found || kind === "system") return framing;
-  const below = found.model.tree.below(found.part, Number.POSITIVE_INFINITY).filter((part) => part !== found.part);
-  return { ...framing, parts: below.map(({ id, name, parent_id }) => ({ id, name, parent_id })) };
+  if (!framing || tops.length === 0 || kind === "system") return framing;
+  const below = tops.flatMap(({ model, part }) =>
+    model.tree.below(part, Number.POSITIVE_INFINITY).filter((each) => each !== part),
+  );
+  const parts = new Map(below.map(({ id, name, parent_id }) => [id, { id, name, parent_id }]));
+  return { ...framing, parts: [...parts.values()] };
 }
 
 /** The parts whose records the view is made from. */

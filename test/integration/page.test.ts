@@ -218,7 +218,9 @@ describe("a run", () => {
     await expect.poll(() => isWithin("#sequence .edge", "#sequence")).toBe(true);
     await expect.poll(() => isWithin("#steps [aria-current]", "aside")).toBe(true);
     const label = page.locator("#sequence text", { hasText: "ping" });
-    expect(await label.evaluate((text) => text.getScreenCTM().a * text.getAttribute("font-size"))).toBeGreaterThanOrEqual(9);
+    expect(
+      await label.evaluate((text) => text.getScreenCTM().a * text.getAttribute("font-size")),
+    ).toBeGreaterThanOrEqual(9);
   });
 
   it("takes one step for a double click that would hit another input", async () => {
@@ -681,6 +683,18 @@ describe("the diagram", () => {
     await (await held).continue();
     await shows(DRAWN).toContain("ev_7_1");
     await says("#inputs legend").toMatch(/^group_0.unit_7 mode_0 group_0.unit_0 mode_1/);
+  });
+
+  it("of a comparison marks a closed box that holds a change, and keeps a deleted part in its group", async () => {
+    const edited = fleet(52, { 3: "late" });
+    edited.root.parts[1].parts.pop();
+    const { link, page, shows } = await open(await projectWith(fleet(52), edited), "&compare=1");
+    await shows("#canvas .holds-change text:first-of-type").toEqual(["group_0", "~ group_1"]);
+    await link("States").click();
+    const box = (name) => page.locator("#canvas .node", { hasText: name });
+    expect(await box("part unit_51").getAttribute("data-parent")).toBe(
+      await box("part group_1").getAttribute("data-id"),
+    );
   });
 
   it("of a large machine opens folded and readable, and unfolds by click, by key and for a run", async () => {

@@ -14,7 +14,7 @@ interface CanvasProps {
   /** A picture of the same subject as the last keeps its place and zoom. */
   subject: string;
   /** By class, the ids of the shapes that get it. */
-  marks: Record<"focused" | "active" | "fired" | "unfolded", readonly string[]>;
+  marks: Record<"focused" | "active" | "fired" | "unfolded" | "holds-change", readonly string[]>;
   /** Neither has an id where the user chose nothing. */
   onSelect(id?: string): void;
   onOpen(id?: string): void;

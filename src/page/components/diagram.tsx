@@ -1,4 +1,5 @@
 import { view } from "../state/diagram.ts";
+import { diff } from "../state/diff.ts";
 import { placeKeepingFocus, placeOfPart, placeWith, UNFRAMED } from "../state/links.ts";
 import { picture, setFolded, toggleNear } from "../state/picture.ts";
 import { go, place, replace } from "../state/place.ts";
@@ -24,6 +25,11 @@ export function Diagram({ shown: { part, tree } }: { shown: Shown }) {
     focused: selection.value?.ids ?? [],
     active: outlook?.state_ids ?? [],
     fired: (view.value === "system" ? outlook?.part_ids.flatMap(boxOf) : outlook?.transition_ids) ?? [],
+    // The system view knows only of parts and flows, so it does not mark a part whose behavior has changed.
+    "holds-change":
+      view.value === "system"
+        ? [...new Set(diff.value.value?.changes.map(({ part_id }) => part_id))].flatMap(boxOf)
+        : [],
     // A shared link opens where its sender was looking.
     unfolded: unfold?.split(",").slice(-1) ?? [],
   };

@@ -11,7 +11,7 @@ const PLACES = [
   ".focused",
   ".fired",
   ".active:not(.frame)",
-  ":is(.created, .updated, .deleted):not(.frame)",
+  ":is(.created, .updated, .deleted, .holds-change):not(.frame)",
   ".unfolded",
   ".dot:not([data-parent])",
   ".dot",

@@ -85,7 +85,7 @@ it("fails a job whose records do not fit, and takes one whose records do", async
   expect(body.error).toMatchObject({ code: "disk-full", message: expect.stringContaining("has 120 MiB free") });
   const file = join(folder, "wordy.json");
   writeFileSync(file, JSON.stringify(wordy));
-  expect((await runCli(["ingest", file, "--project", "other", "--url", service.url])).code).toBe(3);
+  expect((await runCli(["ingest", file, "--project", "third", "--url", service.url])).code).toBe(3);
   expect((await api.ingest(toggle("edited"))).revision).toBe(2);
 });
 

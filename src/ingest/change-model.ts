@@ -52,8 +52,8 @@ export async function changeModel(
   const [before, after] = await Promise.all(
     [current?.outline, hash].map((wanted) => (wanted ? loadOutline(database, key, wanted) : undefined)),
   );
-  const loadTypes = typeLoader(database.run, key, [after, before]);
-  const recordsOf = storedWalker(loadTypes, { takeTemplate });
+  const loadTypes = typeLoader(database.run, key, after, before);
+  const recordsOf = storedWalker(loadTypes, takeTemplate);
   const written = await writeModel({
     run,
     project,
@@ -94,7 +94,7 @@ async function isSameBundle(database: Database, key: string, stored: string, giv
   if (stored === given || given === null) return stored === given;
   const outline = await loadOutline(database, key, stored);
   return (
-    outline.encoding !== ENCODING && (await reencodedHash(outline, typeLoader(database.run, key, [outline]))) === given
+    outline.encoding !== ENCODING && (await reencodedHash(outline, typeLoader(database.run, key, outline))) === given
   );
 }
 

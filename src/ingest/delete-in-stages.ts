@@ -72,7 +72,7 @@ async function stagedRemoval(
     key,
     last,
     progress: removal ?? { outline: hash, parts: 0, ids: 0, deleted: 0, unlinked: [] },
-    loadTypes: typeLoader(database.run, key, [outline]),
+    loadTypes: typeLoader(database.run, key, outline),
   };
 }
 

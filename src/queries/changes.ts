@@ -38,6 +38,6 @@ export async function* revisionChanges(
   const { before, after } = await revisionsCompared(context, query);
   const was = before && (await snapshots.open(before)).tree.outline;
   const is = (await snapshots.open(after)).tree.outline;
-  for await (const changes of changesByPart(was, is, typeLoader(database.run, after.key, [is, was]), first))
+  for await (const changes of changesByPart(was, is, typeLoader(database.run, after.key, is, was), first))
     yield query.combine ? combineChanges(changes) : changes;
 }

@@ -12,8 +12,11 @@ import { readParts, type SealedRead } from "../store/read-parts.ts";
 import { matchesSeal } from "../store/seal.ts";
 import type { PartTree } from "../views/part-tree.ts";
 import { walkVariables } from "../walker/walk-data.ts";
-import { storedWalker } from "../walker/walk-stored.ts";
+import { walkPart } from "../walker/walk-part.ts";
+import { storedWalker, type WalkParts } from "../walker/walk-stored.ts";
+import { walkType } from "../walker/walk-type.ts";
 import { gather } from "./gather.ts";
+import { SmallTypes } from "./small-types.ts";
 
 export type ReadRecords = (
   model: { stored: ModelRevision; tree: PartTree; loadTypes: LoadTypes },
@@ -23,12 +26,13 @@ export type ReadRecords = (
 
 /**
  * Returns a function that gives parts' records exactly as a revision has them, without taking any lock. It reads
- * the graph and verifies each part. One that is being rewritten, or has drifted, is walked from the stored bundle,
- * and so is a part that is asked for alone.
+ * the graph and verifies each part. One that is being rewritten, or has drifted, is walked from the stored bundle.
+ * So is a small part that is asked for alone, since Neo4j and its driver would take longer over it.
  */
 export function recordReader(database: Database, log: Logger, onFallback: (parts: number) => void): ReadRecords {
   type Reads = Map<string, SealedRead>;
   const readers = new LRUCache<string, (partIds: readonly string[]) => Promise<Reads>>({ max: 1000 });
+  const smallTypes = new SmallTypes(database.run);
 
   function readGraph(project: ProjectId, parts: readonly PartOutline[], aspect: Aspect): Promise<Reads> {
     const key = `${project} ${aspect}`;
@@ -42,21 +46,24 @@ export function recordReader(database: Database, log: Logger, onFallback: (parts
     });
   }
 
-  return async ({ stored: { project, isCurrent }, tree, loadTypes }, parts, aspect) => {
+  return async ({ stored: { project, key, isCurrent }, tree, loadTypes }, parts, aspect) => {
     const records = new Map(parts.map((part) => [part.id, noRecords()]));
-    const walk = storedWalker(loadTypes, { aspect });
     const filled = parts.filter((part) => (aspect === "machine" ? part.has_states : part.has_actions || part.flows));
-    // Neo4j and its driver take twice as long over one part as walking it does.
-    const asksGraph = isCurrent && filled.length > 1;
-    for (const batch of batches(filled, RECORDS_A_BATCH, (part) => part.size)) {
-      const reads = asksGraph ? await readGraph(project, batch, aspect) : undefined;
+    const only = filled.length === 1 ? filled[0] : undefined;
+    const type = only && (await smallTypes.get(key, tree.outline, only.type_hash));
+    if (only && type) records.set(only.id, walkPart(only, walkType(type, aspect)));
+
+    let walk: WalkParts | undefined;
+    for (const batch of batches(type ? [] : filled, RECORDS_A_BATCH, (part) => part.size)) {
+      const reads = isCurrent ? await readGraph(project, batch, aspect) : undefined;
       const unverified = batch.filter((part) => {
         const read = reads?.get(part.id);
         if (read) records.set(part.id, fromRows(read.rows, part.id));
         return !read || !matchesSeal(read.seal, partFingerprint(tree.outline, part), read.rows, aspect);
       });
       if (unverified.length === 0) continue;
-      if (asksGraph) onFallback(unverified.length);
+      if (isCurrent) onFallback(unverified.length);
+      walk ??= storedWalker(loadTypes);
       for (const [part, walked] of await walk(unverified)) records.set(part.id, walked);
     }
     await addVariables(records, parts, loadTypes);

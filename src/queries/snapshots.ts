@@ -4,7 +4,7 @@ import { groupBy } from "../model/collections.ts";
 import { quote } from "../model/diagnostic.ts";
 import { RequestError } from "../model/request-error.ts";
 import type { LoadTypes } from "../records/outline.ts";
-import { createPackCache, type PackCache, typeLoader } from "../store/archive.ts";
+import { typeLoader } from "../store/archive.ts";
 import type { Database } from "../store/database.ts";
 import { type ModelRevision, readModels, readRevisions } from "../store/models.ts";
 import type { ProjectId } from "../store/project-id.ts";
@@ -25,15 +25,11 @@ export function revisionKey({ key, revision, outline }: ModelRevision): string {
   return `${key} ${revision} ${outline}`;
 }
 
-/** The types of about 10,000 parts. */
-const CACHED_PACK_BYTES = 24_000_000;
-
 /** Which revision each model is at, asked of the leader for every request, and the part trees of revisions. */
 export class Snapshots {
   readonly #database: Database;
   readonly #readModels: (projects: readonly ProjectId[]) => Promise<Map<ProjectId, ModelRevision[]>>;
   readonly #trees: PartTrees;
-  readonly #packs: PackCache = createPackCache(CACHED_PACK_BYTES);
   readonly #readRecords: ReadRecords;
 
   /**
@@ -84,7 +80,7 @@ export class Snapshots {
   async open(stored: ModelRevision): Promise<Snapshot> {
     const { name, revision, key } = stored;
     const tree = await this.#trees.open(stored);
-    const loadTypes: LoadTypes = (hashes) => typeLoader(this.#database.run, key, [tree.outline], this.#packs)(hashes);
+    const loadTypes: LoadTypes = (hashes) => typeLoader(this.#database.run, key, tree.outline)(hashes);
     const readRecords: Snapshot["readRecords"] = (parts, aspect) =>
       this.#readRecords({ stored, tree, loadTypes }, parts, aspect);
     return Object.assign(openStoredModel({ name, revision, tree, loadTypes, readRecords }), { stored });

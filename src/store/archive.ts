@@ -1,6 +1,5 @@
 import { promisify } from "node:util";
 import { constants, gunzip, gzip } from "node:zlib";
-import { LRUCache } from "lru-cache";
 import type { TypeDefinition } from "../model/bundle.ts";
 import { batches, groupBy, required } from "../model/collections.ts";
 import { decodeType } from "../model/encoding.ts";
@@ -18,13 +17,6 @@ export interface ArchivedBundle {
   /** Roughly how long all the texts are. */
   characters: number;
   typeText(hash: string): string;
-}
-
-/** Packs by their hashes. As bytes they are no burden to the collector. */
-export type PackCache = LRUCache<string, Buffer>;
-
-export function createPackCache(bytes: number): PackCache {
-  return new LRUCache({ maxSize: bytes, sizeCalculation: (pack) => pack.buffer.byteLength });
 }
 
 /** The blob was swept, so the revision that named it is no longer kept. */
@@ -82,8 +74,18 @@ async function compress(text: string): Promise<string> {
   return (await promisify(gzip)(text, { level: constants.Z_BEST_SPEED, chunkSize })).toString("base64");
 }
 
-/** The blobs' contents, in the order of `hashes`. */
-async function readBlobs(run: RunQuery, key: string, hashes: readonly string[]): Promise<Buffer[]> {
+/** In one chunk, which takes one turn of the event loop and keeps no spare memory alive. */
+function unpack(gzipped: Buffer): Promise<Buffer> {
+  return promisify(gunzip)(gzipped, { chunkSize: unpackedSize(gzipped) + constants.Z_MIN_CHUNK });
+}
+
+/** A gzip file ends with its content's size in four bytes. */
+function unpackedSize(gzipped: Buffer): number {
+  return gzipped.subarray(-4).readUInt32LE();
+}
+
+/** The blobs' texts, in the order of `hashes`. */
+async function readBlobs(run: RunQuery, key: string, hashes: readonly string[]): Promise<string[]> {
   if (hashes.length === 0) return [];
   const rows = await run<{ hash: string; gzip: string | null }>(
     `UNWIND $hashes AS hash
@@ -96,11 +98,26 @@ async function readBlobs(run: RunQuery, key: string, hashes: readonly string[]):
     hashes.map(async (hash) => {
       const blob = blobs.get(hash);
       if (!blob) throw new MissingBlob();
-      const bytes = Buffer.from(blob, "base64");
-      // With room for all of it, unpacking takes one turn of the event loop, and the result keeps no spare memory alive.
-      return promisify(gunzip)(bytes, { chunkSize: unpackedSize(bytes) + constants.Z_MIN_CHUNK });
+      return (await unpack(Buffer.from(blob, "base64"))).toString();
     }),
   );
+}
+
+/** A blob's content, or nothing if that has more than `mostBytes`. */
+export async function readSmallBlob(
+  run: RunQuery,
+  key: string,
+  hash: string,
+  mostBytes: number,
+): Promise<Buffer | undefined> {
+  const [row] = await run<{ gzip: string | null }>(
+    `MATCH (blob:BehaviorBlob {key: $key}) USING INDEX blob:BehaviorBlob(key) WITH blob.gzip AS gzip
+     WHERE gzip IS NOT NULL RETURN CASE WHEN size(gzip) <= $mostBytes THEN gzip END AS gzip`,
+    { key: key + hash, mostBytes },
+  );
+  if (!row) throw new MissingBlob();
+  const gzipped = row.gzip && Buffer.from(row.gzip, "base64");
+  return gzipped && unpackedSize(gzipped) <= mostBytes ? unpack(gzipped) : undefined;
 }
 
 /** The size of an outline's text, without reading it. */
@@ -114,53 +131,33 @@ export async function outlineBytes(run: RunQuery, key: string, hash: string): Pr
   return unpackedSize(Buffer.from(row.end, "base64"));
 }
 
-/** A gzip file ends with its content's size in four bytes. */
-function unpackedSize(gzipped: Buffer): number {
-  return gzipped.subarray(-4).readUInt32LE();
-}
-
 export async function readOutline(
   run: RunQuery,
   key: string,
   hash: string,
 ): Promise<{ outline: Outline; characters: number }> {
-  const text = String((await readBlobs(run, key, [hash]))[0]);
+  const [text] = (await readBlobs(run, key, [hash])) as [string];
   return { outline: JSON.parse(text), characters: text.length };
 }
 
 /** Returns a function that fetches types of these stored outlines. */
-export function typeLoader(
-  run: RunQuery,
-  key: string,
-  outlines: (Outline | undefined)[],
-  cache?: PackCache,
-): LoadTypes {
+export function typeLoader(run: RunQuery, key: string, ...outlines: (Outline | undefined)[]): LoadTypes {
   const packOf = (type: string): TypePack | undefined => {
     const holder = outlines.find((outline) => outline && packsOf(outline).has(type));
     return holder && packsOf(holder).get(type);
   };
   return async (hashes) => {
     const wanted = [...groupBy(new Set(hashes), (hash) => required({ get: packOf }, hash))];
-    const packs = new Map(wanted.map(([{ hash }]) => [hash, cache?.get(hash)]));
-    const missing = [...packs.keys()].filter((hash) => !packs.get(hash));
-    for (const [index, bytes] of (await readBlobs(run, key, missing)).entries()) {
-      packs.set(missing[index] as string, bytes);
-      cache?.set(missing[index] as string, bytes);
-    }
+    const texts = await readBlobs(
+      run,
+      key,
+      wanted.map(([pack]) => pack.hash),
+    );
     const types = new Map<string, TypeDefinition>();
-    for (const [pack, members] of wanted) {
-      const line = lineReader(packs.get(pack.hash) as Buffer);
-      for (const hash of members) types.set(hash, decodeType(line(pack.types.indexOf(hash))));
+    for (const [index, [pack, members]] of wanted.entries()) {
+      const lines = (texts[index] as string).split("\n");
+      for (const hash of members) types.set(hash, decodeType(lines[pack.types.indexOf(hash)] as string));
     }
     return types;
-  };
-}
-
-/** Only the lines that are asked for become strings. */
-function lineReader(bytes: Buffer): (index: number) => string {
-  const starts = [0];
-  return (index) => {
-    while (starts.length <= index + 1) starts.push(bytes.indexOf(0x0a, starts.at(-1)) + 1 || bytes.length + 1);
-    return bytes.toString("utf8", starts[index], (starts[index + 1] as number) - 1);
   };
 }

@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { batches, required } from "../model/collections.ts";
-import type { Aspect, BehaviorRecords } from "../records/behavior-records.ts";
+import type { BehaviorRecords } from "../records/behavior-records.ts";
 import { type LoadTypes, type PartOutline, RECORDS_A_BATCH } from "../records/outline.ts";
 import { walkPart } from "./walk-part.ts";
 import { type Template, walkType } from "./walk-type.ts";
@@ -10,15 +10,11 @@ export type WalkParts = (parts: readonly PartOutline[]) => Promise<Iterable<[Par
 
 const REMEMBERED_RECORDS = 20_000;
 
-interface WalkOptions {
-  /** Records of the other aspect may then be missing. */
-  aspect?: Aspect;
-  /** Gives a type that has been walked already. */
-  takeTemplate?(hash: string): Template | undefined;
-}
-
-/** Returns a function that walks parts of a stored bundle. The parts of one type share its walk. */
-export function storedWalker(load: LoadTypes, { aspect, takeTemplate }: WalkOptions = {}): WalkParts {
+/**
+ * Returns a function that walks parts of a stored bundle. The parts of one type share its walk.
+ * `takeTemplate` gives a type that has been walked already.
+ */
+export function storedWalker(load: LoadTypes, takeTemplate?: (hash: string) => Template | undefined): WalkParts {
   const walked = new Set<string>();
   // Only a type that comes up a second time is kept: keeping those that one part uses would burden the collector.
   const shared = new LRUCache<string, Template>({ maxSize: REMEMBERED_RECORDS });
@@ -30,7 +26,7 @@ export function storedWalker(load: LoadTypes, { aspect, takeTemplate }: WalkOpti
     function* walk(): Generator<[PartOutline, BehaviorRecords]> {
       for (const part of parts) {
         const { type_hash: hash, size } = part;
-        const template = known.get(hash) ?? shared.get(hash) ?? walkType(required(types, hash), aspect);
+        const template = known.get(hash) ?? shared.get(hash) ?? walkType(required(types, hash));
         if (walked.has(hash)) shared.set(hash, template, { size: 1 + size });
         walked.add(hash);
         yield [part, walkPart(part, template)];

@@ -224,6 +224,26 @@ describe("drift", () => {
     expect(await graphOf(api)).toEqual(sound);
   });
 
+  it("is met by a view of one part only if its type is too long to walk at once", async () => {
+    const fallbacks = async () =>
+      Number(
+        /^behavior_view_fallback_parts_total (\d+)/m.exec(await (await fetch(`${service.url}/metrics`)).text())[1],
+      );
+    for (const [length, met] of [
+      [10, 0],
+      [60_000, 1],
+      [1_100_000, 1],
+    ]) {
+      const api = service.api();
+      const documented = onePart({ states: [{ name: "on", doc: "x".repeat(length) }] });
+      await api.ingest(documented);
+      await cypher(api, "MATCH (n:State_P) SET n.name = 'wrong'");
+      const before = await fallbacks();
+      expect(await api.stateView("M")).toEqual(walk(documented).stateView());
+      expect((await fallbacks()) - before).toBe(met);
+    }
+  });
+
   it("does not leave states behind when their part was deleted before the model", async () => {
     const api = service.api();
     await api.ingest(toggle());

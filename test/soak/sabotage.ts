@@ -13,7 +13,7 @@ export const SABOTAGES = {
     // A stale worker would else write over the history that shows what it did.
     [
       "jobs/move-job.ts",
-      /const before = JSON\.parse\(document\);/,
+      /const before: Job = JSON\.parse\(document\);/,
       '$& if (move.on === "commit") before.history = (await lockJob(run, before.id)).job.history;',
     ],
     ["ingest/job-transaction.ts", /shouldStop\(\) \?/, "false ?"],

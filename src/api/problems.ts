@@ -39,6 +39,7 @@ export const problemDetailsSchema = z.object({
   errors: z.array(diagnosticSchema).optional(),
   warnings: z.array(diagnosticSchema).optional(),
   candidates: z.array(z.object({ id: z.string(), model: z.string() })).optional(),
+  element: z.string().optional(),
 });
 export type ProblemDetails = z.infer<typeof problemDetailsSchema>;
 

@@ -4,7 +4,7 @@ import { writeCheck, writeUnreadable } from "../review/check/write-check.ts";
 import type { CheckFormat } from "../review/formats.ts";
 import { VERSION } from "../service/package-info.ts";
 import { openModel } from "../system/opened-model.ts";
-import { CommandFailure, UnreadableModel } from "./exit.ts";
+import { CommandFailure, type ReadingError, UnreadableModel } from "./exit.ts";
 import { type ExploreOptions, exploring } from "./explore-options.ts";
 import { findWaivers, modelFile } from "./find-waivers.ts";
 import { fileOf, type TargetOptions } from "./load-target.ts";
@@ -23,16 +23,21 @@ export async function checkCommand(target: string, options: CheckOptions): Promi
   const isForGithub = format === "sarif" || format === "github";
   const placed = <T extends SourcePlace>(entries: T[]): T[] =>
     isForGithub ? entries.map((each) => ({ ...each, file: each.file && pathInRepository(each.file) })) : entries;
-  const checked = await readTarget(target, options).catch((thrown) => {
-    if (thrown instanceof UnreadableModel) {
-      const file = shownPath(fileOf(target) ?? `${target.replace(/:[^:]*$/, "").replaceAll(".", "/")}.py`);
-      const errors = thrown.errors.map((each) => ({ ...each, file: each.file ?? file }));
-      printReport(writeUnreadable(target, placed(errors), format, VERSION), format);
-    }
+  /** The step that uploads a CI job's report fails on an empty one. */
+  function reportFailure(thrown: unknown): never {
+    if (!(thrown instanceof CommandFailure)) throw thrown;
+    const file = shownPath(fileOf(target) ?? `${target.replace(/:[^:]*$/, "").replaceAll(".", "/")}.py`);
+    const causes: readonly ReadingError[] =
+      thrown instanceof UnreadableModel
+        ? thrown.errors
+        : [{ code: "unreadable-model", message: thrown.message, path: "" }];
+    const errors = causes.map((each) => ({ ...each, file: each.file ?? file }));
+    printReport(writeUnreadable(target, placed(errors), format, VERSION), format);
     throw thrown;
-  });
+  }
+  const checked = await readTarget(target, options).catch(reportFailure);
   const file = modelFile(target, checked);
-  const waivers = await findWaivers(options.waivers, target, checked);
+  const waivers = await findWaivers(options.waivers, target, checked).catch(reportFailure);
   const result = await exploring(options, (limits) =>
     checkModel(openModel(checked, limits), { file, waivers, errors: checked.skipped }),
   );

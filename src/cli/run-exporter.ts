@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import type { Locate } from "../model/diagnostic.ts";
 import { SetupError } from "../service/setup-error.ts";
 import { CommandFailure, UnreadableModel } from "./exit.ts";
-import { CHANNELS, type Checkout, failureOf, runModelCode } from "./run-model-code.ts";
+import { CHANNELS, type Checkout, resultOf, runModelCode } from "./run-model-code.ts";
 import { shownPath } from "./shown-path.ts";
 
 const SCRIPT = fileURLToPath(new URL("../formats/tg-model/exporter", import.meta.url));
@@ -44,10 +44,10 @@ export async function runExporter(
     },
   );
   if (ran.exitCode === UNFIT_PYTHON) throw new SetupError("");
-  if (ran.exitCode !== 0) throw failureOf(ran);
-  const start = findsPlaces ? ran.result.indexOf("\n") + 1 : 0;
-  const locate = start > 0 ? locateAmong(JSON.parse(ran.result.toString("utf8", 0, start))) : undefined;
-  return { source: ran.result.subarray(start), locate };
+  const result = resultOf(ran, target);
+  const start = findsPlaces ? result.indexOf("\n") + 1 : 0;
+  const locate = start > 0 ? locateAmong(JSON.parse(result.toString("utf8", 0, start))) : undefined;
+  return { source: result.subarray(start), locate };
 }
 
 /** Python has no reader for YAML. The exporter opens the file only to name a wrong value's line. */

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { CommandFailure, UnreadableModel } from "./exit.ts";
-import { CHANNELS, type Checkout, failureOf, runModelCode } from "./run-model-code.ts";
+import { CommandFailure } from "./exit.ts";
+import { CHANNELS, type Checkout, resultOf, runModelCode } from "./run-model-code.ts";
 
 const SCRIPT = fileURLToPath(new URL("./import-machine.js", import.meta.url));
 
@@ -18,9 +18,5 @@ export async function runImporter(
 ): Promise<Buffer> {
   if (!existsSync(file)) throw new CommandFailure("usage", `${file} cannot be read: there is no such file.`);
   const args = [SCRIPT, file, name, ...(checkout ? CHANNELS.map(String) : [])];
-  const ran = await runModelCode(process.execPath, args, { resultOn: 3, checkout });
-  if (ran.exitCode !== 0) throw failureOf(ran);
-  if (ran.result.length > 0) return ran.result;
-  const message = `${file} ended the process while it was imported.`;
-  throw new UnreadableModel([{ code: "unreadable-model", message, path: "" }], message);
+  return resultOf(await runModelCode(process.execPath, args, { resultOn: 3, checkout }), file);
 }

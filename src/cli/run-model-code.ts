@@ -92,8 +92,15 @@ export async function runModelCode(program: string, args: string[], options: Run
   return { result, exitCode, printed };
 }
 
-/** The failure of a process that has said why on standard error. */
-export function failureOf({ exitCode, printed }: Ran): UnreadableModel {
+/** What the process has made of the target. If it has failed, it has said why on standard error. */
+export function resultOf(ran: Ran, target: string): Buffer {
+  if (ran.exitCode !== 0) throw failureOf(ran);
+  if (ran.result.length > 0) return ran.result;
+  const message = `${target} ended the process while it was imported.`;
+  throw new UnreadableModel([{ code: "unreadable-model", message, path: "" }], message);
+}
+
+function failureOf({ exitCode, printed }: Ran): UnreadableModel {
   const start = printed.findLastIndex((line) => line.startsWith("error: "));
   const said = printed.slice(start < 0 ? -1 : start).join("\n");
   const places = Array.from(

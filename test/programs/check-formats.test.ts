@@ -233,6 +233,17 @@ it.each([
   expect(commandsIn((await check("github")).stdout)).toMatchObject([{ name: "error", file, line: String(line) }]);
 });
 
+it.each([
+  ["a missing model", "m.yaml", {}, 2, "there is no such file"],
+  ["wrong waivers", "m.mmd", { "m.mmd": "stateDiagram\n[*] --> a", "m.waivers.yaml": "3" }, 2, "not a list of waivers"],
+  ["a model that ends Python", "m.py:Root", { "m.py": "import os\nos._exit(0)" }, 1, "ended the process"],
+])("gives SARIF for %s", async (_, target, files, code, cause) => {
+  const ran = await runCli(["check", target, "--format", "sarif"], { cwd: folderWith(files) });
+  const log = JSON.parse(ran.stdout);
+  expect([ran.code, sarifErrors(log)]).toEqual([code, null]);
+  expect(log.runs[0].results).toMatchObject([{ level: "error", message: { text: expect.stringContaining(cause) } }]);
+});
+
 it("gives GitHub paths from the top of the repository, wherever it runs", async () => {
   const waivers = "- {code: deadlock, reason: None.}";
   const model = JSON.stringify(onePart(machine("a > a: stay", "b > a: back")));

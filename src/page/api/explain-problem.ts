@@ -14,12 +14,13 @@ const WAYS_ROUND: Record<string, string> = {
  * The API's own wording names headers, routes and parameters, which nobody can change on the page. This says what can
  * be done there instead. A problem that is about the user's own text or file keeps its wording.
  */
-export function explainProblem({ code, detail, errors }: Problem, path: string, hasToken: boolean): string {
+export function explainProblem({ code, detail, errors, element }: Problem, path: string, hasToken: boolean): string {
   const route = path.slice(path.lastIndexOf("/") + 1);
   switch (code) {
     case "unauthenticated":
       return hasToken ? "The service does not know that token." : "This service needs a token.";
     case "not-found":
+      if (element !== undefined) return `${detail} Correct the page's address, or press Open to start again.`;
       // The page asks only for what it has seen listed, or for a revision that its address names.
       return path.startsWith("/ingest-jobs")
         ? detail

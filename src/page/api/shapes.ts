@@ -14,6 +14,8 @@ export interface Problem {
   detail: string;
   code?: string;
   errors?: Diagnostic[];
+  /** What `near`, `fold` or `unfold` names and the picture lacks. */
+  element?: string;
 }
 
 export interface Model {

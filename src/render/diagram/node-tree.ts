@@ -53,7 +53,7 @@ export class NodeTree {
     const found = this.nodes.filter((node) => `.${this.pathOf(node)}`.endsWith(`.${text}`));
     if (found.length > 0) return found;
     const hint = suggestFrom(() => this.nodes.map(plainName))(text);
-    throw new RequestError("not-found", `The picture has no ${quote(text)}.${hint}`);
+    throw new RequestError("not-found", `The picture has no ${quote(text)}.${hint}`, { element: text });
   }
 
   pathOf({ id }: DiagramNode): string {

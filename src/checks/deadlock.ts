@@ -1,7 +1,7 @@
 import { groupBy } from "../model/collections.ts";
 import { quote } from "../model/diagnostic.ts";
 import { stateId } from "../model/local-ids.ts";
-import type { ChartState } from "../statechart/chart.ts";
+import type { ChartState, ChartTransition } from "../statechart/chart.ts";
 import { isInnermost } from "../statechart/configuration.ts";
 import { afterSteps } from "../system/running/run.ts";
 import type { Space } from "../system/search/space.ts";
@@ -62,7 +62,13 @@ function waitingIn(space: Space, here: Int32Array): Waiting[] {
     const applying = chart.semantics.nesting === "inherits" ? active : active.filter(isInnermost);
     const isOwed = (event: string): boolean =>
       inputs.isDelivered(part, event) && (owed.get(part) ?? []).some(({ kind }) => kind === event);
-    const items = new Set(applying.flatMap(({ on }) => [...on.keys()].filter(isOwed)));
+    // What the machine as a whole only takes note of, in any state, it does not wait for.
+    const isAwaited = ({ source, targets }: ChartTransition): boolean => source !== chart.whole || targets.length > 0;
+    const items = new Set(
+      applying.flatMap(({ on }) =>
+        [...on].flatMap(([event, own]) => (own.some(isAwaited) && isOwed(event) ? event : [])),
+      ),
+    );
     return items.size > 0 ? { part, state: active.at(-1) as ChartState, items: [...items] } : [];
   });
   if (waiting.length === 0) return [];

@@ -17,9 +17,9 @@ export function markTwins(
     if (twins.length === 1) continue;
     const distinct = groupBy(twins, (twin) => JSON.stringify(guardAndOrigin(twin)));
     for (const alike of distinct.values()) {
-      // A sketch may draw one arrow twice with two effects, and two inline guards only look alike. Anywhere else, one
-      // of the two could never fire.
-      const mayDiffer = semantics === "mermaid" || alike[0]?.guard === INLINE_GUARD;
+      // A sketch or SysML may draw one arrow twice with two effects, and two inline guards only look alike. Anywhere
+      // else, one of the two could never fire.
+      const mayDiffer = semantics === "mermaid" || semantics === "sysml" || alike[0]?.guard === INLINE_GUARD;
       const byEffect = mayDiffer ? groupBy(alike, effectNames) : new Map([["", alike]]);
       for (const [effects, [first, ...others]] of byEffect) {
         if (!first) continue;
@@ -51,9 +51,9 @@ function markRepeat(repeat: Transition, first: Transition, semantics: SemanticsN
     effectNames(repeat) === effectNames(first) &&
     repeat.definition.priority === first.definition.priority &&
     repeat.isInternal === first.isInternal;
-  // SCXML, XState and SysML allow it, and take the first.
+  // SCXML and XState allow it, and take the first.
   const isAllowed =
-    ["scxml", "xstate", "sysml"].includes(semantics) && repeat.definition.priority === first.definition.priority;
+    (semantics === "scxml" || semantics === "xstate") && repeat.definition.priority === first.definition.priority;
   diagnostics.push(
     isSame || isAllowed
       ? warning(

@@ -18,7 +18,7 @@ export function awaitEnds(transitions: readonly ChartTransition[]): void {
     // Such a state is always left at once.
     if (isSimple && own.some(({ guards }) => guards.length === 0)) continue;
     for (const transition of own) transition.events = [byPath(source)];
-    if (isSimple) source.doneEvents = [byPath(source)];
+    source.doneEvents = [byPath(source)];
   }
 }
 

@@ -147,7 +147,7 @@ describe("parts", () => {
         port 'end' {
             out item pull : MModel::pull;
         }
-        perform action tug {
+        action tug {
             doc /* Once. */
             send new pull() via 'end';
         }

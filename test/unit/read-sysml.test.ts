@@ -57,6 +57,13 @@ describe("a machine", () => {
   });
 });
 
+it("exhibits the state outside that has the name of one which it redefines", () => {
+  const text = inPackage(`part def Car { exhibit state modes; } state modes { entry; then off; state off; }
+    part car : Car { exhibit modes :>> Car::modes; }`);
+  expect(partsOf(readFiles(text).bundle.root)).toBe("car");
+  expect(rootType(text).states).toEqual([{ name: "off", initial: true }]);
+});
+
 describe("actions", () => {
   it("are drawn with their control nodes as they are written", () => {
     const { successions } = rootType(
@@ -109,7 +116,7 @@ describe("names", () => {
 
   it("from a package that is not at hand are warnings, even where another is near", () => {
     const text =
-      "package P { private import Vendor::*; part def Pump1; part plant { part pump : Pump; part b : Pump2; } }";
+      "package P { private import Vendor::*; part def Pump1; part plant { part pump : Pump; part b : Pump2; attribute r : Role; } }";
     expect(new Set(codesOf(text))).toEqual(new Set(["warning dangling-reference"]));
   });
 

@@ -40,6 +40,8 @@ describe("data", () => {
       2,
     ],
     ["action { action two assign n := n * 3; action one assign n := 4; first one then two; }", 12],
+    ["action { for i in 1..3 { assign n := n + i; } }", 6],
+    ["action { while n < set.n * 2 { assign n := n + 3; } }", 6],
     ["action : Add { in amount = set.n; inout total = n; }", 2],
   ])("the effect %s gives %d", (effect, n) => {
     const add = "action def Add { in amount; inout total; assign total := total + amount; }";
@@ -48,7 +50,11 @@ describe("data", () => {
   });
 
   it.each([
-    ["action { while n < 3 { assign n := n + 1; } }", "it has a loop"],
+    ["action { while n < 99 { assign n := n + 1; } }", "followed for 16 rounds"],
+    [
+      "action { first start; then fork; then x; then y; action x assign n := 1; action y assign n := 2; }",
+      "order matters",
+    ],
     ["action { accept Stop; then assign n := 1; }", "it waits"],
     ['action { language "python" /* n = 1 */ }', 'it is written in "python"'],
   ])("the effect %s is opaque, with a warning", (effect, cause) => {
@@ -57,10 +63,27 @@ describe("data", () => {
     expect(openSysml(text).can("n == 7")).toBe("unknown");
   });
 
+  it("that a transition has accepted can be read after it", () => {
+    const machine =
+      "entry; then a; state a; state b; state c; transition t first a accept set : Set then b; transition b accept Go if t.set.n == 4 then c;";
+    const { simulate } = openSysml(withMachine(machine));
+    const after = (n) =>
+      simulate([
+        { part: "", event: "Set", data: { n } },
+        { part: "", event: "Go" },
+      ]).final[""];
+    expect([after(4), after(5)]).toEqual([["c"], ["b"]]);
+  });
+
   it("keeps a Natural from going below 0", () => {
     const { findings } = openSysml(withMachine(toB("accept Go do assign n := n - 1"), "attribute n : Natural := 0;"));
     expect(findings("out-of-range")).toHaveLength(1);
   });
+});
+
+it("gives up on a formula that is defined by itself, however long the way round is", () => {
+  const chain = Array.from({ length: 3000 }, (_, index) => `attribute x${index} = x${(index + 1) % 3000};`).join("");
+  expect(openSysml(withMachine(toB("accept Go if x0 > 1"), chain)).can("b")).toBe("unknown");
 });
 
 describe("a condition", () => {
@@ -97,12 +120,13 @@ describe("a condition", () => {
     ["in attribute seen : Integer;", "flow tank.level to watcher.seen;"],
     ["ref part other : Tank = tank; attribute seen = other.level;", ""],
   ])("on another part's attribute follows that: %s %s", (members, connection) => {
-    const { can } = openSysml(
+    const { can, findings } = openSysml(
       inPackage(`item def Fill;
         part def Tank { attribute level : Integer := 0;
           state s { entry; then a; state a; accept Fill if level < 3 do assign level := level + 1 then a; } }
         part plant { part tank : Tank; part watcher { ${members} state s { ${toB("accept when seen >= 2")} } } ${connection} }`),
     );
+    expect(findings("deadlock")).toEqual([]);
     expect(["watcher=b", "watcher=b and tank.level < 2", "watcher=a and tank.level >= 2"].map(can)).toEqual([
       "reachable",
       "unreachable",
@@ -161,6 +185,15 @@ describe("an item", () => {
     expect(simulate([{ part: "box.two", event: "Ping via left", data: { n: 0 } }]).final["box.two"]).toEqual(["b"]);
   });
 
+  it.each([
+    ["ref part other; state t { entry send new Go() to other; }", '"other" is bound to no part'],
+    ["action push { send new Go() to modes; }", "No machine runs this `send`"],
+  ])("of %s is an input, with a warning", (members, cause) => {
+    expect(problemsOf(withMachine(toB("accept Go"), members))).toEqual([
+      expect.stringContaining(`free-item: ${cause}`),
+    ]);
+  });
+
   it("that the world gives may be of a special kind", () => {
     const { simulate } = openSysml(withMachine(toB("accept Go"), "", "item def Rush :> Go;"));
     expect(simulate([{ part: "", event: "Rush" }]).final).toEqual({ "": ["b"] });
@@ -178,6 +211,30 @@ describe("an item", () => {
   });
 });
 
+describe("an action that waits", () => {
+  const client =
+    "entry; then idle; state idle; accept Go do send new Ping(2) via p then asking; state asking; accept pong : Pong if pong.n == 3 then idle; accept after 5 [s] then lost; state lost;";
+  const serve = (wait) => `action ask accept ping : Ping via p; ${wait} then send new Pong(ask.ping.n + 1) via p;`;
+
+  it.each([
+    [`perform action serve { loop { ${serve("")} } }`, "unreachable"],
+    [
+      `perform action serve { first start; then merge m; then ${serve("then accept after 4 [s];")} then m; }`,
+      "unreachable",
+    ],
+    [`perform action serve { loop { ${serve("then accept after 6 [s];")} } }`, "reachable"],
+    [`perform action serve { ${serve("")} }`, "reachable"],
+    [`perform action serve { loop { ${serve("then action think;")} } }`, "reachable"],
+    [`state s { entry; then up; state up { do action { while true { ${serve("")} } } } }`, "unreachable"],
+  ])("is run as states: with %s a timeout is %s", (behavior, answer) => {
+    const { can } = openSysml(
+      inPackage(`item def Go; item def Ping { attribute n : Integer; } item def Pong { attribute n : Integer; }
+        part net { part client { port p; state s { ${client} } } part server { port p; ${behavior} } connect client.p to server.p; }`),
+    );
+    expect(can("client=lost")).toBe(answer);
+  });
+});
+
 describe("a constraint", () => {
   const counter =
     "entry; then a; state a; accept Go if n < 3 do assign n := n + 1 then a; accept Stop then b; state b { assert constraint calm { n < 2 } }";
@@ -191,9 +248,9 @@ describe("a constraint", () => {
     });
   });
 
-  it("on what an action sets that no machine runs is unknown", () => {
+  it("sees what the part's own action sets", () => {
     const members = "attribute n := 0; perform action { assign n := 9; } assert constraint small { n <= 3 }";
-    expect(openSysml(withMachine(toB("accept Go"), members)).verdicts()).toEqual({ small: "unknown" });
+    expect(openSysml(withMachine(toB("accept Go"), members)).verdicts()).toEqual({ small: "failed" });
   });
 
   it("of a requirement is judged for what satisfies it", () => {

@@ -2,7 +2,7 @@ import { closure, compareText, groupBy } from "../../../model/collections.ts";
 import { quote } from "../../../model/diagnostic.ts";
 import { suggestFrom } from "../../../model/nearest-name.ts";
 import { lineageOf, type Model } from "./model.ts";
-import { type Element, is, isPackage, qualifiedName } from "./syntax/element.ts";
+import { type Element, is, isPackage, qualifiedName, type SourceFile } from "./syntax/element.ts";
 
 /** What the model is made of. */
 export interface Choice {
@@ -59,7 +59,13 @@ function packagesIn(outer: readonly Element[]): Set<Element> {
 }
 
 function allIn(model: Model, outer: readonly Element[]): Choice {
-  const packages = [...packagesIn(outer)];
+  let packages = [...packagesIn(outer)];
+  const libraries = packagesIn(packages.filter((each) => is(each, "library") && !outer.includes(each)));
+  const hasCandidates = ({ members }: Element): boolean => members.some(({ kind }) => ROOT_KINDS.has(kind));
+  // A project may hold copies of the libraries that it uses.
+  if (packages.some((each) => !libraries.has(each) && hasCandidates(each)))
+    packages = packages.filter((each) => !libraries.has(each));
+  warnOfTwins(model, packages);
   const candidates = packages.flatMap(({ members }) =>
     members.filter(({ kind, name }) => ROOT_KINDS.has(kind) && name !== undefined),
   );
@@ -81,6 +87,21 @@ function allIn(model: Model, outer: readonly Element[]): Choice {
       sorted.length > 0 ? sorted : outer.flatMap(({ members }) => members.flatMap((each) => each.members)),
     ),
   };
+}
+
+/** A file that was copied declares everything a second time. */
+function warnOfTwins({ report }: Model, packages: readonly Element[]): void {
+  const named = packages.flatMap(({ members }) =>
+    members.filter((each) => each.name !== undefined && (each.isDefinition || ROOT_KINDS.has(each.kind))),
+  );
+  const warned = new Set<SourceFile>();
+  for (const [name, [first, ...others]] of groupBy(named, qualifiedName))
+    for (const twin of others.filter(({ file }) => file !== first?.file && !warned.has(file) && warned.add(file)))
+      report.warn(
+        twin,
+        "duplicate-name",
+        `${quote(name)} is also declared in ${quote(first?.file.name ?? "")}. Each file means its own, and others mean the first.`,
+      );
 }
 
 /** All that these have as a type or a part, or exhibit or perform. What they only refer to is not used up. */

@@ -23,6 +23,7 @@ export class Instances {
   readonly #referents = new Map<Instance, Instance[]>();
   readonly #limits: Limits;
   #count = 0;
+  #following = 0;
 
   constructor(names: Names, report: Report, limits: Limits) {
     this.#limits = limits;
@@ -143,7 +144,10 @@ export class Instances {
       found = found.flatMap((owner) => {
         const [member] = this.#names.inside(owner.element, step.name);
         if (!member) return this.top(this.#names.notInside(owner.element, { ...step, file }, purpose));
-        return this.all(owner, member).flatMap((each) =>
+        // What a transition accepts is known in the transition, and belongs to its trigger.
+        const holder =
+          member.role === "payload" && member.owner?.role === "trigger" ? this.child(owner, member.owner) : owner;
+        return this.all(owner.element === member.owner ? owner : holder, member).flatMap((each) =>
           step === steps.at(-1) && staysAt?.(each) ? each : this.referentsOf(each),
         );
       });
@@ -180,7 +184,9 @@ export class Instances {
     const { references: syntax } = element;
     if (!syntax || !owner) return undefined;
     const skips = (other: Element): boolean =>
-      other === element || (other.borrowsName === true && other.owner === element.owner);
+      other === element ||
+      this.#names.inheritance.saysItRedefines(element, other) ||
+      (other.borrowsName === true && other.owner === element.owner);
     return this.locate({ syntax, scope: element.owner as Element, instance: owner }, { skips, isOptional: true })?.[0];
   }
 
@@ -207,13 +213,20 @@ export class Instances {
       !element.direction &&
       (element.kind === "attribute" || (!isRef && element.kind === "item"));
     const written = isCopy ? undefined : (given ?? named);
-    const found = written && this.locate(written, { isOptional: true, use: "data" });
+    const found = written && this.#following < LONGEST_CHAIN ? this.#follow(written) : undefined;
     referents =
       found?.length && found.every((each) => this.isWhole(each) && each.element.role !== "variant")
         ? found
         : [instance];
     this.#referents.set(instance, referents);
     return referents;
+  }
+
+  #follow(written: Written): Instance[] | undefined {
+    this.#following++;
+    const found = this.locate(written, { isOptional: true, use: "data" });
+    this.#following--;
+    return found;
   }
 
   /** From now on the one stands for the other. */

@@ -3,13 +3,13 @@ import { declareMachine } from "./behavior/declare-machine.ts";
 import { Machine, machinesOf } from "./behavior/machine.ts";
 import { Programs } from "./behavior/programs.ts";
 import { shareValues } from "./behavior/share-values.ts";
-import { allInside, stepsOf } from "./behavior/steps.ts";
+import { allInside } from "./behavior/steps.ts";
 import type { Reader } from "./behavior/triggers.ts";
 import { Requirements } from "./checks/requirements.ts";
 import { Rules } from "./checks/rules.ts";
 import type { Choice } from "./choose-root.ts";
 import { Data, numberOf } from "./data/data.ts";
-import { type Instance, newInstance } from "./instance.ts";
+import { newInstance } from "./instance.ts";
 import { Connections, isConnector } from "./items/connections.ts";
 import { Events } from "./items/events.ts";
 import { ItemKinds } from "./items/item-kinds.ts";
@@ -45,6 +45,10 @@ export function translateModel(model: Model, choice: Choice, name: string, place
   for (const machine of machines) addRules(reader, rules, machine);
   for (const owner of choice.packages)
     if (!choice.isNarrow || owner === root.instance.element.owner) rules.addStated(root, owner);
+  const asserted = choice.isNarrow
+    ? []
+    : choice.packages.flatMap(({ members }) => members.filter(({ role }) => role === "assert"));
+  for (const constraint of asserted) rules.addAsserted(root, model.instances.top(constraint));
   new Requirements(reader, rules, root).read(choice);
   for (const kind of events.acceptedKinds) rules.boundFields(kind);
   events.complete(data, reader.annotations);
@@ -71,15 +75,12 @@ function newReader(model: Model, annotations: Annotations): Reader {
 /** What is never assigned is a constant or an input, so this must be known before any code is read. */
 function noteAssignments(reader: Reader, part: Part): void {
   const { instance } = part;
-  const run = machinesOf(reader, part).flatMap((machine) => allInside(reader, machine));
-  const performed = new Set(run.map((each) => reader.instances.performed(each)));
-  const runsAside = (each: Instance): boolean => each.element.role === "perform" && !performed.has(each);
-  const aside = instance.element.kind === "state" ? [] : stepsOf(reader, instance).filter(runsAside);
-  for (const [steps, isRun] of [
-    [run, true],
-    [aside.flatMap((each) => allInside(reader, each)), false],
-  ] as const)
-    for (const step of steps) reader.data.attributes.noteAssignment(step, isRun);
+  const { attributes } = reader.data;
+  for (const machine of machinesOf(reader, part))
+    for (const step of allInside(reader, machine)) attributes.noteAssignment(step, true);
+  // An action that stands alone is only drawn.
+  for (const step of instance.element.kind === "action" ? allInside(reader, instance) : [])
+    attributes.noteAssignment(step, false);
 }
 
 function readConnectors({ instances, connections, parts, annotations }: Reader, { packages, isNarrow }: Choice): void {

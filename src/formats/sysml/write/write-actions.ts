@@ -20,9 +20,9 @@ import { writeProgram } from "./write-statements.ts";
 
 const KEYWORDS = { action: "action", decision: "decide", merge: "merge", fork: "fork", join: "join" };
 
-/** A part runs a `perform action` by itself, which would change its variables when the model does not. */
+/** A part runs a `perform action` by itself, which would assign and send when the model does not. */
 function keywordFor(nodes: readonly FlowNode[]): string {
-  return nodes.some(({ action }) => action?.do) ? "action" : "perform action";
+  return nodes.some(({ action }) => action?.do || action?.emits?.length) ? "action" : "perform action";
 }
 
 /** Declares an action in the part itself, where a state or a transition can perform it without the steps around it. */

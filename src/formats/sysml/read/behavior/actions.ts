@@ -5,7 +5,7 @@ import { type Instance, nameOf } from "../instance.ts";
 import type { Sends } from "../items/sends.ts";
 import { docOf, lineageOf, type Model, type Part, UniqueNames } from "../model.ts";
 import { type Element, is, type Place, textOf } from "../syntax/element.ts";
-import { type End, isRecursive, linksOf, shortened, stepsOf, titleOf, withRole } from "./steps.ts";
+import { allInside, type End, isRecursive, linksOf, shortened, stepsOf, titleOf, withRole } from "./steps.ts";
 
 type Action = Partial<TypeDefinition["actions"][number]>;
 
@@ -34,6 +34,7 @@ export class Actions {
   readonly #effects: Effect[] = [];
   /** The name that each title has at the top, and the action that is declared under it. */
   readonly #byTitle = new Map<string, { action: Action; isRun: boolean }[]>();
+  readonly #asStates = new Set<Instance | undefined>();
   readonly #paths = new Map<Instance, string[]>();
   readonly #drawnSends: [Action, Statement[]][] = [];
 
@@ -49,16 +50,25 @@ export class Actions {
     return effect;
   }
 
+  /** The machine runs this action's steps as states of its own. */
+  runAsStates(action: Instance): void {
+    this.#asStates.add(action).add(this.#model.instances.performed(action));
+  }
+
   /** Draws the part's own actions, and the steps inside those that its machine runs. */
   draw(): void {
     const { instance, children } = this.#part;
-    const run = new Set(this.#effects.map((effect) => this.#model.instances.performed(effect.instance)));
+    const model = this.#model;
+    const inRun = [...this.#effects.map((effect) => effect.instance), ...this.#asStates].flatMap((each) =>
+      each ? allInside(model, each) : [],
+    );
+    const run = new Set(inRun.map((each) => model.instances.performed(each)));
     if (instance.element.kind !== "state") {
       const own = stepsOf(this.#model, instance).filter(
         ({ element }) => element.kind !== "state" && !children.some((child) => child.instance.element === element),
       );
       for (const step of own) {
-        const action = this.#step(step, this.#top, run.has(step));
+        const action = this.#step(step, this.#top, run.has(step) || this.#asStates.has(step));
         if (action) this.#byTitle.set(titleOf(step), [{ action, isRun: false }]);
       }
       this.#links(instance, this.#top);

@@ -5,7 +5,8 @@ import { groupBy } from "../../../../model/collections.ts";
 import { docOf, type Part, UniqueNames } from "../model.ts";
 import { is } from "../syntax/element.ts";
 import type { Effect } from "./actions.ts";
-import type { Machine, State, Transition } from "./machine.ts";
+import type { Machine } from "./machine.ts";
+import type { State, Transition } from "./states.ts";
 import { shortened } from "./steps.ts";
 import type { Reader } from "./triggers.ts";
 

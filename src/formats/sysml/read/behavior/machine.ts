@@ -1,5 +1,5 @@
 import type { StateKind } from "../../../../model/bundle.ts";
-import { type Expression, joined } from "../../../../model/code/tree.ts";
+import { joined, type Name, type Statement } from "../../../../model/code/tree.ts";
 import { quote } from "../../../../model/diagnostic.ts";
 import { limitMessage } from "../../../../model/limits.ts";
 import type { Holder } from "../data/holders.ts";
@@ -7,60 +7,31 @@ import { type Instance, nameOf, writtenIn } from "../instance.ts";
 import { valueIn } from "../metadata.ts";
 import type { Part } from "../model.ts";
 import { Refusal } from "../report.ts";
-import { type Element, is, type Kind, type Place, textOf } from "../syntax/element.ts";
+import { is, type Place, textOf } from "../syntax/element.ts";
 import { Actions, type Effect } from "./actions.ts";
+import { FlowStates, hasInside, NODE_KINDS } from "./flow-states.ts";
 import type { Programs } from "./programs.ts";
+import { canEnd, newState, type State, type Transition } from "./states.ts";
 import { allInside, type End, isRecursive, type Link, linksOf, stepsOf, titleOf, withRole } from "./steps.ts";
-import { type Reader, readTrigger, type Trigger } from "./triggers.ts";
-
-export interface State {
-  name: string;
-  place: Place;
-  instance?: Instance;
-  parent?: State;
-  children: State[];
-  kind?: StateKind;
-  isDeep?: boolean;
-  isParallel?: boolean;
-  entry: Effect[];
-  exit: Effect[];
-  /** What its `do` is called. */
-  activity?: string;
-  /** Why it cannot be told when it has done all that it does. */
-  endless?: string;
-}
-
-export interface Transition {
-  element: Element;
-  /** Absent for an initial one, which starts the machine inside `parent`. */
-  from?: State;
-  parent: State;
-  to: State;
-  trigger?: Trigger;
-  guard?: { tree: Expression; text: string };
-  reads?: Set<Holder>;
-  isInternal?: boolean;
-  effects: Effect[];
-}
-
-const KINDS: Partial<Record<Kind, StateKind>> = {
-  decide: "choice",
-  merge: "choice",
-  fork: "fork",
-  join: "join",
-  terminate: "final",
-};
+import { type Reader, readTrigger } from "./triggers.ts";
 
 const MARKED_KINDS = ["Final", "Choice", "Fork", "Join", "History"] as const;
 
-/** The states that a part exhibits, less those that only refer to another's. */
+/** The states that a part exhibits, and the actions that it performs if they send or assign. */
 export function machinesOf(reader: Reader, { instance }: Part): Instance[] {
-  if (instance.element.kind === "state") return [instance];
-  const all = stepsOf(reader, instance).filter(({ element }) => element.kind === "state");
-  const exhibited = new Map(all.map((each) => [each, reader.instances.performed(each)]));
-  const isElsewhere = (other: Instance | undefined): boolean =>
-    other?.owner !== undefined && other.owner !== instance && reader.parts.has(other.owner);
-  return all.filter((each) => ![...exhibited.values()].includes(each) && !isElsewhere(exhibited.get(each)));
+  if (instance.element.kind !== "part" && instance.element.kind !== "item" && instance.element.kind !== "ref")
+    return instance.element.kind === "state" ? [instance] : [];
+  const own = stepsOf(reader, instance);
+  const inside = own.flatMap((each) => allInside(reader, each));
+  // What another performs or exhibits does not also run by itself.
+  const referred = new Set(inside.map((each) => reader.instances.performed(each)));
+  return own.filter((each) => {
+    const { kind, role } = each.element;
+    const other = reader.instances.performed(each)?.owner;
+    if (referred.has(each) || (other && other !== instance && reader.parts.has(other))) return false;
+    const runs = kind !== "state" && (role === "perform" || hasInside(reader, each, "accept"));
+    return kind === "state" || (runs && hasInside(reader, each, "send", "assign"));
+  });
 }
 
 /** One part's states and transitions. Several machines are regions of one. */
@@ -73,20 +44,44 @@ export class Machine {
   readonly top?: State;
   readonly #reader: Reader;
   readonly #programs: Programs;
+  readonly #flows: FlowStates;
 
   constructor(reader: Reader, programs: Programs, part: Part) {
     this.#reader = reader;
     this.#programs = programs;
     this.part = part;
     this.actions = new Actions(reader, part, reader.sends);
-    const machines = machinesOf(reader, part).filter((each) => stepsOf(reader, each).length > 0);
-    const [only, second] = machines;
-    if (!only) return;
-    this.top = second ? Object.assign(newState(part.name, part.instance.element), { isParallel: true }) : undefined;
-    for (const machine of machines) this.top ??= this.#state(machine, undefined, 1);
-    if (second) for (const machine of machines) this.#state(machine, this.top, 2);
+    this.#flows = new FlowStates(reader, part, (action) => this.#effects(action));
+    const machines = machinesOf(reader, part).filter(
+      (each) => each.element.kind !== "state" || stepsOf(reader, each).length > 0,
+    );
+    const around =
+      machines.length > 1 ? Object.assign(newState(part.name, part.instance.element), { isParallel: true }) : undefined;
+    const tops = machines.map((each) =>
+      each.element.kind === "state"
+        ? this.#state(each, around, 1)
+        : this.#flow(each, newState(titleOf(each), each.element, around, each)),
+    );
+    this.top = around ?? tops[0];
     for (const [instance, state] of [...this.states]) this.#fill(instance, state);
     for (const transition of this.transitions) this.#checkEnding(transition);
+    for (const transition of this.#flows.transitions) this.transitions.push(transition);
+    for (const transition of this.transitions) this.#keepPayload(transition);
+  }
+
+  #flow(action: Instance, state: State): State {
+    this.actions.runAsStates(action);
+    this.#flows.fill(action, state);
+    return state;
+  }
+
+  #keepPayload({ trigger: { payload } = {}, effects }: Transition): void {
+    const { kept, holders } = this.#reader.data;
+    const program = (payload && kept.get(payload))?.map(({ home, instance }): Statement => {
+      const target: Name = { op: "name", names: home?.name.split(".") ?? [] };
+      return { op: "assign", target, value: holders.fieldTerm(payload as Instance, instance).tree };
+    });
+    if (payload && program) effects.unshift(this.actions.effect(payload, program, `keep ${nameOf(payload)}`));
   }
 
   #state(instance: Instance, parent: State | undefined, depth: number): State {
@@ -134,13 +129,15 @@ export class Machine {
     if (reset.length > 0) state.entry.push(this.actions.effect(instance, reset, `reset ${state.name}`));
     state.entry.push(...this.#effects(entry));
     state.exit.push(...this.#effects(exit));
+    const [activity, another] = activities;
+    if (activity && !another && state.children.length === 0 && hasInside(reader, activity, "accept")) {
+      this.#flow(activity, state).activity = titleOf(activity);
+      return;
+    }
     const running = activities.flatMap((each) => this.#effects(each));
     state.entry.push(...running.filter(({ program }) => program.length > 0));
     state.activity = running.map(({ title }) => title).join(", ") || undefined;
-    const waits = activities
-      .flatMap((each) => allInside(reader, each))
-      .some(({ element }) => element.kind === "accept" || element.kind === "loop");
-    if (waits) state.endless = "its `do` waits or loops";
+    if (activities.some((each) => hasInside(reader, each, "accept", "loop"))) state.endless = "its `do` waits or loops";
   }
 
   /** An action that only performs others is those, one after another. One that is empty and has no name is nothing. */
@@ -185,7 +182,7 @@ export class Machine {
     if (known || !parent || !stepsOf(this.#reader, end.owner as Instance).includes(end)) return known;
     const state = newState(titleOf(end), end.element, parent, end);
     this.states.set(end, state);
-    state.kind = KINDS[end.element.kind];
+    state.kind = NODE_KINDS[end.element.kind];
     if (end.element.kind === "accept") state.endless = "it waits";
     else if (!state.kind) state.entry.push(...this.#effects(end));
     return state;
@@ -258,16 +255,6 @@ export class Machine {
   }
 }
 
-function newState(name: string, place: Place, parent?: State, instance?: Instance): State {
-  const state: State = { name, place, instance, parent, children: [], entry: [], exit: [] };
-  parent?.children.push(state);
-  return state;
-}
-
 function isInside({ parent }: State, around: State): boolean {
   return parent !== undefined && (parent === around || isInside(parent, around));
-}
-
-function canEnd({ children, isParallel }: State): boolean {
-  return isParallel ? children.every(canEnd) : children.some(({ kind }) => kind === "final");
 }

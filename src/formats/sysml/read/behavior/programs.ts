@@ -1,7 +1,6 @@
 import { parseStatements } from "../../../../model/code/parse.ts";
 import { CodeFault } from "../../../../model/code/tokens.ts";
 import type { Expression, Name, Statement } from "../../../../model/code/tree.ts";
-import { groupBy } from "../../../../model/collections.ts";
 import { quote } from "../../../../model/diagnostic.ts";
 import type { Data, Setting } from "../data/data.ts";
 import type { Holder } from "../data/holders.ts";
@@ -11,8 +10,9 @@ import { type Instance, type Written, writtenIn } from "../instance.ts";
 import type { Sends } from "../items/sends.ts";
 import { type Annotations, valueIn } from "../metadata.ts";
 import { lineageOf, type Model, type Part } from "../model.ts";
-import { is, type Place, type Syntax, textOf } from "../syntax/element.ts";
-import { allInside, type End, isRecursive, type Link, linksOf, stepsOf, titleOf, withRole } from "./steps.ts";
+import { type Element, is, type Syntax, textOf } from "../syntax/element.ts";
+import { followSuccessions, Untold } from "./follow-successions.ts";
+import { allInside, isRecursive, titleOf, withRole } from "./steps.ts";
 import type { Reader } from "./triggers.ts";
 
 type InPart = Setting & { part: Part };
@@ -27,16 +27,7 @@ export interface Assignment {
 
 /** What follows a decision is written out once for each branch. */
 const MOST_STEPS = 2000;
-
-/** An action whose steps cannot be told as statements. */
-class Untold extends Error {
-  readonly place: Place;
-
-  constructor(place: Place, why: string) {
-    super(why);
-    this.place = place;
-  }
-}
+const MOST_ROUNDS = 16;
 
 /** Turns the actions that a machine runs into statements. */
 export class Programs {
@@ -133,7 +124,7 @@ export class Programs {
       case "state":
         throw new Untold(element, "it waits, and a step takes no time");
       case "loop":
-        throw new Untold(element, "it has a loop");
+        return this.#loop(step, element, setting);
       case "terminate":
         throw new Untold(element, "it terminates something");
       default:
@@ -181,70 +172,40 @@ export class Programs {
     });
   }
 
-  /** Steps that nothing orders are taken as they are written, and so are the branches of a fork. */
-  #body(action: Instance, setting: InPart): Statement[] {
-    const steps = stepsOf(this.#model, action);
-    const links = linksOf(this.#model, action);
-    const leaving = groupBy(links, ({ source }): End => source ?? "start");
-    const entering = groupBy(links, ({ target }) => target);
-    const isDecision = (end: End): boolean => typeof end !== "string" && end.element.kind === "decide";
-
-    const walk = (pending: End[], arrivals: Map<End, number>, done: Set<End>): Statement[] => {
-      const statements: Statement[] = [];
-      const arrive = ({ target }: Link, queue: End[], counts: Map<End, number>): void => {
-        const count = (counts.get(target) ?? 0) + 1;
-        counts.set(target, count);
-        // Only a join waits for all. Engineers lead the branches of a decision to one action, and mean a merge.
-        const waits = typeof target !== "string" && (target.element.kind === "join" || !links.some(isGuarded));
-        const isMerge = typeof target === "string" || target.element.kind === "merge";
-        if (isMerge || !waits || count === entering.get(target)?.length) queue.unshift(target);
-      };
-      for (let end = pending.shift(); end; end = pending.shift()) {
-        if (typeof end !== "string") {
-          if (done.has(end)) throw new Untold(end.element, "it has a loop");
-          if (end.owner !== action) throw new Untold(end.element, "a succession leads out of it");
-          statements.push(...this.#step(end, setting));
-        }
-        done.add(end);
-        const ways = leaving.get(end) ?? [];
-        if (!ways.some(isGuarded) && !(isDecision(end) && ways.length > 1)) {
-          for (const way of ways.toReversed()) arrive(way, pending, arrivals);
-          continue;
-        }
-        const source = end;
-        const branch = ([way, ...others]: Link[]): Statement[] => {
-          const [queue, counts] = [[...pending], new Map(arrivals)];
-          if (way) arrive(way, queue, counts);
-          const then = walk(queue, counts, new Set(done));
-          const syntax = way?.instance.element.details.condition;
-          if (way && !syntax && others.length > 0)
-            throw new Untold(
-              way.instance.element,
-              `nothing says which way it goes from ${quote(typeof source === "string" ? source : titleOf(source))}`,
-            );
-          if (!way || !syntax) return then;
-          return [
-            {
-              op: "if",
-              condition: this.#data.condition(writtenIn(way.instance, syntax), setting),
-              then,
-              otherwise: branch(others),
-            },
-          ];
-        };
-        return [...statements, ...branch(ways.toSorted((a, b) => Number(!isGuarded(a)) - Number(!isGuarded(b))))];
-      }
-      return statements;
-    };
-
-    const done = new Set<End>();
-    const statements = walk(["start", ...steps.filter((step) => !entering.has(step))], new Map(), done);
-    const stuck = links.some(isGuarded) ? undefined : steps.find((step) => !done.has(step));
-    if (stuck) throw new Untold(stuck.element, "it has a loop");
-    return statements;
+  /** Statements have no loops, so the rounds are written out. Once the condition fails, it fails for all later ones. */
+  #loop(step: Instance, element: Element, setting: InPart): Statement[] {
+    const { condition, until } = element.details;
+    const block = withRole(this.#model, step, "then") as Instance;
+    if (!condition || until) throw new Untold(element, "it has a loop with no test at its start");
+    const written = writtenIn(step, condition, element);
+    if (is(element, "for")) {
+      const [counter] = this.#model.instances.children(step, isData);
+      const values = this.#data.listOf(written, MOST_ROUNDS);
+      if (!values || !counter) throw new Untold(element, "it has a loop over what is no short list of constants");
+      return values.flatMap((value) =>
+        this.#step(block, { ...setting, counters: new Map(setting.counters).set(counter, value) }),
+      );
+    }
+    const test = this.#data.condition(written, setting);
+    const cause = `the loop is followed for only ${MOST_ROUNDS} rounds`;
+    this.#model.report.warn(
+      element,
+      "opaque",
+      `The loop is followed for ${MOST_ROUNDS} rounds. Any further one is opaque.`,
+    );
+    const rounds = Array.from({ length: MOST_ROUNDS }, () => this.#step(block, setting));
+    return [...rounds, [{ op: "opaque", cause } as const]].map((then) => ({
+      op: "if",
+      condition: test,
+      then,
+      otherwise: [],
+    }));
   }
-}
 
-function isGuarded({ instance: { element } }: Link): boolean {
-  return element.details.condition !== undefined && !is(element, "else");
+  #body(action: Instance, setting: InPart): Statement[] {
+    return followSuccessions(this.#model, action, {
+      step: (step) => this.#step(step, setting),
+      condition: (written) => this.#data.condition(written, setting),
+    });
+  }
 }

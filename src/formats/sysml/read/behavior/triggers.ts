@@ -43,8 +43,18 @@ export function readTrigger(
 ): Trigger | undefined {
   const accept = withRole(reader, transition, "trigger");
   if (!accept) return reader.annotations.has(transition.element, "Input") ? { event: { name: "proceed" } } : undefined;
+  return readAccept(reader, transition, accept, setting);
+}
+
+/** `transition` has the metadata, and is where the names are looked up. An action that accepts is its own. */
+export function readAccept(
+  reader: Reader,
+  transition: Instance,
+  accept: Instance,
+  setting: Setting & { part: Part },
+): Trigger {
   const { wait } = accept.element.details;
-  if (!wait) return readAccept(reader, transition, accept, setting.part);
+  if (!wait) return readItem(reader, transition, accept, setting.part);
   const written = writtenIn(transition, wait.syntax);
   if (wait.word === "when")
     return {
@@ -83,7 +93,7 @@ function readDelay({ data, report }: Reader, written: Written): number | string 
   return "it is too short or too long for a timer";
 }
 
-function readAccept(reader: Reader, transition: Instance, accept: Instance, part: Part): Trigger {
+function readItem(reader: Reader, transition: Instance, accept: Instance, part: Part): Trigger {
   const { annotations, ports, events } = reader;
   const { element } = accept;
   const payload = withRole(reader, accept, "payload") as Instance;

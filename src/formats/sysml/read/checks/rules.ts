@@ -87,7 +87,7 @@ export class Rules {
       const isDeclaration = bounds?.every(({ holder }) => holder.role === "external" || element.name === undefined);
       if (bounds && isDeclaration && narrow(bounds)) return;
     }
-    if (constantOf(fixed.term) === true) return;
+    if (constantOf(fixed.term) === true && element.name === undefined) return;
     // A formula among values that nothing sets has no bearing on behavior.
     const mayChange = [...fixed.reads].some(({ instance }) => data.attributes.assignedAside(instance));
     const bearsOnBehavior = changes || mayChange || (hasInputs ? state : data.attributes.hasAssignments);

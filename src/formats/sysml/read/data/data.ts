@@ -1,12 +1,13 @@
 import type { Expression } from "../../../../model/code/tree.ts";
+import { append } from "../../../../model/collections.ts";
 import { quote } from "../../../../model/diagnostic.ts";
 import { isInBounds, type Value } from "../../../../model/values.ts";
-import { type Instance, nameOf, type Written, withOwners } from "../instance.ts";
+import { beside, type Instance, nameOf, type Written, withOwners } from "../instance.ts";
 import { type Annotations, valueIn } from "../metadata.ts";
 import { type Model, type Part, partOf, pathDown } from "../model.ts";
 import { is, type Syntax } from "../syntax/element.ts";
 import { Attributes } from "./attributes.ts";
-import { Translator } from "./expressions.ts";
+import { type Depth, Translator } from "./expressions.ts";
 import { type Holder, Holders, newHolder } from "./holders.ts";
 import { fieldsOf, isData, shapeOf } from "./shapes.ts";
 import { constantOf, fitTo, literal, type Term } from "./terms.ts";
@@ -21,19 +22,21 @@ export interface Setting {
   folds?: "constants" | "first";
   /** What the part's machine does with it. One that `watches` must be told when another part changes a value. */
   use?: "runs" | "watches";
+  /** The values that the variables of `for` loops have in this round. */
+  counters?: ReadonlyMap<Instance, Term>;
   /** Collects the attributes that it reads. */
   reads?: Set<Holder>;
 }
-
-const MOST_LEVELS = 100;
 
 /** Says what each attribute is to our model, and translates the expressions that read them. */
 export class Data {
   readonly attributes: Attributes;
   readonly holders: Holders;
+  /** By accepted item, the variables that keep its fields. */
+  readonly kept = new Map<Instance, Holder[]>();
   readonly #model: Model;
   readonly #annotations: Annotations;
-  #levels = 0;
+  readonly #depth: Depth = { levels: 0 };
 
   constructor(model: Model, annotations: Annotations) {
     this.#annotations = annotations;
@@ -43,7 +46,11 @@ export class Data {
   }
 
   translator(setting: Setting): Translator {
-    return new Translator(this.#model, (instance, translator) => this.#read(instance, setting, translator));
+    return new Translator(
+      this.#model,
+      (instance, translator) => this.#read(instance, setting, translator),
+      this.#depth,
+    );
   }
 
   /** For code that runs. It warns of what cannot be read. `fit` may refuse the result, with the reason. */
@@ -66,6 +73,17 @@ export class Data {
   constant(written: Written): Term | undefined {
     const term = this.translator({ folds: "constants" }).term(written);
     return term.tree.op === "literal" ? term : undefined;
+  }
+
+  /** The constants of `(a, b)` or `1..3`, if there are at most so many. */
+  listOf(written: Written, most: number): Term[] | undefined {
+    const { syntax } = written;
+    const isList = syntax.op === "operation" && (syntax.sign === "," || syntax.sign === "..");
+    const terms = (isList ? syntax.operands : [syntax]).map((each) => this.constant(beside(written, each)));
+    if (terms.includes(undefined) || terms.length > most) return undefined;
+    if (!isList || syntax.sign === ",") return terms as Term[];
+    const [low = Number.NaN, high = Number.NaN] = terms.map(numberOf);
+    return high - low < most ? Array.from({ length: high - low + 1 }, (_, index) => literal(low + index)) : undefined;
   }
 
   /** Declares the part's own attributes that have a value, and those others that `isWanted` by their names. */
@@ -107,11 +125,16 @@ export class Data {
 
   #read(written: Instance, setting: Setting, translator: Translator): Term | string {
     const { part, payload, folds, reads, use } = setting;
+    const counted = setting.counters?.get(written);
+    if (counted) return counted;
     const instance = this.attributes.sourceOf(written);
     if (!shapeOf(this.#model, instance.element)) return "it is no single number, truth value or text";
     const accepted = withOwners(instance).find((each) => each === payload || each.element.role === "payload");
     if (accepted && accepted === payload) return this.holders.fieldTerm(accepted, instance);
-    if (accepted) return "the item that it reads is not at hand there";
+    if (accepted)
+      return part && use && partOf(this.#model, accepted) === part
+        ? this.#kept(accepted, instance, part)
+        : "the item that it reads is not at hand there";
     const given = this.attributes.givenTo(instance);
     // That of an action, a constraint or the like is worked out where it is used, since it may read the event.
     if (given && !this.#isOfPart(instance) && !this.isStored(instance)) return translator.term(given);
@@ -131,6 +154,18 @@ export class Data {
     if (!part) return `${quote(nameOf(instance))} ${role === "stored" ? "changes" : "has no value"}`;
     const needsCopy = role === "stored" && owner && use && (!isInReach || (use === "watches" && owner !== part));
     return this.variable(needsCopy ? this.#copyOf(holder, part, written) : holder, part, written);
+  }
+
+  /** What a transition has accepted can still be read after it, as `name.item.field`. */
+  #kept(payload: Instance, field: Instance, part: Part): Term | string {
+    const holder = this.holders.byInstance.get(field) ?? newHolder(this.#model, field, "stored");
+    if (!holder.home) {
+      holder.opaque = "its transition has not fired yet";
+      holder.unit = this.holders.field(field).unit;
+      this.holders.byInstance.set(field, holder);
+      append(this.kept, payload, holder);
+    }
+    return this.variable(holder, part);
   }
 
   #copyOf(holder: Holder, part: Part, written: Instance): Holder {
@@ -165,12 +200,9 @@ export class Data {
     const known = this.holders.byInstance.get(instance);
     if (known) return known;
     const holder = newHolder(this.#model, instance, "unknown");
-    holder.opaque = `it is defined by itself, or by too long a chain of others`;
-    if (this.#levels > MOST_LEVELS) return holder;
+    holder.opaque = "it is defined by itself";
     this.holders.byInstance.set(instance, holder);
-    this.#levels++;
     Object.assign(holder, { opaque: undefined }, this.#classify(holder));
-    this.#levels--;
     return holder;
   }
 

@@ -11,6 +11,11 @@ import { unitOf } from "./units.ts";
 /** Gives the value of an attribute, or a text that says why it has none. */
 export type ReadAttribute = (instance: Instance, translator: Translator) => Term | string;
 
+/** How deep the translations are nested. One of an attribute's formula can start inside another. */
+export interface Depth {
+  levels: number;
+}
+
 /** A piece of an expression that cannot be read. */
 export interface Unread {
   syntax: Syntax;
@@ -40,18 +45,19 @@ export class Translator {
   /** The arguments of the calls that are being written out, by parameter. */
   readonly #arguments = new Map<Instance, Term>();
   #nodes = 0;
-  #levels = 0;
+  readonly #depth: Depth;
 
-  constructor(model: Model, readAttribute: ReadAttribute) {
+  constructor(model: Model, readAttribute: ReadAttribute, depth: Depth) {
+    this.#depth = depth;
     this.#model = model;
     this.#readAttribute = readAttribute;
   }
 
   term(written: Written): Term {
-    const isTooLarge = ++this.#nodes > MOST_NODES || this.#levels > MOST_LEVELS;
-    this.#levels++;
+    const isTooLarge = ++this.#nodes > MOST_NODES || this.#depth.levels > MOST_LEVELS;
+    this.#depth.levels++;
     const term = isTooLarge ? "it is too large, or defined by itself" : this.#translate(written);
-    this.#levels--;
+    this.#depth.levels--;
     return this.orOpaque(term, written.syntax);
   }
 

@@ -71,7 +71,7 @@ export class Holders {
     const way = owners.slice(0, owners.includes(part.instance) ? owners.indexOf(part.instance) : -1).reverse();
     const spell = (steps: Instance[]): string => steps.map((each) => dataName(nameOf(each))).join(".");
     // That of a state or an action goes by its own name, unless the part has one like it.
-    const short = way.filter(({ element }) => element.kind !== "state" && element.kind !== "transition");
+    const short = way.filter(({ element }) => !["state", "transition", "accept"].includes(element.kind));
     const isTaken =
       short.length < way.length && this.#model.names.inside(part.instance.element, spell(short)).length > 0;
     return names.take(spell(isTaken ? way : short) || spell([instance]));

@@ -6,7 +6,7 @@ import { fieldName, fieldsOf } from "../data/shapes.ts";
 import type { Annotations } from "../metadata.ts";
 import { docOf, type Model, type Part } from "../model.ts";
 import type { Element, Place } from "../syntax/element.ts";
-import type { ItemKinds } from "./item-kinds.ts";
+import { type ItemKinds, type KindKey, keyOf } from "./item-kinds.ts";
 import type { Port } from "./ports.ts";
 
 /** An item of one kind at a part: at one of its ports, or at none. */
@@ -25,9 +25,16 @@ export interface Accept extends Item {
   general?: Accept;
 }
 
+type Arrival = Item & { isOwn?: boolean };
+
 interface Traffic {
-  accepts: Accept[];
-  arrivals: (Item & { isOwn?: boolean })[];
+  /** By their own kind. */
+  accepts: Map<KindKey, Accept[]>;
+  /** These two are listed under each kind that they are of. */
+  offers: Map<KindKey, Accept[]>;
+  arrivals: Map<KindKey, Arrival[]>;
+  /** By kind, the ports whose items are events of their own. */
+  tellsApart: Map<Element, ReadonlySet<Port>>;
 }
 
 /** Names each part's events. An event is a kind of item, and also a port where the part tells its ports apart. */
@@ -36,8 +43,8 @@ export class Events {
   readonly #kinds: ItemKinds;
   readonly #traffic = new Map<Part, Traffic>();
   readonly #declared = new Map<Part, Map<string, Partial<EventDefinition>>>();
+  readonly #accepted = new Set<KindKey>();
   readonly #fields = new Map<Partial<EventDefinition>, Element>();
-  readonly #tellsApart = new Map<Part, Map<Element, boolean>>();
 
   constructor(model: Model, kinds: ItemKinds) {
     this.#model = model;
@@ -45,56 +52,73 @@ export class Events {
   }
 
   #of(part: Part): Traffic {
-    const traffic = this.#traffic.get(part) ?? { accepts: [], arrivals: [] };
+    const traffic = this.#traffic.get(part) ?? {
+      accepts: new Map(),
+      offers: new Map(),
+      arrivals: new Map(),
+      tellsApart: new Map(),
+    };
     this.#traffic.set(part, traffic);
     return traffic;
   }
 
   accept(part: Part, accept: Accept): void {
-    const { accepts } = this.#of(part);
-    accepts.push(accept);
-    for (const kind of this.#kinds.specialsOf(accept.kind)) accepts.push({ ...accept, kind, general: accept });
+    const { accepts, offers } = this.#of(part);
+    append(accepts, keyOf(accept.kind), accept);
+    this.#accepted.add(keyOf(accept.kind));
+    const specials = this.#kinds.specialsOf(accept.kind).map((kind): Accept => ({ ...accept, kind, general: accept }));
+    for (const offer of [accept, ...specials]) {
+      const isAlike = ({ kind, port, isInput, general }: Accept): boolean =>
+        kind === offer.kind &&
+        port === offer.port &&
+        isInput === offer.isInput &&
+        general?.kind === offer.general?.kind;
+      if (offers.get(keyOf(offer.kind))?.some(isAlike)) continue;
+      for (const key of this.#kinds.keysOf(offer.kind)) append(offers, key, offer);
+    }
   }
 
-  arrive(part: Part, item: Traffic["arrivals"][number]): void {
+  arrive(part: Part, item: Arrival): void {
     const { arrivals } = this.#of(part);
-    const isKnown = arrivals.some(
-      ({ kind, port, isOwn }) => kind === item.kind && port === item.port && isOwn === item.isOwn,
-    );
-    if (!isKnown) arrivals.push(item);
+    const isAlike = ({ kind, port, isOwn }: Arrival): boolean =>
+      kind === item.kind && port === item.port && isOwn === item.isOwn;
+    if (arrivals.get(keyOf(item.kind))?.some(isAlike)) return;
+    for (const key of this.#kinds.keysOf(item.kind)) append(arrivals, key, item);
   }
 
-  #takes(accept: Item, { kind, port }: Item): boolean {
-    const isAtPort =
-      !accept.port ||
-      accept.port === port ||
-      (port?.part === accept.port.part && port.name.startsWith(`${accept.port.name}.`));
-    return isAtPort && this.#kinds.isKindOf(kind, accept.kind);
+  #acceptsOf(part: Part, kind: Element): Accept[] {
+    return this.#kinds.keysOf(kind).flatMap((key) => this.#of(part).accepts.get(key) ?? []);
+  }
+
+  #arrivalsFor(part: Part, accept: Item): Arrival[] {
+    return (
+      this.#of(part)
+        .arrivals.get(keyOf(accept.kind))
+        ?.filter(({ port }) => isAt(port, accept.port)) ?? []
+    );
   }
 
   /** To be asked once all accepts and arrivals are known, as are the next ones. */
   nameOf(part: Part, { kind, port }: Item): string {
     const name = this.#kinds.nameOf(kind);
-    const known = this.#tellsApart.get(part) ?? new Map<Element, boolean>();
-    this.#tellsApart.set(part, known);
-    if (!known.has(kind)) {
-      const { accepts, arrivals } = this.#of(part);
-      const ports = new Set(
-        accepts.flatMap((each) => (each.port && this.#kinds.isKindOf(kind, each.kind) ? each.port : [])),
-      );
+    const { tellsApart } = this.#of(part);
+    if (!tellsApart.has(kind)) {
+      const accepts = this.#acceptsOf(part, kind);
+      const ports = new Set(accepts.flatMap((each) => each.port ?? []));
+      const others = [...this.#arrivalsFor(part, { kind }), ...accepts.filter(({ isInput }) => isInput)];
       const isElsewhere = (each: Item): boolean => each.kind === kind && !ports.has(each.port as Port);
-      const isInput = (each: Accept): boolean => each.isInput === true && isElsewhere(each);
-      known.set(kind, ports.size > 1 || (ports.size === 1 && (arrivals.some(isElsewhere) || accepts.some(isInput))));
+      tellsApart.set(kind, ports.size > 1 || others.some(isElsewhere) ? ports : new Set());
     }
-    return port && known.get(kind) ? `${name} via ${port.name}` : name;
+    return port && [...(tellsApart.get(kind) ?? [])].some((each) => isAt(port, each))
+      ? `${name} via ${port.name}`
+      : name;
   }
 
   /** The events on which a transition with this trigger fires. What no part sends, the world does. */
   takenBy(part: Part, accept: Accept): string[] {
-    const { accepts, arrivals } = this.#of(part);
-    const inputs = accepts.filter(
-      (each) => each.isInput || !arrivals.some((arrival) => this.#takes(each.general ?? each, arrival)),
-    );
+    const offers = this.#of(part).offers.get(keyOf(accept.kind)) ?? [];
+    const inputs = offers.filter((each) => each.isInput || this.#arrivalsFor(part, each.general ?? each).length === 0);
+    const arrivals = this.#arrivalsFor(part, accept);
     const declared = this.#declared.get(part) ?? new Map<string, Partial<EventDefinition>>();
     this.#declared.set(part, declared);
     const names = [...arrivals, ...inputs].flatMap((item) => {
@@ -102,7 +126,7 @@ export class Events {
       // An input that is named without its port may be the one at any.
       const isOpen =
         "place" in item && !item.port && name === this.nameOf(part, { kind: item.kind, port: accept.port });
-      if (!this.#takes(accept, isOpen ? { kind: item.kind, port: accept.port } : item)) return [];
+      if (!isOpen && !isAt(item.port, accept.port)) return [];
       const event = declared.get(name) ?? {
         name,
         doc: item.kind.isDefinition ? docOf(this.#model, { element: item.kind }) : undefined,
@@ -139,10 +163,19 @@ export class Events {
   }
 
   isAccepted(part: Part, item: Item): boolean {
-    return this.#of(part).accepts.some((accept) => this.#takes(accept, item));
+    return this.#acceptsOf(part, item.kind).some(({ port }) => isAt(item.port, port));
+  }
+
+  isAcceptedAnywhere(kind: Element): boolean {
+    return this.#kinds.keysOf(kind).some((key) => this.#accepted.has(key));
   }
 
   get acceptedKinds(): Set<Element> {
     return new Set(this.#fields.values());
   }
+}
+
+/** Whether what comes at the first port comes at the second. Without that, any port will do. */
+function isAt(port: Port | undefined, wanted: Port | undefined): boolean {
+  return !wanted || wanted === port || (port?.part === wanted.part && port.name.startsWith(`${wanted.name}.`));
 }

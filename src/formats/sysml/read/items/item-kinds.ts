@@ -3,6 +3,13 @@ import { isData, isEnumValue } from "../data/shapes.ts";
 import { lineageOf, type Model } from "../model.ts";
 import { type Element, is, isPackage, qualifiedName } from "../syntax/element.ts";
 
+export type KindKey = Element | string;
+
+/** Features without a type are one kind if they have one name. */
+export function keyOf(kind: Element): KindKey {
+  return kind.isDefinition ? kind : (kind.name ?? kind);
+}
+
 /** The kinds of items that the model sends, accepts or lets flow. Each is a definition, where its feature has one. */
 export class ItemKinds {
   readonly #model: Model;
@@ -48,8 +55,12 @@ export class ItemKinds {
   }
 
   isKindOf(special: Element, general: Element): boolean {
-    if (special === general || this.#model.inheritance.lineageOf(special).includes(general)) return true;
-    return special.name === general.name && !special.isDefinition && !general.isDefinition;
+    return this.keysOf(special).includes(keyOf(general));
+  }
+
+  /** Its own key, and those of all that it specializes. */
+  keysOf(kind: Element): KindKey[] {
+    return this.#model.inheritance.lineageOf(kind).map(keyOf);
   }
 
   /** To be asked once all kinds are known. */

@@ -35,6 +35,14 @@ export function routeItems(model: Model, network: Network, sendings: readonly Se
   for (const stream of unsentStreams(network, streams)) streams.push(stream);
   for (const { kind, legs } of streams) for (const { way } of legs) events.arrive(way.to.part, { kind, port: way.to });
 
+  for (const { doubt, kind, place } of sendings)
+    if (doubt && events.isAcceptedAnywhere(kind))
+      model.report.warn(
+        place,
+        "free-item",
+        `${doubt}, so the world may give ${quote(network.kinds.nameOf(kind))} at any time.`,
+      );
+
   const streamed = new Set(streams.map(({ sending }) => sending));
   const direct = sendings.filter((sending) => !streamed.has(sending));
   for (const { part, kind, to } of direct) events.arrive(to as Part, { kind, isOwn: to === part });

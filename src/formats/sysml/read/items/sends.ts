@@ -21,6 +21,8 @@ export interface Sending {
   /** The only part that is to get it, or that part's port. */
   to?: Part | Port;
   statements: Statement[];
+  /** Why the model does not tell when the item comes, or to whom. */
+  doubt?: string;
 }
 
 const SCALAR_NAMES = { number: "Real", boolean: "Boolean", text: "String" };
@@ -64,7 +66,15 @@ export class Sends {
     const data = isRun ? this.#arguments(kind, item, setting) : [];
     const statements: Statement[] = [];
     for (const route of this.#routes(setting.part, via, to))
-      this.all.push({ part: setting.part, kind, data, place: element, statements, ...route });
+      this.all.push({
+        part: setting.part,
+        kind,
+        data,
+        place: element,
+        statements,
+        doubt: isRun ? undefined : "No machine runs this `send`",
+        ...route,
+      });
     return [{ op: "at-rest", body: statements }];
   }
 
@@ -142,7 +152,7 @@ export class Sends {
     else report.warn(value, "opaque", `${subject} has no attribute for this value, so it is left out.`);
   }
 
-  #routes(sender: Part, via: Written | undefined, to: Written | undefined): Pick<Sending, "via" | "to">[] {
+  #routes(sender: Part, via: Written | undefined, to: Written | undefined): Pick<Sending, "via" | "to" | "doubt">[] {
     const model = this.#model;
     const ports = this.#ports;
     const purpose = { fits: ({ isDefinition }: Element) => !isDefinition };
@@ -152,15 +162,10 @@ export class Sends {
     const leaving = via ? this.portsAt(via).map((each) => portOf(each, via.syntax)) : [];
     if (!to) return via ? leaving.map((port) => ({ via: port })) : [{ to: sender }];
     const receivers = named(to);
-    const outside = (name: string): Pick<Sending, "via"> => ({
+    const outside = (name: string): Pick<Sending, "via" | "doubt"> => ({
       via: leaving[0] ?? ports.named(sender, `to ${name}`, to.syntax),
+      doubt: leaving[0] ? undefined : `${quote(name)} is bound to no part of the model`,
     });
-    if (receivers.length === 0)
-      model.report.warn(
-        to.syntax,
-        "opaque",
-        "It cannot be told who gets this item, so the world gives it to whoever accepts it.",
-      );
     return (receivers.length > 0 ? receivers : [undefined]).map((receiver) => {
       const part = receiver && partOf(model, receiver);
       const port = receiver && ports.of(receiver);

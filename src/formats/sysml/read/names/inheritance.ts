@@ -65,6 +65,11 @@ export class Inheritance {
     return feature.redefinitions;
   }
 
+  /** Whether its declaration says that it redefines the other, which its other names then cannot mean. */
+  saysItRedefines(feature: Element, other: Element): boolean {
+    return feature.redefines.length > 0 && this.#named(feature, "redefines").includes(other);
+  }
+
   /** Its own features and the inherited ones, those first. One that redefines another takes that one's place. */
   featuresOf(element: Element): readonly Element[] {
     element.features ??= this.#inherits(element)

@@ -21,6 +21,8 @@ export interface Purpose {
   isOptional?: boolean;
   /** No library is likely to have it, so any name that is near is the one that was meant. */
   isLocal?: boolean;
+  /** It may be one of our own definitions, which need no import. */
+  isMetadata?: boolean;
   /** What to say where it is missing, and no name is near. */
   advice?: string;
 }
@@ -57,8 +59,10 @@ export class Names {
         skips: (other) =>
           (other === from && !from.isDefinition) ||
           isRelative(other) ||
+          (relation === "references" && this.inheritance.saysItRedefines(from, other)) ||
           (other.borrowsName === true && STATE_ACTIONS.has(other.role ?? "")),
-        use: BEHAVIOR.has(from.kind) || from.role === "payload" ? "any" : "data",
+        use: BEHAVIOR.has(from.kind) || from.kind === "requirement" || from.role === "payload" ? "any" : "data",
+        isMetadata: from.kind === "metadata",
         advice: from.role === "payload" ? "Declare it with `item def`, or import it." : undefined,
         isOptional: !BEHAVIOR.has(from.kind) && from.role !== "payload",
       };
@@ -161,7 +165,7 @@ export class Names {
     }
     if (SCALAR_TYPES.has(name) || isInherited(name))
       return this.fromLibrary(length > 1 ? `${name}.${last.name}` : name, place);
-    const rules = (this.scopes.globals.get(RULES_PACKAGE) ?? NONE).filter(() => purpose.isOptional);
+    const rules = (this.scopes.globals.get(RULES_PACKAGE) ?? NONE).filter(() => purpose.isMetadata);
     const [rule] = rules.flatMap((each) => this.inside(each, name));
     if (rule) return rule;
 

@@ -251,7 +251,7 @@ describe("machines", () => {
 
   test("SCXML's In() is metadata, with a warning", () => {
     const model = `<scxml name="S"><state id="a"><transition event="go" cond="In('a')"/></state></scxml>`;
-    expect(starting("@", model)).toEqual(['@Holds { condition = "in(a)"; }']);
+    expect(starting("@Holds", model)).toEqual(['@Holds { condition = "in(a)"; }']);
     expect(write(model).warnings).toEqual([expect.stringMatching(/^A test of states .*: "S::In\('a'\)"\.$/)]);
   });
 

@@ -120,6 +120,12 @@ describe("names", () => {
     expect(new Set(codesOf(text))).toEqual(new Set(["warning dangling-reference"]));
   });
 
+  it("of our metadata are known beside a copy that lacks them", () => {
+    const text =
+      "state def S { entry; then a; state a { @BehaviorRules::Final; } } library package BehaviorRules { metadata def Fault; }";
+    expect(rootType(text).states).toEqual([{ name: "a", kind: "final", initial: true }]);
+  });
+
   it("of what has no bearing on behavior are passed over", () => {
     const text =
       inPackage(`part def A { item :>> shape : ShapeItems::Box { :>> length = 2 [m]; } attribute tint = Paints::red; part b; }

@@ -16,8 +16,8 @@ import { translateModel } from "./translate-model.ts";
 export function readSysml(texts: readonly NamedText[], context: SysmlContext): Reading {
   const { limits, root, fallbackName = "Model", skipBadFiles = false } = context;
   const files = texts.map(({ name, text }) => parseFile(name, text, limits));
-  const hasRules = files.some(({ members }) => members.some(({ name }) => name === RULES_PACKAGE));
-  const all = hasRules ? files : [...files, parseFile(RULES_PACKAGE, printRulesPackage(), limits)];
+  // A copy among the files may have only some of the definitions.
+  const all = [...files, parseFile(RULES_PACKAGE, printRulesPackage(), limits)];
   const report = new Report();
   const names = new Names(all, limits);
   const instances = new Instances(names, report, limits);

@@ -70,8 +70,9 @@ export function report({ has, median, highest }) {
   if (has("untraced export")) compare(exporting, "export", "ms", [`${UNTRACED_RELEASE}:`, "untraced export"], times);
   else if (has("export"))
     lines.push(`| ${exporting} | ${number(median("export"))} ms | git lacks ${UNTRACED_RELEASE} | |`);
-  compare("`export` of 10,000 lines of SysML in 40 files", "sysml", "ms", ["bare Node", "node"], added);
-  compare("the same of 100,000 lines in 400 files", "sysml large", "ms", ["a tenth:", "sysml"], times);
+  compare("`export` of 10,000 lines of SysML in 40 files", "sysml export", "ms", ["reading:", "sysml"], times);
+  compare("reading 100,000 lines in 400 files", "sysml large", "ms", ["a tenth:", "sysml"], times);
+  compare("`export` of the same", "sysml large export", "ms", ["a tenth:", "sysml export"], times);
   for (const title of Object.values(SAVE_ROWS).filter(has))
     lines.push(`| ${title} | | | ${number(median(title))} ms |`);
   if (!has("ring")) return lines.join("\n");

@@ -1,12 +1,15 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { readSysml } from "../src/formats/sysml/read/read-sysml.ts";
+import { DEFAULT_LIMITS } from "../src/model/limits.ts";
 import { MAIN } from "../test/support/paths.ts";
 import { time } from "./measure.ts";
 
 /** By the names of their series, how many files of 250 lines a project has. */
 const PROJECTS = { sysml: 40, "sysml large": 400 };
+const MOST_ROUNDS = 3;
 const UNITS_A_FILE = 6;
 const LINES_A_FILE = 250;
 
@@ -83,31 +86,36 @@ ${indices.map((index) => `        connect unit${index}.output to ${index + 1 < U
   return text + "\n".repeat(LINES_A_FILE - text.split("\n").length + 1);
 }
 
-/** Writes a project of this many files. The first also has what they share, and the root. */
-export function writeProject(folder, count) {
+/** The first of these files also has what they share, and the root. */
+function project(count) {
   const numbers = [...Array(count).keys()];
   const parts = numbers.map((number) => `    part line${number} : Line${number}::Line;\n`);
   const head = `${COMMON}part def Plant {\n${parts.join("")}}\n`;
-  mkdirSync(folder);
-  for (const number of numbers) writeFileSync(join(folder, `line${number}.sysml`), (number ? "" : head) + line(number));
+  return numbers.map((number) => ({ name: `line${number}.sysml`, text: (number ? "" : head) + line(number) }));
 }
 
-/** Times `export` of a folder, which reads, resolves and checks it, and prints its bundle. */
+/** Times the reader alone, and the command `export`, which also starts Node, checks the model and prints its bundle. */
 export async function timeSysml(rounds, record) {
-  const cwd = mkdtempSync(join(tmpdir(), "behavior-bench-"));
-  try {
-    for (const [name, count] of Object.entries(PROJECTS)) writeProject(join(cwd, name), count);
-    for (let round = 0; round < rounds; round++) {
-      for (const [name, count] of Object.entries(PROJECTS)) {
-        const ms = await time(() => {
-          const options = { cwd, encoding: "utf8", maxBuffer: 1 << 28 };
-          const { stdout, stderr } = spawnSync(process.execPath, [MAIN, "export", `${name}:Plant`], options);
-          if (stderr || !stdout.includes(`"line${count - 1}"`)) throw new Error(`${name} was not read: ${stderr}`);
-        });
-        record(name, ms);
-      }
+  for (const [series, count] of Object.entries(PROJECTS)) {
+    const files = project(count);
+    const folder = mkdtempSync(join(tmpdir(), "behavior-bench-"));
+    function read() {
+      const { bundle, diagnostics } = readSysml(files, { limits: DEFAULT_LIMITS, root: "Plant" });
+      if (bundle?.root.parts.length !== count || diagnostics.length > 0) throw new Error(`${series} was not read.`);
     }
-  } finally {
-    rmSync(cwd, { recursive: true });
+    function exportFolder() {
+      const options = { encoding: "utf8", maxBuffer: 1 << 28 };
+      const { status, stderr } = spawnSync(process.execPath, [MAIN, "export", `${folder}:Plant`], options);
+      if (status !== 0 || stderr) throw new Error(`${series} was not exported: ${stderr}`);
+    }
+    try {
+      for (const { name, text } of files) writeFileSync(join(folder, name), text);
+      for (let round = 0; round < Math.min(rounds, MOST_ROUNDS); round++) {
+        record(series, await time(read));
+        record(`${series} export`, await time(exportFolder));
+      }
+    } finally {
+      rmSync(folder, { recursive: true });
+    }
   }
 }

@@ -63,6 +63,8 @@ export type SysmlContext = Pick<ReadContext, "limits" | "root" | "fallbackName" 
 export interface LargeParsers {
   readDiagrams(blocks: readonly Block[], context: ReadContext): Reading;
   fencedBlocks(text: string): { blocks: FencedBlock[]; title?: string };
+  readScxml(text: string, context: ReadContext): Reading;
+  readXState(document: Document, context: ReadContext): Reading;
   readSysml(texts: readonly NamedText[], context: SysmlContext): Reading;
 }
 

@@ -1,4 +1,4 @@
-import { firstTag } from "./scxml/parse-xml.ts";
+import { firstTag } from "./scxml/scxml-format.ts";
 
 /** Texts that people try, and that are no input. Each has a sign to know it by, and what to do. */
 const OTHER_FORMATS: [sign: RegExp, message: string][] = [

@@ -11,7 +11,7 @@ import {
 } from "./format.ts";
 import { isMermaid } from "./mermaid/headers.ts";
 import { adviceOn } from "./other-formats.ts";
-import { scxmlFormat } from "./scxml/read-scxml.ts";
+import { scxmlFormat } from "./scxml/scxml-format.ts";
 import { isSysml } from "./sysml/is-sysml.ts";
 import { decodeText } from "./text/decode-text.ts";
 import { foldedKeys, positionsIn } from "./text/document.ts";
@@ -19,7 +19,7 @@ import { hasFence } from "./text/fences.ts";
 import { parseDocument, typed } from "./text/read-document.ts";
 import { withoutTitle } from "./text/title-lines.ts";
 import { hookFormat } from "./tg-model/read-hook.ts";
-import { xstateFormat } from "./xstate/read-xstate.ts";
+import { xstateFormat } from "./xstate/xstate-format.ts";
 
 /** One Mermaid diagram, alone in its file. */
 const mermaidFormat: TextFormat = {

@@ -159,7 +159,7 @@ it("points at elements that the views have, and counts what it lists", () => {
 });
 
 // This takes about a second. Work that grows with the square of the ports takes minutes, and passes the time limit.
-it("checks a part with 10,000 ports in time", { timeout: 30_000 }, () => {
+it("checks a part with 10,000 ports", () => {
   const lost = findingsOf(hub(10_000)).filter(({ code }) => code === "item-not-accepted");
   expect(new Set(lost.map(({ part }) => part)).size).toBe(10_000);
 });

@@ -87,11 +87,3 @@ function explain(text: string, offset: number, message: string): { offset: numbe
   const isBracket = message.includes("disallowed character") && text[offset] === "<";
   return { offset, cause: isBracket ? `${cause} In a value, write \`<\` as \`&lt;\`.` : cause };
 }
-
-/** The name of the first tag, if the text starts as XML does. */
-export function firstTag(text: string): string | undefined {
-  const skipped = /\s+|<\?[^>]*>|<!--[\s\S]*?-->|<!DOCTYPE[^[>]*(\[[\s\S]*?\]\s*)?>/iy;
-  let offset = 0;
-  while (skipped.test(text)) offset = skipped.lastIndex;
-  return /^<(?:[\w.-]+:)?([\w.-]+)/.exec(text.slice(offset, offset + 200))?.[1];
-}

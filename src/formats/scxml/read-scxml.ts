@@ -1,6 +1,6 @@
 import type { Diagnostic, Position } from "../../model/diagnostic.ts";
 import { settle } from "../ecmascript/slots.ts";
-import type { TextFormat } from "../format.ts";
+import type { ReadContext, Reading } from "../format.ts";
 import { arrowOf, Declarations, nameOfCode, WarningsByKind } from "../statechart/declarations.ts";
 import { missingName, onePartBundle, Translation } from "../translation.ts";
 import { checkAttributes } from "./check-attributes.ts";
@@ -14,7 +14,7 @@ import {
   readStart,
 } from "./executable-content.ts";
 import { DOC, eventsOf, GUARD, LABEL, wordsOf } from "./extensions.ts";
-import { firstTag, parseXml, type XmlElement } from "./parse-xml.ts";
+import { parseXml, type XmlElement } from "./parse-xml.ts";
 import { readCond } from "./read-cond.ts";
 import { initialOf, isState, isStateOrHistory, StateTree } from "./state-tree.ts";
 
@@ -33,31 +33,27 @@ const UNTIMED =
   "What this sends with a delay is no timer, so no `wait` brings it. Give it a plain `event`, no `target`, and a delay such as `2s`.";
 
 /** An SCXML document is a model of one part. */
-export const scxmlFormat: TextFormat = {
-  recognizes: (text) => firstTag(text) === "scxml",
-
-  read(text, { limits, fallbackName }) {
-    const diagnostics: Diagnostic[] = [];
-    const root = parseXml(text, limits, diagnostics);
-    if (!root) return { diagnostics };
-    const name = root.attributes.name?.trim() || fallbackName;
-    if (name === undefined) return { diagnostics: [missingName()] };
-    const tree = new StateTree(root, name, limits, diagnostics);
-    if (diagnostics.length > 0) return { diagnostics };
-    const data = new DataModel(root);
-    const reader = settle(
-      () => [...data.variableSlots, ...data.events.slots, data.events],
-      () => new ScxmlReader(tree, data).read(root),
-    );
-    diagnostics.push(...reader.diagnostics);
-    const { type } = reader;
-    return {
-      bundle: onePartBundle(name, type.written({ semantics: "scxml" }), limits, diagnostics),
-      diagnostics: [...diagnostics, ...reader.warnings.list()],
-      locate: (paths) => paths.map((path) => type.placeOf(path.slice(2)) ?? root.position),
-    };
-  },
-};
+export function readScxml(text: string, { limits, fallbackName }: ReadContext): Reading {
+  const diagnostics: Diagnostic[] = [];
+  const root = parseXml(text, limits, diagnostics);
+  if (!root) return { diagnostics };
+  const name = root.attributes.name?.trim() || fallbackName;
+  if (name === undefined) return { diagnostics: [missingName()] };
+  const tree = new StateTree(root, name, limits, diagnostics);
+  if (diagnostics.length > 0) return { diagnostics };
+  const data = new DataModel(root);
+  const reader = settle(
+    () => [...data.variableSlots, ...data.events.slots, data.events],
+    () => new ScxmlReader(tree, data).read(root),
+  );
+  diagnostics.push(...reader.diagnostics);
+  const { type } = reader;
+  return {
+    bundle: onePartBundle(name, type.written({ semantics: "scxml" }), limits, diagnostics),
+    diagnostics: [...diagnostics, ...reader.warnings.list()],
+    locate: (paths) => paths.map((path) => type.placeOf(path.slice(2)) ?? root.position),
+  };
+}
 
 /** One round of reading. What it learns of the data stays in the data model, for the next. */
 class ScxmlReader implements ContentScope {

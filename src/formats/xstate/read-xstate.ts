@@ -1,10 +1,9 @@
 import { type Diagnostic, isError, type Locate, type Path } from "../../model/diagnostic.ts";
-import { isMapping } from "../../model/fields.ts";
 import { readersFor } from "../bundle/read-type.ts";
-import type { DocumentFormat } from "../format.ts";
+import type { ReadContext, Reading } from "../format.ts";
 import { valueReader } from "../read-value.ts";
 import { uniqueNames } from "../statechart/plain-chart.ts";
-import { foldedKeys } from "../text/document.ts";
+import type { Document } from "../text/document.ts";
 import { missingName, type Translation } from "../translation.ts";
 import type { Origin } from "./code-uses.ts";
 import type { ReadMachine, XInvoke } from "./link-invoked.ts";
@@ -15,45 +14,26 @@ import { type XState, xstateSchema } from "./xstate-schema.ts";
 const readMachine = valueReader(xstateSchema);
 
 /** An XState machine's configuration is a model of one part, with a part below it for each machine that it invokes. */
-export const xstateFormat: DocumentFormat = {
-  recognizes(keys) {
-    // An agent's `states` is a block with an `initial` of its own, and a bundle has a `root`.
-    const inner = foldedKeys(keys.get("states"));
-    const isOther = typeof inner.get("initial") === "string" || keys.has("systemprompt") || keys.has("root");
-    const hasSign =
-      ["initial", "id", "type", "on"].some((key) => keys.has(key)) ||
-      [...inner.values()].some((state) => foldedKeys(state).has("on") && !inner.has("states"));
-    const isRootAlone =
-      !keys.has("states") &&
-      (keys.has("module") || keys.has("id") || keys.has("context")) &&
-      ["on", "invoke", "module"].some((key) => isMapping(keys.get(key)));
-    return !isOther && (isRootAlone || (isMapping(keys.get("states")) && hasSign));
-  },
-
-  isData: (path) =>
-    path[0] === "context" || path.some((step, at) => step === "assignment" && path[at - 1] !== "states"),
-
-  read({ value, locate }, _keys, { limits, fallbackName }) {
-    const diagnostics: Diagnostic[] = [];
-    const machine = readMachine(value, diagnostics);
-    if (diagnostics.some(isError)) return { diagnostics, locate };
-    const name = machine.id ?? fallbackName;
-    if (name === undefined) return { diagnostics: [...diagnostics, missingName()], locate };
-    readersFor(limits).readName(name, diagnostics);
-    const types = new Map<string, Translation<Origin>>();
-    const { part: root } = readPart(machine, { name, typeName: name, at: [] }, types, diagnostics);
-    const written = Array.from(types, ([key, type]) => [key, type.written({ semantics: "xstate" })] as const);
-    const originOf = ([top, typeName, ...rest]: Path): Origin | undefined =>
-      top === "types" ? (types.get(String(typeName))?.placeOf(rest) ?? { at: [] }) : undefined;
-    // The lines of JSON that was made from a module would mislead.
-    const inModule: Locate = (paths) => paths.map((path) => originOf(path)?.place ?? machine.place);
-    return {
-      bundle: { types: new Map(written), root },
-      diagnostics,
-      locate: machine.place ? inModule : (paths) => locate(paths.map((path) => originOf(path)?.at ?? path)),
-    };
-  },
-};
+export function readXState({ value, locate }: Document, { limits, fallbackName }: ReadContext): Reading {
+  const diagnostics: Diagnostic[] = [];
+  const machine = readMachine(value, diagnostics);
+  if (diagnostics.some(isError)) return { diagnostics, locate };
+  const name = machine.id ?? fallbackName;
+  if (name === undefined) return { diagnostics: [...diagnostics, missingName()], locate };
+  readersFor(limits).readName(name, diagnostics);
+  const types = new Map<string, Translation<Origin>>();
+  const { part: root } = readPart(machine, { name, typeName: name, at: [] }, types, diagnostics);
+  const written = Array.from(types, ([key, type]) => [key, type.written({ semantics: "xstate" })] as const);
+  const originOf = ([top, typeName, ...rest]: Path): Origin | undefined =>
+    top === "types" ? (types.get(String(typeName))?.placeOf(rest) ?? { at: [] }) : undefined;
+  // The lines of JSON that was made from a module would mislead.
+  const inModule: Locate = (paths) => paths.map((path) => originOf(path)?.place ?? machine.place);
+  return {
+    bundle: { types: new Map(written), root },
+    diagnostics,
+    locate: machine.place ? inModule : (paths) => locate(paths.map((path) => originOf(path)?.at ?? path)),
+  };
+}
 
 /** Adds the machine's type, and those of the machines that it invokes. */
 function readPart(

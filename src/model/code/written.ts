@@ -53,12 +53,13 @@ export class CodeReader {
   }
 
   #read<Tree>(text: string, at: Path, parse: (text: string) => Tree, opaque: (cause: string) => Tree): Written<Tree> {
-    const tooMuch = `the type's conditions and statements have too many characters: the limit is ${MOST_CHARACTERS_A_TYPE.toLocaleString("en")}.`;
-    if (this.#characters > MOST_CHARACTERS_A_TYPE) return { text, at, tree: opaque(tooMuch) };
+    const tooMuch = (): string =>
+      `the type's conditions and statements have too many characters: the limit is ${MOST_CHARACTERS_A_TYPE.toLocaleString("en")}.`;
+    if (this.#characters > MOST_CHARACTERS_A_TYPE) return { text, at, tree: opaque(tooMuch()) };
     const read = (): Tree => {
       const tree = parse(text);
       this.#characters += text.length;
-      if (this.#characters > MOST_CHARACTERS_A_TYPE) throw new CodeFault(0, tooMuch, true);
+      if (this.#characters > MOST_CHARACTERS_A_TYPE) throw new CodeFault(0, tooMuch(), true);
       return tree;
     };
     return { text, at, tree: reportingFaults({ text, at }, this.#diagnostics, read, opaque) };

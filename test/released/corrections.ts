@@ -139,4 +139,27 @@ export const CORRECTIONS = [
     reason: "Its `<assign>` was not read. The action now has its statement.",
     right: { "changes.updated": 1 },
   },
+  {
+    release: "3e064db",
+    to: ["export oven.yaml --format sysml"],
+    reason: "What SysML has no words for stood in comments, so the text meant another machine. It is now metadata.",
+    right: {
+      "lines.0": '// SysML has no history state, so other tools enter the default every time: "Oven::resume".',
+      "lines.2":
+        '// SysML has no transition that stays in its state, so to other tools it leaves and enters again: "Oven::holding".',
+      "lines.37":
+        "transition first holding accept tick do action { perform measure; then perform log; } then holding {",
+      "lines.38": "@Internal;",
+      "lines.44": "transition first dark accept ready then lit {",
+      "lines.48": "state resume {",
+      "lines.49": "@History { deep = true; }",
+      "lines.50": "transition first resume then cooking {",
+    },
+  },
+  {
+    release: "3e064db",
+    to: ["GET /state-view view_id=Site.gate format=sysml"],
+    reason: "A part performs a `perform action` by itself, so the gate sent its items with no transition.",
+    right: { "lines.10": "action announce {", "lines.13": "action dim {" },
+  },
 ];

@@ -277,3 +277,12 @@ describe("a constraint", () => {
     expect(openSysml(text).verdicts()).toEqual({ calm: "failed", "limits.few": "failed" });
   });
 });
+
+it.each([
+  ["in", "passed"],
+  ["inout", "unknown"],
+])("judges an attribute that a machine with no definition has as `%s`: %s", (direction, verdict) => {
+  const text = inPackage(`private import Elsewhere::*;
+    part def Main { attribute n := 0; assert constraint low { n < 3 } exhibit state m : Far { ${direction} v = n; } }`);
+  expect(openSysml(text).verdicts()).toEqual({ low: verdict });
+});

@@ -76,8 +76,10 @@ function newReader(model: Model, annotations: Annotations): Reader {
 function noteAssignments(reader: Reader, part: Part): void {
   const { instance } = part;
   const { attributes } = reader.data;
-  for (const machine of machinesOf(reader, part))
-    for (const step of allInside(reader, machine)) attributes.noteAssignment(step, true);
+  for (const step of machinesOf(reader, part).flatMap((machine) => allInside(reader, machine))) {
+    attributes.noteAssignment(step, true);
+    attributes.noteOutputs(step);
+  }
   // An action that stands alone is only drawn.
   for (const step of instance.element.kind === "action" ? allInside(reader, instance) : [])
     attributes.noteAssignment(step, false);

@@ -30,6 +30,14 @@ export class Attributes {
     }
   }
 
+  /** A state whose definition is missing may set its outputs at any time. */
+  noteOutputs(state: Instance): void {
+    const model = this.#model;
+    if (state.element.kind !== "state" || !lineageOf(model, state).some(({ kind }) => kind === "unknown")) return;
+    const outputs = model.instances.children(state, ({ direction }) => direction === "out" || direction === "inout");
+    for (const output of outputs) this.#assignedAside.set(this.targetOf(output), output.element);
+  }
+
   /** The value goes from the first to the second. For a `bind` it goes from whichever has one. */
   connect(one: Instance, other: Instance, isDirected: boolean): void {
     const hasOwn = (each: Instance): boolean =>

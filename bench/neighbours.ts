@@ -41,16 +41,16 @@ export async function timeNeighbours(service, record) {
 
   const busy = client(service.url);
   const lockOf = async (processes) => (await busy.ingest(fischer(processes, 10, 11))).model;
-  // A limit that no search meets tells them apart.
+  // Their limits tell searches apart.
   const search = (name, index, signal?) =>
     reach(busy, name, { condition: "inside1 and inside2", max_configurations: 4_000_000 + index }, signal);
   const endless = await lockOf(12);
   const leaving = AbortSignal.timeout(SEARCHING_MS);
-  const untilLeaving = (index) =>
-    search(endless, index, leaving).then(
-      () => Promise.reject(new Error("A long search ended early.")),
-      (thrown) => leaving.aborted || Promise.reject(thrown),
-    );
+  // A search that meets a limit is followed by another.
+  async function untilLeaving(first) {
+    for (let index = first; !leaving.aborted; index += SEARCHES)
+      await search(endless, index, leaving).catch((thrown) => leaving.aborted || Promise.reject(thrown));
+  }
   await during("searches", Promise.all(range(SEARCHES, untilLeaving)));
 
   const finite = await lockOf(7);

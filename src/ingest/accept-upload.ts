@@ -13,7 +13,6 @@ import { createTypeCache } from "./check-type.ts";
 import { type EnqueuedChange, enqueueChange } from "./enqueue-change.ts";
 import { LAZY_PARSERS } from "./lazy-parsers.ts";
 import { prepareWithParsers } from "./prepare-with-parsers.ts";
-import { type Preview, previewer } from "./preview.ts";
 
 export interface Upload extends Pick<JobRequest, "dry_run" | "force" | "if_revision" | "idempotencyKey"> {
   project: ProjectId;
@@ -43,7 +42,8 @@ const DOT_SEGMENTS = [".", ".."];
 interface Surroundings {
   disk?: Disk;
   taker?: Taker;
-  sendPreview?(preview: Preview): void;
+  /** Is told of each outline that is about to be stored. */
+  onOutline?(hash: string, text: string): void;
 }
 
 /** Returns a function that reads and checks an upload, and makes a job of it if it is sound and still wanted. */
@@ -51,10 +51,9 @@ export function uploadAcceptor(
   database: Database,
   limits: Limits,
   mostQueued: number,
-  { disk, taker, sendPreview = () => {} }: Surroundings = {},
+  { disk, taker, onOutline }: Surroundings = {},
 ): (upload: Upload, isDropped?: () => boolean) => Promise<Acceptance> {
-  const preview = previewer(sendPreview);
-  const cache = createTypeCache(CACHED_TYPE_CHARACTERS, preview.add);
+  const cache = createTypeCache(CACHED_TYPE_CHARACTERS);
   // What earlier uploads were read into. Reading is pure, so the same bytes need not be read again.
   const seen = new LRUCache<string, Pick<JobRequest, "model" | "outline" | "warnings" | "findings" | "isLong">>({
     maxSize: REMEMBERED_CHARACTERS,
@@ -68,7 +67,6 @@ export function uploadAcceptor(
     const known = seen.get(key);
     const again = known && (await enqueueChange(database, { ...known, ...request }, mostQueued, disk));
     if (again && again.outcome !== "needs-bundle") return again;
-    preview.begin();
 
     const source = files?.map(({ name, start, end }) => ({ name, content: bytes.subarray(start, end) })) ?? bytes;
     const prepared = prepareWithParsers(LAZY_PARSERS, source, { ...options, limits, cache });
@@ -89,7 +87,7 @@ export function uploadAcceptor(
       isLong: outline.parts.length + recordsIn(outline) > SHORT_JOB_RECORDS,
     };
     seen.set(key, read);
-    preview.end([read.outline, outlineText]);
+    onOutline?.(read.outline, outlineText);
     const texts = new Map([...prepared.value.bundle.types.values()].map(({ hash, text }) => [hash, text]));
     const bundle = {
       outlineText,

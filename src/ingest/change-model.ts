@@ -13,7 +13,6 @@ import { listChanges } from "../views/list-changes.ts";
 import { storedWalker } from "../walker/walk-stored.ts";
 import { writeModel } from "../writer/write-model.ts";
 import { loadOutline } from "./load-outline.ts";
-import { takeTemplate } from "./preview.ts";
 import { reencodedHash } from "./reencoded-hash.ts";
 
 export const MOST_LISTED_CHANGES = 1000;
@@ -53,7 +52,7 @@ export async function changeModel(
     [current?.outline, hash].map((wanted) => (wanted ? loadOutline(database, key, wanted) : undefined)),
   );
   const loadTypes = typeLoader(database.run, key, after, before);
-  const recordsOf = storedWalker(loadTypes, takeTemplate);
+  const recordsOf = storedWalker(loadTypes);
   const written = await writeModel({
     run,
     project,

@@ -22,9 +22,8 @@ export interface CheckedType {
 /** Types that were checked before, by the hash of how they were written. One cache serves one set of limits. */
 export type TypeCache = LRUCache<string, CheckedType>;
 
-/** `onInsert` is told of each type that was not known. */
-export function createTypeCache(characters: number, onInsert?: (type: CheckedType) => void): TypeCache {
-  return new LRUCache({ maxSize: characters, onInsert });
+export function createTypeCache(characters: number): TypeCache {
+  return new LRUCache({ maxSize: characters });
 }
 
 // What a cached type costs beyond its text.

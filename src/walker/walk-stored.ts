@@ -10,18 +10,14 @@ export type WalkParts = (parts: readonly PartOutline[]) => Promise<Iterable<[Par
 
 const REMEMBERED_RECORDS = 20_000;
 
-/**
- * Returns a function that walks parts of a stored bundle. The parts of one type share its walk.
- * `takeTemplate` gives a type that has been walked already.
- */
-export function storedWalker(load: LoadTypes, takeTemplate?: (hash: string) => Template | undefined): WalkParts {
+/** Returns a function that walks parts of a stored bundle. The parts of one type share its walk. */
+export function storedWalker(load: LoadTypes): WalkParts {
   const walked = new Set<string>();
   // Only a type that comes up a second time is kept: keeping those that one part uses would burden the collector.
   const shared = new LRUCache<string, Template>({ maxSize: REMEMBERED_RECORDS });
 
   return async (parts) => {
-    const hashes = [...new Set(parts.map((part) => part.type_hash))];
-    const known = new Map(hashes.map((hash) => [hash, shared.get(hash) ?? takeTemplate?.(hash)]));
+    const known = new Map(parts.map(({ type_hash }) => [type_hash, shared.get(type_hash)]));
     const types = await load([...known].filter(([, template]) => !template).map(([hash]) => hash));
     function* walk(): Generator<[PartOutline, BehaviorRecords]> {
       for (const part of parts) {

@@ -1,7 +1,7 @@
 import { getHeapStatistics } from "node:v8";
 import { type Acceptance, type Upload, uploadAcceptor } from "../../ingest/accept-upload.ts";
 import { Unavailable } from "../../store/neo4j-errors.ts";
-import { sendPreview } from "./preview-channel.ts";
+import { announceOutline } from "./outline-channel.ts";
 import { releaseMemoryAfterTask } from "./release-memory.ts";
 import { database, disk, log, settings } from "./thread-context.ts";
 
@@ -12,7 +12,7 @@ const limits = { ...settings.limits, heapBytes: getHeapStatistics().heap_size_li
 const acceptUpload = uploadAcceptor(database, limits, settings.jobs.mostQueued, {
   disk,
   taker: { ...settings.jobs, log },
-  sendPreview,
+  onOutline: announceOutline,
 });
 
 export interface ReaderTask {

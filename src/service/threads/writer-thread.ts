@@ -1,30 +1,17 @@
 import { applyJob } from "../../ingest/apply-job.ts";
 import { explainFailure } from "../../ingest/explain-failure.ts";
-import { workAhead } from "../../ingest/preview.ts";
+import { expectOutline } from "../../ingest/load-outline.ts";
 import type { Job } from "../../jobs/job.ts";
 import type { LeasedJob } from "../../jobs/lease-job.ts";
 import type { ReleaseCause } from "../../jobs/release-job.ts";
 import { sweepArchives } from "../../store/sweep-archives.ts";
-import { onPreview } from "./preview-channel.ts";
+import { onOutline } from "./outline-channel.ts";
 import { releaseMemoryAfterTask } from "./release-memory.ts";
 import { database, disk, log, settings } from "./thread-context.ts";
 
 const MANY_RECORDS = 200_000;
 
-let runningJobs = 0;
-
-if (settings.jobs.concurrency > 0) {
-  onPreview((preview) => {
-    // Walking ahead gains time only while this thread is idle.
-    if ("types" in preview && runningJobs > 0) return;
-    try {
-      workAhead(preview);
-    } catch (err) {
-      // This must not end the thread, and other jobs with it. The upload's own job will meet the error again.
-      log.warn({ err }, "could not work ahead");
-    }
-  });
-}
+if (settings.jobs.concurrency > 0) onOutline(expectOutline);
 
 /** The job stops at its next statement once `stopFlag`, which is shared memory, is set. */
 export default async function apply({
@@ -35,7 +22,6 @@ export default async function apply({
   stopFlag: Int32Array;
 }): Promise<Job | ReleaseCause> {
   const shouldStop = (): boolean => Atomics.load(stopFlag, 0) !== 0;
-  runningJobs++;
   try {
     const job = await applyJob({ database, disk, log, keptRevisions: settings.keptRevisions }, leased, shouldStop);
     const { created = 0, updated = 0, deleted = 0 } = job.changes ?? {};
@@ -43,8 +29,6 @@ export default async function apply({
     return job;
   } catch (thrown) {
     return explainFailure(thrown, leased, database, log);
-  } finally {
-    runningJobs--;
   }
 }
 

@@ -135,6 +135,13 @@ describe("names", () => {
 });
 
 describe("an error", () => {
+  it("is not made of a name from a missing package that looks like our metadata", () => {
+    const text = "package P { import BehaviorRules::*; import Far::*; part def A { perform action w : Work; } }";
+    expect(problemsOf(text).filter((each) => each.includes("Work"))).toEqual([
+      expect.stringContaining('It may come from "Far"'),
+    ]);
+  });
+
   it("has its place, and all come at once", () => {
     const text =
       "state def S {\n  entry; then a;\n  state a;\n  acept Go then a;\n  transtion first a then a;\n  accept S if levl > 1 then idel;\n  state idle; attribute level;\n}";

@@ -174,7 +174,9 @@ export class Names {
     const sources = this.#sourcesOf([...around, ...rules]);
     const known = [...this.scopes.globals.keys(), ...SCALAR_TYPES, ...(purpose.use ? [] : ["start", "done"])];
     const more = length > 1 || !purpose.use ? [...known, ...LIBRARY_PACKAGES.keys()] : known;
-    const nearest = this.#nearestIn(sources, name, more, length > 1 ? {} : purpose);
+    const skips = (each: Element): boolean =>
+      Boolean(purpose.skips?.(each)) || (each.kind === "metadata" && !purpose.isMetadata);
+    const nearest = this.#nearestIn(sources, name, more, length > 1 ? {} : { fits: purpose.fits, skips });
     // What is typed by the library, as a shape is, has features that are not known here.
     const mayBeInherited =
       purpose.isOptional && around.some((each) => [...this.#relativesOf(each)].some(({ kind }) => kind === "library"));

@@ -114,6 +114,7 @@ describe("each key of a type", () => {
     decisions: [{ name: "d", branches: [{ to: "a" }] }],
     merges: ["spare", "m"],
     fork_joins: [{ name: "f", branches: [["a"]] }],
+    control_nodes: [{ name: "split", type: "fork" }],
     sequences: [{ name: "s", steps: ["a"] }],
     successions: [{ from: "b", to: "m" }],
     item_kinds: ["k"],

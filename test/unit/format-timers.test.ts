@@ -183,7 +183,7 @@ describe("a written model", () => {
   });
 
   it.each(["scxml", "xstate", "xstate-js", "sysml"])("warns of a window in %s", (format) => {
-    expect(write(format).warnings.join()).toMatch(/written as its end, .*after 1 s to 3 s in dark/);
+    expect(write(format).warnings.join()).toMatch(/(written as|it is) its end, .*after 1 s to 3 s in dark/);
   });
 
   it.each(["scxml", "xstate", "sysml", "mermaid"])("warns of a delay that is not known in %s", (format) => {

@@ -56,12 +56,12 @@ function nameOfTransition({ from, targets, events, timer }: Transition): string 
 
 /**
  * A variable's record has the value at which it starts in the part, and so hides the type's where the part has its own.
- * Nor does it say that this value is opaque, or how it is computed.
+ * Nor does it say that this value is opaque, how it is computed, or that it is a whole number.
  */
 function hiddenInitials({ variables = [] }: TypeDefinition, part: PartOutline): Declaration[] {
   const given = new Map(part.values);
-  return variables.flatMap(({ name, initial, opaque, computed }): Declaration[] => {
-    const values = given.has(name) ? { initial_of_type: initial } : { opaque, computed };
+  return variables.flatMap(({ name, initial, opaque, computed, whole }): Declaration[] => {
+    const values = given.has(name) ? { initial_of_type: initial, whole } : { opaque, computed, whole };
     return [{ kind: "variable", name, halfId: idSuffix("variable", name), values }];
   });
 }
@@ -79,10 +79,10 @@ export function listDeclarations(type: TypeDefinition, part: PartOutline): Decla
     }),
     ...machine.transitions.flatMap((transition): Declaration | [] => {
       const { from, targets, definition, isRepeat } = transition;
-      const { code, reads_files, unknown_sends, intent, prose, guard_value, manual, cooldown } = definition;
+      const { code, reads_files, unknown_sends, intent, prose, guard_value, manual, cooldown, watches } = definition;
       const to = targets[0] ?? from;
       const name = nameOfTransition(transition);
-      const values = { code, reads_files, unknown_sends, intent, prose, guard_value, manual, cooldown };
+      const values = { code, reads_files, unknown_sends, intent, prose, guard_value, manual, cooldown, watches };
       return isRepeat ? [] : { kind: "transition", name, halfId: transitionId(transition, to), values };
     }),
     ...undrawnConditions(machine),

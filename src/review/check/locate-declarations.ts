@@ -11,9 +11,13 @@ import { kindJudgedBy, type Verdict } from "../verdicts.ts";
 
 type NamedList = "rules" | "scenarios" | "events" | "guards";
 
+const indexes = new WeakMap<object, Map<string, number>>();
+
 function pathByName(type: TypeDefinition, list: NamedList, name: string): Path | undefined {
-  const index = type[list]?.findIndex((entry) => entry.name === name) ?? -1;
-  return index < 0 ? undefined : [list, index];
+  const entries = type[list] ?? [];
+  if (!indexes.has(entries)) indexes.set(entries, new Map(entries.map((entry, index) => [entry.name, index])));
+  const index = required(indexes, entries).get(name);
+  return index === undefined ? undefined : [list, index];
 }
 
 const drawn = new WeakMap<TypeDefinition, Map<string, Path>>();

@@ -115,6 +115,8 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     ),
     // A rule's `tolerates` counts it.
     fault: flag,
+    // Its data is another part's value. A variable that its effect sets to that has it as soon as the event is sent.
+    shares: flag,
     // Why it cannot be told whether it comes.
     opaque: optional(name),
     fields: optional(z.array(shorthand("name", { name, doc: text, ...bounds, unit: optional(name) }))),

@@ -41,7 +41,9 @@ function describeHappening(happening: Happening): string {
   const changes = changesOf(happening).map(
     ([holder, value]) => `${keyOf(holder)}=${value instanceof Unknown ? "?" : printValue(value)}`,
   );
-  if (happening.hasFailed) return changes.join(", ");
+  // A shared value is told where it is set.
+  const isOnlyNoted = arrival && happening.transitions.length === 1 && part.machine.events.get(event)?.shares;
+  if (happening.hasFailed || isOnlyNoted) return changes.join(", ");
   if (outcome === "fired") return [`${name}=${innermostNames(to).join("+")}`, ...changes].join(", ");
   const state = from.length > 0 ? ` in ${innermostNames(from).join("+")}` : "";
   const isTimer = part.machine.timers.some((timer) => timer.isUnnamed && timer.event === event);

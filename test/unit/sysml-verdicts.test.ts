@@ -135,6 +135,51 @@ describe("a condition", () => {
   });
 });
 
+describe("another part's attribute", () => {
+  const plant = (source, y, z = "entry; then a; state a;") =>
+    openSysml(
+      inPackage(`item def Go; item def Ping; item def Pong;
+        part plant {
+          part x { port o; port i; attribute v : Integer := 0; attribute u : Integer := 0;
+            exhibit state s { entry; then a; state a; ${source} } }
+          part y { port i; port o; in attribute w : Integer; in attribute t : Integer; exhibit state s { ${y} } }
+          part z { port i; in attribute w : Integer; exhibit state s { ${z} } }
+          connect x.o to y.i; connect y.o to z.i; connect y.o to x.i;
+          bind y.w = x.v; bind y.t = x.u; bind z.w = x.v; }`),
+    );
+  const onGo = (effect, entry = "") => `accept Go do action { ${effect} } then b; state b { ${entry} }`;
+  const sorting = (item) => `entry; then a; state a; state fresh; state stale;
+    transition a accept ${item} via i if w == 1 then fresh; transition a accept ${item} via i if w != 1 then stale;`;
+
+  it.each([
+    ["after the send", onGo("send new Ping() via o; then assign v := 1;")],
+    ["by the entry that follows", onGo("send new Ping() via o;", "entry assign v := 1;")],
+    ["twice", onGo("assign v := 2; then send new Ping() via o; then assign v := 1;")],
+  ])("is new when an item arrives, where it is set %s", (_, source) => {
+    expect(["y=fresh", "y=stale"].map(plant(source, sorting("Ping")).can)).toEqual(["reachable", "unreachable"]);
+  });
+
+  it("is new for all that read it, before one of them moves", () => {
+    const relay = toB("accept when w == 1 do send new Pong() via o");
+    const { can } = plant(onGo("assign v := 1;"), relay, sorting("Pong"));
+    expect(["z=fresh", "z=stale"].map(can)).toEqual(["reachable", "unreachable"]);
+  });
+
+  it.each([
+    ["assign v := 1; then assign u := 1;", "w != t"],
+    ["assign v := 1; then assign v := 0;", "w == 1"],
+  ])("is not seen halfway through %s", (effect, condition) => {
+    const { can } = plant(onGo(effect), toB(`accept when ${condition}`));
+    expect(["x=b", "y=b"].map(can)).toEqual(["reachable", "unreachable"]);
+  });
+
+  it("keeps its latest value where an answer sets it again", () => {
+    const source = `${onGo("send new Ping() via o; then assign v := 1;")} accept Pong via i do assign v := 2 then c; state c;`;
+    const { can } = plant(source, toB("accept Ping via i if w == 1 do send new Pong() via o"));
+    expect(["x=c and y.w == 2", "y.w != x.v"].map(can)).toEqual(["reachable", "unreachable"]);
+  });
+});
+
 describe("time", () => {
   it.each([
     ["48 [h]", "48 h"],

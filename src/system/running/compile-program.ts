@@ -23,6 +23,7 @@ import {
   type Surroundings,
   wrongKind,
 } from "./compile-expression.ts";
+import { deliveryOf } from "./delivery.ts";
 import { Failure, type Frame, type Task } from "./frame.ts";
 import { type Data, NO_DATA, newData } from "./happening.ts";
 import type { Held } from "./slots.ts";
@@ -224,8 +225,7 @@ class ProgramCompiler implements Surroundings {
       if (value.op !== "opaque") frame.assignments++;
       if (!slot) return;
       checkBounds?.(result);
-      frame.happening?.changes.set(holder, [frame.happening.changes.get(holder)?.[0] ?? slots.valueIn(slot), result]);
-      slots.write(slot.index, slot.codeOf(result));
+      frame.set(slot, result);
     };
   }
 
@@ -265,13 +265,15 @@ class ProgramCompiler implements Surroundings {
     const { part } = this.origin;
     const stage = this.#stage;
     const event = statement.op === "send" ? statement.kind : statement.event;
-    const dataOf = this.#data(event, statement.data, messageOf(part, statement, stage.wiring)?.takers ?? []);
+    const given = this.#data(event, statement.data, messageOf(part, statement, stage.wiring)?.takers ?? []);
     const isItem = statement.op === "send" && part.code.isItem(statement);
     if (!isItem && !this.#isAtRest) {
       const raised = { event, isSent: statement.op === "send" };
-      return () => stage.raise(raised, dataOf());
+      return () => stage.raise(raised, given());
     }
-    const tasks = isItem ? stage.delivering(stage.wiring.routeOf(part, statement)) : stage.offering(part, event);
+    const arrivals = isItem ? stage.wiring.routeOf(part, statement) : [];
+    const { tasks, share } = isItem ? deliveryOf(arrivals, stage) : { tasks: stage.offering(part, event) };
+    const dataOf = share ? () => share(given()) : given;
     const isAnswered = statement.op === "send" && part.code.readsOutcome(this.#action);
     // A search has no task for a receiver that never takes the item, and that one has an outcome all the same.
     const outcomes = isAnswered ? outcomesOf(part, statement, stage.wiring) : [];

@@ -15,6 +15,7 @@ export const LOSS_SENTENCES = {
   raising: "SysML takes no step back for `fail`, for a division by zero, or for reading what was never set",
   "unknown-sends": "An action may send more than is written",
   raises: "A raised event is sent to the part's own machine, where SysML does not put it ahead of other events",
+  shares: "A shared value is written as an item, so its receivers have it only once that arrives",
   window: "SysML has no window of time, so to other tools it is its end, or its start if it has no end",
   "delayed-send": "SysML has no send with a delay, so such a send and its `cancel` are only metadata",
   "unknown-time": UNKNOWN_TIME,

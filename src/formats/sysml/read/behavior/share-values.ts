@@ -8,7 +8,7 @@ import type { Reader } from "./triggers.ts";
 
 /**
  * In our model a part reads only its own variables and those below it, and acts only when it gets an event. So a part
- * that reads any other, or waits for one below it to change, has a copy. Each assignment sends it the new value.
+ * that reads any other, or waits for one below it to change, has a copy. Each assignment sends an event that `shares` the new value.
  */
 export function shareValues(reader: Reader, machines: readonly Machine[], assignments: readonly Assignment[]): void {
   const byPart = new Map(machines.map((machine) => [machine.part, machine]));
@@ -41,7 +41,7 @@ function receive(
 ): void {
   const program: Statement[] = [{ op: "assign", target, value: { op: "name", names: ["event"] } }];
   const effects = [actions.effect(instance, program, `note ${target.names.join(".")}`)];
-  const trigger = { event: { name, internal: true, type } };
+  const trigger = { event: { name, internal: true, shares: true, type } };
   if (top)
     transitions.push({
       element: instance.element,

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import type { InputFormat } from "../formats/format.ts";
 import type { JobRequest, Taker } from "../jobs/enqueue-job.ts";
-import { required } from "../model/collections.ts";
+import { batches, required } from "../model/collections.ts";
 import { type ListedDiagnostic, quote } from "../model/diagnostic.ts";
 import { contentHash } from "../model/ids.ts";
 import type { Limits } from "../model/limits.ts";
@@ -12,6 +12,7 @@ import type { ProjectId } from "../store/project-id.ts";
 import { createTypeCache } from "./check-type.ts";
 import { type EnqueuedChange, enqueueChange } from "./enqueue-change.ts";
 import { LAZY_PARSERS } from "./lazy-parsers.ts";
+import { ANNOUNCED_CHARACTERS, type Announcement } from "./load-bundle.ts";
 import { prepareWithParsers } from "./prepare-with-parsers.ts";
 
 export interface Upload extends Pick<JobRequest, "dry_run" | "force" | "if_revision" | "idempotencyKey"> {
@@ -42,8 +43,8 @@ const DOT_SEGMENTS = [".", ".."];
 interface Surroundings {
   disk?: Disk;
   taker?: Taker;
-  /** Is told of each outline that is about to be stored. */
-  onOutline?(hash: string, text: string): void;
+  /** Is told of each bundle that is about to be stored. */
+  announce?(announcement: Announcement): void;
 }
 
 /** Returns a function that reads and checks an upload, and makes a job of it if it is sound and still wanted. */
@@ -51,7 +52,7 @@ export function uploadAcceptor(
   database: Database,
   limits: Limits,
   mostQueued: number,
-  { disk, taker, onOutline }: Surroundings = {},
+  { disk, taker, announce }: Surroundings = {},
 ): (upload: Upload, isDropped?: () => boolean) => Promise<Acceptance> {
   const cache = createTypeCache(CACHED_TYPE_CHARACTERS);
   // What earlier uploads were read into. Reading is pure, so the same bytes need not be read again.
@@ -72,7 +73,7 @@ export function uploadAcceptor(
     const prepared = prepareWithParsers(LAZY_PARSERS, source, { ...options, limits, cache });
     if (!prepared.ok && prepared.errors[0]?.code === "out-of-memory") return { outcome: "out-of-memory" };
     if (!prepared.ok) return { outcome: "invalid", errors: prepared.errors, warnings: prepared.warnings };
-    const { name: model, outline, findings } = prepared.value;
+    const { name: model, outline, findings, newTypes } = prepared.value;
     if (DOT_SEGMENTS.includes(model)) {
       const message = `A model cannot be named ${quote(model)}, since no URL can hold that name. Give it another with \`name\`.`;
       return { outcome: "invalid", errors: [{ code: "bad-name", message, path: "root.name" }], warnings: [] };
@@ -87,7 +88,8 @@ export function uploadAcceptor(
       isLong: outline.parts.length + recordsIn(outline) > SHORT_JOB_RECORDS,
     };
     seen.set(key, read);
-    onOutline?.(read.outline, outlineText);
+    const [announced = []] = batches(newTypes, ANNOUNCED_CHARACTERS, ({ text }) => text.length);
+    announce?.({ outline: [read.outline, outlineText], types: announced.map(({ hash, text }) => [hash, text]) });
     const texts = new Map([...prepared.value.bundle.types.values()].map(({ hash, text }) => [hash, text]));
     const bundle = {
       outlineText,

@@ -12,7 +12,7 @@ import { hasElements } from "../store/read-foreign-states.ts";
 import { listChanges } from "../views/list-changes.ts";
 import { storedWalker } from "../walker/walk-stored.ts";
 import { writeModel } from "../writer/write-model.ts";
-import { loadOutline } from "./load-outline.ts";
+import { jobTypeLoader, loadOutline } from "./load-bundle.ts";
 import { reencodedHash } from "./reencoded-hash.ts";
 
 export const MOST_LISTED_CHANGES = 1000;
@@ -51,7 +51,7 @@ export async function changeModel(
   const [before, after] = await Promise.all(
     [current?.outline, hash].map((wanted) => (wanted ? loadOutline(database, key, wanted) : undefined)),
   );
-  const loadTypes = typeLoader(database.run, key, after, before);
+  const loadTypes = jobTypeLoader(database, key, after, before);
   const recordsOf = storedWalker(loadTypes);
   const written = await writeModel({
     run,

@@ -29,19 +29,15 @@ export function createTypeCache(characters: number): TypeCache {
 // What a cached type costs beyond its text.
 const ENTRY_CHARACTERS = 300;
 
-/** Reads and checks a type as a bundle spells it. */
-export function checkType(
-  written: unknown,
-  limits: Limits,
-  cache?: TypeCache,
-  hashOf?: Reading["hashOf"],
-): CheckedType {
-  if (!cache) return examine(written, limits);
-  const key = hashOf?.(written) ?? contentHash(writtenOut(written));
-  const known = cache.get(key);
-  if (known) return known;
+/** What a type is cached under. */
+export function typeKey(written: unknown, hashOf?: Reading["hashOf"]): string {
+  return hashOf?.(written) ?? contentHash(writtenOut(written));
+}
+
+/** Reads and checks a type as a bundle spells it, and keeps the result under `key`. */
+export function checkType(written: unknown, limits: Limits, cache?: TypeCache, key?: string): CheckedType {
   const checked = examine(written, limits);
-  cache.set(key, checked, { size: checked.summary.text.length + ENTRY_CHARACTERS });
+  if (key) cache?.set(key, checked, { size: checked.summary.text.length + ENTRY_CHARACTERS });
   return checked;
 }
 

@@ -13,7 +13,7 @@ import { needsStages, removeStage, type StageWrite } from "../writer/remove-stag
 import { unlinkedWarning } from "../writer/write-model.ts";
 import { changeModel, MOST_LISTED_CHANGES } from "./change-model.ts";
 import { type InTransaction, Stopped } from "./job-transaction.ts";
-import { loadOutline } from "./load-outline.ts";
+import { loadOutline } from "./load-bundle.ts";
 
 interface StagedRemoval {
   target: Pick<StageWrite, "project" | "model" | "outline">;

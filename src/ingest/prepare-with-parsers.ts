@@ -8,7 +8,7 @@ import { addDiagnostics, type Checked, check, type Diagnostic, type Locate } fro
 import { DEFAULT_LIMITS, type Limits } from "../model/limits.ts";
 import { type OutlinedModel, outlineModel } from "../walker/outline-model.ts";
 import type { TypeSummary } from "../walker/summarize-type.ts";
-import { checkType, type TypeCache } from "./check-type.ts";
+import { checkType, type TypeCache, typeKey } from "./check-type.ts";
 
 /** A file's bytes or text, or the files of a SysML model. */
 export type ModelSource = Uint8Array | string | readonly ModelFile[];
@@ -37,6 +37,8 @@ export interface PreparedModel extends OutlinedModel {
   findings: FindingCounts;
   /** The hashes of the types that have no findings by themselves. */
   soundTypes: string[];
+  /** The types that the cache did not have. */
+  newTypes: TypeSummary[];
   /** Finds paths of the bundle in the source. */
   locate?: Locate;
   /** The file that `locate` means where it names none. */
@@ -90,8 +92,12 @@ export function prepareWithParsers(
 
   const types = new Map<string, TypeSummary>();
   const findingsByHash = new Map<string, FindingCounts>();
+  const newTypes: TypeSummary[] = [];
   for (const [typeName, written] of bundle.types) {
-    const { summary, readDiagnostics, findings } = checkType(written, limits, cache, hashOf);
+    const key = cache && typeKey(written, hashOf);
+    const known = key && cache?.get(key);
+    const { summary, readDiagnostics, findings } = known || checkType(written, limits, cache, key);
+    if (!known) newTypes.push(summary);
     addDiagnostics(diagnostics, ["types", typeName], readDiagnostics);
     types.set(typeName, summary);
     findingsByHash.set(summary.hash, findings);
@@ -101,6 +107,13 @@ export function prepareWithParsers(
   const soundTypes = [...findingsByHash].flatMap(([hash, { error, warning, note }]) =>
     error + warning + note > 0 ? [] : hash,
   );
-  const prepared = model && { ...model, findings: countFindings(model, findingsByHash), soundTypes, locate, fileName };
+  const prepared = model && {
+    ...model,
+    findings: countFindings(model, findingsByHash),
+    soundTypes,
+    newTypes,
+    locate,
+    fileName,
+  };
   return check(prepared, [...diagnostics, ...withoutEchoes(walked, diagnostics)], locate);
 }

@@ -1,12 +1,11 @@
 import { randomUUID } from "node:crypto";
-import type { Logger } from "pino";
 import { hashedId } from "../model/ids.ts";
 import type { Database, RunQuery } from "../store/database.ts";
 import { modelKey } from "../store/keys.ts";
 import type { ProjectId } from "../store/project-id.ts";
 import type { Job } from "./job.ts";
-import { claimJob, heldBy, type LeasedJob } from "./lease-job.ts";
-import { lockJob } from "./move-job.ts";
+import { heldBy, type LeasedJob } from "./lease-job.ts";
+import { afterMove, lockJob } from "./move-job.ts";
 import { placesFor } from "./places.ts";
 
 export interface JobRequest extends Pick<Job, "model" | "dry_run" | "force" | "if_revision" | "warnings" | "findings"> {
@@ -34,7 +33,6 @@ export interface JobRequest extends Pick<Job, "model" | "dry_run" | "force" | "i
 export interface Taker {
   concurrency: number;
   leaseMs: number;
-  log: Logger;
 }
 
 export type Enqueued =
@@ -48,6 +46,25 @@ class Dropped extends Error {}
 
 // Time allowed on top of a short transaction's. A busy Neo4j that has just started can plan one query for seconds.
 const PLANNING_MS = 30_000;
+
+// The project's lock comes last and is brief. It makes the order of sequence numbers that of the commits.
+// With fewer open jobs than there are places for it, a job that starts at once takes no other job's turn.
+const CREATE_JOB = `
+  MERGE (p:BehaviorProject {id: $project}) ON CREATE SET p.sequence = 0
+  SET p.sequence = p.sequence + 1
+  WITH p, COUNT { (:BehaviorOpenJob) } AS openJobs, COLLECT {
+    MATCH (open:BehaviorOpenJob {project: $project}) USING INDEX open:BehaviorOpenJob(project) RETURN open
+  } AS own
+  WHERE size([open IN own WHERE open.status = "queued"]) < $mostQueued
+  WITH p, openJobs < $places AND none(open IN own WHERE coalesce(open.model_key, $key) = $key) AS starts
+  CREATE (j:BehaviorJob:BehaviorOpenJob {
+    id: $id, project: $project, model_key: $key, sequence: p.sequence, outline: $outline, alone: false,
+    is_long: $isLong, queued_at: timestamp()
+  })
+  SET j += CASE WHEN starts
+    THEN {status: "running", document: $running, tries: 1, lease: $lease, lease_until: timestamp() + toInteger($leaseMs)}
+    ELSE {status: "queued", document: $queued, tries: 0} END
+  RETURN starts`;
 
 /** Stores a job. Once this returns, the job will end. The caller must have a `leased` one run or handed back. */
 export async function enqueueJob(database: Database, request: JobRequest, mostQueued: number): Promise<Enqueued> {
@@ -70,8 +87,22 @@ export async function enqueueJob(database: Database, request: JobRequest, mostQu
     history: [{ status: "queued", at: new Date().toISOString() }],
   };
   const extraMs = PLANNING_MS + request.extraMs;
-  const document = JSON.stringify(job);
   const lease = randomUUID();
+  const running = afterMove(job, { on: "claim" }) as Job;
+  const started = { job: running, document: JSON.stringify(running), outline, lease, tries: 1, alone: false, isLong };
+  const parameters = {
+    id: job.id,
+    project,
+    key,
+    outline,
+    isLong,
+    mostQueued,
+    queued: JSON.stringify(job),
+    running: started.document,
+    lease,
+    leaseMs: taker?.leaseMs ?? 0,
+    places: taker ? placesFor(isLong, taker.concurrency).ofProject : 0,
+  };
 
   let isRepeat = Boolean(idempotencyKey);
   try {
@@ -82,25 +113,9 @@ export async function enqueueJob(database: Database, request: JobRequest, mostQu
       // An earlier try may have committed and lost its answer. It held the lock of `attach`, so by now it shows.
       const earlier = mayExist && (await lockJob(run, job.id));
       if (earlier) return { outcome: "queued", job: earlier.job, leased: heldBy(lease, earlier) };
-      // The project's lock comes last and is brief. It makes the order of sequence numbers that of the commits.
-      const [created] = await run<{ openJobs: number; isFirst: boolean }>(
-        `MERGE (p:BehaviorProject {id: $project}) ON CREATE SET p.sequence = 0
-         SET p.sequence = p.sequence + 1
-         WITH p, COUNT { (:BehaviorOpenJob) } AS openJobs, COLLECT {
-           MATCH (open:BehaviorOpenJob {project: $project}) USING INDEX open:BehaviorOpenJob(project) RETURN open
-         } AS own
-         WHERE size([open IN own WHERE open.status = "queued"]) < $mostQueued
-         CREATE (j:BehaviorJob:BehaviorOpenJob {
-           id: $id, project: $project, model_key: $key, sequence: p.sequence, status: "queued", document: $document,
-           outline: $outline, tries: 0, alone: false, is_long: $isLong, queued_at: timestamp()
-         })
-         RETURN openJobs, none(open IN own WHERE coalesce(open.model_key, $key) = $key) AS isFirst`,
-        { id: job.id, project, key, outline, mostQueued, document, isLong },
-      );
+      const [created] = await run<{ starts: boolean }>(CREATE_JOB, parameters);
       if (!created) throw new QueueFull();
-      // With fewer open jobs than there are places for it, this one takes no other job's turn.
-      const canStart = taker && created.isFirst && created.openJobs < placesFor(isLong, taker.concurrency).ofProject;
-      const leased = canStart ? await claimJob(run, document, { id: lease, ms: taker.leaseMs }, taker.log) : undefined;
+      const leased = created.starts ? started : undefined;
       if (request.isDropped?.()) throw new Dropped();
       return { outcome: "queued", job, leased };
     }, extraMs);

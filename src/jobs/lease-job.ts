@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Logger } from "pino";
-import { type Database, lock, type RunQuery } from "../store/database.ts";
+import { type Database, lock } from "../store/database.ts";
 import { parseJob } from "./job.ts";
 import { lockJob, moveJob, type StoredJob } from "./move-job.ts";
 
@@ -44,16 +44,8 @@ export async function leaseJob(
   if (parseJob(document)?.status !== "queued") return undefined;
   const lease = { id: randomUUID(), ms: leaseMs };
   // A statement whose answer is lost is sent again, and then finds the job moved by its own first sending.
-  return (await claimJob(database.run, document, lease, log)) ?? heldBy(lease.id, await lockJob(database.run, id));
-}
-
-export async function claimJob(
-  run: RunQuery,
-  document: string,
-  lease: { id: string; ms: number },
-  log: Logger,
-): Promise<LeasedJob | undefined> {
-  return heldBy(lease.id, await moveJob(run, { document }, { on: "claim", moreTries: 1, lease }, log));
+  const moved = await moveJob(database.run, { document }, { on: "claim", moreTries: 1, lease }, log);
+  return heldBy(lease.id, moved ?? (await lockJob(database.run, id)));
 }
 
 export function heldBy(lease: string, stored: StoredJob | undefined): LeasedJob | undefined {

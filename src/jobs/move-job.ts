@@ -48,10 +48,15 @@ export interface JobMove {
   cancelMs?: number;
 }
 
-/**
- * The one place where a job's status changes. Nothing happens if the job has moved since `document` was read.
- * An illegal move is logged and refused.
- */
+/** The one place where a job's status changes. Nothing for a move that the job's machine does not have. */
+export function afterMove(before: Job, { on, reason, result }: JobMove): Job | undefined {
+  const status = nextStatus(before.status, on);
+  if (!status) return undefined;
+  const entry = { status, at: new Date().toISOString(), reason };
+  return { ...before, ...result, status, history: [...before.history, entry] };
+}
+
+/** Stores a move. Nothing happens if the job has moved since `document` was read. An illegal one is logged and refused. */
 export async function moveJob(
   run: RunQuery,
   { document }: Pick<StoredJob, "document">,
@@ -59,13 +64,12 @@ export async function moveJob(
   log: Logger,
 ): Promise<StoredJob | undefined> {
   const before: Job = JSON.parse(document);
-  const status = nextStatus(before.status, move.on);
-  if (!status) {
+  const job = afterMove(before, move);
+  if (!job) {
     log.warn({ job_id: before.id, status: before.status, move: move.on }, "illegal job move refused");
     return undefined;
   }
-  const entry = { status, at: new Date().toISOString(), reason: move.reason };
-  const job: Job = { ...before, ...move.result, status, history: [...before.history, entry] };
+  const { status } = job;
   const lease =
     status === "running" || status === "cancelling"
       ? `j.lease = coalesce($lease, j.lease), j.cancel_by = timestamp() + toInteger($cancelMs),

@@ -17,21 +17,35 @@ export interface ResolvedType {
   diagnostics: Diagnostic[];
 }
 
+const NO_LIMITS = { ...DEFAULT_LIMITS, nesting: Number.POSITIVE_INFINITY };
+
 export function resolveType(type: TypeDefinition, limits: Limits): ResolvedType {
-  const diagnostics: Diagnostic[] = [];
-  const resolved = resolveFlow(type, limits, diagnostics);
-  const flow = resolved.graph;
-  const machine = resolveMachine(type, resolved, limits, diagnostics);
-  checkDeclarations(type, diagnostics);
-  checkData(type, diagnostics);
-  if (!diagnostics.some(isError)) {
-    joinMergePoints(flow, diagnostics);
-    if (!type.as_written) addStartAndDone(flow);
-  }
-  return { machine, flow, diagnostics };
+  const resolved = resolveNames(type, limits);
+  checkDeclarations(type, resolved.diagnostics);
+  checkData(type, resolved.diagnostics);
+  return withWholeFlow(type, resolved);
 }
 
 /** Resolves a type that has passed its checks, whichever limits held then. */
 export function resolveCheckedType(type: TypeDefinition): ResolvedType {
-  return resolveType(type, { ...DEFAULT_LIMITS, nesting: Number.POSITIVE_INFINITY });
+  return withWholeFlow(type, resolveNames(type, NO_LIMITS));
+}
+
+/** The same, for whoever only draws its states. Its actions may lack some of their edges. */
+export function resolveDrawnMachine(type: TypeDefinition): Machine {
+  return resolveNames(type, NO_LIMITS).machine;
+}
+
+function resolveNames(type: TypeDefinition, limits: Limits): ResolvedType {
+  const diagnostics: Diagnostic[] = [];
+  const resolved = resolveFlow(type, limits, diagnostics);
+  return { machine: resolveMachine(type, resolved, limits, diagnostics), flow: resolved.graph, diagnostics };
+}
+
+function withWholeFlow(type: TypeDefinition, resolved: ResolvedType): ResolvedType {
+  const { flow, diagnostics } = resolved;
+  if (diagnostics.some(isError)) return resolved;
+  joinMergePoints(flow, diagnostics);
+  if (!type.as_written) addStartAndDone(flow);
+  return resolved;
 }

@@ -4,7 +4,7 @@ import { nodesInFlow } from "../model/flow-graph.ts";
 import { flowNodeId, idsOf, successionId } from "../model/local-ids.ts";
 import { actionsListedIn } from "../model/machine.ts";
 import { shownName } from "../model/namespace.ts";
-import { type ResolvedType, resolveCheckedType } from "../model/resolve-type.ts";
+import { type ResolvedType, resolveCheckedType, resolveDrawnMachine } from "../model/resolve-type.ts";
 import { type Aspect, type BehaviorRecords, noRecords } from "../records/behavior-records.ts";
 import { describeSets, type SetsOf } from "./walk-data.ts";
 import { walkMachine } from "./walk-machine.ts";
@@ -14,11 +14,12 @@ export type Template = Omit<BehaviorRecords, "variables"> & { declared?: Variabl
 
 /** With an `aspect`, the records of the other are left out. */
 export function walkType(type: TypeDefinition, aspect?: Aspect): Template {
-  const resolved = resolveCheckedType(type);
-  const setsOf = describeSets(resolved.machine);
+  const resolved = aspect === "machine" ? undefined : resolveCheckedType(type);
+  const machine = resolved?.machine ?? resolveDrawnMachine(type);
+  const setsOf = describeSets(machine);
   const template: Template = noRecords();
-  if (aspect !== "activity") Object.assign(template, walkMachine(resolved.machine, setsOf));
-  if (aspect !== "machine") addFlow(template, resolved, setsOf);
+  if (aspect !== "activity") Object.assign(template, walkMachine(machine, setsOf));
+  if (resolved) addFlow(template, resolved, setsOf);
   if (type.variables?.length) template.declared = type.variables;
   return template;
 }

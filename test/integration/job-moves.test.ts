@@ -65,7 +65,7 @@ it("keeps a claim that was sent twice, and counts one try", async () => {
 it("leases a job as it is stored unless it must wait, and hands it back where it finds no room", async () => {
   const { project } = service.api();
   const enqueue = (model, concurrency) => {
-    const taker = { concurrency, leaseMs: 600_000, log };
+    const taker = { concurrency, leaseMs: 600_000 };
     return enqueueChange(database, { project, model, outline: null, warnings: [], findings: null, taker }, 10);
   };
   const first = await enqueue("M", 1000);

@@ -1,5 +1,6 @@
 import { contentHash } from "../../model/ids.ts";
 import type { Document } from "./document.ts";
+import type { Member, Recall } from "./measure-json.ts";
 
 // An edit of a large model sends all its types again, and parsing them would be half of its cost. So the members of a
 // JSON document's top-level values are known by the hashes of their texts, and a known one is parsed only if it is read.
@@ -12,23 +13,57 @@ type Collection = Record<string, unknown>;
 export interface Members {
   /** The document with `{}` in the place of each known member. */
   shortened: string;
+  /** How many keys those members have. */
+  keysLeftOut: number;
   /** Puts the known members into the parsed `shortened`, which must have no key twice. It may find that it cannot. */
   restore(value: unknown): Document["hashOf"];
 }
 
-/** `bounds` has the start and the end of each member. */
-export function findMembers(text: string, bounds: readonly number[], isKnown: IsKnown): Members {
+const MOST_NAMES = 50_000;
+const LONGEST_NAME = 200;
+
+/** By name, the member that last had it. Its length says where to look for the end of the next. */
+const lastByName = new Map<string, Member>();
+
+/** Returns a function that recognizes a known member by its name and its hash, so that it need not be measured. */
+export function memberRecaller(text: string, isKnown: IsKnown): Recall {
+  // Guesses that fail may together cost one more pass over the text.
+  let spare = text.length;
+  return (name, start) => {
+    const last = lastByName.get(name);
+    if (!last || last.length > spare || text[start + last.length - 1] !== "}") return undefined;
+    const hash = contentHash(text.slice(start, start + last.length));
+    if (hash === last.hash && isKnown(hash)) return { ...last, start };
+    spare -= last.length;
+    return undefined;
+  };
+}
+
+function hashAndRemember(member: Member, own: string): string {
+  const hash = contentHash(own);
+  if (member.name.length > LONGEST_NAME) return hash;
+  if (lastByName.size === MOST_NAMES) lastByName.clear();
+  // A copy, since the name is a slice that keeps the whole upload in memory.
+  const name = structuredClone(member.name);
+  lastByName.set(name, { ...member, name, hash });
+  return hash;
+}
+
+export function findMembers(text: string, measured: readonly Member[], isKnown: IsKnown): Members {
   const members: { hash: string; knownText?: string }[] = [];
   const pieces: string[] = [];
   let copied = 0;
-  for (let index = 0; index + 1 < bounds.length; index += 2) {
-    const member = text.slice(bounds[index], bounds[index + 1]);
-    const hash = contentHash(member);
-    const isLeftOut = member.startsWith("{") && isKnown(hash);
-    members.push({ hash, knownText: isLeftOut ? member : undefined });
+  let keysLeftOut = 0;
+  for (const member of measured) {
+    const { start, length, hash: recalled } = member;
+    const own = text.slice(start, start + length);
+    const hash = recalled ?? hashAndRemember(member, own);
+    const isLeftOut = recalled !== undefined || (own.startsWith("{") && isKnown(hash));
+    members.push({ hash, knownText: isLeftOut ? own : undefined });
     if (!isLeftOut) continue;
-    pieces.push(text.slice(copied, bounds[index]));
-    copied = bounds[index + 1] as number;
+    pieces.push(text.slice(copied, start));
+    copied = start + length;
+    keysLeftOut += member.keys;
   }
 
   function restore(value: unknown): Document["hashOf"] {
@@ -44,7 +79,7 @@ export function findMembers(text: string, bounds: readonly number[], isKnown: Is
     }
     return (member) => hashes.get(member);
   }
-  return { shortened: copied === 0 ? text : [...pieces, text.slice(copied)].join("{}"), restore };
+  return { shortened: copied === 0 ? text : [...pieces, text.slice(copied)].join("{}"), keysLeftOut, restore };
 }
 
 function keysOfCollections(collection: Collection): string[] {

@@ -2,7 +2,7 @@ import { getNodeValue, type Node, type ParseErrorCode, parseTree, printParseErro
 import { type Diagnostic, error, quote } from "../../model/diagnostic.ts";
 import type { Limits } from "../../model/limits.ts";
 import { type Document, positionsIn } from "./document.ts";
-import { findMembers, type IsKnown } from "./known-members.ts";
+import { findMembers, type IsKnown, memberRecaller } from "./known-members.ts";
 import { type JsonMeasures, measureJson } from "./measure-json.ts";
 import { pathFinder, type ValueVisitor } from "./path-finder.ts";
 import type { ScalarSource } from "./scalar-source.ts";
@@ -16,10 +16,10 @@ export function parseJson(
   diagnostics: Diagnostic[],
   isKnown?: IsKnown,
 ): Document | undefined {
-  const measures = measureJson(text, limits, diagnostics);
+  const measures = measureJson(text, limits, diagnostics, isKnown && memberRecaller(text, isKnown));
   if (!measures) return undefined;
   const locate = pathFinder(text, (visitor) => visitValues(text, visitor));
-  const quick = isKnown && parseNewMembers(text, measures, limits, isKnown);
+  const quick = isKnown && parseNewMembers(text, measures, isKnown);
   if (quick) return { ...quick, locate };
 
   let value = parseStrictly(text);
@@ -34,16 +34,10 @@ export function parseJson(
 }
 
 /** Gives nothing for a text with any fault or leniency. */
-function parseNewMembers(
-  text: string,
-  measures: JsonMeasures,
-  limits: Limits,
-  isKnown: IsKnown,
-): Omit<Document, "locate"> | undefined {
-  const { shortened, restore } = findMembers(text, measures.bounds, isKnown);
-  const keys = shortened === text ? measures.keys : measureJson(shortened, limits, [])?.keys;
+function parseNewMembers(text: string, measures: JsonMeasures, isKnown: IsKnown): Omit<Document, "locate"> | undefined {
+  const { shortened, keysLeftOut, restore } = findMembers(text, measures.members, isKnown);
   const value = parseStrictly(shortened);
-  const hashOf = value && countKeys(value) === keys ? restore(value) : undefined;
+  const hashOf = value && countKeys(value) === measures.keys - keysLeftOut ? restore(value) : undefined;
   return hashOf && { value, hashOf };
 }
 

@@ -1,7 +1,7 @@
 import { getHeapStatistics } from "node:v8";
 import { type Acceptance, type Upload, uploadAcceptor } from "../../ingest/accept-upload.ts";
 import { Unavailable } from "../../store/neo4j-errors.ts";
-import { announceOutline } from "./outline-channel.ts";
+import { announce } from "./announcements.ts";
 import { releaseMemoryAfterTask } from "./release-memory.ts";
 import { database, disk, log, settings } from "./thread-context.ts";
 
@@ -11,8 +11,8 @@ const MUCH_GROWTH_BYTES = 4 * 1024 * 1024;
 const limits = { ...settings.limits, heapBytes: getHeapStatistics().heap_size_limit };
 const acceptUpload = uploadAcceptor(database, limits, settings.jobs.mostQueued, {
   disk,
-  taker: { ...settings.jobs, log },
-  onOutline: announceOutline,
+  taker: settings.jobs,
+  announce,
 });
 
 export interface ReaderTask {

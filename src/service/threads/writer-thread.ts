@@ -1,17 +1,17 @@
 import { applyJob } from "../../ingest/apply-job.ts";
 import { explainFailure } from "../../ingest/explain-failure.ts";
-import { expectOutline } from "../../ingest/load-outline.ts";
+import { expectBundle } from "../../ingest/load-bundle.ts";
 import type { Job } from "../../jobs/job.ts";
 import type { LeasedJob } from "../../jobs/lease-job.ts";
 import type { ReleaseCause } from "../../jobs/release-job.ts";
 import { sweepArchives } from "../../store/sweep-archives.ts";
-import { onOutline } from "./outline-channel.ts";
+import { onAnnouncement } from "./announcements.ts";
 import { releaseMemoryAfterTask } from "./release-memory.ts";
 import { database, disk, log, settings } from "./thread-context.ts";
 
 const MANY_RECORDS = 200_000;
 
-if (settings.jobs.concurrency > 0) onOutline(expectOutline);
+if (settings.jobs.concurrency > 0) onAnnouncement(expectBundle);
 
 /** The job stops at its next statement once `stopFlag`, which is shared memory, is set. */
 export default async function apply({

@@ -11,12 +11,14 @@ interface FlowDeclaration {
   parent_action?: Reference;
 }
 
-/** A type's flow as its author wrote it, with names turned into links. */
-export function resolveFlow(
-  type: TypeDefinition,
-  limits: Limits,
-  diagnostics: Diagnostic[],
-): { graph: FlowGraph; names: Namespace<FlowNode> } {
+export interface FlowNodes {
+  graph: FlowGraph;
+  names: Namespace<FlowNode>;
+  declared: { [Key in "actions" | "decisions" | "merges" | "fork_joins"]: [FlowNode, TypeDefinition[Key][number]][] };
+}
+
+/** A type's actions and control nodes, without an edge. */
+export function resolveFlowNodes(type: TypeDefinition, limits: Limits, diagnostics: Diagnostic[]): FlowNodes {
   const graph: FlowGraph = { nodes: [], edges: new Map(), sequences: [] };
   function declare<D extends FlowDeclaration>(key: string, nodeType: FlowNode["type"], declarations: readonly D[]) {
     return declarations.map((declaration, index): [FlowNode, D] => {
@@ -39,7 +41,13 @@ export function resolveFlow(
   }
   for (const [node, action] of actions) node.action = action;
   for (const [fork] of forks) fork.next = addNode(graph, { ...fork, type: "join" });
+  return { graph, names, declared: { actions, decisions, merges, fork_joins: forks } };
+}
 
+/** Adds the edges that the type's author wrote. */
+export function resolveEdges(type: TypeDefinition, nodes: FlowNodes, diagnostics: Diagnostic[]): void {
+  const { graph, names } = nodes;
+  const { actions, decisions, merges, fork_joins: forks } = nodes.declared;
   /** A fork_join is entered at its fork and left at its join. */
   const exitOf = (node: FlowNode): FlowNode => (node.type === "fork" && node.next ? node.next : node);
 
@@ -102,5 +110,4 @@ export function resolveFlow(
     const target = names.resolve(succession.to, ["successions", index, "to"]);
     if (source && target) addEdge(graph, exitOf(source), target, "succession", succession);
   }
-  return { graph, names };
 }

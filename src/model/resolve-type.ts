@@ -6,7 +6,7 @@ import type { FlowGraph } from "./flow-graph.ts";
 import { joinMergePoints } from "./join-merge-points.ts";
 import { DEFAULT_LIMITS, type Limits } from "./limits.ts";
 import type { Machine } from "./machine.ts";
-import { resolveFlow } from "./resolve-flow.ts";
+import { resolveEdges, resolveFlowNodes } from "./resolve-flow.ts";
 import { resolveMachine } from "./resolve-machine.ts";
 import { addStartAndDone } from "./start-and-done.ts";
 
@@ -31,15 +31,16 @@ export function resolveCheckedType(type: TypeDefinition): ResolvedType {
   return withWholeFlow(type, resolveNames(type, NO_LIMITS));
 }
 
-/** The same, for whoever only draws its states. Its actions may lack some of their edges. */
+/** The same, for whoever only draws its states. Its actions have no edges. */
 export function resolveDrawnMachine(type: TypeDefinition): Machine {
-  return resolveNames(type, NO_LIMITS).machine;
+  return resolveMachine(type, resolveFlowNodes(type, NO_LIMITS, []), NO_LIMITS, []);
 }
 
 function resolveNames(type: TypeDefinition, limits: Limits): ResolvedType {
   const diagnostics: Diagnostic[] = [];
-  const resolved = resolveFlow(type, limits, diagnostics);
-  return { machine: resolveMachine(type, resolved, limits, diagnostics), flow: resolved.graph, diagnostics };
+  const nodes = resolveFlowNodes(type, limits, diagnostics);
+  resolveEdges(type, nodes, diagnostics);
+  return { machine: resolveMachine(type, nodes, limits, diagnostics), flow: nodes.graph, diagnostics };
 }
 
 function withWholeFlow(type: TypeDefinition, resolved: ResolvedType): ResolvedType {

@@ -91,7 +91,7 @@ export function openStoredModel(stored: Omit<Source, "typeOf">): OpenedModel & L
       for (const [hash, type] of await loadTypes(batch.map(({ type_hash }) => type_hash))) types.set(hash, type);
     }
   }
-  return Object.assign(open({ ...stored, typeOf: ({ type_hash }) => required(types, type_hash) }), { load });
+  return Object.assign(open({ typeOf: ({ type_hash }) => required(types, type_hash), ...stored }), { load });
 }
 
 function open(source: Source, limits?: Partial<ExploreLimits>): OpenedModel {
@@ -99,11 +99,21 @@ function open(source: Source, limits?: Partial<ExploreLimits>): OpenedModel {
   const templates = new Map<string, Template>();
   const systems = new Map<string, System>();
   let systemParts: Map<string, SystemPart> | undefined;
+  // Each request opens its model, and V8 is slow to add keys to a spread copy.
+  const { name, revision, tree, typeOf, soundTypes, locate, placeOf, loadTypes, readRecords } = source;
   const model: OpenedModel = {
-    ...source,
+    name,
+    revision,
+    tree,
+    typeOf,
+    soundTypes,
+    locate,
+    placeOf,
+    loadTypes,
+    readRecords,
     outline,
     root: outline.parts[0],
-    limits: { ...DEFAULT_EXPLORE_LIMITS, ...limits },
+    limits: limits ? { ...DEFAULT_EXPLORE_LIMITS, ...limits } : DEFAULT_EXPLORE_LIMITS,
     recordsOf(part) {
       const template = templates.get(part.type_hash) ?? walkType(model.typeOf(part));
       templates.set(part.type_hash, template);

@@ -1,6 +1,6 @@
-import { closure, groupBy } from "../../model/collections.ts";
+import { append, closure, groupBy } from "../../model/collections.ts";
 import type { Offer } from "../running/runner.ts";
-import type { Fork, Held, Leg, Legs, Point } from "./legs.ts";
+import type { Fork, Held, Leg, Legs, Point, Route } from "./legs.ts";
 import { EMPTY, type Node, type Sets } from "./sets.ts";
 
 /** An input, as a diagram takes it. */
@@ -54,8 +54,18 @@ export class Flows {
         this.onRise(lot, from);
       } else if (level >= sets.levelOf(here)) {
         const values = sets.valuesAt(here, level);
-        for (const value of values)
-          follow(point, fork.at(value), values.length > 1 ? sets.select(here, level, value) : here);
+        const pairs = new Map<Route, [from: number, to: number][]>();
+        for (const value of values) {
+          const next = fork.at(value);
+          if (values.length === 1) follow(point, next, here);
+          else if (!next.legs) follow(point, next, sets.select(here, level, value));
+          else
+            for (const leg of next.legs)
+              if (leg.route && (leg.isCertain || !isCertainOnly))
+                append(pairs, leg.route, [value, leg.sets.find(([each]) => each === level)?.[1] ?? value]);
+        }
+        for (const [route, own] of pairs)
+          front.add(route.to, this.#assigned(sets.relabel(here, level, own), route.sets));
       }
     };
     front.add(lot.start, set);

@@ -15,6 +15,8 @@ export interface Point {
   height: number;
   choice: Fork;
   legs: Leg[];
+  /** Those that lead here, by what they set. */
+  routes: Map<string, Route>;
   /** How a step has first come here: from that point, with those values by level, and with these answers since its start. */
   origin: { offer: Offer; picks: readonly number[]; from?: Point; values?: Int32Array };
 }
@@ -41,11 +43,21 @@ export interface Leg {
   to: Point | undefined;
   needs: readonly Held[];
   sets: readonly Held[];
+  route: Route | undefined;
   picks: readonly number[];
   isCertain: boolean;
   /** Equal for legs in which the same goes wrong. Empty if nothing does. */
   mishap: string;
 }
+
+/** What legs share that differ only in what they need and set at their last level. */
+export interface Route {
+  to: Point;
+  /** What they set at the other levels. */
+  sets: readonly Held[];
+}
+
+type Draft = Omit<Leg, "needs" | "route" | "isCertain">;
 
 export interface LegOptions {
   /** By level, its slot. */
@@ -95,7 +107,7 @@ export class Legs {
   learn(point: Point, values: Int32Array): Leg[] {
     const { slots, frame } = this.#stepper.runner;
     const used = new Set<number>();
-    const legs = new Map<Way, Omit<Leg, "needs" | "isCertain">>();
+    const legs = new Map<Way, Draft>();
     const { offer, picks } = point.origin;
     let own: { incidents: number; next?: Point };
     const ways = this.#stepper.waysOn(offer, picks, {
@@ -162,7 +174,7 @@ export class Legs {
     return point;
   }
 
-  #legOf(from: Point, values: Int32Array, used: Set<number>, way: Way, next?: Point): Omit<Leg, "needs" | "isCertain"> {
+  #legOf(from: Point, values: Int32Array, used: Set<number>, way: Way, next?: Point): Draft {
     const { packing, runner } = this.#stepper;
     const { codes } = runner.slots;
     const changed = [...used].filter((slot) => codes[slot] !== values[this.#levels[slot] as number]);
@@ -179,13 +191,7 @@ export class Legs {
     };
   }
 
-  #add(
-    point: Point,
-    values: Int32Array,
-    used: Set<number>,
-    ways: readonly Way[],
-    drafts: Map<Way, Omit<Leg, "needs" | "isCertain">>,
-  ): Leg[] {
+  #add(point: Point, values: Int32Array, used: Set<number>, ways: readonly Way[], drafts: Map<Way, Draft>): Leg[] {
     const needs = Array.from(
       used,
       (slot): Held => [this.#levels[slot] as number, values[this.#levels[slot] as number] as number],
@@ -206,7 +212,7 @@ export class Legs {
       const key = `${isCertain} ${outcomeOf(way)}`;
       const mishap = ending === "endless" || ending === "restless" ? ending : draft.mishap;
       if (ending !== "tried" && ending !== "barred" && !distinct.has(key))
-        distinct.set(key, { ...draft, needs, isCertain, mishap });
+        distinct.set(key, { ...draft, needs, route: routeOf(draft, needs), isCertain, mishap });
       this.hasUncertain ||= !isCertain;
     }
     let fork = point.choice;
@@ -222,7 +228,16 @@ export class Legs {
 }
 
 function newPoint(height: number, origin: Point["origin"]): Point {
-  return { height, choice: new Fork(), legs: [], origin };
+  return { height, choice: new Fork(), legs: [], routes: new Map(), origin };
+}
+
+function routeOf({ to, sets }: Draft, needs: readonly Held[]): Route | undefined {
+  if (!to) return undefined;
+  const last = needs.at(-1)?.[0];
+  const others = sets.filter(([level]) => level !== last);
+  const route = to.routes.get(String(others)) ?? { to, sets: others };
+  to.routes.set(String(others), route);
+  return route;
 }
 
 function keyOfIncident(incident: Incident): string {

@@ -14,7 +14,9 @@ const WITHOUT = 3;
 const SELECT = 4;
 const ASSIGN = 5;
 const PROJECT = 6;
+const RELABEL = 7;
 const OPERATIONS = 8;
+const OF_PAIRS = -1;
 const NOT_CACHED = -1;
 const FIRST_SIZE = 1 << 12;
 const OPERATIONS_A_REPORT = 4096;
@@ -133,6 +135,17 @@ export class Sets {
     return node === EMPTY ? EMPTY : this.#change(ASSIGN, node, level, value);
   }
 
+  /**
+   * The elements that have the first value of a pair at this level, with the second in its place. That is one pass, where
+   * `select` and `assign` take two for each pair. The pairs are in the order of their first values.
+   */
+  relabel(node: Node, level: number, pairs: readonly (readonly [from: number, to: number])[]): Node {
+    // Stored as a node is, equal lists of pairs have one number, under which results can be cached. No branch may be 0.
+    const base = this.#height;
+    for (const [from, to] of pairs) this.#push(from, 2 * to + 1);
+    return this.#relabel(node, level, this.#make(OF_PAIRS, base));
+  }
+
   valuesAt(node: Node, level: number): number[] {
     const values: number[] = [];
     const projected = node === EMPTY || this.levelOf(node) === level ? node : this.#project(node, level);
@@ -199,6 +212,32 @@ export class Sets {
     for (let place = node + 2, end = this.#endOf(node); place < end; place += 2)
       this.#push(this.#cells[place] as number, this.#change(kind, this.#cells[place + 1] as Node, level, value));
     return this.#remember(operation, node, value, this.#make(this.levelOf(node), base));
+  }
+
+  #relabel(node: Node, level: number, pairs: Node): Node {
+    const operation = RELABEL + OPERATIONS * level;
+    const known = this.#cached(operation, node, pairs);
+    if (known !== NOT_CACHED) return known;
+    const base = this.#height;
+    if (this.levelOf(node) === level) this.#pushRelabeled(node, pairs);
+    else
+      for (let place = node + 2, end = this.#endOf(node); place < end; place += 2)
+        this.#push(this.#cells[place] as number, this.#relabel(this.#cells[place + 1] as Node, level, pairs));
+    return this.#remember(operation, node, pairs, this.#make(this.levelOf(node), base));
+  }
+
+  #pushRelabeled(node: Node, pairs: Node): void {
+    const children = new Map<number, Node>();
+    const end = this.#endOf(node);
+    for (let place = node + 2, pair = pairs + 2, last = this.#endOf(pairs); place < end && pair < last; ) {
+      const cells = this.#cells;
+      const order = (cells[place] as number) - (cells[pair] as number);
+      const to = (cells[pair + 1] as number) >> 1;
+      if (order === 0) children.set(to, this.union(children.get(to) ?? EMPTY, cells[place + 1] as Node));
+      if (order < 0) place += 2;
+      else pair += 2;
+    }
+    for (const to of Int32Array.from(children.keys()).sort()) this.#push(to, children.get(to) as Node);
   }
 
   /** The values at that level, as a node of the last. */

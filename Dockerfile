@@ -6,6 +6,7 @@ COPY tsconfig.json ./
 COPY scripts scripts
 COPY src src
 COPY python python
+COPY examples/pump-station.yaml examples/
 RUN npm run build && npm prune --omit=dev --ignore-scripts
 
 FROM node:22-slim

@@ -41,9 +41,10 @@ if (dimensions) {
 }
 
 const results = samples();
+// The rows that start processes come first, since a process with a large heap is slow to start another.
 for (const timeRows of serviceOnly
   ? []
-  : [timeEngine, timeGrowth, timeExploration, timeTimers, timeCommands, timeExporter, timeSysml])
+  : [timeExploration, timeTimers, timeCommands, timeExporter, timeSysml, timeEngine, timeGrowth])
   await timeRows(rounds, results.add);
 if (engineOnly) {
   console.log(report(results));

@@ -1,28 +1,36 @@
 // Bundles the command, the library and the page into `dist`. Loading the command's modules one by one would take longer
 // than most commands need for their work.
 
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const SOURCE = join(ROOT, "src");
+const OWN_REQUIRE = /^const require = .*$/m;
 
-/** The packages that most commands load. All others are loaded from `node_modules`. */
+/**
+ * The packages that most commands load, and the modules whose default export a script could not `require`. All others
+ * are loaded from `node_modules`.
+ */
 const BUNDLED = [
   "@exodus/bytes",
   "@noble/hashes",
   "acorn",
+  "commander",
   "csv-stringify",
   "dequal",
   "entities",
+  "env-paths",
   "fast-xml-builder",
   "fastest-levenshtein",
   "hast-util-to-html",
   "js-yaml",
   "jsonc-parser",
   "lru-cache",
+  "nano-spawn",
+  "p-retry",
   "safe-stable-stringify",
   "saxes",
   "zod",
@@ -34,19 +42,46 @@ const COMMON = { absWorkingDir: ROOT, bundle: true, format: "esm", target: "es20
 /** The command, in a folder named `dist`. `edit` may change a file of `src` on its way there.
  * @param {string} dist @param {(file: string, text: string) => string} edit */
 export async function bundleCommand(dist, edit = (_, text) => text) {
-  const { metafile } = await build({
+  /** @satisfies {import("esbuild").BuildOptions} */
+  const options = {
     ...COMMON,
-    entryPoints: [join(SOURCE, "cli/main.ts"), ...filesLoadedByName()],
     outbase: SOURCE,
     outdir: dist,
-    chunkNames: "chunks/[name]-[hash]",
-    splitting: true,
     platform: "node",
     mainFields: ["module", "main"],
     metafile: true,
-    plugins: [keepPlaces(edit), choosePackages],
-  });
-  writeLicenses(metafile, join(dist, "licenses.txt"));
+  };
+  const plugins = [keepPlaces(edit, "import.meta.url"), choosePackages];
+  const results = await Promise.all([
+    build({ ...options, entryPoints: ["src/cli/main.ts", "src/cli/save-compiled.ts"], plugins }),
+    build({
+      ...options,
+      entryPoints: filesLoadedByName(),
+      chunkNames: "chunks/[name]-[hash]",
+      splitting: true,
+      plugins,
+    }),
+    // The one script that `load-program.ts` runs. Without a `require` of their own, the large parsers are part of it.
+    build({
+      ...options,
+      entryPoints: ["src/cli/program.ts"],
+      format: "cjs",
+      banner: { js: "(function (module, require, scriptUrl) {" },
+      footer: { js: "})" },
+      outExtension: { ".js": ".cjs" },
+      plugins: [keepPlaces((file, text) => edit(file, text).replace(OWN_REQUIRE, ""), "scriptUrl"), choosePackages],
+    }),
+  ]);
+  writeLicenses(
+    { inputs: Object.assign({}, ...results.map(({ metafile }) => metafile.inputs)) },
+    join(dist, "licenses.txt"),
+  );
+  // esbuild leaves comments and patterns as they are, and one character past ASCII would add 30 ms to each start.
+  const script = join(dist, "cli/program.cjs");
+  const escaped = (/** @type {string} */ unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  writeFileSync(script, readFileSync(script, "utf8").replace(/[\u0080-\uffff]/g, escaped));
+  // V8 knows a script only by its length, and would take the code of an earlier one for this one's.
+  rmSync(join(dist, "cli/program.compiled"), { force: true });
 }
 
 export async function bundleLibrary() {
@@ -80,15 +115,15 @@ function filesLoadedByName() {
 }
 
 /** In whichever chunk a module ends up, `import.meta.url` names the same place in `dist` as it has in `src`.
- * @param {(file: string, text: string) => string} edit @returns {import("esbuild").Plugin} */
-function keepPlaces(edit) {
+ * @param {(file: string, text: string) => string} edit @param {string} ownUrl @returns {import("esbuild").Plugin} */
+function keepPlaces(edit, ownUrl) {
   return {
     name: "keep-places",
     setup: ({ onLoad }) =>
       onLoad({ filter: /\.ts$/ }, ({ path }) => {
         const file = relative(SOURCE, path).replaceAll("\\", "/");
         const place = JSON.stringify(`/dist/${file.replace(/ts$/, "js")}`);
-        const url = `(import.meta.url.slice(0, import.meta.url.lastIndexOf("/dist/")) + ${place})`;
+        const url = `(${ownUrl}.slice(0, ${ownUrl}.lastIndexOf("/dist/")) + ${place})`;
         return { loader: "ts", contents: edit(file, readFileSync(path, "utf8")).replaceAll("import.meta.url", url) };
       }),
   };
@@ -112,7 +147,7 @@ const choosePackages = {
 };
 
 /** The packages' licences ask that their notices go with every copy.
- * @param {import("esbuild").Metafile} metafile @param {string} target */
+ * @param {{inputs: object}} metafile @param {string} target */
 function writeLicenses({ inputs }, target) {
   const folders = Object.keys(inputs).flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []);
   const notices = [...new Set(folders)].map((folder) => {

@@ -1,7 +1,7 @@
 // Installs and builds what is missing or out of date: `node scripts/ensure.mjs [build] [python]`.
 // Plain JavaScript with no dependencies, because it runs before anything is installed.
 
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -80,6 +80,7 @@ async function build() {
       for (const file of sources)
         if (!/^src.page\b|\.ts$/.test(file)) cpSync(file, join("dist", file.slice("src/".length)));
       run(process.execPath, ["scripts/pack-exporter.mjs"], "The exporter could not be packed.");
+      execFileSync(process.execPath, ["dist/cli/save-compiled.js"]);
       chmodSync("dist/cli/main.js", 0o755);
     },
   );

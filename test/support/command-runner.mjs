@@ -4,7 +4,7 @@
 import { pathToFileURL } from "node:url";
 
 const [main, mark] = process.argv.slice(2);
-let commands = 0;
+let runProgram;
 
 process.on("message", async ({ args, cwd }) => {
   process.chdir(cwd);
@@ -18,6 +18,7 @@ process.on("message", async ({ args, cwd }) => {
     process.exitCode = undefined;
     process.channel.ref();
   });
-  // The query has this one module evaluated anew.
-  await import(`${pathToFileURL(main)}?${++commands}`);
+  // To import it runs the first command.
+  if (runProgram) await runProgram();
+  else ({ runProgram } = await import(pathToFileURL(main).href));
 });

@@ -108,6 +108,11 @@ it("never takes one type for another in the cache, however the file is written",
     `types: {T: {label: null}}\n${root}`,
     `{"types": {"T": ${a}, "__proto__": ${a}, "U": {"states": ["u"], "states": []}}, ${root}}`,
     `{"types": {"T": ${a} ${b}}, ${root}}`,
+    // These end where the last type of that name did, or have its text before they go on.
+    `{"types": {"T": {"states": "a" , "x": {}}}, ${root}}`,
+    `{"types": {"T": ${a}}}}}, ${root}}`,
+    `{"types": {"T": ${a}, "U": {"label": "x", "label": "y"}}, ${root}}`,
+    `{"types": ["T", ${a}, ${a}], ${root}}`,
     `{"types": {"T": {"transitions": [{"from_state": "x", "to_state": "y"}]}}, ${root}}`,
     // A type's text is a state of an XState machine here, and is then read as one.
     `{"types": {"T": {"on": {"go": "y"}}}, ${root}}`,

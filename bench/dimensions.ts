@@ -21,8 +21,9 @@ const partNames = (count) => range(count).map((at) => `p${at}`);
 const inM = { event: "go" };
 const inFirstPart = { part: "p0", event: "go" };
 
-function regions(count, eventOf) {
+export function regions(count, eventOf, { effectOf = () => undefined, backOf = eventOf, actions = [] } = {}) {
   return onePart({
+    actions,
     states: [
       { name: "all", initial: true, is_parallel: true },
       ...range(count).flatMap((at) => [
@@ -32,8 +33,8 @@ function regions(count, eventOf) {
       ]),
     ],
     transitions: range(count).flatMap((at) => [
-      { from: `a${at}`, to: `b${at}`, event: eventOf(at) },
-      { from: `b${at}`, to: `a${at}`, event: eventOf(at) },
+      { from: `a${at}`, to: `b${at}`, event: eventOf(at), effect: effectOf(at) },
+      { from: `b${at}`, to: `a${at}`, event: backOf(at) },
     ]),
   });
 }
@@ -174,16 +175,18 @@ export function jobsOn(dimension, size) {
 }
 
 /** A table with each dimension's slowest job, and the job that grows most. */
-export async function timeDimensions() {
+export async function timeDimensions(jobsAt = jobsOn) {
   const lines = [`| ${SIZE} of | slowest | grows most, from a quarter of the size |`, "|---|---|---|"];
   for (const dimension of Object.keys(DIMENSIONS)) {
     console.error(dimension);
-    const small = jobsOn(dimension, SIZE / 4);
+    // The service would answer the same question from its cache, so another model warms the code.
+    const [warming, small, large] = [SIZE / 8, SIZE / 4, SIZE].map((size) => jobsAt(dimension, size));
     const timed = [];
-    for (const [job, work] of Object.entries(jobsOn(dimension, SIZE))) {
-      await small[job]();
+    for (const [job, work] of Object.entries(large)) {
+      await warming[job]();
       const quarter = await time(small[job]);
       const ms = await time(work);
+      if (ms >= LEAST_MS) console.error(`  ${job}: ${quarter.toFixed(0)} and ${ms.toFixed(0)} ms`);
       timed.push({ job, ms, growth: ms / quarter });
     }
     const [slowest] = timed.toSorted((a, b) => b.ms - a.ms);

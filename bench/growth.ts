@@ -1,6 +1,7 @@
 import { checkModel, deriveTests, reach, simulate } from "../src/index.ts";
 import { machine } from "../test/support/data-machines.ts";
 import { connect, onePart, prepare, system } from "../test/support/models.ts";
+import { regions } from "./dimensions.ts";
 import { time } from "./measure.ts";
 
 const range = (length) => [...Array(length).keys()];
@@ -9,21 +10,8 @@ const lone = (count, lineOf) => onePart(machine(range(count).map(lineOf)));
 const chain = (count) => lone(count, (at) => `s${at} > s${at + 1}: e${at}`);
 
 function raisingRegions(count) {
-  return onePart({
-    states: [
-      { name: "all", initial: true, is_parallel: true },
-      ...range(count).flatMap((at) => [
-        { name: `r${at}`, parent_state: "all" },
-        { name: `a${at}`, parent_state: `r${at}`, initial: true },
-        { name: `b${at}`, parent_state: `r${at}` },
-      ]),
-    ],
-    actions: range(count).map((at) => ({ name: `x${at}`, raises: `e${at}` })),
-    transitions: range(count).flatMap((at) => [
-      { from: `a${at}`, to: `b${at}`, event: "tick", effect: `x${at}` },
-      { from: `b${at}`, to: `a${at}`, event: `e${at}` },
-    ]),
-  });
+  const actions = range(count).map((at) => ({ name: `x${at}`, raises: `e${at}` }));
+  return regions(count, () => "tick", { effectOf: (at) => `x${at}`, backOf: (at) => `e${at}`, actions });
 }
 
 function ruledChain(count) {

@@ -16,6 +16,7 @@ import { samples } from "./measure.ts";
 import { timeNeighbours } from "./neighbours.ts";
 import { timePictures } from "./pictures.ts";
 import { report } from "./report.ts";
+import { routesOn } from "./routes.ts";
 import { indexForSweep } from "./sweep.ts";
 import { timeSysml } from "./sysml.ts";
 import { timeTimers } from "./timers.ts";
@@ -31,12 +32,24 @@ const { rounds, largeRounds, warmUps, engineOnly, serviceOnly, dimensions } = ne
   .option("--warm-ups <count>", "rounds that are not counted", Number, 5)
   .option("--engine-only", "only the rows that need no database")
   .option("--service-only", "only the rows that need one")
-  .option("--dimensions", "instead, each job of the library on models that are large in one way")
+  .option(
+    "--dimensions",
+    "instead, each job of the library, or with --service-only each route, on models that are large in one way",
+  )
   .parse()
   .opts();
 
+const startNeo4j = () => (process.env.TEST_NEO4J_URI ? startTestNeo4j() : startScratchNeo4j("6g"));
+
 if (dimensions) {
-  console.log(await timeDimensions());
+  const neo4j = serviceOnly && (await startNeo4j());
+  const service = neo4j && (await startService(settingsFor(neo4j.connection)));
+  try {
+    console.log(await timeDimensions(service ? (dimension, size) => routesOn(service, dimension, size) : undefined));
+  } finally {
+    await service?.stop();
+    await neo4j?.stop();
+  }
   process.exit();
 }
 
@@ -51,7 +64,7 @@ if (engineOnly) {
   process.exit();
 }
 
-const neo4j = await (process.env.TEST_NEO4J_URI ? startTestNeo4j() : startScratchNeo4j("6g"));
+const neo4j = await startNeo4j();
 const database = new Database(neo4j.connection);
 const stops = [neo4j.stop, () => database.close()];
 

@@ -51,7 +51,7 @@ export class GoalSteps implements UntimedSystem {
 
   /** A run's start is chosen before any search, so it is `only`. */
   initial(sink: Sink): void {
-    if (this.only) sink.add(Int32Array.of(...this.only.key, NOTHING_NEW), true);
+    if (this.only) sink.add(marked(this.only.key, NOTHING_NEW), true);
   }
 
   /** A test sets the guards, so each way counts as certain. */
@@ -79,8 +79,15 @@ export class GoalSteps implements UntimedSystem {
     const { key, happened } = way;
     const isNew = goalsOf(way).some((each) => !this.#fired.has(each));
     const isDeadEnd = isNew && this.marksDeadEnds && happened.some(leadsToDeadEnd);
-    return Int32Array.of(...key, isDeadEnd ? NEW_DEAD_END : isNew ? SOMETHING_NEW : NOTHING_NEW);
+    return marked(key, isDeadEnd ? NEW_DEAD_END : isNew ? SOMETHING_NEW : NOTHING_NEW);
   }
+}
+
+function marked(key: Int32Array, mark: number): Int32Array {
+  const longer = new Int32Array(key.length + 1);
+  longer.set(key);
+  longer[key.length] = mark;
+  return longer;
 }
 
 function goalsOf({ happened }: Way): Goal[] {

@@ -29,11 +29,11 @@ type Taking = Pick<Happening, "part" | "transitions"> & Partial<Pick<Happening, 
 /** Of one step. A failure that only opaque code might cause covers nothing, since that code seldom fails in a test. */
 export function takenIn(happened: readonly Taking[]): PartTransition[] {
   const mayNotFail = happened.some((each) => each.hasFailed && hasOpaqueBranch(each));
-  return happened.flatMap(({ part, transitions, hasFailed }) =>
-    (hasFailed && mayNotFail ? [] : transitions).flatMap(({ written }) =>
-      part && written && !written.isRepeat ? [[part, written] as const] : [],
-    ),
-  );
+  const taken: PartTransition[] = [];
+  for (const { part, transitions, hasFailed } of happened)
+    for (const { written } of hasFailed && mayNotFail ? [] : transitions)
+      if (part && written && !written.isRepeat) taken.push([part, written]);
+  return taken;
 }
 
 /** The comparisons, the tests of states, and the values that are taken as true or false, as far as the cone runs them. */

@@ -80,11 +80,13 @@ export function questionNames(part: SystemPart): Set<string> {
   ]);
 }
 
+type PartNames = Record<"events" | "timed" | "guards", Set<string>>;
+
 export class RunReader {
   readonly warnings: Diagnostic[] = [];
   readonly #system: System;
   readonly #byPath: Map<string, SystemPart>;
-  readonly #names = new Map<SystemPart, { events: Set<string>; guards: Set<string> }>();
+  readonly #names = new Map<SystemPart, PartNames>();
   #variables?: Map<string, VariableHolder>;
 
   constructor(system: System) {
@@ -182,9 +184,9 @@ export class RunReader {
   }
 
   #checkEvent(part: SystemPart, event: string, at: Path): void {
-    const { events } = this.#namesOf(part);
+    const { events, timed } = this.#namesOf(part);
     const warn = (code: string, message: string): unknown => this.warnings.push(warning(code, at, message));
-    if (timersOf(part).some((timer) => timer.event === event)) return;
+    if (timed.has(event)) return;
     if (!isMatched(events, event, part.type.semantics))
       warn("unknown-event", `${quotePart(part)} has no event ${quote(event)}.${suggestFrom(() => events)(event)}`);
     else if (this.#system.inputs.isDelivered(part, event))
@@ -199,8 +201,12 @@ export class RunReader {
       );
   }
 
-  #namesOf(part: SystemPart): { events: Set<string>; guards: Set<string> } {
-    const names = this.#names.get(part) ?? { events: eventNames(part), guards: questionNames(part) };
+  #namesOf(part: SystemPart): PartNames {
+    const names = this.#names.get(part) ?? {
+      events: eventNames(part),
+      timed: new Set(timersOf(part).map(({ event }) => event)),
+      guards: questionNames(part),
+    };
     this.#names.set(part, names);
     return names;
   }

@@ -9,8 +9,8 @@ import type { Stepper } from "./stepper.ts";
 const MANY_INPUTS = 32;
 
 /**
- * Returns a function that gives, in their order, the lots that may change a configuration. A machine with an event for
- * each of its states would else cost the square of their number. Nothing if all are to be tried everywhere.
+ * Returns a function that gives, in their order, the lots that may change a configuration. A machine with an event or a
+ * timer for each of its states would else cost the square of their number. Nothing if all are to be tried everywhere.
  */
 export function openLots(
   { runner, packing }: Stepper,
@@ -19,8 +19,13 @@ export function openLots(
   const { slots, watch } = runner;
   if (offers.length < MANY_INPUTS || watch) return undefined;
   const own = new Map<Member | undefined, number[]>();
-  for (const [lot, { input }] of offers.entries())
-    append(own, input && !input.arrivals && !input.timer ? slots.memberOf(input.part) : undefined, lot);
+  // By the place of its clock among the slots of all, the lots of a timer. Only one that runs can fire.
+  const ofClocks = new Map<number, number[]>();
+  for (const [lot, { input, clock }] of offers.entries()) {
+    const slot = clock && slots.clocks.length >= MANY_INPUTS ? slots.slotOfClock(clock) : undefined;
+    if (slot !== undefined) append(ofClocks, slot - slots.firstOfClocks, lot);
+    else append(own, input && !input.arrivals && !input.timer ? slots.memberOf(input.part) : undefined, lot);
+  }
   const always: number[] = [];
   const listeners: { member: Member; byDescriptor: Map<string, number[]> }[] = [];
   for (const [member, lots] of own) {
@@ -34,11 +39,13 @@ export function openLots(
         append(byDescriptor, each, lot);
     listeners.push({ member, byDescriptor });
   }
-  if (listeners.length === 0) return undefined;
+  if (listeners.length + ofClocks.size === 0) return undefined;
 
   const known = Array.from(slots.codes, (): number[][] => []);
   return (here) => {
     const lots = new Set(always);
+    for (const place of packing.inUse(here, slots.firstOfClocks, ofClocks.size && slots.clocks.length))
+      for (const lot of ofClocks.get(place) ?? []) lots.add(lot);
     for (const { member, byDescriptor } of listeners) {
       for (const zone of member.zones.all) {
         const code = packing.codeIn(here, member.first + zone);

@@ -59,6 +59,17 @@ export class Packing {
     );
   }
 
+  /** Those of `count` slots from `first` on whose codes are not 0, each as its place among them. It skips empty words. */
+  inUse(key: Int32Array, first: number, count: number): number[] {
+    const places: number[] = [];
+    for (let slot = first; slot < first + count; slot++) {
+      const word = this.#word[slot] as number;
+      if (key[word] === 0) slot = (this.#firsts[word + 1] as number) - 1;
+      else if (this.codeIn(key, slot) !== 0) places.push(slot - first);
+    }
+    return places;
+  }
+
   put(key: Int32Array, slot: number, code: number): void {
     const word = this.#word[slot] as number;
     const shift = this.#shift[slot] as number;

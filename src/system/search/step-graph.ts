@@ -99,8 +99,8 @@ export class StepGraph {
   }
 
   #labelOf(input: number, isCertain: boolean): Label {
-    const { codes = [], marks: flags = [] } = this.#space.timed ?? {};
-    const started = codes.flatMap((code, index) => (code & FRESH ? index : []));
+    const { codes = [], inUse = [], marks: flags = [] } = this.#space.timed ?? {};
+    const started = inUse.filter((index) => (codes[index] as number) & FRESH);
     const marks = flags.flatMap((flag, index) => (flag ? index : []));
     const plain = 2 * input + Number(isCertain);
     const key = started.length + marks.length > 0 ? `${plain} ${started} ${marks}` : plain;

@@ -35,6 +35,8 @@ export class TimedSystem implements TransitionSystem {
   /** While the sink is told of a step: the codes that it has left in the clocks' slots, and in the monitor's marks. */
   readonly codes: number[];
   readonly marks: number[];
+  /** The clocks whose codes may be other than 0. A machine with a timer in each state has many clocks, of which few run. */
+  inUse: number[] = [];
   /** The timers that were started again while they ran, once the later starts were all that was left. */
   readonly loose = new Set<Timer>();
   readonly #inner: UntimedSystem;
@@ -98,7 +100,7 @@ export class TimedSystem implements TransitionSystem {
 
   /** Whether a timer is left whose clock is not kept. It may fire at any time, so no step from here is certain. */
   isLoose(here: Int32Array): boolean {
-    return this.loose.size > 0 && this.codes.some((_, index) => this.#codeIn(here, index) === MORE);
+    return this.loose.size > 0 && this.#clocksInUse(here).some((index) => this.#codeIn(here, index) === MORE);
   }
 
   initial(sink: Sink): void {
@@ -137,6 +139,10 @@ export class TimedSystem implements TransitionSystem {
 
   #codeIn(key: Int32Array, clock: number): number {
     return this.#stepper.packing.codeIn(key, this.#stepper.runner.slots.firstOfClocks + clock);
+  }
+
+  #clocksInUse(key: Int32Array): number[] {
+    return this.#stepper.packing.inUse(key, this.#stepper.runner.slots.firstOfClocks, this.codes.length);
   }
 
   /** Says whether the lot can be taken. */
@@ -186,7 +192,9 @@ export class TimedSystem implements TransitionSystem {
     for (let word = 0; word < this.words - 1; word++) there[word] = key[word] as number;
     let hasChanged = fired !== NO_CLOCK || !this.#here;
     let running = 1;
-    for (let index = 0; index < codes.length; index++) {
+    for (const index of this.inUse) codes[index] = 0;
+    this.inUse = this.#clocksInUse(key);
+    for (const index of this.inUse) {
       let code = this.#codeIn(key, index);
       // A timer is spent even if its step is taken back.
       if (index === fired && code & RUNNING) code = spent(slots.clocks[index] as Clock, code);
@@ -202,6 +210,6 @@ export class TimedSystem implements TransitionSystem {
     }
     if (!hasChanged && running === this.#due.clocks.length) return this.#due;
     this.#budget.spend(WORK_OF_A_BOUND * running * running);
-    return this.timings.after(this.#due, codes);
+    return this.timings.after(this.#due, codes, this.inUse);
   }
 }

@@ -58,8 +58,8 @@ export class Timings {
   }
 
   /** All that waiting leads to, after a step from these values that has left these codes in the clocks' slots. */
-  after({ clocks: before, zone: values }: Timing, codes: readonly number[]): Timing {
-    const clocks = this.#inOrder(before, codes);
+  after({ clocks: before, zone: values }: Timing, codes: readonly number[], inUse: readonly number[]): Timing {
+    const clocks = this.#inOrder(before, codes, inUse);
     const zone = values.over(placesBefore(before, clocks, codes)).letTimePass();
     this.#keepDeadlines(clocks, zone);
     zone.widen(
@@ -87,10 +87,10 @@ export class Timings {
     return this.all.push(timing) - 1;
   }
 
-  #inOrder(before: readonly number[], codes: readonly number[]): number[] {
+  #inOrder(before: readonly number[], codes: readonly number[], inUse: readonly number[]): number[] {
     const clocks = [NO_CLOCK];
     let hasQueue = false;
-    for (let index = 0; index < codes.length; index++) {
+    for (const index of inUse) {
       if (((codes[index] as number) & (RUNNING | FRESH)) === 0) continue;
       clocks.push(index);
       hasQueue ||= this.#lanes[index] !== index;

@@ -6,6 +6,7 @@ import { layoutSchema } from "../../src/records/layout.ts";
 import { drawView } from "../../src/render/draw-view.ts";
 import { LETTERS_BY_WIDTH } from "../../src/render/text/letter-widths.ts";
 import { compareViews } from "../../src/views/compare-views.ts";
+import { machine } from "../support/data-machines.ts";
 import { exampleViews } from "../support/example-views.ts";
 import { fleet } from "../support/fleet.ts";
 import { layoutFlaws } from "../support/layout-flaws.ts";
@@ -79,6 +80,21 @@ describe("nothing touches, nothing is shared and nothing is left out", () => {
 
   it("in a nested machine of 50 states", () =>
     expectSound(walk(nestedMachine(seededRandom(1), 50)).stateView(), "50 states"));
+});
+
+it.each([
+  ["back to the first", (at) => `s${at + 1} > s0: abort`],
+  ["on to the last", (at) => `s${at} > s105: skip`],
+  ["from the first", (at) => `s0 > s${at + 1}: jump_${at}`],
+  ["from the last", (at) => `s105 > s${at}: resume_${at}`],
+])("lets the arrows %s of a long chain's states share a line, and nothing else", async (_, arrowAt) => {
+  const lines = Array.from({ length: 105 }, (_, at) => at);
+  const view = walk(
+    onePart(machine([...lines.map((at) => `s${at} > s${at + 1}: next`), ...lines.map(arrowAt)])),
+  ).stateView();
+  const layout = await layoutOf(view);
+  expect([...layoutFlaws(layout, { hasTrunks: true }), ...leftOut(view, layout)]).toEqual([]);
+  expect(layoutFlaws(layout).join()).toContain("share a stretch");
 });
 
 describe("can be read on one screen:", () => {

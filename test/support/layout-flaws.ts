@@ -37,7 +37,9 @@ function shareAStretch(a, b) {
   return areLevel || (a.width < 1 && b.width < 1 && across > -3 && down > 2);
 }
 
-export function layoutFlaws({ width, height, title, nodes, edges }) {
+/** With `hasTrunks`, edges that have the same source or the same target may share a stretch. */
+export function layoutFlaws({ width, height, title, nodes, edges }, { hasTrunks = false } = {}) {
+  const mayShare = (a, b) => hasTrunks && (a.source === b.source || a.target === b.target);
   const flaws = [];
   const byId = new Map(nodes.map((node) => [node.id, node]));
   const lineOf = (node) => (node ? [node, ...lineOf(byId.get(node.parent))] : []);
@@ -70,7 +72,7 @@ export function layoutFlaws({ width, height, title, nodes, edges }) {
       flaws.push(`${nameOf(node)} is not inside its parent`);
 
   for (const [a, b] of pairsOf(edges))
-    if (stretchesOf(a).some((one) => stretchesOf(b).some((other) => shareAStretch(one, other))))
+    if (!mayShare(a, b) && stretchesOf(a).some((one) => stretchesOf(b).some((other) => shareAStretch(one, other))))
       flaws.push(`the edges ${nameOf(a)} and ${nameOf(b)} share a stretch`);
   for (const edge of edges) {
     const source = byId.get(edge.source);

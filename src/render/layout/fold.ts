@@ -66,7 +66,8 @@ function possibleCuts({ nodes, edges }: Piece): Cut[] {
   let reached = taken[0]?.bottom ?? 0;
   for (const { top, bottom } of taken) {
     const y = (reached + top) / 2;
-    const xs = top - reached > 8 ? stretches.filter((each) => passes(each, y)).map(([{ x }]) => x) : [];
+    const passing = top - reached > 8 ? stretches.filter((each) => passes(each, y)) : [];
+    const xs = [...new Set(passing.map(([{ x }]) => x))];
     if (xs.length > 0 && xs.length <= MOST_EDGES_AT_A_CUT) cuts.push({ y, xs: xs.sort((a, b) => b - a) });
     reached = Math.max(reached, bottom);
   }

@@ -39,6 +39,17 @@ export function centre({ x, y, width, height }: Box): Point {
   return { x: x + width / 2, y: y + height / 2 };
 }
 
+/** The line without the points at which it does not bend. It has only upright and level stretches. */
+export function straightened(points: readonly Point[]): Point[] {
+  const bends: Point[] = [];
+  for (const point of points) {
+    const isInLine = (axis: "x" | "y"): boolean => bends.slice(-2).every((each) => each[axis] === point[axis]);
+    if (bends.length > 1 && (isInLine("x") || isInLine("y"))) bends.pop();
+    bends.push(point);
+  }
+  return bends;
+}
+
 /** A box of this size in the middle of another. */
 export function centredIn<S extends Size>(box: Box, size: S): S & Point {
   return { ...size, x: box.x + (box.width - size.width) / 2, y: box.y + (box.height - size.height) / 2 };

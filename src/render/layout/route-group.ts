@@ -3,16 +3,10 @@ import type { DiagramEdge, DiagramNode } from "../diagram/diagram.ts";
 import type { Text } from "../text/measure.ts";
 import type { Figure } from "./figures.ts";
 import { centre } from "./geometry.ts";
+import { addLink, addLoop, type Draft, type Join } from "./links.ts";
 import { type Arrival, portFigure } from "./port-figure.ts";
-import {
-  type ElkSettings,
-  type Frame,
-  type GraphEdge,
-  type GraphNode,
-  type Placement,
-  type Route,
-  runElk,
-} from "./run-elk.ts";
+import { type ElkSettings, type Frame, type GraphNode, type Placement, type Route, runElk } from "./run-elk.ts";
+import { addTrunk, findTrunks, type Span } from "./trunks.ts";
 
 /** Nodes that edges join, with all that must be laid out together with them. */
 export interface Group {
@@ -24,8 +18,6 @@ export interface Group {
   frames: Map<string, { caption: Text; padding: Frame["padding"] }>;
 }
 
-const NO_SIZE = { width: 0, height: 0 };
-
 function pinName(edge: DiagramEdge, end: "source" | "target"): string {
   return `${edge.id} ${end}`;
 }
@@ -33,36 +25,40 @@ function pinName(edge: DiagramEdge, end: "source" | "target"): string {
 /** Has ELK place a group. An edge that leads back goes in reversed, and its route is turned round again. */
 export async function routeGroup(group: Group, settings: ElkSettings): Promise<Placement> {
   const { tops, edges, figures, frames } = group;
+  const draft: Draft = { links: [], helpers: new Map() };
   const turning = loopsToSplit(group);
-  const turnsAt = groupBy(turning, ({ source }) => source);
-  const turnOf = ({ id }: DiagramEdge): string => `${id} turn`;
+  const onTrunks = new Map(findTrunks(spansIn(group)).flatMap((trunk) => addTrunk(draft, trunk)));
+  const endOf = (edge: DiagramEdge, end: "source" | "target"): string =>
+    figures.get(edge[end])?.pins ? pinName(edge, end) : edge[end];
+  const joins = edges.map(({ edge, text: label, leadsBack }): Join => {
+    const source = endOf(edge, "source");
+    const target = endOf(edge, "target");
+    if (turning.has(edge)) return addLoop(draft, edge, { from: source, to: target, label });
+    const link = { from: leadsBack ? target : source, to: leadsBack ? source : target, label };
+    return onTrunks.get(edge) ?? addLink(draft, link);
+  });
 
   function toNodes({ id, children = [] }: DiagramNode): GraphNode[] {
     const frame = frames.get(id);
-    const turns = turnsAt.get(id)?.map((edge) => ({ id: turnOf(edge), ...NO_SIZE })) ?? [];
     const node = frame ? { padding: frame.padding, children: children.flatMap(toNodes) } : required(figures, id);
-    return [{ ...node, id }, ...turns];
+    return [{ ...node, id }, ...(draft.helpers.get(id) ?? [])];
   }
-  const endOf = (edge: DiagramEdge, end: "source" | "target"): string =>
-    figures.get(edge[end])?.pins ? pinName(edge, end) : edge[end];
-  const links = edges.flatMap(({ edge, text: label, leadsBack }): GraphEdge[] => {
-    const source = endOf(edge, "source");
-    const target = endOf(edge, "target");
-    if (!turning.has(edge)) return [{ from: leadsBack ? target : source, to: leadsBack ? source : target, label }];
-    return [
-      { from: source, to: turnOf(edge), label },
-      { from: target, to: turnOf(edge), label: NO_SIZE },
-    ];
-  });
-
-  const placement = await runElk({ ...settings, nodes: tops.flatMap(toNodes), edges: links });
-  const found = placement.routes.values();
-  const routes = edges.map(({ edge, leadsBack }): Route => {
-    const { points, label }: Route = found.next().value as Route;
-    if (!turning.has(edge)) return { label, points: leadsBack ? points.toReversed() : points };
-    return { label, points: [...points, ...(found.next().value as Route).points.toReversed()] };
+  const placement = await runElk({ ...settings, nodes: tops.flatMap(toNodes), edges: draft.links });
+  const routes = joins.map((join, index): Route => {
+    const { points, label } = join(placement.routes);
+    return { label, points: edges[index]?.leadsBack ? points.toReversed() : points };
   });
   return { ...placement, routes };
+}
+
+/** The edges that may share a trunk: those between two nodes with one parent, and at no port. */
+function spansIn({ members, edges }: Group): Span[] {
+  const parents = new Map(members.flatMap(({ node, parent }) => (node.ports ? [] : [[node.id, parent ?? ""]])));
+  return edges.flatMap((each) => {
+    const { source, target } = each.edge;
+    if (source === target || !parents.has(source) || parents.get(source) !== parents.get(target)) return [];
+    return { ...each, from: each.leadsBack ? target : source, to: each.leadsBack ? source : target };
+  });
 }
 
 /** ELK leads a node's loops across each other's labels. So where it has several, each is two edges that meet at a turn. */

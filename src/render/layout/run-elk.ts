@@ -10,13 +10,20 @@ export interface Frame {
   children: GraphNode[];
 }
 
-export type GraphNode = { id: string } & (Omit<Figure, "place"> | Frame);
+export type GraphNode = { id: string } & (Omit<Figure, "place"> | Frame | { isJunction: true });
+
+/** A junction is a point. The edges that meet at it name one of its two sides. */
+export function sideOf(junction: string, side: "in" | "out"): string {
+  return `${junction} ${side}`;
+}
 
 export interface GraphEdge {
   /** Nodes, or their pins. */
   from: string;
   to: string;
   label: Size;
+  /** Many share it, and each of its bends is one in all their routes. */
+  isShared?: boolean;
 }
 
 export interface ElkSettings {
@@ -60,6 +67,7 @@ const SPACING: LayoutOptions = {
 const MOST_EDGES_WITH_CARE = 60;
 const CAREFUL: LayoutOptions = { "elk.layered.nodePlacement.strategy": "NETWORK_SIMPLEX" };
 const QUICK: LayoutOptions = { "elk.layered.thoroughness": "3" };
+const STRAIGHT: LayoutOptions = { "elk.layered.priority.straightness": "10" };
 
 const ROOT: LayoutOptions = {
   "elk.algorithm": "layered",
@@ -104,6 +112,13 @@ function toElk(graph: Graph, nameOf: (id: string) => string): ElkNode {
       const padding = `[top=${before.y},left=${before.x},bottom=${after.y},right=${after.x}]`;
       return { id, children: node.children.map(toNode), layoutOptions: { ...options, "elk.padding": padding } };
     }
+    if ("isJunction" in node) {
+      const ports = (["in", "out"] as const).map((side) => ({
+        id: nameOf(sideOf(node.id, side)),
+        layoutOptions: { "elk.port.side": side === "in" ? "WEST" : "EAST" },
+      }));
+      return { id, ports, layoutOptions: { "elk.portConstraints": "FIXED_POS" } };
+    }
     const size = turnSize(graph, node);
     if (node.pins) {
       const ports = Array.from(node.pins, ([pin, point]) => ({
@@ -122,11 +137,12 @@ function toElk(graph: Graph, nameOf: (id: string) => string): ElkNode {
   }
 
   const children = graph.nodes.map(toNode);
-  const edges = graph.edges.map(({ from, to, label }, index) => ({
+  const edges = graph.edges.map(({ from, to, label, isShared }, index) => ({
     id: `e${index}`,
     sources: [nameOf(from)],
     targets: [nameOf(to)],
     labels: labels(label),
+    layoutOptions: isShared ? STRAIGHT : undefined,
   }));
   return { id: "root", children, edges, layoutOptions: { ...ROOT, ...options } };
 }

@@ -14,6 +14,8 @@ import { timeStands } from "./time-stands.ts";
 
 /** For a machine that has nothing to do with any other, so that a file with no rule is checked in a few seconds. */
 const WORK_ALONE_A_CONFIGURATION = 10;
+const MANY_VARIABLES = 50;
+const WORK_A_VARIABLE = 10_000;
 
 /** What exploring finds, other than the rules' verdicts. */
 export function findByExploring(explorer: Explorer): SystemFinding[] {
@@ -86,6 +88,13 @@ function findBreaches(
   const left = parts
     .flatMap((part) => influence.boundedSetBy(part))
     .filter((holder) => !searched.some((cone) => cone.holds(holder)));
+  // Each search goes through all the code of its machine. Where many variables move in step, one search does for all.
+  if (left.length >= MANY_VARIABLES) {
+    const space = explorer.spaceOf(influence.coneOf(left), { work: WORK_A_VARIABLE * left.length });
+    space.finish(() => space.observations.breaches.size > 0);
+    if (space.isWhole && space.observations.breaches.size === 0) return [];
+    explorer.forget();
+  }
   return [...new Set(left)].flatMap((holder) => {
     const space = explorer.spaceOf(influence.coneOf([holder]));
     const isFound = (): boolean => space.observations.breaches.get(holder)?.witness.isReal ?? false;

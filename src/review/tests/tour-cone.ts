@@ -215,7 +215,7 @@ class Guide implements TransitionSystem {
     const { moves, isDeadEnd } = this.#search(this.#system.lotsAt, MOST_TRIES + this.inputs);
     steps.onNew = () => {};
     if (spare.length > 1) this.#spare.set(this.#here.join(), spare.reverse());
-    if (spare.length > MANY_STEPS) this.#promising = spare.flatMap(({ move }) => move.offer ?? []);
+    if (spare.length > MANY_STEPS) this.#promising = [...new Set(spare.flatMap(({ move }) => move.offer ?? []))];
     // A new run has found nothing else, so later ones need not look for it.
     if (isFirst && (!moves || isDeadEnd)) steps.marksDeadEnds = false;
     return moves;

@@ -1,7 +1,7 @@
 import { type Arguments, blocksOf, OUTCOME, outcomeAt, type Send, type Statement } from "../../model/code/tree.ts";
 import type { FlowNode } from "../../model/flow-graph.ts";
 import type { SystemPart } from "../system-part.ts";
-import type { Wiring } from "../wiring.ts";
+import type { Arrival, Wiring } from "../wiring.ts";
 
 /** A statement that a part's machine can run. */
 export interface Site {
@@ -26,7 +26,7 @@ export function sitesIn(part: SystemPart): Site[] {
 export interface Message {
   event: string;
   data: Arguments;
-  takers: SystemPart[];
+  takers: readonly SystemPart[];
 }
 
 /** The locals that a send sets, each with the part whose answer it gets, if one takes the event. */
@@ -39,8 +39,15 @@ export function outcomesOf(part: SystemPart, send: Send, wiring: Wiring): [local
 export function messageOf(part: SystemPart, statement: Statement, wiring: Wiring): Message | undefined {
   if (statement.op === "raise") return { event: statement.event, data: statement.data, takers: [part] };
   if (statement.op !== "send") return undefined;
-  const takers = !part.code.isItem(statement)
-    ? [part]
-    : wiring.routeOf(part, statement).flatMap(({ taker }) => taker ?? []);
+  const takers = part.code.isItem(statement) ? takersOn(wiring.routeOf(part, statement)) : [part];
   return { event: statement.kind, data: statement.data, takers };
+}
+
+/** One sender can have thousands of receivers, each of which has a search of its own. */
+const takersByRoute = new WeakMap<readonly Arrival[], SystemPart[]>();
+
+function takersOn(route: readonly Arrival[]): SystemPart[] {
+  const takers = takersByRoute.get(route) ?? route.flatMap(({ taker }) => taker ?? []);
+  takersByRoute.set(route, takers);
+  return takers;
 }

@@ -23,7 +23,7 @@ import {
   type Surroundings,
   wrongKind,
 } from "./compile-expression.ts";
-import { deliveryOf } from "./delivery.ts";
+import type { Delivery } from "./delivery.ts";
 import { Failure, type Frame, type Task } from "./frame.ts";
 import { type Data, NO_DATA, newData } from "./happening.ts";
 import type { Held } from "./slots.ts";
@@ -33,7 +33,7 @@ export interface Stage {
   frame: Frame;
   cone: Cone;
   wiring: Wiring;
-  delivering(arrivals: readonly Arrival[]): Task[];
+  delivering(arrivals: readonly Arrival[]): Delivery;
   offering(part: SystemPart, event: string): Task[];
   entering(part: SystemPart, state: StateNode): Run;
   /** Tells the running machine of an event that it has given itself. */
@@ -271,8 +271,9 @@ class ProgramCompiler implements Surroundings {
       const raised = { event, isSent: statement.op === "send" };
       return () => stage.raise(raised, given());
     }
-    const arrivals = isItem ? stage.wiring.routeOf(part, statement) : [];
-    const { tasks, share } = isItem ? deliveryOf(arrivals, stage) : { tasks: stage.offering(part, event) };
+    const { tasks, share } = isItem
+      ? stage.delivering(stage.wiring.routeOf(part, statement))
+      : { tasks: stage.offering(part, event) };
     const dataOf = share ? () => share(given()) : given;
     const isAnswered = statement.op === "send" && part.code.readsOutcome(this.#action);
     // A search has no task for a receiver that never takes the item, and that one has an outcome all the same.

@@ -1,4 +1,3 @@
-import { groupBy } from "../../model/collections.ts";
 import { namedEvent, type StateNode } from "../../model/machine.ts";
 import type { ChartState } from "../../statechart/chart.ts";
 import { hasStopped, NOT_STARTED } from "../../statechart/configuration.ts";
@@ -11,6 +10,7 @@ import { hasMachine, type SystemPart } from "../system-part.ts";
 import { type Clock, carriesData, comingOf, type Timer } from "../timers.ts";
 import type { Arrival } from "../wiring.ts";
 import { compileLateSend, type Stage } from "./compile-program.ts";
+import { arrivalsAt, deliveryOf } from "./delivery.ts";
 import { Failure, Frame, type Task } from "./frame.ts";
 import { type Data, type Ending, type Happening, type Incident, keyOfData, NO_DATA, newData } from "./happening.ts";
 import { InvokedMembers, turnsIn } from "./invoked-members.ts";
@@ -72,7 +72,7 @@ export class Runner {
       cone,
       wiring,
       delivering: (arrivals) =>
-        (options.keepsAll ? arrivals : arrivalsAt(arrivals, this.slots)).map((each) =>
+        deliveryOf(options.keepsAll ? arrivals : arrivalsAt(arrivals, this.slots), this.frame, (each) =>
           this.#taskFor(each.target, each.kind, each),
         ),
       offering: (part, event) => [this.#taskFor(part, event)],
@@ -92,7 +92,7 @@ export class Runner {
     const tasks = timer?.sending
       ? [frame.newTask(compileLateSend(part, timer.sending, this.#stage))]
       : arrivals
-        ? this.#stage.delivering(arrivals)
+        ? this.#stage.delivering(arrivals).tasks
         : this.#stage.offering(part, event);
     if (!timer) return { input, tasks, data };
     const question = comingOf(timer);
@@ -349,20 +349,4 @@ export class Runner {
     frame.trace?.push(frame.happening);
     return frame.happening;
   }
-}
-
-const placesByTarget = new WeakMap<readonly Arrival[], Map<SystemPart | undefined, number[]>>();
-
-/** Those that a member takes, or that start one. One sender can have thousands of receivers, each of which has a search of its own. */
-function arrivalsAt(arrivals: readonly Arrival[], slots: Slots): Arrival[] {
-  const matters = ({ target, taker }: Arrival): unknown =>
-    target && slots.memberOf(target) && (taker || slots.slotOf(target.started));
-  if (arrivals.length <= slots.members.length) return arrivals.filter(matters);
-  const places = placesByTarget.get(arrivals) ?? groupBy(arrivals.keys(), (place) => arrivals[place]?.target);
-  placesByTarget.set(arrivals, places);
-  const own = slots.members.flatMap(({ part }) => places.get(part) ?? []);
-  return own
-    .sort((a, b) => a - b)
-    .map((place) => arrivals[place] as Arrival)
-    .filter(matters);
 }

@@ -1,4 +1,5 @@
 import { groupBy } from "../../model/collections.ts";
+import type { ChartState } from "../../statechart/chart.ts";
 import { hasStopped, isActive } from "../../statechart/configuration.ts";
 import type { Step } from "../../statechart/step.ts";
 import type { Clock, Timer } from "../timers.ts";
@@ -30,6 +31,8 @@ export function startsTimersOnEntry({ timers, chart }: Member): boolean {
   return chart.semantics.queuesOwnSends && timers.some(({ sending }) => sending) && timers.some(({ state }) => state);
 }
 
+const timersByState = new WeakMap<readonly Timer[], Map<ChartState | undefined, number[]>>();
+
 /** What is left to do after a step. Those that start come in the order in which their states were entered. */
 export function timerTurnsIn(
   member: Member,
@@ -40,13 +43,18 @@ export function timerTurnsIn(
   const { active } = taken.configuration;
   if (timers.length > 0 && hasStopped(chart, active)) return timers.map((timer) => ({ timer, starts: false }));
   const haveStarted = startsTimersOnEntry(member);
-  const turns = timers.flatMap((timer) => {
-    const { state } = timer;
-    if (!state) return [];
-    const place = taken.entered.lastIndexOf(state);
-    if (isActive(active, state)) return place < 0 || haveStarted ? [] : { timer, starts: true, place };
-    return isActive(before.active, state) || (haveStarted && place >= 0) ? { timer, starts: false, place } : [];
-  });
+  const byState = timersByState.get(timers) ?? groupBy(timers.keys(), (index) => timers[index]?.state);
+  timersByState.set(timers, byState);
+  const touched = [...new Set([...before.active, ...taken.entered])].flatMap((state) => byState.get(state) ?? []);
+  const turns = touched
+    .sort((a, b) => a - b)
+    .flatMap((index) => {
+      const timer = timers[index] as Timer;
+      const state = timer.state as ChartState;
+      const place = taken.entered.lastIndexOf(state);
+      if (isActive(active, state)) return place < 0 || haveStarted ? [] : { timer, starts: true, place };
+      return isActive(before.active, state) || (haveStarted && place >= 0) ? { timer, starts: false, place } : [];
+    });
   return turns.sort((a, b) => a.place - b.place);
 }
 

@@ -45,6 +45,7 @@ export class TimedSystem implements TransitionSystem {
   /** By lot, its clock's index. */
   readonly #clocks: number[];
   readonly #there: Int32Array;
+  readonly #copy: Int32Array;
   readonly #covering?: Covering;
   /** Of the lot that is being taken. `due` has the values at which it can be. */
   #here: Int32Array | undefined;
@@ -68,6 +69,7 @@ export class TimedSystem implements TransitionSystem {
     const indexes = new Map<Clock | undefined, number>(clocks.map((clock, index) => [clock, index]));
     this.#clocks = Array.from({ length: inner.inputs }, (_, input) => indexes.get(inner.clockOf(input)) ?? NO_CLOCK);
     this.#there = new Int32Array(this.words);
+    this.#copy = new Int32Array(this.words);
     // Timers without a delay can keep time from passing, which shows only as a loop.
     if (use === "reach" && clocks.every(({ high }) => high > 0))
       this.#covering = new Covering(this.timings, inner.words, budget.mostConfigurations(inner.words));
@@ -158,7 +160,8 @@ export class TimedSystem implements TransitionSystem {
       this.#due = { clocks: timing.clocks, zone };
     }
     // The inner system changes `here` while it works.
-    this.#here = here?.slice();
+    if (here) for (let word = 0; word < this.words; word++) this.#copy[word] = here[word] as number;
+    this.#here = here && this.#copy;
     this.#fired = fired;
     this.#repeats = this.timings.clocks[fired]?.isPeriodic ?? false;
     this.#isExact = !here || !this.isLoose(here);

@@ -110,7 +110,7 @@ function findBreaches(
 /** What its type's own checks cannot tell: how its data and its loops come out. */
 function mayGoWrongAlone({ influence }: Explorer, part: SystemPart): boolean {
   return (
-    part.variables.size + timersOf(part).length > 0 ||
+    part.named.size + timersOf(part).length > 0 ||
     influence.raising.has(part) ||
     influence.boundedSetBy(part).length > 0 ||
     mayLoop(part)

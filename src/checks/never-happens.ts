@@ -85,7 +85,7 @@ function mayBeRuledOut({ code }: SystemPart, { condition, timer }: Transition): 
 /** The checks of a type do not run a machine that has variables or timers. */
 function isLeftToTheSearch(part: SystemPart, state: ChartState): boolean {
   return (
-    part.variables.size + part.machine.timers.length > 0 &&
+    part.named.size + part.machine.timers.length > 0 &&
     reachIn(part).hasStart &&
     !reachIn(part).isOpen &&
     reachIn(part).states.has(state)

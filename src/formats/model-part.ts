@@ -16,6 +16,8 @@ export interface ModelPart {
   flow: FlowGraph;
   /** By variable, what takes the place of its `initial`. */
   values: ReadonlyMap<string, Value>;
+  /** Absent for the top of what is written. */
+  parent?: ModelPart;
   /** `parts` by name. Absent if it has parts that are not written, so that code which names those is opaque. */
   children?: Map<string, ModelPart>;
   /** Empty past the depth that was asked for. The type's `edges` may then name parts that are not here. */

@@ -86,6 +86,8 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     external: flag,
     // Why its initial value is not known.
     opaque: optional(name),
+    // It is only another name for the variable at the end of this path, in which `..` leads to the part above.
+    same_as: optional(z.array(name).min(1, "Expected at least a variable's name.")),
     // It is worked out whenever it is read.
     computed: source,
     unit: optional(name),
@@ -115,8 +117,6 @@ export function typeSchema(limits: Limits, fields: Fields, compile = <S extends 
     ),
     // A rule's `tolerates` counts it.
     fault: flag,
-    // Its data is another part's value. A variable that its effect sets to that has it as soon as the event is sent.
-    shares: flag,
     // Why it cannot be told whether it comes.
     opaque: optional(name),
     fields: optional(z.array(shorthand("name", { name, doc: text, ...bounds, unit: optional(name) }))),

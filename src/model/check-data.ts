@@ -8,7 +8,7 @@ export function isDataName(name: string): boolean {
   return name.split(".").every(isPlainName);
 }
 
-const STORED_KEYS = ["initial", "external", "opaque", "range", "values"] as const;
+const STORED_KEYS = ["initial", "external", "opaque", "range", "values", "same_as"] as const;
 
 /** Checks a type's variables, and the data of its events. */
 export function checkData({ variables = [], events }: TypeDefinition, diagnostics: Diagnostic[]): void {

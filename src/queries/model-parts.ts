@@ -27,6 +27,7 @@ export function modelParts({ tree, typeOf }: TypedTree, top: PartOutline, depth 
       flows: [],
     };
     const parent = written.get(outline.parent_id);
+    part.parent = parent;
     parent?.parts.push(part);
     if (parent) parent.children = (parent.children ?? new Map()).set(part.name, part);
     written.set(outline.id, part);

@@ -20,7 +20,7 @@ export interface PartOutline {
   variables?: number;
   /** By variable, what takes the place of its `initial`. */
   values?: [variable: string, value: Value][];
-  /** Its statements set a variable of a part below it, or send to one through no port. */
+  /** Its statements set a variable of a part below it, or send to one through no port. Or one of those shares a variable. */
   sets_below?: boolean;
   ports?: { id: string; name: string }[];
   /** The flows that leave the part. They stand here, worked out, because they depend on other parts. */

@@ -41,13 +41,12 @@ function describeHappening(happening: Happening): string {
   const changes = changesOf(happening).map(
     ([holder, value]) => `${keyOf(holder)}=${value instanceof Unknown ? "?" : printValue(value)}`,
   );
-  // A shared value is told where it is set.
-  const isOnlyNoted = arrival && happening.transitions.length === 1 && part.machine.events.get(event)?.shares;
-  if (happening.hasFailed || isOnlyNoted) return changes.join(", ");
+  if (happening.hasFailed) return changes.join(", ");
   if (outcome === "fired") return [`${name}=${innermostNames(to).join("+")}`, ...changes].join(", ");
   const state = from.length > 0 ? ` in ${innermostNames(from).join("+")}` : "";
   const isTimer = part.machine.timers.some((timer) => timer.isUnnamed && timer.event === event);
   if (outcome === "guard_failed" && isTimer) return `${name} stays${state}, since no guard of its timer holds`;
+  if (outcome === "guard_failed" && event === "") return `${name} stays${state}, since no guard holds`;
   if (outcome === "guard_failed") return `a guard of ${name} refuses ${event}${state}`;
   return arrival ? `${name} drops ${event}${state}` : `${name} has no transition on it${state}`;
 }

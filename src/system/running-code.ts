@@ -9,9 +9,8 @@ import {
   type Send,
   type Statement,
   statementsIn,
-  type VariableLeaf,
 } from "../model/code/tree.ts";
-import { append, leadingToCircles } from "../model/collections.ts";
+import { leadingToCircles } from "../model/collections.ts";
 import type { FlowNode } from "../model/flow-graph.ts";
 import type { Guard, Machine, StateNode } from "../model/machine.ts";
 import type { ChartTransition } from "../statechart/chart.ts";
@@ -38,8 +37,6 @@ export class RunningCode {
   readonly sendings: Sending[] = [];
   /** The events that the machine sends itself, and before which an input may come. */
   readonly overtakable = new Set<string>();
-  /** By event that `shares` a value, the variables that its effects set to that. */
-  readonly copies = new Map<string, VariableLeaf[]>();
   readonly #machine: Machine;
   readonly #behavior: Behavior;
   readonly #raised: string[];
@@ -74,8 +71,6 @@ export class RunningCode {
         else if (chart.semantics.inputsOvertakeOwnSends && !machine.events.get(send.kind)?.internal)
           this.overtakable.add(send.kind);
       }
-      for (const event of triggers)
-        if (event !== undefined && machine.events.get(event)?.shares) this.#noteCopies(event, action);
     }
   }
 
@@ -178,12 +173,6 @@ export class RunningCode {
     if (failureEvent === undefined) return named;
     const nodes = this.nodesIn("source" in code ? this.#conditionsOf(code) : statements.flatMap(expressionsOf));
     return [...statements, ...nodes].some(({ op }) => MAY_FAIL.includes(op)) ? [...named, failureEvent] : named;
-  }
-
-  #noteCopies(event: string, action: FlowNode): void {
-    for (const each of this.programs.get(action) ?? [])
-      if (each.op === "assign" && each.target.op === "variable" && each.value.op === "field" && each.value.name === "")
-        append(this.copies, event, each.target);
   }
 
   #conditionsOf(transition: ChartTransition): Expression[] {

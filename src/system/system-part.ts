@@ -1,9 +1,11 @@
 import type { TypeDefinition, Variable } from "../model/bundle.ts";
 import type { Scope } from "../model/code/bind.ts";
-import { STARTED } from "../model/code/tree.ts";
-import { required } from "../model/collections.ts";
+import { printExpression } from "../model/code/print.ts";
+import { STARTED, statementsIn } from "../model/code/tree.ts";
+import { closure, required, withAncestors } from "../model/collections.ts";
 import { quote } from "../model/diagnostic.ts";
 import type { Machine } from "../model/machine.ts";
+import { follow, type Way, wayOf } from "../model/same-as.ts";
 import type { Value } from "../model/values.ts";
 import type { PartOutline } from "../records/outline.ts";
 import type { ChartState } from "../statechart/chart.ts";
@@ -36,12 +38,20 @@ export class SystemPart implements Scope {
   readonly order: number;
   /** From the system's top part, whose own is empty. */
   path = "";
+  parent: SystemPart | undefined = undefined;
+  /** How many parts are above it. */
+  depth = 0;
   readonly children = new Map<string, SystemPart>();
   /** What `started()` reads. */
   readonly started: VariableHolder = { part: this, name: STARTED.name, variable: STARTED };
   /** It runs without the parts below it, so whatever its code says of those is opaque. */
   readonly #isAlone: boolean;
   readonly #fields = new Map<string, Holder>();
+  /** In the top part: by their ways from here, the variables of parts outside that have a name inside. */
+  readonly #outside = new Map<string, VariableHolder>();
+  #setsShared?: boolean;
+  #holders?: Map<string, VariableHolder>;
+  #named?: Map<string, VariableHolder>;
   #variables?: Map<string, VariableHolder>;
   #code?: RunningCode;
 
@@ -61,21 +71,56 @@ export class SystemPart implements Scope {
   get code(): RunningCode {
     if (this.#code) return this.#code;
     const behavior = behaviorOf(this);
-    const shared = this.children.size > 0 ? undefined : leafCode[this.#isAlone ? "alone" : "inSystem"];
+    const shared =
+      this.children.size > 0 || this.type.variables?.some(({ same_as }) => same_as)
+        ? undefined
+        : leafCode[this.#isAlone ? "alone" : "inSystem"];
     this.#code = shared?.get(behavior) ?? new RunningCode(this.#isAlone ? { machine: this.machine } : this, behavior);
     shared?.set(behavior, this.#code);
     return this.#code;
   }
 
+  /** Those that it holds itself. */
   get variables(): ReadonlyMap<string, VariableHolder> {
-    if (this.#variables) return this.#variables;
+    this.#variables ??= new Map(
+      [...this.named].filter(([name, holder]) => holder.part === this && holder.name === name),
+    );
+    return this.#variables;
+  }
+
+  /** By each of its variables' names, the one that holds the value. */
+  get named(): ReadonlyMap<string, VariableHolder> {
+    this.#named ??= new Map(
+      Array.from(this.#declared(), ([name, holder]) => {
+        const { same_as } = holder.variable;
+        return [name, same_as ? this.#holderAt(wayOf(same_as), holder) : holder];
+      }),
+    );
+    return this.#named;
+  }
+
+  #declared(): ReadonlyMap<string, VariableHolder> {
+    if (this.#holders) return this.#holders;
     const given = new Map<string, Value>(this.values);
     const holderOf = (variable: Variable): VariableHolder => {
       const { name } = variable;
       return { part: this, name, variable: given.has(name) ? { ...variable, initial: given.get(name) } : variable };
     };
-    this.#variables = new Map(this.type.variables?.map((variable) => [variable.name, holderOf(variable)]));
-    return this.#variables;
+    this.#holders = new Map(this.type.variables?.map((variable) => [variable.name, holderOf(variable)]));
+    return this.#holders;
+  }
+
+  /** `own` stands in for a variable outside the system, which the world then sets, unless code inside does. */
+  #holderAt(way: Way, own: VariableHolder): VariableHolder {
+    const { owner } = follow<SystemPart>(this, way);
+    if (owner) return required(owner.#declared(), way.name);
+    const above = [...withAncestors<SystemPart>([this])];
+    const top = above.at(-1) as SystemPart;
+    const key = JSON.stringify({ ...way, ups: way.ups - above.length });
+    top.#setsShared ??= mayAssignSharedVariable(top);
+    const external = { ...own, variable: { ...own.variable, external: true, opaque: undefined } };
+    if (!top.#outside.has(key)) top.#outside.set(key, top.#setsShared ? own : external);
+    return required(top.#outside, key);
   }
 
   field(name: string): Holder {
@@ -94,8 +139,26 @@ export class SystemPart implements Scope {
   }
 
   holderOf({ part, variable }: { part: readonly string[]; variable: Variable }): VariableHolder {
-    return variable === STARTED ? this.below(part).started : required(this.below(part).variables, variable.name);
+    return variable === STARTED ? this.below(part).started : required(this.below(part).named, variable.name);
   }
+}
+
+/** Whether some statement in the part or below it sets a variable that has the name of one with `same_as`. */
+function mayAssignSharedVariable(top: SystemPart): boolean {
+  const parts = [...closure([top], ({ children }) => children.values())];
+  const names = parts.flatMap(
+    ({ type }) => type.variables?.flatMap(({ name, same_as }) => (same_as ? name : [])) ?? [],
+  );
+  const endings = [...new Set(names)].map((name) => `.${name}`);
+  return parts
+    .flatMap((part) => (hasCode(part) ? [...part.machine.statements.values()] : []))
+    .flatMap(({ tree }) => statementsIn(tree))
+    .some((each) => each.op === "assign" && endings.some((end) => `.${printExpression(each.target)}`.endsWith(end)));
+}
+
+/** Each variable for which one of these parts has a name. */
+export function variablesNamedIn(parts: readonly SystemPart[]): VariableHolder[] {
+  return [...new Set(parts.flatMap((part) => [...part.named.values()]))];
 }
 
 export function hasMachine({ type }: SystemPart): boolean {

@@ -56,6 +56,8 @@ function partsBelow({ tree, typeOf }: TypedTree, top: PartOutline): SystemPart[]
     const own = parent ? [...required(names, parent), name] : [];
     const part = new SystemPart({ id, name, values, type: typeOf(outline) }, byId.size);
     part.path = own.join(".");
+    part.parent = parent;
+    part.depth = own.length;
     parent?.children.set(name, part);
     byId.set(id, part);
     names.set(part, own);

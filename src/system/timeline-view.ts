@@ -27,7 +27,8 @@ function changeRecorder(changes: Map<Played, Change[]>): Onlooker {
     const { slots } = player.runner;
     computed ??= parts.flatMap(({ variables }) => [...variables.values()].filter((each) => each.variable.computed));
     const moved = [...stage.happened, ...(stage.given?.set.keys() ?? [])].flatMap(({ part }) => part ?? []);
-    // Code changes nothing but its own part and those below it.
+    for (const { changes } of stage.happened) for (const { part } of changes.keys()) moved.push(part);
+    // Code changes no state but those of its own part and of the parts below it.
     const touched = known.size === 0 ? parts : [...closure(moved, ({ children }) => [...children.values()])];
     const holders = [...touched.flatMap(({ variables }) => [...variables.values()]), ...computed];
     const { values = {} } = valuesNow(holders, player);

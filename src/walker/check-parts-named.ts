@@ -7,6 +7,7 @@ import { suggestFrom } from "../model/nearest-name.ts";
 import { boundsOf, variablesOf, windowsOf } from "../model/resolve-timers.ts";
 import { resolveCheckedType } from "../model/resolve-type.ts";
 import { whyNotHeld } from "../model/values.ts";
+import { checkSameAs } from "./check-same-as.ts";
 import { sentDataChecker } from "./check-sent-data.ts";
 import type { Wiring } from "./connect-ports.ts";
 import type { PlacedPart } from "./place-parts.ts";
@@ -22,11 +23,12 @@ export function checkPartsNamed(parts: readonly PlacedPart[], wiring: Wiring, di
   for (const part of parts) {
     const { type, instance, children } = part;
     if (instance.values) checkValues(part, scopeOf(part).machine, diagnostics);
-    if (!type?.has_code) continue;
-    const faults: Diagnostic[] = [];
-    const code = (children.size === 0 && boundAlone.get(instance.type)) || checkNames(part, scopeOf(part), faults);
-    if (children.size === 0) boundAlone.set(instance.type, code);
-    checkSentData(part, code, faults);
+    const faults = type?.ways ? checkSameAs(part, scopeOf) : [];
+    if (type?.has_code) {
+      const code = (children.size === 0 && boundAlone.get(instance.type)) || checkNames(part, scopeOf(part), faults);
+      if (children.size === 0) boundAlone.set(instance.type, code);
+      checkSentData(part, code, faults);
+    }
     for (const fault of faults) {
       const at = ["types", instance.type, ...fault.at];
       if (!reported.has(formatPath(at))) diagnostics.push({ ...fault, at });

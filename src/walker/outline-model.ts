@@ -3,6 +3,7 @@ import { append, compareText, required } from "../model/collections.ts";
 import { addDiagnostics, type Diagnostic, isError } from "../model/diagnostic.ts";
 import { decodeType, ENCODING } from "../model/encoding.ts";
 import { type Limits, limitError } from "../model/limits.ts";
+import { follow } from "../model/same-as.ts";
 import { arrowCount, type ItemFlowRecord } from "../records/behavior-records.ts";
 import type { Outline, PartOutline } from "../records/outline.ts";
 import { checkPartsNamed } from "./check-parts-named.ts";
@@ -67,11 +68,12 @@ export function outlineModel(
   }
 
   const typeIndex = new Map(hashes.map(([typeName], index) => [typeName, index]));
+  const sharing = new Set(parts.flatMap((part) => part.type?.ways?.map((way) => follow(part, way).around) ?? []));
   const outline: Outline = {
     rules: RULES_VERSION,
     encoding: ENCODING,
     types: hashes,
-    parts: parts.map((part) => outlinePart(part, wiring, flows.get(part.id))) as Outline["parts"],
+    parts: parts.map((part) => outlinePart(part, wiring, flows.get(part.id), sharing.has(part))) as Outline["parts"],
     part_types: parts.map((part) => required(typeIndex, part.instance.type)),
   };
   const definitions = new Map<string, TypeDefinition>();
@@ -101,7 +103,12 @@ function budget(limits: Limits, diagnostics: Diagnostic[]): (records: number, ch
   };
 }
 
-function outlinePart(part: PlacedPart, wiring: Wiring, flows: ItemFlowRecord[] | undefined): PartOutline {
+function outlinePart(
+  part: PlacedPart,
+  wiring: Wiring,
+  flows: ItemFlowRecord[] | undefined,
+  isSharing: boolean,
+): PartOutline {
   const { hash, size, variables, label, anchor, has_states, has_actions, sets_below } = part.type as TypeSummary;
   const ports = [...required(wiring.ports, part).values()].map(({ id, name }) => ({ id, name }));
   const values = [...(part.instance.values ?? [])];
@@ -114,7 +121,7 @@ function outlinePart(part: PlacedPart, wiring: Wiring, flows: ItemFlowRecord[] |
     anchor,
     has_states,
     has_actions,
-    sets_below,
+    sets_below: sets_below || isSharing || undefined,
     size: size + (flows?.length ?? 0),
     variables,
     values: values.length > 0 ? values.sort(([a], [b]) => compareText(a, b)) : undefined,

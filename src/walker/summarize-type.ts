@@ -5,6 +5,7 @@ import { encodeType } from "../model/encoding.ts";
 import { contentHash } from "../model/ids.ts";
 import { drawnTargets, type Machine } from "../model/machine.ts";
 import type { ResolvedType } from "../model/resolve-type.ts";
+import { type Way, wayOf } from "../model/same-as.ts";
 
 /** What the outline needs to know of a type. The rest stays one text, which costs the collector nothing to keep. */
 export interface TypeSummary extends Pick<TypeDefinition, "label" | "anchor" | "ports" | "edges"> {
@@ -15,6 +16,8 @@ export interface TypeSummary extends Pick<TypeDefinition, "label" | "anchor" | "
   size: number;
   /** How many variables it has, if any. */
   variables?: number;
+  /** Where those lead that are only other names, if any. */
+  ways?: Way[];
   has_states: boolean;
   has_actions: boolean;
   /** It has a condition or statements, or sends from a part below it. */
@@ -34,6 +37,7 @@ export interface SummarizedBundle {
 export function summarizeType(type: TypeDefinition, { machine, flow, diagnostics }: ResolvedType): TypeSummary {
   // Copied, since a parser's strings may be slices that keep the whole upload in memory.
   const [label, anchor, ports, edges] = JSON.parse(JSON.stringify([type.label, type.anchor, type.ports, type.edges]));
+  const ways = type.variables?.flatMap(({ same_as }) => (same_as ? wayOf(same_as) : []));
   const text = encodeType(type);
   const arrows = machine.transitions.reduce((sum, transition) => sum + drawnTargets(transition).length, 0);
   return {
@@ -45,6 +49,7 @@ export function summarizeType(type: TypeDefinition, { machine, flow, diagnostics
     text,
     size: machine.states.length + arrows + flow.nodes.length + flow.edges.size,
     variables: machine.variables.size || undefined,
+    ways: ways?.length ? JSON.parse(JSON.stringify(ways)) : undefined,
     has_states: machine.states.length > 0,
     has_actions: flow.nodes.length > 0,
     has_code:

@@ -161,6 +161,7 @@ describe("each key of a type", () => {
     [0, 1],
     ["a"],
     ["b"],
+    ["a", "n"],
     [["a"]],
     [["b"]],
     [["", "e"]],
@@ -186,7 +187,7 @@ describe("each key of a type", () => {
   }
 
   function opened(type) {
-    const types = { T: type, Leaf: {} };
+    const types = { T: type, Leaf: { variables: [{ name: "n", initial: 0 }] } };
     const root = { name: "M", type: "T", parts: [{ name: "a", type: "Leaf" }] };
     const { value } = prepare({ types, root });
     return value && openModel(value);

@@ -9,7 +9,7 @@ import { ROOT } from "../support/paths.ts";
 import { randomChart } from "../support/random-charts.ts";
 import { randomDataSystem } from "../support/random-data-systems.ts";
 import { seededRandom } from "../support/random-models.ts";
-import { openSysml } from "../support/sysml-models.ts";
+import { inPackage, openSysml } from "../support/sysml-models.ts";
 import { randomPlan, typeOfPlan } from "../support/tick-oracle.ts";
 
 const written = (model) => writeSysml(rootPart(model));
@@ -43,6 +43,17 @@ describe("written as SysML and read again", () => {
     const kept = seeded(40, (random) => onePart(randomChart(random))).filter(isKept);
     for (const model of kept) expectTheSame(model, JSON.stringify(model));
     expect(kept.length).toBeGreaterThan(5);
+  });
+
+  it("keeps a transition without a trigger, a bound attribute, and a derived one that a rule names", () => {
+    const text = inPackage(`item def Go; part sys {
+      part w { attribute n : Integer := 0; attribute high : Boolean = n > 0; assert constraint low { not high }
+        state s { entry; then a; state a; accept Go do assign n := 1 then b; state b; transition b if high then c; state c; } }
+      part r { in attribute m : Integer; state s { entry; then a; state a; accept when m == 1 then b; state b; } }
+      bind r.m = w.n; }`);
+    const again = openSysml(written(text).text);
+    expect(["w=c and r=b", "w=b", "w=c and r=a"].map(again.can)).toEqual(["reachable", "unreachable", "unreachable"]);
+    expect(again.verdicts()).toEqual({ low: "failed" });
   });
 
   it("the kettle's rules have the same verdicts", () => {

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { reach } from "../../src/index.ts";
 import { typeOf } from "../support/models.ts";
 import { inPackage, openSysml, problemsOf, rootType, withMachine } from "../support/sysml-models.ts";
 
@@ -177,6 +178,74 @@ describe("another part's attribute", () => {
     const source = `${onGo("send new Ping() via o; then assign v := 1;")} accept Pong via i do assign v := 2 then c; state c;`;
     const { can } = plant(source, toB("accept Ping via i if w == 1 do send new Pong() via o"));
     expect(["x=c and y.w == 2", "y.w != x.v"].map(can)).toEqual(["reachable", "unreachable"]);
+  });
+
+  const does = (effect) => `state s { entry; then a; state a; accept Go do ${effect} then a; }`;
+  const waits = (condition) => `state s { ${toB(`accept when ${condition}`)} }`;
+  const follows = (condition) =>
+    `state s { ${toB(`accept when ${condition}`)} transition b accept when not (${condition}) then a; }`;
+  const sys = (members) => openSysml(inPackage(`item def Go; part sys { ${members} }`));
+
+  it.each([
+    [
+      "its owner's",
+      `attribute x : Integer := 0; part w { ${does("assign x := 1")} } part r { ${waits("x == 1")} }`,
+      "x == 1",
+    ],
+    [
+      "a sibling's, by a reference",
+      `part bus { attribute x : Integer := 0; } part w { ref part other = bus; ${does("assign other.x := 1")} }
+       part r { ${waits("bus.x == 1")} }`,
+      "bus.x == 1",
+    ],
+    ["a child's", `part r { attribute x : Integer := 0; ${waits("x == 1")} } ${does("assign r.x := 1")}`, "r.x == 1"],
+    [
+      "one whose first value is at the other end of a bind",
+      `attribute n : Integer := 0; part w { out attribute n : Integer; ${does("assign n := n + 1 - n")} }
+       part r { in attribute m : Integer; ${waits("m == 1")} } bind w.n = n; bind n = r.m;`,
+      "w.n == 1 and n == 1 and r.m == 1",
+    ],
+    [
+      "one from which another is derived",
+      `part w { attribute x : Integer := 0; attribute high : Boolean = x > 0; ${does("assign x := 1")} }
+       part r { in attribute alarm : Boolean; ${waits("alarm")} } bind r.alarm = w.high;`,
+      "r.alarm",
+    ],
+  ])("can be assigned, and wakes who waits for it in the same step: %s", (_, members, isSet) => {
+    expect([`r=b and ${isSet}`, `r=a and ${isSet}`].map(sys(members).can)).toEqual(["reachable", "unreachable"]);
+  });
+
+  it("has one value from the world for all that read it, within its bounds", () => {
+    const { can, findings } = sys(`part sensor { attribute t : Integer; assert constraint { t >= 0 and t <= 40 } }
+      part hot { in attribute t : Integer; ${follows("t > 30")} } part cold { in attribute t : Integer; ${follows("t < 10")} }
+      bind hot.t = sensor.t; bind cold.t = sensor.t;`);
+    expect(["hot=b", "cold=b"].map(can)).toEqual(["reachable", "reachable"]);
+    for (const never of ["hot=b and cold=b", "cold=b and hot.t > 30", "hot.t > 40", "hot.t != cold.t"])
+      expect(can(never), never).toBe("unreachable");
+    expect(findings().filter(({ severity }) => severity !== "note")).toEqual([]);
+  });
+
+  it("is judged by its reader's own constraint", () => {
+    const { verdicts } = sys(`part w { attribute x : Integer := 0; ${does("assign x := 4")} }
+      part r { in attribute x : Integer; assert constraint small { x < 4 } assert constraint sane { x < 5 } } bind r.x = w.x;`);
+    expect(verdicts()).toEqual({ small: "failed", sane: "passed" });
+  });
+
+  it("is the world's where only its reader is asked, or where a reference names no part", () => {
+    const tank = `part def Tank { attribute level : Integer := 0; ${does("assign level := 1")} }`;
+    const { model } = sys(`${tank} part tank : Tank; part r { ${waits("tank.level == 1")} }`);
+    expect(reach(model, { condition: "b" }, { viewId: "sys.r" }).answer).toBe("reachable");
+    expect(sys(`${tank} ref part tank : Tank; ${waits("tank.level == 1")}`).can("b")).toBe("reachable");
+  });
+
+  it("is unknown where two flows bring it values, or opaque code may set it", () => {
+    const writer = (name) => `part ${name} { out attribute x : Integer := 0; ${does("assign x := 1")} }`;
+    const reader = `part r { in attribute x : Integer; ${waits("x == 1")} }`;
+    expect(sys(`${writer("v")} ${writer("w")} ${reader} flow v.x to r.x; flow w.x to r.x;`).can("r=b")).toBe("unknown");
+    const opaque = does("action { assign x := 1; then accept Go; }");
+    expect(sys(`attribute x : Integer := 0; part w { ${opaque} } part r { ${waits("x == 1")} }`).can("r=b")).toBe(
+      "unknown",
+    );
   });
 });
 

@@ -43,6 +43,10 @@ export function findOtherContent({ type, machine }: ModelPart, part: string, los
     namesOf(type.variables?.filter(({ opaque }) => opaque)),
   );
   losses.add(
+    "A variable that is another name for one is written as a variable of its own",
+    namesOf(type.variables?.filter(({ same_as }) => same_as)),
+  );
+  losses.add(
     "Nothing sets an external variable there, so it keeps its first value",
     namesOf(type.variables?.filter(({ external }) => external)),
   );

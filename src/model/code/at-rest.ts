@@ -1,7 +1,7 @@
 import type { Guard, Transition } from "../machine.ts";
 import { Binder, type Scope } from "./bind.ts";
 import { CodeFault } from "./tokens.ts";
-import { type Expression, joined, nodesOf } from "./tree.ts";
+import { type Expression, joined, nodesOf, type VariableLeaf } from "./tree.ts";
 
 /**
  * A condition is judged between steps, with whatever the world may give the external variables. But a transition that
@@ -9,17 +9,41 @@ import { type Expression, joined, nodesOf } from "./tree.ts";
  */
 export function whileAtRest(scope: Scope, condition: Expression): Expression {
   const watchers = new Map<string, string[]>();
-  for (const node of nodesOf(condition)) {
-    if (node.op !== "variable" || !node.variable.external) continue;
-    for (let depth = 0; depth <= node.part.length; depth++)
-      watchers.set(JSON.stringify(node.part.slice(0, depth)), node.part.slice(0, depth));
-  }
+  const leaves = externalsIn(scope, condition);
+  for (const { part } of leaves.length > 0 ? [...leaves, ...otherNames(scope, leaves)] : [])
+    for (let depth = 0; depth <= part.length; depth++)
+      watchers.set(JSON.stringify(part.slice(0, depth)), part.slice(0, depth));
   const unrests = [...watchers.values()].flatMap((path) => {
     const owner = path.reduce<Scope | undefined>((above, name) => above?.children?.get(name), scope);
     return owner?.machine.transitions.flatMap((transition) => whenItFires(owner, transition, path) ?? []) ?? [];
   });
   if (unrests.length === 0) return condition;
   return joined("and", [condition, { op: "not", operands: [joined("or", unrests)] }]);
+}
+
+function externalsIn(scope: Scope, expression: Expression): VariableLeaf[] {
+  const leaves = nodesOf(expression).filter((node) => node.op === "variable");
+  return leaves.filter((leaf) => (scope.holderOf?.(leaf) ?? leaf).variable.external);
+}
+
+/** All names that the part and those below it have for these variables, if some variable there has two. */
+function otherNames(scope: Scope, leaves: readonly VariableLeaf[]): VariableLeaf[] {
+  const holders = new Set(leaves.map((leaf) => scope.holderOf?.(leaf)));
+  const names = namesByScope.get(scope) ?? allNames(scope);
+  namesByScope.set(scope, names);
+  return names.filter((leaf) => holders.has(scope.holderOf?.(leaf)));
+}
+
+const namesByScope = new WeakMap<Scope, VariableLeaf[]>();
+
+function allNames(scope: Scope): VariableLeaf[] {
+  const parts = scope.holderOf ? [{ below: scope, part: [] as string[] }] : [];
+  for (const { below, part } of parts)
+    for (const [name, child] of below.children ?? []) parts.push({ below: child, part: [...part, name] });
+  const names = parts.flatMap(({ below, part }) =>
+    (below.type?.variables ?? []).map((variable): VariableLeaf => ({ op: "variable", part, variable })),
+  );
+  return names.some(({ variable }) => variable.same_as) ? names : [];
 }
 
 function whenItFires(
@@ -29,8 +53,7 @@ function whenItFires(
 ): Expression | undefined {
   const guard = definition.watches ? boundGuard(owner, condition) : undefined;
   const nodes = guard ? nodesOf(guard) : [];
-  const isOfTheWorld = nodes.some((node) => node.op === "variable" && node.variable.external);
-  if (!guard || !isOfTheWorld || nodes.some(({ op }) => op === "opaque")) return undefined;
+  if (!guard || externalsIn(owner, guard).length === 0 || nodes.some(({ op }) => op === "opaque")) return undefined;
   return joined("and", [{ op: "state", part: path, state: from }, seenFromAbove(guard, path)]);
 }
 

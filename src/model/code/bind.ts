@@ -1,3 +1,4 @@
+import type { TypeDefinition, Variable } from "../bundle.ts";
 import { quote } from "../diagnostic.ts";
 import type { Machine } from "../machine.ts";
 import { shownName } from "../namespace.ts";
@@ -24,8 +25,11 @@ import {
 /** A part, as far as its code can name things. */
 export interface Scope {
   readonly machine: Machine;
+  readonly type?: Pick<TypeDefinition, "variables">;
   /** Absent where a type is taken by itself. Whatever it says of the parts below it is then opaque. */
   readonly children?: ReadonlyMap<string, Scope>;
+  /** In a system: what holds the variable that a leaf names. Two names for one variable give the same. */
+  holderOf?(leaf: VariableLeaf): { variable: Variable };
 }
 
 /** Where a piece of code stands. */

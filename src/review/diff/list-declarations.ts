@@ -56,13 +56,20 @@ function nameOfTransition({ from, targets, events, timer }: Transition): string 
 
 /**
  * A variable's record has the value at which it starts in the part, and so hides the type's where the part has its own.
- * Nor does it say that this value is opaque, how it is computed, or that it is a whole number.
+ * Nor does it say that this value is opaque, how it is computed, what it is the same as, or that it is a whole number.
  */
 function hiddenInitials({ variables = [] }: TypeDefinition, part: PartOutline): Declaration[] {
   const given = new Map(part.values);
-  return variables.flatMap(({ name, initial, opaque, computed, whole }): Declaration[] => {
-    const values = given.has(name) ? { initial_of_type: initial, whole } : { opaque, computed, whole };
-    return [{ kind: "variable", name, halfId: idSuffix("variable", name), values }];
+  return variables.flatMap(({ name, initial, opaque, computed, whole, same_as }): Declaration[] => {
+    const values = given.has(name) ? { initial_of_type: initial } : { opaque, computed };
+    return [
+      {
+        kind: "variable",
+        name,
+        halfId: idSuffix("variable", name),
+        values: { ...values, whole, same_as: same_as?.join("/") },
+      },
+    ];
   });
 }
 

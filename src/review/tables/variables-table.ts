@@ -5,6 +5,8 @@ import { shownName } from "../../model/namespace.ts";
 import { showValue } from "../../model/values.ts";
 import type { PartOutline } from "../../records/outline.ts";
 import type { OpenedModel } from "../../system/opened-model.ts";
+import type { System } from "../../system/system.ts";
+import type { SystemPart, VariableHolder } from "../../system/system-part.ts";
 import { walkVariables } from "../../walker/walk-data.ts";
 import { stateName, transitionWords } from "../transition-words.ts";
 import { SEPARATOR, type Table } from "./table.ts";
@@ -18,31 +20,42 @@ interface Use {
 
 /** What one part's code uses. */
 interface Uses {
-  /** By `keyOf`. */
-  named: Map<string, Use[]>;
+  named: Map<VariableHolder, Use[]>;
   /** The actions that cannot be read. Each may write any variable of its part and of those below. */
   unread: Use[];
 }
 
-const keyOf = (part: PartOutline, variable: string): string => JSON.stringify([part.id, variable]);
-
 /** A report asks for each part's table, and the code of a part above is the same for all of them. */
-const known = new WeakMap<PartOutline, Uses>();
+const known = new WeakMap<SystemPart, Uses>();
 
-/** Each variable of these parts, with the code that reads and writes it, in its own part or in one above. */
+const namers = new WeakMap<System, Map<VariableHolder, string[]>>();
+
+/** The ids of the parts that have a name for the variable. */
+function partsNaming(system: System, holder: VariableHolder): string[] {
+  if (!namers.has(system)) {
+    const byHolder = new Map<VariableHolder, string[]>();
+    for (const { id, named } of system.parts) for (const each of named.values()) append(byHolder, each, id);
+    namers.set(system, byHolder);
+  }
+  return required(required(namers, system), holder);
+}
+
+/** Each variable of these parts, with the code that reads and writes it, under this name or another. */
 export function variablesTable(model: OpenedModel, parts: readonly PartOutline[]): Table {
   const { tree } = model;
   function usesBy(part: PartOutline): Uses {
-    if (!known.has(part)) known.set(part, findUses(model, part));
-    return required(known, part);
+    const own = model.systemPart(part.id);
+    if (!known.has(own)) known.set(own, findUses(model, part));
+    return required(known, own);
   }
   const rows = parts.flatMap((part) =>
     walkVariables(part, model.typeOf(part).variables ?? []).map((variable) => {
       const { name, type, initial, range, values, unit, external } = variable;
-      const uses = tree
-        .upFrom(part)
+      const holder = required(model.systemPart(part.id).named, name);
+      const naming = [part.id, ...partsNaming(model.system(), holder)];
+      const uses = [...new Set(naming.flatMap((id) => tree.upFrom(required(tree, id))))]
         .map(usesBy)
-        .flatMap(({ named, unread }) => [...(named.get(keyOf(part, name)) ?? []), ...(external ? [] : unread)]);
+        .flatMap(({ named, unread }) => [...(named.get(holder) ?? []), ...(external ? [] : unread)]);
       const describe = (use: Use): string => (use.user === part ? use.name : `${use.name} of ${tree.pathOf(use.user)}`);
       const listed = (isWrite: boolean): string =>
         [...new Set(uses.filter((use) => use.isWrite === isWrite).map(describe))].join(SEPARATOR);
@@ -66,12 +79,12 @@ export function variablesTable(model: OpenedModel, parts: readonly PartOutline[]
 }
 
 function findUses(model: OpenedModel, user: PartOutline): Uses {
-  const { machine, code } = model.systemPart(user.id);
+  const part = model.systemPart(user.id);
+  const { machine, code } = part;
   const { conditions, programs } = code.bound;
   const uses: Uses = { named: new Map(), unread: [] };
-  function add({ part, variable }: VariableLeaf, name: string, isWrite: boolean): void {
-    const owner = part.reduce((above, child) => required(model.tree.childrenOf(above), child), user);
-    append(uses.named, keyOf(owner, variable.name), { user, name, isWrite });
+  function add(leaf: VariableLeaf, name: string, isWrite: boolean): void {
+    append(uses.named, part.holderOf(leaf), { user, name, isWrite });
   }
   function addReads(expression: Expression, name: string): void {
     for (const node of nodesOf(expression)) if (node.op === "variable") add(node, name, false);

@@ -9,7 +9,13 @@ import { Player } from "../../system/running/player.ts";
 import { readRun } from "../../system/running/read-run.ts";
 import type { Runner } from "../../system/running/runner.ts";
 import type { Held } from "../../system/running/slots.ts";
-import { type Holder, innermostNames, type SystemPart, type VariableHolder } from "../../system/system-part.ts";
+import {
+  type Holder,
+  innermostNames,
+  type SystemPart,
+  type VariableHolder,
+  variablesNamedIn,
+} from "../../system/system-part.ts";
 import type { DerivedRun } from "./derive-tests.ts";
 
 /** A variable, or the name of a field of the input's data. */
@@ -41,7 +47,7 @@ export function trySteps(
   { system, steps, played }: DerivedRun,
   visit: (tryStep: TryStep, stage: Played) => void,
 ): Snapshot & Pick<Outcome, "externals"> {
-  const variables = system.parts.flatMap((part) => [...part.variables.values()]);
+  const variables = variablesNamedIn(system.parts);
   const computed = variables.filter(({ variable }) => variable.computed !== undefined);
   const external = variables.filter(({ variable }) => variable.external);
   const player = new Player(system);

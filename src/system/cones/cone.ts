@@ -1,6 +1,6 @@
 import type { Expression, Statement } from "../../model/code/tree.ts";
 import type { System } from "../system.ts";
-import { type Holder, hasMachine, type SystemPart, type VariableHolder } from "../system-part.ts";
+import { type Holder, hasMachine, type SystemPart, type VariableHolder, variablesNamedIn } from "../system-part.ts";
 import { type Timer, timersOf } from "../timers.ts";
 
 /** As much of a system as a question needs. It runs the same with or without the rest. */
@@ -23,9 +23,7 @@ export function wholeCone({ parts }: System): Cone {
   return {
     machines: parts.filter(hasMachine),
     variables: [
-      ...parts.flatMap((part) =>
-        [...part.variables.values()].filter(({ variable }) => !variable.external && variable.computed === undefined),
-      ),
+      ...variablesNamedIn(parts).filter(({ variable }) => !variable.external && variable.computed === undefined),
       ...parts.filter((part) => hasMachine(part) && part.type.semantics === "tg-model").map(({ started }) => started),
     ],
     timers: parts.flatMap(timersOf),

@@ -1,12 +1,14 @@
 import { type Expression, expressionsOf, STARTED, type Statement } from "../../model/code/tree.ts";
 import { append, closure, leadingToCircles, required } from "../../model/collections.ts";
 import type { FlowNode } from "../../model/flow-graph.ts";
+import { NO_EVENT } from "../../statechart/chart.ts";
 import { behaviorOf } from "../behavior.ts";
 import { fieldsOf } from "../inputs.ts";
 import { invocationsOf } from "../invocations.ts";
 import type { System } from "../system.ts";
 import { byPartOrder, type Holder, hasCode, hasMachine, SystemPart, type VariableHolder } from "../system-part.ts";
 import { timersOf } from "../timers.ts";
+import { watchersIn, wokenBy } from "../watchers.ts";
 import { messageOf, outcomesOf, type Site, sitesIn } from "./code-sites.ts";
 import type { Cone } from "./cone.ts";
 import { holderAt, mayRaiseAmong } from "./failures.ts";
@@ -178,8 +180,8 @@ export class Influence {
   }
 
   #addUnreadWrites(part: SystemPart): void {
-    for (const { variables } of partsFrom(part))
-      for (const holder of variables.values())
+    for (const { named } of partsFrom(part))
+      for (const holder of named.values())
         if (
           !holder.variable.external &&
           holder.variable.computed === undefined &&
@@ -254,7 +256,7 @@ export class Influence {
   #withinReachOf(sender: SystemPart): Factor[] {
     const below = partsFrom(sender);
     const reached = closure(below, (each) => this.#system.wiring.neighboursOf(each));
-    return [...[...reached].filter(hasMachine), ...[...below].flatMap(({ variables }) => [...variables.values()])];
+    return [...[...reached].filter(hasMachine), ...[...below].flatMap(({ named }) => [...named.values()])];
   }
 
   /** A step that raises or never ends is taken back whole, so the parts that can cause that affect those that set it off. */
@@ -267,6 +269,10 @@ export class Influence {
           .flatMap(({ taker }) => (taker ? { sender, events, taker, to: keyOf(taker, send.kind) } : [])),
       ),
     );
+    const watchers = watchersIn(this.#system);
+    for (const sender of coded)
+      for (const taker of wokenBy(sender, watchers))
+        triggers.push({ sender, events: [undefined], taker, to: keyOf(taker, NO_EVENT) });
     // An event of a part leads to what the part sends on it, and to what it may send on any.
     const links = triggers.flatMap(({ sender, events, taker, to }): [string, string][] => [
       ...events.map((event): [string, string] => [keyOf(sender, event), to]),

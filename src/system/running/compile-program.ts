@@ -11,7 +11,7 @@ import { type Origin, Unknown } from "../causes.ts";
 import { messageOf, outcomesOf } from "../cones/code-sites.ts";
 import type { Cone } from "../cones/cone.ts";
 import { fieldsOf } from "../inputs.ts";
-import { type Holder, keyOf, quotePart, type SystemPart } from "../system-part.ts";
+import { type Holder, keyOf, quotePart, type SystemPart, type VariableHolder } from "../system-part.ts";
 import { type Timer, timersOf } from "../timers.ts";
 import type { Arrival, Wiring } from "../wiring.ts";
 import {
@@ -23,7 +23,6 @@ import {
   type Surroundings,
   wrongKind,
 } from "./compile-expression.ts";
-import type { Delivery } from "./delivery.ts";
 import { Failure, type Frame, type Task } from "./frame.ts";
 import { type Data, NO_DATA, newData } from "./happening.ts";
 import type { Held } from "./slots.ts";
@@ -33,8 +32,9 @@ export interface Stage {
   frame: Frame;
   cone: Cone;
   wiring: Wiring;
-  delivering(arrivals: readonly Arrival[]): Delivery;
+  delivering(arrivals: readonly Arrival[]): Task[];
   offering(part: SystemPart, event: string): Task[];
+  waking(holder: VariableHolder, changer: SystemPart): Task[];
   entering(part: SystemPart, state: StateNode): Run;
   /** Tells the running machine of an event that it has given itself. */
   raise(raised: Raised, data: Data): void;
@@ -218,6 +218,7 @@ class ProgramCompiler implements Surroundings {
     const compute = compileExpression(value, this);
     const kind = isNull(value) ? undefined : declaredKind(holder.variable);
     const checkBounds = slot && this.#boundsCheck(holder, holder.variable, `sets ${quote(keyOf(holder))} to`);
+    const wakes = this.#stage.waking(holder, this.origin.part);
     return () => {
       const result = compute();
       if (kind && !(result instanceof Unknown) && kindOfValue(result) !== kind)
@@ -225,7 +226,11 @@ class ProgramCompiler implements Surroundings {
       if (value.op !== "opaque") frame.assignments++;
       if (!slot) return;
       checkBounds?.(result);
-      frame.set(slot, result);
+      frame.happening?.changes.set(holder, [frame.happening.changes.get(holder)?.[0] ?? slots.valueIn(slot), result]);
+      const code = slot.codeOf(result);
+      if (wakes.length > 0 && (code !== slots.read(slot.index) || result instanceof Unknown))
+        frame.post(wakes, NO_DATA);
+      slots.write(slot.index, code);
     };
   }
 
@@ -265,16 +270,13 @@ class ProgramCompiler implements Surroundings {
     const { part } = this.origin;
     const stage = this.#stage;
     const event = statement.op === "send" ? statement.kind : statement.event;
-    const given = this.#data(event, statement.data, messageOf(part, statement, stage.wiring)?.takers ?? []);
+    const dataOf = this.#data(event, statement.data, messageOf(part, statement, stage.wiring)?.takers ?? []);
     const isItem = statement.op === "send" && part.code.isItem(statement);
     if (!isItem && !this.#isAtRest) {
       const raised = { event, isSent: statement.op === "send" };
-      return () => stage.raise(raised, given());
+      return () => stage.raise(raised, dataOf());
     }
-    const { tasks, share } = isItem
-      ? stage.delivering(stage.wiring.routeOf(part, statement))
-      : { tasks: stage.offering(part, event) };
-    const dataOf = share ? () => share(given()) : given;
+    const tasks = isItem ? stage.delivering(stage.wiring.routeOf(part, statement)) : stage.offering(part, event);
     const isAnswered = statement.op === "send" && part.code.readsOutcome(this.#action);
     // A search has no task for a receiver that never takes the item, and that one has an outcome all the same.
     const outcomes = isAnswered ? outcomesOf(part, statement, stage.wiring) : [];

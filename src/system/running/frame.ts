@@ -15,7 +15,7 @@ import {
   type Start,
 } from "./happening.ts";
 import { OpenEvents } from "./open-events.ts";
-import type { Held, Slots, VariableSlot } from "./slots.ts";
+import type { Held, Slots } from "./slots.ts";
 import { TimerSlots } from "./timer-slots.ts";
 import type { World } from "./world.ts";
 
@@ -179,12 +179,6 @@ export class Frame {
     const { unfinished } = this;
     while (unfinished.length > 0 && (unfinished.at(-1) as number) > waiting) unfinished.pop();
     this.openEvents.close(waiting, hasFailed);
-  }
-
-  set(slot: VariableSlot, value: Held): void {
-    const { slots, happening } = this;
-    happening?.changes.set(slot.holder, [happening.changes.get(slot.holder)?.[0] ?? slots.valueIn(slot), value]);
-    slots.write(slot.index, slot.codeOf(value));
   }
 
   note(incident: Incident): void {

@@ -3,8 +3,8 @@ import { NO_EVENT } from "../../statechart/chart.ts";
 import { wholeCone } from "../cones/cone.ts";
 import { type Input, inputOf } from "../inputs.ts";
 import type { System } from "../system.ts";
-import type { SystemPart } from "../system-part.ts";
 import type { Timer } from "../timers.ts";
+import { isWatching } from "../watchers.ts";
 import { Agenda, type Pending } from "./agenda.ts";
 import { type Given, GivenWorld } from "./given-world.ts";
 import { type Ending, NO_DATA } from "./happening.ts";
@@ -121,10 +121,6 @@ export class Player {
     played.time = this.now;
     return played;
   }
-}
-
-function isWatching({ type }: SystemPart): boolean {
-  return type.transitions.some(({ watches }) => watches);
 }
 
 /** Of two that are due together, the one that was started first. */

@@ -147,7 +147,12 @@ export class RunReader {
   #externals(given: NonNullable<RunStep["set"]>, place: string): Given["set"] {
     const entries = Object.entries(given).map(([key, value]) => {
       this.#variables ??= new Map(
-        this.#system.parts.flatMap(({ variables }) => Array.from(variables.values(), (each) => [keyOf(each), each])),
+        this.#system.parts.flatMap((part) =>
+          [...part.named].flatMap(([name, each]) => [
+            [keyOf(each), each] as const,
+            [keyOf({ part, name }), each] as const,
+          ]),
+        ),
       );
       const known = this.#variables;
       const holder = known.get(key);

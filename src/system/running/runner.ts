@@ -1,5 +1,5 @@
 import { namedEvent, type StateNode } from "../../model/machine.ts";
-import type { ChartState } from "../../statechart/chart.ts";
+import { type ChartState, NO_EVENT } from "../../statechart/chart.ts";
 import { hasStopped, NOT_STARTED } from "../../statechart/configuration.ts";
 import { start, startIn } from "../../statechart/step.ts";
 import { NO_VALUE } from "../../statechart/zones.ts";
@@ -9,8 +9,8 @@ import type { System } from "../system.ts";
 import { hasMachine, type SystemPart } from "../system-part.ts";
 import { type Clock, carriesData, comingOf, type Timer } from "../timers.ts";
 import type { Arrival } from "../wiring.ts";
+import { arrivalsAt } from "./arrivals-at.ts";
 import { compileLateSend, type Stage } from "./compile-program.ts";
-import { arrivalsAt, deliveryOf } from "./delivery.ts";
 import { Failure, Frame, type Task } from "./frame.ts";
 import { type Data, type Ending, type Happening, type Incident, keyOfData, NO_DATA, newData } from "./happening.ts";
 import { InvokedMembers, turnsIn } from "./invoked-members.ts";
@@ -20,6 +20,7 @@ import type { Watch } from "./monitor.ts";
 import { circleOf, doubtIn, type Handler, type ReactionOptions, Reactions } from "./reactions.ts";
 import { initialOf, type Member, Slots } from "./slots.ts";
 import { timerTurnsIn } from "./timer-slots.ts";
+import { Wakes } from "./wakes.ts";
 import type { World } from "./world.ts";
 
 export const MOST_TASKS = 100_000;
@@ -49,6 +50,7 @@ export class Runner {
   /** The tasks that come first in each step. */
   readonly #opening: Task[] = [];
   readonly #invoked: InvokedMembers;
+  readonly #wakes: Wakes;
   /** The states in which the parts start, in place of their initial ones. */
   #given: ReadonlyMap<SystemPart, ChartState[]> | undefined;
   readonly #options: ReactionOptions;
@@ -56,7 +58,7 @@ export class Runner {
   readonly #handlers = new Map<string, Handler>();
   readonly #stage: Omit<Stage, "raise">;
 
-  constructor({ wiring }: System, cone: Cone, options: ReactionOptions) {
+  constructor(system: System, cone: Cone, options: ReactionOptions) {
     this.slots = new Slots(cone, options.monitor);
     this.frame = new Frame(this.slots);
     const { monitor } = options;
@@ -67,12 +69,14 @@ export class Runner {
       monitor?.clock && { clock: monitor.clock, tasks: [this.frame.newTask(watch.onClock)], data: NO_DATA };
     this.#reactions = new Reactions(this.frame, options);
     this.#options = options;
+    this.#wakes = new Wakes(system, this.frame, (part) => this.#taskFor(part, NO_EVENT, undefined, true));
     this.#stage = {
       frame: this.frame,
       cone,
-      wiring,
+      wiring: system.wiring,
+      waking: (holder, changer) => this.#wakes.tasksFor(holder, changer),
       delivering: (arrivals) =>
-        deliveryOf(options.keepsAll ? arrivals : arrivalsAt(arrivals, this.slots), this.frame, (each) =>
+        (options.keepsAll ? arrivals : arrivalsAt(arrivals, this.slots)).map((each) =>
           this.#taskFor(each.target, each.kind, each),
         ),
       offering: (part, event) => [this.#taskFor(part, event)],
@@ -92,7 +96,7 @@ export class Runner {
     const tasks = timer?.sending
       ? [frame.newTask(compileLateSend(part, timer.sending, this.#stage))]
       : arrivals
-        ? this.#stage.delivering(arrivals).tasks
+        ? this.#stage.delivering(arrivals)
         : this.#stage.offering(part, event);
     if (!timer) return { input, tasks, data };
     const question = comingOf(timer);
@@ -112,12 +116,12 @@ export class Runner {
     frame.begin(world, true);
     frame.starts = [];
     this.#given = given;
-    const sent: [Task, Data][][] = [];
+    const sent = new Map<Member, [Task, Data][]>();
     // The others start all the same, as they do in a search that leaves this one out.
     let failed: { ending: Ending; incident?: Incident } | undefined;
     const startAll = (): void => {
-      // Code reads only parts further down, so those start first.
-      for (const member of slots.members.toReversed()) {
+      // Code mostly reads parts further down, so those start first.
+      for (const member of slots.members.toSorted((a, b) => b.part.depth - a.part.depth)) {
         if (this.#invoked.has(member)) {
           slots.codes.set(member.zones.encode(NOT_STARTED, member.zones.all), member.first);
           continue;
@@ -125,13 +129,13 @@ export class Runner {
         frame.task++;
         const ending = this.#attempt(() => this.#startMember(member));
         const posted = frame.takePosted();
-        if (ending === undefined) sent.push(posted);
+        if (ending === undefined) sent.set(member, posted);
         else failed ??= { ending, incident: frame.incidents?.at(-1) };
         frame.ending = undefined;
       }
       this.#given = undefined;
       slots.logged = 0;
-      for (const [task, data] of sent.reverse().flat()) frame.post([task], data);
+      for (const [task, data] of slots.members.flatMap((member) => sent.get(member) ?? [])) frame.post([task], data);
     };
     frame.post([frame.newTask(startAll)], frame.data);
     const ending = this.#finish();
@@ -288,7 +292,7 @@ export class Runner {
     return handler;
   }
 
-  #taskFor(part: SystemPart | undefined, event: string, arrival?: Arrival): Task {
+  #taskFor(part: SystemPart | undefined, event: string, arrival?: Arrival, isWake = false): Task {
     const { frame, slots } = this;
     const member = part && slots.memberOf(part);
     const taker = arrival && !arrival.taker ? undefined : member;
@@ -297,6 +301,7 @@ export class Runner {
     const isExpected = arrival !== undefined && !(arrival.source === part && taker?.chart.semantics.queuesOwnSends);
     const isCall = taker?.machine.semantics === "tg-model";
     const onFired = taker && this.watch?.onEvent?.(taker.part, namedEvent(taker.machine, event));
+    const wakeOthers = taker && this.#wakes.afterReading(taker.part);
     let handler: Handler | undefined;
     const active = (): readonly ChartState[] => (member ? slots.configurationOf(member).active : []);
     return frame.newTask(() => {
@@ -320,6 +325,10 @@ export class Runner {
       if (circle !== undefined) frame.note(circle);
       if (isCutOff) frame.ending ??= "too-long";
       if (happening) Object.assign(happening, { outcome, transitions, actions, to: active() });
+      // A machine that was woken for nothing has no place in the story, and wakes nobody in turn.
+      const isIdle = isWake && transitions.length === 0 && !isCutOff;
+      if (isIdle && happening) frame.trace?.pop();
+      if (wakeOthers !== undefined && !isIdle) wakeOthers();
       if (sequel !== undefined) this.#invoked.follow(taker, sequel.turns, sequel.hasEnded);
     });
   }

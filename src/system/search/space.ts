@@ -272,7 +272,7 @@ export class Space {
 }
 
 function runawayCause({ holder: { part, name }, values }: VariableSlot): Cause {
-  const at = ["variables", [...part.variables.keys()].indexOf(name)];
+  const at = ["variables", [...part.named.keys()].indexOf(name)];
   const says = `has taken ${values.length.toLocaleString("en")} values, and may grow without end. Stop it with a condition, or give it a \`range\``;
   return { part, subject: `The variable ${quote(name)}`, at, says };
 }

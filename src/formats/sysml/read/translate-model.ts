@@ -2,7 +2,6 @@ import { printExpression } from "../../../model/code/print.ts";
 import { declareMachine } from "./behavior/declare-machine.ts";
 import { Machine, machinesOf } from "./behavior/machine.ts";
 import { Programs } from "./behavior/programs.ts";
-import { shareValues } from "./behavior/share-values.ts";
 import { allInside } from "./behavior/steps.ts";
 import type { Reader } from "./behavior/triggers.ts";
 import { Requirements } from "./checks/requirements.ts";
@@ -32,12 +31,12 @@ export function translateModel(model: Model, choice: Choice, name: string, place
   const { data, events } = reader;
   for (const part of parts) noteAssignments(reader, part);
   readConnectors(reader, choice);
+  data.attributes.settle();
 
   const named = namesInRules(model.elements);
   for (const part of parts) data.placeAttributes(part, (attribute) => named.has(attribute));
   const programs = new Programs(reader);
   const machines = parts.map((part) => new Machine(reader, programs, part));
-  shareValues(reader, machines, programs.assignments);
   for (const { actions } of machines) actions.draw();
   routeItems(model, reader, reader.sends.all);
 

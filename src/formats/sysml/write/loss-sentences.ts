@@ -3,7 +3,7 @@ import { UNKNOWN_TIME } from "../../statechart/unknown-times.ts";
 /** The ways in which SysML text can say less than the model. */
 export const LOSS_SENTENCES = {
   renamed: "A name gets a suffix where SysML's library or something beside it has the same one",
-  "cut-off": "Connections, flows and sends that reach a part which is not written there are left out",
+  "cut-off": "Connections, flows, bindings and sends that reach a part which is not written there are left out",
   rules: "Rules are only metadata",
   scenarios: "Scenarios are only comments",
   "holds-when":
@@ -15,7 +15,6 @@ export const LOSS_SENTENCES = {
   raising: "SysML takes no step back for `fail`, for a division by zero, or for reading what was never set",
   "unknown-sends": "An action may send more than is written",
   raises: "A raised event is sent to the part's own machine, where SysML does not put it ahead of other events",
-  shares: "A shared value is written as an item, so its receivers have it only once that arrives",
   window: "SysML has no window of time, so to other tools it is its end, or its start if it has no end",
   "delayed-send": "SysML has no send with a delay, so such a send and its `cancel` are only metadata",
   "unknown-time": UNKNOWN_TIME,

@@ -11,7 +11,6 @@ export function noteMachineLosses(definition: Definition, chart: Chart): void {
   for (const { name } of findConflicts(chart)) lose(definition, "precedence", name);
   for (const event of findWildcards(definition, chart)) lose(definition, "wildcards", event);
   for (const event of eventsOfUnknownTime(definition.part.machine)) lose(definition, "unknown-time", event);
-  for (const { name, shares } of definition.part.type.events) if (shares) lose(definition, "shares", name);
   if (semantics.precedence === "agent") lose(definition, "agent");
   if (whole && firesAfterEnd(whole)) lose(definition, "stopping", whole.name);
 }

@@ -12,7 +12,12 @@ type Way = [transition: ChartTransition, condition: Word[]];
 
 /** By event, a state's transitions. A history state always takes its default. */
 export function waysOut(written: WrittenMachine, state: ChartState): Map<string, Way[]> {
-  const ways = new Map([...state.on].map(([event, rivals]) => [event, withConditions(written, state, rivals, event)]));
+  const ways = new Map<string, Way[]>();
+  for (const [event, rivals] of state.on) {
+    // The engine has a transition that is tried just once wait for the end of its source.
+    const isOwn = written.chart.semantics.triesOnce && rivals.every((each) => each.written?.events.length === 0);
+    for (const way of withConditions(written, state, rivals, event)) append(ways, isOwn ? NO_EVENT : event, way);
+  }
   if (state.kind === "history") {
     const ofParent = (state.parent?.defaults ?? []).filter(({ targets }) => !targets.includes(state));
     const defaults = state.defaults.length > 0 ? state.defaults : ofParent;

@@ -1,11 +1,13 @@
 import type { EventDefinition, Variable } from "../../../model/bundle.ts";
-import { required } from "../../../model/collections.ts";
+import { closure, required } from "../../../model/collections.ts";
+import { follow, wayOf } from "../../../model/same-as.ts";
 import { type Bounds, declaredKind, declaredValue, showBounds, type ValueKind } from "../../../model/values.ts";
 import type { ModelPart } from "../../model-part.ts";
 import { findRaising } from "../../statechart/data-losses.ts";
 import { type Definition, declare, fromLibrary, itemOf, lose, type Package } from "./declarations.ts";
 import { addStatementOf, type Element, joinWords, newElement, type Word } from "./element.ts";
 import { spellName, spellValue } from "./spell-text.ts";
+import { writeExpression } from "./write-expression.ts";
 
 const SCALARS: Record<ValueKind, string> = { number: "Real", boolean: "Boolean", text: "String" };
 
@@ -30,7 +32,6 @@ export function writeData(definition: Definition): void {
 
 function writeVariable(definition: Definition, variable: Variable): void {
   const { name, external, computed } = variable;
-  // Each expression that reads it has its formula in that place, and only a rule needs its name.
   if (computed !== undefined) return;
   const initial = (external ? declaredValue(variable) : variable.initial) ?? null;
   const keyword = external ? "in attribute" : "attribute";
@@ -80,6 +81,37 @@ export function fieldOf(inPackage: Package, event: string, name: string, kind: V
   element.words = [element.words[0] as Word, ...typing(inPackage, kinds.size === 1 ? [...kinds][0] : undefined)];
   inPackage.fields.set(key, { element, kinds });
   return element;
+}
+
+/** Binds, in the top part's usage, each variable that is another name for one to that. */
+export function writeBindings(top: ModelPart, usage: Element, definitions: ReadonlyMap<string, Definition>): void {
+  const definitionOf = ({ typeName }: ModelPart): Definition => required(definitions, typeName);
+  const chainTo = (part: ModelPart, last: string): string =>
+    part.parent
+      ? chainTo(part.parent, `${spellName(required(definitionOf(part.parent).childNames, part.name))}.${last}`)
+      : last;
+  const spell = (part: ModelPart, name: string): string =>
+    chainTo(part, spellName(required(definitionOf(part).variables, name).name));
+  for (const part of closure([top], ({ parts }) => parts)) {
+    for (const { name, same_as } of part.type.variables ?? []) {
+      const way = same_as && wayOf(same_as);
+      const owner = way && follow(part, way).owner;
+      if (way && owner) addStatementOf(usage, [`bind ${spell(part, name)} = ${spell(owner, way.name)}`]);
+      else if (way) lose(definitionOf(part), "cut-off", name);
+    }
+  }
+}
+
+/** The computed variables that a rule may name. Each expression that reads one has its formula in that place. */
+export function writeFormulas(definition: Definition, rulesText: string): void {
+  for (const [name, formula] of definition.code.formulas) {
+    const term = rulesText.includes(name) ? writeExpression(definition, formula, {}) : undefined;
+    if (!term) continue;
+    const element = declare(definition, definition.element, ["attribute", "attribute"], name, "variable");
+    const variable = required(definition.part.machine.variables, name);
+    element.words.push(...typing(definition.package, declaredKind(variable)), " = ", ...term.words);
+    element.doc = docWith(variable);
+  }
 }
 
 /** Redefines in a part's usage what its `values`, and those of the parts below it, override. */

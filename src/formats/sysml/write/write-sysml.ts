@@ -21,7 +21,7 @@ import { addComment, addMember, type Element, freeName, isFree, newElement } fro
 import { printPackage } from "./print-package.ts";
 import { spellName } from "./spell-text.ts";
 import { writeFlow, writeOwnAction } from "./write-actions.ts";
-import { writeData, writeValues } from "./write-data.ts";
+import { writeBindings, writeData, writeFormulas, writeValues } from "./write-data.ts";
 import { guardTerm } from "./write-expression.ts";
 import { writeParts } from "./write-parts.ts";
 import { writeStates } from "./write-states.ts";
@@ -33,6 +33,8 @@ export const writeSysml: Writer = (top) => {
   const { element } = inPackage;
   const { definitions, topDefinition } = writeParts(inPackage, top);
   for (const definition of definitions.values()) writeData(definition);
+  const rulesText = JSON.stringify(Array.from(definitions.values(), ({ type }) => type.rules?.map(Object.values)));
+  for (const definition of definitions.values()) writeFormulas(definition, rulesText);
   for (const definition of definitions.values()) writeBehavior(definition);
 
   // A definition and its one part often share a name. By custom the part's then starts in lower case.
@@ -41,6 +43,7 @@ export const writeSysml: Writer = (top) => {
   const usage = declare(inPackage, element, ["part", "part"], name, "part");
   usage.words.push(" : ", topDefinition);
   writeValues(top, usage, definitions);
+  writeBindings(top, usage, definitions);
   putFirst(element, ["private import", "item def"]);
   // No package of the standard library has a name that ends like this.
   namePackage(element, `${top.name}Model`);

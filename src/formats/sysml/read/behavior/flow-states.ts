@@ -138,7 +138,7 @@ export class FlowStates {
     const setting = {
       part: this.#part,
       payload: trigger?.payload,
-      use: trigger?.watches ? "watches" : "runs",
+      isRun: true,
     } as const;
     const own = instance && syntax && this.#reader.data.condition(writtenIn(instance, syntax), setting);
     const tree =

@@ -112,7 +112,7 @@ export class Machine {
 
   #fill(instance: Instance, state: State): void {
     const reader = this.#reader;
-    const setting = { part: this.part, use: "runs" } as const;
+    const setting = { part: this.part, isRun: true } as const;
     // The rest of a transition with a wrong name at one end may have more.
     const check = (broken: Instance): void => {
       const { condition } = broken.element.details;
@@ -168,7 +168,7 @@ export class Machine {
       steps.every(({ element }) => element.role === "perform")
     )
       return steps.flatMap((step) => this.#effects(step, payload));
-    return [this.actions.effect(action, this.#programs.of(action, { part: this.part, payload, use: "runs" }))];
+    return [this.actions.effect(action, this.#programs.of(action, { part: this.part, payload, isRun: true }))];
   }
 
   /** The state for one end of a transition. An action or a control node is one that is passed through. */
@@ -212,7 +212,7 @@ export class Machine {
       part: this.part,
       payload: trigger?.payload,
       reads,
-      use: trigger?.watches ? "watches" : "runs",
+      isRun: true,
     } as const;
     const { condition } = element.details;
     const trees = [

@@ -3,7 +3,6 @@ import { CodeFault } from "../../../../model/code/tokens.ts";
 import type { Expression, Name, Statement } from "../../../../model/code/tree.ts";
 import { quote } from "../../../../model/diagnostic.ts";
 import type { Data, Setting } from "../data/data.ts";
-import type { Holder } from "../data/holders.ts";
 import { fieldName, fieldsOf, isData, shapeOf } from "../data/shapes.ts";
 import { fitTo } from "../data/terms.ts";
 import { type Instance, type Written, writtenIn } from "../instance.ts";
@@ -17,21 +16,12 @@ import type { Reader } from "./triggers.ts";
 
 type InPart = Setting & { part: Part };
 
-/** An assignment, and the statements that start with it. More may be added to those. */
-export interface Assignment {
-  holder: Holder;
-  part: Part;
-  target: Name;
-  statements: Statement[];
-}
-
 /** What follows a decision is written out once for each branch. */
 const MOST_STEPS = 2000;
 const MOST_ROUNDS = 16;
 
 /** Turns the actions that a machine runs into statements. */
 export class Programs {
-  readonly assignments: Assignment[] = [];
   readonly #annotations: Annotations;
   readonly #model: Model;
   readonly #data: Data;
@@ -54,6 +44,10 @@ export class Programs {
       if (!(thrown instanceof Untold)) throw thrown;
       const cause = `the action${action.element.name ? ` ${quote(action.element.name)}` : ""} cannot be run, since ${thrown.message}`;
       this.#model.report.warn(thrown.place, "opaque", `T${cause.slice(1)}. It is opaque.`);
+      // Opaque code may set only what its part has a name for.
+      for (const target of allInside(this.#model, action).flatMap((each) => this.#data.attributes.setBy(each)))
+        for (const field of isData(target.element) ? this.#storedIn(target) : [])
+          this.#data.variable(field, setting.part);
       // What it would send is then no input of the world, and is drawn.
       const sends = allInside(this.#model, action).filter(({ element }) => element.kind === "send");
       const then = sends.flatMap((send) => this.#sends.statementOf(send, setting));
@@ -144,21 +138,18 @@ export class Programs {
     }
   }
 
+  #storedIn(target: Instance): Instance[] {
+    const fields = shapeOf(this.#model, target.element) ? [target] : fieldsOf(this.#model, target);
+    return fields.filter((field) => this.#data.holderOf(field).role === "stored");
+  }
+
   #assign(target: Instance, value: Written, setting: InPart): Statement[] {
     const data = this.#data;
-    const model = this.#model;
-    const assign = (field: Instance, tree: Expression): Statement => {
-      const term = data.variable(data.holderOf(field), setting.part);
-      if (typeof term === "string") throw new Untold(value.syntax, `it sets ${quote(titleOf(field))}: ${term}`);
-      const leaf = term.tree as Name;
-      const statements: Statement[] = [{ op: "assign", target: leaf, value: tree }];
-      this.assignments.push({ holder: data.holderOf(field), part: setting.part, target: leaf, statements });
-      return { op: "at-rest", body: statements };
+    const assign = (field: Instance, value: Expression): Statement => {
+      return { op: "assign", target: data.variable(field, setting.part).tree as Name, value };
     };
     if (!isData(target.element)) throw new Untold(value.syntax, `${quote(titleOf(target))} is no attribute`);
-    const fields = (shapeOf(model, target.element) ? [target] : fieldsOf(model, target)).filter(
-      (field) => data.holderOf(field).role === "stored",
-    );
+    const fields = this.#storedIn(target);
     if (fields[0] === target) {
       const { tree } = data.code(value, setting, (term) => fitTo(data.holderOf(target), term));
       return [assign(target, tree)];

@@ -59,7 +59,7 @@ export function readAccept(
   if (wait.word === "when")
     return {
       watches: true,
-      condition: reader.data.condition(written, { use: "watches", part: setting.part, reads: setting.reads }),
+      condition: reader.data.condition(written, { isRun: true, part: setting.part, reads: setting.reads }),
     };
   const delay =
     wait.word === "after" ? readDelay(reader, written) : "only time that passes is known, and no time of day";

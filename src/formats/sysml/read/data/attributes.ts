@@ -1,3 +1,4 @@
+import { groupBy } from "../../../../model/collections.ts";
 import { type Instance, nameOf, type Written, withOwners, writtenIn } from "../instance.ts";
 import { lineageOf, type Model } from "../model.ts";
 import type { Element, Place } from "../syntax/element.ts";
@@ -12,6 +13,8 @@ export class Attributes {
   readonly #model: Model;
   /** What a `bind` or a `flow` gives each attribute its value from. */
   readonly #sources = new Map<Instance, Instance>();
+  readonly #flows: { from: Instance; to: Instance }[] = [];
+  readonly #contested = new Set<Instance>();
   readonly #assigned = new Set<Instance>();
   /** Those that an action assigns which no machine runs, each with that statement. */
   readonly #assignedAside = new Map<Instance, Place>();
@@ -21,13 +24,17 @@ export class Attributes {
   }
 
   noteAssignment(statement: Instance, isRun: boolean): void {
-    const element = lineageOf(this.#model, statement).find(({ kind }) => kind === "assign");
-    if (!element?.details.to) return;
-    const targets = this.#model.instances.locate(writtenIn(statement, element.details.to, element));
-    for (const target of targets ?? []) {
-      if (isRun) this.#assigned.add(this.targetOf(target));
-      else this.#assignedAside.set(this.targetOf(target), element);
+    for (const target of this.setBy(statement)) {
+      if (isRun) this.#assigned.add(target);
+      else this.#assignedAside.set(target, statement.element);
     }
+  }
+
+  /** Nothing unless the step is an assignment. */
+  setBy(step: Instance): Instance[] {
+    const element = lineageOf(this.#model, step).find(({ kind }) => kind === "assign");
+    const targets = element?.details.to && this.#model.instances.locate(writtenIn(step, element.details.to, element));
+    return targets?.map((target) => this.targetOf(target)) ?? [];
   }
 
   /** A state whose definition is missing may set its outputs at any time. */
@@ -38,13 +45,45 @@ export class Attributes {
     for (const output of outputs) this.#assignedAside.set(this.targetOf(output), output.element);
   }
 
-  /** The value goes from the first to the second. For a `bind` it goes from whichever has one. */
+  /** The value goes from the first to the second. Those that are bound are one, and that is the one which says most. */
   connect(one: Instance, other: Instance, isDirected: boolean): void {
-    const hasOwn = (each: Instance): boolean =>
-      this.isAssigned(each) || this.givenTo(each)?.isBound === true || this.#sources.has(each);
-    const isReversed = !isDirected && !hasOwn(one) && (hasOwn(other) || !this.givenTo(one));
-    const [source, target] = isReversed ? [other, one] : [one, other];
-    if (this.sourceOf(source) !== target && !this.#sources.has(target)) this.#sources.set(target, source);
+    if (isDirected) {
+      this.#flows.push({ from: one, to: other });
+      return;
+    }
+    const [a, b] = [this.sourceOf(one), this.sourceOf(other)];
+    const [source, target] = this.#rankOf(a) > this.#rankOf(b) ? [a, b] : [b, a];
+    if (a !== b) this.#sources.set(target, source);
+  }
+
+  /** A formula comes before a first value, that before an assignment, and all before a mere input. */
+  #rankOf(instance: Instance): number {
+    const given = this.givenTo(instance);
+    const signs = [
+      given?.isBound,
+      given && this.isAssigned(instance),
+      given && instance.element.direction !== "in",
+      this.isAssigned(instance),
+      given,
+      instance.element.direction !== "in",
+    ];
+    return signs.reduce((rank: number, sign) => 2 * rank + Number(Boolean(sign)), 0);
+  }
+
+  /** Once all are connected. What is bound to an assigned attribute is assigned too, and a flow brings its source's value. */
+  settle(): void {
+    for (const each of [...this.#assigned]) this.#assigned.add(this.sourceOf(each));
+    for (const [each, place] of [...this.#assignedAside]) this.#assignedAside.set(this.sourceOf(each), place);
+    for (const [target, flows] of groupBy(this.#flows, ({ to }) => this.sourceOf(to))) {
+      const [source, another] = new Set(flows.map(({ from }) => this.sourceOf(from)).filter((end) => end !== target));
+      if (source && (another || this.isAssigned(target))) this.#contested.add(target);
+      else if (source) this.#sources.set(target, source);
+    }
+  }
+
+  /** Whether a flow gives it values, and so does another flow or an assignment. */
+  isContested(instance: Instance): boolean {
+    return this.#contested.size > 0 && withOwners(instance).some((each) => this.#contested.has(each));
   }
 
   /** The attribute that really holds the value of this one. */

@@ -8,7 +8,7 @@ import { type Model, type Part, partOf, pathDown } from "../model.ts";
 import { is, type Syntax } from "../syntax/element.ts";
 import { Attributes } from "./attributes.ts";
 import { type Depth, Translator } from "./expressions.ts";
-import { type Holder, Holders, newHolder } from "./holders.ts";
+import { type Holder, Holders, type Home, newHolder } from "./holders.ts";
 import { fieldsOf, isData, shapeOf } from "./shapes.ts";
 import { constantOf, fitTo, literal, type Term } from "./terms.ts";
 
@@ -20,8 +20,8 @@ export interface Setting {
   payload?: Instance;
   /** Attributes that are not to be named, but to give their values: those that never change, or all that have a first value. */
   folds?: "constants" | "first";
-  /** What the part's machine does with it. One that `watches` must be told when another part changes a value. */
-  use?: "runs" | "watches";
+  /** It is code of the part's machine, and no rule. */
+  isRun?: boolean;
   /** The values that the variables of `for` loops have in this round. */
   counters?: ReadonlyMap<Instance, Term>;
   /** Collects the attributes that it reads. */
@@ -95,36 +95,34 @@ export class Data {
         .flatMap((each) => (shapeOf(model, each.element) ? each : fieldsOf(model, each))),
     );
     for (const field of fields) {
-      if (this.attributes.sourceOf(field) !== field) continue;
-      const holder = this.#model.instances.browse(() => this.holderOf(field));
-      const isValued = holder.role === "stored" || (holder.role === "constant" && field.owner === part.instance);
-      if (
-        holder.home ||
-        holder.role === "unknown" ||
-        holder.role === "inlined" ||
-        !(isValued || isWanted(nameOf(field)))
-      )
-        continue;
-      this.holders.place(holder, part);
+      const holder = model.instances.browse(() => this.holderOf(field));
+      const { role, instance, reads = [] } = holder;
+      const changes = role === "stored" || [...reads].some((each) => each.role === "stored");
+      const isValued = changes || (role === "constant" && field.owner === part.instance && instance === field);
+      if (role !== "unknown" && role !== "inlined" && (isValued || isWanted(nameOf(field)))) this.variable(field, part);
     }
   }
 
-  /** The variable as the part's code names it, or a text that says why it cannot. */
-  variable(holder: Holder, part: Part, written = holder.instance): Term | string {
-    const owner = partOf(this.#model, holder.instance);
-    const isInReach = owner && pathDown(part, owner);
-    // Nothing sets an external one, so it can be the variable of whichever part needs it.
-    const mayMove = !owner || holder.role === "external";
-    if (!holder.home && (isInReach || mayMove))
-      this.holders.place(holder, isInReach ? owner : part, isInReach ? undefined : written);
-    const path = holder.home && pathDown(part, holder.home.part);
-    if (!holder.home || !path)
-      return `it is a variable of ${quote((holder.home?.part ?? owner)?.name ?? "")}, and a part has only its own and those of the parts below it`;
-    return this.holders.termOf(holder, [...path, ...holder.home.name.split(".")]);
+  /** The attribute as the part's code names it. For a variable of a part that is not below, the part gets a name of its own. */
+  variable(written: Instance, part: Part, holder = this.holderOf(written)): Term {
+    const home = holder.home ?? this.holders.place(holder, partOf(this.#model, holder.instance) ?? part);
+    const naming = partOf(this.#model, written);
+    const isOtherName = written !== holder.instance && (naming !== home.part || this.#isOfPart(written));
+    const host =
+      isOtherName && naming && pathDown(part, naming) ? naming : pathDown(part, home.part) ? undefined : part;
+    const { part: owner, name } = host ? this.#nameIn(host, written, holder) : home;
+    return this.holders.termOf(holder, [...(pathDown(part, owner) as string[]), ...name.split(".")]);
+  }
+
+  #nameIn(part: Part, written: Instance, holder: Holder): Home {
+    const given = holder.role === "computed" && this.attributes.givenTo(holder.instance);
+    // Only a variable that holds a value can have another name. A formula is written out again.
+    const formula = (): Term | undefined => (given ? this.translator({ part }).term(given) : undefined);
+    return this.holders.rename(holder, part, written, formula);
   }
 
   #read(written: Instance, setting: Setting, translator: Translator): Term | string {
-    const { part, payload, folds, reads, use } = setting;
+    const { part, payload, folds, reads, isRun } = setting;
     const counted = setting.counters?.get(written);
     if (counted) return counted;
     const instance = this.attributes.sourceOf(written);
@@ -132,7 +130,7 @@ export class Data {
     const accepted = withOwners(instance).find((each) => each === payload || each.element.role === "payload");
     if (accepted && accepted === payload) return this.holders.fieldTerm(accepted, instance);
     if (accepted)
-      return part && use && partOf(this.#model, accepted) === part
+      return part && isRun && partOf(this.#model, accepted) === part
         ? this.#kept(accepted, instance, part)
         : "the item that it reads is not at hand there";
     const given = this.attributes.givenTo(instance);
@@ -148,16 +146,16 @@ export class Data {
     const owner = partOf(this.#model, instance);
     const isInReach = part && owner && pathDown(part, owner);
     if (role === "constant" && (folds || !isInReach)) return term as Term;
-    if (role === "computed" && given && (folds || !isInReach || use === "watches")) return translator.term(given);
-    if (folds === "first" && role === "stored" && term) return term;
     for (const each of holder.reads ?? []) reads?.add(each);
+    if (role === "computed" && given && (folds || !isInReach)) return translator.term(given);
+    if (folds === "first" && role === "stored" && term) return term;
     if (!part) return `${quote(nameOf(instance))} ${role === "stored" ? "changes" : "has no value"}`;
-    const needsCopy = role === "stored" && owner && use && (!isInReach || (use === "watches" && owner !== part));
-    return this.variable(needsCopy ? this.#copyOf(holder, part, written) : holder, part, written);
+    if (holder.formula !== undefined && !isInReach) return "its condition can be read only in its own part and above";
+    return this.variable(written, part, holder);
   }
 
   /** What a transition has accepted can still be read after it, as `name.item.field`. */
-  #kept(payload: Instance, field: Instance, part: Part): Term | string {
+  #kept(payload: Instance, field: Instance, part: Part): Term {
     const holder = this.holders.byInstance.get(field) ?? newHolder(this.#model, field, "stored");
     if (!holder.home) {
       holder.opaque = "its transition has not fired yet";
@@ -165,22 +163,7 @@ export class Data {
       this.holders.byInstance.set(field, holder);
       append(this.kept, payload, holder);
     }
-    return this.variable(holder, part);
-  }
-
-  #copyOf(holder: Holder, part: Part, written: Instance): Holder {
-    holder.copies ??= new Map();
-    const copy = holder.copies.get(part) ?? { ...holder, copies: undefined, home: undefined, least: undefined };
-    // Under its own name it would hide the variable of the part below.
-    if (!copy.home)
-      this.holders.place(
-        copy,
-        part,
-        written,
-        pathDown(part, partOf(this.#model, written) ?? part)?.length ? "seen" : undefined,
-      );
-    holder.copies.set(part, copy);
-    return copy;
+    return this.variable(field, part, holder);
   }
 
   /** Whether statements set it. An action's own attribute with `:=` keeps the value that it had at the start. */
@@ -193,10 +176,12 @@ export class Data {
   /** Whether it belongs to a part or its machine, perhaps by way of ports and structures. */
   #isOfPart(instance: Instance): boolean {
     const owner = withOwners(instance).find(({ element }) => !isData(element) && element.kind !== "port");
-    return owner !== undefined && (this.#model.parts.has(owner) || owner.element.kind === "state");
+    return owner !== undefined && (this.#model.parts.has(owner) || ["state", "part"].includes(owner.element.kind));
   }
 
-  holderOf(instance: Instance): Holder {
+  /** What holds the attribute's value. */
+  holderOf(written: Instance): Holder {
+    const instance = this.attributes.sourceOf(written);
     const known = this.holders.byInstance.get(instance);
     if (known) return known;
     const holder = newHolder(this.#model, instance, "unknown");
@@ -212,6 +197,11 @@ export class Data {
     const given = this.attributes.givenTo(instance);
     if (this.attributes.assignedAside(instance))
       return { role: "unknown", opaque: `${name} is set by an action that no machine runs` };
+    if (this.attributes.isContested(instance))
+      return {
+        role: "unknown",
+        opaque: "it gets values from a flow, and also from another flow or an assignment",
+      };
     const formula = valueIn(this.#annotations.on(instance.element, "Holds")[0], "condition")?.toString();
     if (formula !== undefined) return { role: "computed", kind: "boolean", formula };
     const isStored = this.isStored(instance);
@@ -225,7 +215,7 @@ export class Data {
     const first = translator.orOpaque(fitTo(holder, translator.term(given)), given.syntax);
     const value = constantOf(first);
     if (value !== undefined && isInBounds(holder, value)) {
-      const isInput = !given.isBound && instance.element.direction === "in" && this.#isOfPart(instance);
+      const isInput = !given.isBound && this.#isOfPart(instance) && this.#comesFromOutside(instance);
       return {
         role: isStored ? "stored" : isInput ? "external" : "constant",
         term: literal(value, holder.unit),
@@ -240,6 +230,13 @@ export class Data {
     const term = inPart.orOpaque(fitTo(holder, inPart.term(given)), given.syntax);
     if (inPart.unread[0]) return { role: "inlined" };
     return { role: "computed", term, reads, kind: holder.kind ?? term.kind };
+  }
+
+  /** It is an input, or belongs to a part that a `ref` names and that the model does not have. */
+  #comesFromOutside(instance: Instance): boolean {
+    const isMissing = (each: Instance): boolean =>
+      each.element.kind === "part" && is(each.element, "ref") && !this.#model.parts.has(each);
+    return instance.element.direction === "in" || withOwners(instance).some(isMissing);
   }
 
   #isOptional({ element }: Instance): boolean {

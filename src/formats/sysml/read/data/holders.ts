@@ -1,8 +1,9 @@
 import type { Variable } from "../../../../model/bundle.ts";
 import type { Expression, Name } from "../../../../model/code/tree.ts";
+import { UP } from "../../../../model/same-as.ts";
 import { type Bounds, OPEN_END } from "../../../../model/values.ts";
 import { type Instance, nameOf, withOwners } from "../instance.ts";
-import { docOf, type Model, type Part, UniqueNames } from "../model.ts";
+import { docOf, type Model, type Part, partAround, pathDown, UniqueNames } from "../model.ts";
 import type { Element } from "../syntax/element.ts";
 import { dataName, fieldName, isData, type Shape, shapeOf } from "./shapes.ts";
 import type { Term } from "./terms.ts";
@@ -23,10 +24,21 @@ export interface Holder extends Shape {
   reads?: ReadonlySet<Holder>;
   /** Its formula in our own language, which metadata gives. */
   formula?: string;
-  /** By part, the variables that hold its value where it is out of reach. */
-  copies?: Map<Part, Holder>;
   /** The part whose variable it is. Absent as long as no code needs it. */
-  home?: { part: Part; name: string };
+  home?: Home;
+}
+
+export interface Home {
+  part: Part;
+  name: string;
+}
+
+/** A variable to declare. It is the holder's home, or else another name for that. */
+interface Declared {
+  holder: Holder;
+  written: Instance;
+  at: Home;
+  term?: Term;
 }
 
 /** The variables of all parts, and the fields of all items. */
@@ -35,7 +47,8 @@ export class Holders {
   readonly #model: Model;
   readonly #fields = new Map<Element, Holder>();
   readonly #names = new Map<Part, UniqueNames>();
-  readonly #placed: Holder[] = [];
+  readonly #placed: Declared[] = [];
+  readonly #otherNames = new Map<Part, Map<Instance, Home>>();
   readonly #byLeaf = new Map<Expression, Holder>();
 
   constructor(model: Model) {
@@ -57,14 +70,26 @@ export class Holders {
     return this.termOf(this.field(instance), ["event", ...(name ? name.split(".") : [])]);
   }
 
-  /** Makes it a variable of this part, under the name that `written` has there. */
-  place(holder: Holder, part: Part, written = holder.instance, prefix?: string): NonNullable<Holder["home"]> {
-    holder.home = { part, name: [prefix ?? [], this.takeName(part, written)].flat().join(".") };
-    this.#placed.push(holder);
+  /** Makes it a variable of this part. */
+  place(holder: Holder, part: Part): Home {
+    holder.home = { part, name: this.#takeName(part, holder.instance) };
+    this.#placed.push({ holder, written: holder.instance, at: holder.home });
     return holder.home;
   }
 
-  takeName(part: Part, instance: Instance): string {
+  /** Gives the part the name that `written` has there, for a holder that has its home. A computed one has a `formula` there. */
+  rename(holder: Holder, part: Part, written: Instance, formula: () => Term | undefined): Home {
+    const known = this.#otherNames.get(part) ?? new Map<Instance, Home>();
+    this.#otherNames.set(part, known);
+    let at = known.get(written);
+    if (at) return at;
+    at = { part, name: this.#takeName(part, written) };
+    known.set(written, at);
+    this.#placed.push({ holder, written, at, term: formula() });
+    return at;
+  }
+
+  #takeName(part: Part, instance: Instance): string {
     const names = this.#names.get(part) ?? new UniqueNames((name, count) => `${name}_${count}`);
     this.#names.set(part, names);
     const owners = withOwners(instance);
@@ -74,7 +99,10 @@ export class Holders {
     const short = way.filter(({ element }) => !["state", "transition", "accept"].includes(element.kind));
     const isTaken =
       short.length < way.length && this.#model.names.inside(part.instance.element, spell(short)).length > 0;
-    return names.take(spell(isTaken ? way : short) || spell([instance]));
+    const name = spell(isTaken ? way : short) || spell([instance]);
+    // The name of a variable further out must not hide one of a part below.
+    const hides = !owners.includes(part.instance) && part.children.some((child) => name.startsWith(`${child.name}.`));
+    return names.take(hides ? `outer.${name}` : name);
   }
 
   termOf(holder: Holder, names: string[]): Term {
@@ -92,24 +120,35 @@ export class Holders {
 
   /** Declares the variables. Their units and bounds are known only once all code has been read. */
   declare(print: (tree: Expression) => string): void {
-    for (const holder of this.#placed) {
-      const { instance, role, term, opaque, home } = holder;
+    for (const { holder, written: instance, at, term = holder.term } of this.#placed) {
+      const { role, opaque, home = at } = holder;
       const first = term?.tree.op === "literal" ? (term.tree.value ?? undefined) : undefined;
       const own: Partial<Variable> =
         role === "computed"
           ? { type: holder.kind, computed: term ? print(term.tree) : holder.formula }
-          : { initial: first, opaque, external: role === "external" || undefined, ...boundsOf(holder) };
+          : {
+              initial: first,
+              opaque,
+              external: role === "external" || undefined,
+              ...boundsOf(holder),
+              same_as: at === home ? undefined : wayTo(home, at.part),
+            };
       const doc = isData(instance.element)
         ? this.#model.inheritance.redefinitionsOf(instance.element).find((each) => each.doc)?.doc
         : docOf(this.#model, instance);
-      home?.part.type.add("variables", instance.element, {
-        name: home.name,
+      at.part.type.add("variables", instance.element, {
+        name: at.name,
         doc,
         ...own,
         unit: holder.unit?.text || undefined,
       });
     }
   }
+}
+
+function wayTo({ part, name }: Home, from: Part): string[] {
+  const around = partAround(from, part);
+  return [...(pathDown(around, from) ?? []).map(() => UP), ...(pathDown(around, part) ?? []), name];
 }
 
 export function newHolder(model: Model, instance: Instance, role: Holder["role"]): Holder {

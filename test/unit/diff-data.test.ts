@@ -136,6 +136,7 @@ describe("each key of a type", () => {
       { name: "lone", kind: "history", parent_state: "outer" },
     ],
     initial_transitions: [{ targets: ["inner"] }, { to: "inner" }],
+    variables: [{ name: "v", initial: 0 }],
     transitions: [{ from: "a", targets: [] }],
     events: [{ name: "e", fields: [{ name: "x" }] }],
     rules: [

@@ -47,7 +47,6 @@ describe("when the network fails", () => {
 
   it.each([
     ["accepting", "queued_at: timestamp()"],
-    ["claiming", "j.lease = coalesce($lease"],
     ["applying", "SET m.head = $head"],
   ])("applies an upload once when the answer to the commit is lost while %s it", async (_, marker) => {
     const { proxy } = service;
@@ -57,6 +56,20 @@ describe("when the network fails", () => {
     await lost;
     expect([job.revision, job.changes.created, job.history.length]).toEqual([1, 3, 3]);
     expect((await api.read("/ingest-jobs")).jobs).toEqual([job]);
+  });
+
+  it("applies an upload that had to wait once when the answer to its claim is lost", async () => {
+    const { proxy } = service;
+    const api = service.api();
+    await api.ingest(toggle("old"));
+    const release = await holdModel(database, api.project, "M");
+    await api.upload(toggle("first"));
+    const { body: queued } = await api.upload(toggle("second"));
+    const lost = proxy.loseCommitAnswer("j.lease = coalesce($lease");
+    await release();
+    await lost;
+    const job = await api.job(queued.id, { wait: true });
+    expect([job.revision, job.history.map(({ status }) => status)]).toEqual([3, ["queued", "running", "succeeded"]]);
   });
 
   it("ends a dry run and a cancel once when the answers to their commits are lost", async () => {

@@ -218,6 +218,7 @@ const runEventSchema = z.object({
   /** What it carries: its fields, or one value. */
   data: z.union([valueSchema, valuesByName]).optional(),
   timer: z.string().optional().describe("The timer that has brought it, such as `after 5 s` or `tick every 1 s`."),
+  when: z.string().optional().describe("In place of an event: the watched guard that has come to hold."),
   fault: z.literal(true).optional(),
 });
 
@@ -247,7 +248,7 @@ const messageSchema = runEventSchema.extend({
   id: z.string(),
   step,
   time: seconds,
-  /** Lifelines. An input has no source, and an item that leaves the part has no target. */
+  /** Lifelines. An input has no source, unless a part has made its `when` hold. An item that leaves the part has no target. */
   source: z.string().nullable(),
   target: z.string().nullable(),
   /** The target's innermost states, before and after. */

@@ -20,8 +20,9 @@ export function messageLines(message: SequenceMessage): string[] {
   return [...settings, eventText(target === null ? { ...message, outcome: "fired" } : message)];
 }
 
-export function eventText({ name, kind, outcome, data, timer, fault }: RunEvent): string {
-  return `${timer ?? (name || "(no event)")}${dataText(data)}${fault ? " (fault)" : ""}${OUTCOME_WORDS[kind][outcome]}`;
+export function eventText({ name, kind, outcome, data, timer, when, fault }: RunEvent): string {
+  const nameless = when === undefined ? "(no event)" : `when ${when}`;
+  return `${timer ?? (name || nameless)}${dataText(data)}${fault ? " (fault)" : ""}${OUTCOME_WORDS[kind][outcome]}`;
 }
 
 /** Seconds as `250 ms`, `90 s` or `10 min 5 ms`. From two minutes on, a count of seconds is hard to read. */

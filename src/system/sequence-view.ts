@@ -3,6 +3,7 @@ import { namedEvent } from "../model/machine.ts";
 import { SECOND } from "../model/time.ts";
 import type { Value } from "../model/values.ts";
 import type { Provenance, RunEvent, RunViewHead, SequenceMessage, SequenceViewData } from "../records/views.ts";
+import { NO_EVENT } from "../statechart/chart.ts";
 import type { Given } from "./running/given-world.ts";
 import type { Happening } from "./running/happening.ts";
 import type { Played } from "./running/played.ts";
@@ -35,12 +36,14 @@ export function eventOf(happening: Happening, stage: Played): RunEvent {
     last?.kind === "raise" &&
     happening === stage.happened.findLast((each) => each.part === last.cause.part);
   const timer = happening === stage.happened[0] && stage.input?.timer;
+  const taken = event === NO_EVENT ? happening.transitions[0]?.written : undefined;
   return {
     name: event,
     kind: arrival ? "item" : "input",
     outcome: isRaising || hasFailed ? "raised" : outcome,
     ...carriedData(happening, stage),
     ...(timer && { timer: describeTimer(timer) }),
+    ...(taken?.definition.watches && { when: taken.guard }),
     ...(part?.machine.events.get(namedEvent(part.machine, event))?.fault && { fault: true }),
   };
 }
@@ -83,13 +86,17 @@ export function shapeSequenceView(owner: RunViewHead["part"], provenance: Proven
       const still = { outcome: "fired" as const, from: [], to: [], effect: "" };
       messages.set(beat.set, { id: idAt(messages.size), ...when, ...ends, name: "", kind: "input", ...still, ...set });
     }
+    const causes: Happening[] = [];
     for (const happening of stage.happened) {
+      while ((causes.at(-1)?.depth ?? -1) >= happening.depth) causes.pop();
+      const waker = happening.event === NO_EVENT ? causes.at(-1)?.part : undefined;
+      causes.push(happening);
       const { values } = stage.ending === "done" ? changedValues(happening) : {};
       const { part, arrival, from, to } = happening;
       messages.set(happening, {
         id: idAt(messages.size),
         ...when,
-        source: lifelineOf(arrival?.source),
+        source: lifelineOf(arrival?.source ?? waker),
         target: lifelineOf(part, from),
         ...eventOf(happening, stage),
         from: innermostNames(from),

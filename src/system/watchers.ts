@@ -12,6 +12,8 @@ export interface Watchers {
   of: ReadonlyMap<VariableHolder, readonly SystemPart[]>;
   /** By machine, the external variables that it reads and another watches. To read one shows that the world has set it. */
   readBy: ReadonlyMap<SystemPart, readonly VariableHolder[]>;
+  /** The machines that watch a variable which another part must first give a value. They start after the others. */
+  late: ReadonlySet<SystemPart>;
 }
 
 const known = new WeakMap<System["parts"], Watchers>();
@@ -34,7 +36,9 @@ function findWatchers(parts: readonly SystemPart[]): Watchers {
   for (const part of of.size > 0 ? parts.filter(hasCode) : [])
     for (const holder of variablesAmong(part, part.code.allNodes()))
       if (holder.variable.external && of.get(holder)?.some((each) => each !== part)) append(readBy, part, holder);
-  return { of, readBy };
+  const unset = [...of].filter(([{ variable }]) => variable.initial == null && !variable.external);
+  const late = new Set(unset.flatMap(([holder, watching]) => watching.filter((part) => part !== holder.part)));
+  return { of, readBy, late };
 }
 
 export function isWatching({ type }: SystemPart): boolean {

@@ -56,6 +56,12 @@ describe("written as SysML and read again", () => {
     expect(again.verdicts()).toEqual({ low: "failed" });
   });
 
+  it("keeps a transition that waits for the end of its source", () => {
+    const text = inPackage(`item def Go; part def Main { state s { entry; then a;
+      state a { entry; then w; state w; accept Go then done; } transition a then b; state b; } }`);
+    expect(["b", "w"].map(openSysml(written(text).text).can)).toEqual(["reachable", "reachable"]);
+  });
+
   it("the kettle's rules have the same verdicts", () => {
     const kettle = example("kettle.yaml");
     expect(openSysml(written(kettle).text).verdicts()).toEqual(openSysml(kettle).verdicts());

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { reach } from "../../src/index.ts";
+import { reach, sequenceView } from "../../src/index.ts";
+import { sequenceMermaid } from "../../src/render/sequence-mermaid.ts";
 import { typeOf } from "../support/models.ts";
 import { inPackage, openSysml, problemsOf, rootType, withMachine } from "../support/sysml-models.ts";
 
@@ -246,6 +247,89 @@ describe("another part's attribute", () => {
     expect(sys(`attribute x : Integer := 0; part w { ${opaque} } part r { ${waits("x == 1")} }`).can("r=b")).toBe(
       "unknown",
     );
+  });
+});
+
+describe("a connector between steps", () => {
+  const square = "action def Sq { in x : Integer; out y : Integer; assign y := x * x; }";
+  const valueAfter = (effect) => {
+    const text = withMachine(toB(`accept Go do action { ${effect} }`), "attribute n := 3; attribute r := 0;", square);
+    return openSysml(text).simulate([{ part: "", event: "Go" }]).steps[0].values.r;
+  };
+
+  it.each([
+    ["action s : Sq; bind s.x = n; bind s.y = r;", 9],
+    ["action s : Sq { in x = 2; } then action t : Sq; then assign r := t.y; flow s.y to t.x;", 16],
+    ["action t : Sq { out y = r; } action s : Sq { in x = 2; } flow s.y to t.x;", 16],
+    ["action t : Sq { out y = r; } action s : Sq { in x = 2; } first start then s; succession flow s.y to t.x;", 16],
+    [
+      "action two { in u = 2; out w = r; action s : Sq; then action t : Sq; bind s.x = u; flow s.y to t.x; bind t.y = w; }",
+      16,
+    ],
+  ])("in the effect %s gives %d", (effect, r) => {
+    expect(valueAfter(effect)).toBe(r);
+  });
+
+  it("orders and joins the steps of an action that waits", () => {
+    const text = inPackage(`item def Go; ${square}
+      part def Main { attribute r := 0; perform action job {
+        action t : Sq { out y = r; } action w accept Go; then action s : Sq { in x = 2; } flow s.y to t.x; } }`);
+    expect(["r == 16", "r != 0 and r != 16"].map(openSysml(text).can)).toEqual(["reachable", "unreachable"]);
+  });
+
+  it("binds the output of a state", () => {
+    const counts = "state def Counts { out v : Integer; entry assign v := 1; }";
+    const text = withMachine(
+      "entry; then a; state a; accept Go then b; state b : Counts; bind b.v = r;",
+      "attribute r := 0;",
+      counts,
+    );
+    expect(openSysml(text).can("r == 1")).toBe("reachable");
+  });
+});
+
+describe("what two parts share", () => {
+  const withParts = (definitions, members) =>
+    openSysml(inPackage(`item def Go; ${definitions} part def Main { ${members} }`));
+  const setter = (more = "") =>
+    `part def Setter { attribute n : Integer; ${more} state m { ${toB("accept Go do assign n := 1")} } }`;
+
+  it.each([
+    ["attribute f := 0;", "reachable"],
+    ["attribute f = 0;", "unreachable"],
+    ["attribute f default 0;", "unreachable"],
+  ])("an assignment to what is bound to `%s` sets that too: %s", (declared, answer) => {
+    expect(withParts(setter(), `${declared} part s : Setter { :>> n = f; }`).can("f == 1")).toBe(answer);
+  });
+
+  it.each([
+    ["bind r.v = v;", "assert constraint { v >= 0 and v <= 10 }", { rated: "failed" }, "reachable"],
+    ["bind v = r.v;", "assert constraint { v >= 0 and v <= 10 }", { rated: "failed" }, "reachable"],
+    ["bind r.v = v;", "assert constraint { v >= 0 and v <= 2 }", { rated: "passed" }, "unreachable"],
+    ["bind r.v = v;", "", {}, "unreachable"],
+  ])("with %s and the bounds `%s` the reader's bounds give %o", (bind, bounds, verdicts, answer) => {
+    const reader = `part def Reader { in v : Integer; assert constraint rated { v >= 0 and v <= 3 } state m { ${toB("accept when v > 3")} } }`;
+    const opened = withParts(reader, `in attribute v : Integer; ${bounds} part r : Reader; ${bind}`);
+    expect([opened.verdicts(), opened.can("r=b")]).toEqual([verdicts, answer]);
+  });
+
+  const ports = `port def Level { out attribute n : Integer; }
+    part def Tank { port p : Level; state m { entry assign p.n := 0; then a; state a; accept Go do assign p.n := 1 then b; state b; } }
+    part def Alarm { port p : ~Level; state m { ${toB("accept when p.n > 0")} } }`;
+
+  it.each(["connect", "flow"])("`%s` between ports passes a value that an entry first sets", (word) => {
+    const { can } = withParts(ports, `part alarm : Alarm; part tank : Tank; ${word} tank.p to alarm.p;`);
+    expect(["alarm=b", "alarm=b and tank=a", "alarm=a and tank=b"].map(can)).toEqual([
+      "reachable",
+      "unreachable",
+      "unreachable",
+    ]);
+  });
+
+  it("is drawn from the part that has changed it", () => {
+    const { model } = withParts(ports, "part alarm : Alarm; part tank : Tank; connect tank.p to alarm.p;");
+    const view = sequenceView(model, { steps: [{ part: "tank", event: "Go" }] });
+    expect(sequenceMermaid(view)).toContain("p1->>p2: when p.n #62; 0");
   });
 });
 

@@ -120,8 +120,7 @@ export class Runner {
     // The others start all the same, as they do in a search that leaves this one out.
     let failed: { ending: Ending; incident?: Incident } | undefined;
     const startAll = (): void => {
-      // Code mostly reads parts further down, so those start first.
-      for (const member of slots.members.toSorted((a, b) => b.part.depth - a.part.depth)) {
+      for (const member of this.#wakes.inOrderOfStart(slots.members)) {
         if (this.#invoked.has(member)) {
           slots.codes.set(member.zones.encode(NOT_STARTED, member.zones.all), member.first);
           continue;

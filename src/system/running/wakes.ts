@@ -3,6 +3,7 @@ import type { SystemPart, VariableHolder } from "../system-part.ts";
 import { type Watchers, watchersIn } from "../watchers.ts";
 import type { Frame, Task } from "./frame.ts";
 import { NO_DATA } from "./happening.ts";
+import type { Member } from "./slots.ts";
 
 /** Makes the tasks that have a machine look again at the guards that it watches. */
 export class Wakes {
@@ -15,6 +16,12 @@ export class Wakes {
     this.#watchers = watchersIn(system);
     this.#frame = frame;
     this.#newTask = newTask;
+  }
+
+  /** Code mostly reads parts further down, so those start first. */
+  inOrderOfStart(members: readonly Member[]): Member[] {
+    const isLate = ({ part }: Member): number => Number(this.#watchers.late.has(part));
+    return members.toSorted((a, b) => isLate(a) - isLate(b) || b.part.depth - a.part.depth);
   }
 
   /** For the members that watch the variable. The one that changes it looks by itself. */

@@ -8,7 +8,7 @@ import { Requirements } from "./checks/requirements.ts";
 import { Rules } from "./checks/rules.ts";
 import type { Choice } from "./choose-root.ts";
 import { Data, numberOf } from "./data/data.ts";
-import { newInstance } from "./instance.ts";
+import { type Instance, newInstance } from "./instance.ts";
 import { Connections, isConnector } from "./items/connections.ts";
 import { Events } from "./items/events.ts";
 import { ItemKinds } from "./items/item-kinds.ts";
@@ -29,8 +29,9 @@ export function translateModel(model: Model, choice: Choice, name: string, place
   const parts = [...model.parts.values()];
   const reader = newReader(model, annotations);
   const { data, events } = reader;
-  for (const part of parts) noteAssignments(reader, part);
-  readConnectors(reader, choice);
+  const steps = parts.flatMap((part) => machinesOf(reader, part)).flatMap((machine) => allInside(reader, machine));
+  noteAssignments(reader, steps);
+  readConnectors(reader, choice, steps);
   data.attributes.settle();
 
   const named = namesInRules(model.elements);
@@ -48,6 +49,7 @@ export function translateModel(model: Model, choice: Choice, name: string, place
     ? []
     : choice.packages.flatMap(({ members }) => members.filter(({ role }) => role === "assert"));
   for (const constraint of asserted) rules.addAsserted(root, model.instances.top(constraint));
+  rules.addBorrowed();
   new Requirements(reader, rules, root).read(choice);
   for (const kind of events.acceptedKinds) rules.boundFields(kind);
   events.complete(data, reader.annotations);
@@ -72,19 +74,22 @@ function newReader(model: Model, annotations: Annotations): Reader {
 }
 
 /** What is never assigned is a constant or an input, so this must be known before any code is read. */
-function noteAssignments(reader: Reader, part: Part): void {
-  const { instance } = part;
+function noteAssignments(reader: Reader, steps: readonly Instance[]): void {
   const { attributes } = reader.data;
-  for (const step of machinesOf(reader, part).flatMap((machine) => allInside(reader, machine))) {
+  for (const step of steps) {
     attributes.noteAssignment(step, true);
     attributes.noteOutputs(step);
   }
   // An action that stands alone is only drawn.
-  for (const step of instance.element.kind === "action" ? allInside(reader, instance) : [])
-    attributes.noteAssignment(step, false);
+  const alone = [...reader.parts.keys()].filter(({ element }) => element.kind === "action");
+  for (const step of alone.flatMap((action) => allInside(reader, action))) attributes.noteAssignment(step, false);
 }
 
-function readConnectors({ instances, connections, parts, annotations }: Reader, { packages, isNarrow }: Choice): void {
+function readConnectors(
+  { instances, connections, parts, annotations }: Reader,
+  { packages, isNarrow }: Choice,
+  steps: readonly Instance[],
+): void {
   connections.readBoundPorts();
   const inParts = [...parts.keys()].flatMap((owner) =>
     owner.element.kind === "action" ? [] : instances.children(owner, isConnector),
@@ -94,6 +99,9 @@ function readConnectors({ instances, connections, parts, annotations }: Reader, 
     : packages.flatMap(({ members }) => members.filter(isConnector).map((each) => newInstance(each)));
   for (const connector of [...inParts, ...inPackages])
     connections.read(connector, annotations.has(connector.element, "FlowsOnly"));
+  for (const step of steps)
+    for (const connector of parts.has(step) ? [] : instances.children(step, isConnector))
+      connections.readInStep(connector);
 }
 
 /** The words in the texts of metadata. A rule may name an attribute that nothing else reads. */

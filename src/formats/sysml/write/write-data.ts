@@ -42,7 +42,8 @@ function writeVariable(definition: Definition, variable: Variable): void {
   element.doc = docWith(variable);
   definition.variables.set(name, element);
   if (variable.opaque) lose(definition, "unread", name);
-  const bounds = boundsOf(element, { ...variable, initial });
+  // Another name for a variable has that one's bounds.
+  const bounds = !variable.same_as && boundsOf(element, { ...variable, initial });
   if (bounds) addStatementOf(definition.element, ["assert constraint { ", ...bounds, " }"]).isClosed = true;
 }
 

@@ -58,8 +58,8 @@ function declareStates(written: WrittenMachine, parent: ChartState, scope: Eleme
     const element = declare(definition, scope, ["state", "state"], name, "state");
     element.doc = docOf(node);
     states.set(state, element);
-    // A final state inside another sends the event of its end itself.
-    if (kind === "final" && parent !== chart.root) element.comments.push("A final state.");
+    if (kind === "final" && parent !== chart.root && !chart.semantics.triesOnce)
+      element.comments.push("A final state.");
     else if (kind !== "state") annotate(definition.package, element, MARKS[kind], { deep: node.definition.deep });
     if (kind !== "state" && kind !== "final" && parent.isParallel) lose(definition, "pseudo-region", name);
     if (hasRegions(state)) {
@@ -78,7 +78,11 @@ function declareStates(written: WrittenMachine, parent: ChartState, scope: Eleme
 function writeStateActions(written: WrittenMachine, state: ChartState, element: Element): void {
   const inside = element.body;
   element.body = [];
-  const ends = state.kind === "final" ? (state.parent?.doneEvents ?? []) : [];
+  // A final state inside another sends the event of its end itself, unless a transition without a trigger waits for that.
+  const { semantics, states } = written.chart;
+  const isAwaited = (event: string): boolean =>
+    !semantics.triesOnce || states.some(({ on }) => on.get(event)?.some((each) => each.written?.events.length));
+  const ends = state.kind === "final" ? (state.parent?.doneEvents.filter(isAwaited) ?? []) : [];
   writeInitials(written, state, element, (isNamed) => stateAction(written, state, element, "entry", ends, isNamed));
   const activity = state.node?.definition.do_action;
   if (activity) element.body.push(textAction(element, "do", activity));

@@ -5,6 +5,7 @@ import { type Instance, nameOf } from "../instance.ts";
 import type { Sends } from "../items/sends.ts";
 import { docOf, lineageOf, type Model, type Part, UniqueNames } from "../model.ts";
 import { type Element, is, type Place, textOf } from "../syntax/element.ts";
+import { flowsOf } from "./order-steps.ts";
 import { allInside, type End, isRecursive, linksOf, shortened, stepsOf, titleOf, withRole } from "./steps.ts";
 
 type Action = Partial<TypeDefinition["actions"][number]>;
@@ -202,16 +203,8 @@ export class Actions {
       add(source, target, instance.element, { guard: condition && shortened(textOf(condition)) });
     }
     // A flow between two steps also says that the second needs the first.
-    for (const flow of model.instances.children(owner, ({ kind }) => kind === "flow")) {
-      const { details, owner: scope = flow.element } = flow.element;
-      const [from, to] = (details.ends ?? []).map(
-        ({ reference: syntax }) =>
-          model.instances.locate({ syntax, scope, instance: owner }, { isOptional: true }, () => true)?.[0],
-      );
-      const [source, target] = [from, to].map((end) => (end && this.#paths.has(end) ? end : end?.owner));
-      if (from && source && target && source !== target && source !== owner && target !== owner)
-        add(source, target, flow.element, { label: is(flow.element, "message") ? nameOf(flow) : nameOf(from) });
-    }
+    for (const { instance, source, target, from } of flowsOf(model, owner))
+      add(source, target, instance.element, { label: nameOf(is(instance.element, "message") ? instance : from) });
   }
 }
 

@@ -4,8 +4,9 @@ import { type Instance, writtenIn } from "../instance.ts";
 import type { Part } from "../model.ts";
 import { type Element, is, type Kind, type Syntax, textOf } from "../syntax/element.ts";
 import type { Effect } from "./actions.ts";
+import { orderSteps } from "./order-steps.ts";
 import { canEnd, newState, type State, type Transition } from "./states.ts";
-import { allInside, type End, isRecursive, linksOf, stepsOf, titleOf, withRole } from "./steps.ts";
+import { allInside, type End, isRecursive, stepsOf, titleOf, withRole } from "./steps.ts";
 import { type Reader, readAccept, type Trigger } from "./triggers.ts";
 
 /** The kind of state that each control node is. */
@@ -73,9 +74,10 @@ export class FlowStates {
   #successions(action: Instance, around: State, done: () => State): void {
     const reader = this.#reader;
     const { element } = action;
-    const steps = element.kind === "action" ? stepsOf(reader, action) : [action];
+    const order = orderSteps(reader, action);
+    const steps = element.kind === "action" ? order.steps : [action];
     const states = new Map<End, State>(steps.map((step) => [step, this.#state(step, around)]));
-    const written = linksOf(reader, action).filter(({ source = "start", target }) =>
+    const written = order.links.filter(({ source = "start", target }) =>
       [source, target].every((end) => typeof end === "string" || states.has(end)),
     );
     // Steps that nothing orders are taken as they are written.

@@ -4,7 +4,8 @@ import { closure, groupBy } from "../../../../model/collections.ts";
 import { type Instance, type Written, writtenIn } from "../instance.ts";
 import type { Model } from "../model.ts";
 import type { Kind, Place } from "../syntax/element.ts";
-import { type End, type Link, linksOf, stepsOf } from "./steps.ts";
+import { orderSteps } from "./order-steps.ts";
+import type { End, Link } from "./steps.ts";
 
 /** An action whose steps cannot be told as statements. */
 export class Untold extends Error {
@@ -50,8 +51,7 @@ const kindOf = (end: End): Kind | undefined => (typeof end === "string" ? undefi
 
 /** An action's steps as statements. Those that nothing orders are taken as they are written, and so are a fork's branches. */
 export function followSuccessions(model: Model, action: Instance, pieces: Pieces): Statement[] {
-  const steps = stepsOf(model, action);
-  const links = linksOf(model, action);
+  const { steps, links } = orderSteps(model, action);
   const leaving = groupBy(links, ({ source }): End => source ?? "start");
   const entering = groupBy(links, ({ target }) => target);
   const hasBranches = links.some(isGuarded);

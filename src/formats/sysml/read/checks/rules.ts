@@ -4,12 +4,12 @@ import { type Expression, isComparison, joined } from "../../../../model/code/tr
 import { quote } from "../../../../model/diagnostic.ts";
 import { showValue } from "../../../../model/values.ts";
 import type { Reader } from "../behavior/triggers.ts";
-import { boundsIn, narrow } from "../data/bounds.ts";
+import { type Bound, boundsIn, narrow } from "../data/bounds.ts";
 import type { Setting } from "../data/data.ts";
 import type { Holder } from "../data/holders.ts";
 import { apply, constantOf, type Term } from "../data/terms.ts";
 import { type Instance, nameOf, pathFrom } from "../instance.ts";
-import { docOf, lineageOf, type Part, UniqueNames } from "../model.ts";
+import { docOf, lineageOf, type Part, partOf, pathDown, UniqueNames } from "../model.ts";
 import { type Element, type Syntax, textOf } from "../syntax/element.ts";
 import type { KeyedPlace } from "../to-bundle.ts";
 
@@ -29,6 +29,9 @@ const LISTS = new Set(["given", "verifies"]);
 export class Rules {
   readonly #reader: Reader;
   readonly #names = new Map<Part, UniqueNames>();
+  /** The inputs that their own part, or one above it, has given bounds. */
+  readonly #bounded = new Set<Holder>();
+  readonly #borrowed: { bounds: Bound[]; addRule: () => void }[] = [];
 
   constructor(reader: Reader) {
     this.#reader = reader;
@@ -76,21 +79,47 @@ export class Rules {
 
   /** An `assert constraint` of a part, or of one of its states. */
   addAsserted(part: Part, constraint: Instance, state?: string[]): void {
+    const fixed = this.claimOf(constraint, { folds: "constants" });
+    const addRule = (): void => this.#addClaim(part, constraint, fixed, state);
+    const varies = [...fixed.reads].some((holder) => isChanging(holder) || isInput(holder));
+    const bounds = !state && varies ? this.#boundsOf(part, constraint) : undefined;
+    const isElsewhere = ({ holder }: Bound): boolean =>
+      isInput(holder) && !pathDown(part, partOf(this.#reader, holder.instance) ?? part);
+    if (bounds?.some(isElsewhere)) this.#borrowed.push({ bounds, addRule });
+    else if (bounds && narrow(bounds)) for (const { holder } of bounds) this.#bounded.add(holder);
+    else addRule();
+  }
+
+  /**
+   * To be called once all constraints are added. What a part asserts of an input that comes from another part is a claim
+   * to prove if the input has bounds there, and otherwise its bounds.
+   */
+  addBorrowed(): void {
+    for (const { bounds, addRule } of this.#borrowed)
+      if (bounds.some(({ holder }) => this.#bounded.has(holder)) || !narrow(bounds)) addRule();
+  }
+
+  /** A name makes a constraint a claim to prove. What the world gives, the model can only assume. */
+  #boundsOf(part: Part, constraint: Instance): Bound[] | undefined {
+    const bounds = boundsIn(
+      this.claimOf(constraint, { part, folds: "constants" }).term.tree,
+      this.#reader.data.holders,
+    );
+    return constraint.element.name === undefined || bounds?.every(({ holder }) => isInput(holder)) ? bounds : undefined;
+  }
+
+  #addClaim(part: Part, constraint: Instance, fixed: Claim, state?: string[]): void {
     const { report, data } = this.#reader;
     const { element } = constraint;
-    const fixed = this.claimOf(constraint, { folds: "constants" });
     const changes = [...fixed.reads].some(isChanging);
-    const hasInputs = [...fixed.reads].some(({ role }) => role === "external");
-    if (!state && (changes || hasInputs)) {
-      const bounds = boundsIn(this.claimOf(constraint, { part, folds: "constants" }).term.tree, data.holders);
-      // A name makes it a claim to prove. What the world gives, the model can only assume.
-      const isDeclaration = bounds?.every(({ holder }) => holder.role === "external" || element.name === undefined);
-      if (bounds && isDeclaration && narrow(bounds)) return;
-    }
+    const hasInputs = [...fixed.reads].some(isInput);
     if (constantOf(fixed.term) === true && element.name === undefined) return;
     // A formula among values that nothing sets has no bearing on behavior.
     const mayChange = [...fixed.reads].some(({ instance }) => data.attributes.assignedAside(instance));
-    const bearsOnBehavior = changes || mayChange || (hasInputs ? state : data.attributes.hasAssignments);
+    const isShared = [...fixed.reads].some(
+      (holder) => this.#bounded.has(holder) && partOf(this.#reader, holder.instance) !== part,
+    );
+    const bearsOnBehavior = changes || mayChange || (hasInputs ? state || isShared : data.attributes.hasAssignments);
     if (!bearsOnBehavior && constantOf(fixed.term) === undefined) {
       report.warn(element, "unchecked-constraint", `The constraint is not checked: ${causeOf(fixed)}.`);
       return;
@@ -140,10 +169,14 @@ export function opposite(tree: Expression): Expression {
 
 /** Why a claim that reads nothing which changes has no value. */
 export function causeOf({ reads, cause = "it cannot be worked out" }: Claim): string {
-  const open = [...reads].filter(({ role }) => role === "external").map(({ instance }) => quote(nameOf(instance)));
+  const open = [...reads].filter(isInput).map(({ instance }) => quote(nameOf(instance)));
   return open.length > 0
     ? `${[...new Set(open)].slice(0, 3).join(", ")} ${new Set(open).size > 1 ? "have" : "has"} no value`
     : cause;
+}
+
+function isInput({ role }: Holder): boolean {
+  return role === "external";
 }
 
 export function isChanging({ role, formula }: Holder): boolean {

@@ -1,7 +1,7 @@
-import { groupBy } from "../../../../model/collections.ts";
+import { closure, groupBy } from "../../../../model/collections.ts";
 import { type Instance, nameOf, type Written, withOwners, writtenIn } from "../instance.ts";
-import { lineageOf, type Model } from "../model.ts";
-import type { Element, Place } from "../syntax/element.ts";
+import { lineageOf, type Model, partOf } from "../model.ts";
+import { type Element, is, type Place } from "../syntax/element.ts";
 import { isData } from "./shapes.ts";
 
 export type Given = Written & { isBound: boolean };
@@ -45,14 +45,15 @@ export class Attributes {
     for (const output of outputs) this.#assignedAside.set(this.targetOf(output), output.element);
   }
 
-  /** The value goes from the first to the second. Those that are bound are one, and that is the one which says most. */
+  /** The value goes from the first to the second. Those that are bound are one, and that is the one which says most, or else the outer one. */
   connect(one: Instance, other: Instance, isDirected: boolean): void {
     if (isDirected) {
       this.#flows.push({ from: one, to: other });
       return;
     }
     const [a, b] = [this.sourceOf(one), this.sourceOf(other)];
-    const [source, target] = this.#rankOf(a) > this.#rankOf(b) ? [a, b] : [b, a];
+    const lead = this.#rankOf(a) - this.#rankOf(b) || withOwners(b).length - withOwners(a).length;
+    const [source, target] = lead > 0 ? [a, b] : [b, a];
     if (a !== b) this.#sources.set(target, source);
   }
 
@@ -72,13 +73,44 @@ export class Attributes {
 
   /** Once all are connected. What is bound to an assigned attribute is assigned too, and a flow brings its source's value. */
   settle(): void {
-    for (const each of [...this.#assigned]) this.#assigned.add(this.sourceOf(each));
+    // The loop also comes to those that it adds.
+    for (const each of this.#assigned) {
+      const source = this.sourceOf(each);
+      const bound = this.#variableBehind(source);
+      if (bound && this.sourceOf(bound) !== source) this.#sources.set(source, bound);
+      this.#assigned.add(this.sourceOf(source));
+    }
     for (const [each, place] of [...this.#assignedAside]) this.#assignedAside.set(this.sourceOf(each), place);
     for (const [target, flows] of groupBy(this.#flows, ({ to }) => this.sourceOf(to))) {
       const [source, another] = new Set(flows.map(({ from }) => this.sourceOf(from)).filter((end) => end !== target));
       if (source && (another || this.isAssigned(target))) this.#contested.add(target);
       else if (source) this.#sources.set(target, source);
     }
+  }
+
+  /**
+   * The variable that an assigned attribute is bound to by its declaration. Engineers also write `=` for a first value,
+   * so a constant does not count, nor an attribute of the same part, nor what an action is given to work on.
+   */
+  #variableBehind(instance: Instance): Instance | undefined {
+    const model = this.#model;
+    const target = this.targetOf(instance);
+    if (target !== instance) return target;
+    const isOfStep =
+      withOwners(instance).find(({ element }) => !isData(element) && element.kind !== "port")?.element.kind !== "part";
+    const bound = isOfStep ? undefined : this.#boundTo(instance);
+    if (!bound || partOf(model, bound) === partOf(model, instance)) return undefined;
+    const [last = bound] = [...closure([bound], (each) => [this.#boundTo(each) ?? each])].slice(-1);
+    const given = this.givenTo(last);
+    const isFixed = given ? given.isBound || given.of?.value?.isDefault : is(last.element, "constant");
+    return isFixed && !this.isAssigned(last) ? undefined : bound;
+  }
+
+  /** The attribute that its `=` names. */
+  #boundTo(instance: Instance): Instance | undefined {
+    const given = this.givenTo(instance);
+    const [bound] = (given?.isBound && this.#model.instances.locate(given)) || [];
+    return bound && isData(bound.element) ? bound : undefined;
   }
 
   /** Whether a flow gives it values, and so does another flow or an assignment. */
@@ -101,9 +133,8 @@ export class Attributes {
   targetOf(instance: Instance): Instance {
     let target = instance;
     for (let count = 0; count < LONGEST_CHAIN; count++) {
-      const given = this.givenTo(target);
-      const isAlias = given?.isBound && target.element.direction !== undefined && target.element.direction !== "in";
-      const next = isAlias ? this.#model.instances.locate(given)?.[0] : this.#performedAs(target);
+      const isOutput = target.element.direction !== undefined && target.element.direction !== "in";
+      const next = isOutput && this.givenTo(target)?.isBound ? this.#boundTo(target) : this.#performedAs(target);
       if (!next || next === target || !isData(next.element)) break;
       target = next;
     }

@@ -68,13 +68,7 @@ export class Connections {
   read(connector: Instance, isClosed: boolean): void {
     const { instances } = this.#model;
     const { element } = connector;
-    const [first = [], ...others] = this.#endsOf(connector);
-    // Each end of a list of parts is connected to each of the others, and two lists of one length in pairs.
-    const pairs = others.flatMap((other) =>
-      first.length === other.length
-        ? first.map((one, index) => [one, other[index] as Instance] as const)
-        : first.flatMap((one) => other.map((each) => [one, each] as const)),
-    );
+    const pairs = this.#pairsOf(connector);
     for (const [one, other] of pairs) {
       if (element.kind === "flow") this.#flow(connector, one, other);
       else this.#connect(one, other, element, isClosed, element.kind === "binding");
@@ -84,6 +78,23 @@ export class Connections {
     if (pairs.length > 0 && element.kind === "connection")
       for (const inner of instances.children(connector, (each) => isConnector(each) && !isRecursive(each)))
         this.read(inner, isClosed);
+  }
+
+  /** One that stands in a state or an action joins attributes and parameters. */
+  readInStep(connector: Instance): void {
+    for (const [one, other] of this.#pairsOf(connector))
+      if (isData(one.element) && isData(other.element))
+        this.#attributes.connect(one, other, connector.element.kind === "flow");
+  }
+
+  /** Each end of a list of parts is connected to each of the others, and two lists of one length in pairs. */
+  #pairsOf(connector: Instance): (readonly [Instance, Instance])[] {
+    const [first = [], ...others] = this.#endsOf(connector);
+    return others.flatMap((other) =>
+      first.length === other.length
+        ? first.map((one, index) => [one, other[index] as Instance] as const)
+        : first.flatMap((one) => other.map((each) => [one, each] as const)),
+    );
   }
 
   #endsOf(connector: Instance): Instance[][] {
@@ -115,23 +126,21 @@ export class Connections {
     if (from === to) return;
     this.add({ from, to, place, isClosed, isAsWritten: true });
     this.add({ from: to, to: from, place, isClosed });
-    const namesakeIn = (all: Instance[], wanted: Instance): Instance | undefined =>
-      all.find((each) => nameOf(each) === nameOf(wanted));
     for (const inner of ports.inside(one)) {
       const namesake = namesakeIn(ports.inside(other), inner);
       if (namesake && ports.of(inner) && ports.of(namesake)) this.#connect(inner, namesake, place, isClosed, isBinding);
     }
-    // A value that one port gives is the value that the other has under that name.
-    for (const [source, target] of [
-      [from, to],
-      [to, from],
-    ] as const) {
-      const given = ports.facing(source, isInside(target.part, source.part) ? "in" : "out");
-      const taken = ports.facing(target, isInside(source.part, target.part) ? "out" : "in");
-      for (const feature of given) {
-        const namesake = namesakeIn(taken, feature);
-        if (namesake) this.#attributes.connect(feature, namesake, feature.element.direction !== "inout");
-      }
+    this.#passValues(from, to);
+    this.#passValues(to, from);
+  }
+
+  /** A value that one port gives is the value that the other has under that name. */
+  #passValues(source: Port, target: Port): void {
+    const given = this.#ports.facing(source, isInside(target.part, source.part) ? "in" : "out");
+    const taken = this.#ports.facing(target, isInside(source.part, target.part) ? "out" : "in");
+    for (const feature of given) {
+      const namesake = namesakeIn(taken, feature);
+      if (namesake) this.#attributes.connect(feature, namesake, feature.element.direction !== "inout");
     }
   }
 
@@ -159,8 +168,15 @@ export class Connections {
     if (from === to) return;
     if (carried || !from.instance || !to.instance)
       this.add({ from, to, place: element, kind: this.#kinds.of(carried ?? element) });
-    else this.add({ from, to, place: element, isAsWritten: true });
+    else {
+      this.add({ from, to, place: element, isAsWritten: true });
+      this.#passValues(from, to);
+    }
   }
+}
+
+function namesakeIn(all: readonly Instance[], wanted: Instance): Instance | undefined {
+  return all.find((each) => nameOf(each) === nameOf(wanted));
 }
 
 /** Whether the first part lies inside the second. */

@@ -133,7 +133,7 @@ export interface Element extends Place {
   references?: Reference;
   multiplicity?: { low?: Syntax; high: Syntax };
   /** `isBound` for `=`, which holds for ever. */
-  value?: { syntax: Syntax; isBound: boolean };
+  value?: { syntax: Syntax; isBound: boolean; isDefault?: boolean };
   doc?: string;
   members: Element[];
   /** What only some kinds have. */

@@ -91,7 +91,7 @@ export function valuePart(parser: Parser, element: Element): void {
   const isDefault = cursor.take("default");
   const isBound = cursor.take("=");
   if (isBound || cursor.take(":=") || isDefault)
-    element.value = { syntax: parser.expression(), isBound: isBound && !isDefault };
+    element.value = { syntax: parser.expression(), isBound: isBound && !isDefault, isDefault };
 }
 
 /** What follows a verb such as `perform`: a reference, or one of `keywords` and a declaration. */

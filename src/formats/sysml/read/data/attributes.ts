@@ -45,7 +45,10 @@ export class Attributes {
     for (const output of outputs) this.#assignedAside.set(this.targetOf(output), output.element);
   }
 
-  /** The value goes from the first to the second. Those that are bound are one, and that is the one which says most, or else the outer one. */
+  /**
+   * The value goes from the first to the second. Those that are bound are one: the one which says most, or else the
+   * outer one.
+   */
   connect(one: Instance, other: Instance, isDirected: boolean): void {
     if (isDirected) {
       this.#flows.push({ from: one, to: other });
@@ -96,9 +99,8 @@ export class Attributes {
     const model = this.#model;
     const target = this.targetOf(instance);
     if (target !== instance) return target;
-    const isOfStep =
-      withOwners(instance).find(({ element }) => !isData(element) && element.kind !== "port")?.element.kind !== "part";
-    const bound = isOfStep ? undefined : this.#boundTo(instance);
+    const owner = withOwners(instance).find(({ element }) => !isData(element) && element.kind !== "port");
+    const bound = owner && model.parts.has(owner) ? this.#boundTo(instance) : undefined;
     if (!bound || partOf(model, bound) === partOf(model, instance)) return undefined;
     const [last = bound] = [...closure([bound], (each) => [this.#boundTo(each) ?? each])].slice(-1);
     const given = this.givenTo(last);

@@ -99,9 +99,10 @@ export function stateActions(state: StateData, text: (action: string, sets?: str
   });
 }
 
-/** A label, and below it what its actions set. */
+/** A label, and below it what its actions set. An assignment of SysML that has no name is its own label. */
 export function withSets(label: string, sets: readonly string[] = []): string {
-  return [label, ...sets].join("\n");
+  const said = label.split(/[,;/] /);
+  return [label, ...sets.filter((set) => !said.includes(`assign ${set}`))].join("\n");
 }
 
 /** `tries = 0 (0 to 5)`, or `external signal (0 to 100 dB)` */

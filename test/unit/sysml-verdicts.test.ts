@@ -333,6 +333,59 @@ describe("what two parts share", () => {
   });
 });
 
+describe("what a machine names", () => {
+  /** What `x` is after `Go`, where `Base` has the machine and `Main` specializes it. */
+  function valueWith(inBase, transition, inMain) {
+    const text = inPackage(`item def Go;
+      part def Base { attribute x := 0; ${inBase} exhibit state m { ${toB(`accept Go ${transition}`)} } }
+      part def Main :> Base { ${inMain} } part main : Main;`);
+    const { can } = openSysml(text);
+    return [0, 1, 2, 3].findLast((x) => can(`x == ${x}`) === "reachable");
+  }
+  const sets = "action act { in v default 1; assign x := v; }";
+
+  it.each([
+    [sets, "do act", "", 1],
+    ["part p { action act { assign x := 1; } }", "do p.act", "", 1],
+    ["action act assign x := 1;", "do act", "", 1],
+    ["abstract action act;", "do act", "action :>> act { assign x := 2; }", 2],
+    ["action act;", "do action { perform act; }", "action :>> act assign x := 2;", 2],
+    [sets, "do act", "action :>> act { in :>> v = 2; }", 2],
+    ["action act { in v; }", "do act { in v = 3; }", "action :>> act { in :>> v; assign x := v; }", 3],
+    ["ref action act;", "do act", "action other { assign x := 2; } ref action :>> act = other;", 2],
+    ["constraint may { false }", "if may() do assign x := 1", "constraint :>> may { true }", 1],
+    ["calc next { in v; v + 1 }", "do assign x := next(x)", "calc :>> next { in :>> v; return r = v + 2; }", 2],
+    ["", "do assign x := 1", "exhibit state :>> m { entry; then b; }", 0],
+  ])("with `%s`, `%s` and then `%s` gives %d", (inBase, transition, inMain, x) => {
+    expect(valueWith(inBase, transition, inMain)).toBe(x);
+  });
+
+  it.each([
+    ["assign lamp.x := 1", "part s : Switch { :>> lamp = l; }"],
+    ["assign lamp.x := 1", "part s : Switch; bind s.lamp = l;"],
+    ["lamp.on", "part s : Switch { :>> lamp = l; }"],
+    ["lamp.on", "part s : Switch; bind s.lamp = l;"],
+  ])("by way of a reference, `%s` reaches the part that `%s` gives", (effect, members) => {
+    const text = inPackage(`item def Go; part def Lamp { attribute x := 0; action on; }
+      part def Led :> Lamp { action :>> on { assign x := 1; } }
+      part def Switch { ref part lamp : Lamp; exhibit state m { ${toB(`accept Go do ${effect}`)} } }
+      part def Main { part l : Led; ${members} }`);
+    expect(["l.x == 1", "s=b and l.x == 0"].map(openSysml(text).can)).toEqual(["reachable", "unreachable"]);
+  });
+
+  it.each([
+    ["w->forAll { in one : W; one.n <= 1 }", "passed"],
+    ["w->exists { in one; one.n == 0 }", "failed"],
+    ["w.n->forAll { in v; v < most }", "passed"],
+    ["w.n->forAll { in v; v == 0 }", "failed"],
+  ])("the constraint `%s` over a list of parts has %s", (constraint, verdict) => {
+    const text =
+      inPackage(`item def Go; part def W { attribute n := 0; state m { ${toB("accept Go do assign n := 1")} } }
+      part def Main { attribute most = 2; part w : W[3]; assert constraint all_ { ${constraint} } }`);
+    expect(openSysml(text).verdicts()).toEqual({ all_: verdict });
+  });
+});
+
 describe("time", () => {
   it.each([
     ["48 [h]", "48 h"],

@@ -1,5 +1,5 @@
 import { type Limits, limitMessage } from "../../../model/limits.ts";
-import { beside, type Instance, newInstance, type Written } from "./instance.ts";
+import { beside, type Instance, newInstance, type Written, withOwners } from "./instance.ts";
 import type { Names, Purpose } from "./names/names.ts";
 import { Refusal, type Report } from "./report.ts";
 import { type Element, is, isPackage, type Reference, type SourceFile } from "./syntax/element.ts";
@@ -8,6 +8,7 @@ import { type Element, is, isPackage, type Reference, type SourceFile } from "./
 type StaysAt = (instance: Instance) => boolean;
 
 const MAY_REFER = new Set(["ref", "part", "port", "item", "attribute"]);
+const MAY_PERFORM = new Set(["action", "state", "constraint", "assign", "send"]);
 const LONGEST_CHAIN = 100;
 
 /** Makes instances as they are needed. The model needs just those, so only their wrong names are reported. */
@@ -83,9 +84,19 @@ export class Instances {
         "limit-exceeded",
         limitMessage(this.#limits, "records", "The model has too many elements"),
       );
-    const all = [newInstance(this.use(feature), owner)];
+    const instance = newInstance(this.use(feature), owner);
+    const all = [instance];
     owner.children.set(feature, all);
+    if (feature.references && MAY_PERFORM.has(feature.kind)) this.#dispatch(instance);
     return all;
+  }
+
+  /** `perform a` does what `a` is in this instance, which may redefine it or give it a value. */
+  #dispatch(instance: Instance): void {
+    const { inheritance } = this.#names;
+    const target = this.performed(instance)?.element;
+    if (target && MAY_PERFORM.has(target.kind) && !inheritance.lineageOf(instance.element).includes(target))
+      instance.element = inheritance.redirect(instance.element, target);
   }
 
   child(owner: Instance, feature: Element): Instance {
@@ -173,9 +184,10 @@ export class Instances {
   *#around(from: Instance, depth = 0): Generator<Instance> {
     for (let instance: Instance | undefined = from; instance; instance = instance.owner) {
       yield instance;
-      const isFar = depth < LONGEST_CHAIN && (instance.element.references?.steps.length ?? 0) > 1;
+      const isFar = depth < LONGEST_CHAIN && instance.element.references !== undefined;
       const owner = isFar && this.performed(instance)?.owner;
-      if (owner) yield* this.#around(owner, depth + 1);
+      if (owner && (instance.element.references?.steps[1] || !withOwners(instance).includes(owner)))
+        yield* this.#around(owner, depth + 1);
     }
   }
 
@@ -184,10 +196,15 @@ export class Instances {
     const { references: syntax } = element;
     if (!syntax || !owner) return undefined;
     const skips = (other: Element): boolean =>
-      other === element ||
+      (other.at === element.at && other.file === element.file) ||
       this.#names.inheritance.saysItRedefines(element, other) ||
       (other.borrowsName === true && other.owner === element.owner);
-    return this.locate({ syntax, scope: element.owner as Element, instance: owner }, { skips, isOptional: true })?.[0];
+    const [named] =
+      this.locate({ syntax, scope: element.owner as Element, instance: owner }, { skips, isOptional: true }) ?? [];
+    // A parameter, such as `in action onGo = react`, stands for its value.
+    const given = named?.element.kind === "action" && this.valueOf(named);
+    const [value] = (given && this.#following < LONGEST_CHAIN && this.#follow(given)) || [];
+    return value && MAY_PERFORM.has(value.element.kind) ? value : named;
   }
 
   /** The instances that this one is only another name for, or else itself. Data is left to the code that reads it. */

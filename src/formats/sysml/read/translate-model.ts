@@ -8,7 +8,7 @@ import { Requirements } from "./checks/requirements.ts";
 import { Rules } from "./checks/rules.ts";
 import type { Choice } from "./choose-root.ts";
 import { Data, numberOf } from "./data/data.ts";
-import { type Instance, newInstance } from "./instance.ts";
+import { newInstance } from "./instance.ts";
 import { Connections, isConnector } from "./items/connections.ts";
 import { Events } from "./items/events.ts";
 import { ItemKinds } from "./items/item-kinds.ts";
@@ -29,9 +29,9 @@ export function translateModel(model: Model, choice: Choice, name: string, place
   const parts = [...model.parts.values()];
   const reader = newReader(model, annotations);
   const { data, events } = reader;
-  const steps = parts.flatMap((part) => machinesOf(reader, part)).flatMap((machine) => allInside(reader, machine));
-  noteAssignments(reader, steps);
-  readConnectors(reader, choice, steps);
+  // A connector can say which part a reference stands for, and so what a step performs or assigns.
+  readConnectors(reader, choice);
+  for (const part of parts) noteSteps(reader, part);
   data.attributes.settle();
 
   const named = namesInRules(model.elements);
@@ -74,22 +74,21 @@ function newReader(model: Model, annotations: Annotations): Reader {
 }
 
 /** What is never assigned is a constant or an input, so this must be known before any code is read. */
-function noteAssignments(reader: Reader, steps: readonly Instance[]): void {
-  const { attributes } = reader.data;
-  for (const step of steps) {
-    attributes.noteAssignment(step, true);
-    attributes.noteOutputs(step);
+function noteSteps(reader: Reader, part: Part): void {
+  const { instance } = part;
+  const { instances, connections, data } = reader;
+  for (const step of machinesOf(reader, part).flatMap((machine) => allInside(reader, machine))) {
+    data.attributes.noteAssignment(step, true);
+    data.attributes.noteOutputs(step);
+    for (const connector of step === instance ? [] : instances.children(step, isConnector))
+      connections.readInStep(connector);
   }
   // An action that stands alone is only drawn.
-  const alone = [...reader.parts.keys()].filter(({ element }) => element.kind === "action");
-  for (const step of alone.flatMap((action) => allInside(reader, action))) attributes.noteAssignment(step, false);
+  for (const step of instance.element.kind === "action" ? allInside(reader, instance) : [])
+    data.attributes.noteAssignment(step, false);
 }
 
-function readConnectors(
-  { instances, connections, parts, annotations }: Reader,
-  { packages, isNarrow }: Choice,
-  steps: readonly Instance[],
-): void {
+function readConnectors({ instances, connections, parts, annotations }: Reader, { packages, isNarrow }: Choice): void {
   connections.readBoundPorts();
   const inParts = [...parts.keys()].flatMap((owner) =>
     owner.element.kind === "action" ? [] : instances.children(owner, isConnector),
@@ -99,9 +98,6 @@ function readConnectors(
     : packages.flatMap(({ members }) => members.filter(isConnector).map((each) => newInstance(each)));
   for (const connector of [...inParts, ...inPackages])
     connections.read(connector, annotations.has(connector.element, "FlowsOnly"));
-  for (const step of steps)
-    for (const connector of parts.has(step) ? [] : instances.children(step, isConnector))
-      connections.readInStep(connector);
 }
 
 /** The words in the texts of metadata. A rule may name an attribute that nothing else reads. */

@@ -6,7 +6,7 @@ import { type Element, is, type Kind, type Syntax, textOf } from "../syntax/elem
 import type { Effect } from "./actions.ts";
 import { orderSteps } from "./order-steps.ts";
 import { canEnd, newState, type State, type Transition } from "./states.ts";
-import { allInside, type End, isRecursive, stepsOf, titleOf, withRole } from "./steps.ts";
+import { allInside, type End, isRecursive, statementOf, stepsOf, titleOf, withRole } from "./steps.ts";
 import { type Reader, readAccept, type Trigger } from "./triggers.ts";
 
 /** The kind of state that each control node is. */
@@ -22,7 +22,7 @@ export const NODE_KINDS: Partial<Record<Kind, StateKind>> = {
 type Test = [Instance, Syntax | undefined];
 
 export function hasInside(reader: Reader, action: Instance, ...kinds: Kind[]): boolean {
-  return allInside(reader, action).some(({ element }) => kinds.includes(element.kind));
+  return allInside(reader, action).some((each) => kinds.includes(statementOf(reader, each).kind));
 }
 
 /**

@@ -7,7 +7,7 @@ import { type Instance, nameOf, writtenIn } from "../instance.ts";
 import { valueIn } from "../metadata.ts";
 import type { Part } from "../model.ts";
 import { Refusal } from "../report.ts";
-import { is, type Place, textOf } from "../syntax/element.ts";
+import { type Element, is, type Place, textOf } from "../syntax/element.ts";
 import { Actions, type Effect } from "./actions.ts";
 import { FlowStates, hasInside, NODE_KINDS } from "./flow-states.ts";
 import type { Programs } from "./programs.ts";
@@ -119,7 +119,8 @@ export class Machine {
       const payload = readTrigger(reader, broken, setting)?.payload;
       if (condition) reader.data.condition(writtenIn(broken, condition), { ...setting, payload });
     };
-    for (const link of linksOf(reader, instance, check)) this.#transition(link, state);
+    for (const link of withLatestStart(reader, instance, linksOf(reader, instance, check)))
+      this.#transition(link, state);
     const [entry, exit] = (["entry", "exit"] as const).map((role) => withRole(reader, instance, role));
     // An action that no transition leads to runs while the state is active, as its `do` does.
     const activities = stepsOf(reader, instance).filter(
@@ -253,6 +254,19 @@ export class Machine {
         `Without a trigger, this is tried only when ${quote(from.name)} is entered. To wait for the condition, write \`accept when\`.`,
       );
   }
+}
+
+/** A state that says where it starts no longer starts where the one that it specializes does. */
+function withLatestStart({ inheritance }: Reader, { element }: Instance, links: readonly Link[]): Link[] {
+  const isStart = ({ source = "start", instance }: Link): boolean =>
+    (source === "start" || (source !== "done" && source.element.role === "entry")) &&
+    !instance.element.members.some(({ role }) => role === "trigger");
+  const certain = links.filter((link) => isStart(link) && !link.instance.element.details.condition);
+  const owners = new Set(certain.map(({ instance }) => instance.element.owner));
+  const lineage = inheritance.lineageOf(element);
+  const latest = lineage.findIndex((each) => owners.has(each));
+  const replaced = new Set<Element | undefined>(latest < 0 ? [] : lineage.slice(latest + 1));
+  return links.filter((link) => !(isStart(link) && replaced.has(link.instance.element.owner)));
 }
 
 function isInside({ parent }: State, around: State): boolean {

@@ -11,7 +11,7 @@ import { type Annotations, valueIn } from "../metadata.ts";
 import { lineageOf, type Model, type Part } from "../model.ts";
 import { type Element, is, type Syntax, textOf } from "../syntax/element.ts";
 import { followSuccessions, Untold } from "./follow-successions.ts";
-import { allInside, isRecursive, titleOf, withRole } from "./steps.ts";
+import { allInside, isRecursive, statementOf, titleOf, withRole } from "./steps.ts";
 import type { Reader } from "./triggers.ts";
 
 type InPart = Setting & { part: Part };
@@ -68,7 +68,7 @@ export class Programs {
   }
 
   #hasEffect(instance: Instance): boolean {
-    const { kind, details } = instance.element;
+    const { kind, details } = statementOf(this.#model, instance);
     return (
       kind === "assign" ||
       kind === "send" ||
@@ -87,8 +87,7 @@ export class Programs {
 
   #step(step: Instance, setting: InPart): Statement[] {
     const model = this.#model;
-    // `perform a` does what `a` does, which may be a single statement.
-    const element = lineageOf(model, step).find(({ kind }) => kind !== "action" && kind !== "library") ?? step.element;
+    const element = statementOf(model, step);
     const { kind, details } = element;
     const written = (syntax: Syntax | undefined): Written => writtenIn(step, syntax as Syntax, element);
     const why = isRecursive(model, step)

@@ -1,5 +1,5 @@
 import { type Instance, nameOf } from "../instance.ts";
-import type { Model } from "../model.ts";
+import { lineageOf, type Model } from "../model.ts";
 import { type Details, type Element, is, STEP_KINDS } from "../syntax/element.ts";
 
 /** Where a transition or a succession starts or ends. Every state and action has a `start` and a `done`. */
@@ -24,6 +24,11 @@ export function stepsOf({ instances }: Model, owner: Instance): Instance[] {
     owner,
     (each) => isStep(each) && !each.direction && !is(each, "ref") && each.role !== "variant",
   );
+}
+
+/** What says which kind of step it is. `perform a` does what `a` does, which may be a single statement. */
+export function statementOf(model: Model, step: Instance): Element {
+  return lineageOf(model, step).find(({ kind }) => kind !== "action" && kind !== "library") ?? step.element;
 }
 
 export function withRole({ instances }: Model, owner: Instance, role: Element["role"]): Instance | undefined {

@@ -14,6 +14,7 @@ export class Attributes {
   /** What a `bind` or a `flow` gives each attribute its value from. */
   readonly #sources = new Map<Instance, Instance>();
   readonly #flows: { from: Instance; to: Instance }[] = [];
+  readonly #bindings: { from: Instance; to: Instance }[] = [];
   readonly #contested = new Set<Instance>();
   readonly #assigned = new Set<Instance>();
   /** Those that an action assigns which no machine runs, each with that statement. */
@@ -45,15 +46,13 @@ export class Attributes {
     for (const output of outputs) this.#assignedAside.set(this.targetOf(output), output.element);
   }
 
-  /**
-   * The value goes from the first to the second. Those that are bound are one: the one which says most, or else the
-   * outer one.
-   */
-  connect(one: Instance, other: Instance, isDirected: boolean): void {
-    if (isDirected) {
-      this.#flows.push({ from: one, to: other });
-      return;
-    }
+  /** If it is directed, the value goes from the first to the second. */
+  connect(from: Instance, to: Instance, isDirected: boolean): void {
+    (isDirected ? this.#flows : this.#bindings).push({ from, to });
+  }
+
+  /** Those that are bound are one: the one which says most, or else the outer one. */
+  #unite(one: Instance, other: Instance): void {
     const [a, b] = [this.sourceOf(one), this.sourceOf(other)];
     const lead = this.#rankOf(a) - this.#rankOf(b) || withOwners(b).length - withOwners(a).length;
     const [source, target] = lead > 0 ? [a, b] : [b, a];
@@ -76,6 +75,7 @@ export class Attributes {
 
   /** Once all are connected. What is bound to an assigned attribute is assigned too, and a flow brings its source's value. */
   settle(): void {
+    for (const { from, to } of this.#bindings) this.#unite(from, to);
     // The loop also comes to those that it adds.
     for (const each of this.#assigned) {
       const source = this.sourceOf(each);

@@ -1,6 +1,6 @@
 import type { Operation } from "../../../../model/code/tree.ts";
 import { quote } from "../../../../model/diagnostic.ts";
-import { beside, type Instance, newInstance, type Written, writtenIn } from "../instance.ts";
+import { beside, type Instance, newInstance, type Written, withOwners, writtenIn } from "../instance.ts";
 import { lineageOf, type Model } from "../model.ts";
 import type { Purpose } from "../names/names.ts";
 import { type Element, is, type Syntax, textOf } from "../syntax/element.ts";
@@ -31,6 +31,10 @@ const OTHER_SIGNS: Record<string, Operation["op"] | undefined> = {
   xor: "!=",
 };
 const ARITIES = new Map(Object.entries({ abs: 1, floor: 1, sqrt: 1, min: 2, max: 2 }));
+const QUANTIFIERS = new Map<string, "and" | "or">([
+  ["forAll", "and"],
+  ["exists", "or"],
+]);
 const AS_VALUE: Purpose = { use: "call", fits: ({ kind }) => kind !== "state" && kind !== "transition" };
 const MOST_POWER = 8;
 /** Formulas and calculations are written out where they are used, which could double the size at each level. */
@@ -95,6 +99,8 @@ export class Translator {
       }
       case "call":
         return this.#call(written, syntax);
+      case "each":
+        return this.#quantify(written, syntax);
       case "operation":
         return this.#operation(syntax, inner);
       default: {
@@ -125,12 +131,12 @@ export class Translator {
   #call(written: Written, { callee, given }: Syntax & { op: "call" }): Term | string {
     const { names, instances, inheritance } = this.#model;
     const isCallable = ({ kind }: Element): boolean => kind === "calc" || kind === "constraint";
-    const called = instances.use(
+    const named = instances.use(
       names.resolve(callee, written.scope, { use: "call", fits: isCallable, isOptional: true }),
     );
     const inner = (syntax: Syntax): Term => this.term(beside(written, syntax));
-    if (!isCallable(called)) {
-      const { kind, name = "" } = called;
+    if (!isCallable(named)) {
+      const { kind, name = "" } = named;
       if (kind === "library" && name === "sum" && given[0]) return this.#sum(beside(written, given[0].value));
       if (kind !== "library" || ARITIES.get(name) !== given.length)
         return `${quote(name)} is not a function that is known`;
@@ -139,8 +145,10 @@ export class Translator {
         given.map(({ value }) => inner(value)),
       );
     }
-    const owner = called.isDefinition ? undefined : instances.locate(beside(written, callee))?.[0]?.owner;
-    const call = newInstance(called, owner ?? written.instance);
+    // The part that makes the call may have redefined what its text names.
+    const [usage] = (!named.isDefinition && instances.locate(beside(written, callee))) || [];
+    const called = usage?.element ?? named;
+    const call = newInstance(called, usage?.owner ?? written.instance);
     const parameters = inheritance
       .featuresOf(called)
       .filter(({ direction }) => direction === "in" || direction === "inout");
@@ -155,6 +163,34 @@ export class Translator {
     return this.#resultOf(call);
   }
 
+  /** `forAll` and `exists` over parts, or over an attribute of each. */
+  #quantify(written: Written, { of, name, body }: Syntax & { op: "each" }): Term | string {
+    const { instances } = this.#model;
+    const op = QUANTIFIERS.get(name);
+    const parameter = body.members.find(({ direction }) => direction === "in");
+    const all = this.#locate(beside(written, of));
+    if (!op || !parameter) return `${quote(`->${name}`)} is not read`;
+    if (!all?.every((each) => this.#isOne(each))) return "it is a list";
+    if (all.length > MOST_LEVELS) return "it is too large";
+    body.owner = written.scope;
+    const terms = all.map((each) => {
+      const call = newInstance(body, written.instance);
+      const value = instances.isWhole(each) ? undefined : this.valueOf(each);
+      if (typeof value === "string") return value;
+      if (value) this.#arguments.set(instances.child(call, parameter), value);
+      else instances.bind(instances.child(call, parameter), each);
+      return this.#resultOf(call);
+    });
+    return fold(op, terms, literal(op === "and"));
+  }
+
+  /** Whether it is just one thing, and does not stand for all of a list. */
+  #isOne(instance: Instance): boolean {
+    const isSingle = (each: Instance): boolean =>
+      each.index !== undefined || lineageOf(this.#model, each).every(({ multiplicity }) => !multiplicity);
+    return withOwners(instance).every(isSingle);
+  }
+
   #sum(written: Written): Term | string {
     const { syntax } = written;
     const items = syntax.op === "operation" && syntax.sign === "," ? syntax.operands : [syntax];
@@ -163,20 +199,16 @@ export class Translator {
       return located?.map((each) => this.valueOf(each)) ?? this.term(beside(written, item));
     });
     if (terms.length > MOST_LEVELS) return "it is too large";
-    return terms.reduce(
-      (sum, term) => (typeof sum === "string" ? sum : typeof term === "string" ? term : apply("+", [sum, term])),
-      terms.shift() ?? literal(0),
-    );
+    return fold("+", terms, literal(0));
   }
 
   #resultOf(instance: Instance): Term | string {
     const { instances } = this.#model;
     const lineage = lineageOf(this.#model, instance);
-    const scope = lineage.find(({ details }) => details.result);
     const [returned] = instances.children(instance, ({ role }) => role === "return");
-    const written = scope?.details.result
-      ? writtenIn(instance, scope.details.result, scope)
-      : returned && instances.valueOf(returned);
+    const value = returned && instances.valueOf(returned);
+    const scope = lineage.find((each) => each.details.result || each === value?.scope);
+    const written = scope?.details.result ? writtenIn(instance, scope.details.result, scope) : value;
     const hasSteps = lineage.some(({ members }) =>
       members.some(({ kind }) => ["assign", "loop", "if", "action"].includes(kind)),
     );
@@ -184,6 +216,13 @@ export class Translator {
     const term = this.term(written);
     return is(instance.element, "not") ? apply("not", [term]) : term;
   }
+}
+
+function fold(op: Operation["op"], [first, ...others]: readonly (Term | string)[], ofNone: Term): Term | string {
+  return others.reduce(
+    (all, term) => (typeof all === "string" ? all : typeof term === "string" ? term : apply(op, [all, term])),
+    first ?? ofNone,
+  );
 }
 
 function power(base: Term, exponent: Term): Term | string {

@@ -17,6 +17,7 @@ export class Inheritance {
   readonly #resolve: Resolve;
   readonly #limits: Limits;
   readonly #standIns = new Map<Element, Map<Element, Element>>();
+  readonly #redirected = new Map<Element, Map<Element, Element>>();
   /** The elements whose lineage is being worked out. */
   readonly #pending: Element[] = [];
 
@@ -81,6 +82,25 @@ export class Inheritance {
   /** What stands for this feature in the element: itself, or one that redefines it. */
   standInFor(feature: Element, element: Element): Element {
     return (feature.owner !== element && this.#inherits(element) && this.#standInsOf(element).get(feature)) || feature;
+  }
+
+  /** The feature as it is where what it references stands for this other, such as one that redefines that. */
+  redirect(feature: Element, target: Element): Element {
+    const known = this.#redirected.get(feature) ?? new Map<Element, Element>();
+    this.#redirected.set(feature, known);
+    let copy = known.get(target);
+    if (copy) return copy;
+    copy = { ...feature, features: undefined };
+    known.set(target, copy);
+    const inherited = new Set(this.lineageOf(target));
+    const [, ...others] = this.lineageOf(feature).filter((each) => !inherited.has(each));
+    copy.lineage = [copy, feature, ...inherited, ...others];
+    copy.redefinitions = [copy, ...this.redefinitionsOf(feature)];
+    // A parameter that both redefine is one, and the feature's own stands for it.
+    const standIns = this.#standInsOf(copy);
+    for (const [each] of standIns)
+      standIns.set(each, standIns.get(this.redefinitionsOf(each).at(-1) as Element) ?? each);
+    return copy;
   }
 
   #inherits(element: Element): boolean {

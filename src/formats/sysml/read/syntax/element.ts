@@ -47,6 +47,8 @@ export type Form =
   | { op: "index"; of: Syntax; index: Syntax }
   | { op: "quantity"; of: Syntax; unit: Syntax }
   | { op: "call"; callee: Reference; given: Argument[] }
+  /** `of->name { … }`. The body has no owner until it is worked out. */
+  | { op: "each"; of: Syntax; name: string; body: Element }
   /** `sign` is the operator as it is written, or `,` for a sequence, or `{` for a body. */
   | { op: "operation"; sign: string; operands: Syntax[] };
 
@@ -189,6 +191,14 @@ export const STEP_KINDS: ReadonlySet<Kind> = new Set<Kind>([
 ]);
 
 const NONE: readonly never[] = [];
+
+/** One without a name goes by that of what it redefines or references. */
+export function borrowName(element: Element): void {
+  const borrowed = element.redefines[0] ?? element.references;
+  if (element.name !== undefined || !borrowed || element.kind === "import") return;
+  element.name = lastName(borrowed);
+  element.borrowsName = true;
+}
 
 export function newElement(kind: Kind, owner: Element | undefined, { file, at }: Place): Element {
   // Every field is spelled out, so that all elements share one shape in the engine.

@@ -1,4 +1,4 @@
-import type { Element, Role } from "./element.ts";
+import { borrowName, type Element, type Role } from "./element.ts";
 import { connectorEnd } from "./parse-connector.ts";
 import {
   addMember,
@@ -138,6 +138,7 @@ function transitionFromEffect(parser: Parser, element: Element): void {
     const effect = addMember(parser, element, "action", "effect");
     stateAction(parser, effect);
     if (cursor.word === "{") parser.body(effect);
+    else borrowName(effect);
     // The specification has no semicolon here, but some tools want one.
     if (cursor.word === ";" && cursor.peek(1).word === "then") cursor.next();
   }

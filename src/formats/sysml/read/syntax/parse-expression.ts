@@ -1,6 +1,6 @@
 import { CODE_LIMITS } from "../../../../model/code/parse.ts";
 import { type Cursor, Fault } from "./cursor.ts";
-import type { Argument, Form, Syntax } from "./element.ts";
+import { type Argument, type Element, type Form, lastName, type Syntax } from "./element.ts";
 
 /** From the loosest to the tightest. */
 const LEVELS = [
@@ -27,16 +27,16 @@ const LITERALS = new Map<string, boolean | number | null>([
 ]);
 
 /** `readBody` reads the braces of a function that stands in the expression, as in `->forAll { … }`. */
-export function parseExpression(cursor: Cursor, readBody: () => void): Syntax {
+export function parseExpression(cursor: Cursor, readBody: () => Element): Syntax {
   return new ExpressionParser(cursor, readBody).expression(0);
 }
 
 class ExpressionParser {
   readonly #cursor: Cursor;
-  readonly #readBody: () => void;
+  readonly #readBody: () => Element;
   #operators = 0;
 
-  constructor(cursor: Cursor, readBody: () => void) {
+  constructor(cursor: Cursor, readBody: () => Element) {
     this.#cursor = cursor;
     this.#readBody = readBody;
   }
@@ -107,7 +107,8 @@ class ExpressionParser {
       return this.#node(at, { op: "index", of, index: this.#sequence(")", depth) });
     }
     if (cursor.take("->")) {
-      cursor.reference();
+      const name = lastName(cursor.reference());
+      if (cursor.word === "{") return this.#node(at, { op: "each", of, name, body: this.#readBody() });
       if (cursor.word === "(") this.#arguments(depth);
       else this.#primary(depth);
       return this.#operation(at, "->", [of]);

@@ -3,9 +3,9 @@ import { type Limits, limitMessage } from "../../../../model/limits.ts";
 import { hintAt } from "../../../../model/nearest-name.ts";
 import { Cursor, Fault } from "./cursor.ts";
 import {
+  borrowName,
   type Details,
   type Element,
-  lastName,
   newElement,
   type SourceFile,
   STEP_KINDS,
@@ -58,7 +58,11 @@ class FileParser implements Parser {
   }
 
   expression(): Syntax {
-    return parseExpression(this.cursor, () => this.body(newElement("calc", undefined, this.cursor.place)));
+    return parseExpression(this.cursor, () => {
+      const body = newElement("calc", undefined, this.cursor.place);
+      this.body(body);
+      return body;
+    });
   }
 
   nested(read: () => void): void {
@@ -74,11 +78,7 @@ class FileParser implements Parser {
 
   body(element: Element): void {
     const { cursor } = this;
-    const borrowed = element.redefines[0] ?? element.references;
-    if (element.name === undefined && borrowed && element.kind !== "import") {
-      element.name = lastName(borrowed);
-      element.borrowsName = true;
-    }
+    borrowName(element);
     if (cursor.take(";")) return;
     const { at, type } = cursor.peek();
     if (!cursor.take("{")) {

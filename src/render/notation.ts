@@ -101,8 +101,9 @@ export function stateActions(state: StateData, text: (action: string, sets?: str
 
 /** A label, and below it what its actions set. An assignment of SysML that has no name is its own label. */
 export function withSets(label: string, sets: readonly string[] = []): string {
-  const said = label.split(/[,;/] /);
-  return [label, ...sets.filter((set) => !said.includes(`assign ${set}`))].join("\n");
+  const unspaced = (text: string): string => text.replace(/\s/g, "");
+  const said = label.split(/[,;]\s|(?:^|\s)\/ (?=assign )/).map(unspaced);
+  return [label, ...sets.filter((set) => !said.includes(unspaced(`assign ${set}`)))].join("\n");
 }
 
 /** `tries = 0 (0 to 5)`, or `external signal (0 to 100 dB)` */

@@ -374,6 +374,17 @@ describe("what a machine names", () => {
   });
 
   it.each([
+    "part k { action three { assign x := 3; } } perform k.three;",
+    "part k { perform action one { assign x := x + 3; } } perform k.one;",
+    "perform action f { assign this.x := 3; }",
+    "perform action f { action s { out y = 1 + 2; } then assign x := s.y; }",
+    "part def V { variation perform action w { variant action lo { assign x := 1; } variant action hi { assign x := 3; } } } part v : V { perform action :>> w = w::hi; }",
+    "part def N { attribute n default 1; perform action { assign x := n; } } variation part def V :> N { variant part hi : N { :>> n = 3; } } part v : V = V::hi;",
+  ])("`%s` sets 3 at the start", (members) => {
+    expect(openSysml(inPackage(`part def Main { attribute x := 0; ${members} }`)).can("x != 3")).toBe("unreachable");
+  });
+
+  it.each([
     ["w->forAll { in one : W; one.n <= 1 }", "passed"],
     ["w->exists { in one; one.n == 0 }", "failed"],
     ["w.n->forAll { in v; v < most }", "passed"],

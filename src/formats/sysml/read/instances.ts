@@ -169,7 +169,9 @@ export class Instances {
   #instancesOf(element: Element, from: Instance, name?: string): Instance[] {
     const { inheritance } = this.#names;
     const { owner } = element;
-    if (element.kind === "library" && (name === "self" || name === "this")) return [from];
+    if (element.kind === "library" && name === "self") return [from];
+    if (element.kind === "library" && name === "this")
+      return [[...this.#around(from)].find((each) => each.element.kind === "part") ?? from];
     if (element.isDefinition && element.kind === "enum") return [this.top(element)];
     const isFeature = owner && !isPackage(owner) && !element.isDefinition;
     for (const around of this.#around(from)) {

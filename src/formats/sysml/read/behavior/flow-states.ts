@@ -118,11 +118,18 @@ export class FlowStates {
     if (element.kind === "accept") this.#triggers.set(state, readAccept(reader, step, step, { part: this.#part }));
     else if (hasSteps && (hasInside(reader, step, "accept", "loop") || this.#takesTime(step))) this.fill(step, state);
     else state.entry.push(...this.#effectsOf(step).filter(({ program }) => program.length > 0));
-    if (element.kind === "action" && state.entry.length + state.children.length === 0)
+    if (element.kind === "action" && state.entry.length + state.children.length === 0 && !this.#computes(step))
       this.#triggers.set(state, {
         event: { name: `${name} ends`, opaque: "the model does not say how long the action takes" },
       });
     return state;
+  }
+
+  /** Whether it has a formula for an output. That takes no time, as an assignment takes none. */
+  #computes(action: Instance): boolean {
+    const { instances } = this.#reader;
+    const outputs = instances.children(action, ({ direction }) => direction === "out");
+    return outputs.some((each) => ["call", "operation"].includes(instances.valueOf(each)?.syntax.op ?? ""));
   }
 
   /** Whether an action inside it has no steps, so that nothing says how long it takes. */
@@ -131,7 +138,8 @@ export class FlowStates {
       each.element.kind === "action" &&
       each.element.role !== "then" &&
       each.element.role !== "else" &&
-      stepsOf(this.#reader, each).length === 0;
+      stepsOf(this.#reader, each).length === 0 &&
+      !this.#computes(each);
     return allInside(this.#reader, step).slice(1).some(isBlank);
   }
 

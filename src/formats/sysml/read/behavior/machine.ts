@@ -25,12 +25,15 @@ export function machinesOf(reader: Reader, { instance }: Part): Instance[] {
   const inside = own.flatMap((each) => allInside(reader, each));
   // What another performs or exhibits does not also run by itself.
   const referred = new Set(inside.map((each) => reader.instances.performed(each)));
+  function runsByItself(step: Instance): boolean {
+    const { kind, role } = step.element;
+    const starts = (): boolean => role === "perform" || hasInside(reader, step, "accept");
+    return kind === "state" || (starts() && hasInside(reader, step, "send", "assign"));
+  }
   return own.filter((each) => {
-    const { kind, role } = each.element;
-    const other = reader.instances.performed(each)?.owner;
-    if (referred.has(each) || (other && other !== instance && reader.parts.has(other))) return false;
-    const runs = kind !== "state" && (role === "perform" || hasInside(reader, each, "accept"));
-    return kind === "state" || (runs && hasInside(reader, each, "send", "assign"));
+    const other = reader.instances.performed(each);
+    const isOfOtherPart = other?.owner && other.owner !== instance && reader.parts.has(other.owner);
+    return !referred.has(each) && !(isOfOtherPart && runsByItself(other)) && runsByItself(each);
   });
 }
 

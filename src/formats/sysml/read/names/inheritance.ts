@@ -8,6 +8,7 @@ type Resolve = (reference: Reference, from: Element, relation: Relation) => Elem
 
 const ONE_OF_A_KIND = new Set(["entry", "do", "exit", "subject", "return"]);
 const HAVE_PARAMETERS = new Set(["action", "state", "calc", "constraint", "requirement"]);
+const MAY_VARY = new Set(["part", "action", "state"]);
 const NO_FEATURES = new Set(["package", "import", "alias"]);
 
 /** What each element specializes, and which features it has from that. */
@@ -129,10 +130,12 @@ export class Inheritance {
     return ("op" in named ? [named] : named).map((reference) => this.#resolve(reference, element, relation));
   }
 
-  /** `part :>> engine = engine::diesel` makes the part that variant. */
+  /** `part :>> engine = engine::diesel` makes the part that variant, and likewise an action or a state. */
   #chosenVariant(element: Element): Element[] {
-    const syntax = element.redefines.length > 0 && element.kind === "part" ? element.value?.syntax : undefined;
-    const chosen = syntax?.op === "reference" && syntax.steps.length > 1 && this.#resolve(syntax, element, "subsets");
+    const syntax = MAY_VARY.has(element.kind) ? element.value?.syntax : undefined;
+    const isQualified = syntax?.op === "reference" && syntax.steps.length > 1;
+    const mayChoose = isQualified && (element.redefines.length > 0 || !syntax.steps.at(-1)?.isChained);
+    const chosen = mayChoose && this.#resolve(syntax, element, "subsets");
     return chosen && chosen.role === "variant" ? [chosen] : [];
   }
 

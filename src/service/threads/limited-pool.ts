@@ -36,12 +36,15 @@ export interface Asker {
 export const MOST_WAITING_A_PROJECT = 256;
 const MOST_WAITING = 4 * MOST_WAITING_A_PROJECT;
 const SPARE_AFTER_MS = 100;
+/** A thread takes seconds to start beside busy ones. So from the first long task on, so many stand ready for such tasks. */
+const MOST_STANDING_BY = 3;
 
 /** Threads that each do one task at a time, so that ending one stops that task alone. They start on demand. */
 export class LimitedPool {
   readonly #options: PoolOptions;
   readonly #turns: FairTurns;
-  #pool?: Piscina;
+  /** Long tasks have threads of their own, so that a short one finds its thread ready. */
+  readonly #pools: { short?: Piscina; long?: Piscina } = {};
   #isClosed = false;
 
   constructor(options: PoolOptions) {
@@ -62,7 +65,9 @@ export class LimitedPool {
     const timeout = AbortSignal.timeout(Math.ceil((this.#options.seconds + moreSeconds) * 1000));
     const spare = moreSeconds > 0 ? setTimeout(() => this.#startSpare(), SPARE_AFTER_MS) : undefined;
     try {
-      return await this.#started().run(task, { signal: AbortSignal.any(signal ? [signal, timeout] : [timeout]) });
+      return await this.#started(moreSeconds > 0 ? "long" : "short").run(task, {
+        signal: AbortSignal.any(signal ? [signal, timeout] : [timeout]),
+      });
     } catch (thrown) {
       if (timeout.aborted) throw new OverLimit("time");
       throw isOutOfRoom(thrown) ? new OverLimit("memory") : thrown;
@@ -71,23 +76,23 @@ export class LimitedPool {
     }
   }
 
-  /** A thread is slow to start beside busy ones, and the next task should not wait for that. */
+  /** The next task should not wait for a thread to start. */
   #startSpare(): void {
     // A task starts a thread if none is idle. A failure shows at the first real one.
-    this.#pool?.run(undefined, { name: "standBy" }).catch(() => {});
+    this.#pools.long?.run(undefined, { name: "standBy" }).catch(() => {});
   }
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    await this.#pool?.destroy();
+    await Promise.all(Object.values(this.#pools).map((pool) => pool.destroy()));
   }
 
-  #started(): Piscina {
+  #started(kind: "short" | "long"): Piscina {
     const { file, workerData, threads, heapMiB, stackMiB, onError } = this.#options;
-    this.#pool ??= new Piscina({
+    this.#pools[kind] ??= new Piscina({
       filename: file.href,
       workerData,
-      minThreads: 1,
+      minThreads: kind === "long" ? Math.max(1, Math.min(threads - 1, MOST_STANDING_BY)) : 1,
       maxThreads: threads,
       idleTimeout: 60_000,
       // A thread that waits for its next task must still tend its sockets.
@@ -95,7 +100,7 @@ export class LimitedPool {
       recordTiming: false,
       resourceLimits: { maxOldGenerationSizeMb: heapMiB, stackSizeMb: stackMiB },
     }).on("error", onError);
-    return this.#pool;
+    return this.#pools[kind];
   }
 }
 

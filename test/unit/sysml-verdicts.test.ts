@@ -497,6 +497,46 @@ describe("an action that waits", () => {
   });
 });
 
+describe("the branches of an action", () => {
+  const [go, stop] = [
+    ["Go", "n"],
+    ["Stop", "k"],
+  ].map(([item, name]) => `{ accept ${item}; then assign ${name} := 1; }`);
+  const perform = (steps) =>
+    openSysml(
+      inPackage(`item def Go; item def Stop; part def Main { attribute n := 0; attribute k := 0; attribute e := 0;
+      perform action run { action both { ${steps} } then assign e := 1; } }`),
+    );
+
+  it.each([
+    `first start; then fork f; then l; then r; action l ${go} then j; action r ${stop} then j; join j;`,
+    `first start; then fork f; then l; then r; action l ${go} then done; action r ${stop} then done;`,
+    "accept Go; then assign n := 1; accept Stop; then assign k := 1;",
+    `action s assign n := 0; action l ${go} action r ${stop} action t assign e := 0;
+     first s then l; first s then r; first l then t; first r then t;`,
+  ])("of `%s` run side by side, and all must end", (steps) => {
+    const { can } = perform(steps);
+    expect(["n == 1 and k == 0", "n == 0 and k == 1", "e == 1", "e == 1 and n + k < 2"].map(can)).toEqual([
+      "reachable",
+      "reachable",
+      "reachable",
+      "unreachable",
+    ]);
+  });
+
+  it("go on where one never ends", () => {
+    const { can } = perform("action l loop { accept Go; then assign n := 1 - n; } accept Stop; then assign k := 1;");
+    expect(["k == 1 and n == 1", "e == 1"].map(can)).toEqual(["reachable", "unreachable"]);
+  });
+
+  it("that a decision parts after a join are alternatives", () => {
+    const { can } =
+      perform(`first start; then fork f; then l; then r; action l ${go} then j; action r ${stop} then j; join j;
+      then decide; if n == 1 then yes; else no; action yes assign k := 2; action no assign k := 3;`);
+    expect(["e == 1 and k == 2", "k == 3"].map(can)).toEqual(["reachable", "unreachable"]);
+  });
+});
+
 describe("a constraint", () => {
   const counter =
     "entry; then a; state a; accept Go if n < 3 do assign n := n + 1 then a; accept Stop then b; state b { assert constraint calm { n < 2 } }";

@@ -1,9 +1,9 @@
 import type { StateKind } from "../../../../model/bundle.ts";
-import { groupBy } from "../../../../model/collections.ts";
 import { type Instance, writtenIn } from "../instance.ts";
 import type { Part } from "../model.ts";
 import { type Element, is, type Kind, type Syntax, textOf } from "../syntax/element.ts";
 import type { Effect } from "./actions.ts";
+import { type Arrow, withForksAndJoins } from "./forks-and-joins.ts";
 import { orderSteps } from "./order-steps.ts";
 import { canEnd, newState, type State, type Transition } from "./states.ts";
 import { allInside, type End, isRecursive, statementOf, stepsOf, titleOf, withRole } from "./steps.ts";
@@ -85,28 +85,28 @@ export class FlowStates {
       written.length > 0
         ? written
         : steps.slice(1).map((target, index) => ({ instance: action, source: steps[index], target }));
-    const leaving = groupBy(links, ({ source }): End => source ?? "start");
     const entered = new Set(links.map(({ target }) => target));
-    const stateOf = (end: End): State => states.get(end) ?? done();
-    const firsts = [
-      ...(leaving.get("start") ?? []).map(({ target }) => target),
-      ...steps.filter((step) => !entered.has(step)),
-    ].map(stateOf);
-    const fork =
-      firsts.length > 1 ? Object.assign(newState("start", element, around), { kind: "fork" as const }) : undefined;
-    this.#link(element, undefined, around, fork ?? firsts[0] ?? stateOf(steps[0] ?? "done"));
-    for (const first of fork ? firsts : []) this.#link(element, fork, around, first);
-    for (const [step, from] of states) {
-      const ways = (leaving.get(step) ?? []).map(({ instance, target }) => ({
-        instance,
-        target,
-        test: instance.element.details.condition,
-      }));
-      for (const { instance, target, test } of [...ways.filter((way) => way.test), ...ways.filter((way) => !way.test)])
-        this.#link(instance.element, from, around, stateOf(target), [instance, test]);
-      if (ways.length === 0 && from.kind !== "final" && (from.children.length === 0 || canEnd(from)))
-        this.#link(element, from, around, done());
+    const arrows = links.map(({ instance, source = "start", target }): Arrow => {
+      const { condition } = instance.element.details;
+      return {
+        element: instance.element,
+        from: states.get(source),
+        to: states.get(target),
+        test: condition && [instance, condition],
+      };
+    });
+    const left = new Set(arrows.map(({ from }) => from));
+    for (const [step, state] of states) {
+      if (!entered.has(step)) arrows.push({ element, to: state });
+      if (!left.has(state) && state.kind !== "final" && (state.children.length === 0 || canEnd(state)))
+        arrows.push({ element, from: state });
     }
+    if (arrows.every(({ from }) => from)) arrows.push({ element, to: states.get(steps[0] ?? "done") });
+    const takesTime = (state: State): boolean => this.#triggers.has(state) || state.children.length > 0;
+    const all = withForksAndJoins(arrows, around, takesTime);
+    // Guards are tried first.
+    for (const { element, from, to = done(), test } of all.toSorted((a, b) => Number(!a.test) - Number(!b.test)))
+      this.#link(element, from, around, to, test);
   }
 
   #state(step: Instance, around: State, name = titleOf(step)): State {

@@ -54,9 +54,10 @@ export function compile(machine: Machine): Chart {
     .filter(({ isRepeat }) => !isRepeat || semantics.precedence === "agent")
     .map((transition) => toChartTransition(transition, stateOf, semantics));
   placeInlineGuards(declared);
-  const transitions = connectJoins([...declared, ...declared.filter(leavesByHistory).map(addWayOut)]);
+  const all = [...declared, ...declared.filter(leavesByHistory).map(addWayOut)];
+  if (semantics.triesOnce) awaitEnds(all);
+  const transitions = connectJoins(all);
   const states = numberStates(root);
-  if (semantics.triesOnce) awaitEnds(transitions);
   markEnds(states, transitions, machine.semantics);
   for (const [source, own] of groupBy(transitions, (transition) => transition.source)) {
     if (semantics.precedence === "agent" && source.node) orderAgentTransitions(source, own);

@@ -18,7 +18,8 @@ export function connectJoins(transitions: ChartTransition[]): ChartTransition[] 
     const waitingStates = new Map<ChartState, ChartState>();
     for (const transition of incoming) {
       const { source, events } = transition;
-      const mustMoveOn = isTransient(source) || source.kind === "history" || (arriveApart && events.length > 0);
+      const comesOnce = events.some((event) => arriveApart || source.doneEvents.includes(event));
+      const mustMoveOn = isTransient(source) || source.kind === "history" || comesOnce;
       if (!mustMoveOn || !source.parent || source.parent.isParallel) {
         join.joins.push(transition);
         continue;

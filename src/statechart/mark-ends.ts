@@ -9,10 +9,14 @@ const byPath = (state: ChartState): string => DONE_EVENT + (state.node ? namePat
 
 /** Makes the end of its source the event of each eventless transition that is to be tried just once. */
 export function awaitEnds(transitions: readonly ChartTransition[]): void {
-  const waiting = transitions.filter(
-    ({ source, events, targets, written }) =>
-      source.kind === "state" && events.length === 0 && !written?.definition.watches && targets[0]?.kind !== "join",
-  );
+  // A join waits by itself for a source that has no end to reach.
+  const isHeldByJoin = ({ source, targets }: ChartTransition): boolean =>
+    targets[0]?.kind === "join" && (source.parent?.isParallel || !source.children.some(({ kind }) => kind === "final"));
+  const waiting = transitions
+    .filter((each) => !isHeldByJoin(each))
+    .filter(
+      ({ source, events, written }) => source.kind === "state" && events.length === 0 && !written?.definition.watches,
+    );
   for (const [source, own] of groupBy(waiting, (transition) => transition.source)) {
     const isSimple = source.children.length === 0;
     // Such a state is always left at once.

@@ -537,6 +537,13 @@ describe("the branches of an action", () => {
   });
 });
 
+it.each(["accept Stop", ""])("a machine's join waits for the end of a state, beside a branch with `%s`", (trigger) => {
+  const machine = `entry; then f; fork f; then l; then r; state l { entry; then w; state w; accept Go do assign n := 1 then done; }
+    state r; join j; state z; transition l then j; transition r ${trigger} then j; transition j then z;`;
+  const { can } = openSysml(withMachine(machine, "attribute n := 0;"));
+  expect(["z", "z and n == 0"].map(can)).toEqual(["reachable", "unreachable"]);
+});
+
 describe("a constraint", () => {
   const counter =
     "entry; then a; state a; accept Go if n < 3 do assign n := n + 1 then a; accept Stop then b; state b { assert constraint calm { n < 2 } }";

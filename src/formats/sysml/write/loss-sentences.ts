@@ -3,7 +3,8 @@ import { UNKNOWN_TIME } from "../../statechart/unknown-times.ts";
 /** The ways in which SysML text can say less than the model. */
 export const LOSS_SENTENCES = {
   renamed: "A name gets a suffix where SysML's library or something beside it has the same one",
-  "cut-off": "Connections, flows, bindings and sends that reach a part which is not written there are left out",
+  "cut-off": "Connections, flows and sends that reach a part which is not written there are left out",
+  unbound: "A variable that is shared with a part which is not written there is left unbound",
   rules: "Rules are only metadata",
   scenarios: "Scenarios are only comments",
   "holds-when":

@@ -98,7 +98,7 @@ export function writeBindings(top: ModelPart, usage: Element, definitions: Reado
       const way = same_as && wayOf(same_as);
       const owner = way && follow(part, way).owner;
       if (way && owner) addStatementOf(usage, [`bind ${spell(part, name)} = ${spell(owner, way.name)}`]);
-      else if (way) lose(definitionOf(part), "cut-off", name);
+      else if (way) lose(definitionOf(part), "unbound", name);
     }
   }
 }

@@ -9,9 +9,15 @@ const byPath = (state: ChartState): string => DONE_EVENT + (state.node ? namePat
 
 /** Makes the end of its source the event of each eventless transition that is to be tried just once. */
 export function awaitEnds(transitions: readonly ChartTransition[]): void {
+  const endOf = (state: ChartState): ChartState | undefined => state.children.find(({ kind }) => kind === "final");
+  // A region cannot be left alone to wait at a join, so it waits in its end.
+  for (const transition of transitions) {
+    const { source, events, targets } = transition;
+    if (targets[0]?.kind === "join" && events.length === 0 && source.parent?.isParallel)
+      transition.source = endOf(source) ?? source;
+  }
   // A join waits by itself for a source that has no end to reach.
-  const isHeldByJoin = ({ source, targets }: ChartTransition): boolean =>
-    targets[0]?.kind === "join" && (source.parent?.isParallel || !source.children.some(({ kind }) => kind === "final"));
+  const isHeldByJoin = ({ source, targets }: ChartTransition): boolean => targets[0]?.kind === "join" && !endOf(source);
   const waiting = transitions
     .filter((each) => !isHeldByJoin(each))
     .filter(

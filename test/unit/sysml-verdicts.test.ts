@@ -544,6 +544,15 @@ it.each(["accept Stop", ""])("a machine's join waits for the end of a state, bes
   expect(["z", "z and n == 0"].map(can)).toEqual(["reachable", "unreachable"]);
 });
 
+it("a machine's join waits for the ends of regions", () => {
+  const region = (name, item) =>
+    `state ${name} { entry; then w; state w; accept ${item} do assign n := n + 1 then done; }`;
+  const machine = `entry; then b; state b parallel { ${region("l", "Go")} ${region("r", "Stop")} } join j; state z;
+    transition first b.l then j; transition first b.r then j; transition j then z;`;
+  const { can } = openSysml(withMachine(machine, "attribute n := 0;"));
+  expect(["z", "z and n < 2"].map(can)).toEqual(["reachable", "unreachable"]);
+});
+
 describe("a constraint", () => {
   const counter =
     "entry; then a; state a; accept Go if n < 3 do assign n := n + 1 then a; accept Stop then b; state b { assert constraint calm { n < 2 } }";
